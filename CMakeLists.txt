@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.18...4.0)
+project(cluehunt LANGUAGES CXX)
+
+# Off for users: a compiler newer than ours must not stop an install over a new warning.
+option(CLUEHUNT_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(nanobind CONFIG REQUIRED)
+
+set(variants portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND variants avx2 avx512)
+endif()
+
+nanobind_add_module(_kernel NOMINSIZE NB_SUPPRESS_WARNINGS kernel/module.cpp)
+target_compile_options(_kernel PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${CLUEHUNT_WERROR}>:-Werror>)
+
+# One source, compiled once for each instruction set.
+foreach(variant IN LISTS variants)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${variant}.cpp)
+  string(TOUPPER ${variant} flag)
+  file(CONFIGURE OUTPUT ${source} CONTENT
+    "#define VARIANT ${variant}\n#define VARIANT_${flag}\n#include \"variant.hpp\"\n")
+  target_sources(_kernel PRIVATE ${source})
+  target_compile_definitions(_kernel PRIVATE HAS_${flag})
+endforeach()
+target_include_directories(_kernel PRIVATE kernel)
+
+install(TARGETS _kernel LIBRARY DESTINATION cluehunt)

@@ -1,0 +1,96 @@
+// `Lanes`: as many 64-bit words as the instruction set works on at once (8, 4 or 1).
+// Tests give a bit a lane. All intrinsics live in this file.
+#pragma once
+
+namespace cluehunt::VARIANT {
+
+#if defined(VARIANT_AVX512)
+
+inline constexpr u32 kLanes = 8;
+using Lanes = u64 __attribute__((vector_size(64)));
+
+inline int count_bits(u64 word) { return __builtin_popcountll(word); }
+inline Lanes count_bits(Lanes x) { return Lanes(_mm512_popcnt_epi64(__m512i(x))); }
+inline Lanes splat(u64 word) { return Lanes(_mm512_set1_epi64(word)); }
+inline u32 zero_lanes(Lanes x) { return _mm512_testn_epi64_mask(__m512i(x), __m512i(x)); }
+
+inline u32 zero_and_at_most(Lanes zero, Lanes x, Lanes limit) {
+  return _mm512_mask_cmple_epi64_mask(zero_lanes(zero), __m512i(x), __m512i(limit));
+}
+
+inline Lanes pack(Lanes x, u32 kept) {
+  return Lanes(_mm512_mask_compress_epi64(__m512i(x), kept, __m512i(x)));
+}
+
+#elif defined(VARIANT_AVX2)
+
+inline constexpr u32 kLanes = 4;
+using Lanes = u64 __attribute__((vector_size(32)));
+
+inline int count_bits(u64 word) { return __builtin_popcountll(word); }
+inline Lanes splat(u64 word) { return Lanes(_mm256_set1_epi64x(word)); }
+
+inline Lanes count_bits(Lanes x) {
+  const __m256i of_nibble = _mm256_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4,  //
+                                             0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
+  const Lanes nibbles = splat(0x0f0f0f0f0f0f0f0f);
+  const __m256i low = _mm256_shuffle_epi8(of_nibble, __m256i(x & nibbles));
+  const __m256i high = _mm256_shuffle_epi8(of_nibble, __m256i(x >> 4 & nibbles));
+  return Lanes(_mm256_sad_epu8(_mm256_add_epi8(low, high), _mm256_setzero_si256()));
+}
+
+inline u32 zero_lanes(Lanes x) { return _mm256_movemask_pd(__m256d(x == 0)); }
+
+inline u32 zero_and_at_most(Lanes zero, Lanes x, Lanes limit) {
+  return _mm256_movemask_pd(__m256d(Lanes(zero == 0) & ~(limit - x)));
+}
+
+// For each choice of lanes, the order of 32-bit halves that brings them to the front.
+inline constexpr auto kPackings = [] {
+  std::array<std::array<u32, 8>, 16> packings{};
+  for (u32 kept = 0; kept < 16; ++kept) {
+    for (u32 half = 0, next = 0; half < 8; ++half) {
+      if (kept >> (half / 2) & 1) packings[kept][next++] = half;
+    }
+  }
+  return packings;
+}();
+
+inline Lanes pack(Lanes x, u32 kept) {
+  const __m256i order = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(&kPackings[kept]));
+  return Lanes(_mm256_permutevar8x32_epi32(__m256i(x), order));
+}
+
+#else
+
+inline constexpr u32 kLanes = 1;
+using Lanes = u64;
+
+// Spelt out because plain x86-64 has no such instruction, and the library's call is slow.
+inline int count_bits(u64 word) {
+  word -= word >> 1 & 0x5555555555555555;
+  word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
+  return int(((word + (word >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
+}
+
+inline Lanes splat(u64 word) { return word; }
+inline u32 zero_lanes(Lanes x) { return x == 0; }
+inline u32 zero_and_at_most(Lanes zero, Lanes x, Lanes limit) { return (zero == 0) & (x <= limit); }
+inline Lanes pack(Lanes x, u32) { return x; }
+
+#endif
+
+inline Lanes load(const u64* words) {
+  Lanes x;
+  std::memcpy(&x, words, sizeof x);
+  return x;
+}
+
+inline void store(u64* words, Lanes x) { std::memcpy(words, &x, sizeof x); }
+
+// The lanes that hold items when `left` remain.
+inline u32 first_lanes(u32 left) { return (1u << (left < kLanes ? left : kLanes)) - 1; }
+
+inline int lowest_bit(u64 word) { return __builtin_ctzll(word); }
+
+}  // namespace cluehunt::VARIANT

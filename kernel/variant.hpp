@@ -1,0 +1,44 @@
+// One variant of the kernel. The build includes this file once for each instruction set, with
+// VARIANT naming its namespace.
+//
+// The instruction set is switched on by pragma, after every library header, and not by a compiler
+// flag. So a library function that the linker shares between variants never holds wide
+// instructions.
+
+#include "arrays.hpp"
+#include "buffer.hpp"
+#include "common.hpp"
+
+#if defined(VARIANT_AVX512)
+#define VARIANT_TARGET "avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq"
+#elif defined(VARIANT_AVX2)
+#define VARIANT_TARGET "avx2,bmi,bmi2,popcnt"
+#endif
+
+#define PRAGMA_TEXT(text) _Pragma(#text)
+#define PRAGMA(text) PRAGMA_TEXT(text)
+
+#ifdef VARIANT_TARGET
+#include <immintrin.h>
+#ifdef __clang__
+PRAGMA(clang attribute push(__attribute__((target(VARIANT_TARGET))), apply_to = function))
+#else
+PRAGMA(GCC push_options)
+PRAGMA(GCC target(VARIANT_TARGET))
+#endif
+#endif
+
+#include "canon.hpp"
+#include "neighbourhood.hpp"
+#include "twins.hpp"
+#include "verdict.hpp"
+
+#ifdef VARIANT_TARGET
+#ifdef __clang__
+PRAGMA(clang attribute pop)
+#else
+PRAGMA(GCC pop_options)
+#endif
+#endif
+
+#include "bindings.hpp"

@@ -1,0 +1,3 @@
+from cluehunt.cli import main
+
+main()

@@ -1,0 +1,141 @@
+"""Batches: many puzzles as one `uint8` array of shape (n, 81), row by row, with 0 for a blank."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import combinations
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from cluehunt._kernel import Cancel
+from cluehunt.errors import InputError, PuzzleError
+from cluehunt.machine import kernel
+
+Batch: TypeAlias = NDArray[np.uint8]
+Indices: TypeAlias = NDArray[np.intp]
+# A batch, one puzzle, or many, each as a `Puzzle`, 81 characters or 81 numbers.
+Puzzles: TypeAlias = ArrayLike | Iterable[ArrayLike]
+
+BLANKS = ".0*_-"
+NOT_A_CELL = 255
+CELL_OF_BYTE = bytes(
+    0 if chr(byte) in BLANKS else byte - 48 if 48 < byte < 58 else NOT_A_CELL for byte in range(256)
+)
+_BYTE_OF_CELL = b".123456789".ljust(256, b"?")
+KEY_BYTES = 41
+
+
+def empty_batch() -> Batch:
+    return np.empty((0, 81), np.uint8)
+
+
+def join(batches: Iterable[Batch]) -> Batch:
+    return np.concatenate([empty_batch(), *batches])
+
+
+def as_batch(puzzles: Puzzles, *, allow_clashes: bool = False) -> Batch:
+    """Turn one puzzle or many into a checked batch."""
+    batch = _checked_cells(_as_array(puzzles))
+    if not allow_clashes and len(clashing := find_clashes(batch)):
+        raise PuzzleError(int(clashing[0]), describe_clash(batch[clashing[0]]))
+    return batch
+
+
+def clue_counts(batch: Batch) -> NDArray[np.uint8]:
+    counts: NDArray[np.uint8] = (batch != 0).sum(axis=1, dtype=np.uint8)
+    return counts
+
+
+def characters(batch: Batch) -> NDArray[np.uint8]:
+    """The batch in ASCII, with `.` for a blank."""
+    return np.frombuffer(batch.tobytes().translate(_BYTE_OF_CELL), np.uint8).reshape(-1, 81)
+
+
+def to_strings(batch: Batch) -> list[str]:
+    text = characters(batch).tobytes().decode()
+    return [text[start : start + 81] for start in range(0, len(text), 81)]
+
+
+def pack(batch: Batch) -> NDArray[np.void]:
+    """Keys of 41 bytes, two cells to a byte. They sort as the puzzles' text does."""
+    keys = batch[:, 0::2] << 4
+    keys[:, :-1] |= batch[:, 1::2]
+    return np.ascontiguousarray(keys).view(f"V{KEY_BYTES}").ravel()
+
+
+def unpack(keys: NDArray[np.void] | bytes) -> Batch:
+    """Undo `pack`, from its keys or their bytes joined."""
+    pairs = np.frombuffer(keys, np.uint8).reshape(-1, KEY_BYTES)
+    batch = np.empty((len(pairs), 81), np.uint8)
+    batch[:, 0::2] = pairs >> 4
+    batch[:, 1::2] = pairs[:, :-1] & 15
+    return batch
+
+
+def first_of_each(batch: Batch) -> Indices:
+    """Where each distinct puzzle first stands, in the order of their text."""
+    return np.unique(pack(batch), return_index=True)[1]
+
+
+def find_clashes(batch: Batch) -> Indices:
+    return np.flatnonzero(kernel().clashes(batch, Cancel()))
+
+
+def cell_name(cell: int) -> str:
+    return f"r{cell // 9 + 1}c{cell % 9 + 1}"
+
+
+def describe_clash(puzzle: NDArray[np.uint8]) -> str:
+    """Name the first two clues that clash."""
+    a, b = next(
+        (a, b)
+        for a, b in combinations(np.flatnonzero(puzzle).tolist(), 2)
+        if puzzle[a] == puzzle[b] and _see_each_other(a, b)
+    )
+    return f"clues clash: {cell_name(a)} and {cell_name(b)} are both {puzzle[a]}; correct one"
+
+
+def _see_each_other(a: int, b: int) -> bool:
+    return a // 9 == b // 9 or a % 9 == b % 9 or (a // 27, a % 9 // 3) == (b // 27, b % 9 // 3)
+
+
+def _as_array(puzzles: Any) -> NDArray[Any]:
+    if isinstance(puzzles, str | bytes):
+        return _parse(0, puzzles)
+    if hasattr(puzzles, "__array__") and np.asarray(puzzles).dtype.kind not in "USO":
+        return np.asarray(puzzles)
+    if not isinstance(puzzles, Iterable):
+        raise InputError(f"expected puzzles, not {type(puzzles).__name__}")
+    rows = [
+        _parse(index, row) if isinstance(row, str | bytes) else row
+        for index, row in enumerate(puzzles)
+    ]
+    try:
+        return np.array(rows) if rows else empty_batch()
+    except ValueError:
+        raise InputError("every puzzle must have 81 cells, and these differ in length") from None
+
+
+def _parse(index: int, text: str | bytes) -> NDArray[np.uint8]:
+    text = (text.decode(errors="replace") if isinstance(text, bytes) else text).strip()
+    cells = text.encode("ascii", "replace").translate(CELL_OF_BYTE)
+    if NOT_A_CELL in cells:
+        wrong = text[cells.index(NOT_A_CELL)]
+        raise PuzzleError(index, f"{wrong!r} is neither a digit nor a blank (one of {BLANKS})")
+    if len(cells) != 81:
+        raise PuzzleError(index, f"it has {len(cells)} cells, and a puzzle has 81")
+    return np.frombuffer(cells, np.uint8)
+
+
+def _checked_cells(array: NDArray[Any]) -> Batch:
+    if array.dtype.kind not in "iu":
+        raise InputError(f"cells must be integers, not {array.dtype}")
+    if array.shape[-2:] != (9, 9) and array.shape[-1:] != (81,):
+        raise InputError(f"puzzles must have the shape (n, 81), not {array.shape}")
+    array = array.reshape(-1, 81)
+    if array.size and (array.min() < 0 or array.max() > 9):
+        index = np.flatnonzero(((array < 0) | (array > 9)).any(axis=1))[0]
+        raise PuzzleError(int(index), "cells must hold 1 to 9, or 0 for a blank")
+    return np.ascontiguousarray(array, np.uint8)

@@ -1,0 +1,81 @@
+"""The command line. Each command parses its options, calls the library and prints."""
+
+import os
+import signal
+import sys
+from typing import NoReturn
+
+import click
+
+from cluehunt import __version__
+from cluehunt.cli import campaigns, line_commands, set_commands, speed
+from cluehunt.cli.options import say
+from cluehunt.errors import CluehuntError, InputError
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+
+@click.group(
+    commands=[
+        *line_commands.COMMANDS,
+        *set_commands.COMMANDS,
+        *campaigns.COMMANDS,
+        *speed.COMMANDS,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="cluehunt")
+def cluehunt() -> None:
+    """Hunt extreme Sudoku puzzles. Start with: cluehunt hunt DIR --time 1m"""
+
+
+def main() -> NoReturn:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command, and turn whatever stops it into a short message and an exit status."""
+    try:
+        _invoke(arguments)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.exceptions.NoArgsIsHelpError as error:
+        return _fail(BAD_INPUT, error.format_message(), prefix="")
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "cluehunt"
+        return _fail(BAD_INPUT, f"{error.format_message()}\nSee `{command} --help`.")
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        _discard_output()
+    except CluehuntError as error:
+        return _fail(BAD_INPUT if isinstance(error, InputError) else FAILED, str(error))
+    except MemoryError:
+        return _fail(FAILED, "out of memory; lower --memory, or give less input at a time")
+    except OSError as error:
+        _discard_output()
+        return _fail(FAILED, f"{error.filename or 'the output'}: {error.strerror or error}")
+    return 0
+
+
+def _invoke(arguments: list[str]) -> None:
+    if "_CLUEHUNT_COMPLETE" in os.environ:
+        cluehunt.main(arguments, "cluehunt")
+    # Not through `main`, which has its own ideas about Ctrl-C and closed pipes.
+    with cluehunt.make_context("cluehunt", arguments) as context:
+        cluehunt.invoke(context)
+    sys.stdout.flush()
+
+
+def _fail(status: int, message: str, prefix: str = "cluehunt: ") -> int:
+    say(prefix + message)
+    return status
+
+
+def _discard_output() -> None:
+    """Python flushes standard output as it exits, which would fail again."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,128 @@
+"""Commands on campaigns."""
+
+import dataclasses
+import json
+import shlex
+from contextlib import closing
+
+import click
+
+from cluehunt.cli.hunt_display import HuntDisplay, counts_line, status_lines
+from cluehunt.cli.options import Inputs, Resources, parse_time, say, with_output, with_resources
+from cluehunt.cli.set_output import SetOutput, with_set_output
+from cluehunt.formats.output import open_output
+from cluehunt.formats.reader import Listing, located
+from cluehunt.hunt.runner import HuntResult, run_hunt
+from cluehunt.hunt.views import Status, campaign_status, export_batches
+
+with_directory = click.argument("directory", metavar="DIR")
+
+
+@click.command()
+@with_directory
+@click.option("--seed", multiple=True, metavar="FILE", help="Minimal puzzles to search from.")
+@click.option("--known", multiple=True, metavar="FILE", help="Puzzles that are no discovery.")
+@click.option(
+    "--time", "seconds", callback=parse_time, metavar="TIME", help="Such as 90s, 10m, 2d."
+)
+@click.option("--until", type=int, metavar="CLUES", help="Stop at a new puzzle of at least CLUES.")
+@click.option("--moves", metavar="LIST", help="Run these until closed, such as 39:5,38:4,twins.")
+@click.option("--min-clues", type=int, metavar="N", help="The smallest size kept; 37 among 39s.")
+@with_resources
+def hunt(
+    directory: str,
+    seed: tuple[str, ...],
+    known: tuple[str, ...],
+    seconds: float | None,
+    until: int | None,
+    moves: str | None,
+    min_clues: int | None,
+    resources: Resources,
+) -> None:
+    """Start or resume the campaign in DIR.
+
+    A new campaign without --seed starts from the 175 bundled 39s. Seeds and known lists stay in the
+    campaign, and more can be added at any time; the other options hold for this run. Finds of the
+    top sizes are printed as they come. Stop it in any way: only the batches in flight are lost.
+    """
+    seeds = Inputs(seed).listing() if seed else Listing([])
+    listed = Inputs(known).listing().puzzles if known else None
+    display, resume = HuntDisplay(), _resume_command(directory, moves, min_clues)
+    try:
+        with located(seeds), closing(display):
+            result = run_hunt(
+                directory,
+                seeds=seeds.puzzles if seed else None,
+                known=listed,
+                seconds=seconds,
+                until=until,
+                moves=moves,
+                min_clues=min_clues,
+                threads=resources.threads,
+                memory=resources.memory,
+                on_find=display.find,
+                on_progress=display.progress,
+            )
+    except KeyboardInterrupt:
+        if display.has_started:
+            _sum_up("Interrupted.", campaign_status(directory), directory, resume)
+        raise
+    _conclude(result, directory, resume)
+
+
+def _resume_command(directory: str, moves: str | None, min_clues: int | None) -> str:
+    words = ["cluehunt", "hunt", directory]
+    words += [] if moves is None else ["--moves", moves]
+    words += [] if min_clues is None else ["--min-clues", str(min_clues)]
+    return shlex.join(words)
+
+
+def _conclude(result: HuntResult, directory: str, resume: str) -> None:
+    status = result.status
+    endings = {
+        "time": "Time is up.",
+        "until": "The campaign holds a new puzzle of the size asked for.",
+        "closed": f"Closed under {','.join(status.queues)}, for {status.min_clues} clues or more.",
+        "unfinished": "Nothing more can be run, but the campaign is not closed.",
+    }
+    _sum_up(
+        endings[result.ending], status, directory, None if result.ending == "closed" else resume
+    )
+    for cause in dict.fromkeys(result.refused.values()):
+        moves = ",".join(move for move, reason in result.refused.items() if reason == cause)
+        say(f"cluehunt: a puzzle still waits for {moves}: {cause}")
+    if result.ending == "unfinished":
+        raise click.exceptions.Exit(1)
+
+
+def _sum_up(ending: str, status: Status, directory: str, resume: str | None) -> None:
+    say(f"{ending}\nStored: {counts_line(status)}")
+    if best := max((clues for clues, count in status.new.items() if count), default=None):
+        say(f"List the new {best}s: cluehunt export {shlex.quote(directory)} --clues {best} --new")
+    if resume:
+        say(f"Resume: {resume}")
+
+
+@click.command()
+@with_directory
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@with_output
+def status(directory: str, as_json: bool, output: str | None) -> None:
+    """Show a campaign's counts and queues, and each move's time and yield."""
+    state = campaign_status(directory)
+    lines = [json.dumps(dataclasses.asdict(state), indent=2)] if as_json else status_lines(state)
+    with open_output(output) as file:
+        file.write("".join(f"{line}\n" for line in lines).encode())
+
+
+@click.command()
+@with_directory
+@click.option("--clues", type=int, metavar="N", help="Only puzzles with N clues.")
+@click.option("--new", is_flag=True, help="Only puzzles that are neither seeds nor known.")
+@with_set_output
+def export(directory: str, clues: int | None, new: bool, out: SetOutput) -> None:
+    """Print a campaign's puzzles, sorted, in subcanon form."""
+    out.print(export_batches(directory, clues, new))
+
+
+COMMANDS = [hunt, status, export]

@@ -1,0 +1,96 @@
+"""What a hunt and its status look like on the screen."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import nullcontext
+from datetime import timedelta
+from typing import Any
+
+import click
+
+from cluehunt.cli.options import say
+from cluehunt.hunt.runner import Find
+from cluehunt.hunt.views import Status
+
+_NOVELTY = {
+    None: "new to this campaign",
+    False: "new: not in the known lists",
+    True: "rediscovered: in a known list",
+}
+
+
+class HuntDisplay:
+    """Finds go to standard output. Progress is live on a terminal, else a line now and then."""
+
+    _FIRST_LINE_SECONDS = 5
+    _LONGEST_SILENCE = 600
+
+    def __init__(self) -> None:
+        self._started = time.monotonic()
+        self._first: Status | None = None
+        self._line_due: float = self._FIRST_LINE_SECONDS
+        self._bars: list[Any] = []
+
+    @property
+    def has_started(self) -> bool:
+        return self._first is not None
+
+    def find(self, find: Find) -> None:
+        line = f"{find.puzzle}\t{find.puzzle.clue_count}\t{_NOVELTY[find.known]}, by {find.move}"
+        with self._bars[0].external_write_mode() if self._bars else nullcontext():
+            click.echo(line)
+
+    def progress(self, status: Status) -> None:
+        self._first = self._first or status
+        seconds = time.monotonic() - self._started
+        stored = sum(status.counts.values()) - sum(self._first.counts.values())
+        clock = f"{timedelta(seconds=int(seconds))}  {counts_line(status)}"
+        lines = f"{clock}  {stored / seconds:,.0f} finds/s", f"queued: {_queues_line(status)}"
+        if sys.stderr.isatty():
+            self._redraw(lines)
+        elif seconds >= self._line_due:
+            self._line_due = seconds + min(max(10, seconds / 4), self._LONGEST_SILENCE)
+            say("  ".join(lines))
+
+    def close(self) -> None:
+        while self._bars:
+            self._bars.pop().close()
+
+    def _redraw(self, lines: tuple[str, ...]) -> None:
+        from tqdm import tqdm
+
+        self._bars = self._bars or [
+            tqdm(bar_format="{desc}", position=row, leave=False, dynamic_ncols=True)
+            for row in range(len(lines))
+        ]
+        for bar, line in zip(self._bars, lines, strict=True):
+            bar.set_description_str(line)
+
+
+def counts_line(status: Status) -> str:
+    return "  ".join(
+        f"{clues}s: {count:,}"
+        + (f" ({status.new[clues]:,} new)" if status.new[clues] != count else "")
+        for clues, count in status.counts.items()
+    )
+
+
+def _queues_line(status: Status) -> str:
+    return ", ".join(f"{move} {size:,}" for move, size in status.queues.items() if size) or "none"
+
+
+def status_lines(status: Status) -> Iterator[str]:
+    yield f"{'clues':>5}{'stored':>14}{'seeds':>12}{'known':>12}{'new':>14}"
+    for clues, count in status.counts.items():
+        seeds, known, new = status.seeds[clues], status.known[clues], status.new[clues]
+        yield f"{clues:>5}{count:>14,}{seeds:>12,}{known:>12,}{new:>14,}"
+    yield ""
+    yield f"{'move':<9}{'queued':>12}{'done':>12}{'CPU time':>12}  finds"
+    for name in status.queues | status.moves:
+        queued = f"{status.queues[name]:,}" if name in status.queues else "-"
+        line = f"{name:<9}{queued:>12}"
+        if move := status.moves.get(name):
+            finds = ", ".join(f"{clues}s: {count:,}" for clues, count in move.finds.items())
+            line += f"{move.runs:>12,}{move.cpu_seconds:>10,.1f} s  {finds or 'none'}"
+        yield line

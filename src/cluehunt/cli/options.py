@@ -1,0 +1,108 @@
+"""The options that commands share, and what they stand for."""
+
+import functools
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from cluehunt.formats.reader import Chunk, Listing, read_chunks
+from cluehunt.machine import MOST_THREADS
+
+Command = Callable[..., None]
+
+_NUMBER = r"(\d{1,20}(?:\.\d+)?)"
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+
+
+def say(message: str) -> None:
+    """Everything but results goes to standard error."""
+    click.echo(message, err=True)
+
+
+def parse_size(_context: click.Context, _option: click.Parameter, text: str | None) -> int | None:
+    if text is None:
+        return None
+    match = re.fullmatch(rf"{_NUMBER} ?(?:([KMGT])I?)?B?", text.upper(), re.ASCII)
+    size = int(float(match[1]) * 1024 ** " KMGT".index(match[2] or " ")) if match else 0
+    if size < 1:
+        raise click.BadParameter(f"{text!r} is not a size; write one like 500M or 8G.")
+    return size
+
+
+def parse_time(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
+    if text is None:
+        return None
+    if re.fullmatch(_NUMBER, text, re.ASCII):
+        return float(text)
+    parts, part = text.lower().replace(" ", ""), rf"{_NUMBER}([smhdw])(?:ec|in|r)?"
+    if not re.fullmatch(f"(?:{part})+", parts, re.ASCII):
+        raise click.BadParameter(f"{text!r} is not a time; write one like 90s, 10m, 1h30m or 2d.")
+    return sum(float(number) * _SECONDS[unit] for number, unit in re.findall(part, parts))
+
+
+@dataclass(frozen=True)
+class Resources:
+    threads: int | None
+    memory: int | None
+
+
+@dataclass(frozen=True)
+class Inputs:
+    files: tuple[str, ...]
+
+    def chunks(self, *, allow_clashes: bool = False) -> Iterator[Chunk]:
+        return read_chunks(self.files or ("-",), allow_clashes=allow_clashes, note=say)
+
+    def listing(self) -> Listing:
+        return Listing(self.chunks())
+
+
+def bundle(
+    name: str, kind: type, options: Sequence[Callable[[Command], Command]]
+) -> Callable[[Command], Command]:
+    """A decorator that adds `options`, and passes their values as one dataclass called `name`."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def bundled(**values: Any) -> None:
+            fields = {field: values.pop(field) for field in kind.__annotations__}
+            command(**values, **{name: kind(**fields)})
+
+        decorated: Command = bundled
+        for add in reversed(options):
+            decorated = add(decorated)
+        return decorated
+
+    return decorate
+
+
+with_inputs = bundle("inputs", Inputs, [click.argument("files", nargs=-1, metavar="[FILE]...")])
+
+with_resources = bundle(
+    "resources",
+    Resources,
+    [
+        click.option(
+            "--threads",
+            type=click.IntRange(1, MOST_THREADS),
+            metavar="N",
+            help="Default: every core that this process may use.",
+        ),
+        click.option(
+            "--memory",
+            callback=parse_size,
+            metavar="SIZE",
+            help="Bound on tables, such as 500M or 8G. Default: half of the memory.",
+        ),
+    ],
+)
+
+with_output = click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    help="Write here, whole or not at all; compressed if named .gz or .zst.",
+)

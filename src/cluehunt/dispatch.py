@@ -1,0 +1,89 @@
+"""Keeps an executor busy, in batches of a sensible size, and retries what lacked memory."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from cluehunt.batch import Batch, Indices
+from cluehunt.executors import Executor, Move, Outcome
+
+Label = TypeVar("Label")
+
+
+class Pace:
+    """Sizes a move's batches: long enough to hide Python, short enough to lose little."""
+
+    SECONDS = 0.2
+    MOST = 4096
+
+    def __init__(self) -> None:
+        self.size = 1
+
+    def learn(self, puzzles: int, seconds: float) -> None:
+        fitting = int(self.SECONDS * puzzles / max(seconds, 1e-6))
+        self.size = max(1, min(fitting, 4 * max(self.size, puzzles), self.MOST))
+
+
+@dataclass(frozen=True)
+class Task(Generic[Label]):
+    move: Move
+    batch: Batch
+    ids: Indices  # The caller's number for each puzzle.
+    label: Label
+    alone: bool = False
+
+
+@dataclass(frozen=True)
+class Report(Generic[Label]):
+    task: Task[Label]
+    outcome: Outcome
+    finished: Indices  # Ids. One that is in neither array will be reported again.
+    refused: Indices
+
+
+class Dispatcher(Generic[Label]):
+    """Draws tasks from `next_task`, which gives None when it has none at the moment."""
+
+    def __init__(self, executor: Executor, next_task: Callable[[], Task[Label] | None]) -> None:
+        self._executor = executor
+        self._next_task = next_task
+        self._flying: dict[Future[Outcome], Task[Label]] = {}
+        self._retries: deque[Task[Label]] = deque()
+
+    def fill(self) -> bool:
+        """Submit what there is room for. False once there is nothing left to wait for."""
+        if any(task.alone for task in self._flying.values()):
+            return True
+        if self._retries:
+            if not self._flying:
+                self._submit(self._retries.popleft())
+            return True
+        while len(self._flying) < self._executor.slots and (task := self._next_task()):
+            self._submit(task)
+        return bool(self._flying)
+
+    def reports(self, timeout: float) -> Iterator[Report[Label]]:
+        """Wait for tasks to end, and report those that have."""
+        for future in wait(self._flying, timeout, FIRST_COMPLETED).done:
+            yield self._report(self._flying.pop(future), future.result())
+
+    def _submit(self, task: Task[Label]) -> None:
+        self._flying[self._executor.submit(task.move, task.batch, alone=task.alone)] = task
+
+    def _report(self, task: Task[Label], outcome: Outcome) -> Report[Label]:
+        left = task.ids[outcome.unfinished]
+        finished = np.delete(task.ids, outcome.unfinished)
+        if task.alone:
+            return Report(task, outcome, finished, left)
+        for at in outcome.unfinished:
+            one = slice(at, at + 1)
+            self._retries.append(
+                replace(task, batch=task.batch[one], ids=task.ids[one], alone=True)
+            )
+        return Report(task, outcome, finished, left[:0])

@@ -1,0 +1,47 @@
+"""What cluehunt raises. Each message names the place, the cause and the cure."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class CluehuntError(Exception):
+    """The base of all errors of this package."""
+
+
+class InputError(CluehuntError, ValueError):
+    """A file, a puzzle or an argument cannot be used. Nothing was changed."""
+
+
+class PuzzleError(InputError):
+    """The puzzle at `index` of a batch cannot be used, because of `cause`."""
+
+    def __init__(self, index: int, cause: str) -> None:
+        super().__init__(index, cause)
+        self.index = index
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"puzzle {self.index + 1}: {self.cause}"
+
+
+class CampaignError(InputError):
+    """A directory is not a campaign that can be used now."""
+
+
+class UnfinishedError(CluehuntError):
+    """A search is not complete: it lacks the inputs at `indices`, and found `results` so far."""
+
+    def __init__(self, cause: str, indices: Sequence[int], results: NDArray[np.uint8]) -> None:
+        super().__init__(cause, indices, results)
+        self.cause = cause
+        self.indices = indices
+        self.results = results
+
+    def __str__(self) -> str:
+        return f"puzzle {self.indices[0] + 1}: {self.cause}"

@@ -1,0 +1,46 @@
+"""Lines of output, made a batch at a time."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cluehunt.batch import Batch, characters, clue_counts
+
+# One field of many lines: a row of bytes for each, padded with zeros that are not printed.
+Column: TypeAlias = NDArray[np.uint8]
+
+
+def words(texts: Sequence[object]) -> Column:
+    strings = np.array([str(text).encode() for text in texts], np.bytes_)
+    return strings.view(np.uint8).reshape(len(strings), strings.itemsize)
+
+
+_SMALL_NUMBERS = words(range(82))
+
+
+def clue_column(batch: Batch) -> Column:
+    return _SMALL_NUMBERS[clue_counts(batch)]
+
+
+def join_columns(columns: Sequence[Column], tags: Sequence[bytes] | None = None) -> bytes:
+    """Lines with tabs between the fields, and each tag, unless it is empty, as the last."""
+    table = np.empty((len(columns[0]), sum(column.shape[1] + 1 for column in columns)), np.uint8)
+    start = 0
+    for column in columns:
+        end = start + column.shape[1]
+        table[:, start:end] = column
+        table[:, end] = ord("\t")
+        start = end + 1
+    table[:, -1] = ord("\n")
+    text = table.tobytes().replace(b"\0", b"")
+    if tags is None:
+        return text
+    pairs = zip(text.splitlines(), tags, strict=True)
+    return b"".join([b"%b\t%b\n" % pair if pair[1] else pair[0] + b"\n" for pair in pairs])
+
+
+def set_lines(batch: Batch, *, bare: bool = False) -> bytes:
+    """`puzzle TAB clues`, or the puzzle alone."""
+    return join_columns([characters(batch)] if bare else [characters(batch), clue_column(batch)])

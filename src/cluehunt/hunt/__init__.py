@@ -1,0 +1,1 @@
+"""Campaigns: stored, resumable hunts."""

@@ -1,0 +1,84 @@
+"""Opening a campaign's directory: any number of readers, one writer."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from cluehunt.errors import CampaignError
+from cluehunt.hunt import schema
+from cluehunt.hunt.store import Store
+
+_LOCK = "campaign.lock"
+_DRAFT = f"{schema.DATABASE}.draft"
+# What a hunt that was killed while starting may leave, and what file managers put anywhere.
+_HARMLESS = {_LOCK, _DRAFT, f"{_DRAFT}-journal", ".DS_Store", "lost+found"}
+
+
+def exists(directory: Path) -> bool:
+    return (directory / schema.DATABASE).exists()
+
+
+@contextmanager
+def reading(directory: Path) -> Iterator[Store]:
+    """One consistent view of the campaign, even while a hunt runs."""
+    with (
+        schema.explained(directory),
+        closing(Store(schema.connect(directory, writing=False))) as store,
+        store.transaction(writing=False),
+    ):
+        yield store
+
+
+@contextmanager
+def writing(directory: Path, prepare: Callable[[Store, bool], None]) -> Iterator[Store]:
+    """Lock the campaign, making it if need be, and run `prepare(store, is_new)` as one change."""
+    _check_usable(directory)
+    with schema.explained(directory), _locked(directory):
+        is_new = not exists(directory)
+        if is_new:
+            _create(directory, prepare)
+        with closing(Store(schema.connect(directory, writing=True))) as store:
+            if not is_new:
+                with store.transaction():
+                    prepare(store, False)
+            yield store
+
+
+def _check_usable(directory: Path) -> None:
+    if exists(directory):
+        with reading(directory):
+            return
+    if directory.exists() and not directory.is_dir():
+        raise CampaignError(f"{directory}: not a campaign: it is a file; name a directory")
+    if directory.exists() and any(path.name not in _HARMLESS for path in directory.iterdir()):
+        cause = "it holds other files; name a new or empty directory"
+        raise CampaignError(f"{directory}: not a campaign: {cause}")
+
+
+@contextmanager
+def _locked(directory: Path) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(directory / _LOCK)
+    try:
+        directory.mkdir(parents=True, exist_ok=True)
+        lock.acquire(blocking=False)
+    except Timeout:
+        cause = "another hunt is running there; stop it first, or watch it with `cluehunt status`"
+        raise CampaignError(f"{directory}: {cause}") from None
+    except OSError as error:
+        raise CampaignError(f"{directory}: cannot be written: {error.strerror}") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _create(directory: Path, prepare: Callable[[Store, bool], None]) -> None:
+    """The file gets its name only with its seeds in it, so no crash leaves half a campaign."""
+    draft = directory / _DRAFT
+    for leftover in (draft, directory / f"{_DRAFT}-journal"):
+        leftover.unlink(missing_ok=True)
+    with closing(Store(schema.create(draft))) as store, store.transaction():
+        prepare(store, True)
+    draft.rename(directory / schema.DATABASE)

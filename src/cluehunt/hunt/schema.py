@@ -1,0 +1,126 @@
+"""The campaign's file: its tables, its version, and opening it. docs/campaigns.md describes it."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from cluehunt.errors import CampaignError, CluehuntError
+
+DATABASE = "campaign.sqlite"
+APPLICATION_ID = int.from_bytes(b"CLUE")
+VERSION = 1
+
+# An id is the number of clues, then a serial number from 0 without gaps. So each size is one range
+# of the table, in the order found, and work done is a few ranges instead of a mark on each row.
+IDS_PER_SIZE = 10**12
+
+TABLES = f"""
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {VERSION};
+CREATE TABLE puzzles (
+    id INTEGER PRIMARY KEY,
+    key BLOB NOT NULL UNIQUE,
+    clues INTEGER NOT NULL,
+    parent INTEGER REFERENCES puzzles,
+    move TEXT,
+    found INTEGER NOT NULL,
+    standing INTEGER NOT NULL
+);
+CREATE TABLE known (key BLOB PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE sizes (
+    clues INTEGER PRIMARY KEY,
+    stored INTEGER NOT NULL DEFAULT 0,
+    seeds INTEGER NOT NULL DEFAULT 0,
+    rediscovered INTEGER NOT NULL DEFAULT 0,
+    listed INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE done (
+    move TEXT NOT NULL,
+    min_clues INTEGER NOT NULL,
+    start INTEGER NOT NULL,
+    stop INTEGER NOT NULL,
+    PRIMARY KEY (move, min_clues, start)
+) WITHOUT ROWID;
+CREATE TABLE efforts (
+    move TEXT NOT NULL,
+    clues INTEGER NOT NULL,
+    runs INTEGER NOT NULL,
+    cpu_seconds REAL NOT NULL,
+    PRIMARY KEY (move, clues)
+) WITHOUT ROWID;
+CREATE TABLE yields (
+    move TEXT NOT NULL,
+    clues INTEGER NOT NULL,
+    found_clues INTEGER NOT NULL,
+    finds INTEGER NOT NULL,
+    PRIMARY KEY (move, clues, found_clues)
+) WITHOUT ROWID;
+CREATE TABLE settings (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
+"""
+
+# The values of puzzles.standing.
+NEW, KNOWN, SEED = range(3)
+
+_BUSY_SECONDS = 60
+_CACHE_KIB = 256 * 1024
+
+
+def create(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, isolation_level=None)
+    connection.executescript(f"BEGIN; {TABLES} COMMIT;")
+    return connection
+
+
+def connect(directory: Path, *, writing: bool) -> sqlite3.Connection:
+    """Open an existing campaign. A file that is not one is left as it is."""
+    path = directory / DATABASE
+    if not path.is_file():
+        cause = f"it has no {DATABASE}" if directory.exists() else "there is no such directory"
+        raise CampaignError(f"{directory}: not a campaign: {cause}")
+    connection = _open(path, writing)
+    try:
+        _check_identity(connection, path)
+        if writing:
+            # With a write-ahead log, NORMAL never corrupts: a power cut loses the last commits.
+            connection.execute("PRAGMA journal_mode = WAL")
+            connection.execute("PRAGMA synchronous = NORMAL")
+            connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+        else:
+            connection.execute("PRAGMA query_only = ON")
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+@contextmanager
+def explained(directory: Path) -> Iterator[None]:
+    """Turn SQLite's errors into ours."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        path, code = directory / DATABASE, getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            cause = f"damaged, or not a campaign ({error}); restore it from a copy"
+            raise CampaignError(f"{path}: {cause}") from None
+        raise CluehuntError(f"{path}: {error}; what was stored before is intact") from error
+
+
+def _open(path: Path, writing: bool) -> sqlite3.Connection:
+    # Readers open for writing too, as only then does the last one to close remove the log's files.
+    # In a read-only directory SQLite cannot make those files, and has to be told to do without.
+    frozen = not writing and not os.access(path.parent, os.W_OK)
+    frozen = frozen and not path.with_name(f"{DATABASE}-wal").exists()
+    uri = f"{path.resolve().as_uri()}?{'immutable=1' if frozen else 'mode=rw'}"
+    return sqlite3.connect(uri, _BUSY_SECONDS, isolation_level=None, uri=True)
+
+
+def _check_identity(connection: sqlite3.Connection, path: Path) -> None:
+    if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        raise CampaignError(f"{path}: not a campaign: it is empty, or another program's database")
+    version = connection.execute("PRAGMA user_version").fetchone()[0]
+    if version > VERSION:
+        cause = f"its format is version {version}, and this cluehunt reads up to {VERSION}"
+        raise CampaignError(f"{path}: {cause}; upgrade cluehunt")

@@ -1,0 +1,95 @@
+"""Solutions and verdicts. Here, clues that clash only mean that there is no solution."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cluehunt._kernel import Cancel
+from cluehunt.batch import Batch, Puzzles, as_batch
+from cluehunt.errors import InputError, PuzzleError
+from cluehunt.machine import kernel, map_slices
+
+_NO_LIMIT = 2**64 - 1  # Counting that far would take millennia.
+
+
+class Verdict(IntEnum):
+    """What `check` says of a puzzle."""
+
+    MINIMAL = 0
+    REDUNDANT = 1
+    IRREDUCIBLE = 2
+    MULTIPLE = 3
+    UNSOLVABLE = 4
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
+class Solved(NamedTuple):
+    """For each puzzle: its solution if it is unique, else blanks; and 0, 1 or 2 for several."""
+
+    grids: Batch
+    counts: NDArray[np.uint8]
+
+
+_FAULTS = {
+    Verdict.REDUNDANT: "it has a clue to spare",
+    Verdict.IRREDUCIBLE: "it has several solutions",
+    Verdict.MULTIPLE: "it has several solutions",
+    Verdict.UNSOLVABLE: "it has no solution",
+}
+
+
+def check(puzzles: Puzzles, *, threads: int | None = None) -> NDArray[np.uint8]:
+    """The value of each puzzle's `Verdict`."""
+    return map_slices(kernel().judge, as_batch(puzzles, allow_clashes=True), threads)
+
+
+def solve(puzzles: Puzzles, *, threads: int | None = None) -> Solved:
+    """The solution of each unique puzzle, and which puzzles those are."""
+    rows = map_slices(kernel().solve, as_batch(puzzles, allow_clashes=True), threads)
+    counts = rows[:, 81].copy()
+    return Solved(rows[:, :81] * (counts == 1)[:, None], counts)
+
+
+def count_solutions(
+    puzzles: Puzzles, *, limit: int | None = None, threads: int | None = None
+) -> NDArray[np.uint64]:
+    """The number of solutions of each puzzle, counted no further than `limit`."""
+    batch, most = as_batch(puzzles, allow_clashes=True), _checked_limit(limit)
+    return map_slices(lambda part, cancel: kernel().count(part, cancel, most), batch, threads)
+
+
+def list_solutions(
+    puzzle: Batch, limit: int | None, forbid: Iterable[tuple[int, int]] = ()
+) -> Batch:
+    """The solutions of a batch of one in which no (cell, digit) of `forbid` holds."""
+    forbidden = np.zeros(729, np.uint8)
+    for cell, digit in forbid:
+        if not (0 <= cell <= 80 and 1 <= digit <= 9):
+            raise InputError(f"cannot forbid {(cell, digit)}: cells are 0 to 80, digits 1 to 9")
+        forbidden[9 * cell + digit - 1] = 1
+    return kernel().solutions(puzzle, Cancel(), _checked_limit(limit), forbidden)
+
+
+def require_unique(batch: Batch, purpose: str, threads: int | None = None) -> None:
+    counts = count_solutions(batch, limit=2, threads=threads)
+    for index in np.flatnonzero(counts != 1)[:1].tolist():
+        fault = _FAULTS[Verdict.MULTIPLE if counts[index] else Verdict.UNSOLVABLE]
+        raise PuzzleError(index, f"{fault}, but {purpose} must be unique; take it out")
+
+
+def require_minimal(batch: Batch, purpose: str, threads: int | None = None) -> None:
+    verdicts = check(batch, threads=threads)
+    for index in np.flatnonzero(verdicts != Verdict.MINIMAL)[:1].tolist():
+        fault = _FAULTS[Verdict(verdicts[index])]
+        raise PuzzleError(index, f"{fault}, but {purpose} must be minimal; take it out")
+
+
+def _checked_limit(limit: int | None) -> int:
+    if limit is not None and limit < 1:
+        raise InputError(f"the limit must be at least 1, not {limit}")
+    return min(limit or _NO_LIMIT, _NO_LIMIT)

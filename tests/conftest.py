@@ -1,0 +1,49 @@
+import io
+import random
+import sys
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+from cluehunt import _kernel, cli
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=list(_kernel.variants))
+def variant(request, monkeypatch):
+    """Runs a test in each variant of the kernel that this CPU has."""
+    monkeypatch.setenv("CLUEHUNT_SIMD", request.param)
+    return request.param
+
+
+@pytest.fixture
+def rng():
+    return random.Random(2650)
+
+
+@dataclass
+class Run:
+    status: int
+    raw: bytes
+    err: str
+
+    @property
+    def out(self):
+        return self.raw.decode()
+
+
+@pytest.fixture
+def run(capsysbinary, monkeypatch):
+    """Runs the command line in this process."""
+
+    def run(*arguments, stdin=""):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(data))))
+        status = cli.run([str(argument) for argument in arguments])
+        out, err = capsysbinary.readouterr()
+        return Run(status, out, err.decode())
+
+    return run

@@ -1,0 +1,53 @@
+"""Data and small tools that many tests use."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+import cluehunt
+from cluehunt.batch import to_strings
+
+DATA = Path(__file__).parent / "data"
+EXTRA = Path(os.environ.get("CLUEHUNT_DATA") or Path(__file__).parents[2] / "shared" / "data")
+needs_extra = pytest.mark.skipif(not EXTRA.is_dir(), reason="needs the lists in CLUEHUNT_DATA")
+
+COMMAND = [sys.executable, "-m", "cluehunt"]
+SEEDS = to_strings(cluehunt.bundled_seeds())
+FORTIES = (DATA / "40s.txt").read_text().split()
+EMPTY = "." * 81
+CLASHING = "11" + "." * 79
+SEVENTEEN = "................12..3.45..........6.....3.7...1....8.....1......6.2.....7.4...5.."
+
+
+def lines(*rows):
+    return "".join(f"{row}\n" for row in rows)
+
+
+def set_lines(puzzles):
+    return lines(*(f"{puzzle}\t{81 - puzzle.count('.')}" for puzzle in sorted(set(puzzles))))
+
+
+def table(path):
+    """The rows of a TSV file, less its header."""
+    return [line.split("\t") for line in path.read_text().splitlines()[1:]]
+
+
+def start(*arguments, **options):
+    """The command line as a process of its own, for tests of signals and pipes."""
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen([*COMMAND, *map(str, arguments)], text=True, **pipes | options)
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+
+
+def snapshot(directory):
+    return {path: path.is_file() and path.read_bytes() for path in directory.rglob("*")}
