@@ -20,7 +20,9 @@ SEEDS = to_strings(cluehunt.bundled_seeds())
 FORTIES = (DATA / "40s.txt").read_text().split()
 EMPTY = "." * 81
 CLASHING = "11" + "." * 79
-SEVENTEEN = "................12..3.45..........6.....3.7...1....8.....1......6.2.....7.4...5.."
+SPARSE = (
+    "5..2...3.9....8....7....2........8.54...6...3....49..7.1.9.......375.6....6......"  # Minimal.
+)
 
 
 def lines(*rows):

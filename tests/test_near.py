@@ -1,0 +1,139 @@
+import functools
+import random
+import re
+
+import pytest
+
+import cluehunt
+import reference
+from cluehunt import InputError, UnfinishedError
+from cluehunt.batch import clue_counts, to_strings
+from cluehunt.executors import ThreadExecutor
+from cluehunt.moves.near import Near
+from helpers import DATA, EMPTY, EXTRA, FORTIES, SEEDS, SPARSE, lines, needs_extra
+
+CASES = sorted(path.name for path in (DATA / "expected").glob("near-*"))
+
+
+def flags(case):
+    return [word for name, n in re.findall(r"([a-z]+)(\d+)", case) for word in (f"--{name}", n)]
+
+
+def forms(puzzles):
+    return sorted(set(to_strings(cluehunt.canon(puzzles))))
+
+
+@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("threads", [1, 3])
+def test_expected_results_from_morphed_input(variant, run, rng, case, threads):
+    folder = DATA / "expected" / case
+    inputs = [reference.random_morph(p, rng) for p in (folder / "input.txt").read_text().split()]
+    result = run("near", *flags(case), "--threads", threads, stdin=lines(*inputs))
+    assert (result.status, result.raw) == (0, (folder / "output.txt").read_bytes())
+
+
+@needs_extra
+@pytest.mark.slow
+def test_floor_34(variant, run):
+    folder = EXTRA / "expected/near-39-floor34"
+    result = run("near", "--floor", 34, folder / "input.txt")
+    assert result.raw == (folder / "output.txt").read_bytes()
+
+
+@functools.cache
+def by_brute_force(kind, minus, plus):
+    rng = random.Random(f"{kind} {minus} {plus}")
+    parent = reference.random_morph(rng.choice(SEEDS), rng)
+    grid, cells = next(reference.solutions(parent)), reference.clue_cells(parent)
+    blanks = [cell for cell in range(81) if cell not in cells]
+    if kind == "several solutions":
+        parent = reference.without(parent, rng.sample(cells, 1))
+    elif kind == "redundant":
+        parent = reference.only(grid, {*cells, rng.choice(blanks)})
+    elif kind == "unsolvable":
+        wrong = (reference.put(parent, c, d) for c in blanks for d in "123456789" if d != grid[c])
+        parent = next(puzzle for puzzle in wrong if not reference.clashes(puzzle))
+    return parent, reference.near(parent, minus, plus)
+
+
+@pytest.mark.parametrize(
+    ("kind", "minus", "plus"),
+    [
+        ("minimal", 0, 0),
+        ("minimal", 1, 2),
+        ("several solutions", 0, 2),
+        ("several solutions", 1, 2),
+        ("redundant", 1, 0),
+        ("redundant", 2, 0),
+        ("unsolvable", 1, 1),
+    ],
+)
+def test_agrees_with_brute_force(variant, kind, minus, plus):
+    parent, expected = by_brute_force(kind, minus, plus)
+    assert expected
+    assert to_strings(cluehunt.near(parent, minus=minus, plus=plus)) == forms(expected)
+
+
+def test_a_parent_with_more_clues_than_fit_two_words(variant, rng):
+    # No minimal puzzle is within reach of 48 clues, but the search must run to find that out.
+    for clues in (48, 64, 65, 81):
+        assert not len(cluehunt.near(reference.random_puzzle(rng, clues), minus=2))
+
+
+def test_a_search_is_the_union_of_those_from_its_subsets(variant):
+    subsets = [reference.put(SEEDS[5], cell, ".") for cell in reference.clue_cells(SEEDS[5])]
+    whole = cluehunt.near(SEEDS[5], minus=2, plus=3)
+    assert to_strings(whole) == to_strings(cluehunt.near(subsets, minus=1, plus=3))
+
+
+def test_a_floor_deletes_more_from_larger_parents():
+    apart = [*cluehunt.near(FORTIES[0], minus=2), *cluehunt.near(SEEDS[0], minus=1)]
+    assert to_strings(cluehunt.near([FORTIES[0], SEEDS[0]], floor=38)) == forms(apart)
+
+
+def test_each_result_names_its_source():
+    parents = cluehunt.as_batch(SEEDS[::20])
+    with ThreadExecutor(1) as executor:
+        outcome = executor.submit(Near(2), parents).result()
+    assert outcome.unique.all()
+    assert outcome.cpu_seconds > 0
+    for index, parent in enumerate(parents):
+        own = outcome.puzzles[outcome.sources == index]
+        assert forms(own) == to_strings(cluehunt.near(parent, minus=2))
+
+
+def test_a_table_too_large_for_one_threads_share_gets_all_the_memory():
+    expected = to_strings(cluehunt.near(SEEDS[:3], minus=3))
+    assert to_strings(cluehunt.near(SEEDS[:3], minus=3, threads=8, memory=100 << 20)) == expected
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize(("puzzle", "minus"), [(SPARSE, 3), (EMPTY, 0), (SEEDS[0], 20)])
+def test_a_table_beyond_the_memory_is_refused(puzzle, minus, threads):
+    with pytest.raises(UnfinishedError, match="memory") as caught:
+        cluehunt.near(puzzle, minus=minus, threads=threads, memory=1 << 30)
+    assert caught.value.indices == [0]
+
+
+def test_a_refusal_names_the_line_and_keeps_the_other_results(run, tmp_path):
+    (tmp_path / "in").write_text(lines("# two 40s", FORTIES[0], EMPTY, FORTIES[1]))
+    result = run("near", "--minus", 0, tmp_path / "in", "-o", tmp_path / "out")
+    assert result.status == 1
+    assert "in, line 3: its table" in result.err
+    assert "2 of 3 inputs" in result.err
+    assert not (tmp_path / "out").exists()
+    assert clue_counts(cluehunt.read(tmp_path / "out.partial")).tolist() == [40, 40]
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"minus": 1, "floor": 35}, {"minus": -1}, {"minus": 1, "plus": -1}]
+)
+def test_bad_depths(options):
+    with pytest.raises(InputError):
+        cluehunt.near(SEEDS[0], **options)
+
+
+def test_a_puzzle_below_the_floor_is_not_dropped_silently(run):
+    result = run("near", "--floor", 35, stdin=lines(SEEDS[0], SPARSE))
+    assert (result.status, result.out) == (2, "")
+    assert "line 2: it has 22 clues" in result.err

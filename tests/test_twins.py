@@ -1,0 +1,34 @@
+import pytest
+
+import cluehunt
+import reference
+from cluehunt.batch import to_strings
+from helpers import DATA, EMPTY, SEEDS, lines
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_expected_results_from_morphed_input(variant, run, rng, threads):
+    folder = DATA / "expected/twins"
+    inputs = [reference.random_morph(p, rng) for p in (folder / "input.txt").read_text().split()]
+    result = run("twins", "--threads", threads, stdin=lines(*inputs))
+    assert (result.status, result.raw) == (0, (folder / "output.txt").read_bytes())
+
+
+def test_agrees_with_brute_force(rng):
+    puzzles = rng.sample(SEEDS, 3)
+    minimal = [twin for p in puzzles for twin in reference.twins(p) if reference.is_minimal(twin)]
+    expected = set(to_strings(cluehunt.canon(minimal))) - set(puzzles)
+    assert expected
+    assert to_strings(cluehunt.twins(puzzles)) == sorted(expected)
+
+
+def test_a_puzzle_that_is_not_unique_has_no_twins(run):
+    result = run("twins", stdin=lines(SEEDS[0], EMPTY))
+    assert (result.status, result.out) == (2, "")
+    assert "line 2: it has several solutions" in result.err
+
+
+def test_too_many_twins_are_refused(run, rng):
+    result = run("twins", stdin=reference.random_grid(rng))
+    assert result.status == 1
+    assert "line 1: it has over 1,000,000 twins" in result.err
