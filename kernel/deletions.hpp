@@ -89,8 +89,12 @@ class DeletionWalk {
         const u32 later = before + ranks.weight(size + 1, clue);
         subset.rank_with[clue] = clue < deleted ? earlier : later;
       }
-      add_solutions(subset.rank);
     }
+    // The largest sets' unions are far apart and not in any cache: ask for them well ahead.
+    for (int clue = 0; clue < clues; ++clue) {
+      if (kept(clue)) table_.prefetch(subsets_[2 * half - 1].rank_with[clue]);
+    }
+    for (std::size_t index = half; index < 2 * half; ++index) add_solutions(subsets_[index].rank);
   }
 
   void add_solutions(u32 rank) {

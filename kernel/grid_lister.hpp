@@ -54,7 +54,7 @@ class GridLister {
       double weight = 1;
       Node node = root_;
       while (weight && node.count > 1) {
-        Node child;
+        Node child{};
         weight *= node.lists[0].size;
         if (!choose(node, random() % node.lists[0].size, child)) weight = 0;
         node = child;
@@ -76,7 +76,7 @@ class GridLister {
   // The lists lie side by side on the stack, from `begin` to `end`.
   struct Node {
     Bits chosen{};
-    List lists[kLevels]{};  // Shortest first.
+    List lists[kLevels];  // Shortest first.
     int count = 0;
     u32 begin = 0, end = 0;
   };
@@ -114,16 +114,24 @@ class GridLister {
     }
   }
 
-  // Copies what fits to `end`, and returns the new end.
-  u32 filter(List list, const Sieve& sieve, u32 end) {
-    u64* words[Words];
-    for (int w = 0; w < Words; ++w) words[w] = stack_[w].data();
-    for (u32 done = 0; done < list.size; done += kLanes) {
+  // A bit for each of 1 to 64 templates: whether it fits.
+  u64 fitting(u32 first, u32 size, const Sieve& sieve) const {
+    u64 mask = 0;
+    for (u32 done = 0; done < size; done += kLanes) {
       Lanes x[Words];
-      for (int w = 0; w < Words; ++w) x[w] = load(words[w] + list.begin + done);
-      const u32 kept = sieve.fits(x) & first_lanes(list.size - done);
-      for (int w = 0; w < Words; ++w) store(words[w] + end, pack(x[w], kept));
-      end += kLanes > 1 ? count_bits(kept) : kept;
+      for (int w = 0; w < Words; ++w) x[w] = load(stack_[w].data() + first + done);
+      mask |= u64{sieve.fits(x)} << done;
+    }
+    return mask & ~u64{0} >> (64 - size);
+  }
+
+  // Copies what fits to `end`, and returns the new end. Few do, so they go one by one.
+  u32 filter(List list, const Sieve& sieve, u32 end) {
+    for (u32 first = list.begin, last = first + list.size; first < last; first += 64) {
+      for (u64 left = fitting(first, std::min(last - first, 64u), sieve); left; left &= left - 1) {
+        for (int w = 0; w < Words; ++w) stack_[w][end] = stack_[w][first + lowest_bit(left)];
+        ++end;
+      }
     }
     return end;
   }
@@ -180,24 +188,13 @@ class GridLister {
         continue;
       }
       const Bits next = chosen | at(index);
-      const u64 fitting = fitting_mask(node, next);
+      const u64 fits = fitting(node.begin, node.end - node.begin, Sieve(next, budget_));
       bool possible = true;
-      for (int i = level + 1; i < node.count; ++i) possible &= (fitting & masks[i]) != 0;
+      for (int i = level + 1; i < node.count; ++i) possible &= (fits & masks[i]) != 0;
       if (!possible) continue;
       digits_[digit] = at(index).cells();
-      finish(node, masks, level + 1, fitting, next, take);
+      finish(node, masks, level + 1, fits, next, take);
     }
-  }
-
-  u64 fitting_mask(const Node& node, Bits chosen) const {
-    const Sieve sieve(chosen, budget_);
-    u64 mask = 0;
-    for (u32 done = 0; done < node.end - node.begin; done += kLanes) {
-      Lanes x[Words];
-      for (int w = 0; w < Words; ++w) x[w] = load(stack_[w].data() + node.begin + done);
-      mask |= u64{sieve.fits(x)} << done;
-    }
-    return mask;
   }
 
   // The leftover digit adds no contradiction: another digit has missed or covered each of them.
@@ -214,7 +211,7 @@ class GridLister {
   Pulse& pulse_;
   int leftover_digit_;
   Buffer<u64> stack_[Words];
-  Node root_;
+  Node root_{};
   Cells digits_[9];
 };
 

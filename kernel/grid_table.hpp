@@ -118,6 +118,11 @@ class GridTable {
   const Ranks& ranks() const { return ranks_; }
   const Candidates& candidates(u32 rank) const { return unions_[rank]; }
 
+  void prefetch(u32 rank) const {
+    __builtin_prefetch(unions_[rank].words);
+    __builtin_prefetch(unions_[rank].words + 11);
+  }
+
   template <class Take>
   void each_grid(u32 rank, Take&& take) const {
     for (u32 at = starts_[rank]; at < starts_[rank + 1]; ++at) take(grid(at));

@@ -18,10 +18,6 @@ inline u32 zero_and_at_most(Lanes zero, Lanes x, Lanes limit) {
   return _mm512_mask_cmple_epi64_mask(zero_lanes(zero), __m512i(x), __m512i(limit));
 }
 
-inline Lanes pack(Lanes x, u32 kept) {
-  return Lanes(_mm512_mask_compress_epi64(__m512i(x), kept, __m512i(x)));
-}
-
 #elif defined(VARIANT_AVX2)
 
 inline constexpr u32 kLanes = 4;
@@ -45,22 +41,6 @@ inline u32 zero_and_at_most(Lanes zero, Lanes x, Lanes limit) {
   return _mm256_movemask_pd(__m256d(Lanes(zero == 0) & ~(limit - x)));
 }
 
-// For each choice of lanes, the order of 32-bit halves that brings them to the front.
-inline constexpr auto kPackings = [] {
-  std::array<std::array<u32, 8>, 16> packings{};
-  for (u32 kept = 0; kept < 16; ++kept) {
-    for (u32 half = 0, next = 0; half < 8; ++half) {
-      if (kept >> (half / 2) & 1) packings[kept][next++] = half;
-    }
-  }
-  return packings;
-}();
-
-inline Lanes pack(Lanes x, u32 kept) {
-  const __m256i order = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(&kPackings[kept]));
-  return Lanes(_mm256_permutevar8x32_epi32(__m256i(x), order));
-}
-
 #else
 
 inline constexpr u32 kLanes = 1;
@@ -76,7 +56,6 @@ inline int count_bits(u64 word) {
 inline Lanes splat(u64 word) { return word; }
 inline u32 zero_lanes(Lanes x) { return x == 0; }
 inline u32 zero_and_at_most(Lanes zero, Lanes x, Lanes limit) { return (zero == 0) & (x <= limit); }
-inline Lanes pack(Lanes x, u32) { return x; }
 
 #endif
 
