@@ -6,7 +6,7 @@
 // fit one word's bits, they are no longer copied, only masked.
 #pragma once
 
-#include "templates.hpp"
+#include "sieves.hpp"
 
 namespace cluehunt::VARIANT {
 
@@ -81,24 +81,6 @@ class GridLister {
     u32 begin = 0, end = 0;
   };
 
-  // Tests which templates may join those chosen, a vector at a time.
-  class Sieve {
-   public:
-    Sieve(Bits chosen, int budget) : budget_(splat(budget)) {
-      for (int w = 0; w < Words; ++w) chosen_[w] = splat(chosen.words[w]);
-      high_cells_ = splat(chosen.words[1] & kHighMask);
-    }
-
-    u32 fits(const Lanes (&x)[Words]) const {
-      Lanes cost = Lanes(count_bits((x[1] | chosen_[1]) & ~kHighMask));
-      if constexpr (Words > 2) cost += count_bits(x[2] | chosen_[2]);
-      return zero_and_at_most((x[0] & chosen_[0]) | (x[1] & high_cells_), cost, budget_);
-    }
-
-   private:
-    Lanes chosen_[Words], high_cells_, budget_;
-  };
-
   Bits at(u32 index) const {
     Bits bits;
     for (int w = 0; w < Words; ++w) bits.words[w] = stack_[w][index];
@@ -115,7 +97,7 @@ class GridLister {
   }
 
   // A bit for each of 1 to 64 templates: whether it fits.
-  u64 fitting(u32 first, u32 size, const Sieve& sieve) const {
+  u64 fitting(u32 first, u32 size, const auto& sieve) const {
     u64 mask = 0;
     for (u32 done = 0; done < size; done += kLanes) {
       Lanes x[Words];
@@ -126,7 +108,7 @@ class GridLister {
   }
 
   // Copies what fits to `end`, and returns the new end. Few do, so they go one by one.
-  u32 filter(List list, const Sieve& sieve, u32 end) {
+  u32 filter(List list, const auto& sieve, u32 end) {
     for (u32 first = list.begin, last = first + list.size; first < last; first += 64) {
       for (u64 left = fitting(first, std::min(last - first, 64u), sieve); left; left &= left - 1) {
         for (int w = 0; w < Words; ++w) stack_[w][end] = stack_[w][first + lowest_bit(left)];
@@ -144,7 +126,11 @@ class GridLister {
     child.chosen = node.chosen | bits;
     child.count = node.count - 1;
     child.begin = child.end = node.end;
-    const Sieve sieve(child.chosen, budget_);
+    if (child.chosen.cost() == budget_) return filter(node, SpentSieve(child.chosen), child);
+    return filter(node, Sieve(child.chosen, budget_), child);
+  }
+
+  bool filter(const Node& node, const auto& sieve, Node& child) {
     for (int i = 0; i < child.count; ++i) {
       const u32 begin = child.end;
       child.end = filter(node.lists[i + 1], sieve, begin);
@@ -175,25 +161,28 @@ class GridLister {
     for (int i = 0; i < node.count; ++i) {
       masks[i] = ~u64{0} >> (64 - node.lists[i].size) << (node.lists[i].begin - node.begin);
     }
-    finish(node, masks, 0, ~u64{0}, node.chosen, take);
+    if (node.chosen.cost() == budget_)
+      return finish<true>(node, masks, 0, ~u64{0}, node.chosen, take);
+    finish<false>(node, masks, 0, ~u64{0}, node.chosen, take);
   }
 
-  template <class Take>
+  template <bool Spent, class Take>
   void finish(const Node& node, const u64* masks, int level, u64 live, Bits chosen, Take& take) {
     const int digit = node.lists[level].digit;
     for (u64 left = live & masks[level]; left; left &= left - 1) {
-      const u32 index = node.begin + lowest_bit(left);
+      const u32 index = node.begin + lowest_bit(left), size = node.end - node.begin;
       if (level + 1 == node.count) {
         complete(chosen, index, digit, take);
         continue;
       }
       const Bits next = chosen | at(index);
-      const u64 fits = fitting(node.begin, node.end - node.begin, Sieve(next, budget_));
+      const u64 fits = Spent ? fitting(node.begin, size, SpentSieve(next))
+                             : fitting(node.begin, size, Sieve(next, budget_));
       bool possible = true;
       for (int i = level + 1; i < node.count; ++i) possible &= (fits & masks[i]) != 0;
       if (!possible) continue;
       digits_[digit] = at(index).cells();
-      finish(node, masks, level + 1, fits, next, take);
+      finish<Spent>(node, masks, level + 1, fits, next, take);
     }
   }
 
