@@ -52,12 +52,16 @@ class Resources:
 @dataclass(frozen=True)
 class Inputs:
     files: tuple[str, ...]
+    skip_bad: bool = False
 
-    def chunks(self, *, allow_clashes: bool = False) -> Iterator[Chunk]:
-        return read_chunks(self.files or ("-",), allow_clashes=allow_clashes, note=say)
+    def chunks(self, *, allow_clashes: bool = False, tags: bool = True) -> Iterator[Chunk]:
+        files = self.files or ("-",)
+        return read_chunks(
+            files, allow_clashes=allow_clashes, note=say, skip_bad=self.skip_bad, tags=tags
+        )
 
     def listing(self) -> Listing:
-        return Listing(self.chunks())
+        return Listing(self.chunks(tags=False))
 
 
 def bundle(
@@ -79,7 +83,13 @@ def bundle(
     return decorate
 
 
-with_inputs = bundle("inputs", Inputs, [click.argument("files", nargs=-1, metavar="[FILE]...")])
+with_skip_bad = click.option(
+    "--skip-bad", is_flag=True, help="Report each damaged puzzle and go on, instead of stopping."
+)
+
+with_inputs = bundle(
+    "inputs", Inputs, [click.argument("files", nargs=-1, metavar="[FILE]..."), with_skip_bad]
+)
 
 with_resources = bundle(
     "resources",

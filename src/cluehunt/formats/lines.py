@@ -37,8 +37,11 @@ def join_columns(columns: Sequence[Column], tags: Sequence[bytes] | None = None)
     text = table.tobytes().replace(b"\0", b"")
     if tags is None:
         return text
-    pairs = zip(text.splitlines(), tags, strict=True)
-    return b"".join([b"%b\t%b\n" % pair if pair[1] else pair[0] + b"\n" for pair in pairs])
+    # The lines become one template, which takes all the tags at once.
+    template = text.replace(b"%", b"%%")
+    if all(tags):
+        return template.replace(b"\n", b"\t%b\n") % tuple(tags)
+    return template.replace(b"\n", b"%b\n") % tuple([tag and b"\t" + tag for tag in tags])
 
 
 def set_lines(batch: Batch, *, bare: bool = False) -> bytes:

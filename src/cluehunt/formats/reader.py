@@ -1,19 +1,24 @@
-"""Reads puzzles in chunks, remembering where each came from."""
+"""Reads puzzles in chunks, remembering where each came from.
+
+`streams` turns a file into blocks of lines, `text` or `opensudoku` finds what is in them, and this
+module decides what becomes of damage and clashes.
+"""
 
 import os
-import re
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 
-from cluehunt.batch import CELL_OF_BYTE, Batch, Indices, describe_clash, find_clashes, join
+from cluehunt.batch import Batch, Indices, describe_clash, find_clashes, join
 from cluehunt.errors import InputError, PuzzleError
-from cluehunt.formats.streams import display_name, line_blocks
-
-_CELLS = re.compile(rb"[0-9.*_-]{40,}")
-_SEPARATORS = b" \t,;"
+from cluehunt.formats.compression import StreamError
+from cluehunt.formats.findings import Findings
+from cluehunt.formats.opensudoku import XmlParser, is_xml
+from cluehunt.formats.streams import Blocks, display_name, texts
+from cluehunt.formats.text import TextParser
 
 
 @dataclass(frozen=True)
@@ -53,48 +58,106 @@ def located(source: Chunk | Listing) -> Iterator[None]:
         raise InputError(f"{source.place(error.index)}: {error.cause}") from None
 
 
-def read(*paths: str | os.PathLike[str]) -> Batch:
-    """The puzzles of the files, in order, as they stand there; `-` is standard input."""
-    return join(chunk.puzzles for chunk in read_chunks(os.fspath(path) for path in paths))
+def read(
+    *paths: str | os.PathLike[str], allow_clashes: bool = False, skip_bad: bool = False
+) -> Batch:
+    """The puzzles of the files, in order, as they stand there; `-` is standard input.
+
+    The format is detected. A damaged puzzle, or one whose clues clash, raises `InputError`; with
+    `skip_bad` it is left out, with a warning.
+    """
+    names = [os.fspath(path) for path in paths]
+    chunks = read_chunks(names, allow_clashes=allow_clashes, skip_bad=skip_bad, tags=False)
+    return join(chunk.puzzles for chunk in chunks)
 
 
 def read_chunks(
     paths: Iterable[str],
     *,
     allow_clashes: bool = False,
-    note: Callable[[str], None] = lambda _: None,
+    note: Callable[[str], None] | None = None,
+    skip_bad: bool = False,
+    tags: bool = True,
 ) -> Iterator[Chunk]:
+    """Stream the files. `note` hears of lines passed over or skipped; else the skipped warn."""
     for path in paths:
-        name, found, passed_over = display_name(path), 0, 0
-        for first, block in line_blocks(path):
-            chunk, others = _parse_lines(name, first, block)
-            passed_over += others
-            found += len(chunk.puzzles)
-            for index in [] if allow_clashes else find_clashes(chunk.puzzles)[:1]:
-                raise InputError(f"{chunk.place(index)}: {describe_clash(chunk.puzzles[index])}")
-            if len(chunk.puzzles):
-                yield chunk
-        if passed_over and not found:
-            raise InputError(f"{name}: there is text, but no puzzle; a puzzle is 81 cells")
-        if passed_over:
-            note(f"{name}: passed over {passed_over} line(s) without a puzzle")
+        yield from _FileReader(allow_clashes, note, skip_bad, tags).read(path)
 
 
-def _parse_lines(name: str, first: int, block: bytes) -> tuple[Chunk, int]:
-    cells, tags, numbers, others = [], [], [], 0
-    for number, line in enumerate(block.split(b"\n"), first):
-        line = line.strip()
-        if not line or line.startswith(b"#"):
-            continue
-        if not (match := _CELLS.search(line)):
-            others += 1
-            continue
-        if len(match[0]) != 81:
-            cause = f"it has {len(match[0])} cells, and a puzzle has 81; mend or delete the line"
-            raise InputError(f"{name}, line {number}: {cause}")
-        around = line[: match.start()].rstrip(_SEPARATORS), line[match.end() :].lstrip(_SEPARATORS)
-        cells.append(match[0])
-        tags.append(b" ".join(filter(None, around)))
-        numbers.append(number)
-    puzzles = np.frombuffer(b"".join(cells).translate(CELL_OF_BYTE), np.uint8).reshape(-1, 81)
-    return Chunk(puzzles, tags if any(tags) else None, name, np.array(numbers, np.intp)), others
+@dataclass
+class _FileReader:
+    allow_clashes: bool
+    note: Callable[[str], None] | None
+    skip_bad: bool
+    tags: bool
+    _puzzles_met: int = 0  # Whole or damaged.
+
+    def read(self, path: str) -> Iterator[Chunk]:
+        passed_over, second_puzzles, first_text = 0, 0, ""
+        for name, blocks in texts(path):
+            findings = Findings()
+            yield from self._read_text(name, blocks, findings)
+            if findings.passed_over and not passed_over:
+                first_text = f"{name}, line {findings.first_passed_over}"
+            passed_over += findings.passed_over
+            second_puzzles += findings.second_puzzles
+        if passed_over and not self._puzzles_met:
+            cause = "there is text, but no puzzle; write 81 cells on a line, or nine rows of nine"
+            self._refuse(first_text, cause)
+        elif self.note and (summary := _summary(passed_over, second_puzzles)):
+            self.note(f"{display_name(path)}: {summary}")
+
+    def _read_text(self, name: str, blocks: Blocks, findings: Findings) -> Iterator[Chunk]:
+        parser: TextParser | XmlParser = TextParser(findings, tags=self.tags)
+        has_begun = False
+        try:
+            for first, block in blocks:
+                if not has_begun and is_xml(block):
+                    parser = XmlParser(findings)
+                has_begun = has_begun or not block.isspace()
+                parser.feed(first, block)
+                yield from self._release(name, findings)
+            parser.finish()
+        except StreamError as error:
+            assert isinstance(parser, XmlParser)
+            yield from self._release(name, findings)
+            raise InputError(f"{name}, line {parser.line}: {error}") from None
+        yield from self._release(name, findings)
+
+    def _release(self, name: str, findings: Findings) -> Iterator[Chunk]:
+        """The good puzzles found so far: up to the first fault, unless faults are skipped."""
+        found, faults = findings.take()
+        self._puzzles_met += len(found.lines) + len(faults)
+        good = np.ones(len(found.lines), np.bool_)
+        if len(good) and not self.allow_clashes:
+            clashing = find_clashes(found.puzzles)
+            good[clashing] = False
+            for index in clashing if self.skip_bad else clashing[:1]:
+                faults.append((int(found.lines[index]), describe_clash(found.puzzles[index])))
+        faults.sort(key=lambda fault: fault[0])
+        if faults and not self.skip_bad:
+            good &= found.lines < faults[0][0]
+        if not good.all():
+            found = found.select(np.flatnonzero(good))
+        if len(found.lines):
+            tags = found.tags if self.tags and any(found.tags or ()) else None
+            yield Chunk(found.puzzles, tags, name, found.lines)
+        for line, cause in faults:
+            self._refuse(f"{name}, line {line}", cause)
+
+    def _refuse(self, place: str, cause: str) -> None:
+        if not self.skip_bad:
+            raise InputError(f"{place}: {cause}")
+        (self.note or warnings.warn)(f"{place}: skipped: {cause}")
+
+
+def _summary(passed_over: int, second_puzzles: int) -> str:
+    counts = {
+        "passed over {} without a puzzle": passed_over,
+        "read only one puzzle from {} with several": second_puzzles,
+    }
+    return "; ".join(
+        text.format("1 line" if count == 1 else f"{count:,} lines")
+        for text, count in counts.items()
+        if count
+    )

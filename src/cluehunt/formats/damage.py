@@ -1,0 +1,90 @@
+"""Tells a damaged puzzle from prose, in text that holds no whole one."""
+
+import re
+from collections import Counter
+
+from cluehunt.formats.findings import DamageError
+
+CELLS = b"0123456789.*_-"
+# The number of Sudoku grids has 22 digits: no count in this field is as long as this.
+LONG_RUN = 24
+LONG_RUNS = re.compile(rb"[0-9.*_-]{%d,}" % LONG_RUN)
+MEND = "mend or delete the line"
+
+_LONG_WORDS = re.compile(rb"""[^\s,;|"']{40,}""")
+_SPACED_CELLS = re.compile(rb"[0-9.*_\s,;|/\[\]()-]{60,}")
+_GROUPS = re.compile(rb"[0-9.*_-]+")
+_ROUNDED = re.compile(rb"(?<![\w.])\d(?:[.,]\d+)?[Ee]\+?0?(?:[3-7]\d|80)(?![\w.])")
+
+
+def refuse_damage(text: bytes) -> None:
+    """Raise `DamageError` if anything in `text` looks like a puzzle on one line."""
+    if b"\0" in text:
+        raise DamageError(
+            "it holds NUL bytes, as binary files, tar archives and mixed encodings do; "
+            "unpack the file, or save it as text"
+        )
+    if rounded := _ROUNDED.search(text):
+        raise DamageError(
+            f"{rounded[0][:30].decode()} is a puzzle that a spreadsheet rounded to a number; "
+            "import the column as text, and save it again"
+        )
+    if len(text) >= LONG_RUN:
+        _refuse_strange_characters(text)
+        _refuse_runs(text)
+        _refuse_spaced_cells(text)
+
+
+def count_clues(text: bytes) -> int:
+    return len(text) - len(text.translate(None, b"123456789"))
+
+
+def wrong_length(cells: int) -> str:
+    if cells == 729:
+        return "it has 729 cells, which are pencil marks; give the 81 cells of the puzzle"
+    if cells and cells % 81 == 0:
+        return f"it has {cells} cells, and a puzzle has 81; put each puzzle on a line of its own"
+    return f"it has {cells} cells, and a puzzle has 81; {MEND}"
+
+
+def strange_character(character: str) -> str:
+    return f"{character!r} is neither a digit nor a blank (one of . 0 * _ -); {MEND}"
+
+
+def _refuse_strange_characters(text: bytes) -> None:
+    for word in _LONG_WORDS.findall(text):
+        if not (strange := word.translate(None, CELLS)):
+            continue
+        if set(word) == set(b"x."):
+            raise DamageError("it is a pattern, with x for each clue; give the puzzle's digits")
+        # Hashes and addresses are long too, but they have many different letters.
+        if count_clues(word) >= 8 and (len(set(strange)) <= 3 or word.count(b".") >= 40):
+            raise DamageError(strange_character(strange.decode(errors="replace")[0]))
+
+
+def _refuse_runs(text: bytes) -> None:
+    for run in LONG_RUNS.findall(text):
+        if _is_like_a_puzzle(run) or (run == text and not run.strip(b".")):
+            raise DamageError(wrong_length(len(run)))
+
+
+def _is_like_a_puzzle(run: bytes) -> bool:
+    if run.isdigit():
+        return True
+    blanks, numbers = set(run.translate(None, b"123456789")), len(re.findall(rb"\d+", run))
+    if len(run) < 40:  # A time stamp mixes zeros with dots or dashes.
+        return numbers >= 3 and len(blanks) == 1
+    # A rule may hold a title: -----39-----.
+    return numbers >= 3 or count_clues(run) > 4 or (len(run) > 70 and blanks == set(b"."))
+
+
+def _refuse_spaced_cells(text: bytes) -> None:
+    for stretch in _SPACED_CELLS.findall(text):
+        sizes = Counter(map(len, _GROUPS.findall(stretch)))
+        cells = sum(size * count for size, count in sizes.items())
+        evenly = max(size * sizes[size] for size in (1, 3, 9)) >= 0.75 * cells
+        if count_clues(stretch) >= 8 and evenly and (cells >= 40 or stretch.count(b",") >= 70):
+            raise DamageError(
+                f"it has {cells} cells with separators between them; "
+                "write 81, evenly spaced, with nothing else on the line"
+            )

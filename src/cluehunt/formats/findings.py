@@ -1,0 +1,70 @@
+"""What every format reports to the reader: puzzles, damage, and lines passed over."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from cluehunt.batch import CELL_OF_BYTE, Batch, Indices, join
+
+
+class DamageError(Exception):
+    """Text looks like a puzzle and is not a whole one. The message is the cause and the cure."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """Puzzles in the order of their lines."""
+
+    puzzles: Batch
+    lines: Indices
+    tags: list[bytes] | None
+
+    def select(self, indices: Indices) -> "Found":
+        tags = self.tags and [self.tags[index] for index in indices.tolist()]
+        return Found(self.puzzles[indices], self.lines[indices], tags)
+
+    def merge(self, other: "Found") -> "Found":
+        tags = None
+        if self.tags or other.tags:
+            tags = [tag for part in (self, other) for tag in part.tags or [b""] * len(part.lines)]
+        lines = np.concatenate([self.lines, other.lines])
+        both = Found(join([self.puzzles, other.puzzles]), lines, tags)
+        return both.select(np.argsort(lines, kind="stable"))
+
+
+@dataclass
+class Findings:
+    passed_over: int = 0
+    first_passed_over: int = 0
+    second_puzzles: int = 0  # Lines whose tag holds another puzzle.
+    _faults: list[tuple[int, str]] = field(default_factory=list)
+    _singles: list[tuple[int, bytes, bytes]] = field(default_factory=list)
+    _bulk: Found | None = None
+
+    def add(self, line: int, cells: bytes, tag: bytes = b"") -> None:
+        """One puzzle, as 81 characters."""
+        self._singles.append((line, cells, tag))
+
+    def add_bulk(self, found: Found) -> None:
+        self._bulk = self._bulk.merge(found) if self._bulk else found
+
+    def refuse(self, line: int, cause: object) -> None:
+        self._faults.append((line, str(cause)))
+
+    def pass_over(self, line: int, count: int = 1) -> None:
+        self.passed_over += count
+        self.first_passed_over = min(self.first_passed_over or line, line)
+
+    def take(self) -> tuple[Found, list[tuple[int, str]]]:
+        """The puzzles, and the line and cause of each fault, since the last call."""
+        singles, bulk, faults = self._singles, self._bulk, self._faults
+        self._singles, self._bulk, self._faults = [], None, []
+        if bulk and not singles:
+            return bulk, faults
+        cells = b"".join([cells for _, cells, _ in singles]).translate(CELL_OF_BYTE)
+        found = Found(
+            np.frombuffer(bytearray(cells), np.uint8).reshape(-1, 81),
+            np.array([line for line, _, _ in singles], np.intp),
+            [tag for _, _, tag in singles],
+        )
+        return bulk.merge(found) if bulk else found, faults

@@ -1,0 +1,107 @@
+"""A puzzle on one line, and its tag. `plain_lines` does the same for the easy lines, in bulk."""
+
+import re
+from typing import NamedTuple
+
+from cluehunt.batch import CELL_OF_BYTE
+from cluehunt.formats.columns import Header
+from cluehunt.formats.damage import LONG_RUNS, MEND, refuse_damage
+from cluehunt.formats.findings import DamageError
+
+DELIMITERS = b"\t,;:|"
+SEPARATORS = DELIMITERS + b" \v\f"
+_SEPARATOR = re.compile(rb" *[%b]?\s*" % DELIMITERS)
+# What the commands print after a grid: a count, a size or a depth.
+_OWN_FIELD = re.compile(rb"\t\d{1,3}\t")
+_SPACING = re.compile(r"""[\s,;|/\[\](){}"']+""")
+_ALL_CELLS = re.compile(r"[0-9.*_-]{81}")
+
+
+class Line(NamedTuple):
+    cells: bytes
+    tag: bytes
+    has_second_puzzle: bool
+
+
+def parse_line(line: bytes, header: Header | None) -> Line | None:
+    """The line's puzzle, if it has 81 cells in a row."""
+    runs = [run for run in LONG_RUNS.finditer(line) if len(run[0]) == 81 and not _is_rule(run[0])]
+    if not runs:
+        return None
+    fields = header.fields(line) if header else None
+    run = (header and fields and _by_column(runs, header, fields)) or _by_content(runs, line)
+    before, after = line[: run.start()], line[run.end() :]
+    others = [other[0] for other in runs if not _is_grid(other[0]) and not _fills(other[0], run[0])]
+    if others and not fields and not after.startswith(b"\t"):
+        raise DamageError("it holds several puzzles; put each on a line of its own")
+    if not (header and fields and fields[header.puzzle] == run[0]):
+        # What was found may be only the solution, or some other form, of a damaged puzzle.
+        suspect = line if _is_grid(run[0]) and not _OWN_FIELD.match(after) else before
+        if _is_grid(run[0]) or LONG_RUNS.search(suspect):
+            refuse_damage(LONG_RUNS.sub(_unless_whole, suspect).replace(b"\0", b" "))
+    return Line(run[0], tag_around(before, after), bool(others))
+
+
+def tag_around(before: bytes, after: bytes) -> bytes:
+    """What stands before and after a puzzle, less its quotes and the separators next to it."""
+    if before.endswith((b'"', b"'")) and after[:1] == before[-1:]:
+        before, after = before[:-1].removesuffix(b"="), after[1:]
+    elif before == b"'":  # How a spreadsheet is told that digits are text.
+        before = b""
+    parts = _past_separator(before[::-1])[::-1], _past_separator(after)
+    return b" ".join([part.strip() for part in parts if part.strip(SEPARATORS)])
+
+
+def parse_spaced(text: str) -> bytes | None:
+    """81 cells in groups of equal size, or in 81 fields, with nothing else on the line."""
+    groups = [group for group in _SPACING.split(text) if group]
+    for delimiter in ",;\t":
+        if text.count(delimiter) == 80:
+            groups = [field.strip(" \"'[](){}") or "." for field in text.split(delimiter)]
+    cells = "".join(groups)
+    is_whole = len(set(map(len, groups))) == 1 and _ALL_CELLS.fullmatch(cells)
+    return cells.encode() if is_whole and re.search(r"[0-9.]", text) else None
+
+
+def _past_separator(text: bytes) -> bytes:
+    return _SEPARATOR.sub(b"", text, 1) if text else text
+
+
+def _by_column(
+    runs: list[re.Match[bytes]], header: Header, fields: list[bytes]
+) -> re.Match[bytes] | None:
+    for run in runs:
+        if run[0] == fields[header.puzzle]:
+            return run
+    solutions = [fields[column] for column in header.solutions]
+    if all(_is_grid(run[0]) and run[0] in solutions for run in runs):
+        refuse_damage(fields[header.puzzle])
+        raise DamageError(f"it has a solution, but no puzzle in the puzzle column; {MEND}")
+    return None
+
+
+def _by_content(runs: list[re.Match[bytes]], line: bytes) -> re.Match[bytes]:
+    """The first, unless that is the solution of one that follows."""
+    first = runs[0]
+    if not _is_grid(first[0]) or _OWN_FIELD.match(line, first.end()):
+        return first
+    puzzle = next((run for run in runs if not _is_grid(run[0])), first)
+    return puzzle if _fills(first[0], puzzle[0]) else first
+
+
+def _unless_whole(run: re.Match[bytes]) -> bytes:
+    return b" " if len(run[0]) == 81 else run[0]
+
+
+def _is_rule(cells: bytes) -> bool:
+    return not cells.strip(b"*_-")
+
+
+def _is_grid(cells: bytes) -> bool:
+    return cells.isdigit() and b"0" not in cells
+
+
+def _fills(fuller: bytes, puzzle: bytes) -> bool:
+    """Whether `fuller` has every clue of `puzzle`."""
+    pairs = zip(fuller.translate(CELL_OF_BYTE), puzzle.translate(CELL_OF_BYTE), strict=True)
+    return fuller is puzzle or all(clue in (0, cell) for cell, clue in pairs)

@@ -1,0 +1,104 @@
+"""The fast path: finds, a block at a time, the lines that can be read in only one way.
+
+Such a line has one long run of cells, of 81, and after it at most whole grids. Every other line is
+left to `text`, which would read these lines in the same way.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from cluehunt.batch import Batch, Indices, empty_batch
+from cluehunt.formats.damage import LONG_RUN
+from cluehunt.formats.findings import Found
+from cluehunt.formats.one_line import DELIMITERS, SEPARATORS, tag_around
+
+Bytes = NDArray[np.uint8]
+
+
+def _among(characters: bytes) -> NDArray[np.bool_]:
+    table = np.zeros(256, np.bool_)
+    table[list(characters)] = True
+    return table
+
+
+_IS_DELIMITER = _among(DELIMITERS)
+_IS_SEPARATOR = _among(SEPARATORS)
+_MAY_START_A_RULE = _among(b"*_-")
+# A comment, perhaps indented, or the byte-order mark of a file that was appended.
+_NEEDS_A_LOOK = _among(b"#/ \t\v\f\xef")
+
+
+class Scan(NamedTuple):
+    found: Found
+    starts: Indices  # Of every line.
+    ends: Indices
+    is_plain: NDArray[np.bool_]
+
+
+def scan(first: int, block: bytes, *, tags: bool) -> Scan:
+    data = np.frombuffer(block, np.uint8)
+    ends = np.flatnonzero(data == ord("\n"))
+    starts = np.concatenate([[0], ends[:-1] + 1])
+    lines, offsets = _sole_runs(data, ends)
+    puzzles = _cells_at(data, offsets)
+    has_tag = ends[lines] - starts[lines] > 81
+    doubtful = _NEEDS_A_LOOK[data[starts[lines]]]
+    # A line of dashes is a rule, and a grid with a tag may be the solution of a damaged puzzle.
+    ruled = np.flatnonzero(_MAY_START_A_RULE[data[offsets]])
+    doubtful[ruled] |= ~puzzles[ruled].any(axis=1)
+    filled = np.flatnonzero(has_tag & (puzzles[:, 0] != 0) & (puzzles[:, 1] != 0))
+    doubtful[filled] |= puzzles[filled].all(axis=1)
+    if doubtful.any():
+        lines, offsets, puzzles = lines[~doubtful], offsets[~doubtful], puzzles[~doubtful]
+    is_plain = np.zeros(len(ends), np.bool_)
+    is_plain[lines] = True
+    texts = _tags(block, starts[lines], offsets, ends[lines]) if tags and has_tag.any() else None
+    return Scan(Found(puzzles, lines + first, texts), starts, ends, is_plain)
+
+
+def _sole_runs(data: Bytes, ends: Indices) -> tuple[Indices, Indices]:
+    """The lines whose only long run, but for grids after it, has 81 cells; and where it starts."""
+    is_cell = np.zeros(len(data) + 1, np.bool_)
+    is_cell[1:] = (data - ord("-") <= ord("9") - ord("-")) & (data != ord("/"))
+    is_cell[1:] |= (data == ord("*")) | (data == ord("_"))
+    edges = np.flatnonzero(is_cell[1:] != is_cell[:-1])
+    lengths = edges[1::2] - edges[::2]
+    long = np.flatnonzero(lengths >= LONG_RUN)
+    offsets, whole = edges[2 * long], lengths[long] == 81
+    if len(offsets) == len(ends) and (offsets < ends).all() and (offsets[1:] > ends[:-1]).all():
+        return np.flatnonzero(whole), offsets[whole]
+    lines = np.searchsorted(ends, offsets)
+    leads = np.diff(lines, prepend=-1) > 0
+    later = np.flatnonzero(whole & ~leads)
+    whole[later] = _cells_at(data, offsets[later]).all(axis=1)
+    spoiled = np.zeros(len(ends), np.bool_)
+    spoiled[lines[~whole]] = True
+    sole = leads & ~spoiled[lines]
+    return lines[sole], offsets[sole]
+
+
+def _cells_at(data: Bytes, offsets: Indices) -> Batch:
+    if not len(offsets):
+        return empty_batch()
+    cells: Batch = sliding_window_view(data, 81)[offsets]
+    cells -= ord("0")
+    cells *= (cells <= 9).view(np.uint8)
+    return cells
+
+
+def _tags(block: bytes, starts: Indices, offsets: Indices, ends: Indices) -> list[bytes]:
+    """`tag_around` for each line; without calling it where a simple separator and a tag follow."""
+    data = np.frombuffer(block, np.uint8)
+    begins = offsets + 81
+    for _ in range(3):
+        begins += data[begins] == ord(" ")
+    begins += _IS_DELIMITER[data[begins]]
+    tags = [block[a:b].rstrip() for a, b in zip(begins.tolist(), ends.tolist(), strict=True)]
+    odd = np.flatnonzero((offsets > starts) | _IS_SEPARATOR[data[begins]])
+    places = np.stack([odd, starts[odd], offsets[odd], ends[odd]], axis=1)
+    for index, start, offset, end in places.tolist():
+        tags[index] = tag_around(block[start:offset], block[offset + 81 : end])
+    return tags

@@ -1,0 +1,71 @@
+"""Grids saved from a spreadsheet, a cell to a field.
+
+An empty row or column may be part of a grid, or the margin round it. Every regular placement is
+tried, and the grids are read only if one is left.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import product
+
+from cluehunt.batch import as_batch, find_clashes
+from cluehunt.formats.findings import DamageError
+
+_FIELD = re.compile(r"[0-9.*_-]?")
+_WIDEST_GAP = 3
+
+
+def parse_fields(text: str) -> str | None:
+    """A character for each of nine fields or more; a space for an empty one."""
+    for delimiter in ",;\t":
+        if text.count(delimiter) >= 8:
+            fields = [field.strip(" \"'") for field in text.split(delimiter)]
+            fields = [field[0] if field[1:] == ".0" else field for field in fields]
+            if all(map(_FIELD.fullmatch, fields)):
+                return "".join(field or " " for field in fields)
+    return None
+
+
+def place_grids(rows: list[str]) -> list[tuple[int, str]]:
+    """The index of each grid's first row, and its cells."""
+    used = [index for index, row in enumerate(rows) if row.strip()]
+    if not used:
+        return []
+    width = min(map(len, rows))
+    left = min(len(rows[index]) - len(rows[index].lstrip()) for index in used)
+    right = max(len(row.rstrip()) for row in rows)
+    if not (columns := range(max(right - 9, 0), min(left, width - 9) + 1)):
+        raise DamageError("the grid is wider than 9 columns; delete what stands beside it")
+    placements = {}
+    for tops, column in product(_row_placements(used, len(rows)), columns):
+        grids = ["".join(row[column : column + 9] for row in rows[top : top + 9]) for top in tops]
+        placements[tuple(grid.replace(" ", ".") for grid in grids)] = tops
+    if not placements:
+        raise DamageError(wrong_height(len(rows)))
+    if len(placements) > 1:
+        placements = {grids: tops for grids, tops in placements.items() if not _clash(grids)}
+    if len(placements) != 1:
+        raise DamageError(
+            "it is not clear which empty rows and columns belong to the grid; "
+            "delete the others, or write 0 in the blank cells"
+        )
+    [(cells, tops)] = placements.items()
+    return list(zip(tops, cells, strict=True))
+
+
+def wrong_height(rows: int) -> str:
+    count = "1 row" if rows == 1 else f"{rows} rows"
+    return f"the grid that starts here has {count}, and a puzzle has 9; mend or delete it"
+
+
+def _row_placements(used: list[int], height: int) -> Iterator[range]:
+    """The first rows of evenly spaced grids that cover all the rows in use."""
+    for top in range(max(used[0] - 8, 0), used[0] + 1):
+        for step in range(9, 10 + _WIDEST_GAP):
+            tops = range(top, used[-1] + 1, step)
+            if tops[-1] + 9 <= height and all((row - top) % step < 9 for row in used):
+                yield tops
+
+
+def _clash(grids: tuple[str, ...]) -> bool:
+    return bool(len(find_clashes(as_batch(grids, allow_clashes=True))))

@@ -1,0 +1,218 @@
+import codecs
+import subprocess
+
+import numpy as np
+import pytest
+from reading_forms import FORMS, PUZZLES, SOLVED_A, A, B, C, boxed, groups, outcome, rows
+
+import cluehunt
+from cluehunt.batch import to_strings
+from cluehunt.formats.lines import join_columns, words
+from helpers import CLASHING, EMPTY, SEVENTEEN, lines, start
+
+ZEROS = A.replace(".", "0")
+HALF_SOLVED = SOLVED_A[:40] + A[40:]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_is_read(form):
+    puzzles = [*PUZZLES, SEVENTEEN, SOLVED_A]
+    result = outcome("\n".join(map(FORMS[form], puzzles)))
+    assert (result.error, result.puzzles) == ("", puzzles)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "tag"),
+    [
+        (b"", b"  ", b""),
+        (b"", b",,,", b""),
+        (b"", b"\t39\tnew", b"39\tnew"),
+        (b"", b" ; a; b", b"a; b"),
+        (b"", b";;b", b";b"),
+        (b"", b":1", b"1"),
+        (b"", b"#1 (2.0)", b"#1 (2.0)"),
+        (b"", b"\tZo\xeb \x82\xa0 100%s\0\x85", b"Zo\xeb \x82\xa0 100%s\0\x85"),
+        (b"id 7,", b"", b"id 7"),
+        (b"7\t", b"\t1.2", b"7 1.2"),
+        (b'="', b'";"x"', b'"x"'),
+    ],
+)
+def test_a_tag_is_kept_as_typed(run, before, after, tag):
+    once = run("convert", stdin=before + A.encode() + after + b"\n" + B.encode()).raw
+    assert once == A.encode() + (tag and b"\t" + tag) + b"\n" + B.encode() + b"\n"
+    assert run("convert", stdin=once).raw == once
+
+
+def test_percent_signs_in_fields_are_text():
+    assert join_columns([words(["5%", "%b"])], [b"%s", b""]) == b"5%\t%s\n%b\n"
+
+
+def test_tags_can_be_left_out():
+    assert outcome(f"{A} x\n #y\n  {B} z\n", tags=False).tags == [b"", b""]
+
+
+@pytest.mark.parametrize("command", ["check", "solve", "solve --count", "convert", "canon"])
+def test_output_reads_back_as_its_first_field(run, command):
+    printed = run(*command.split(), stdin=lines(A, f"{B} tag", SOLVED_A, f"{C}\t{A}")).out
+    assert outcome(printed).puzzles == [line[:81] for line in printed.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("text", "puzzle"),
+    [
+        (f"{SOLVED_A}\t{A}", A),
+        (f"{A},{HALF_SOLVED}", A),
+        (f"{A}\t39\tminimal\tr1c1={SOLVED_A},r2c2={SOLVED_A}", A),
+        (f"{A}\t0-123456789-123456789-123456789", A),
+        (f"{SOLVED_A}\t4\t2\t{A}", SOLVED_A),
+        (f"minlex,Puzzle\n{B},{A}", A),
+        (f'note,solution,puzzle\n"a, b",{SOLVED_A},{A}', A),
+        (f"puzzle,grid\n7,{SOLVED_A}", SOLVED_A),
+        (EMPTY, EMPTY),
+        (lines(*rows(EMPTY)), EMPTY),
+        (boxed(EMPTY, " "), EMPTY),
+    ],
+)
+def test_the_puzzle_is_told_from_its_companions(text, puzzle):
+    result = outcome(text)
+    assert (result.error, result.puzzles) == ("", [puzzle])
+
+
+def test_a_second_puzzle_in_a_tag_is_mentioned():
+    result = outcome(f"{A}\t{B}\t3\t3\n")
+    assert result.puzzles == [A]
+    assert result.notes == ["standard input: read only one puzzle from 1 line with several"]
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "49158",
+        "6670903752021072936960",
+        "135,901,310",
+        "2012-12-25",
+        "25.1.2012",
+        "2012-12-25 10:30:45.123456",
+        "10:30",
+        "1.",
+        "...",
+        "-" * 81,
+        "*" * 9,
+        "=" * 100,
+        "-" * 30 + "39" + "-" * 30,
+        "Searching" + "." * 40 + "100%",
+        "39\t2650\t170.3",
+        "There are 6.67e+21 grids",
+        "sha256 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08",
+        "http://forum.example/scan-solution-grids-for-17-clues-t34012-90.html#p282968",
+        "Résumé: 数独",
+    ],
+)
+def test_prose_is_passed_over_and_counted(prose):
+    result = outcome(lines(prose, "", "# a comment", f"#{C}", A, prose, B))
+    assert (result.error, result.puzzles, result.lines) == ("", [A, B], [5, 7])
+    assert result.notes == ["standard input: passed over 2 lines without a puzzle"]
+
+
+@pytest.mark.parametrize(
+    ("damaged", "cause"),
+    [
+        (A[:20], "20 cells"),
+        (ZEROS[:30], "30 cells"),
+        ("." * 80, "80 cells"),
+        (f"id 7 {A[:-1]} 9.0", "80 cells"),
+        (A + B, "162 cells"),
+        (f"{A} {B}", "several puzzles"),
+        (f'["{A}", "{B}"]', "several puzzles"),
+        (A[:40] + "x" + A[41:], "'x' is neither"),
+        (ZEROS.replace("0", "O"), "'O' is neither"),
+        (A[:40] + " " + A[40:][:-1], "40 cells"),
+        (A.replace("...", "…") + " tag", "'…' is neither"),
+        ("".join(cell if cell == "." else "x" for cell in A), "a pattern"),
+        (f"{ZEROS.lstrip('0')},{SOLVED_A}", "67 cells"),
+        (f"{SOLVED_A};{A[:-1]}", "80 cells"),
+        (f"7;1,02312E+66;{SOLVED_A}", "rounded"),
+        (" ".join(A[:-1]), "80 cells"),
+        ("7," + ",".join(ZEROS), "82 cells"),
+        (lines(*groups(A, 27)), "27 cells"),
+        (lines(*rows(A), rows(B)[4]), "10 rows"),
+        (lines(*rows(A)[:6]), "6 rows"),
+        (lines(*rows(A, "x")), "'x' is neither"),
+        (lines(*(row[:8] for row in rows(C))), "8 cells"),
+        (lines(*rows(A, "", ",")[:8]), "8 rows"),
+        (lines(*(f"{row},5" for row in rows(A, "", ","))), "wider than 9"),
+        (lines(*["| 12 3 456 | 7 89 1 | 2 3 4 |"] * 9), "pencil marks"),
+        (codecs.BOM_UTF16_LE + C.encode("utf-16-le"), "NUL bytes"),
+    ],
+)
+def test_damage_is_refused_or_reported(damaged, cause):
+    damaged = damaged.encode() if isinstance(damaged, str) else damaged
+    text = f"{B}\n".encode() + damaged + f"\n\n{boxed(C)}".encode()
+    refused, skipped = outcome(text), outcome(text, skip_bad=True)
+    assert refused.puzzles == [B]
+    assert refused.error.startswith("standard input, line 2: ")
+    assert cause in refused.error
+    assert (skipped.error, skipped.puzzles) == ("", [B, C])
+    assert skipped.notes[0] == refused.error.replace(": ", ": skipped: ", 1)
+
+
+def test_a_solution_does_not_stand_in_for_a_missing_puzzle():
+    assert "line 2: it has a solution, but no" in outcome(f"puzzle,solution\n,{SOLVED_A}").error
+
+
+def test_a_damaged_row_is_named():
+    assert "line 6: it has 8 cells" in outcome(boxed(A).replace("| . 1 7", "| 1 7")).error
+
+
+def test_numbered_grids_need_no_blank_lines():
+    assert outcome(lines("1", *rows(A), "2.", *rows(B), *rows(C))).puzzles == PUZZLES
+
+
+def test_empty_rows_and_columns_round_spreadsheet_grids():
+    empty = ["," * 8]
+    sheet = [*rows(A, "", ","), *empty, *rows(B, "", ","), *empty, *rows(C, "", ","), *empty * 20]
+    result = outcome(lines("Mine,,,,,,,,,", *(f",{row}" for row in sheet)))
+    assert (result.puzzles, result.lines) == (PUZZLES, [2, 12, 22])
+
+
+def test_a_spreadsheet_grid_that_could_start_on_two_rows_is_refused():
+    sparse = "." * 9 + "1" + "." * 70 + "2"
+    assert "not clear which empty rows" in outcome(lines(*rows(sparse, "", ","), "," * 8)).error
+
+
+@pytest.mark.parametrize("text", ["", "\n \r\n", "\ufeff", "# nothing found\n"])
+def test_an_empty_input_is_an_empty_list(run, text):
+    result = run("convert", stdin=text)
+    assert (result.status, result.out, result.err) == (0, "", "")
+
+
+def test_files_joined_with_their_marks():
+    assert outcome(f"\ufeff{A}\n\ufeff# b\n\ufeff{B}\n").tags == [b"", b""]
+
+
+def test_clashes_are_a_verdict_where_allowed(run):
+    assert run("check", stdin=CLASHING).out == f"{CLASHING}\t2\tunsolvable\n"
+
+
+def test_skip_bad_goes_on_and_reports_each(run):
+    result = run("convert", "--skip-bad", stdin=lines(A, CLASHING, B[:-1], C))
+    assert (result.status, result.out) == (0, lines(A, C))
+    assert [note.split(": skipped")[0][-6:] for note in result.err.splitlines()] == [
+        "line 2",
+        "line 3",
+    ]
+
+
+def test_skipping_from_python_warns(tmp_path):
+    path = tmp_path / "list.txt"
+    path.write_text(lines(A[1:], B))
+    with pytest.warns(UserWarning, match="list.txt, line 1: skipped: it has 80 cells"):
+        puzzles = cluehunt.read(path, skip_bad=True)
+    assert (to_strings(puzzles), puzzles.dtype) == ([B], np.uint8)
+
+
+def test_a_line_from_a_pipe_is_answered_before_the_next_comes():
+    with start("convert", stdin=subprocess.PIPE) as process:
+        process.stdin.write(f"{ZEROS}\n")
+        process.stdin.flush()
+        assert process.stdout.readline() == f"{A}\n"
