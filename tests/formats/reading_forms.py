@@ -115,6 +115,6 @@ FORMS = {
     "sheet": lambda p: lines(*rows(p, "", ",")),
     "sheet, tabs": lambda p: lines(*rows(p, "", "\t")),
     "sheet, quotes": lambda p: lines(*(f'"{row}"' for row in rows(p, "", '";"'))),
-    "sheet, floats": lambda p: lines(*(f"{row}.0" for row in rows(p, "0", ".0,"))),
+    "sheet, floats": lambda p: lines(*(",".join(map("{:.1f}".format, r)) for r in numbers(p))),
     "sdk in progress": lambda p: lines("[Puzzle]", *rows(p), "[State]", *rows(SOLVED_A)),
 }

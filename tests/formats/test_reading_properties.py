@@ -8,7 +8,7 @@ from reading_forms import FORMS, SAMPLES, SOLVED_A, A, outcome
 from cluehunt.formats.text import TextParser
 from helpers import SEEDS
 
-ROUNDS = 1
+ROUNDS = 3
 # Forms that hold nothing that could be taken for a comment, or a comment for them, after one edit.
 MUTATED = [form for name, form in FORMS.items() if name != "numbered"]
 BYTES = b"0123456789.*_- \t,;|\"'\n\r+xE<\0\xe2\xff"

@@ -137,7 +137,7 @@ def test_prose_is_passed_over_and_counted(prose):
         (lines(*groups(A, 27)), "27 cells"),
         (lines(*rows(A), rows(B)[4]), "10 rows"),
         (lines(*rows(A)[:6]), "6 rows"),
-        (lines(*rows(A, "x")), "'x' is neither"),
+        (lines(*rows(C, "x")), "'x' is neither"),
         (lines(*(row[:8] for row in rows(C))), "8 cells"),
         (lines(*rows(A, "", ",")[:8]), "8 rows"),
         (lines(*(f"{row},5" for row in rows(A, "", ","))), "wider than 9"),

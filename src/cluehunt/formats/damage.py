@@ -12,7 +12,8 @@ LONG_RUNS = re.compile(rb"[0-9.*_-]{%d,}" % LONG_RUN)
 MEND = "mend or delete the line"
 
 _LONG_WORDS = re.compile(rb"""[^\s,;|"']{40,}""")
-_SPACED_CELLS = re.compile(rb"[0-9.*_\s,;|/\[\]()-]{60,}")
+_SPACING = b" \t,;|/[]()\"'"
+_SPACED_CELLS = re.compile(rb"[%b]{60,}" % re.escape(CELLS + _SPACING))
 _GROUPS = re.compile(rb"[0-9.*_-]+")
 _ROUNDED = re.compile(rb"(?<![\w.])\d(?:[.,]\d+)?[Ee]\+?0?(?:[3-7]\d|80)(?![\w.])")
 
@@ -79,11 +80,14 @@ def _is_like_a_puzzle(run: bytes) -> bool:
 
 
 def _refuse_spaced_cells(text: bytes) -> None:
-    for stretch in _SPACED_CELLS.findall(text):
+    strange = text.translate(None, CELLS + _SPACING)
+    # A few stray characters do not turn a line of cells into prose.
+    for stretch in _SPACED_CELLS.findall(text.translate(None, strange) if len(strange) < 4 else text):
         sizes = Counter(map(len, _GROUPS.findall(stretch)))
         cells = sum(size * count for size, count in sizes.items())
-        evenly = max(size * sizes[size] for size in (1, 3, 9)) >= 0.75 * cells
-        if count_clues(stretch) >= 8 and evenly and (cells >= 40 or stretch.count(b",") >= 70):
+        evenly = max(size * sizes[size] for size in (1, 3, 9)) >= 0.6 * cells
+        fields = max(map(stretch.count, b",;\t"))
+        if count_clues(stretch) >= 8 and evenly and max(cells, fields) >= 40:
             raise DamageError(
                 f"it has {cells} cells with separators between them; "
                 "write 81, evenly spaced, with nothing else on the line"
