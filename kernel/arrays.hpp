@@ -3,6 +3,7 @@
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
+#include <nanobind/stl/optional.h>
 
 #include "common.hpp"
 
@@ -15,6 +16,11 @@ using BytesIn = nb::ndarray<const u8, nb::ndim<1>, nb::c_contig, nb::device::cpu
 
 inline Puzzles puzzles_of(const BatchIn& batch) {
   return {reinterpret_cast<const Puzzle*>(batch.data()), batch.shape(0)};
+}
+
+inline const Puzzle& only_puzzle(const BatchIn& batch) {
+  if (batch.shape(0) != 1) throw nb::value_error("wrong shape");
+  return puzzles_of(batch)[0];
 }
 
 // Hands the items over without a copy. Each is one Scalar, or a row of them.
@@ -39,6 +45,12 @@ auto released(const Cancel& cancel, Work&& work) {
   const nb::gil_scoped_release release;
   Pulse pulse(&cancel);
   return work(pulse);
+}
+
+// The arrays of the `Finds` that `work(puzzles, pulse)` returns.
+template <class Work>
+nb::object map_finds(const BatchIn& batch, const Cancel& cancel, Work&& work) {
+  return to_arrays(released(cancel, [&](Pulse& pulse) { return work(puzzles_of(batch), pulse); }));
 }
 
 // The array of `work(puzzle, pulse)` for each puzzle.

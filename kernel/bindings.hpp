@@ -26,56 +26,118 @@ inline void bind_solving(nb::module_& module) {
     });
   });
   module.def("solutions", [](BatchIn batch, const Cancel& cancel, u64 limit, BytesIn forbidden) {
-    if (batch.shape(0) != 1 || forbidden.size() != 729) throw nb::value_error("wrong shape");
+    if (forbidden.size() != 729) throw nb::value_error("wrong shape");
     return to_array<u8>(released(cancel, [&](Pulse& pulse) {
-      return list_solutions(puzzles_of(batch)[0], forbidden.data(), limit, pulse);
+      return list_solutions(only_puzzle(batch), forbidden.data(), limit, pulse);
     }));
+  });
+  module.def("witnesses", [](BatchIn batch, const Cancel& cancel) {
+    return to_array<u8>(
+        released(cancel, [&](Pulse& pulse) { return find_witnesses(only_puzzle(batch), pulse); }));
+  });
+  module.def("expand", [](BatchIn batch, const Cancel& cancel) {
+    return map_puzzles<u8>(batch, cancel, expand);
+  });
+  module.def("depth", [](BatchIn batch, const Cancel& cancel) {
+    return map_puzzles<std::int8_t>(batch, cancel, trial_depth);
   });
 }
 
 inline void bind_symmetry(nb::module_& module) {
-  module.def("subcanon", [](BatchIn batch, const Cancel& cancel) {
+  module.def("canon", [](BatchIn batch, const Cancel& cancel, u8 form) {
     Canonicaliser canonicaliser;
     return map_puzzles<u8>(batch, cancel, [&](auto& puzzle, Pulse& pulse) {
+      return canonicaliser.form(Form(form), puzzle, pulse);
+    });
+  });
+  module.def("transforms", [](BatchIn batch, const Cancel& cancel, u8 form) {
+    Canonicaliser canonicaliser;
+    return map_puzzles<u8>(batch, cancel, [&](auto& puzzle, Pulse& pulse) {
+      canonicaliser.form(Form(form), puzzle, pulse);
+      return canonicaliser.best().transform();
+    });
+  });
+  module.def("automorphisms", [](BatchIn batch, const Cancel& cancel) {
+    Canonicaliser canonicaliser;
+    return map_puzzles<u32>(batch, cancel, [&](auto& puzzle, Pulse& pulse) {
       pulse.beat(16);
-      return canonicaliser.subcanon(puzzle);
+      return canonicaliser.automorphisms(puzzle);
     });
   });
 }
 
 inline void bind_moves(nb::module_& module) {
-  module.def("twins", [](BatchIn batch, const Cancel& cancel, u64 limit) {
-    return to_arrays(released(
-        cancel, [&](Pulse& pulse) { return find_twins(puzzles_of(batch), limit, pulse); }));
+  module.def("twins", [](BatchIn batch, const Cancel& cancel, bool redundant_too, u64 limit) {
+    return map_finds(batch, cancel, [&](Puzzles puzzles, Pulse& pulse) {
+      return find_twins(puzzles, redundant_too, limit, pulse);
+    });
   });
-  module.def("near", [](BatchIn batch, const Cancel& cancel, BytesIn minus, int plus, u64 memory) {
-    if (minus.size() != batch.shape(0)) throw nb::value_error("wrong shape");
-    return to_arrays(released(cancel, [&](Pulse& pulse) {
-      return find_near(puzzles_of(batch), minus.data(), plus, memory, pulse);
-    }));
+  module.def("unavoidable", [](BatchIn batch, const Cancel& cancel, int size) {
+    return map_finds(batch, cancel, [&](Puzzles grids, Pulse& pulse) {
+      return find_unavoidable(grids, size, pulse);
+    });
+  });
+  module.def(
+      "swaps",
+      [](BatchIn batch, const Cancel& cancel, int size, std::optional<int> least, u64 memory) {
+        return map_finds(batch, cancel, [&](Puzzles puzzles, Pulse& pulse) {
+          return find_swaps(puzzles, size, least, memory / kBytesPerResult, pulse);
+        });
+      },
+      nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+  module.def("minimize", [](BatchIn batch, const Cancel& cancel, int least, u64 memory) {
+    return map_finds(batch, cancel, [&](Puzzles puzzles, Pulse& pulse) {
+      return find_minimal(puzzles, least, memory / kBytesPerResult, pulse);
+    });
   });
 }
 
 inline void bind_neighbourhood(nb::module_& module) {
-  const auto stage = [](void (GridTable::*run)(Pulse&)) {
+  const auto stage = [](void (Neighbourhood::*run)(Pulse&)) {
     return [run](Neighbourhood& self, const Cancel& cancel) {
-      released(cancel, [&](Pulse& pulse) { (self.table().*run)(pulse); });
+      released(cancel, [&](Pulse& pulse) { (self.*run)(pulse); });
     };
   };
   nb::class_<Neighbourhood>(module, "Neighbourhood")
-      .def(nb::init<int, u64>())
-      .def("reset",
-           [](Neighbourhood& self, BatchIn parent, int minus) {
-             if (parent.shape(0) != 1) throw nb::value_error("wrong shape");
-             self.reset(puzzles_of(parent)[0], minus);
+      .def("__init__", [](Neighbourhood* self, int plus, u8 method,
+                          u64 memory) { new (self) Neighbourhood(plus, Method(method), memory); })
+      .def("search_each",
+           [](Neighbourhood& self, BatchIn batch, const Cancel& cancel, BytesIn minus) {
+             if (minus.size() != batch.shape(0)) throw nb::value_error("wrong shape");
+             return map_finds(batch, cancel, [&](Puzzles parents, Pulse& pulse) {
+               return find_near(parents, minus.data(), self, pulse);
+             });
            })
-      .def("too_large", [](Neighbourhood& self) { return self.table().too_large(); })
-      .def("list", stage(&GridTable::list))
-      .def("file", stage(&GridTable::file))
-      .def("unite", stage(&GridTable::unite))
+      .def("reset", [](Neighbourhood& self, BatchIn parent,
+                       int minus) { self.reset(only_puzzle(parent), minus); })
+      .def("gave_up", &Neighbourhood::gave_up)
+      .def("list", stage(&Neighbourhood::list))
+      .def("file", stage(&Neighbourhood::file))
+      .def("unite", stage(&Neighbourhood::unite))
       .def("search", [](Neighbourhood& self, const Cancel& cancel) {
         return to_array<u8>(released(cancel, [&](Pulse& pulse) { return self.search(pulse); }));
       });
+}
+
+inline void bind_distances(nb::module_& module) {
+  module.def("align", [](BatchIn a, BatchIn b, const Cancel& cancel, int most) {
+    if (a.shape(0) != b.shape(0)) throw nb::value_error("wrong shape");
+    const Puzzle* other = puzzles_of(b).data();
+    return map_puzzles<u8>(a, cancel, [&](auto& puzzle, Pulse& pulse) {
+      return align(puzzle, *other++, most, pulse);
+    });
+  });
+  module.def("close_pairs", [](BatchIn few, BatchIn many, const Cancel& cancel, int most) {
+    return to_array<u32>(released(cancel, [&](Pulse& pulse) {
+      return close_pairs(puzzles_of(few), puzzles_of(many), most, pulse);
+    }));
+  });
+  module.def("subset_keys", [](BatchIn batch, const Cancel& cancel, int minus, int index_bits,
+                               u64 pass, u64 passes) {
+    return to_array<u64>(released(cancel, [&](Pulse& pulse) {
+      return subset_keys(puzzles_of(batch), minus, index_bits, pass, passes, pulse);
+    }));
+  });
 }
 
 void bind(nb::module_ module) {
@@ -83,6 +145,7 @@ void bind(nb::module_ module) {
   bind_symmetry(module);
   bind_moves(module);
   bind_neighbourhood(module);
+  bind_distances(module);
 }
 
 }  // namespace cluehunt::VARIANT

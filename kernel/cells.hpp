@@ -24,6 +24,7 @@ struct Cells {
   Cells& operator&=(Cells other) { return *this = *this & other; }
   Cells& operator|=(Cells other) { return *this = *this | other; }
   Cells& operator-=(Cells other) { return *this = *this - other; }
+  bool operator==(const Cells&) const = default;
   explicit operator bool() const { return low | high; }
 
   bool within(Cells other) const { return !(*this - other); }
@@ -54,6 +55,12 @@ struct Grid {
     return grid;
   }
 
+  static Grid of(const Puzzle& grid) {
+    Cells digits[9] = {};
+    for (int cell = 0; cell < 81; ++cell) digits[grid[cell] - 1] |= Cells::of(cell);
+    return of(digits);
+  }
+
   Cells plane(int p) const { return {low[p], high[p]}; }
 
   Cells cells_of(int digit) const {
@@ -67,6 +74,12 @@ struct Grid {
     int digit = 0;
     for (int p = 0; p < 4; ++p) digit |= bool(plane(p) & Cells::of(cell)) << p;
     return digit;
+  }
+
+  Puzzle puzzle() const {
+    Puzzle cells;
+    for (int cell = 0; cell < 81; ++cell) cells[cell] = digit_at(cell) + 1;
+    return cells;
   }
 
   Cells difference(const Grid& other) const {
@@ -107,6 +120,24 @@ struct alignas(32) Candidates {
   Quad* quads() { return reinterpret_cast<Quad*>(words); }
   const Quad* quads() const { return reinterpret_cast<const Quad*>(words); }
 };
+
+inline Cells differing_cells(const Puzzle& a, const Puzzle& b) {
+  Cells cells = Cells::none();
+  for (int cell = 0; cell < 64; ++cell) cells.low |= u64{a[cell] != b[cell]} << cell;
+  for (int cell = 64; cell < 81; ++cell) cells.high |= u64{a[cell] != b[cell]} << (cell - 64);
+  return cells;
+}
+
+inline Cells clue_cells(const Puzzle& puzzle) { return differing_cells(puzzle, Puzzle{}); }
+
+inline Puzzle only(const Puzzle& grid, Cells cells) {
+  Puzzle puzzle{};
+  while (cells) {
+    const int cell = cells.pop();
+    puzzle[cell] = grid[cell];
+  }
+  return puzzle;
+}
 
 inline int count_clues(const Puzzle& puzzle) {
   int clues = 0;

@@ -17,6 +17,7 @@
 #include <random>
 #include <span>
 #include <stdexcept>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -34,6 +35,9 @@ using u64 = std::uint64_t;
 // Row by row; 0 is a blank.
 using Puzzle = std::array<u8, 81>;
 using Puzzles = std::span<const Puzzle>;
+
+// 1 to transpose first; the row, then the column, that each position takes; each digit's new label.
+using Transform = std::array<u8, 28>;
 
 // The six orders of three things.
 inline constexpr u8 kOrders[6][3] = {{0, 1, 2}, {0, 2, 1}, {1, 0, 2},
@@ -57,6 +61,26 @@ struct Finds {
     }
     unfinished.push_back(source);
   }
+};
+
+// What a result costs on its way out: in the kernel's list as it grows, and again in Python.
+inline constexpr u64 kBytesPerResult = 400;
+
+// Thrown when the results pass the memory limit.
+struct TooMany {};
+
+// Counts the results of threads that share a search, and stops each once there are too many.
+class ResultCount {
+ public:
+  ResultCount(std::atomic<u64>& count, u64 limit) : count_(count), limit_(limit) {}
+
+  void add() {
+    if (count_.fetch_add(1, std::memory_order_relaxed) >= limit_) throw TooMany{};
+  }
+
+ private:
+  std::atomic<u64>& count_;
+  u64 limit_;
 };
 
 struct Cancelled : std::exception {};

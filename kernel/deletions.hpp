@@ -17,8 +17,14 @@ namespace cluehunt::VARIANT {
 class DeletionWalk {
  public:
   DeletionWalk(const GridTable& table, const Puzzle& parent, int minus, int plus, Turns turns,
-               Pulse& pulse)
-      : table_(table), puzzle_(parent), minus_(minus), plus_(plus), turns_(turns), pulse_(pulse) {
+               ResultCount count, Pulse& pulse)
+      : table_(table),
+        puzzle_(parent),
+        minus_(minus),
+        plus_(plus),
+        turns_(turns),
+        count_(count),
+        pulse_(pulse) {
     for (int cell = 0; cell < 81; ++cell) {
       if (parent[cell]) cells_[clues_++] = cell;
     }
@@ -145,6 +151,7 @@ class DeletionWalk {
         const int cell = added.pop();
         puzzle[cell] = solution.digit_at(cell) + 1;
       }
+      count_.add();
       found_.push_back(canonicaliser_.subcanon(puzzle));
     });
   }
@@ -168,6 +175,7 @@ class DeletionWalk {
   Puzzle puzzle_;  // The parent, less R.
   int minus_, plus_;
   Turns turns_;
+  ResultCount count_;
   Pulse& pulse_;
 
   int clues_ = 0;

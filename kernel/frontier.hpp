@@ -28,6 +28,21 @@ struct Morph {
     rows[position] = row;
     free_rows &= ~(1u << row);
   }
+
+  // Digits that the puzzle lacks take the labels that are left.
+  Transform transform() const {
+    Transform code{u8(rows[0] / 9)};
+    u32 unused = 0b1111111110;
+    for (u8 label : labels) unused &= ~(1u << label);
+    for (int at = 0; at < 9; ++at) {
+      const u8 label = labels[at + 1] == kUnlabelled ? lowest_bit(unused) : labels[at + 1];
+      unused &= ~(1u << label);
+      code[1 + at] = rows[at] % 9;
+      code[10 + at] = columns[at];
+      code[19 + at] = label;
+    }
+    return code;
+  }
 };
 
 // The nine rows and the nine columns of a puzzle.
@@ -61,12 +76,23 @@ class Frontier {
   std::vector<Morph> morphs;
 
   // Keeps the morphs that spell the smallest string. Their first `fixed` rows are given.
-  void minimise(const Lines& lines, int fixed) {
-    ties_ = kAllTied;
+  void minimise(const Lines& lines, int fixed, u32 ties) {
+    ties_ = ties;
     next_label_ = 1;
     for (int position = 0; position < 9; ++position) {
       advance(lines, position, choose_rows(lines, position, position < fixed));
     }
+  }
+
+  // After `minimise`: the columns that read alike all the way down.
+  u32 ties() const { return ties_; }
+
+  // After `minimise`: how many cell maps the morphs stand for.
+  u32 cell_maps() const {
+    constexpr u32 kOrdersOfTied[4] = {1, 2, 2, 6};
+    u32 count = morphs.size();
+    for (int at = 0; at < 9; at += 3) count *= kOrdersOfTied[ties_ >> at & 3];
+    return count;
   }
 
  private:
@@ -123,12 +149,12 @@ class Frontier {
   }
 
   void advance(const Lines& lines, int position, u64 spelling) {
-    u32 blank = 0, fresh = 0;
+    u32 like_next = 0, fresh = 0;
     for (int at = 0; at < 9; ++at) {
-      blank |= u32{label_at(spelling, at) == 0} << at;
+      like_next |= u32{label_at(spelling ^ spelling << 4, at) == 0} << at;
       fresh |= u32{label_at(spelling, at) == kUnlabelled} << at;
     }
-    const u32 still_tied = ties_ & blank & blank >> 1;
+    const u32 still_tied = ties_ & like_next & ~fresh;
     next_.clear();
     for (const Choice& choice : choices_) {
       Morph& morph = next_.emplace_back(morphs[choice.morph]);

@@ -8,7 +8,7 @@
 // nine digits, and the search branches on a cell with two candidates where there is one.
 #pragma once
 
-#include "lanes.hpp"
+#include "places.hpp"
 
 namespace cluehunt::VARIANT {
 
@@ -61,7 +61,7 @@ class Board {
     for (int band = 0; band < 3; ++band) {
       open_[band] = kBand;
       for (int digit = 0; digit < 9; ++digit) {
-        u32& places = places_[9 * band + digit];
+        u32& places = places_.words[9 * band + digit];
         places = clues[band][0] | clues[band][digit + 1];
         for (u32 left = clues[band][digit + 1]; left; left &= left - 1) {
           places &= ~kBandTables.rivals[lowest_bit(left)];
@@ -75,7 +75,7 @@ class Board {
 
   void place(int cell, int digit) {
     const int word = cell / 27 * 9 + digit;
-    places_[word] &= ~kBandTables.rivals[cell % 27];
+    places_.words[word] &= ~kBandTables.rivals[cell % 27];
     changed_ |= 1u << word;
   }
 
@@ -91,7 +91,6 @@ class Board {
   }
 
   bool solved() const { return !(open_[0] | open_[1] | open_[2]); }
-  bool allows(int cell, int digit) const { return places_[cell / 27 * 9 + digit] >> cell % 27 & 1; }
 
   // After `propagate`: an open cell, with two candidates if possible.
   int branching_cell() const {
@@ -104,31 +103,31 @@ class Board {
   }
 
   // 9 if there is none.
-  int first_candidate(int cell) const {
-    u32 digits = 1u << 9;
-    for (int digit = 0; digit < 9; ++digit) digits |= u32{allows(cell, digit)} << digit;
-    return lowest_bit(digits);
+  int first_candidate(int cell, const Places* preferred = nullptr) const {
+    const u32 digits = places_.digits_at(cell);
+    const u32 better = preferred ? digits & preferred->digits_at(cell) : 0;
+    return lowest_bit((better ? better : digits) | 1u << 9);
   }
 
-  Puzzle grid() const {
-    Puzzle cells{};
-    for (int word = 0; word < 27; ++word) {
-      for (u32 left = places_[word]; left; left &= left - 1) {
-        cells[word / 9 * 27 + lowest_bit(left)] = word % 9 + 1;
-      }
-    }
-    return cells;
+  // After `propagate`: the candidates of the cells that are not settled.
+  Places open_places() const {
+    Places open = places_;
+    for (int word = 0; word < 27; ++word) open.words[word] &= open_[word / 9];
+    return open;
   }
+
+  const Places& places() const { return places_; }
+  Puzzle grid() const { return places_.puzzle(); }
 
  private:
   void remove(int word, u32 cells) {
-    changed_ |= u32{(places_[word] & cells) != 0} << word;
-    places_[word] &= ~cells;
+    changed_ |= u32{(places_.words[word] & cells) != 0} << word;
+    places_.words[word] &= ~cells;
   }
 
   bool revise(int word) {
     const auto& row = kBandTables.segments_of_row;
-    u32 places = places_[word];
+    u32 places = places_.words[word];
     const u32 segments = row[places & 511] | row[places >> 9 & 511] << 3 | row[places >> 18] << 6;
     places &= kBandTables.usable[segments];
     if (!places) return false;
@@ -140,7 +139,7 @@ class Board {
       open_[band] &= ~settled;
       for (int digit = 0; digit < 9; ++digit) remove(9 * band + digit, settled);
     }
-    places_[word] = places;
+    places_.words[word] = places;
     changed_ &= ~(1u << word);
     return true;
   }
@@ -149,7 +148,7 @@ class Board {
     for (int band = 0; band < 3; ++band) {
       u32 once = 0, twice = 0, thrice = 0;
       for (int digit = 0; digit < 9; ++digit) {
-        const u32 places = places_[9 * band + digit];
+        const u32 places = places_.words[9 * band + digit];
         thrice |= twice & places;
         twice |= once & places;
         once |= places;
@@ -166,22 +165,23 @@ class Board {
     return true;
   }
 
-  u32 places_[27];  // At 9 * band + digit.
+  Places places_;
   u32 open_[3];
   u32 pairs_[3] = {};
   u32 changed_ = kBand;  // The words to revise.
 };
 
-// Shows each solution to `visit` while it returns true. False if it was stopped.
+// Shows each solution to `visit` while it returns true. False if it was stopped. Where it has to
+// guess, it tries `preferred` candidates first.
 template <class Visit>
-bool each_solution(Board board, Pulse& pulse, Visit&& visit) {
+bool each_solution(Board board, Pulse& pulse, Visit&& visit, const Places* preferred = nullptr) {
   while (board.propagate()) {
     if (board.solved()) return visit(board);
     pulse.beat();
-    const int cell = board.branching_cell(), digit = board.first_candidate(cell);
+    const int cell = board.branching_cell(), digit = board.first_candidate(cell, preferred);
     Board trial = board;
     trial.place(cell, digit);
-    if (!each_solution(trial, pulse, visit)) return false;
+    if (!each_solution(trial, pulse, visit, preferred)) return false;
     board.forbid(cell, digit);
   }
   return true;

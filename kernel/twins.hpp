@@ -3,31 +3,38 @@
 // unique as the puzzle is. Only minimality needs checking.
 #pragma once
 
-#include "canon.hpp"
 #include "verdict.hpp"
 
 namespace cluehunt::VARIANT {
 
-// The minimal twins of each unique puzzle. One with more than `limit` twins is left unfinished.
-inline Finds find_twins(Puzzles puzzles, u64 limit, Pulse& pulse) {
-  Finds finds;
-  Canonicaliser canonicaliser;
-  for (u32 source = 0; source < puzzles.size(); ++source) {
-    const Puzzle& puzzle = puzzles[source];
-    Puzzle rest;
-    if (count_solutions(Board(puzzle), 2, pulse, &rest) != 1) continue;
-    for (int cell = 0; cell < 81; ++cell) rest[cell] -= puzzle[cell];
-    if (count_solutions(Board(rest), limit + 2, pulse) > limit + 1) {
-      finds.give_up(source);
-      continue;
+// Shows `take` each twin of a unique puzzle. False, and soon, if there are more than `limit`.
+template <class Take>
+bool each_twin(const Puzzle& puzzle, u64 limit, Pulse& pulse, Take&& take) {
+  Puzzle rest;
+  if (count_solutions(Board(puzzle), 2, pulse, &rest) != 1) return true;
+  for (int cell = 0; cell < 81; ++cell) rest[cell] -= puzzle[cell];
+  const u64 suspicious = std::min<u64>(limit + 2, 4096);
+  u64 fillings = 0;
+  return each_solution(Board(rest), pulse, [&](const Board& solved) {
+    if (++fillings == suspicious && count_solutions(Board(rest), limit + 2, pulse) > limit + 1) {
+      return false;
     }
-    each_solution(Board(rest), pulse, [&](const Board& solved) {
-      Puzzle twin = solved.grid();
-      for (int cell = 0; cell < 81; ++cell) twin[cell] -= rest[cell];
-      if (twin != puzzle && all_needed(twin, pulse))
-        finds.add(canonicaliser.subcanon(twin), source);
-      return true;
+    Puzzle twin = solved.grid();
+    for (int cell = 0; cell < 81; ++cell) twin[cell] -= rest[cell];
+    if (twin != puzzle) take(twin);
+    return true;
+  });
+}
+
+// The twins as they stand in their source's cells. A source with over `limit` is left unfinished.
+inline Finds find_twins(Puzzles puzzles, bool redundant_too, u64 limit, Pulse& pulse) {
+  Finds finds;
+  SpareClueFinder finder;
+  for (u32 source = 0; source < puzzles.size(); ++source) {
+    const bool finished = each_twin(puzzles[source], limit, pulse, [&](const Puzzle& twin) {
+      if (redundant_too || finder.all_needed(twin, pulse)) finds.add(twin, source);
     });
+    if (!finished) finds.give_up(source);
   }
   return finds;
 }

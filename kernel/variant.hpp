@@ -30,6 +30,10 @@ PRAGMA(GCC target(VARIANT_TARGET))
 
 #include "canon.hpp"
 #include "neighbourhood.hpp"
+#include "overlap.hpp"
+#include "singles.hpp"
+#include "subset_keys.hpp"
+#include "swaps.hpp"
 #include "twins.hpp"
 #include "verdict.hpp"
 

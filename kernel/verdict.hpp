@@ -27,25 +27,51 @@ inline bool has_clash(const Puzzle& puzzle) {
   return unions != 3 * sum;
 }
 
-inline bool is_needed(Puzzle puzzle, int cell, Pulse& pulse, Puzzle* witness = nullptr) {
-  const int digit = puzzle[cell] - 1;
-  puzzle[cell] = 0;
+// Its solutions are the witnesses that the clue at `cell` is needed.
+inline Board contradicting(Puzzle puzzle, int cell) {
+  const int digit = std::exchange(puzzle[cell], 0) - 1;
   Board board(puzzle);
   board.forbid(cell, digit);
-  return count_solutions(board, 1, pulse, witness);
+  return board;
 }
 
-inline bool all_needed(const Puzzle& puzzle, Pulse& pulse) {
-  for (int cell = 0; cell < 81; ++cell) {
-    if (puzzle[cell] && !is_needed(puzzle, cell, pulse)) return false;
+inline bool is_needed(const Puzzle& puzzle, int cell, Pulse& pulse, Puzzle* witness = nullptr) {
+  return count_solutions(contradicting(puzzle, cell), 1, pulse, witness);
+}
+
+// Keep one for a run of similar puzzles: the cell that was last to spare is tried first.
+class SpareClueFinder {
+ public:
+  SpareClueFinder() {
+    for (int cell = 0; cell < 81; ++cell) suspects_[cell] = cell;
   }
-  return true;
+
+  bool all_needed(const Puzzle& puzzle, Pulse& pulse) {
+    for (int at = 0; at < 81; ++at) {
+      if (!puzzle[suspects_[at]] || is_needed(puzzle, suspects_[at], pulse)) continue;
+      std::rotate(suspects_, suspects_ + at, suspects_ + at + 1);
+      return false;
+    }
+    return true;
+  }
+
+ private:
+  u8 suspects_[81];
+};
+
+// By cell: a grid that proves its clue needed, or blanks.
+inline std::vector<Puzzle> find_witnesses(const Puzzle& puzzle, Pulse& pulse) {
+  std::vector<Puzzle> grids(81);
+  for (int cell = 0; cell < 81; ++cell) {
+    if (puzzle[cell]) is_needed(puzzle, cell, pulse, &grids[cell]);
+  }
+  return grids;
 }
 
 inline Verdict judge(const Puzzle& puzzle, Pulse& pulse) {
   const u64 solutions = count_solutions(Board(puzzle), 2, pulse);
   if (solutions == 0) return kUnsolvable;
-  if (all_needed(puzzle, pulse)) return solutions == 1 ? kMinimal : kIrreducible;
+  if (SpareClueFinder().all_needed(puzzle, pulse)) return solutions == 1 ? kMinimal : kIrreducible;
   return solutions == 1 ? kRedundant : kMultiple;
 }
 

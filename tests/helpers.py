@@ -1,6 +1,8 @@
 """Data and small tools that many tests use."""
 
+import functools
 import os
+import random
 import subprocess
 import sys
 import time
@@ -9,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import cluehunt
-from cluehunt.batch import to_strings
+from cluehunt.batch import clue_counts, to_strings
 
 DATA = Path(__file__).parent / "data"
 EXTRA = Path(os.environ.get("CLUEHUNT_DATA") or Path(__file__).parents[2] / "shared" / "data")
@@ -53,3 +55,21 @@ def wait_until(condition, seconds=120):
 
 def snapshot(directory):
     return {path: path.is_file() and path.read_bytes() for path in directory.rglob("*")}
+
+
+def forms(puzzles, form="subcanon"):
+    """The distinct canonical forms, sorted."""
+    return sorted(set(to_strings(cluehunt.canon(list(puzzles), form))))
+
+
+@functools.cache
+def puzzle_of(clues, seed=0):
+    """A minimal puzzle with 23 to 39 clues."""
+    if clues == 39:
+        return SEEDS[seed]
+    return random.Random(seed).choice(to_strings(_smaller()[clue_counts(_smaller()) == clues]))
+
+
+@functools.cache
+def _smaller():
+    return cluehunt.swaps(SEEDS[::40], max_size=6)

@@ -178,3 +178,115 @@ def twins(puzzle):
     cells = set(clue_cells(puzzle))
     rest = without(next(solutions(puzzle)), cells)
     return {only(grid, cells) for grid in solutions(rest)} - {puzzle}
+
+
+def pattern(puzzle):
+    return puzzle.translate(str.maketrans(DIGITS, "x" * 9))
+
+
+def smallest_morph(puzzle, key):
+    """The morph with the least `key(relabelled rows)`, built row by row from every column order."""
+    turns = (puzzle, transpose(puzzle))
+    partial = [("", reorder(one, range(9), order), ()) for one in turns for order in LINE_ORDERS]
+    following = {}
+    for order in LINE_ORDERS:
+        for length in range(9):
+            following.setdefault(order[:length], set()).add(order[length])
+    for _ in range(9):
+        partial = [
+            (text + cells[9 * row : 9 * row + 9], cells, (*rows, row))
+            for text, cells, rows in partial
+            for row in following[rows]
+        ]
+        keys = [key(text) for text, _, _ in partial]
+        least = min(keys)
+        partial = [one for one, its in zip(partial, keys, strict=True) if its == least]
+    return min(relabel(text) for text, _, _ in partial)
+
+
+def minlex(puzzle):
+    return smallest_morph(puzzle, relabel)
+
+
+def patminlex(puzzle):
+    return smallest_morph(puzzle, pattern)
+
+
+def minimize(puzzle):
+    """The minimal puzzles inside a unique one, not canonicalised."""
+    found, level = set(), {puzzle}
+    while level:
+        smaller = {p: [put(p, c, ".") for c in clue_cells(p) if not witness(p, c)] for p in level}
+        found |= {one for one, inside in smaller.items() if not inside}
+        level = {one for inside in smaller.values() for one in inside}
+    return found
+
+
+def irreducible_above(puzzle, most):
+    """The irreducible puzzles with 1 to `most` clues more, not canonicalised."""
+    found, level = set(), {puzzle}
+    for _ in range(most):
+        larger = {
+            put(base, cell, grid[cell])
+            for base in level
+            for grid in solutions(base)
+            for cell in range(81)
+            if base[cell] == "."
+        }
+        level = set(filter(all_needed, larger - level))
+        found |= level
+    return found
+
+
+def refills(grid, region):
+    """For each minimal unavoidable set within a region, the other grids that refill it."""
+    others = {}
+    for other in solutions(without(grid, region)):
+        cells = frozenset(cell for cell in region if other[cell] != grid[cell])
+        others.setdefault(cells, []).append(other)
+    del others[frozenset()]
+    return {cells: grids for cells, grids in others.items() if not any(c < cells for c in others)}
+
+
+def pair_regions(grid):
+    digits = [[cell for cell in range(81) if grid[cell] == digit] for digit in DIGITS]
+    return [a + b for units in (ROWS, COLUMNS, digits) for a, b in combinations(units, 2)]
+
+
+class Contradiction(Exception):
+    pass
+
+
+def with_singles(candidates):
+    """Candidates are a string for each cell."""
+    while True:
+        before, candidates = candidates, list(candidates)
+        for cell, digits in enumerate(before):
+            for peer in PEERS[cell] if len(digits) == 1 else ():
+                candidates[peer] = candidates[peer].replace(digits, "")
+        for unit, digit in product(UNITS, DIGITS):
+            places = [cell for cell in unit if digit in candidates[cell]]
+            if not places or "" in candidates:
+                raise Contradiction
+            if len(places) == 1:
+                candidates[places[0]] = digit
+        if candidates == before:
+            return candidates
+
+
+def with_trials(candidates, depth):
+    candidates = with_singles(candidates)
+    for cell in range(81) if depth else ():
+        for digit in candidates[cell] if len(candidates[cell]) > 1 else ():
+            before, after = candidates[:cell], candidates[cell + 1 :]
+            try:
+                with_trials([*before, digit, *after], depth - 1)
+            except Contradiction:
+                return with_trials([*before, candidates[cell].replace(digit, ""), *after], depth)
+    return candidates
+
+
+def expansion(puzzle, depth=0):
+    """What singles place, or trial and error of some depth."""
+    candidates = with_trials([DIGITS if symbol == "." else symbol for symbol in puzzle], depth)
+    return "".join(digits if len(digits) == 1 else "." for digits in candidates)

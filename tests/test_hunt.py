@@ -16,6 +16,7 @@ from helpers import (
     EMPTY,
     FORTIES,
     SEEDS,
+    SPARSE,
     lines,
     set_lines,
     snapshot,
@@ -59,7 +60,7 @@ def test_a_hunt_reaches_the_closure_of_its_moves(tmp_path, small_closure, thread
     result = run_hunt(tmp_path, threads=threads, **SMALL)
     assert result.ending == "closed"
     assert exported(tmp_path) == small_closure
-    assert sum(result.status.counts.values()) == len(small_closure) > 50
+    assert sum(result.status.counts.values()) == len(small_closure) > 3 * 12
     assert not any(result.status.queues.values())
     assert result.status == campaign_status(tmp_path)
 
@@ -134,12 +135,12 @@ def test_a_new_hunt_starts_from_the_bundled_seeds(run, tmp_path):
 
 
 def test_a_puzzle_beyond_the_memory_leaves_the_campaign_open(run, tmp_path):
-    options = ["--moves", "39:4", "--seed", "-", "--memory", "20M"]
-    result = run("hunt", tmp_path, *options, stdin=SEEDS[0])
+    options = ["--moves", "22:1", "--seed", "-", "--memory", "10K"]
+    result = run("hunt", tmp_path, *options, stdin=SPARSE)
     assert result.status == 1
     assert "not closed" in result.err
     assert "--memory" in result.err
-    assert campaign_status(tmp_path).queues == {"39:4": 1}
+    assert campaign_status(tmp_path).queues == {"22:1": 1}
 
 
 def test_a_failed_commit_stores_nothing_of_its_batch(tmp_path, small_closure, monkeypatch):

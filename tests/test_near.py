@@ -9,18 +9,14 @@ import reference
 from cluehunt import InputError, UnfinishedError
 from cluehunt.batch import clue_counts, to_strings
 from cluehunt.executors import ThreadExecutor
-from cluehunt.moves.near import Near
-from helpers import DATA, EMPTY, EXTRA, FORTIES, SEEDS, SPARSE, lines, needs_extra
+from cluehunt.moves.near import Method, Near
+from helpers import DATA, EXTRA, FORTIES, SEEDS, SPARSE, forms, lines, needs_extra, puzzle_of
 
 CASES = sorted(path.name for path in (DATA / "expected").glob("near-*"))
 
 
 def flags(case):
     return [word for name, n in re.findall(r"([a-z]+)(\d+)", case) for word in (f"--{name}", n)]
-
-
-def forms(puzzles):
-    return sorted(set(to_strings(cluehunt.canon(puzzles))))
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -107,19 +103,56 @@ def test_a_table_too_large_for_one_threads_share_gets_all_the_memory():
     assert to_strings(cluehunt.near(SEEDS[:3], minus=3, threads=8, memory=100 << 20)) == expected
 
 
+def by_method(method, parents, minus, plus, threads=1):
+    with ThreadExecutor(threads) as executor:
+        outcome = executor.submit(Near(minus, plus, method=method), parents, alone=True).result()
+    assert not len(outcome.unfinished)
+    return sorted(set(zip(outcome.sources.tolist(), to_strings(outcome.puzzles), strict=True)))
+
+
+@pytest.mark.parametrize(
+    ("clues", "minus", "plus"),
+    [(26, 1, 1), (26, 1, 2), (28, 2, 2), (28, 0, 3), (31, 2, 3), (33, 1, 81), (39, 2, 81)],
+)
+def test_both_methods_agree(variant, clues, minus, plus):
+    parents = cluehunt.as_batch([puzzle_of(clues + 2 * (minus == 0), seed) for seed in range(2)])
+    for parent in parents if minus == 0 else ():
+        parent[parent.nonzero()[0][:2]] = 0
+    expected = by_method(Method.TABLE, parents, minus, plus)
+    assert expected
+    assert by_method(Method.SOLVER, parents, minus, plus) == expected
+    first = [pair for pair in expected if pair[0] == 0]
+    assert by_method(Method.SOLVER, parents[:1], minus, plus, threads=3) == first
+
+
+@needs_extra
+@pytest.mark.parametrize("case", ["17-minus1-plus1", "hard-minus1-plus1", "17-minus2-plus2"])
+def test_expected_results_of_sparse_puzzles(variant, run, rng, case):
+    folder = EXTRA / f"expected/near-{case}"
+    inputs = [reference.random_morph(p, rng) for p in (folder / "input.txt").read_text().split()]
+    result = run("near", *flags(case), stdin=lines(*inputs))
+    assert (result.status, result.raw) == (0, (folder / "output.txt").read_bytes())
+
+
 @pytest.mark.parametrize("threads", [1, 2])
-@pytest.mark.parametrize(("puzzle", "minus"), [(SPARSE, 3), (EMPTY, 0), (SEEDS[0], 20)])
-def test_a_table_beyond_the_memory_is_refused(puzzle, minus, threads):
+def test_the_solver_takes_over_from_a_table_beyond_the_memory(threads):
+    results = cluehunt.near(SEEDS[:2], minus=2, threads=threads, memory=1 << 20)
+    assert to_strings(results) == to_strings(cluehunt.near(SEEDS[:2], minus=2))
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_results_beyond_the_memory_are_refused(threads):
     with pytest.raises(UnfinishedError, match="memory") as caught:
-        cluehunt.near(puzzle, minus=minus, threads=threads, memory=1 << 30)
+        cluehunt.near(SPARSE, minus=1, threads=threads, memory=10_000)
     assert caught.value.indices == [0]
 
 
 def test_a_refusal_names_the_line_and_keeps_the_other_results(run, tmp_path):
-    (tmp_path / "in").write_text(lines("# two 40s", FORTIES[0], EMPTY, FORTIES[1]))
-    result = run("near", "--minus", 0, tmp_path / "in", "-o", tmp_path / "out")
+    (tmp_path / "in").write_text(lines("# two 40s", FORTIES[0], SPARSE, FORTIES[1]))
+    options = ["--minus", 1, "--plus", 3, "--memory", "10K"]
+    result = run("near", *options, tmp_path / "in", "-o", tmp_path / "out")
     assert result.status == 1
-    assert "in, line 3: its table" in result.err
+    assert "in, line 3: its results" in result.err
     assert "2 of 3 inputs" in result.err
     assert not (tmp_path / "out").exists()
     assert clue_counts(cluehunt.read(tmp_path / "out.partial")).tolist() == [40, 40]

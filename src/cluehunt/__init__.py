@@ -9,12 +9,28 @@ from cluehunt.formats.output import write
 from cluehunt.formats.reader import read
 from cluehunt.hunt.runner import Find, HuntResult, bundled_seeds, run_hunt
 from cluehunt.hunt.views import MoveStatus, Status, campaign_status, export_campaign
+from cluehunt.moves.minimize import minimize
+from cluehunt.moves.minus import minus
 from cluehunt.moves.near import near
+from cluehunt.moves.plus import Irreducible, plus, plus_multi
+from cluehunt.moves.swaps import swaps
 from cluehunt.moves.twins import twins
 from cluehunt.puzzle import Puzzle
-from cluehunt.solving import Solved, Verdict, check, count_solutions, solve
+from cluehunt.solving import (
+    Explanation,
+    Solved,
+    Verdict,
+    check,
+    count_solutions,
+    depth,
+    expand,
+    explain,
+    solve,
+)
 from cluehunt.speed import Benchmark, bench
-from cluehunt.symmetry import canon
+from cluehunt.symmetry import automorphisms, canon, canon_transforms
+from cluehunt.transforms import Transform, morph
+from cluehunt.unavoidable import UnavoidableSets, unavoidable_sets
 
 __version__ = "0.1.0"
 
@@ -22,28 +38,44 @@ __all__ = [
     "Benchmark",
     "CampaignError",
     "CluehuntError",
+    "Explanation",
     "Find",
     "HuntResult",
     "InputError",
+    "Irreducible",
     "MoveStatus",
     "Puzzle",
     "PuzzleError",
     "Solved",
     "Status",
+    "Transform",
+    "UnavoidableSets",
     "UnfinishedError",
     "Verdict",
     "as_batch",
+    "automorphisms",
     "bench",
     "bundled_seeds",
     "campaign_status",
     "canon",
+    "canon_transforms",
     "check",
     "count_solutions",
+    "depth",
+    "expand",
+    "explain",
     "export_campaign",
+    "minimize",
+    "minus",
+    "morph",
     "near",
+    "plus",
+    "plus_multi",
     "read",
     "run_hunt",
     "solve",
+    "swaps",
     "twins",
+    "unavoidable_sets",
     "write",
 ]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _Bytes: TypeAlias = NDArray[np.uint8]
-# Results in subcanon form, the source index of each, and the sources left unfinished.
+# Results, the source index of each, and the sources left unfinished.
 _Finds: TypeAlias = tuple[_Bytes, NDArray[np.uint32], NDArray[np.uint32]]
 
 class Cancelled(Exception): ...
@@ -21,15 +21,17 @@ class Cancel:
 
 @type_check_only
 class Neighbourhood(Protocol):
-    """The search round one parent, in stages. Threads may share every stage but `file`."""
+    """The search round parents. Its results are in subcanon form."""
 
-    def reset(self, parent: _Bytes, minus: int, /) -> None: ...
+    def search_each(self, batch: _Bytes, cancel: Cancel, minus: _Bytes, /) -> _Finds: ...
+    def reset(self, parent: _Bytes, minus: int, /) -> None:
+        """Start on one parent. The stages follow in order; threads may share all but `file`."""
     def list(self, cancel: Cancel, /) -> None: ...
-    def too_large(self) -> bool:
-        """After `list`: whether the table passed the memory limit. If so, no stage may follow."""
     def file(self, cancel: Cancel, /) -> None: ...
     def unite(self, cancel: Cancel, /) -> None: ...
     def search(self, cancel: Cancel, /) -> _Bytes: ...
+    def gave_up(self) -> bool:
+        """After `search`: whether it passed the memory limit, so that results are missing."""
 
 @type_check_only
 class Variant(Protocol):
@@ -40,12 +42,34 @@ class Variant(Protocol):
         """Rows of 82: the first solution, then the number of solutions up to 2."""
     def solutions(self, one: _Bytes, cancel: Cancel, limit: int, forbidden: _Bytes, /) -> _Bytes:
         """`forbidden[9 * cell + digit - 1]` says that the cell is not that digit."""
-    def subcanon(self, batch: _Bytes, cancel: Cancel, /) -> _Bytes: ...
-    def twins(self, batch: _Bytes, cancel: Cancel, limit: int, /) -> _Finds: ...
-    def near(
-        self, batch: _Bytes, cancel: Cancel, minus: _Bytes, plus: int, memory: int, /
+    def witnesses(self, one: _Bytes, cancel: Cancel, /) -> _Bytes:
+        """By cell: a grid that proves its clue needed, or blanks."""
+    def expand(self, batch: _Bytes, cancel: Cancel, /) -> _Bytes:
+        """Rows of 82: the expansion, then 0 if singles met a contradiction."""
+    def depth(self, batch: _Bytes, cancel: Cancel, /) -> NDArray[np.int8]: ...
+    def canon(self, batch: _Bytes, cancel: Cancel, form: int, /) -> _Bytes: ...
+    def transforms(self, batch: _Bytes, cancel: Cancel, form: int, /) -> _Bytes: ...
+    def automorphisms(self, batch: _Bytes, cancel: Cancel, /) -> NDArray[np.uint32]: ...
+    def unavoidable(self, grids: _Bytes, cancel: Cancel, size: int, /) -> _Finds:
+        """Each minimal set, as the grid's digits there, once for each other filling."""
+    def twins(
+        self, batch: _Bytes, cancel: Cancel, redundant_too: bool, limit: int, /
     ) -> _Finds: ...
-    def Neighbourhood(self, plus: int, memory: int, /) -> Neighbourhood: ...
+    def swaps(
+        self, batch: _Bytes, cancel: Cancel, size: int, least: int | None, memory: int, /
+    ) -> _Finds:
+        """The minimal puzzles of `least` clues or more inside the swaps; with None, the swaps."""
+    def minimize(self, batch: _Bytes, cancel: Cancel, least: int, memory: int, /) -> _Finds: ...
+    def Neighbourhood(self, plus: int, method: int, memory: int, /) -> Neighbourhood: ...
+    def align(self, a: _Bytes, b: _Bytes, cancel: Cancel, most: int, /) -> _Bytes:
+        """Rows of 29: the distance, or 255 if it is over `most`; then B's transform onto A."""
+    def close_pairs(
+        self, few: _Bytes, many: _Bytes, cancel: Cancel, most: int, /
+    ) -> NDArray[np.uint32]: ...
+    def subset_keys(
+        self, batch: _Bytes, cancel: Cancel, minus: int, bits: int, part: int, parts: int, /
+    ) -> NDArray[np.uint64]:
+        """Equal for morphs, but for the low `bits`, which hold the puzzle's index."""
 
 # Those that this CPU can run, slowest first.
 variants: dict[str, Variant]

@@ -83,6 +83,19 @@ def find_clashes(batch: Batch) -> Indices:
     return np.flatnonzero(kernel().clashes(batch, Cancel()))
 
 
+def checked_clues(clues: int, name: str) -> int:
+    if not 0 <= clues <= 81:
+        raise InputError(f"{name} must be from 0 to 81, not {clues}")
+    return clues
+
+
+def require_clues(batch: Batch, least: int, need: str) -> None:
+    clues = clue_counts(batch)
+    for index in np.flatnonzero(clues < least)[:1].tolist():
+        cause = f"it has {clues[index]} clues, fewer than {need}; lower that or take it out"
+        raise PuzzleError(index, cause)
+
+
 def cell_name(cell: int) -> str:
     return f"r{cell // 9 + 1}c{cell % 9 + 1}"
 

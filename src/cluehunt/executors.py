@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from cluehunt._kernel import Cancel
 from cluehunt.batch import Batch, Indices
 from cluehunt.machine import memory_limit, thread_count
+from cluehunt.symmetry import subcanon
 
 T = TypeVar("T")
 
@@ -32,8 +33,11 @@ class Outcome:
 class Workshop:
     """What one run of a move may use: some memory, and any thread that has nothing else to do."""
 
-    def __init__(self, memory: int, cancel: Cancel, pool: ThreadPoolExecutor, spare: int) -> None:
+    def __init__(
+        self, memory: int, alone: bool, cancel: Cancel, pool: ThreadPoolExecutor, spare: int
+    ) -> None:
         self.memory = memory
+        self.alone = alone  # If not, what is left unfinished is run again with all the memory.
         self.cancel = cancel
         self.spare_threads = spare
         self._pool = pool
@@ -60,6 +64,12 @@ class Workshop:
         return Outcome(
             puzzles, sources.astype(np.intp), unique, unfinished.astype(np.intp), seconds
         )
+
+    def canonical_outcome(
+        self, puzzles: Batch, sources: NDArray[np.integer], unfinished: NDArray[np.integer]
+    ) -> Outcome:
+        """The same, for results that are not in subcanon form yet."""
+        return self.outcome(subcanon(puzzles, self.cancel), sources, unfinished)
 
     def _help(self, stage: Callable[[Cancel], T]) -> T:
         started = time.thread_time()
@@ -102,9 +112,8 @@ class ThreadExecutor:
 
     def submit(self, move: Move, batch: Batch, *, alone: bool = False) -> Future[Outcome]:
         memory = self._memory if alone else self._memory // self._threads
-        return self._pool.submit(
-            lambda: move(batch, Workshop(memory, self._cancel, self._pool, self._threads - 1))
-        )
+        tools = memory, alone, self._cancel, self._pool, self._threads - 1
+        return self._pool.submit(lambda: move(batch, Workshop(*tools)))
 
     def __enter__(self) -> Self:
         return self

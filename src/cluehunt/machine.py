@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import resource
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -23,7 +24,10 @@ MOST_MEMORY = 1 << 60
 
 _CGROUPS = Path("/sys/fs/cgroup")
 _LEAST_SLICE = 64  # Puzzles. Fewer are solved sooner than a thread starts.
+_PARTS_AHEAD = 4
 
+Part = TypeVar("Part")
+Result = TypeVar("Result")
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 
@@ -62,23 +66,37 @@ def map_slices(
     work: Callable[[NDArray[Any], Cancel], NDArray[Scalar]],
     rows: NDArray[Any],
     threads: int | None,
+    least: int = _LEAST_SLICE,
 ) -> NDArray[Scalar]:
     """Run a kernel function that gives one row for each row in, on slices side by side."""
-    cancel = Cancel()
-    if len(rows) < 2 * _LEAST_SLICE and threads is None:
-        return work(rows, cancel)
+    if len(rows) < 2 * least and threads is None:
+        return work(rows, Cancel())
     threads = thread_count(threads)
-    slices = min(8 * threads, len(rows) // _LEAST_SLICE)
+    slices = min(8 * threads, len(rows) // least)
     if threads == 1 or slices < 2:
-        return work(rows, cancel)
-    from concurrent.futures import ThreadPoolExecutor
+        return work(rows, Cancel())
+    return np.concatenate(list(side_by_side(work, np.array_split(rows, slices), threads)))
 
+
+def side_by_side(
+    work: Callable[[Part, Cancel], Result], parts: Iterable[Part], threads: int | None
+) -> Iterator[Result]:
+    """The result of each part, in order. Only a few parts run ahead of the one awaited."""
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    threads, cancel = thread_count(threads), Cancel()
+    running: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         try:
-            parts = pool.map(lambda part: work(part, cancel), np.array_split(rows, slices))
-            return np.concatenate(list(parts))
+            for part in parts:
+                running.append(pool.submit(work, part, cancel))
+                if len(running) > _PARTS_AHEAD * threads:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
         finally:
             cancel.request()
+            pool.shutdown(cancel_futures=True)
 
 
 def _usable_cores() -> int:

@@ -9,12 +9,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from cluehunt import solving, symmetry
+from cluehunt import drawing, solving, symmetry, transforms
 from cluehunt.batch import Batch, as_batch, to_strings
 from cluehunt.errors import InputError, PuzzleError
+from cluehunt.moves.minimize import minimize
+from cluehunt.moves.minus import minus
 from cluehunt.moves.near import near
+from cluehunt.moves.plus import plus
+from cluehunt.moves.swaps import swaps
 from cluehunt.moves.twins import twins
-from cluehunt.solving import Verdict
+from cluehunt.solving import Explanation, Verdict
+from cluehunt.transforms import Transform
+from cluehunt.unavoidable import USUAL_SIZE, UnavoidableSets, unavoidable_sets
 
 
 @dataclass(frozen=True, order=True, slots=True, init=False, repr=False)
@@ -44,12 +50,25 @@ class Puzzle:
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self._batch()[0], dtype)
 
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def show(self) -> str:
+        """The puzzle as a boxed grid of text."""
+        return drawing.as_text(self._text)
+
+    def svg(self) -> str:
+        return drawing.as_svg([self._text])
+
     @property
     def clue_count(self) -> int:
         return 81 - self._text.count(".")
 
     def check(self) -> Verdict:
         return Verdict(solving.check(self._batch())[0])
+
+    def explain(self) -> Explanation:
+        return solving.explain(self._batch())[0]
 
     def is_unique(self) -> bool:
         return self.count_solutions(limit=2) == 1
@@ -71,18 +90,62 @@ class Puzzle:
         """Up to `limit` solutions in which no (cell, digit) of `forbid` holds. Cells are 0-80."""
         return _puzzles(solving.list_solutions(self._batch(), limit, forbid))
 
+    def expand(self) -> Puzzle:
+        return Puzzle(solving.expand(self._batch()))
+
+    def depth(self) -> int | None:
+        """The trial-and-error depth, or None if the puzzle is not unique."""
+        depth = int(solving.depth(self._batch())[0])
+        return depth if depth >= 0 else None
+
     def canon(self, form: str = "subcanon") -> Puzzle:
+        if form == "pattern":
+            raise InputError("a pattern is not a puzzle; call pattern()")
         return Puzzle(symmetry.canon(self._batch(), form))
+
+    def pattern(self) -> str:
+        """The canonical pattern, with `x` for a clue."""
+        return to_strings(symmetry.canon(self._batch(), "pattern"))[0].replace("1", "x")
+
+    def canon_transform(self, form: str = "subcanon") -> Transform:
+        return symmetry.canon_transforms(self._batch(), form)[0]
+
+    def automorphisms(self) -> int:
+        return int(symmetry.automorphisms(self._batch())[0])
+
+    def morph(
+        self, transform: Transform | None = None, *, random_seed: int | None = None
+    ) -> Puzzle:
+        """The morph that `transform` gives, or else a random one."""
+        if transform is not None:
+            return Puzzle(transform.apply(self._batch()))
+        return Puzzle(transforms.morph(self._batch(), random_seed=random_seed))
+
+    def unavoidable_sets(self, *, max_size: int = USUAL_SIZE) -> UnavoidableSets:
+        return unavoidable_sets(self._batch(), max_size=max_size)[0]
+
+    # The moves give their results sorted, in subcanon form.
 
     def near(
         self, *, minus: int | None = None, plus: int | None = None, floor: int | None = None
     ) -> list[Puzzle]:
-        """Every minimal puzzle at {-minus,+plus}, or above the floor, in subcanon form."""
+        """Every minimal puzzle at {-minus,+plus}, or above the floor."""
         return _puzzles(near(self._batch(), minus=minus, plus=plus, floor=floor))
 
-    def twins(self) -> list[Puzzle]:
-        """The other minimal twins, in subcanon form."""
-        return _puzzles(twins(self._batch()))
+    def minus(self, n: int) -> list[Puzzle]:
+        return _puzzles(minus(self._batch(), n))
+
+    def plus(self, m: int) -> list[Puzzle]:
+        return _puzzles(plus(self._batch(), m))
+
+    def minimize(self, *, min_clues: int = 0) -> list[Puzzle]:
+        return _puzzles(minimize(self._batch(), min_clues=min_clues))
+
+    def twins(self, *, redundant_too: bool = False) -> list[Puzzle]:
+        return _puzzles(twins(self._batch(), redundant_too=redundant_too))
+
+    def swaps(self, *, max_size: int = USUAL_SIZE, min_clues: int = 0) -> list[Puzzle]:
+        return _puzzles(swaps(self._batch(), max_size=max_size, min_clues=min_clues))
 
     def _batch(self) -> Batch:
         return as_batch(self._text, allow_clashes=True)

@@ -1,6 +1,6 @@
 """Solutions and verdicts. Here, clues that clash only mean that there is no solution."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -8,11 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt._kernel import Cancel
-from cluehunt.batch import Batch, Puzzles, as_batch
+from cluehunt.batch import Batch, Puzzles, as_batch, to_strings
 from cluehunt.errors import InputError, PuzzleError
 from cluehunt.machine import kernel, map_slices
 
 _NO_LIMIT = 2**64 - 1  # Counting that far would take millennia.
+_SOLUTIONS_AT_A_TIME = 1 << 16
+
+# What `depth` gives for a puzzle that is not unique.
+NO_SOLUTION, SEVERAL_SOLUTIONS = -1, -2
 
 
 class Verdict(IntEnum):
@@ -35,6 +39,13 @@ class Solved(NamedTuple):
     counts: NDArray[np.uint8]
 
 
+class Explanation(NamedTuple):
+    """Why a puzzle has its verdict. Cells count from 0; an unsolvable puzzle has neither kind."""
+
+    spare: list[int]  # The cells whose clue can be deleted without adding a solution.
+    witnesses: dict[int, str]  # For each other clue's cell, a grid that contradicts it alone.
+
+
 _FAULTS = {
     Verdict.REDUNDANT: "it has a clue to spare",
     Verdict.IRREDUCIBLE: "it has several solutions",
@@ -46,6 +57,16 @@ _FAULTS = {
 def check(puzzles: Puzzles, *, threads: int | None = None) -> NDArray[np.uint8]:
     """The value of each puzzle's `Verdict`."""
     return map_slices(kernel().judge, as_batch(puzzles, allow_clashes=True), threads)
+
+
+def explain(puzzles: Puzzles) -> list[Explanation]:
+    """Each puzzle's spare clues, and the proof that the others are needed."""
+    batch = as_batch(puzzles, allow_clashes=True)
+    solvable = count_solutions(batch, limit=1)
+    return [
+        _explained(puzzle) if count else Explanation([], {})
+        for puzzle, count in zip(batch[:, None], solvable, strict=True)
+    ]
 
 
 def solve(puzzles: Puzzles, *, threads: int | None = None) -> Solved:
@@ -75,6 +96,41 @@ def list_solutions(
     return kernel().solutions(puzzle, Cancel(), _checked_limit(limit), forbidden)
 
 
+def solution_batches(puzzle: Batch, limit: int | None) -> Iterator[Batch]:
+    """The solutions of a batch of one, in bounded memory however many there are."""
+    left, waiting = _checked_limit(limit), [puzzle]
+    while waiting and left:
+        puzzle = waiting.pop()
+        if (
+            count_solutions(puzzle, limit=min(left, _SOLUTIONS_AT_A_TIME))[0]
+            == _SOLUTIONS_AT_A_TIME
+        ):
+            cases = puzzle.repeat(9, axis=0)
+            cases[:, puzzle.argmin()] = range(9, 0, -1)
+            waiting.extend(cases[:, None])
+        elif len(grids := list_solutions(puzzle, left)):
+            left -= len(grids)
+            yield grids
+
+
+def expand(puzzles: Puzzles, *, threads: int | None = None) -> Batch:
+    """Each puzzle with everything that naked and hidden singles place."""
+    rows = map_slices(kernel().expand, as_batch(puzzles), threads)
+    for index in np.flatnonzero(rows[:, 81] == 0)[:1].tolist():
+        raise PuzzleError(index, "singles lead to a contradiction: it has no solution; take it out")
+    return rows[:, :81].copy()
+
+
+def depth(puzzles: Puzzles, *, threads: int | None = None) -> NDArray[np.int8]:
+    """Each puzzle's trial-and-error depth; -1 if it has no solution, and -2 if it has several."""
+    return map_slices(kernel().depth, as_batch(puzzles), threads, least=4)
+
+
+def unique_solutions(batch: Batch, purpose: str, threads: int | None) -> Batch:
+    require_unique(batch, purpose, threads)
+    return solve(batch, threads=threads).grids
+
+
 def require_unique(batch: Batch, purpose: str, threads: int | None = None) -> None:
     counts = count_solutions(batch, limit=2, threads=threads)
     for index in np.flatnonzero(counts != 1)[:1].tolist():
@@ -87,6 +143,13 @@ def require_minimal(batch: Batch, purpose: str, threads: int | None = None) -> N
     for index in np.flatnonzero(verdicts != Verdict.MINIMAL)[:1].tolist():
         fault = _FAULTS[Verdict(verdicts[index])]
         raise PuzzleError(index, f"{fault}, but {purpose} must be minimal; take it out")
+
+
+def _explained(puzzle: Batch) -> Explanation:
+    grids = kernel().witnesses(puzzle, Cancel())
+    needed = np.flatnonzero(grids[:, 0])
+    spare = np.setdiff1d(np.flatnonzero(puzzle), needed).tolist()
+    return Explanation(spare, dict(zip(needed.tolist(), to_strings(grids[needed]), strict=True)))
 
 
 def _checked_limit(limit: int | None) -> int:

@@ -1,14 +1,52 @@
-"""Canonical forms: one string for all the morphs of a puzzle."""
+"""Canonical forms: one string for all the morphs of a puzzle. docs/vocabulary.md defines them."""
 
+import numpy as np
+from numpy.typing import NDArray
+
+from cluehunt._kernel import Cancel
 from cluehunt.batch import Batch, Puzzles, as_batch
 from cluehunt.errors import InputError
 from cluehunt.machine import kernel, map_slices
+from cluehunt.solving import require_unique
+from cluehunt.transforms import Codes, Transform, from_codes
 
-FORMS = ("subcanon",)
+# With the kernel's number for each. The smallest pattern is that of the `patminlex` form.
+FORMS = {"subcanon": 0, "minlex": 1, "patminlex": 2, "solution": 3, "pattern": 2}
 
 
 def canon(puzzles: Puzzles, form: str = "subcanon", *, threads: int | None = None) -> Batch:
-    """The canonical form of each puzzle, in order."""
+    """The canonical form of each puzzle, in order. A `pattern` has 1 for each clue."""
+    batch, number = _checked(puzzles, form, threads), FORMS[form]
+    forms = map_slices(lambda part, cancel: kernel().canon(part, cancel, number), batch, threads)
+    return forms.clip(max=1) if form == "pattern" else forms
+
+
+def canon_transforms(
+    puzzles: Puzzles, form: str = "subcanon", *, threads: int | None = None
+) -> list[Transform]:
+    """For each puzzle, a transform that takes it to its canonical form."""
+    return from_codes(canon_codes(puzzles, form, threads))
+
+
+def automorphisms(puzzles: Puzzles, *, threads: int | None = None) -> NDArray[np.uint32]:
+    """For each puzzle, the number of cell maps that, with a relabelling, give it back."""
+    return map_slices(kernel().automorphisms, as_batch(puzzles), threads)
+
+
+def canon_codes(puzzles: Puzzles, form: str, threads: int | None) -> Codes:
+    batch, number = _checked(puzzles, form, threads), FORMS[form]
+    return map_slices(lambda part, stop: kernel().transforms(part, stop, number), batch, threads)
+
+
+def subcanon(batch: Batch, cancel: Cancel) -> Batch:
+    """For moves: on this thread, and without checking the batch."""
+    return kernel().canon(batch, cancel, FORMS["subcanon"])
+
+
+def _checked(puzzles: Puzzles, form: str, threads: int | None) -> Batch:
     if form not in FORMS:
         raise InputError(f"there is no form {form!r}; choose from: {', '.join(FORMS)}")
-    return map_slices(kernel().subcanon, as_batch(puzzles), threads)
+    batch = as_batch(puzzles)
+    if form == "solution":
+        require_unique(batch, "a puzzle in solution form", threads)
+    return batch

@@ -8,7 +8,7 @@ from typing import NoReturn
 import click
 
 from cluehunt import __version__
-from cluehunt.cli import campaigns, line_commands, set_commands, speed
+from cluehunt.cli import campaigns, drawing, forms, set_commands, speed, verdicts
 from cluehunt.cli.options import say
 from cluehunt.errors import CluehuntError, InputError
 
@@ -17,7 +17,9 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 @click.group(
     commands=[
-        *line_commands.COMMANDS,
+        *verdicts.COMMANDS,
+        *forms.COMMANDS,
+        *drawing.COMMANDS,
         *set_commands.COMMANDS,
         *campaigns.COMMANDS,
         *speed.COMMANDS,

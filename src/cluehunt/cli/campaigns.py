@@ -8,7 +8,15 @@ from contextlib import closing
 import click
 
 from cluehunt.cli.hunt_display import HuntDisplay, counts_line, status_lines
-from cluehunt.cli.options import Inputs, Resources, parse_time, say, with_output, with_resources
+from cluehunt.cli.options import (
+    Inputs,
+    Resources,
+    parse_time,
+    say,
+    with_output,
+    with_resources,
+    with_skip_bad,
+)
 from cluehunt.cli.set_output import SetOutput, with_set_output
 from cluehunt.formats.output import open_output
 from cluehunt.formats.reader import Listing, located
@@ -28,6 +36,7 @@ with_directory = click.argument("directory", metavar="DIR")
 @click.option("--until", type=int, metavar="CLUES", help="Stop at a new puzzle of at least CLUES.")
 @click.option("--moves", metavar="LIST", help="Run these until closed, such as 39:5,38:4,twins.")
 @click.option("--min-clues", type=int, metavar="N", help="The smallest size kept; 37 among 39s.")
+@with_skip_bad
 @with_resources
 def hunt(
     directory: str,
@@ -37,6 +46,7 @@ def hunt(
     until: int | None,
     moves: str | None,
     min_clues: int | None,
+    skip_bad: bool,
     resources: Resources,
 ) -> None:
     """Start or resume the campaign in DIR.
@@ -45,8 +55,8 @@ def hunt(
     campaign, and more can be added at any time; the other options hold for this run. Finds of the
     top sizes are printed as they come. Stop it in any way: only the batches in flight are lost.
     """
-    seeds = Inputs(seed).listing() if seed else Listing([])
-    listed = Inputs(known).listing().puzzles if known else None
+    seeds = Inputs(seed, skip_bad).listing() if seed else Listing([])
+    listed = Inputs(known, skip_bad).listing().puzzles if known else None
     display, resume = HuntDisplay(), _resume_command(directory, moves, min_clues)
     try:
         with located(seeds), closing(display):

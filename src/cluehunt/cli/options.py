@@ -10,6 +10,7 @@ import click
 
 from cluehunt.formats.reader import Chunk, Listing, read_chunks
 from cluehunt.machine import MOST_THREADS
+from cluehunt.unavoidable import USUAL_SIZE
 
 Command = Callable[..., None]
 
@@ -115,4 +116,17 @@ with_output = click.option(
     "--output",
     metavar="FILE",
     help="Write here, whole or not at all; compressed if named .gz or .zst.",
+)
+
+with_max_size = click.option(
+    "--max-size",
+    type=int,
+    default=USUAL_SIZE,
+    show_default=True,
+    metavar="N",
+    help="Unavoidable sets of up to N cells.",
+)
+
+with_random_seed = click.option(
+    "--random-seed", type=click.IntRange(0), metavar="N", help="Make the same random choices again."
 )

@@ -1,12 +1,34 @@
 """Set commands: `puzzle TAB clues`, in subcanon form, sorted bytewise, without duplicates."""
 
+from collections.abc import Callable
+from contextlib import nullcontext
+
 import click
 
-from cluehunt.cli.options import Inputs, Resources, with_inputs, with_resources
+from cluehunt.batch import Batch
+from cluehunt.cli.options import Inputs, Resources, with_inputs, with_max_size, with_resources
 from cluehunt.cli.set_output import SetOutput, print_search, with_set_output, with_stream
+from cluehunt.formats.output import open_output, write_lines
 from cluehunt.formats.reader import located
+from cluehunt.moves.minimize import minimize_search
+from cluehunt.moves.minus import minus_search
 from cluehunt.moves.near import near_move, near_search
+from cluehunt.moves.plus import plus_search
+from cluehunt.moves.search import Search
+from cluehunt.moves.swaps import swaps_search
 from cluehunt.moves.twins import twins_search
+
+with_min_clues = click.option(
+    "--min-clues", type=int, default=0, metavar="N", help="Leave out smaller results, to save time."
+)
+
+
+def _run(start: Callable[[Batch], Search], inputs: Inputs, out: SetOutput, stream: bool) -> Search:
+    listing = inputs.listing()
+    with located(listing):
+        search = start(listing.puzzles)
+    print_search(search, listing, out, stream)
+    return search
 
 
 @click.command()
@@ -30,26 +52,96 @@ def near(
 
     A deleted clue may come back, so a minimal input is among the results when M is at least N.
     """
-    move, listing = near_move(minus, plus, floor), inputs.listing()
-    with located(listing):
-        search = near_search(listing.puzzles, move, resources.threads, resources.memory)
-    print_search(search, listing, out, stream)
+    move, limits = near_move(minus, plus, floor), (resources.threads, resources.memory)
+    _run(lambda batch: near_search(batch, move, *limits), inputs, out, stream)
 
 
 @click.command()
+@click.argument("n", type=click.IntRange(0, 81))
 @with_inputs
 @with_stream
 @with_set_output
 @with_resources
-def twins(inputs: Inputs, stream: bool, out: SetOutput, resources: Resources) -> None:
+def minus(n: int, inputs: Inputs, stream: bool, out: SetOutput, resources: Resources) -> None:
+    """Print every puzzle with N clues fewer."""
+    limits = resources.threads, resources.memory
+    _run(lambda batch: minus_search(batch, n, *limits), inputs, out, stream)
+
+
+@click.command()
+@click.argument("m", type=click.IntRange(0))
+@with_inputs
+@click.option(
+    "--multi", metavar="FILE", help="Write the irreducible ones with several solutions here."
+)
+@with_stream
+@with_set_output
+@with_resources
+def plus(
+    m: int, inputs: Inputs, multi: str | None, stream: bool, out: SetOutput, resources: Resources
+) -> None:
+    """Print every minimal puzzle with up to M clues more."""
+    options = m, multi is not None, resources.threads, resources.memory
+    with nullcontext() if multi is None else open_output(multi) as file:
+        search = _run(lambda batch: plus_search(batch, *options), inputs, out, stream)
+        if file:
+            write_lines(file, search.multi.sorted(), bare=out.bare)
+
+
+@click.command()
+@with_inputs
+@with_min_clues
+@with_stream
+@with_set_output
+@with_resources
+def minimize(
+    inputs: Inputs, min_clues: int, stream: bool, out: SetOutput, resources: Resources
+) -> None:
+    """Print every minimal puzzle inside each unique input."""
+    limits = resources.threads, resources.memory
+    _run(lambda batch: minimize_search(batch, min_clues, *limits), inputs, out, stream)
+
+
+@click.command()
+@with_inputs
+@click.option("--all", "redundant_too", is_flag=True, help="Print redundant twins too.")
+@with_stream
+@with_set_output
+@with_resources
+def twins(
+    inputs: Inputs, redundant_too: bool, stream: bool, out: SetOutput, resources: Resources
+) -> None:
     """Print the minimal twins that are not inputs.
 
     A twin has a unique puzzle's pattern, and its solution in every blank cell.
     """
-    listing = inputs.listing()
-    with located(listing):
-        search = twins_search(listing.puzzles, resources.threads, resources.memory)
-    print_search(search, listing, out, stream)
+    limits = resources.threads, resources.memory
+    _run(lambda batch: twins_search(batch, redundant_too, *limits), inputs, out, stream)
 
 
-COMMANDS = [near, twins]
+@click.command()
+@with_inputs
+@with_max_size
+@with_min_clues
+@with_stream
+@with_set_output
+@with_resources
+def swaps(
+    inputs: Inputs,
+    max_size: int,
+    min_clues: int,
+    stream: bool,
+    out: SetOutput,
+    resources: Resources,
+) -> None:
+    """Print the minimal puzzles from swaps that are not inputs.
+
+    A swap refills one minimal unavoidable set of the solution: any of up to --max-size cells, and
+    any within two rows, two columns or two digits. One with clues to spare gives every minimal
+    puzzle inside it. That is tens of thousands for a 39, nearly all below 33 clues: see --min-clues.
+    """
+    limits = resources.threads, resources.memory
+    _run(lambda batch: swaps_search(batch, max_size, min_clues, *limits), inputs, out, stream)
+
+
+COMMANDS = [near, minus, plus, minimize, twins, swaps]

@@ -82,7 +82,9 @@ def _is_like_a_puzzle(run: bytes) -> bool:
 def _refuse_spaced_cells(text: bytes) -> None:
     strange = text.translate(None, CELLS + _SPACING)
     # A few stray characters do not turn a line of cells into prose.
-    for stretch in _SPACED_CELLS.findall(text.translate(None, strange) if len(strange) < 4 else text):
+    for stretch in _SPACED_CELLS.findall(
+        text.translate(None, strange) if len(strange) < 4 else text
+    ):
         sizes = Counter(map(len, _GROUPS.findall(stretch)))
         cells = sum(size * count for size, count in sizes.items())
         evenly = max(size * sizes[size] for size in (1, 3, 9)) >= 0.6 * cells

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cluehunt.errors import InputError
 from cluehunt.executors import Move
 from cluehunt.moves.near import Near
+from cluehunt.moves.swaps import Swaps
 from cluehunt.moves.twins import Twins
 
 # No larger size has enough puzzles to feed a hunt.
@@ -21,8 +22,10 @@ _ORDER = (
     (1, "twins"),
     (0, "near:2"),
     (1, "near:1"),
+    (0, "swaps"),
     (0, "near:3"),
     (1, "near:2"),
+    (1, "swaps"),
     (2, "twins"),
     (2, "near:1"),
     (1, "near:3"),
@@ -35,7 +38,7 @@ _ORDER = (
 _ABOVE_TOP = ("twins", "near:2", "near:3", "near:4")
 _FAR_BELOW_TOP = ("twins", "near:1", "near:2")
 
-_NAMED_MOVES: dict[str, Move] = {"twins": Twins()}
+_NAMED_MOVES = ("twins", "swaps")
 _ENTRY = re.compile(rf"(?:(\d\d?):)?({'|'.join(_NAMED_MOVES)})|(\d\d?):(\d\d?)", re.ASCII)
 
 
@@ -48,8 +51,10 @@ class Step(NamedTuple):
     def __str__(self) -> str:
         return f"{self.clues}:{self.move.removeprefix('near:')}"
 
-    def action(self) -> Move:
-        return _NAMED_MOVES.get(self.move) or Near(int(self.move.removeprefix("near:")))
+    def action(self, min_clues: int) -> Move:
+        if self.move in _NAMED_MOVES:
+            return Twins() if self.move == "twins" else Swaps(min_clues=min_clues)
+        return Near(int(self.move.removeprefix("near:")))
 
 
 @dataclass(frozen=True)
@@ -71,7 +76,7 @@ class Plan:
             return top_size(sizes) - _SIZES_BELOW_TOP
         # This must not depend on what has been found, or the closure would depend on the order.
         named = [clues for _, clues in self._entries() if clues is not None]
-        return min([_HIGHEST_TOP - _SIZES_BELOW_TOP, *named]) if named else 0
+        return min([_HIGHEST_TOP - _SIZES_BELOW_TOP, *(named or sizes)])
 
     def steps(self, sizes: Collection[int]) -> list[Step]:
         """The most urgent first."""

@@ -154,7 +154,8 @@ class _Hunt:
         for queue in filter(None, self._queues.ordered):
             ids = queue.take()
             batch = self._store.puzzles(ids)
-            return Task(queue.step.action(), batch, np.arange(ids.start, ids.stop), queue)
+            move = queue.step.action(self._queues.min_clues)
+            return Task(move, batch, np.arange(ids.start, ids.stop), queue)
         return None
 
     def _commit(self, report: Report[Queue]) -> None:

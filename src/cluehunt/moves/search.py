@@ -4,11 +4,13 @@ from collections.abc import Generator
 
 import numpy as np
 
-from cluehunt.batch import Batch
+from cluehunt.batch import Batch, Puzzles, as_batch
 from cluehunt.dispatch import Dispatcher, Pace, Task
 from cluehunt.errors import UnfinishedError
 from cluehunt.executors import Move, ThreadExecutor
 from cluehunt.sets import PuzzleSet
+from cluehunt.solving import require_unique
+from cluehunt.symmetry import canon
 
 # After this many refusals the rest of the list is presumably no better, and the search stops.
 MOST_REFUSALS = 5
@@ -27,6 +29,7 @@ class Search:
         leave_out: Batch | None = None,
     ) -> None:
         self.results = PuzzleSet()
+        self.multi = PuzzleSet()  # The results that are not unique, if the move keeps any.
         self.finished = np.zeros(len(puzzles), np.bool_)
         self._move = move
         self._puzzles = puzzles
@@ -43,7 +46,9 @@ class Search:
             while len(self._refused) < MOST_REFUSALS and dispatcher.fill():
                 for report in dispatcher.reports(_POLL_SECONDS):
                     self._pace.learn(len(report.task.ids), report.outcome.cpu_seconds)
-                    fresh = self.results.add(self._left_out.lacks(report.outcome.puzzles))
+                    puzzles, unique = report.outcome.puzzles, report.outcome.unique
+                    self.multi.add(puzzles[~unique])
+                    fresh = self.results.add(self._left_out.lacks(puzzles[unique]))
                     self.finished[report.finished] = True
                     self._refused += report.refused.tolist()
                     yield fresh
@@ -66,3 +71,12 @@ class Search:
         ids = np.arange(self._next, self._next + size)
         self._next += size
         return Task(self._move, self._puzzles[ids], ids, None, alone=len(self._puzzles) == 1)
+
+
+def search_for_others(
+    move: Move, puzzles: Puzzles, purpose: str, threads: int | None, memory: int | None
+) -> Search:
+    """A move from unique puzzles, whose results leave those puzzles out."""
+    batch = as_batch(puzzles)
+    require_unique(batch, purpose, threads)
+    return Search(move, batch, threads, memory, leave_out=canon(batch, threads=threads))

@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass
 
-from cluehunt.batch import Batch, Puzzles, as_batch
+from cluehunt.batch import Batch, Puzzles
 from cluehunt.executors import Outcome, Workshop
 from cluehunt.machine import kernel
-from cluehunt.moves.search import Search
-from cluehunt.solving import require_unique
-from cluehunt.symmetry import canon
+from cluehunt.moves.search import Search, search_for_others
 
 # Minimal puzzles have up to a few thousand twins, but a full grid has 6.7e21.
 MOST_TWINS = 1_000_000
@@ -15,18 +13,27 @@ MOST_TWINS = 1_000_000
 
 @dataclass(frozen=True)
 class Twins:
+    redundant_too: bool = False
+
     limit = f"it has over {MOST_TWINS:,} twins, the most that are tried; use one with fewer clues"
 
     def __call__(self, batch: Batch, workshop: Workshop) -> Outcome:
-        return workshop.outcome(*kernel().twins(batch, workshop.cancel, MOST_TWINS))
+        finds = kernel().twins(batch, workshop.cancel, self.redundant_too, MOST_TWINS)
+        return workshop.canonical_outcome(*finds)
 
 
-def twins(puzzles: Puzzles, *, threads: int | None = None, memory: int | None = None) -> Batch:
+def twins(
+    puzzles: Puzzles,
+    *,
+    redundant_too: bool = False,
+    threads: int | None = None,
+    memory: int | None = None,
+) -> Batch:
     """The minimal twins of unique puzzles, less those puzzles, sorted, in subcanon form."""
-    return twins_search(puzzles, threads, memory).collect()
+    return twins_search(puzzles, redundant_too, threads, memory).collect()
 
 
-def twins_search(puzzles: Puzzles, threads: int | None, memory: int | None) -> Search:
-    batch = as_batch(puzzles)
-    require_unique(batch, "a puzzle with twins", threads)
-    return Search(Twins(), batch, threads, memory, leave_out=canon(batch, threads=threads))
+def twins_search(
+    puzzles: Puzzles, redundant_too: bool, threads: int | None, memory: int | None
+) -> Search:
+    return search_for_others(Twins(redundant_too), puzzles, "a puzzle with twins", threads, memory)

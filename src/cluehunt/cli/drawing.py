@@ -1,0 +1,57 @@
+"""The `show` command."""
+
+from collections.abc import Iterator
+
+import click
+
+from cluehunt.batch import to_strings
+from cluehunt.cli.options import Inputs, Resources, with_inputs, with_output, with_resources
+from cluehunt.drawing import as_svg, as_text
+from cluehunt.errors import InputError
+from cluehunt.formats.output import open_output
+
+MOST_IN_PICTURE = 10_000
+
+
+@click.command()
+@with_inputs
+@click.option("--svg", is_flag=True, help="One SVG picture of them all, with tags as captions.")
+@with_output
+@with_resources
+def show(inputs: Inputs, svg: bool, output: str | None, resources: Resources) -> None:
+    """Draw each puzzle."""
+    with open_output(output) as file:
+        for part in _picture(inputs) if svg else _grids(inputs):
+            file.write(part)
+
+
+def _tagged(inputs: Inputs) -> Iterator[tuple[str, bytes]]:
+    for chunk in inputs.chunks():
+        tags = chunk.tags or [b""] * len(chunk.puzzles)
+        yield from zip(to_strings(chunk.puzzles), tags, strict=True)
+
+
+def _grids(inputs: Inputs) -> Iterator[bytes]:
+    for index, (puzzle, tag) in enumerate(_tagged(inputs)):
+        gap, title = b"\n" if index else b"", tag and b"# %b\n" % tag
+        yield gap + title + f"{as_text(puzzle)}\n".encode()
+
+
+def _picture(inputs: Inputs) -> Iterator[bytes]:
+    puzzles, captions = [], []
+    for puzzle, tag in _tagged(inputs):
+        puzzles.append(puzzle)
+        captions.append(_decoded(tag))
+        if len(puzzles) > MOST_IN_PICTURE:
+            raise InputError(f"a picture holds at most {MOST_IN_PICTURE:,} puzzles; give fewer")
+    yield f"{as_svg(puzzles, captions)}\n".encode()
+
+
+def _decoded(tag: bytes) -> str:
+    try:
+        return tag.decode()
+    except UnicodeDecodeError:
+        return tag.decode("cp1252", "replace")
+
+
+COMMANDS = [show]

@@ -1,0 +1,118 @@
+"""Line commands that write a puzzle in another way, or describe its grid."""
+
+from collections.abc import Iterator
+
+import click
+import numpy as np
+
+from cluehunt import symmetry, transforms
+from cluehunt.batch import Batch, cell_name, characters
+from cluehunt.cli.line_output import SLOW, Tags, print_lines, print_text, repeated_tag
+from cluehunt.cli.options import (
+    Inputs,
+    Resources,
+    with_inputs,
+    with_max_size,
+    with_output,
+    with_random_seed,
+    with_resources,
+)
+from cluehunt.formats.lines import Column, join_columns, words
+from cluehunt.unavoidable import UnavoidableSets, check_size, counts_by_size, unavoidable_sets
+
+_PATTERN_MARKS = np.frombuffer(b".x", np.uint8)
+_CELL_NAMES = np.array([cell_name(cell) for cell in range(81)], object)
+
+
+@click.command()
+@with_inputs
+@with_output
+@with_resources
+def convert(inputs: Inputs, output: str | None, resources: Resources) -> None:
+    """Print each puzzle as 81 characters, with `.` for a blank."""
+    print_lines(inputs, output, lambda batch: [characters(batch)])
+
+
+@click.command()
+@with_inputs
+@click.option(
+    "--form", type=click.Choice(list(symmetry.FORMS)), default="subcanon", show_default=True
+)
+@click.option("--automorphisms", is_flag=True, help="Add the number of automorphisms.")
+@click.option("--transform", is_flag=True, help="Add the transform that leads to the form.")
+@with_output
+@with_resources
+def canon(
+    inputs: Inputs,
+    form: str,
+    automorphisms: bool,
+    transform: bool,
+    output: str | None,
+    resources: Resources,
+) -> None:
+    """Print each puzzle's canonical form, which all its morphs share.
+
+    A transform such as t/r123789456/c213456789/d987654321 reads: transpose, take the rows and the
+    columns in these orders, and write these digits for 1 to 9.
+    """
+    threads = resources.threads
+
+    def columns(batch: Batch) -> list[Column]:
+        forms = symmetry.canon(batch, form, threads=threads)
+        fields = [_PATTERN_MARKS[forms] if form == "pattern" else characters(forms)]
+        if automorphisms:
+            fields.append(words(symmetry.automorphisms(batch, threads=threads).tolist()))
+        if transform:
+            fields.append(words(transforms.code_texts(symmetry.canon_codes(batch, form, threads))))
+        return fields
+
+    print_lines(inputs, output, columns)
+
+
+@click.command()
+@with_inputs
+@with_random_seed
+@with_output
+@with_resources
+def morph(
+    inputs: Inputs, random_seed: int | None, output: str | None, resources: Resources
+) -> None:
+    """Print a random morph of each puzzle."""
+    random = transforms.generator(random_seed)
+    print_lines(inputs, output, lambda batch: [characters(transforms.random_morphs(batch, random))])
+
+
+@click.command()
+@with_inputs
+@with_max_size
+@click.option("--count", is_flag=True, help="Print the number of sets of each size from 4 up.")
+@with_output
+@with_resources
+def unavoidable(
+    inputs: Inputs, max_size: int, count: bool, output: str | None, resources: Resources
+) -> None:
+    """Print the minimal unavoidable sets of grids or unique puzzles.
+
+    Each has a line: the grid, its size, its valency and its cells.
+    """
+    check_size(max_size)
+
+    def printer(batch: Batch, tags: Tags) -> Iterator[bytes]:
+        found = unavoidable_sets(batch, max_size=max_size, threads=resources.threads)
+        for index, sets in enumerate(found):
+            fields = ["\t".join(map(str, counts_by_size(sets, max_size)))] if count else _rows(sets)
+            grids = characters(sets.grid).repeat(len(fields), axis=0)
+            yield join_columns([grids, words(fields)], repeated_tag(tags, index, len(fields)))
+
+    print_text(inputs, output, printer, at_a_time=SLOW)
+
+
+def _rows(sets: UnavoidableSets) -> list[str]:
+    names = (_CELL_NAMES[cells] for cells in sets.cells)
+    return [
+        f"{len(cells)}\t{valency}\t{','.join(cells)}"
+        for cells, valency in zip(names, sets.valencies.tolist(), strict=True)
+    ]
+
+
+COMMANDS = [convert, canon, morph, unavoidable]

@@ -1,0 +1,147 @@
+"""Line commands that solve and judge."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import click
+import numpy as np
+
+from cluehunt import solving
+from cluehunt.batch import Batch, cell_name, characters, to_strings
+from cluehunt.cli.line_output import SLOW, Tags, print_lines, print_text, repeated_tag
+from cluehunt.cli.options import Inputs, Resources, say, with_inputs, with_output, with_resources
+from cluehunt.formats.lines import Column, clue_column, join_columns, words
+from cluehunt.solving import Verdict
+
+_VERDICTS = words(list(Verdict))
+_MEETING = {"minimal": [Verdict.MINIMAL], "unique": [Verdict.MINIMAL, Verdict.REDUNDANT]}
+_NO_DEPTH = {solving.NO_SOLUTION: "none", solving.SEVERAL_SOLUTIONS: "multiple"}
+
+
+@click.command()
+@with_inputs
+@click.option("--require", type=click.Choice(list(_MEETING)), help="Exit with 1 unless all are so.")
+@click.option(
+    "--explain",
+    is_flag=True,
+    help="Add the spare clues, and for each needed clue a grid that contradicts it alone.",
+)
+@with_output
+@with_resources
+def check(
+    inputs: Inputs, require: str | None, explain: bool, output: str | None, resources: Resources
+) -> None:
+    """Print each puzzle, its clues and a verdict.
+
+    \b
+    minimal      one solution, and every clue is needed
+    redundant    one solution, and a clue to spare
+    irreducible  several solutions, and deleting any clue gives more
+    multiple     several solutions, and a clue to spare
+    unsolvable   no solution
+    """
+    tally = np.zeros(len(Verdict), np.intp)
+
+    def columns(batch: Batch) -> list[Column]:
+        verdicts = solving.check(batch, threads=resources.threads)
+        np.add.at(tally, verdicts, 1)
+        proofs = _proof_columns(batch) if explain else []
+        return [characters(batch), clue_column(batch), _VERDICTS[verdicts], *proofs]
+
+    print_lines(inputs, output, columns, allow_clashes=True, at_a_time=SLOW if explain else 8192)
+    if require and (failed := tally.sum() - tally[_MEETING[require]].sum()):
+        say(f"cluehunt: not {require}: {failed:,} of {tally.sum():,}")
+        raise click.exceptions.Exit(1)
+
+
+def _proof_columns(batch: Batch) -> list[Column]:
+    explanations = solving.explain(batch)
+    spare = [",".join(map(cell_name, one.spare)) for one in explanations]
+    needed = [
+        ",".join(f"{cell_name(cell)}={grid}" for cell, grid in one.witnesses.items())
+        for one in explanations
+    ]
+    return [words([field or "-" for field in fields]) for fields in (spare, needed)]
+
+
+@click.command()
+@with_inputs
+@click.option("--count", is_flag=True, help="Print the number of solutions instead.")
+@click.option("--all", "every", is_flag=True, help="Print a line for each solution.")
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="Stop at N solutions each.")
+@with_output
+@with_resources
+def solve(
+    inputs: Inputs,
+    count: bool,
+    every: bool,
+    limit: int | None,
+    output: str | None,
+    resources: Resources,
+) -> None:
+    """Print each puzzle and its solution, `none` or `multiple`.
+
+    A count that stopped at the limit is printed as N+.
+    """
+    if count and every:
+        raise click.UsageError("Give --count or --all, not both.")
+    if limit and not (count or every):
+        raise click.UsageError("--limit goes with --count or --all.")
+
+    def counted(batch: Batch) -> list[Column]:
+        counts = solving.count_solutions(batch, limit=limit, threads=resources.threads).tolist()
+        return [characters(batch), words([f"{n}+" if n == limit else n for n in counts])]
+
+    def solved(batch: Batch) -> list[Column]:
+        grids, counts = solving.solve(batch, threads=resources.threads)
+        others = words(["none", "." * 81, "multiple"])[counts]
+        return [characters(batch), np.where((counts == 1)[:, None], characters(grids), others)]
+
+    if every:
+        print_text(inputs, output, partial(_every_solution, limit), allow_clashes=True)
+    else:
+        print_lines(inputs, output, counted if count else solved, allow_clashes=True)
+
+
+def _every_solution(limit: int | None, batch: Batch, tags: Tags) -> Iterator[bytes]:
+    for index, puzzle in enumerate(batch[:, None]):
+        printed = 0
+        for grids in solving.solution_batches(puzzle, limit):
+            printed += len(grids)
+            columns = [characters(puzzle).repeat(len(grids), axis=0), characters(grids)]
+            yield join_columns(columns, repeated_tag(tags, index, len(grids)))
+        if not printed:
+            yield join_columns([characters(puzzle), words(["none"])], repeated_tag(tags, index, 1))
+        elif printed == limit and solving.count_solutions(puzzle, limit=limit + 1)[0] > limit:
+            say(f"cluehunt: {to_strings(puzzle)[0]} has more than these {limit:,} solutions")
+
+
+@click.command()
+@with_inputs
+@with_output
+@with_resources
+def expand(inputs: Inputs, output: str | None, resources: Resources) -> None:
+    """Print each puzzle with all that naked and hidden singles place."""
+    threads = resources.threads
+    print_lines(inputs, output, lambda batch: [characters(solving.expand(batch, threads=threads))])
+
+
+@click.command()
+@with_inputs
+@with_output
+@with_resources
+def depth(inputs: Inputs, output: str | None, resources: Resources) -> None:
+    """Print each puzzle and its trial-and-error depth.
+
+    0 means that singles solve it; the hardest known puzzles have 3. A puzzle that is not unique
+    gets `none` or `multiple`.
+    """
+
+    def columns(batch: Batch) -> list[Column]:
+        depths = solving.depth(batch, threads=resources.threads).tolist()
+        return [characters(batch), words([_NO_DEPTH.get(depth, depth) for depth in depths])]
+
+    print_lines(inputs, output, columns, at_a_time=8 * SLOW)
+
+
+COMMANDS = [check, solve, expand, depth]

@@ -1,0 +1,57 @@
+"""Adding clues: the neighbourhood search with none deleted, and the rungs of the ladder."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from cluehunt.batch import Batch, Puzzles, as_batch
+from cluehunt.errors import InputError
+from cluehunt.executors import Outcome, Workshop
+from cluehunt.machine import kernel
+from cluehunt.moves.near import ANY, Method, Near
+from cluehunt.moves.search import Search
+
+
+@dataclass(frozen=True)
+class Plus:
+    """Up to `most` clues more. With `multi`, also the irreducible results that are not unique."""
+
+    most: int
+    multi: bool = False
+
+    limit = Near.limit
+
+    def __call__(self, batch: Batch, workshop: Workshop) -> Outcome:
+        if not self.multi:
+            return Near(0, self.most)(batch, workshop)
+        outcome = Near(0, self.most, method=Method.SOLVER_WITH_MULTI)(batch, workshop)
+        return replace(outcome, unique=kernel().count(outcome.puzzles, workshop.cancel, 2) == 1)
+
+
+class Irreducible(NamedTuple):
+    """Irreducible puzzles: those with one solution, and those with several."""
+
+    minimal: Batch
+    multi: Batch
+
+
+def plus(
+    puzzles: Puzzles, m: int, *, threads: int | None = None, memory: int | None = None
+) -> Batch:
+    """Every minimal puzzle with up to `m` clues more, sorted, in subcanon form."""
+    return plus_search(puzzles, m, False, threads, memory).collect()
+
+
+def plus_multi(
+    puzzles: Puzzles, m: int, *, threads: int | None = None, memory: int | None = None
+) -> Irreducible:
+    """What `plus` gives, and the irreducible puzzles with several solutions and 1 to `m` more."""
+    search = plus_search(puzzles, m, True, threads, memory)
+    return Irreducible(search.collect(), search.multi.sorted())
+
+
+def plus_search(
+    puzzles: Puzzles, m: int, multi: bool, threads: int | None, memory: int | None
+) -> Search:
+    if m < 0:
+        raise InputError(f"the clues to add must be 0 or more, not {m}")
+    return Search(Plus(min(m, ANY), multi), as_batch(puzzles), threads, memory)

@@ -1,0 +1,46 @@
+"""Swaps: the same pattern, with one minimal unavoidable set of the solution refilled."""
+
+from dataclasses import dataclass
+
+from cluehunt.batch import Batch, Puzzles, checked_clues
+from cluehunt.executors import Outcome, Workshop
+from cluehunt.machine import kernel
+from cluehunt.moves.search import Search, search_for_others
+from cluehunt.unavoidable import USUAL_SIZE, check_size
+
+
+@dataclass(frozen=True)
+class Swaps:
+    max_size: int = USUAL_SIZE
+    min_clues: int = 0
+
+    limit = "its swaps hold more minimal puzzles than fit the memory; raise --min-clues or --memory"
+
+    def __call__(self, batch: Batch, workshop: Workshop) -> Outcome:
+        bounds = self.max_size, self.min_clues, workshop.memory
+        return workshop.canonical_outcome(*kernel().swaps(batch, workshop.cancel, *bounds))
+
+
+def swaps(
+    puzzles: Puzzles,
+    *,
+    max_size: int = USUAL_SIZE,
+    min_clues: int = 0,
+    threads: int | None = None,
+    memory: int | None = None,
+) -> Batch:
+    """The minimal puzzles from the swaps of unique puzzles, less those, sorted, in subcanon form.
+
+    It tries every minimal unavoidable set of up to `max_size` cells, and every one within two rows,
+    two columns or two digits. A swap with clues to spare gives the minimal puzzles inside it: for a
+    39 there are tens of thousands, and `min_clues` leaves the small ones out.
+    """
+    return swaps_search(puzzles, max_size, min_clues, threads, memory).collect()
+
+
+def swaps_search(
+    puzzles: Puzzles, max_size: int, min_clues: int, threads: int | None, memory: int | None
+) -> Search:
+    check_size(max_size)
+    move = Swaps(max_size, checked_clues(min_clues, "--min-clues"))
+    return search_for_others(move, puzzles, "a puzzle with swaps", threads, memory)

@@ -1,0 +1,54 @@
+"""Minimal unavoidable sets: the cells of a grid that, blanked, can be filled in another way."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cluehunt._kernel import Cancel
+from cluehunt.batch import Batch, Puzzles, as_batch, clue_counts
+from cluehunt.errors import InputError
+from cluehunt.machine import kernel, side_by_side
+from cluehunt.solving import unique_solutions
+
+SMALLEST_SET = 4
+USUAL_SIZE = 12
+LARGEST_SIZE = 30  # Each cell more takes three times as long: this is months for one grid.
+
+
+class UnavoidableSets(NamedTuple):
+    """One grid's minimal unavoidable sets, by size and then by cells."""
+
+    grid: NDArray[np.uint8]
+    cells: NDArray[np.bool_]  # A row of 81 for each set.
+    valencies: NDArray[np.intp]
+
+
+def unavoidable_sets(
+    puzzles: Puzzles, *, max_size: int = USUAL_SIZE, threads: int | None = None
+) -> list[UnavoidableSets]:
+    """Every minimal unavoidable set of up to `max_size` cells, for each grid or unique puzzle."""
+    check_size(max_size)
+    grids = unique_solutions(as_batch(puzzles), "a puzzle that stands for a grid", threads)
+
+    def of_one(grid: Batch, cancel: Cancel) -> UnavoidableSets:
+        return _gathered(grid[0], kernel().unavoidable(grid, cancel, max_size)[0])
+
+    return list(side_by_side(of_one, grids[:, None], threads))
+
+
+def check_size(max_size: int) -> None:
+    if not SMALLEST_SET <= max_size <= LARGEST_SIZE:
+        limits = f"from {SMALLEST_SET} to {LARGEST_SIZE}"
+        raise InputError(f"--max-size must be {limits}, not {max_size}")
+
+
+def counts_by_size(sets: UnavoidableSets, max_size: int) -> list[int]:
+    sizes = clue_counts(sets.cells.view(np.uint8))
+    return list(map(int, np.bincount(sizes, minlength=max_size + 1)[SMALLEST_SET:]))
+
+
+def _gathered(grid: NDArray[np.uint8], rows: Batch) -> UnavoidableSets:
+    """The kernel repeats a set once for each other filling."""
+    starts = np.flatnonzero(np.diff(rows, axis=0, prepend=0).any(axis=1))
+    return UnavoidableSets(grid, rows[starts] != 0, np.diff(starts, append=len(rows)) + 1)
