@@ -1,0 +1,30 @@
+"""What the contest solvers raise."""
+
+
+class ContestError(ValueError):
+    """The input cannot be used, because of `cause`. `line` counts from 1, if one is to blame."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(cause, line)
+        self.cause = cause
+        self.line = line
+
+    def __str__(self) -> str:
+        return self.cause if self.line is None else f"line {self.line}: {self.cause}"
+
+
+class LimitError(ContestError):
+    """The input is valid, but its answer would take more than a stated limit allows."""
+
+
+class Budget:
+    """A limit on work that cannot be foreseen. It counts steps, so every machine agrees on it."""
+
+    def __init__(self, steps: int, cause: str) -> None:
+        self.left = steps
+        self._cause = cause
+
+    def spend(self, steps: int) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise LimitError(self._cause)

@@ -1,0 +1,235 @@
+"""Day 18, Snailfish: add nested pairs, reducing each sum by explosions and splits.
+
+Idea: a number is its integers in reading order, each with its depth, so neighbours are adjacent and
+nothing recurses. The explosions that open an addition depend on one operand at a time, but for
+what spills across the join, and are worked out once for each number. After them at most 16 integers
+remain, and a split that would nest too deeply is done together with its explosion.
+
+Cost: linear in the lines for the sum; quadratic for the best pair, which tries them all.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from cluehunt.contest.errors import Budget, ContestError, LimitError
+from cluehunt.contest.text import digits, integer, numbered_lines, quoted
+
+__all__ = ["Snailfish", "best_pair", "parse", "total"]
+
+MOST_PAIRED = 1_500
+MOST_SPLITS = 5_000_000
+# A whole list may take this many splits, and this many more for each addition that it has done.
+SPARE_SPLITS, SPLITS_EACH = 50_000_000, 500
+
+_DEEPEST = 4
+_TOKEN = re.compile(r"[0-9]+|\S")
+_WANTED = {"item": "an integer or '['", ",": "','", "]": "']'"}
+
+
+class _Exploded(NamedTuple):
+    """What is left of a number when nothing in it can explode, and what left it at either end."""
+
+    values: list[int]
+    depths: list[int]
+    to_left: int
+    to_right: int
+    first_exploded: bool
+
+
+class Snailfish:
+    """An immutable snailfish number, as written: `Snailfish("[[1,2],3]")`."""
+
+    def __init__(self, text: str) -> None:
+        self._values, self._depths = _leaves(text)
+        self._line: int | None = None
+
+    @property
+    def magnitude(self) -> int:
+        return _magnitude(self._values, self._depths)
+
+    def reduced(self) -> "Snailfish":
+        values, depths, *_ = _explode(self._values, self._depths)
+        _split(values, depths)
+        return _number(values, depths)
+
+    def __add__(self, other: "Snailfish") -> "Snailfish":
+        if not isinstance(other, Snailfish):
+            return NotImplemented
+        values, depths = _join(self._operand, other._operand)
+        _split(values, depths)
+        return _number(values, depths)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Snailfish):
+            return NotImplemented
+        return (self._values, self._depths) == (other._values, other._depths)
+
+    def __hash__(self) -> int:
+        return hash((self._values, self._depths))
+
+    def __str__(self) -> str:
+        pieces = []
+        on_right: list[bool] = []  # For each open pair, whether its left side is done.
+        for value, depth in zip(self._values, self._depths, strict=True):
+            pieces.append("[" * (depth - len(on_right)) + digits(value))
+            on_right += [False] * (depth - len(on_right))
+            while on_right and on_right[-1]:
+                pieces.append("]")
+                on_right.pop()
+            if on_right:
+                pieces.append(",")
+                on_right[-1] = True
+        return "".join(pieces)
+
+    def __repr__(self) -> str:
+        return f"Snailfish('{self}')"
+
+    @cached_property
+    def _operand(self) -> _Exploded:
+        return _explode(self._values, [depth + 1 for depth in self._depths])
+
+
+def parse(text: str) -> list[Snailfish]:
+    numbers = []
+    for place, line in numbered_lines(text):
+        try:
+            numbers.append(Snailfish(line))
+        except ContestError as error:
+            raise type(error)(error.cause, place) from None
+        numbers[-1]._line = place
+    return numbers
+
+
+def total(numbers: Iterable[Snailfish]) -> Snailfish:
+    """The sum, from left to right. A lone number is reduced."""
+    numbers = list(numbers)
+    if not numbers:
+        raise ContestError("there are no numbers to add")
+    result = number = numbers[0]
+    budget = _budget()
+    try:
+        for number in numbers[1:]:
+            result = _number(*_add(result, number, budget))
+        return result.reduced()
+    except LimitError as error:
+        raise LimitError(error.cause, number._line) from None
+
+
+def best_pair(numbers: Iterable[Snailfish]) -> int | None:
+    """The greatest magnitude of a sum of two numbers at different places; None if there is none."""
+    counts = Counter(numbers)
+    if len(counts) > MOST_PAIRED:
+        cause = f"{len(counts):,} different numbers are over the limit of {MOST_PAIRED:,} for pairs"
+        raise LimitError(cause)
+    budget = _budget()
+    pairs = ((a, b) for a in counts for b in counts if a is not b or counts[a] > 1)
+    return max((_magnitude(*_add(a, b, budget)) for a, b in pairs), default=None)
+
+
+def _budget() -> Budget:
+    cause = f"the additions passed their limit of {SPARE_SPLITS:,} splits plus {SPLITS_EACH} each"
+    return Budget(SPARE_SPLITS, f"{cause}; the integers are too large")
+
+
+def _add(a: Snailfish, b: Snailfish, budget: Budget) -> tuple[list[int], list[int]]:
+    values, depths = _join(a._operand, b._operand)
+    budget.spend(_split(values, depths) - SPLITS_EACH)
+    return values, depths
+
+
+def _number(values: list[int], depths: list[int]) -> Snailfish:
+    number = Snailfish.__new__(Snailfish)
+    number._values, number._depths, number._line = tuple(values), tuple(depths), None
+    return number
+
+
+def _leaves(text: str) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """The integers of a number, and the brackets open at each."""
+    if not text.lstrip().startswith("["):
+        raise ContestError(f"{quoted(text)} is not a snailfish number, which is a pair like [1,2]")
+    values, depths = [], []
+    wanted, depth = ["item"], 0
+    for match in _TOKEN.finditer(text):
+        token, want = match[0], wanted.pop() if wanted else "end"
+        if want == "item" and token == "[":
+            wanted += "]", "item", ",", "item"
+            depth += 1
+        elif want == "item" and "0" <= token[0] <= "9":
+            values.append(integer(token))
+            depths.append(depth)
+        elif token == want:
+            depth -= token == "]"
+        else:
+            raise ContestError(
+                f"not a snailfish number: {quoted(token)} in column {match.start() + 1:,} "
+                f"should be {_WANTED.get(want, 'the end of the line')}"
+            )
+    if wanted:
+        raise ContestError(f"not a snailfish number: it ends with {depth:,} '[' still open")
+    return tuple(values), tuple(depths)
+
+
+def _explode(values: Sequence[int], depths: Sequence[int]) -> _Exploded:
+    """Every explosion, leftmost first, in one pass."""
+    kept, levels = [0], [0]  # A dummy catches what leaves on the left.
+    carry = 0
+    for value, depth in zip(values, depths, strict=True):
+        value, carry = value + carry, 0
+        # Deep pairs never stay, so a deep neighbour at this depth is this pair's left side.
+        while depth > _DEEPEST and depth == levels[-1]:
+            left = kept.pop()
+            levels.pop()
+            kept[-1] += left
+            value, carry, depth = 0, carry + value, depth - 1
+        kept.append(value)
+        levels.append(depth)
+    return _Exploded(kept[1:], levels[1:], kept[0], carry, depths[0] > _DEEPEST)
+
+
+def _join(a: _Exploded, b: _Exploded) -> tuple[list[int], list[int]]:
+    values, last = a.values + b.values, len(a.values) - 1
+    values[last] += b.to_left
+    # What lands on an integer that then explodes comes straight back.
+    values[last if b.first_exploded else last + 1] += a.to_right
+    return values, a.depths + b.depths
+
+
+def _split(values: list[int], depths: list[int]) -> int:
+    """Finish a reduction in place, and return how many splits it took."""
+    most = MOST_SPLITS // (1 + max(values).bit_length() // 256)
+    index, last = 0, len(values) - 1
+    for splits in range(most + 1):
+        while (value := values[index]) < 10:
+            if index == last:
+                return splits
+            index += 1
+        half = value >> 1
+        if depths[index] < _DEEPEST:
+            values[index] = value - half
+            depths[index] += 1
+            values.insert(index, half)
+            depths.insert(index, depths[index])
+            last += 1
+            continue
+        values[index] = 0
+        if index < last:
+            values[index + 1] += value - half
+        if index:
+            index -= 1
+            values[index] += half
+    raise LimitError(f"a reduction passed its limit of {most:,} splits; the integers are too large")
+
+
+def _magnitude(values: Sequence[int], depths: Sequence[int]) -> int:
+    lefts: list[int] = []
+    levels = [-1]
+    for value, depth in zip(values, depths, strict=True):
+        while depth == levels[-1]:
+            levels.pop()
+            value, depth = 3 * lefts.pop() + 2 * value, depth - 1
+        lefts.append(value)
+        levels.append(depth)
+    return lefts[0]

@@ -1,0 +1,141 @@
+"""Day 17, Trick Shot: the velocities that put a probe inside a target.
+
+Idea: the axes share nothing but time. Each vx is within the target's columns for one run of steps,
+and each vy within its rows for at most two; an integer square root gives their ends. A faster vx
+both enters and leaves no later, so those that meet one of vy's runs are a slice of a sorted list.
+
+Cost: one binary search for each vy, so all but linear in the largest coordinate.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, field
+from math import isqrt
+from typing import NamedTuple
+
+from cluehunt.contest.errors import ContestError, LimitError
+from cluehunt.contest.text import INTEGER, integer, numbered_lines, quoted
+
+__all__ = ["InfiniteHitsError", "Shots", "Target", "parse", "shots"]
+
+FARTHEST = 1_000_000
+
+_FOREVER = 10 * FARTHEST  # Later than any probe is within the target's rows.
+_RANGE = rf"\s*=\s*{INTEGER}\s*\.\.\s*{INTEGER}"
+_TARGET = re.compile(rf"target\s+area\s*:\s*x{_RANGE}\s*,\s*y{_RANGE}")
+
+_Run = tuple[int, int]  # The first step and the last.
+
+
+class InfiniteHitsError(ContestError):
+    """Infinitely many velocities hit, and their heights have no bound."""
+
+
+@dataclass(frozen=True)
+class Target:
+    """Each range has both its ends, in either order. `line` is its place in the input."""
+
+    x: tuple[int, int]
+    y: tuple[int, int]
+    line: int | None = field(default=None, compare=False)
+
+
+class Shots(NamedTuple):
+    """The greatest height of any velocity that hits, and how many do."""
+
+    peak: int
+    hits: int
+
+
+def parse(text: str) -> Target:
+    targets = []
+    for number, line in numbered_lines(text):
+        if not (match := _TARGET.fullmatch(line)):
+            cause = f"{quoted(line)} is not like 'target area: x=20..30, y=-10..-5'"
+            raise ContestError(cause, number)
+        x1, x2, y1, y2 = (integer(group, number) for group in match.groups())
+        targets.append(Target((x1, x2), (y1, y2), number))
+        if len(targets) > 1:
+            raise ContestError("this is a second target; give one", number)
+    return targets[0]
+
+
+def shots(target: Target) -> Shots:
+    (left, right), (bottom, top) = sorted(target.x), sorted(target.y)
+    level = bottom <= 0 <= top
+    if level and (_can_rest(left, right) or _can_rest(-right, -left)):
+        raise InfiniteHitsError(
+            "infinitely many velocities hit, and the height is unbounded: "
+            "the target includes y=0 and an x at which a probe comes to rest",
+            target.line,
+        )
+    across, up = max(-left, right), max(-bottom, top)
+    if max(across, up) > FARTHEST:
+        raise LimitError(f"a coordinate is beyond the limit of {FARTHEST:,}", target.line)
+    sides = [_Side(left, right, slowest=0), _Side(-right, -left, slowest=1)]
+    sides = [side for side in sides if side.firsts]
+    hits = fastest = 0
+    # A faster shot jumps over the rows both ways, or is back at y=0 after every vx has left.
+    for vy in range(min(bottom, 0), up + (across if level else 0) + 1):
+        if runs := _runs_within(vy, bottom, top):
+            for side in sides:
+                if found := side.meeting(runs):
+                    hits += found
+                    fastest = max(vy, 0)
+    return Shots(_triangle(fastest), hits)
+
+
+def _triangle(n: int) -> int:
+    return n * (n + 1) // 2
+
+
+def _can_rest(low: int, high: int) -> bool:
+    """Whether one of 0, 1, 3, 6, 10... lies in the range."""
+    return high >= 0 and _triangle((isqrt(8 * high + 1) - 1) // 2) >= low
+
+
+def _run_above(velocity: int, height: int) -> _Run | None:
+    """The t, negative ones too, at which `t * velocity - triangle(t - 1) >= height`.
+
+    That is `(2t - b)**2 <= b**2 - 8 * height`, with `b = 2 * velocity + 1`.
+    """
+    b = 2 * velocity + 1
+    if (square := b * b - 8 * height) < 0:
+        return None
+    root = isqrt(square)
+    return (b - root + 1) // 2, (b + root) // 2
+
+
+def _runs_within(vy: int, bottom: int, top: int) -> list[_Run]:
+    """The steps that end within the rows, earliest first."""
+    if (reach := _run_above(vy, bottom)) is None:
+        return []
+    over = _run_above(vy, top + 1)
+    runs = [(reach[0], over[0] - 1), (over[1] + 1, reach[1])] if over else [reach]
+    return [(max(first, 1), last) for first, last in runs if first <= last >= 1]
+
+
+class _Side:
+    """The runs of the rightward vx that are ever within the columns, from fastest to slowest."""
+
+    def __init__(self, left: int, right: int, slowest: int) -> None:
+        self.firsts: list[int] = []
+        self.lasts: list[int] = []
+        # Until it comes to rest, x follows the same parabola as y does up to its peak.
+        for vx in range(right, slowest - 1, -1):
+            if (reach := _run_above(vx, left)) is None:
+                break
+            past = _run_above(vx, right + 1)
+            first, last = max(reach[0], 1), past[0] - 1 if past else _FOREVER
+            if first <= last:
+                self.firsts.append(first)
+                self.lasts.append(last)
+
+    def meeting(self, runs: list[_Run]) -> int:
+        """How many vx are within the columns at some step of these runs."""
+        count = counted = 0
+        for first, last in runs:
+            start = bisect_left(self.lasts, first, counted)
+            counted = bisect_right(self.firsts, last, start)
+            count += counted - start
+        return count
