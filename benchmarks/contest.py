@@ -23,10 +23,10 @@ def full(day: int) -> Path:
     return CASES / f"day{day}" / "full_1.txt"
 
 
-def side_by_side(*jobs: Callable[[], Any], runs: int = RUNS) -> list[float]:
+def side_by_side(*jobs: Callable[[], Any]) -> list[float]:
     """Each job's best time, in turns, so that noise falls on all alike."""
     best = [float("inf")] * len(jobs)
-    for _ in range(runs):
+    for _ in range(RUNS):
         for index, job in enumerate(jobs):
             started = time.perf_counter()
             job()
@@ -157,7 +157,7 @@ def scaling(targets: Targets) -> None:
         ("day 18 part 1, lines", partial(snailfish_job, snailfish.total), 1000, 15),
         ("day 18 part 2, lines", partial(snailfish_job, snailfish.best_pair), 30, 150),
     ]:
-        small, large = side_by_side(job(size), job(10 * size), runs=3)
+        small, large = side_by_side(job(size), job(10 * size))
         targets.at_most(f"{name} {size:,} x 10 ({large:.2f} s)", large / small, most, "x")
 
 

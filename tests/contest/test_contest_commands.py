@@ -63,8 +63,8 @@ def test_plain_output(run):
     sheet = "0,0\n4,0\n3,1\n\nfold along x=2"
     assert run("contest", "day13", stdin=sheet).out == "part 1: 2\npart 2: none\n#.\n.#\n"
     assert run("contest", "day14", "--steps", 0, stdin="AAB").out == "part 1: 1\npart 2: 1\n"
-    assert run("contest", "day15", "--tiles", 2, "--show", stdin="19\n11").out == lines(
-        "part 1: 2", "1.", "11", "part 2: 11", "1...", "1122", "...2", "...3"
+    assert run("contest", "day15", "--tiles", 2, "--show", stdin="18\n17").out == lines(
+        "part 1: 8", "1.", "17", "part 2: 23", "1...", "172.", "..31", "...9"
     )
     assert run("contest", "day16", "--show", stdin="C200B40A82").out == lines(
         "part 1: 14", "part 2: 3", "expression: 1 + 2"

@@ -48,7 +48,9 @@ def slow_fold(dots, folds):
     return dots
 
 
-def test_against_folding_dot_by_dot(rng):
+@pytest.mark.parametrize("few", [0, 16])
+def test_against_folding_dot_by_dot(rng, monkeypatch, few):
+    monkeypatch.setattr(origami, "_FEW_FOLDS", few)
     refused = 0
     for _ in range(500):
         dots = {(rng.randrange(40), rng.randrange(40)) for _ in range(rng.randint(1, 12))}
@@ -58,7 +60,7 @@ def test_against_folding_dot_by_dot(rng):
             with pytest.raises(ContestError, match="on the fold line"):
                 fold(dots, folds)
             continue
-        assert fold(dots, folds) == expected
+        assert sorted(fold(dots, folds)) == sorted(expected)
         xs, ys = (range(min(values), max(values) + 1) for values in zip(*expected, strict=True))
         assert picture(expected) == ["".join(".#"[(x, y) in expected] for x in xs) for y in ys]
     assert 50 < refused < 400

@@ -8,7 +8,7 @@ from typing import NoReturn
 import click
 
 from cluehunt import __version__
-from cluehunt.cli import campaigns, line_commands, set_commands, speed
+from cluehunt.cli import campaigns, contest, line_commands, set_commands, speed
 from cluehunt.cli.options import say
 from cluehunt.errors import CluehuntError, InputError
 
@@ -21,6 +21,7 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
         *set_commands.COMMANDS,
         *campaigns.COMMANDS,
         *speed.COMMANDS,
+        *contest.COMMANDS,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -1,7 +1,7 @@
 """Day 13, Transparent Origami: fold a sheet of dots, and read the letters that appear.
 
-Idea: a fold along x never changes a y, so fold each distinct x and each distinct y once, and look
-the dots up afterwards. Dots are a set, since coordinates can be far too large for an array.
+Idea: a fold along x never changes a y, so the axes are folded apart; with many folds, only their
+distinct values are. There is no array of the sheet, since coordinates can be far too large.
 
 Cost: dots + distinct coordinates * folds.
 """
@@ -20,6 +20,8 @@ Dot = tuple[int, int]
 
 MOST_PICTURE_CELLS = 10_000_000
 MOST_MOVES = 100_000_000
+
+_FEW_FOLDS = 16  # Up to here, finding the distinct coordinates costs more than it saves.
 
 _DOT = re.compile(rf"{INTEGER}\s*,\s*{INTEGER}")
 _FOLD = re.compile(rf"fold\s+along\s+([xy])\s*=\s*{INTEGER}")
@@ -50,15 +52,17 @@ class Fold:
 
 
 class Sheet(NamedTuple):
-    dots: frozenset[Dot]
+    """The dots and the folds, as listed."""
+
+    dots: tuple[Dot, ...]
     folds: tuple[Fold, ...]
 
 
 def parse(text: str) -> Sheet:
-    dots, folds = set(), []
+    dots, folds = [], []
     for number, line in numbered_lines(text):
         if match := _DOT.fullmatch(line):
-            dots.add((integer(match[1], number), integer(match[2], number)))
+            dots.append((integer(match[1], number), integer(match[2], number)))
         elif match := _FOLD.fullmatch(line):
             folds.append(Fold("x" if match[1] == "x" else "y", integer(match[2], number), number))
         else:
@@ -68,13 +72,28 @@ def parse(text: str) -> Sheet:
         raise ContestError("there are folds but no dots; write a dot like 6,10", folds[0].line)
     if not folds:
         raise ContestError("the input ends without a fold like 'fold along y=7'", number)
-    return Sheet(frozenset(dots), tuple(folds))
+    return Sheet(tuple(dots), tuple(folds))
 
 
-def fold(dots: Collection[Dot], folds: Iterable[Fold]) -> frozenset[Dot]:
-    """The dots after these folds. An overhanging flap gives negative coordinates."""
+def fold(dots: Collection[Dot], folds: Iterable[Fold]) -> tuple[Dot, ...]:
+    """The distinct dots after these folds. An overhanging flap gives negative coordinates."""
     folds = list(folds)
-    before = {"x": list({x for x, _ in dots}), "y": list({y for _, y in dots})}
+    columns = {"x": [x for x, _ in dots], "y": [y for _, y in dots]}
+    if len(folds) <= _FEW_FOLDS:
+        xs, ys = _folded(columns, folds, dots)
+    else:
+        distinct = {axis: list(dict.fromkeys(column)) for axis, column in columns.items()}
+        xs, ys = _folded(distinct, folds, dots)
+        new_x = dict(zip(distinct["x"], xs, strict=True))
+        new_y = dict(zip(distinct["y"], ys, strict=True))
+        xs, ys = [new_x[x] for x, _ in dots], [new_y[y] for _, y in dots]
+    # In their order, and not in a set's, which would scatter each later pass all over memory.
+    return tuple(dict.fromkeys(zip(xs, ys, strict=True)))
+
+
+def _folded(
+    before: dict[str, list[int]], folds: list[Fold], dots: Collection[Dot]
+) -> tuple[list[int], list[int]]:
     _check_moves(before, folds)
     after = dict(before)
     for crease in folds:
@@ -82,8 +101,7 @@ def fold(dots: Collection[Dot], folds: Iterable[Fold]) -> frozenset[Dot]:
         if at in values:
             raise _dot_on_fold(dots, crease, before[crease.axis][values.index(at)])
         after[crease.axis] = [twice - value if value > at else value for value in values]
-    xs, ys = (dict(zip(before[axis], after[axis], strict=True)) for axis in "xy")
-    return frozenset((xs[x], ys[y]) for x, y in dots)
+    return after["x"], after["y"]
 
 
 def _check_moves(values: dict[str, list[int]], folds: list[Fold]) -> None:
