@@ -4,6 +4,7 @@ import gzip
 import json
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -126,6 +127,23 @@ def test_too_much_input_is_refused(run, monkeypatch):
     result = run("contest", "day15", stdin="1\n" * 600_000)
     assert result.status == 2
     assert "limit of 1 MB" in result.err
+
+
+def test_a_line_may_be_as_long_as_the_input(run):
+    result = run("contest", "day16", stdin="D2FE28" + "0" * 2_000_000)
+    assert result.out == "part 1: 6\npart 2: 2021\n"
+
+
+def test_two_files_in_an_archive_are_not_joined(run, tmp_path):
+    path = tmp_path / "maps.zip"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("a.txt", "19\n11\n")
+    assert run("contest", "day15", path).out == "part 1: 2\npart 2: 86\n"
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("b.txt", "11\n11\n")
+    result = run("contest", "day15", path)
+    assert (result.status, result.out) == (2, "")
+    assert "b.txt: a second file" in result.err
 
 
 def test_tupleline_takes_cells_from_anywhere(run, tmp_path):

@@ -117,6 +117,16 @@ def test_limits(monkeypatch):
     monkeypatch.setattr(snailfish, "MOST_SPLITS", 10_000)
     with pytest.raises(LimitError, match=r"line 3: .* 10,000 splits"):
         total(parse(f"[1,2]\n[3,4]\n[{10**30},0]"))
-    monkeypatch.setattr(snailfish, "SPARE_SPLITS", 0)
-    with pytest.raises(LimitError, match="the additions passed"):
-        best_pair(parse("[300,300]\n[300,300]"))
+
+
+def test_a_costly_list_is_refused_long_before_its_splits_are_spent(monkeypatch):
+    split, spent = snailfish._split, []
+    monkeypatch.setattr(snailfish, "_split", lambda *n: spent.append(split(*n)) or spent[-1])
+    monkeypatch.setattr(snailfish, "MOST_SPLITS", 20_000)
+    monkeypatch.setattr(snailfish, "SPARE_SPLITS", 1_000_000)
+    with pytest.raises(LimitError, match="on course to pass their limit of 1,000,000 splits"):
+        best_pair(Snailfish(f"[{n},{n}]") for n in range(1000, 1100))
+    assert sum(spent) < 100_000
+    # One costly number among cheap ones is within the limit, wherever it stands.
+    numbers = [Snailfish("[3000,0]"), *(Snailfish(f"[{n},0]") for n in range(30))]
+    assert best_pair(numbers) == best_pair(reversed(numbers))

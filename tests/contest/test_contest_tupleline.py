@@ -97,11 +97,18 @@ def test_bad_tuples():
         TupleLine().quickLine(4, "00")
 
 
-@pytest.mark.parametrize("limit", ["MOST_CELLS", "MOST_TABLE_BITS", "MOST_STEPS"])
+@pytest.mark.parametrize(
+    "limit", ["cells.MOST_CELLS", "tupleline.MOST_TABLE_BITS", "tupleline.MOST_STEPS"]
+)
 def test_limits(monkeypatch, limit):
-    monkeypatch.setattr(tupleline, limit, 3)
+    monkeypatch.setattr(f"cluehunt.contest.{limit}", 3)
     with pytest.raises(LimitError, match="limit"):
         best_line(4, [(0, 0), (1, 1), (2, 2), (0, 3)])
+
+
+def test_too_many_cells_are_refused_while_reading():
+    with pytest.raises(LimitError, match=r"line 50001: .* limit of 50,000"):
+        read_cells("\n".join(f"{n:05}," for n in range(60_000)), 10)
 
 
 @pytest.mark.parametrize(
@@ -129,7 +136,9 @@ def test_ways_to_write_cells(text):
         ('00\n""', "line 2: '' is not a cell"),
         ("00\n(1,x)", "line 2: .* not a cell"),
         ("00\n\n07", "line 3: .* outside"),
-        ("0,0\n0,2", "line 1: a row could be one cell or several"),
+        ("0,0\n0,2", "line 1: .* could be one cell or two"),
+        ("0 0\n0 2", "line 1: .* could be one cell or two"),
+        ("0,0 0,2 2,1", "line 1: .* could be one cell or two"),
         ("[[0,0],[0,2]]", "line 1: .* not a cell"),
     ],
 )

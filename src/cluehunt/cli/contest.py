@@ -15,7 +15,7 @@ import click
 from cluehunt.cli.options import Resources, say, with_output, with_resources
 from cluehunt.errors import InputError
 from cluehunt.formats.output import open_output
-from cluehunt.formats.streams import display_name, line_blocks
+from cluehunt.formats.streams import display_name, texts
 
 if TYPE_CHECKING:
     from cluehunt.contest import ContestError
@@ -226,11 +226,13 @@ def snailfish(text: str, answer: Answer) -> None:
 
 def _read(path: str) -> str:
     data = bytearray()
-    for _, block in line_blocks(path):
-        data += block
-        if len(data) > MOST_BYTES:
-            cause = f"the input is over the limit of {MOST_BYTES >> 20} MB"
-            raise InputError(f"{display_name(path)}: {cause}")
+    for index, (name, blocks) in enumerate(texts(path, longest_line=MOST_BYTES)):
+        if index:
+            raise InputError(f"{name}: a second file in the archive; unpack the one to solve")
+        for _, block in blocks:
+            data += block
+            if len(data) > MOST_BYTES:
+                raise InputError(f"{name}: the input is over the limit of {MOST_BYTES >> 20} MB")
     return data.decode(errors="replace")
 
 

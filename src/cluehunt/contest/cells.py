@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from cluehunt.contest.errors import ContestError
+from cluehunt.contest.errors import ContestError, LimitError
 from cluehunt.contest.text import brief, digits, integer, numbered_lines, quoted
 
 Cell = tuple[int, ...]
+
+MOST_CELLS = 50_000
 
 _BASE = 10
 _CLOSING = {"{": "}", "[": "]"}
@@ -15,12 +17,18 @@ _QUOTES = "\"'\u201c\u201d\u2018\u2019"
 _TOKEN = re.compile(
     rf"[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]|\([^()]*\)|[^\s,{{}}\[\]]+|[,{{}}\[\]]",
 )
+_BARE_TUPLES = re.compile(r"[0-9],[0-9]+\s+[0-9]+,[0-9]")
 
 
 def from_digits(text: str) -> Cell:
     if not (text.isascii() and text.isdigit()):
-        raise ContestError(f"{quoted(text)} is not a cell; write one digit a coordinate, like 021")
+        raise ContestError(f"{quoted(text)} is not a cell; write one like 021 or (0,2,1)")
     return tuple(map(int, text))
+
+
+def check_count(different: int, line: int | None = None) -> None:
+    if different > MOST_CELLS:
+        raise LimitError(f"the different cells are over the limit of {MOST_CELLS:,}", line)
 
 
 def check_cell(cell: Cell, size: int, dimension: int) -> None:
@@ -47,10 +55,10 @@ def written(cell: Cell, size: int) -> str:
 
 def read_cells(text: str, size: int) -> list[Cell]:
     """The cells in `text`, checked against a grid of this size."""
-    tokens = [(n, token) for n, line in numbered_lines(text) for token in _TOKEN.findall(line)]
+    tokens = list(_tokens(text))
     items = list(_items(_unwrapped(tokens)))
-    if tokens[0][1] not in _CLOSING:
-        _refuse_table(items, size)
+    if _BARE_TUPLES.search(text) or (tokens[0][1] not in _CLOSING and _is_table(items)):
+        _refuse_coordinates(items, size)
     cells: list[Cell] = []
     for line, token in items:
         try:
@@ -59,6 +67,17 @@ def read_cells(text: str, size: int) -> list[Cell]:
         except ContestError as error:
             raise type(error)(error.cause, line) from None
     return cells
+
+
+def _tokens(text: str) -> Iterator[tuple[int, str]]:
+    """Cells and marks. The cells are counted here, so that far too many are refused unread."""
+    seen = set()
+    for number, line in numbered_lines(text):
+        for match in _TOKEN.finditer(line):
+            if (token := match[0]) not in ",{}[]":
+                seen.add(token)
+                check_count(len(seen), number)
+            yield number, token
 
 
 def _unwrapped(tokens: Sequence[tuple[int, str]]) -> Sequence[tuple[int, str]]:
@@ -80,14 +99,16 @@ def _items(tokens: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:
         previous = token
 
 
-def _refuse_table(items: Sequence[tuple[int, str]], size: int) -> None:
-    """Rows such as `0,2` may be meant as one cell each, and would silently be read as two."""
+def _is_table(items: Sequence[tuple[int, str]]) -> bool:
     rows = Counter(line for line, _ in items)
-    if len(rows) < 2 or min(rows.values()) < 2:
-        return
+    return len(rows) > 1 and min(rows.values()) > 1
+
+
+def _refuse_coordinates(items: Sequence[tuple[int, str]], size: int) -> None:
+    """Groups such as `0,2` may be meant as one cell each, and would silently be read as two."""
     if all(token.isdigit() and (size > _BASE or len(token) == 1) for _, token in items):
         raise ContestError(
-            "a row could be one cell or several; write a cell as (0,2), or the list in braces",
+            "numbers like 0,2 could be one cell or two; write one as (0,2), two as {0, 2}",
             items[0][0],
         )
 

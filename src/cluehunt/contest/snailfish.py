@@ -10,7 +10,7 @@ Cost: linear in the lines for the sum; quadratic for the best pair, which tries 
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ __all__ = ["Snailfish", "best_pair", "parse", "total"]
 
 MOST_PAIRED = 1_500
 MOST_SPLITS = 5_000_000
-# A whole list may take this many splits, and this many more for each addition that it has done.
+# A whole list may take this many splits, and this many more for each of its additions.
 SPARE_SPLITS, SPLITS_EACH = 50_000_000, 500
 
 _DEEPEST = 4
@@ -109,10 +109,10 @@ def total(numbers: Iterable[Snailfish]) -> Snailfish:
     if not numbers:
         raise ContestError("there are no numbers to add")
     result = number = numbers[0]
-    budget = _budget()
+    adder = _Adder(len(numbers))
     try:
         for number in numbers[1:]:
-            result = _number(*_add(result, number, budget))
+            result = _number(*adder.add(result, number))
         return result.reduced()
     except LimitError as error:
         raise LimitError(error.cause, number._line) from None
@@ -124,20 +124,33 @@ def best_pair(numbers: Iterable[Snailfish]) -> int | None:
     if len(counts) > MOST_PAIRED:
         cause = f"{len(counts):,} different numbers are over the limit of {MOST_PAIRED:,} for pairs"
         raise LimitError(cause)
-    budget = _budget()
-    pairs = ((a, b) for a in counts for b in counts if a is not b or counts[a] > 1)
-    return max((_magnitude(*_add(a, b, budget)) for a, b in pairs), default=None)
+    adder = _Adder(len(counts) ** 2)
+    return max((_magnitude(*adder.add(a, b)) for a, b in _pairs(counts)), default=None)
 
 
-def _budget() -> Budget:
-    cause = f"the additions passed their limit of {SPARE_SPLITS:,} splits plus {SPLITS_EACH} each"
-    return Budget(SPARE_SPLITS, f"{cause}; the integers are too large")
+def _pairs(counts: Counter[Snailfish]) -> Iterator[tuple[Snailfish, Snailfish]]:
+    """In rounds that use every number alike, so that the first show what all will cost."""
+    numbers = list(counts)
+    yield from ((number, number) for number in numbers if counts[number] > 1)
+    for shift in range(1, len(numbers)):
+        yield from zip(numbers, numbers[shift:] + numbers[:shift], strict=True)
 
 
-def _add(a: Snailfish, b: Snailfish, budget: Budget) -> tuple[list[int], list[int]]:
-    values, depths = _join(a._operand, b._operand)
-    budget.spend(_split(values, depths) - SPLITS_EACH)
-    return values, depths
+class _Adder:
+    """Hands out the limit on splits addition by addition, so that a costly list stops early."""
+
+    def __init__(self, additions: int) -> None:
+        self.share = SPLITS_EACH + SPARE_SPLITS // max(additions, 1)
+        self.budget = Budget(
+            MOST_SPLITS,
+            f"the additions are on course to pass their limit of {SPARE_SPLITS:,} splits "
+            f"plus {SPLITS_EACH} each; the integers are too large",
+        )
+
+    def add(self, a: Snailfish, b: Snailfish) -> tuple[list[int], list[int]]:
+        values, depths = _join(a._operand, b._operand)
+        self.budget.spend(_split(values, depths) - self.share)
+        return values, depths
 
 
 def _number(values: list[int], depths: list[int]) -> Snailfish:

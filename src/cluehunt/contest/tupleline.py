@@ -13,10 +13,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from cluehunt.contest.cells import Cell, check_cell, from_digits
+from cluehunt.contest.cells import Cell, check_cell, check_count, from_digits
 from cluehunt.contest.errors import Budget, ContestError, LimitError
 
-MOST_CELLS = 50_000
 MOST_TABLE_BITS = 1 << 31
 MOST_STEPS = 30_000_000
 
@@ -62,10 +61,9 @@ def best_line(size: int, chosen: Iterable[Sequence[int]]) -> Line:
     cells = list(dict.fromkeys(tuple(map(operator.index, cell)) for cell in chosen))
     if not cells:
         return Line(size, (0,), (1,), frozenset())
+    check_count(len(cells))
     for cell in cells:
         check_cell(cell, size, len(cells[0]))
-    if len(cells) > MOST_CELLS:
-        raise LimitError(f"{len(cells):,} different cells are over the limit of {MOST_CELLS:,}")
     return _line_through(_Search(size, cells).fullest(), size)
 
 
