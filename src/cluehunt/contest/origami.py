@@ -1,14 +1,16 @@
 """Day 13, Transparent Origami: fold a sheet of dots, and read the letters that appear.
 
-Idea: a fold along x never changes a y, so the axes are folded apart; with many folds, only their
-distinct values are. There is no array of the sheet, since coordinates can be far too large.
+Idea: a fold along x never changes a y, so the axes are folded apart; with many folds, each
+distinct value only once. There is no array of the sheet, since coordinates can be far too large.
 
 Cost: dots + distinct coordinates * folds.
 """
 
+import functools
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from cluehunt.contest.errors import ContestError, LimitError
@@ -21,7 +23,7 @@ Dot = tuple[int, int]
 MOST_PICTURE_CELLS = 10_000_000
 MOST_MOVES = 100_000_000
 
-_FEW_FOLDS = 16  # Up to here, finding the distinct coordinates costs more than it saves.
+_FEW_FOLDS = 16  # Up to here, remembering the coordinates costs more than it saves.
 
 _DOT = re.compile(rf"{INTEGER}\s*,\s*{INTEGER}")
 _FOLD = re.compile(rf"fold\s+along\s+([xy])\s*=\s*{INTEGER}")
@@ -78,49 +80,53 @@ def parse(text: str) -> Sheet:
 def fold(dots: Collection[Dot], folds: Iterable[Fold]) -> tuple[Dot, ...]:
     """The distinct dots after these folds. An overhanging flap gives negative coordinates."""
     folds = list(folds)
-    columns = {"x": [x for x, _ in dots], "y": [y for _, y in dots]}
-    if len(folds) <= _FEW_FOLDS:
-        xs, ys = _folded(columns, folds, dots)
-    else:
-        distinct = {axis: list(dict.fromkeys(column)) for axis, column in columns.items()}
-        xs, ys = _folded(distinct, folds, dots)
-        new_x = dict(zip(distinct["x"], xs, strict=True))
-        new_y = dict(zip(distinct["y"], ys, strict=True))
-        xs, ys = [new_x[x] for x, _ in dots], [new_y[y] for _, y in dots]
-    # In their order, and not in a set's, which would scatter each later pass all over memory.
-    return tuple(dict.fromkeys(zip(xs, ys, strict=True)))
+    _check_moves(dots, folds)
+    new_x, new_y = _folder("x", folds), _folder("y", folds)
+    # Dot by dot, and kept in their order: a pass for each fold, or a set, would outrun the cache.
+    folded: dict[Dot, None] = {}
+    try:
+        for x, y in dots:
+            folded[new_x(x), new_y(y)] = None
+    except _OnFold as stop:
+        crease = stop.args[0]
+        lies = "lies" if crease.at == (x if crease.axis == "x" else y) else "has been folded to lie"
+        cause = f"the dot {brief(x)},{brief(y)} {lies} on the fold line {crease.axis}="
+        raise ContestError(cause + brief(crease.at), crease.line) from None
+    return tuple(folded)
 
 
-def _folded(
-    before: dict[str, list[int]], folds: list[Fold], dots: Collection[Dot]
-) -> tuple[list[int], list[int]]:
-    _check_moves(before, folds)
-    after = dict(before)
-    for crease in folds:
-        values, at, twice = after[crease.axis], crease.at, 2 * crease.at
-        if at in values:
-            raise _dot_on_fold(dots, crease, before[crease.axis][values.index(at)])
-        after[crease.axis] = [twice - value if value > at else value for value in values]
-    return after["x"], after["y"]
+class _OnFold(Exception):
+    """A coordinate has met the line of the fold in `args`."""
 
 
-def _check_moves(values: dict[str, list[int]], folds: list[Fold]) -> None:
-    moves = sum(len(values[crease.axis]) for crease in folds)
-    numbers = [*values["x"], *values["y"], *(crease.at for crease in folds)]
+def _folder(axis: str, folds: list[Fold]) -> Callable[[int], int]:
+    """Where a coordinate ends up after the folds along its axis."""
+    creases = [(crease.at, 2 * crease.at, crease) for crease in folds if crease.axis == axis]
+
+    def moved(value: int) -> int:
+        for at, twice, crease in creases:
+            if value >= at:
+                if value == at:
+                    raise _OnFold(crease)
+                value = twice - value
+        return value
+
+    return moved if len(creases) <= _FEW_FOLDS else functools.cache(moved)
+
+
+def _check_moves(dots: Collection[Dot], folds: list[Fold]) -> None:
     # One long number can make every coordinate long.
+    numbers = chain(chain.from_iterable(dots), (crease.at for crease in folds))
     weight = 1 + max(map(abs, numbers), default=0).bit_length() // 256
-    if moves * weight > MOST_MOVES or len(numbers) * (weight - 1) > MOST_MOVES // 10:
+    moves = 0
+    for index, axis in enumerate("xy"):
+        count = sum(crease.axis == axis for crease in folds)
+        moves += count * len(dots if count <= _FEW_FOLDS else {dot[index] for dot in dots})
+    if moves * weight > MOST_MOVES or 2 * len(dots) * (weight - 1) > MOST_MOVES // 10:
         raise LimitError(
-            f"distinct coordinates times folds are over the limit of {MOST_MOVES:,} "
+            f"coordinates times folds are over the limit of {MOST_MOVES:,} "
             "(long numbers count for more)"
         )
-
-
-def _dot_on_fold(dots: Collection[Dot], crease: Fold, origin: int) -> ContestError:
-    x, y = min(dot for dot in dots if dot["xy".index(crease.axis)] == origin)
-    lies = "lies" if origin == crease.at else "has been folded to lie"
-    cause = f"the dot {brief(x)},{brief(y)} {lies} on the fold line {crease.axis}="
-    return ContestError(cause + brief(crease.at), crease.line)
 
 
 def picture(dots: Collection[Dot]) -> list[str]:
@@ -154,7 +160,8 @@ def _frame(dots: Collection[Dot]) -> tuple[int, int, int, int]:
     if not dots:
         return 0, 0, 0, 0
     xs, ys = [x for x, _ in dots], [y for _, y in dots]
-    return min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1
+    left, top = min(xs), min(ys)
+    return left, top, max(xs) - left + 1, max(ys) - top + 1
 
 
 def _drawn(dots: Collection[Dot], left: int, top: int, width: int, height: int) -> list[str]:
