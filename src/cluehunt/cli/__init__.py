@@ -8,7 +8,7 @@ from typing import NoReturn
 import click
 
 from cluehunt import __version__
-from cluehunt.cli import campaigns, drawing, forms, set_commands, speed, verdicts
+from cluehunt.cli import campaigns, contest, drawing, forms, set_commands, speed, verdicts
 from cluehunt.cli.options import say
 from cluehunt.errors import CluehuntError, InputError
 
@@ -23,6 +23,7 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
         *set_commands.COMMANDS,
         *campaigns.COMMANDS,
         *speed.COMMANDS,
+        *contest.COMMANDS,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

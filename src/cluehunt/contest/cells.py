@@ -1,0 +1,123 @@
+"""TupleLine's cells as text: `00 02 21`, `{"00","02","21"}`, or `(0,0) (0,12)` for large grids."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from cluehunt.contest.errors import ContestError, LimitError
+from cluehunt.contest.text import brief, digits, integer, numbered_lines, quoted
+
+Cell = tuple[int, ...]
+
+MOST_CELLS = 50_000
+
+_BASE = 10
+_CLOSING = {"{": "}", "[": "]"}
+_QUOTES = "\"'\u201c\u201d\u2018\u2019"
+_TOKEN = re.compile(
+    rf"[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]|\([^()]*\)|[^\s,{{}}\[\]]+|[,{{}}\[\]]",
+)
+_BARE_TUPLES = re.compile(r"[0-9],[0-9]+\s+[0-9]+,[0-9]")
+
+
+def from_digits(text: str) -> Cell:
+    if not (text.isascii() and text.isdigit()):
+        raise ContestError(f"{quoted(text)} is not a cell; write one like 021 or (0,2,1)")
+    return tuple(map(int, text))
+
+
+def check_count(different: int, line: int | None = None) -> None:
+    if different > MOST_CELLS:
+        raise LimitError(f"the different cells are over the limit of {MOST_CELLS:,}", line)
+
+
+def check_cell(cell: Cell, size: int, dimension: int) -> None:
+    if not cell:
+        raise ContestError("a cell has no coordinates")
+    if len(cell) != dimension:
+        raise ContestError(
+            f"the cell {quoted(written(cell, size))} has length {len(cell):,}, "
+            f"but the first has length {dimension:,}"
+        )
+    if min(cell) < 0 or max(cell) >= size:
+        raise ContestError(
+            f"the cell {quoted(written(cell, size))} is outside the grid, "
+            f"whose coordinates run from 0 to {brief(size - 1)}"
+        )
+
+
+def written(cell: Cell, size: int) -> str:
+    """The cell as `read_cells` takes it."""
+    if size <= _BASE and all(0 <= value < _BASE for value in cell):
+        return "".join(map(str, cell))
+    return f"({','.join(map(digits, cell))})"
+
+
+def read_cells(text: str, size: int) -> list[Cell]:
+    """The cells in `text`, checked against a grid of this size."""
+    tokens = list(_tokens(text))
+    items = list(_items(_unwrapped(tokens)))
+    if _BARE_TUPLES.search(text) or (tokens[0][1] not in _CLOSING and _is_table(items)):
+        _refuse_coordinates(items, size)
+    cells: list[Cell] = []
+    for line, token in items:
+        try:
+            cells.append(_cell(token))
+            check_cell(cells[-1], size, len(cells[0]))
+        except ContestError as error:
+            raise type(error)(error.cause, line) from None
+    return cells
+
+
+def _tokens(text: str) -> Iterator[tuple[int, str]]:
+    """Cells and marks. The cells are counted here, so that far too many are refused unread."""
+    seen = set()
+    for number, line in numbered_lines(text):
+        for match in _TOKEN.finditer(line):
+            if (token := match[0]) not in ",{}[]":
+                seen.add(token)
+                check_count(len(seen), number)
+            yield number, token
+
+
+def _unwrapped(tokens: Sequence[tuple[int, str]]) -> Sequence[tuple[int, str]]:
+    closing = _CLOSING.get(tokens[0][1])
+    if closing is None:
+        return tokens
+    if tokens[-1][1] != closing:
+        raise ContestError(f"the list does not end with {closing}", tokens[-1][0])
+    return tokens[1:-1]
+
+
+def _items(tokens: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    previous = ","
+    for line, token in tokens:
+        if token != ",":
+            yield line, token
+        elif previous == ",":
+            raise ContestError("a cell is missing before a comma", line)
+        previous = token
+
+
+def _is_table(items: Sequence[tuple[int, str]]) -> bool:
+    rows = Counter(line for line, _ in items)
+    return len(rows) > 1 and min(rows.values()) > 1
+
+
+def _refuse_coordinates(items: Sequence[tuple[int, str]], size: int) -> None:
+    """Groups such as `0,2` may be meant as one cell each, and would silently be read as two."""
+    if all(token.isdigit() and (size > _BASE or len(token) == 1) for _, token in items):
+        raise ContestError(
+            "numbers like 0,2 could be one cell or two; write one as (0,2), two as {0, 2}",
+            items[0][0],
+        )
+
+
+def _cell(token: str) -> Cell:
+    if token[0] == "(" and token[-1] == ")":
+        values = [value.strip() for value in token[1:-1].removesuffix(",").split(",")]
+        if not all(value.isascii() and value.isdigit() for value in values):
+            raise ContestError(f"{quoted(token)} is not a cell; write one like (0,12,3)")
+        return tuple(map(integer, values))
+    is_quoted = token[0] in _QUOTES and token[-1] in _QUOTES
+    return from_digits(token[1:-1] if is_quoted else token)

@@ -1,0 +1,176 @@
+"""Day 13, Transparent Origami: fold a sheet of dots, and read the letters that appear.
+
+Idea: a fold along x never changes a y, so the axes are folded apart; with many folds, each
+distinct value only once. There is no array of the sheet, since coordinates can be far too large.
+
+Cost: dots + distinct coordinates * folds.
+"""
+
+import functools
+import re
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Literal, NamedTuple
+
+from cluehunt.contest.errors import ContestError, LimitError
+from cluehunt.contest.text import INTEGER, brief, integer, numbered_lines, quoted
+
+__all__ = ["Fold", "Sheet", "fold", "letters", "parse", "picture"]
+
+Dot = tuple[int, int]
+
+MOST_PICTURE_CELLS = 10_000_000
+MOST_MOVES = 100_000_000
+
+_FEW_FOLDS = 16  # Up to here, remembering the coordinates costs more than it saves.
+
+_DOT = re.compile(rf"{INTEGER}\s*,\s*{INTEGER}")
+_FOLD = re.compile(rf"fold\s+along\s+([xy])\s*=\s*{INTEGER}")
+
+_PITCH, _HEIGHT = 5, 6
+_ALPHABET = "ABCEFGHIJKLOPRSUYZ"
+_FONT = (
+    ".##..###...##..####.####..##..#..#..###...##.#..#.#.....##..###..###...###.#..#.#...#####.",
+    "#..#.#..#.#..#.#....#....#..#.#..#...#.....#.#.#..#....#..#.#..#.#..#.#....#..#.#...#...#.",
+    "#..#.###..#....###..###..#....####...#.....#.##...#....#..#.#..#.#..#.#....#..#..#.#...#..",
+    "####.#..#.#....#....#....#.##.#..#...#.....#.#.#..#....#..#.###..###...##..#..#...#...#...",
+    "#..#.#..#.#..#.#....#....#..#.#..#...#..#..#.#.#..#....#..#.#....#.#.....#.#..#...#..#....",
+    "#..#.###...##..####.#.....###.#..#..###..##..#..#.####..##..#....#..#.###...##....#..####.",
+)
+
+
+@dataclass(frozen=True)
+class Fold:
+    """A fold along `axis = at`. `line` is where it stood in the input, for messages."""
+
+    axis: Literal["x", "y"]
+    at: int
+    line: int | None = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        if self.axis not in ("x", "y"):
+            raise ContestError(f"a fold is along 'x' or 'y', not {self.axis!r}")
+
+
+class Sheet(NamedTuple):
+    """The dots and the folds, as listed."""
+
+    dots: tuple[Dot, ...]
+    folds: tuple[Fold, ...]
+
+
+def parse(text: str) -> Sheet:
+    dots, folds = [], []
+    for number, line in numbered_lines(text):
+        if match := _DOT.fullmatch(line):
+            dots.append((integer(match[1], number), integer(match[2], number)))
+        elif match := _FOLD.fullmatch(line):
+            folds.append(Fold("x" if match[1] == "x" else "y", integer(match[2], number), number))
+        else:
+            cause = f"{quoted(line)} is neither a dot like 6,10 nor a fold like 'fold along y=7'"
+            raise ContestError(cause, number)
+    if not dots:
+        raise ContestError("there are folds but no dots; write a dot like 6,10", folds[0].line)
+    if not folds:
+        raise ContestError("the input ends without a fold like 'fold along y=7'", number)
+    return Sheet(tuple(dots), tuple(folds))
+
+
+def fold(dots: Collection[Dot], folds: Iterable[Fold]) -> tuple[Dot, ...]:
+    """The distinct dots after these folds. An overhanging flap gives negative coordinates."""
+    folds = list(folds)
+    _check_moves(dots, folds)
+    new_x, new_y = _folder("x", folds), _folder("y", folds)
+    # Dot by dot, and kept in their order: a pass for each fold, or a set, would outrun the cache.
+    folded: dict[Dot, None] = {}
+    try:
+        for x, y in dots:
+            folded[new_x(x), new_y(y)] = None
+    except _OnFold as stop:
+        crease = stop.args[0]
+        lies = "lies" if crease.at == (x if crease.axis == "x" else y) else "has been folded to lie"
+        cause = f"the dot {brief(x)},{brief(y)} {lies} on the fold line {crease.axis}="
+        raise ContestError(cause + brief(crease.at), crease.line) from None
+    return tuple(folded)
+
+
+class _OnFold(Exception):
+    """A coordinate has met the line of the fold in `args`."""
+
+
+def _folder(axis: str, folds: list[Fold]) -> Callable[[int], int]:
+    """Where a coordinate ends up after the folds along its axis."""
+    creases = [(crease.at, 2 * crease.at, crease) for crease in folds if crease.axis == axis]
+
+    def moved(value: int) -> int:
+        for at, twice, crease in creases:
+            if value >= at:
+                if value == at:
+                    raise _OnFold(crease)
+                value = twice - value
+        return value
+
+    return moved if len(creases) <= _FEW_FOLDS else functools.cache(moved)
+
+
+def _check_moves(dots: Collection[Dot], folds: list[Fold]) -> None:
+    # One long number can make every coordinate long.
+    numbers = chain(chain.from_iterable(dots), (crease.at for crease in folds))
+    weight = 1 + max(map(abs, numbers), default=0).bit_length() // 256
+    moves = 0
+    for index, axis in enumerate("xy"):
+        count = sum(crease.axis == axis for crease in folds)
+        moves += count * len(dots if count <= _FEW_FOLDS else {dot[index] for dot in dots})
+    if moves * weight > MOST_MOVES or 2 * len(dots) * (weight - 1) > MOST_MOVES // 10:
+        raise LimitError(
+            f"coordinates times folds are over the limit of {MOST_MOVES:,} "
+            "(long numbers count for more)"
+        )
+
+
+def picture(dots: Collection[Dot]) -> list[str]:
+    """The rows of the smallest rectangle around the dots, in `#` and `.`."""
+    left, top, width, height = _frame(dots)
+    if width * height > MOST_PICTURE_CELLS:
+        raise LimitError(
+            f"the picture, {brief(width)} by {brief(height)}, "
+            f"is over the limit of {MOST_PICTURE_CELLS:,} cells"
+        )
+    return _drawn(dots, left, top, width, height)
+
+
+def letters(dots: Collection[Dot]) -> str | None:
+    """What the dots spell, or None unless all of them form known letters."""
+    left, top, width, height = _frame(dots)
+    # Every letter has more dots than columns, so this also bounds what is drawn.
+    if height != _HEIGHT or width > len(dots):
+        return None
+    known = dict(zip(_glyphs(_FONT), _ALPHABET, strict=True))
+    for margin in (0, 1):  # The first column of an I is empty.
+        padded = -(-(width + margin) // _PITCH) * _PITCH
+        glyphs = _glyphs(_drawn(dots, left - margin, top, padded, height))
+        if all(glyph in known for glyph in glyphs):
+            return "".join(known[glyph] for glyph in glyphs)
+    return None
+
+
+def _frame(dots: Collection[Dot]) -> tuple[int, int, int, int]:
+    """Left, top, width and height."""
+    if not dots:
+        return 0, 0, 0, 0
+    xs, ys = [x for x, _ in dots], [y for _, y in dots]
+    left, top = min(xs), min(ys)
+    return left, top, max(xs) - left + 1, max(ys) - top + 1
+
+
+def _drawn(dots: Collection[Dot], left: int, top: int, width: int, height: int) -> list[str]:
+    canvas = bytearray((b"." * width + b"\n") * height)
+    for x, y in dots:
+        canvas[(y - top) * (width + 1) + x - left] = ord("#")
+    return canvas.decode().split()
+
+
+def _glyphs(rows: Collection[str]) -> list[tuple[str, ...]]:
+    cut = ([row[x : x + _PITCH] for x in range(0, len(row), _PITCH)] for row in rows)
+    return list(zip(*cut, strict=True))
