@@ -17,7 +17,10 @@ FORMS = {
     "bare, CRLF": "{puzzle}\r\n",
     "puzzle TAB clues": "{puzzle}\t39\n",
     "with ratings": "{puzzle}  11.9/1.2/1.2  #{number}\n",
+    "indented": "    {puzzle}\n",
 }
+ENTITIES = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
+ENTITY_BOMB = f'<!DOCTYPE a [<!ENTITY e0 "1">{ENTITIES}]><opensudoku>&e12;</opensudoku>'
 # Runs a command, and succeeds only if that is refused as bad input.
 REFUSED = ["sh", "-c", '"$@" 2>/dev/null; test $? = 2', "sh"]
 
@@ -51,11 +54,21 @@ def main(path: Path) -> None:
         targets.at_least(f"{name}: million lines a second", LINES / whole.seconds / 1e6, 2)
         growth = whole.megabytes / tenth.megabytes
         targets.at_most(f"{name}: {whole.megabytes:.0f} MB, over a tenth of the lines", growth, 1.2)
-    for name, pack in ("gzip", gzip.compress), ("zstd", zstd):
-        write(path, b"", pack(b"1" * 2**24), 256)
+    write(path, b"", block(FORMS["bare"]), LINES // 10_000)
+    piped = median_of(
+        3, ["sh", "-c", 'cat "$0" | "$@" | cat >/dev/null', path, *CLUEHUNT, "convert"]
+    )
+    targets.at_least("bare, between pipes: million lines a second", LINES / piped.seconds / 1e6, 2)
+    bombs = {
+        "a line of 4 GB in gzip": gzip.compress(b"1" * 2**22) * 1024,
+        "a line of 4 GB in zstd": zstd(b"1" * 2**22) * 1024,
+        "XML entities for 1 TB": ENTITY_BOMB.encode(),
+    }
+    for name, data in bombs.items():
+        path.write_bytes(data)
         bomb = median_of(3, [*REFUSED, *convert])
-        targets.at_most(f"a line of 4 GB in {name}: refused in", bomb.seconds, 1, " s")
-        targets.at_most(f"a line of 4 GB in {name}: memory", bomb.megabytes, 100, " MB")
+        targets.at_most(f"{name}: refused in", bomb.seconds, 1, " s")
+        targets.at_most(f"{name}: memory", bomb.megabytes, 100, " MB")
     targets.exit()
 
 

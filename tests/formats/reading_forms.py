@@ -6,6 +6,8 @@ import sys
 from dataclasses import dataclass, field
 from unittest import mock
 
+import numpy as np
+
 from cluehunt import InputError
 from cluehunt.batch import to_strings
 from cluehunt.formats import compression
@@ -112,6 +114,8 @@ FORMS = {
     ),
     "markdown": lambda p: lines("|---" * 9 + "|", *(f"| {r} |" for r in rows(p, " ", " | "))),
     "python": lambda p: "grid = [\n" + lines(*(f"    {row}," for row in numbers(p))) + "]\n",
+    "nested list": lambda p: "grid = " + str(numbers(p)).replace("], ", "],\n ") + "\n",
+    "numpy": lambda p: lines(repr(np.array(numbers(p), np.uint8))),
     "sheet": lambda p: lines(*rows(p, "", ",")),
     "sheet, tabs": lambda p: lines(*rows(p, "", "\t")),
     "sheet, quotes": lambda p: lines(*(f'"{row}"' for row in rows(p, "", '";"'))),

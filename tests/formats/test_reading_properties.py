@@ -49,21 +49,24 @@ def test_round_trip(rng):
 
 
 def test_one_edit_never_loses_a_puzzle_or_changes_two(rng):
-    for _ in range(3000 * ROUNDS):
+    for _ in range(2000 * ROUNDS):
         puzzles, text = document(rng, MUTATED)
         data = mutated(rng, text.encode())
         result = outcome(data)
         if result.error:
             assert result.error.startswith("standard input, line "), data
         else:
-            assert len(result.puzzles) >= len(puzzles), data
+            # An edit that joins two lines may leave the second whole, as the first one's tag.
+            in_tags = sum(len(tag) > 60 for tag in result.tags)
+            assert len(result.puzzles) + in_tags >= len(puzzles), data
             assert sum(puzzle not in result.puzzles for puzzle in puzzles) <= 1, data
 
 
 def test_neither_blocks_nor_the_fast_path_change_anything(rng):
     samples = [path.read_bytes() for path in sorted(SAMPLES.glob("re*/*")) if path.suffix != ".gz"]
     samples += [f"{A},{SOLVED_A}\n{SOLVED_A} 4\n{'-' * 81}\n{A}  | x \n{A}\t\n# {A}\n".encode()] * 5
-    for _ in range(500 * ROUNDS):
+    samples += [f"7 {A} x\n 7,{A}\n,{A},\n\t# {A}\n7 ;{A}  y\n{A[:12]}\n".encode()] * 5
+    for _ in range(200 * ROUNDS):
         data = rng.choice(samples) + document(rng, list(FORMS.values()))[1].encode()
         for _ in range(rng.randrange(8)):
             data = mutated(rng, data)

@@ -8,7 +8,7 @@ from reading_forms import FORMS, PUZZLES, SOLVED_A, A, B, C, boxed, groups, outc
 import cluehunt
 from cluehunt.batch import to_strings
 from cluehunt.formats.lines import join_columns, words
-from helpers import CLASHING, EMPTY, SEVENTEEN, lines, start
+from helpers import CLASHING, EMPTY, SPARSE, lines, start
 
 ZEROS = A.replace(".", "0")
 HALF_SOLVED = SOLVED_A[:40] + A[40:]
@@ -16,7 +16,7 @@ HALF_SOLVED = SOLVED_A[:40] + A[40:]
 
 @pytest.mark.parametrize("form", FORMS)
 def test_each_form_is_read(form):
-    puzzles = [*PUZZLES, SEVENTEEN, SOLVED_A]
+    puzzles = [*PUZZLES, SPARSE, SOLVED_A]
     result = outcome("\n".join(map(FORMS[form], puzzles)))
     assert (result.error, result.puzzles) == ("", puzzles)
 
@@ -65,6 +65,10 @@ def test_output_reads_back_as_its_first_field(run, command):
         (f"{A}\t39\tminimal\tr1c1={SOLVED_A},r2c2={SOLVED_A}", A),
         (f"{A}\t0-123456789-123456789-123456789", A),
         (f"{SOLVED_A}\t4\t2\t{A}", SOLVED_A),
+        (f"{SOLVED_A}\t{SOLVED_A}\t{A}", SOLVED_A),
+        (f"{A}\t39\tnew: not in the known lists, by near", A),
+        (f"{SOLVED_A}\t2\t17", SOLVED_A),
+        (f"#{ZEROS},{SOLVED_A}\n#2 - {B}", B),
         (f"minlex,Puzzle\n{B},{A}", A),
         (f'note,solution,puzzle\n"a, b",{SOLVED_A},{A}', A),
         (f"puzzle,grid\n7,{SOLVED_A}", SOLVED_A),
@@ -96,6 +100,7 @@ def test_a_second_puzzle_in_a_tag_is_mentioned():
         "10:30",
         "1.",
         "...",
+        "." * 30,
         "-" * 81,
         "*" * 9,
         "=" * 100,
@@ -138,6 +143,9 @@ def test_prose_is_passed_over_and_counted(prose):
         (lines(*rows(A), rows(B)[4]), "10 rows"),
         (lines(*rows(A)[:6]), "6 rows"),
         (lines(*rows(C, "x")), "'x' is neither"),
+        (lines(*rows(C, "+")), "'+' is neither"),
+        (lines(*rows(C, "□", " ")[1:]), "'□' is neither"),
+        (f":0000:x:{A[:20]}+{A[20:]}:::", "'+' is neither"),
         (lines(*(row[:8] for row in rows(C))), "8 cells"),
         (lines(*rows(A, "", ",")[:8]), "8 rows"),
         (lines(*(f"{row},5" for row in rows(A, "", ","))), "wider than 9"),
@@ -158,6 +166,17 @@ def test_damage_is_refused_or_reported(damaged, cause):
 
 def test_a_solution_does_not_stand_in_for_a_missing_puzzle():
     assert "line 2: it has a solution, but no" in outcome(f"puzzle,solution\n,{SOLVED_A}").error
+
+
+@pytest.mark.parametrize("blank", ".0")
+def test_a_list_cut_off_in_its_last_puzzle_is_refused(blank):
+    for size in range(4, 81):
+        text = lines(B) + A.replace(".", blank)[:size]
+        assert outcome(text).error.startswith("standard input, line 2: "), text
+
+
+def test_windows_1252_is_drawn_like_utf_8():
+    assert outcome(boxed(A, "·", "¦").encode("cp1252")).puzzles == [A]
 
 
 def test_a_damaged_row_is_named():

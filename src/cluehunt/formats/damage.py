@@ -11,7 +11,7 @@ LONG_RUN = 24
 LONG_RUNS = re.compile(rb"[0-9.*_-]{%d,}" % LONG_RUN)
 MEND = "mend or delete the line"
 
-_LONG_WORDS = re.compile(rb"""[^\s,;|"']{40,}""")
+_LONG_WORDS = re.compile(rb"""[^\s,;:|"']{40,}""")
 _SPACING = b" \t,;|/[]()\"'"
 _SPACED_CELLS = re.compile(rb"[%b]{60,}" % re.escape(CELLS + _SPACING))
 _GROUPS = re.compile(rb"[0-9.*_-]+")
@@ -65,7 +65,7 @@ def _refuse_strange_characters(text: bytes) -> None:
 
 def _refuse_runs(text: bytes) -> None:
     for run in LONG_RUNS.findall(text):
-        if _is_like_a_puzzle(run) or (run == text and not run.strip(b".")):
+        if _is_like_a_puzzle(run):
             raise DamageError(wrong_length(len(run)))
 
 
@@ -82,7 +82,9 @@ def _is_like_a_puzzle(run: bytes) -> bool:
 def _refuse_spaced_cells(text: bytes) -> None:
     strange = text.translate(None, CELLS + _SPACING)
     # A few stray characters do not turn a line of cells into prose.
-    for stretch in _SPACED_CELLS.findall(text.translate(None, strange) if len(strange) < 4 else text):
+    if len(strange) < 4:
+        text = text.translate(None, strange)
+    for stretch in _SPACED_CELLS.findall(text):
         sizes = Counter(map(len, _GROUPS.findall(stretch)))
         cells = sum(size * count for size, count in sizes.items())
         evenly = max(size * sizes[size] for size in (1, 3, 9)) >= 0.6 * cells

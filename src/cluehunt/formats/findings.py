@@ -46,7 +46,8 @@ class Findings:
         self._singles.append((line, cells, tag))
 
     def add_bulk(self, found: Found) -> None:
-        self._bulk = self._bulk.merge(found) if self._bulk else found
+        """The plain lines of a block. `take` must come before the next."""
+        self._bulk = found
 
     def refuse(self, line: int, cause: object) -> None:
         self._faults.append((line, str(cause)))

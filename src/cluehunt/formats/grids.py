@@ -22,6 +22,10 @@ class Grids:
         self._rules = self._first_rule = 0
         self._is_sheet = self._after_gap = self._any_read = False
 
+    @property
+    def has_rows(self) -> bool:
+        return bool(self._entries)
+
     def add_row(self, line: int, row: Row, *, is_sheet: bool = False) -> None:
         if self._entries and (is_sheet != self._is_sheet or len(self._entries) == _MOST_ROWS):
             self.close()

@@ -64,7 +64,7 @@ def parse_spaced(text: str) -> bytes | None:
 
 
 def _past_separator(text: bytes) -> bytes:
-    return _SEPARATOR.sub(b"", text, 1) if text else text
+    return _SEPARATOR.sub(b"", text, count=1)
 
 
 def _by_column(
@@ -81,12 +81,12 @@ def _by_column(
 
 
 def _by_content(runs: list[re.Match[bytes]], line: bytes) -> re.Match[bytes]:
-    """The first, unless that is the solution of one that follows."""
+    """The first, unless that is the solution of the second."""
     first = runs[0]
-    if not _is_grid(first[0]) or _OWN_FIELD.match(line, first.end()):
+    if len(runs) == 1 or _OWN_FIELD.match(line, first.end()):
         return first
-    puzzle = next((run for run in runs if not _is_grid(run[0])), first)
-    return puzzle if _fills(first[0], puzzle[0]) else first
+    is_solution = _is_grid(first[0]) and not _is_grid(runs[1][0]) and _fills(first[0], runs[1][0])
+    return runs[1] if is_solution else first
 
 
 def _unless_whole(run: re.Match[bytes]) -> bytes:
@@ -104,4 +104,4 @@ def _is_grid(cells: bytes) -> bool:
 def _fills(fuller: bytes, puzzle: bytes) -> bool:
     """Whether `fuller` has every clue of `puzzle`."""
     pairs = zip(fuller.translate(CELL_OF_BYTE), puzzle.translate(CELL_OF_BYTE), strict=True)
-    return fuller is puzzle or all(clue in (0, cell) for cell, clue in pairs)
+    return fuller == puzzle or all(clue in (0, cell) for cell, clue in pairs)

@@ -26,8 +26,11 @@ def _among(characters: bytes) -> NDArray[np.bool_]:
 
 _IS_DELIMITER = _among(DELIMITERS)
 _IS_SEPARATOR = _among(SEPARATORS)
+_IS_SPACE = _among(b" ")
+_IS_INDENT = _among(b" \t")
+_DEEPEST_INDENT = 16
 _MAY_START_A_RULE = _among(b"*_-")
-# A comment, perhaps indented, or the byte-order mark of a file that was appended.
+# A comment, perhaps indented further, or the byte-order mark of a file that was appended.
 _NEEDS_A_LOOK = _among(b"#/ \t\v\f\xef")
 
 
@@ -45,7 +48,8 @@ def scan(first: int, block: bytes, *, tags: bool) -> Scan:
     lines, offsets = _sole_runs(data, ends)
     puzzles = _cells_at(data, offsets)
     has_tag = ends[lines] - starts[lines] > 81
-    doubtful = _NEEDS_A_LOOK[data[starts[lines]]]
+    heads = _past(_IS_INDENT, data, starts, _DEEPEST_INDENT)
+    doubtful = _NEEDS_A_LOOK[data[heads[lines]]]
     # A line of dashes is a rule, and a grid with a tag may be the solution of a damaged puzzle.
     ruled = np.flatnonzero(_MAY_START_A_RULE[data[offsets]])
     doubtful[ruled] |= ~puzzles[ruled].any(axis=1)
@@ -55,8 +59,17 @@ def scan(first: int, block: bytes, *, tags: bool) -> Scan:
         lines, offsets, puzzles = lines[~doubtful], offsets[~doubtful], puzzles[~doubtful]
     is_plain = np.zeros(len(ends), np.bool_)
     is_plain[lines] = True
-    texts = _tags(block, starts[lines], offsets, ends[lines]) if tags and has_tag.any() else None
+    texts = _tags(block, heads[lines], offsets, ends[lines]) if tags and has_tag.any() else None
     return Scan(Found(puzzles, lines + first, texts), starts, ends, is_plain)
+
+
+def _past(is_wanted: NDArray[np.bool_], data: Bytes, places: Indices, most: int) -> Indices:
+    """Each place, moved on over at most `most` wanted characters."""
+    for _ in range(most):
+        if not (steps := is_wanted[data[places]]).any():
+            break
+        places = places + steps
+    return places
 
 
 def _sole_runs(data: Bytes, ends: Indices) -> tuple[Indices, Indices]:
@@ -90,14 +103,18 @@ def _cells_at(data: Bytes, offsets: Indices) -> Batch:
 
 
 def _tags(block: bytes, starts: Indices, offsets: Indices, ends: Indices) -> list[bytes]:
-    """`tag_around` for each line; without calling it where a simple separator and a tag follow."""
+    """`tag_around` for each line; without calling it where the separators are simple."""
     data = np.frombuffer(block, np.uint8)
-    begins = offsets + 81
-    for _ in range(3):
-        begins += data[begins] == ord(" ")
-    begins += _IS_DELIMITER[data[begins]]
+    begins = _past(_IS_DELIMITER, data, _past(_IS_SPACE, data, offsets + 81, 8), 1)
     tags = [block[a:b].rstrip() for a, b in zip(begins.tolist(), ends.tolist(), strict=True)]
-    odd = np.flatnonzero((offsets > starts) | _IS_SEPARATOR[data[begins]])
+    is_odd = _IS_SEPARATOR[data[begins]]
+    if (has_id := offsets > starts).any():
+        stops = np.maximum(offsets - 1, starts)
+        is_simple = _IS_SEPARATOR[data[stops]] & ~_IS_SEPARATOR[data[stops - 1]] & (stops > starts)
+        is_odd |= has_id & ~is_simple
+        parts = zip(starts.tolist(), stops.tolist(), tags, strict=True)
+        tags = [(block[a:b] + b" " + tag).strip() for a, b, tag in parts]
+    odd = np.flatnonzero(is_odd)
     places = np.stack([odd, starts[odd], offsets[odd], ends[odd]], axis=1)
     for index, start, offset, end in places.tolist():
         tags[index] = tag_around(block[start:offset], block[offset + 81 : end])

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from cluehunt.formats.damage import MEND, strange_character
 
 COLUMN_NUMBERS = "123456789"
-_UPRIGHTS = "!¦│┃║┆┇┊┋╎╏"
+# A byte that is not UTF-8 is taken to be Windows-1252.
+_WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
+_UPRIGHTS = "¦│┃║┆┇┊┋╎╏"
 _ASCII = (
     dict.fromkeys(range(0x2500, 0x2580), "=")
     | dict.fromkeys(map(ord, _UPRIGHTS), "|")
@@ -15,7 +17,11 @@ _ASCII = (
     | dict.fromkeys([0x2013, 0x2212], "-")  # Dashes, as word processors set them.
     | dict.fromkeys([0xAD, 0x200B, 0xFEFF], "")  # Invisible.
 )
-_MARKUP = re.compile(r"^[> ]*>|\[/?(?:code|quote|b|pre)\]|</?(?:br|pre|code) ?/?>|`", re.IGNORECASE)
+_MARKUP = re.compile(
+    r"^[> ]*>|\[/?(?:code|quote|b|pre)\]|</?(?:br|pre|code) ?/?>|`"  # Mail and forums.
+    r"|^\s*(?:\w+ ?= ?)?(?:\w+\.)?(?:array\()?(?=\[\[)|, dtype=[\w.]+\)",  # Python and NumPy.
+    re.IGNORECASE,
+)
 _LABEL = re.compile(r"^\s*(?:[A-Ja-j]|[Rr](?:ow ?)?[1-9])(?:[\s:]+|(?=\|))|^\s*[1-9](?::| *(?=\|))")
 _REMARK = re.compile(rb"(?:  |\t|\| )(?=[A-Za-z#(<])")
 _GROUPS = re.compile(r"""[^\s|:,;\[\](){}"']+""")
@@ -36,14 +42,11 @@ class Row(NamedTuple):
 
 
 def simplified(line: bytes) -> str:
-    """The line with ASCII in place of box-drawing and typographic characters, less forum markup."""
-    try:
-        text = line.decode()
-    except UnicodeDecodeError:
-        text = line.decode("cp1252", "replace")
+    """The line with ASCII in place of box-drawing and typographic characters, less its markup."""
+    text = line.decode(errors="surrogateescape")
     if not line.isascii():
-        text = unicodedata.normalize("NFKC", text)
-    return _MARKUP.sub("", text.translate(_ASCII))
+        text = unicodedata.normalize("NFKC", text.translate(_WINDOWS)).translate(_ASCII)
+    return _MARKUP.sub("", text.replace("!", "|"))
 
 
 def parse_row(line: bytes, text: str) -> Row | None:
@@ -100,11 +103,13 @@ def _boxed_with_spaces(text: str) -> str | None:
 def _damaged_row(text: str) -> Row | None:
     groups = _GROUPS.findall(text)
     cells = "".join(groups)
-    if not _MISTYPED.fullmatch(cells) or not re.search(r"[0-9.]", cells):
+    strange = _CELLS.sub("", cells)
+    has_other_blanks = len(cells) == 9 and len(strange) > 2 and len(set(strange)) == 1
+    if not (has_other_blanks or _MISTYPED.fullmatch(cells)) or not re.search(r"[0-9.]", cells):
         return None
     if len(groups) == 9 and "|" in text and all(map(_CANDIDATES.fullmatch, groups)):
         return Row(cells, "it has pencil marks, which do not say what the clues are; give those")
-    if strange := _CELLS.sub("", cells):
+    if strange:
         fault = strange_character(strange[0])
     elif len(cells) == 9:
         fault = f"its nine cells are not evenly spaced; {MEND}"

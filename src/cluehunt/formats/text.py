@@ -7,7 +7,7 @@ import numpy as np
 
 from cluehunt.formats import plain_lines
 from cluehunt.formats.columns import Header, parse_header
-from cluehunt.formats.damage import refuse_damage
+from cluehunt.formats.damage import refuse_damage, wrong_length
 from cluehunt.formats.findings import DamageError, Findings
 from cluehunt.formats.grids import Grids
 from cluehunt.formats.one_line import parse_line, parse_spaced
@@ -15,7 +15,7 @@ from cluehunt.formats.rows import Row, is_rule, parse_row, simplified
 from cluehunt.formats.sheets import parse_fields
 
 # `#12`, a separator and a puzzle is a numbered puzzle, not a comment.
-_COMMENT = re.compile(rb"\s*(?://|#(?!\d+[.):]?[\s,;:]+[0-9.*_-]{40}))")
+_COMMENT = re.compile(rb"\s*(?://|#(?!\d{1,15}[.):]?[\s,;:|]+(?:- +)?[0-9.*_-]{40}))")
 # An .sdk file may go on, after the puzzle, with how far its player got.
 _PROGRESS = re.compile(rb"\[(?:State|PencilMarks|Colou?rs)\]", re.IGNORECASE)
 _WIDEST_ROW = 400
@@ -29,6 +29,7 @@ class TextParser:
         self._grids = Grids(findings)
         self._header: Header | None = None
         self._in_progress = False
+        self._last_dots: tuple[int, int] | None = None  # The line, and how many.
 
     def feed(self, first: int, block: bytes) -> None:
         if block.isspace() and b"\t" not in block:
@@ -47,6 +48,10 @@ class TextParser:
                 self.read_line(first + index, block[starts[index] : ends[index]])
 
     def finish(self) -> None:
+        # Elsewhere, dots are a rule. At the end, they are the start of a puzzle that was cut off.
+        if self._last_dots:
+            number, dots = self._last_dots
+            self._findings.refuse(number, wrong_length(dots))
         self._end_rows()
 
     def read_line(self, number: int, line: bytes) -> None:
@@ -77,6 +82,10 @@ class TextParser:
             self._findings.add(number, cells)
             return
         refuse_damage(line.strip())
+        if not line.isascii():
+            refuse_damage(text.encode())
+        is_stub = len(line) > 3 and not line.strip(b".") and not self._grids.has_rows
+        self._last_dots = (number, len(line)) if is_stub else None
         if not self._read_row(number, line, text):
             self._end_rows()
             self._findings.pass_over(number)
@@ -104,7 +113,9 @@ class TextParser:
     def _blank(self) -> None:
         self._grids.add_gap()
         self._in_progress = False
+        self._last_dots = None
 
     def _end_rows(self) -> None:
         self._grids.close()
         self._in_progress = False
+        self._last_dots = None
