@@ -11,7 +11,7 @@ import cluehunt
 from cluehunt.batch import to_strings
 from timing import CLUEHUNT, Targets, median_of, timed
 
-LINES = 4_000_000
+LINES = 8_000_000
 FORMS = {
     "bare": "{puzzle}\n",
     "bare, CRLF": "{puzzle}\r\n",

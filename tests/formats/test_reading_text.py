@@ -183,6 +183,11 @@ def test_a_damaged_row_is_named():
     assert "line 6: it has 8 cells" in outcome(boxed(A).replace("| . 1 7", "| 1 7")).error
 
 
+def test_a_damaged_cell_of_a_spreadsheet_is_named():
+    sheet = lines(*rows(A, "", ",")).replace(",1,7,", ",#N/A,7,")
+    assert "line 4: '#N/A' is neither" in outcome(sheet).error
+
+
 def test_numbered_grids_need_no_blank_lines():
     assert outcome(lines("1", *rows(A), "2.", *rows(B), *rows(C))).puzzles == PUZZLES
 
@@ -232,6 +237,7 @@ def test_skipping_from_python_warns(tmp_path):
 
 def test_a_line_from_a_pipe_is_answered_before_the_next_comes():
     with start("convert", stdin=subprocess.PIPE) as process:
-        process.stdin.write(f"{ZEROS}\n")
-        process.stdin.flush()
-        assert process.stdout.readline() == f"{A}\n"
+        for text, answer in (f"{ZEROS}\n", A), (f"7 {B}\r", f"{B}\t7"), (f"\n{boxed(C)}\n", C):
+            process.stdin.write(text)
+            process.stdin.flush()
+            assert process.stdout.readline() == f"{answer}\n"

@@ -55,6 +55,9 @@ class Grids:
         self._rules = self._first_rule = 0
 
     def _read_sheet(self, entries: list[_Entry]) -> bool:
+        if faulty := next((entry for entry in entries if entry.row.fault), None):
+            self._findings.refuse(faulty.line, faulty.row.fault)
+            return True
         if len(entries) % 9 == 1 and entries[0].row.cells.strip() == COLUMN_NUMBERS:
             self._findings.pass_over(entries.pop(0).line)
         try:

@@ -102,18 +102,29 @@ def _cells_at(data: Bytes, offsets: Indices) -> Batch:
     return cells
 
 
+def _slices(data: Bytes, starts: Indices, stops: Indices) -> list[bytes]:
+    """A part of each of some lines. One `split` is several times faster than slicing each."""
+    edges = np.stack([starts, stops + 1], axis=1).ravel()
+    is_kept = np.repeat(np.tile([False, True], len(starts)), np.diff(edges, prepend=0))
+    kept = data[: len(is_kept)][is_kept]
+    kept[np.cumsum(stops + 1 - starts) - 1] = ord("\n")
+    return kept.tobytes().split(b"\n")[:-1]
+
+
 def _tags(block: bytes, starts: Indices, offsets: Indices, ends: Indices) -> list[bytes]:
     """`tag_around` for each line; without calling it where the separators are simple."""
     data = np.frombuffer(block, np.uint8)
     begins = _past(_IS_DELIMITER, data, _past(_IS_SPACE, data, offsets + 81, 8), 1)
-    tags = [block[a:b].rstrip() for a, b in zip(begins.tolist(), ends.tolist(), strict=True)]
+    tags = _slices(data, begins, ends)
+    if _IS_SEPARATOR[data[ends - 1]].any():
+        tags = list(map(bytes.rstrip, tags))
     is_odd = _IS_SEPARATOR[data[begins]]
     if (has_id := offsets > starts).any():
         stops = np.maximum(offsets - 1, starts)
         is_simple = _IS_SEPARATOR[data[stops]] & ~_IS_SEPARATOR[data[stops - 1]] & (stops > starts)
         is_odd |= has_id & ~is_simple
-        parts = zip(starts.tolist(), stops.tolist(), tags, strict=True)
-        tags = [(block[a:b] + b" " + tag).strip() for a, b, tag in parts]
+        parts = zip(_slices(data, starts, stops), tags, strict=True)
+        tags = list(map(bytes.strip, map(b" ".join, parts)))
     odd = np.flatnonzero(is_odd)
     places = np.stack([odd, starts[odd], offsets[odd], ends[odd]], axis=1)
     for index, start, offset, end in places.tolist():

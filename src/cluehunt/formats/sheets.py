@@ -9,20 +9,26 @@ from collections.abc import Iterator
 from itertools import product
 
 from cluehunt.batch import as_batch, find_clashes
+from cluehunt.formats.damage import strange_character
 from cluehunt.formats.findings import DamageError
+from cluehunt.formats.rows import Row
 
 _FIELD = re.compile(r"[0-9.*_-]?")
 _WIDEST_GAP = 3
 
 
-def parse_fields(text: str) -> str | None:
+def parse_fields(text: str) -> Row | None:
     """A character for each of nine fields or more; a space for an empty one."""
     for delimiter in ",;\t":
         if text.count(delimiter) >= 8:
             fields = [field.strip(" \"'") for field in text.split(delimiter)]
             fields = [field[0] if field[1:] == ".0" else field for field in fields]
-            if all(map(_FIELD.fullmatch, fields)):
-                return "".join(field or " " for field in fields)
+            wrong = [field for field in fields if not _FIELD.fullmatch(field)]
+            if not wrong:
+                return Row("".join(field or " " for field in fields))
+            # With only one clue beside it, a word is more likely a title.
+            if len(fields) == 9 and len(wrong) == 1 and len(set(fields) & set("123456789")) > 1:
+                return Row(text, strange_character(wrong[0])) if "" in fields else None
     return None
 
 

@@ -39,6 +39,7 @@ def line_blocks(path: str, *, longest_line: int = LONGEST_LINE) -> Blocks:
 
 def texts(path: str, *, longest_line: int = LONGEST_LINE) -> Iterator[tuple[str, Blocks]]:
     """The name and lines of the file, or of each member of a zip archive."""
+    _keep_freed_memory()
     try:
         with _open(path) as file:
             whole = file if file.seekable() and file.tell() == 0 else None
@@ -46,6 +47,15 @@ def texts(path: str, *, longest_line: int = LONGEST_LINE) -> Iterator[tuple[str,
                 yield name, _blocks(name, pieces, longest_line)
     except (OSError, StreamError) as error:
         raise _unreadable(display_name(path), error) from None
+
+
+def _keep_freed_memory() -> None:
+    """Spare the reader a page fault for every few lines.
+
+    glibc returns each block's arrays to the system, until it has once freed something larger
+    (see M_MMAP_THRESHOLD in mallopt(3)). These pages are never touched, so they cost nothing.
+    """
+    np.empty(16 << 20, np.uint8)
 
 
 def _open(path: str) -> AbstractContextManager[IO[bytes]]:

@@ -11,7 +11,7 @@ from cluehunt.formats.damage import refuse_damage, wrong_length
 from cluehunt.formats.findings import DamageError, Findings
 from cluehunt.formats.grids import Grids
 from cluehunt.formats.one_line import parse_line, parse_spaced
-from cluehunt.formats.rows import Row, is_rule, parse_row, simplified
+from cluehunt.formats.rows import is_rule, parse_row, simplified
 from cluehunt.formats.sheets import parse_fields
 
 # `#12`, a separator and a puzzle is a numbered puzzle, not a comment.
@@ -95,8 +95,8 @@ class TextParser:
     def _read_row(self, number: int, line: bytes, text: str) -> bool:
         """Whether the line can be part of a grid."""
         is_narrow = len(text) <= _WIDEST_ROW
-        if is_narrow and (fields := parse_fields(text)):
-            self._grids.add_row(number, Row(fields), is_sheet=True)
+        if is_narrow and (row := parse_fields(text)):
+            self._grids.add_row(number, row, is_sheet=True)
         elif not text.replace(",", "").replace(";", "").replace('""', "").strip():
             self._blank()
         elif is_narrow and (row := parse_row(line, text)):
