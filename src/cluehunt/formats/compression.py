@@ -34,7 +34,7 @@ class _Codec:
     name: str
     magic: bytes
     # zstandard's decompressor cannot bound its output, so the input is bounded: this many bytes
-    # unpack to 8 MB at most. (Its stream_reader can, but takes a cut-off file for a whole one.)
+    # unpack to 16 MB at most. (Its stream_reader can, but takes a cut-off file for a whole one.)
     bite: int
 
     def decompressor(self) -> tuple[Any, type[Exception]]:
@@ -56,7 +56,7 @@ class _Codec:
 _CODECS = [
     _Codec("gzip", rb"\x1f\x8b", 8192),
     _Codec("xz", rb"\xfd7zXZ\0", 1024),
-    _Codec("zstd", rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", 256),
+    _Codec("zstd", rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", 512),
 ]
 
 

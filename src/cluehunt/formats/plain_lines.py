@@ -106,7 +106,7 @@ def _slices(data: Bytes, starts: Indices, stops: Indices) -> list[bytes]:
     """A part of each of some lines. One `split` is several times faster than slicing each."""
     edges = np.stack([starts, stops + 1], axis=1).ravel()
     is_kept = np.repeat(np.tile([False, True], len(starts)), np.diff(edges, prepend=0))
-    kept = data[: len(is_kept)][is_kept]
+    kept: Bytes = data[: len(is_kept)][is_kept]
     kept[np.cumsum(stops + 1 - starts) - 1] = ord("\n")
     return kept.tobytes().split(b"\n")[:-1]
 

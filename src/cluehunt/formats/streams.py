@@ -4,7 +4,7 @@ import codecs
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import IO, TypeAlias
 
@@ -42,6 +42,7 @@ def texts(path: str, *, longest_line: int = LONGEST_LINE) -> Iterator[tuple[str,
     _keep_freed_memory()
     try:
         with _open(path) as file:
+            _widen_pipe(file)
             whole = file if file.seekable() and file.tell() == 0 else None
             for name, pieces in unpack(display_name(path), pieces_of(file), whole):
                 yield name, _blocks(name, pieces, longest_line)
@@ -56,6 +57,15 @@ def _keep_freed_memory() -> None:
     (see M_MMAP_THRESHOLD in mallopt(3)). These pages are never touched, so they cost nothing.
     """
     np.empty(16 << 20, np.uint8)
+
+
+def _widen_pipe(file: IO[bytes]) -> None:
+    """Let a pipe hold a whole piece, where it can: small blocks cost more for each line."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError, ValueError):
+            fcntl.fcntl(file, fcntl.F_SETPIPE_SZ, compression.PIECE_BYTES)
 
 
 def _open(path: str) -> AbstractContextManager[IO[bytes]]:
