@@ -128,7 +128,9 @@ def in_small_memory(data):
     tracemalloc.start()
     try:
         result = outcome(data)
-        assert tracemalloc.get_traced_memory()[1] < 50e6
+        assert (
+            tracemalloc.get_traced_memory()[1] < 64e6
+        )  # Three copies of the 16 MB of a zstd bite.
     finally:
         tracemalloc.stop()
     return result
