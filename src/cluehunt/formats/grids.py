@@ -22,6 +22,10 @@ class Grids:
         self._rules = self._first_rule = 0
         self._is_sheet = self._after_gap = self._any_read = False
 
+    @property
+    def has_rows(self) -> bool:
+        return bool(self._entries)
+
     def add_row(self, line: int, row: Row, *, is_sheet: bool = False) -> None:
         if self._entries and (is_sheet != self._is_sheet or len(self._entries) == _MOST_ROWS):
             self.close()
@@ -51,6 +55,9 @@ class Grids:
         self._rules = self._first_rule = 0
 
     def _read_sheet(self, entries: list[_Entry]) -> bool:
+        if faulty := next((entry for entry in entries if entry.row.fault), None):
+            self._findings.refuse(faulty.line, faulty.row.fault)
+            return True
         if len(entries) % 9 == 1 and entries[0].row.cells.strip() == COLUMN_NUMBERS:
             self._findings.pass_over(entries.pop(0).line)
         try:
