@@ -66,7 +66,12 @@ class Neighbourhood {
  private:
   bool has_table() const { return prefers_table_ && !table_.too_large(); }
 
-  bool table_is_quicker() const { return count_clues(parent_) - minus_ >= 30; }
+  // The table grows about 1.6-fold with each clue fewer, and the solver's work with each clue that
+  // may be added. These are the sizes where their times were measured to cross.
+  bool table_is_quicker() const {
+    constexpr int kFewestClues[] = {35, 34, 30, 27, 24};
+    return minus_ + plus_ > 1 && count_clues(parent_) >= kFewestClues[std::min(plus_, 4)];
+  }
 
   Puzzle parent_{};
   int minus_ = 0, plus_;

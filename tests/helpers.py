@@ -1,8 +1,6 @@
 """Data and small tools that many tests use."""
 
-import functools
 import os
-import random
 import subprocess
 import sys
 import time
@@ -11,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import cluehunt
-from cluehunt.batch import clue_counts, to_strings
+from cluehunt.batch import to_strings
 
 DATA = Path(__file__).parent / "data"
 EXTRA = Path(os.environ.get("CLUEHUNT_DATA") or Path(__file__).parents[2] / "shared" / "data")
@@ -62,14 +60,7 @@ def forms(puzzles, form="subcanon"):
     return sorted(set(to_strings(cluehunt.canon(list(puzzles), form))))
 
 
-@functools.cache
-def puzzle_of(clues, seed=0):
-    """A minimal puzzle with 23 to 39 clues."""
-    if clues == 39:
-        return SEEDS[seed]
-    return random.Random(seed).choice(to_strings(_smaller()[clue_counts(_smaller()) == clues]))
-
-
-@functools.cache
-def _smaller():
-    return cluehunt.swaps(SEEDS[::40], max_size=6)
+def puzzle_of(clues, index=0):
+    """One of three minimal puzzles with 23 to 39 clues."""
+    listed = (DATA / "minimal-by-size.txt").read_text().split()[::2] + SEEDS
+    return [puzzle for puzzle in listed if 81 - puzzle.count(".") == clues][index]

@@ -125,9 +125,9 @@ def test_all_twins_are_unique_and_agree_with_brute_force(variant, run):
 
 def test_swaps_hold_the_expected_ones(run):
     folder = DATA / "expected/swaps"
-    result = run("swaps", "--min-clues", 37, folder / "input.txt")
-    assert set(result.out.splitlines()) >= set((folder / "at-least.txt").read_text().splitlines())
-    assert not cluehunt.check([line[:81] for line in result.out.splitlines()]).any()
+    results = run("swaps", "--min-clues", 37, folder / "input.txt").out.splitlines()
+    assert set(results) > set((folder / "at-least.txt").read_text().splitlines())
+    assert not cluehunt.check([line[:81] for line in results]).any()
 
 
 @functools.cache

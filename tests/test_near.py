@@ -112,7 +112,7 @@ def by_method(method, parents, minus, plus, threads=1):
 
 @pytest.mark.parametrize(
     ("clues", "minus", "plus"),
-    [(26, 1, 1), (26, 1, 2), (28, 2, 2), (28, 0, 3), (31, 2, 3), (33, 1, 81), (39, 2, 81)],
+    [(29, 1, 1), (30, 1, 2), (33, 2, 2), (30, 0, 3), (34, 2, 3), (32, 1, 81), (39, 2, 81)],
 )
 def test_both_methods_agree(variant, clues, minus, plus):
     parents = cluehunt.as_batch([puzzle_of(clues + 2 * (minus == 0), seed) for seed in range(2)])

@@ -1,5 +1,4 @@
 import functools
-import random
 from xml.etree import ElementTree
 
 import numpy as np
@@ -63,8 +62,7 @@ def test_singles_that_meet_a_contradiction_are_an_error(run):
 
 @functools.cache
 def shallow_depths():
-    rng = random.Random(1)
-    puzzles = [puzzle_of(rng.randrange(24, 30), seed) for seed in range(6)]
+    puzzles = [puzzle_of(clues) for clues in range(23, 29)]
     solved = {p: ["." not in reference.expansion(p, depth) for depth in (0, 1)] for p in puzzles}
     return {puzzle: flags.index(True) for puzzle, flags in solved.items()}
 
