@@ -120,16 +120,14 @@ inline void bind_neighbourhood(nb::module_& module) {
 }
 
 inline void bind_distances(nb::module_& module) {
-  module.def("align", [](BatchIn a, BatchIn b, const Cancel& cancel, int most) {
-    if (a.shape(0) != b.shape(0)) throw nb::value_error("wrong shape");
-    const Puzzle* other = puzzles_of(b).data();
-    return map_puzzles<u8>(a, cancel, [&](auto& puzzle, Pulse& pulse) {
-      return align(puzzle, *other++, most, pulse);
-    });
-  });
-  module.def("close_pairs", [](BatchIn few, BatchIn many, const Cancel& cancel, int most) {
-    return to_array<u32>(released(cancel, [&](Pulse& pulse) {
-      return close_pairs(puzzles_of(few), puzzles_of(many), most, pulse);
+  module.def("align", [](BatchIn pairs, const Cancel& cancel, int most) {
+    return to_array<u8>(released(cancel, [&](Pulse& pulse) {
+      const Puzzles puzzles = puzzles_of(pairs);
+      std::vector<std::array<u8, 29>> rows(puzzles.size() / 2);
+      for (std::size_t at = 0; at < rows.size(); ++at) {
+        rows[at] = align(puzzles[2 * at], puzzles[2 * at + 1], most, pulse);
+      }
+      return rows;
     }));
   });
   module.def("subset_keys", [](BatchIn batch, const Cancel& cancel, int minus, int index_bits,

@@ -203,19 +203,4 @@ inline std::array<u8, 29> align(const Puzzle& a, const Puzzle& b, int most, Puls
   return row;
 }
 
-// The index in `few` and in `many` of each pair at a distance of at most `most`.
-inline std::vector<std::array<u32, 2>> close_pairs(Puzzles few, Puzzles many, int most,
-                                                   Pulse& pulse) {
-  const std::vector<Shape> shapes(few.begin(), few.end());
-  std::vector<std::array<u32, 2>> pairs;
-  for (u32 j = 0; j < many.size(); ++j) {
-    const Shape other(many[j]);
-    for (u32 i = 0; i < shapes.size(); ++i) {
-      const int least = std::max(shapes[i].clues - most, 0);
-      if (Overlap(shapes[i], other, least, pulse).clues >= 0) pairs.push_back({i, j});
-    }
-  }
-  return pairs;
-}
-
 }  // namespace cluehunt::VARIANT

@@ -290,3 +290,13 @@ def expansion(puzzle, depth=0):
     """What singles place, or trial and error of some depth."""
     candidates = with_trials([DIGITS if symbol == "." else symbol for symbol in puzzle], depth)
     return "".join(digits if len(digits) == 1 else "." for digits in candidates)
+
+
+def components(members, is_linked):
+    """The connected components, as a set of frozensets."""
+    clusters = []
+    for member in members:
+        touching = [one for one in clusters if any(is_linked(member, other) for other in one)]
+        clusters = [one for one in clusters if one not in touching]
+        clusters.append(frozenset({member}).union(*touching))
+    return set(clusters)

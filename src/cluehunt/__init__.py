@@ -4,6 +4,10 @@ The names in `__all__` are the public API. The modules behind them are private.
 """
 
 from cluehunt.batch import as_batch
+from cluehunt.clusters.clustering import Clustering, cluster
+from cluehunt.clusters.distances import Distance, distance
+from cluehunt.clusters.links import Links
+from cluehunt.clusters.statistics import Stats, stats
 from cluehunt.errors import CampaignError, CluehuntError, InputError, PuzzleError, UnfinishedError
 from cluehunt.formats.output import write
 from cluehunt.formats.reader import read
@@ -38,15 +42,19 @@ __all__ = [
     "Benchmark",
     "CampaignError",
     "CluehuntError",
+    "Clustering",
+    "Distance",
     "Explanation",
     "Find",
     "HuntResult",
     "InputError",
     "Irreducible",
+    "Links",
     "MoveStatus",
     "Puzzle",
     "PuzzleError",
     "Solved",
+    "Stats",
     "Status",
     "Transform",
     "UnavoidableSets",
@@ -60,8 +68,10 @@ __all__ = [
     "canon",
     "canon_transforms",
     "check",
+    "cluster",
     "count_solutions",
     "depth",
+    "distance",
     "expand",
     "explain",
     "export_campaign",
@@ -74,6 +84,7 @@ __all__ = [
     "read",
     "run_hunt",
     "solve",
+    "stats",
     "swaps",
     "twins",
     "unavoidable_sets",

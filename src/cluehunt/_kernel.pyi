@@ -61,11 +61,8 @@ class Variant(Protocol):
         """The minimal puzzles of `least` clues or more inside the swaps; with None, the swaps."""
     def minimize(self, batch: _Bytes, cancel: Cancel, least: int, memory: int, /) -> _Finds: ...
     def Neighbourhood(self, plus: int, method: int, memory: int, /) -> Neighbourhood: ...
-    def align(self, a: _Bytes, b: _Bytes, cancel: Cancel, most: int, /) -> _Bytes:
-        """Rows of 29: the distance, or 255 if it is over `most`; then B's transform onto A."""
-    def close_pairs(
-        self, few: _Bytes, many: _Bytes, cancel: Cancel, most: int, /
-    ) -> NDArray[np.uint32]: ...
+    def align(self, pairs: _Bytes, cancel: Cancel, most: int, /) -> _Bytes:
+        """For each two rows: the distance, or 255 if over `most`; then the second's transform."""
     def subset_keys(
         self, batch: _Bytes, cancel: Cancel, minus: int, bits: int, part: int, parts: int, /
     ) -> NDArray[np.uint64]:

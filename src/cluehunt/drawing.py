@@ -1,6 +1,6 @@
 """Puzzles drawn, for the terminal and as SVG."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from html import escape
 
 _RULE = "+-------+-------+-------+"
@@ -20,6 +20,14 @@ def as_text(puzzle: str) -> str:
         lines.append(f"| {' | '.join(segments)} |")
         lines += [_RULE] if start % 27 == 18 else []
     return "\n".join(lines)
+
+
+def as_texts_in_a_row(puzzles: Mapping[str, str]) -> str:
+    """Boxed grids side by side, each under its title."""
+    blocks = (
+        [title.ljust(len(_RULE)), *as_text(one).split("\n")] for title, one in puzzles.items()
+    )
+    return "\n".join("  ".join(parts).rstrip() for parts in zip(*blocks, strict=True))
 
 
 def as_svg(

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from cluehunt import drawing, solving, symmetry, transforms
 from cluehunt.batch import Batch, as_batch, to_strings
+from cluehunt.clusters.distances import Distance, distance
 from cluehunt.errors import InputError, PuzzleError
 from cluehunt.moves.minimize import minimize
 from cluehunt.moves.minus import minus
@@ -120,6 +121,9 @@ class Puzzle:
         if transform is not None:
             return Puzzle(transform.apply(self._batch()))
         return Puzzle(transforms.morph(self._batch(), random_seed=random_seed))
+
+    def distance(self, other: Puzzle | str) -> Distance:
+        return distance(self._batch(), Puzzle(other)._batch())[0]
 
     def unavoidable_sets(self, *, max_size: int = USUAL_SIZE) -> UnavoidableSets:
         return unavoidable_sets(self._batch(), max_size=max_size)[0]

@@ -59,10 +59,7 @@ class Transform:
         return apply_codes(as_batch(puzzles), self._code())
 
     def inverse(self) -> Transform:
-        lines = [tuple(map(order.index, _LINES)) for order in (self.rows, self.columns)]
-        rows, columns = reversed(lines) if self.transposed else lines
-        digits = tuple(self.digits.index(digit) + 1 for digit in _DIGITS)
-        return Transform(self.transposed, rows, columns, digits)
+        return from_codes(inverse_codes(self._code()))[0]
 
     def then(self, other: Transform) -> Transform:
         """The transform that does this one first, and then the other."""
@@ -104,6 +101,13 @@ def apply_codes(batch: Batch, codes: Codes) -> Batch:
     cells = np.where(codes[:, :1, None], 9 * columns + rows, 9 * rows + columns).reshape(-1, 81)
     labels = np.pad(codes[:, 19:], ((0, 0), (1, 0)))
     return np.take_along_axis(labels, np.take_along_axis(batch, cells, 1), 1)
+
+
+def inverse_codes(codes: Codes) -> Codes:
+    transposed = codes[:, :1]
+    rows, columns, digits = (codes[:, at : at + 9].argsort() for at in (1, 10, 19))
+    lines = np.where(transposed, np.hstack([columns, rows]), np.hstack([rows, columns]))
+    return np.hstack([transposed, lines, digits + 1]).astype(np.uint8)
 
 
 def from_codes(codes: Codes) -> list[Transform]:

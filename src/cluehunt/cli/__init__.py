@@ -8,7 +8,7 @@ from typing import NoReturn
 import click
 
 from cluehunt import __version__
-from cluehunt.cli import campaigns, contest, drawing, forms, set_commands, speed, verdicts
+from cluehunt.cli import campaigns, contest, drawing, forms, set_commands, speed, studies, verdicts
 from cluehunt.cli.options import say
 from cluehunt.errors import CluehuntError, InputError
 
@@ -21,6 +21,7 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
         *forms.COMMANDS,
         *drawing.COMMANDS,
         *set_commands.COMMANDS,
+        *studies.COMMANDS,
         *campaigns.COMMANDS,
         *speed.COMMANDS,
         *contest.COMMANDS,

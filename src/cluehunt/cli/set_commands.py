@@ -138,7 +138,7 @@ def swaps(
 
     A swap refills one minimal unavoidable set of the solution: any of up to --max-size cells, and
     any within two rows, two columns or two digits. One with clues to spare gives every minimal
-    puzzle inside it. That is tens of thousands for a 39, nearly all below 33 clues: see --min-clues.
+    puzzle inside it. That is tens of thousands for a 39, most below 30 clues: see --min-clues.
     """
     limits = resources.threads, resources.memory
     _run(lambda batch: swaps_search(batch, max_size, min_clues, *limits), inputs, out, stream)

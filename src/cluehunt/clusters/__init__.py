@@ -1,0 +1,1 @@
+"""Studying a list: distances, links, clusters and counts."""

@@ -1,0 +1,83 @@
+"""Clusters: the connected components of a list under some kinds of link."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from cluehunt.batch import Batch, Indices, Puzzles, as_batch, first_of_each
+from cluehunt.clusters.components import Components
+from cluehunt.clusters.links import Linker, Links, checked_kind, needs_unique
+from cluehunt.errors import InputError
+from cluehunt.machine import memory_limit
+from cluehunt.solving import require_unique
+from cluehunt.symmetry import canon
+from cluehunt.unavoidable import USUAL_SIZE, check_size
+
+
+@dataclass(frozen=True)
+class Clustering:
+    """`puzzles` are the list's, sorted, in subcanon form, once each. Links index into them."""
+
+    puzzles: Batch
+    numbers: Indices  # Each puzzle's cluster, from 1; the largest clusters come first.
+    sizes: Indices  # The size of each puzzle's cluster.
+    links: list[Links]  # For each kind, if they were asked for.
+    bridges: Links | None
+
+    def summary(self) -> dict[int, int]:
+        """The number of clusters of each size, by size."""
+        sizes, members = np.unique(self.sizes, return_counts=True)
+        return dict(zip(sizes.tolist(), (members // sizes).tolist(), strict=True))
+
+
+def cluster(
+    puzzles: Puzzles,
+    by: str | Iterable[str],
+    *,
+    links: bool = False,
+    bridges: str | None = None,
+    max_size: int = USUAL_SIZE,
+    threads: int | None = None,
+    memory: int | None = None,
+    on_progress: Callable[[str, float], None] | None = None,
+) -> Clustering:
+    """Cluster a list by "minus:N", "twins", "swaps", "pattern" or "solution", or by several.
+
+    With `links`, every link is kept. `bridges` names a kind, whose links between two clusters are
+    found. `max_size` bounds the sets that swaps refill. `on_progress` hears a stage and its share.
+    """
+    kinds = checked_kinds(by)
+    bridges = None if bridges is None else checked_kind(bridges)
+    check_size(max_size)
+    batch = as_batch(puzzles)
+    for kind in filter(needs_unique, [*kinds, bridges or ""]):
+        require_unique(batch, f"a puzzle linked by {kind}", threads)
+    batch = canon(batch, threads=threads)
+    batch = batch[first_of_each(batch)]
+    linker = Linker(batch, max_size, threads, memory_limit(memory), on_progress or _ignore)
+    components = Components(len(batch))
+    found = [linker.all_links(kind) for kind in kinds] if links else []
+    for one in found:
+        components.join(one.pairs)
+    for kind in [] if links else kinds:
+        linker.connect(kind, components)
+    between = None if bridges is None else linker.all_links(bridges, components)
+    return Clustering(batch, *_numbered(components.roots), found, between)
+
+
+def checked_kinds(by: str | Iterable[str]) -> list[str]:
+    kinds = dict.fromkeys(map(checked_kind, [by] if isinstance(by, str) else by))
+    if not kinds:
+        raise InputError("name at least one kind of link")
+    return list(kinds)
+
+
+def _numbered(roots: Indices) -> tuple[Indices, Indices]:
+    _, clusters, sizes = np.unique(roots, return_inverse=True, return_counts=True)
+    numbers = np.argsort(np.argsort(-sizes, kind="stable")) + 1
+    return numbers[clusters], sizes[clusters]
+
+
+def _ignore(_stage: str, _share: float) -> None:
+    pass

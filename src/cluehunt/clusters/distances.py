@@ -1,0 +1,54 @@
+"""The distance from A to B: the least n such that some morph of B keeps all but n of A's clues."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cluehunt._kernel import Cancel
+from cluehunt.batch import Batch, Puzzles, as_batch, clue_counts
+from cluehunt.errors import InputError
+from cluehunt.machine import kernel, map_slices
+from cluehunt.transforms import Codes, Transform, from_codes
+
+_FARTHER = 255
+
+
+class Distance(NamedTuple):
+    """B, morphed by `transform`, is at {-minus,+plus} from A, and no morph is nearer."""
+
+    minus: int
+    plus: int
+    transform: Transform
+
+
+class Alignment(NamedTuple):
+    """For pairs of puzzles. Where `close` is false, the others hold nothing."""
+
+    close: NDArray[np.bool_]
+    minus: NDArray[np.uint8]
+    codes: Codes
+
+
+def distance(a: Puzzles, b: Puzzles, *, threads: int | None = None) -> list[Distance]:
+    """The exact distance from each puzzle of `a` to the one at the same place in `b`.
+
+    Either may be a single puzzle, which is then compared with each of the others.
+    """
+    first, second = as_batch(a), as_batch(b)
+    if len(first) != len(second) and 1 not in (len(first), len(second)):
+        raise InputError(f"cannot pair {len(first)} puzzles with {len(second)}")
+    first, second = np.broadcast_arrays(first, second)
+    _, minus, codes = align(first, second, 81, threads, least=1)
+    plus = minus + clue_counts(second) - clue_counts(first)
+    return list(map(Distance, minus.tolist(), plus.tolist(), from_codes(codes)))
+
+
+def align(a: Batch, b: Batch, most: int, threads: int | None, least: int) -> Alignment:
+    """Distances over `most` are not worked out, which is far quicker. `least` pairs a thread."""
+
+    def work(pairs: Batch, cancel: Cancel) -> NDArray[np.uint8]:
+        return kernel().align(pairs.reshape(-1, 81), cancel, most)
+
+    rows = map_slices(work, np.stack([a, b], axis=1), threads, least)
+    return Alignment(rows[:, 0] != _FARTHER, rows[:, 0], rows[:, 1:])

@@ -1,0 +1,60 @@
+"""Links as text: a table, or a graph for networkx and Gephi."""
+
+from collections.abc import Iterator, Sequence
+
+from cluehunt.batch import cell_name, to_strings
+from cluehunt.clusters.clustering import Clustering
+from cluehunt.clusters.links import Links
+
+TSV_HEADER = "a\tb\tkind\tcluster_a\tcluster_b\tevidence\n"
+
+_AT_A_TIME = 4096
+_GRAPHML_START = """<?xml version="1.0" encoding="UTF-8"?>
+<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
+<key id="clues" for="node" attr.name="clues" attr.type="int"/>
+<key id="cluster" for="node" attr.name="cluster" attr.type="int"/>
+<key id="kind" for="edge" attr.name="kind" attr.type="string"/>
+<key id="evidence" for="edge" attr.name="evidence" attr.type="string"/>
+<key id="bridge" for="edge" attr.name="bridge" attr.type="boolean"/>
+<graph edgedefault="undirected">
+"""
+
+
+def tsv_lines(clustering: Clustering, links: Sequence[Links]) -> Iterator[str]:
+    for a, b, kind, first, second, evidence in _rows(clustering, links):
+        yield f"{a}\t{b}\t{kind}\t{first}\t{second}\t{evidence}\n"
+
+
+def graphml_lines(clustering: Clustering, links: Sequence[Links]) -> Iterator[str]:
+    """A node's id is its puzzle. Nothing here needs escaping: none of it is the user's text."""
+    yield _GRAPHML_START
+    for puzzle, number in zip(to_strings(clustering.puzzles), clustering.numbers, strict=True):
+        values = _data(clues=81 - puzzle.count("."), cluster=number)
+        yield f'<node id="{puzzle}">{values}</node>\n'
+    for index, (a, b, kind, first, second, evidence) in enumerate(_rows(clustering, links)):
+        values = _data(kind=kind, evidence=evidence, bridge=str(first != second).lower())
+        yield f'<edge id="e{index}" source="{a}" target="{b}">{values}</edge>\n'
+    yield "</graph>\n</graphml>\n"
+
+
+def _data(**values: object) -> str:
+    return "".join(f'<data key="{key}">{value}</data>' for key, value in values.items())
+
+
+def _rows(
+    clustering: Clustering, links: Sequence[Links]
+) -> Iterator[tuple[str, str, str, int, int, str]]:
+    for kind, pairs, evidence in links:
+        for start in range(0, len(pairs), _AT_A_TIME):
+            part = slice(start, start + _AT_A_TIME)
+            a, b = (to_strings(clustering.puzzles[side]) for side in pairs[part].T)
+            numbers = clustering.numbers[pairs[part]].tolist()
+            for at, cells in enumerate(to_strings(evidence[part])):
+                yield a[at], b[at], kind, numbers[at][0], numbers[at][1], _evidence(kind, cells)
+
+
+def _evidence(kind: str, cells: str) -> str:
+    if kind in ("twins", "swaps"):
+        refilled = ((cell, digit) for cell, digit in enumerate(cells) if digit != ".")
+        return ",".join(f"{cell_name(cell)}={digit}" for cell, digit in refilled)
+    return cells.replace("1", "x") if kind == "pattern" else cells

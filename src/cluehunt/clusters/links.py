@@ -1,0 +1,172 @@
+"""The kinds of link between the puzzles of a list, each with its evidence."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from cluehunt._kernel import Cancel
+from cluehunt.batch import Batch, Indices, clue_counts, empty_batch, join, pack
+from cluehunt.clusters.candidates import Candidates
+from cluehunt.clusters.components import Components, Pairs
+from cluehunt.clusters.distances import align
+from cluehunt.errors import InputError
+from cluehunt.machine import kernel, side_by_side
+from cluehunt.solving import solve
+from cluehunt.symmetry import canon, canon_codes, subcanon
+from cluehunt.transforms import apply_codes, inverse_codes
+
+_KIND = re.compile(r"minus:0*(\d|[1-7]\d|8[01])|twins|swaps|pattern|solution", re.ASCII)
+_SWAPS_AT_A_TIME = 8
+_LEAST_CHANGED = 3
+
+
+class Links(NamedTuple):
+    """Links of one kind: rows of two indices, and for each row its evidence.
+
+    The evidence of `minus:N` is the clues of the first puzzle that a morph of the second keeps. For
+    `twins` and `swaps` it is the cells of the first that are refilled, with their new digits, to
+    give a morph of the second. For `pattern` and `solution` it is the canonical pattern or grid
+    that they share; there, each puzzle is linked only to the first of those that share it.
+    """
+
+    kind: str
+    pairs: Pairs
+    evidence: Batch
+
+
+def checked_kind(kind: str) -> str:
+    if not (match := _KIND.fullmatch(kind)):
+        kinds = "minus:N (N up to 81), twins, swaps, pattern or solution"
+        raise InputError(f"{kind!r} is not a kind of link; write {kinds}")
+    return f"minus:{match[1]}" if match[1] else kind
+
+
+def needs_unique(kind: str) -> bool:
+    return kind in ("twins", "swaps", "solution")
+
+
+@dataclass(frozen=True)
+class Linker:
+    """Finds links in a list that is sorted, in subcanon form and without duplicates."""
+
+    puzzles: Batch
+    max_size: int
+    threads: int | None
+    memory: int
+    on_progress: Callable[[str, float], None]
+
+    def all_links(self, kind: str, apart_in: Components | None = None) -> Links:
+        """Each link once, in order; or only those between two of the components."""
+        parts = list(self._links(kind, apart_in, every=True))
+        pairs = np.concatenate([np.empty((0, 2), np.intp), *(pairs for pairs, _ in parts)])
+        first = np.unique(np.sort(pairs, axis=1), axis=0, return_index=True)[1]
+        first = first if apart_in is None else first[apart_in.are_apart(pairs[first])]
+        return Links(kind, pairs[first], join(evidence for _, evidence in parts)[first])
+
+    def connect(self, kind: str, components: Components) -> None:
+        """Join what links join. Pairs that are joined already are not tried."""
+        for pairs, _ in self._links(kind, components, every=False):
+            components.join(pairs)
+
+    def _links(
+        self, kind: str, apart_in: Components | None, every: bool
+    ) -> Iterator[tuple[Pairs, Batch]]:
+        if kind.startswith("minus:"):
+            yield from self._close(kind, apart_in)
+        elif kind == "swaps":
+            yield from self._swaps()
+        elif kind == "twins":
+            yield self._twins() if every else (_stars(self._twin_classes), empty_batch())
+        else:
+            shared = self._patterns if kind == "pattern" else self._minlex_grids()
+            pairs = _stars(_classes(shared))
+            yield pairs, shared[pairs[:, 0]]
+
+    def _close(self, kind: str, apart_in: Components | None) -> Iterator[tuple[Pairs, Batch]]:
+        minus, clues = int(kind.removeprefix("minus:")), clue_counts(self.puzzles)
+        for size in np.unique(clues):
+            members = np.flatnonzero(clues == size)
+
+            def report(share: float, label: str = f"{kind}, {size}s") -> None:
+                self.on_progress(label, share)
+
+            for local in Candidates(
+                self.puzzles[members], minus, self.threads, self.memory, report
+            ):
+                pairs = members[local] if apart_in is None else apart_in.apart(members[local])
+                a, b = self.puzzles[pairs[:, 0]], self.puzzles[pairs[:, 1]]
+                close, _, codes = align(a, b, minus, self.threads, least=1 if minus > 7 else 256)
+                a, morphed = a[close], apply_codes(b[close], codes[close])
+                yield pairs[close], a * (a == morphed)
+
+    def _twins(self) -> tuple[Pairs, Batch]:
+        """Twins have the same solution in their blank cells, so one transform aligns the two."""
+        pairs = _cliques(self._twin_classes)
+        a, b = (canon_codes(self._rests[side], "subcanon", self.threads) for side in pairs.T)
+        twins = apply_codes(apply_codes(self.puzzles[pairs[:, 1]], b), inverse_codes(a))
+        return pairs, twins * (twins != self.puzzles[pairs[:, 0]])
+
+    def _swaps(self) -> Iterator[tuple[Pairs, Batch]]:
+        # A swap keeps the pattern, so only puzzles that share theirs with a non-twin can have one.
+        patterns, twins = _classes(self._patterns), self._twin_classes
+        sources = np.flatnonzero(np.isin(patterns, patterns[patterns != twins]))
+        starts = range(0, len(sources), _SWAPS_AT_A_TIME)
+        parts = (sources[start : start + _SWAPS_AT_A_TIME] for start in starts)
+        for done, (pairs, cells) in enumerate(side_by_side(self._swaps_of, parts, self.threads)):
+            self.on_progress("swaps", done / len(starts))
+            kept = twins[pairs[:, 0]] != twins[pairs[:, 1]]
+            kept &= clue_counts(cells) >= _LEAST_CHANGED
+            yield pairs[kept], cells[kept]
+
+    def _swaps_of(self, sources: Indices, cancel: Cancel) -> tuple[Pairs, Batch]:
+        swaps, local, _ = kernel().swaps(self.puzzles[sources], cancel, self.max_size, None, 0)
+        keys, origins = pack(subcanon(swaps, cancel)), sources[local]
+        places = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
+        listed = self._keys[places] == keys
+        refilled = swaps * (swaps != self.puzzles[origins])
+        return np.column_stack([origins, places])[listed], refilled[listed]
+
+    def _minlex_grids(self) -> Batch:
+        return canon(self._rests + self.puzzles, "minlex", threads=self.threads)
+
+    @cached_property
+    def _keys(self) -> np.ndarray:
+        return pack(self.puzzles)
+
+    @cached_property
+    def _patterns(self) -> Batch:
+        return canon(self.puzzles, "pattern", threads=self.threads)
+
+    @cached_property
+    def _rests(self) -> Batch:
+        """Each solution, less its puzzle."""
+        return solve(self.puzzles, threads=self.threads).grids - self.puzzles
+
+    @cached_property
+    def _twin_classes(self) -> Indices:
+        return _classes(canon(self._rests, threads=self.threads))
+
+
+def _classes(batch: Batch) -> Indices:
+    """For each row, the index of the first one equal to it."""
+    _, first, inverse = np.unique(pack(batch), return_index=True, return_inverse=True)
+    return first[inverse]
+
+
+def _stars(classes: Indices) -> Pairs:
+    later = np.flatnonzero(classes != np.arange(len(classes)))
+    return np.column_stack([classes[later], later])
+
+
+def _cliques(classes: Indices) -> Pairs:
+    order = np.argsort(classes, kind="stable")
+    parts, starts, gap = [np.empty((0, 2), np.intp)], np.arange(len(order)), 1
+    while len(starts := starts[starts + gap < len(order)]):
+        starts = starts[classes[order[starts]] == classes[order[starts + gap]]]
+        parts.append(np.column_stack([order[starts], order[starts + gap]]))
+        gap += 1
+    return np.concatenate(parts)
