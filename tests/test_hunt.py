@@ -9,7 +9,6 @@ import cluehunt
 import reference
 from cluehunt import campaign_status, export_campaign, run_hunt
 from cluehunt.batch import clue_counts, to_strings, unpack
-from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.store import Store
 from helpers import (
     CLASHING,
@@ -256,11 +255,3 @@ def test_what_is_not_a_campaign_is_left_alone(run, tmp_path, command, fill, caus
     assert result.status == 2
     assert cause in result.err
     assert snapshot(tmp_path) == before
-
-
-def test_the_automatic_plan_follows_the_top_size():
-    assert Plan().smallest_kept({39, 40}) == 37
-    assert Plan().smallest_kept({30, 36}) == 34
-    assert {step.clues for step in Plan().steps({36})} == {34, 35, 36}
-    assert Plan().steps({39, 40})[0].clues == 40
-    assert Plan("36:1,twins").smallest_kept({39}) == 36

@@ -11,7 +11,8 @@ from cluehunt.clusters.statistics import Stats, stats
 from cluehunt.errors import CampaignError, CluehuntError, InputError, PuzzleError, UnfinishedError
 from cluehunt.formats.output import write
 from cluehunt.formats.reader import read
-from cluehunt.hunt.runner import Find, HuntResult, bundled_seeds, run_hunt
+from cluehunt.hunt.runner import Find, HuntResult, run_hunt
+from cluehunt.hunt.seeds import bundled_seeds
 from cluehunt.hunt.views import MoveStatus, Status, campaign_status, export_campaign
 from cluehunt.moves.minimize import minimize
 from cluehunt.moves.minus import minus

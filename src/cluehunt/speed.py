@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt.batch import Batch
-from cluehunt.hunt.runner import bundled_seeds
+from cluehunt.hunt.seeds import bundled_seeds
 from cluehunt.machine import thread_count, variant_name
 from cluehunt.moves.near import near
 from cluehunt.moves.twins import twins

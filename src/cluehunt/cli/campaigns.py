@@ -14,12 +14,14 @@ from cluehunt.cli.options import (
     parse_time,
     say,
     with_output,
+    with_random_seed,
     with_resources,
     with_skip_bad,
 )
 from cluehunt.cli.set_output import SetOutput, with_set_output
 from cluehunt.formats.output import open_output
 from cluehunt.formats.reader import Listing, located
+from cluehunt.hunt.goals import GOALS
 from cluehunt.hunt.runner import HuntResult, run_hunt
 from cluehunt.hunt.views import Status, campaign_status, export_batches
 
@@ -30,44 +32,55 @@ with_directory = click.argument("directory", metavar="DIR")
 @with_directory
 @click.option("--seed", multiple=True, metavar="FILE", help="Minimal puzzles to search from.")
 @click.option("--known", multiple=True, metavar="FILE", help="Puzzles that are no discovery.")
+@click.option("--goal", type=click.Choice(list(GOALS)), help="Many clues (the default), or few.")
 @click.option(
     "--time", "seconds", callback=parse_time, metavar="TIME", help="Such as 90s, 10m, 2d."
 )
-@click.option("--until", type=int, metavar="CLUES", help="Stop at a new puzzle of at least CLUES.")
+@click.option("--until", type=int, metavar="CLUES", help="Stop at a new puzzle of CLUES or better.")
 @click.option("--moves", metavar="LIST", help="Run these until closed, such as 39:5,38:4,twins.")
 @click.option("--min-clues", type=int, metavar="N", help="The smallest size kept; 37 among 39s.")
+@click.option("--max-clues", type=int, metavar="N", help="The largest size that a low hunt keeps.")
+@with_random_seed
 @with_skip_bad
 @with_resources
 def hunt(
     directory: str,
     seed: tuple[str, ...],
     known: tuple[str, ...],
+    goal: str | None,
     seconds: float | None,
     until: int | None,
     moves: str | None,
     min_clues: int | None,
+    max_clues: int | None,
+    random_seed: int | None,
     skip_bad: bool,
     resources: Resources,
 ) -> None:
     """Start or resume the campaign in DIR.
 
-    A new campaign without --seed starts from the 175 bundled 39s. Seeds and known lists stay in the
-    campaign, and more can be added at any time; the other options hold for this run. Finds of the
-    top sizes are printed as they come. Stop it in any way: only the batches in flight are lost.
+    A new campaign without --seed starts from the 175 bundled 39s, or with --goal low from random
+    minimal puzzles. The goal, seeds and known lists stay in the campaign, and more lists can be
+    added at any time; the other options hold for this run. Finds of the top sizes are printed as
+    they come. Stop it in any way: only the batches in flight are lost.
     """
     seeds = Inputs(seed, skip_bad).listing() if seed else Listing([])
     listed = Inputs(known, skip_bad).listing().puzzles if known else None
-    display, resume = HuntDisplay(), _resume_command(directory, moves, min_clues)
+    options = {"--moves": moves, "--min-clues": min_clues, "--max-clues": max_clues}
+    display, resume = HuntDisplay(), _resume_command(directory, options)
     try:
         with located(seeds), closing(display):
             result = run_hunt(
                 directory,
                 seeds=seeds.puzzles if seed else None,
                 known=listed,
+                goal=goal,
                 seconds=seconds,
                 until=until,
                 moves=moves,
                 min_clues=min_clues,
+                max_clues=max_clues,
+                random_seed=random_seed,
                 threads=resources.threads,
                 memory=resources.memory,
                 on_find=display.find,
@@ -80,19 +93,19 @@ def hunt(
     _conclude(result, directory, resume)
 
 
-def _resume_command(directory: str, moves: str | None, min_clues: int | None) -> str:
-    words = ["cluehunt", "hunt", directory]
-    words += [] if moves is None else ["--moves", moves]
-    words += [] if min_clues is None else ["--min-clues", str(min_clues)]
-    return shlex.join(words)
+def _resume_command(directory: str, options: dict[str, str | int | None]) -> str:
+    given = [str(word) for pair in options.items() if pair[1] is not None for word in pair]
+    return shlex.join(["cluehunt", "hunt", directory, *given])
 
 
 def _conclude(result: HuntResult, directory: str, resume: str) -> None:
     status = result.status
+    high = status.goal == "high"
+    kept = f"{status.min_clues} clues or more" if high else f"{status.max_clues} clues or fewer"
     endings = {
         "time": "Time is up.",
         "until": "The campaign holds a new puzzle of the size asked for.",
-        "closed": f"Closed under {','.join(status.queues)}, for {status.min_clues} clues or more.",
+        "closed": f"Closed under {','.join(status.queues)}, for {kept}.",
         "unfinished": "Nothing more can be run, but the campaign is not closed.",
     }
     _sum_up(
@@ -107,7 +120,7 @@ def _conclude(result: HuntResult, directory: str, resume: str) -> None:
 
 def _sum_up(ending: str, status: Status, directory: str, resume: str | None) -> None:
     say(f"{ending}\nStored: {counts_line(status)}")
-    if best := max((clues for clues, count in status.new.items() if count), default=None):
+    if best := next((clues for clues, count in status.new.items() if count), None):
         say(f"List the new {best}s: cluehunt export {shlex.quote(directory)} --clues {best} --new")
     if resume:
         say(f"Resume: {resume}")

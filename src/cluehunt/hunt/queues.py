@@ -45,15 +45,17 @@ class Queues:
 
     def __init__(self, store: Store, plan: Plan) -> None:
         self._store = store
-        self._plan = plan
+        self.plan = plan
         self._all: dict[Step, Queue] = {}
         self.refresh()
 
     def refresh(self) -> None:
         """Take in what has been stored since the last call."""
         self.sizes = {clues: size for clues, size in self._store.sizes().items() if size.stored}
-        self.min_clues = self._plan.smallest_kept(self.sizes)
-        self.ordered = [self._queue(step) for step in self._plan.steps(self.sizes)]
+        worst = self.plan.worst_kept(self.sizes)
+        self.kept = self.plan.goal.down_to(worst)
+        self.least_merit = self.plan.goal.merit(worst)
+        self.ordered = [self._queue(step) for step in self.plan.steps(self.sizes)]
         for queue in self.ordered:
             if size := self.sizes.get(queue.step.clues):
                 queue.grow(size.stored)
@@ -62,7 +64,7 @@ class Queues:
         return {str(queue.step): len(queue) for queue in self.ordered}
 
     def _queue(self, step: Step) -> Queue:
-        # Within a hunt `min_clues` can only rise, so what was done stays done.
+        # Within a hunt `least_merit` can only rise, so what was done stays done.
         if step not in self._all:
-            self._all[step] = Queue(step, self._store.done(*step, self.min_clues))
+            self._all[step] = Queue(step, self._store.done(*step, self.least_merit))
         return self._all[step]

@@ -1,4 +1,4 @@
-"""The hunt itself: take a batch from the first queue that has one, run it, store what it found."""
+"""The hunt itself: take a batch from the queue that is chosen, run it, store its finds."""
 
 import math
 import os
@@ -6,21 +6,24 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 from typing import Literal
 
 import numpy as np
 
-from cluehunt.batch import Batch, Puzzles, as_batch, empty_batch, unpack
+from cluehunt.batch import Puzzles, as_batch, checked_clues, clue_counts, empty_batch, unpack
 from cluehunt.dispatch import Dispatcher, Report, Task
-from cluehunt.errors import InputError
+from cluehunt.errors import CampaignError, InputError
 from cluehunt.executors import Executor, ThreadExecutor
-from cluehunt.formats.reader import read
-from cluehunt.hunt.directory import exists, writing
-from cluehunt.hunt.plan import Plan, top_size
+from cluehunt.hunt.directory import exists, reading, writing
+from cluehunt.hunt.goals import Goal, named_goal
+from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.queues import Queue, Queues
+from cluehunt.hunt.scheduler import Scheduler
 from cluehunt.hunt.schema import KNOWN
+from cluehunt.hunt.seeds import default_seeds
 from cluehunt.hunt.store import Store, Stored, Work
-from cluehunt.hunt.views import Status, status_of
+from cluehunt.hunt.views import Status, status_of, stored_goal
 from cluehunt.puzzle import Puzzle
 from cluehunt.solving import require_minimal
 from cluehunt.symmetry import canon
@@ -29,6 +32,7 @@ Ending = Literal["time", "until", "closed", "unfinished"]
 
 _PROGRESS_SECONDS = 0.5
 _POLL_SECONDS = 0.1
+_FIRST_ANNOUNCED = 10  # Of a top size short of the frontier, which soon has thousands.
 
 
 @dataclass(frozen=True)
@@ -53,37 +57,50 @@ class HuntResult:
     refused: dict[str, str]
 
 
-def bundled_seeds() -> Batch:
-    """The 175 39s that Mladen Dobrichev and blue posted on the New Sudoku Players' Forum."""
-    return read(Path(__file__).parent.parent / "data" / "39s.txt")
-
-
 def run_hunt(
     directory: str | os.PathLike[str],
     *,
     seeds: Puzzles | None = None,
     known: Puzzles | None = None,
+    goal: str | None = None,
     seconds: float | None = None,
     until: int | None = None,
     moves: str | None = None,
     min_clues: int | None = None,
+    max_clues: int | None = None,
+    random_seed: int | None = None,
     threads: int | None = None,
     memory: int | None = None,
     on_find: Callable[[Find], None] | None = None,
     on_progress: Callable[[Status], None] | None = None,
 ) -> HuntResult:
-    """Start or resume the campaign in `directory`; a new one without `seeds` has the bundled ones.
+    """Start or resume the campaign in `directory`.
 
-    It ends after `seconds`, once it holds a new puzzle of `until` clues or more, or when it is
-    closed under its moves. However it ends, only the batches in flight are lost.
+    A new one has the `goal` "high" unless told "low", and keeps it. Without `seeds` it starts from
+    the bundled 39s, or if low, from random minimal puzzles. It ends after `seconds`, once it holds
+    a new puzzle of `until` clues or better, or when it is closed under its moves. However it ends,
+    only the batches in flight are lost.
     """
-    deadline = _deadline(seconds)
-    if until is not None and not 0 <= until <= 81:
-        raise InputError(f"--until must be from 0 to 81 clues, not {until}")
-    plan, executor = Plan(moves, min_clues), ThreadExecutor(threads, memory)
-    prepare = _preparation(plan, seeds, known, threads, Path(directory))
-    with writing(Path(directory), prepare) as store, executor:
-        return _Hunt(store, plan, executor, on_find, on_progress).run(deadline, until)
+    deadline, path = _deadline(seconds), Path(directory)
+    checked_clues(until or 0, "--until")
+    plan = Plan(moves, min_clues, max_clues, _goal_of(path, goal))
+    executor = ThreadExecutor(threads, memory)
+    prepare = _preparation(plan, seeds, known, random_seed, threads, path)
+    with writing(path, prepare) as store, executor:
+        scheduler = Scheduler(store, plan.goal, Random(random_seed))
+        return _Hunt(store, plan, scheduler, executor, on_find, on_progress).run(deadline, until)
+
+
+def _goal_of(directory: Path, name: str | None) -> Goal:
+    asked = named_goal(name or "high")
+    if not exists(directory):
+        return asked
+    with reading(directory) as store:
+        goal = stored_goal(store)
+    if name is not None and asked != goal:
+        cause = f"its goal is {goal.name}; start a {asked.name} campaign in another directory"
+        raise CampaignError(f"{directory}: {cause}")
+    return goal
 
 
 def _deadline(seconds: float | None) -> float:
@@ -93,7 +110,12 @@ def _deadline(seconds: float | None) -> float:
 
 
 def _preparation(
-    plan: Plan, seeds: Puzzles | None, known: Puzzles | None, threads: int | None, directory: Path
+    plan: Plan,
+    seeds: Puzzles | None,
+    known: Puzzles | None,
+    random_seed: int | None,
+    threads: int | None,
+    directory: Path,
 ) -> Callable[[Store, bool], None]:
     """Check the lists now, before anything is written, and return what stores them."""
     listed = canon(empty_batch() if known is None else known, threads=threads)
@@ -102,13 +124,18 @@ def _preparation(
         if not len(given) and not exists(directory):
             raise InputError("there is no puzzle among the seeds; a new hunt needs at least one")
         require_minimal(given, "a seed", threads)
+    elif not exists(directory):
+        given = default_seeds(plan.goal, random_seed)
 
     def prepare(store: Store, is_new: bool) -> None:
-        if given is not None or is_new:
-            store.add_seeds(canon(bundled_seeds() if given is None else given, threads=threads))
+        if is_new:
+            store.remember("goal", plan.goal.name)
+        if given is not None:
+            store.add_seeds(canon(given, threads=threads))
         store.add_known(listed)
         store.remember("moves", plan.moves)
         store.remember("min_clues", plan.min_clues)
+        store.remember("max_clues", plan.max_clues)
 
     return prepare
 
@@ -118,6 +145,7 @@ class _Hunt:
         self,
         store: Store,
         plan: Plan,
+        scheduler: Scheduler,
         executor: Executor,
         on_find: Callable[[Find], None] | None,
         on_progress: Callable[[Status], None] | None,
@@ -125,6 +153,7 @@ class _Hunt:
         self._store = store
         self._plan = plan
         self._queues = Queues(store, plan)
+        self._scheduler = scheduler
         self._dispatcher = Dispatcher(executor, self._next_task)
         self._on_find = on_find
         self._on_progress = on_progress
@@ -141,8 +170,8 @@ class _Hunt:
         return HuntResult(ending, status, self._refused)
 
     def _ending(self, deadline: float, until: int | None) -> Ending | None:
-        sizes = self._queues.sizes.items()
-        if until is not None and any(size.new for clues, size in sizes if clues >= until):
+        wanted = range(0) if until is None else self._plan.goal.down_to(until)
+        if any(size.new for clues, size in self._queues.sizes.items() if clues in wanted):
             return "until"
         if time.monotonic() >= deadline:
             return "time"
@@ -151,36 +180,46 @@ class _Hunt:
         return "unfinished" if self._refused else "closed"
 
     def _next_task(self) -> Task[Queue] | None:
-        for queue in filter(None, self._queues.ordered):
-            ids = queue.take()
-            batch = self._store.puzzles(ids)
-            move = queue.step.action(self._queues.min_clues)
-            return Task(move, batch, np.arange(ids.start, ids.stop), queue)
-        return None
+        waiting = {queue.step: queue for queue in self._queues.ordered if queue}
+        if not waiting:
+            return None
+        steps, sizes = list(waiting), self._queues.sizes
+        step = self._scheduler.choose(steps, sizes) if self._plan.moves is None else steps[0]
+        ids = waiting[step].take()
+        move, batch = step.action(self._queues.kept), self._store.puzzles(ids)
+        return Task(move, batch, np.arange(ids.start, ids.stop), waiting[step])
 
     def _commit(self, report: Report[Queue]) -> None:
         task, outcome, step = report.task, report.outcome, report.task.label.step
+        clues = clue_counts(outcome.puzzles)
+        kept = (clues >= self._queues.kept.start) & (clues < self._queues.kept.stop)
         work = Work(
             *step,
-            min_clues=self._queues.min_clues,
+            min_clues=self._queues.least_merit,
             finished=report.finished,
             cpu_seconds=outcome.cpu_seconds,
-            puzzles=outcome.puzzles,
-            parents=task.ids[outcome.sources],
+            puzzles=outcome.puzzles[kept],
+            parents=task.ids[outcome.sources[kept]],
         )
         with self._store.transaction():
             stored = self._store.add_work(work)
         task.label.pace.learn(len(task.ids), outcome.cpu_seconds)
+        self._scheduler.learn(step, outcome.cpu_seconds, [puzzle.clues for puzzle in stored])
         if len(report.refused):
             self._refused[str(step)] = task.move.limit
         self._queues.refresh()
         self._announce(stored, str(step))
 
     def _announce(self, stored: list[Stored], move: str) -> None:
-        top = top_size(self._queues.sizes)
-        for key, clues, standing in stored:
-            if clues >= top and self._on_find:
-                known = standing == KNOWN if self._queues.sizes[clues].listed else None
+        goal, sizes = self._plan.goal, self._queues.sizes
+        top = goal.top(sizes)
+        finds = [puzzle for puzzle in stored if puzzle.clues in goal.down_to(top)]
+        if top != goal.frontier:
+            earlier = sizes[top].stored - sizes[top].seeds - len(finds)
+            finds = finds[: max(0, _FIRST_ANNOUNCED - earlier)]
+        for key, clues, standing in finds:
+            if self._on_find:
+                known = standing == KNOWN if sizes[clues].listed else None
                 self._on_find(Find(Puzzle(unpack(key)), move, known))
 
     def _show_progress(self) -> None:

@@ -35,10 +35,10 @@ class Work:
 
     move: str
     clues: int
-    min_clues: int
+    min_clues: int  # In a low campaign, the fewest blanks: see `Goal.merit`.
     finished: Indices  # Ids, ascending.
     cpu_seconds: float
-    puzzles: Batch
+    puzzles: Batch  # Those of the sizes that are kept.
     parents: Indices
 
 
@@ -123,9 +123,8 @@ class Store:
 
     def add_work(self, work: Work) -> list[Stored]:
         """Store a batch's finds and mark it done. Returns the puzzles that were not there."""
-        kept = np.flatnonzero(clue_counts(work.puzzles) >= work.min_clues)
-        kept = kept[first_of_each(work.puzzles[kept])]
-        stored = self._insert(work.puzzles[kept], work.parents[kept].tolist(), work.move)
+        first = first_of_each(work.puzzles)
+        stored = self._insert(work.puzzles[first], work.parents[first].tolist(), work.move)
         for run in np.split(work.finished, np.flatnonzero(np.diff(work.finished) != 1) + 1):
             if len(run):
                 self._mark_done(work.move, work.min_clues, int(run[0]), int(run[-1]) + 1)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from cluehunt.batch import Batch, join
-from cluehunt.errors import InputError
+from cluehunt.batch import Batch, checked_clues, join
 from cluehunt.hunt.directory import reading
+from cluehunt.hunt.goals import Goal, named_goal
 from cluehunt.hunt.plan import Plan, Step
 from cluehunt.hunt.queues import Queues
 from cluehunt.hunt.store import Store
@@ -24,13 +24,15 @@ class MoveStatus:
 
 @dataclass(frozen=True)
 class Status:
-    """Counts are by number of clues, largest first; moves are named as in `--moves`."""
+    """Counts are by number of clues, the best first; moves are named as in `--moves`."""
 
     counts: dict[int, int]  # All that is stored.
     seeds: dict[int, int]
     known: dict[int, int]  # Found, and in a known list.
     new: dict[int, int]  # Neither seeds nor known.
-    min_clues: int
+    goal: str
+    min_clues: int  # The sizes that the latest hunt keeps.
+    max_clues: int
     queues: dict[str, int]  # Under the latest hunt's moves, in their order.
     moves: dict[str, MoveStatus]
 
@@ -51,27 +53,33 @@ def export_campaign(
 def export_batches(
     directory: str | os.PathLike[str], clues: int | None, new: bool
 ) -> Iterator[Batch]:
-    if clues is not None and not 0 <= clues <= 81:
-        raise InputError(f"--clues must be from 0 to 81, not {clues}")
+    checked_clues(clues or 0, "--clues")
     with reading(Path(directory)) as store:
         yield from store.sorted_puzzles(clues, new)
 
 
 def latest_plan(store: Store) -> Plan:
-    moves, min_clues = store.setting("moves"), store.setting("min_clues")
-    return Plan(
-        None if moves is None else str(moves), None if min_clues is None else int(min_clues)
-    )
+    moves = store.setting("moves")
+    bounds = (store.setting(name) for name in ("min_clues", "max_clues"))
+    min_clues, max_clues = (None if bound is None else int(bound) for bound in bounds)
+    return Plan(None if moves is None else str(moves), min_clues, max_clues, stored_goal(store))
+
+
+def stored_goal(store: Store) -> Goal:
+    return named_goal(str(store.setting("goal") or "high"))
 
 
 def status_of(store: Store, queues: Queues) -> Status:
-    sizes = sorted(queues.sizes.items(), reverse=True)
+    goal = queues.plan.goal
+    sizes = [(clues, queues.sizes[clues]) for clues in goal.best_first(queues.sizes)]
     return Status(
         counts={clues: size.stored for clues, size in sizes},
         seeds={clues: size.seeds for clues, size in sizes},
         known={clues: size.rediscovered for clues, size in sizes},
         new={clues: size.new for clues, size in sizes},
-        min_clues=queues.min_clues,
+        goal=goal.name,
+        min_clues=queues.kept[0],
+        max_clues=queues.kept[-1],
         queues=queues.lengths(),
         moves={
             str(Step(move, clues)): MoveStatus(runs, seconds, store.yields(move, clues))

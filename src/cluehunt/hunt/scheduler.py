@@ -1,0 +1,75 @@
+"""Where a hunt spends its time: on the step that has yielded most for each CPU second.
+
+A find of the top size is worth 1. A smaller one is worth what puzzles of its size have led to. All
+of this is worked out from the campaign's own totals, so a resumed hunt knows what the last one did.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
+
+from cluehunt.hunt.goals import Goal
+from cluehunt.hunt.plan import Step
+from cluehunt.hunt.store import Size, Store
+
+_EXPLORING = 0.01  # The share of the time that a step gets even if it finds nothing.
+_NOISE = 0.3
+_BEYOND_TOP = 30  # What each clue beyond the top size multiplies a find's worth by.
+
+
+@dataclass
+class Record:
+    """What one step has cost and given."""
+
+    seconds: float = 0
+    finds: Counter[int] = field(default_factory=Counter)
+
+
+class Scheduler:
+    def __init__(self, store: Store, goal: Goal, random: Random) -> None:
+        self.goal = goal
+        self.random = random
+        self.records = {
+            Step(move, clues): Record(seconds, Counter(store.yields(move, clues)))
+            for move, clues, _, seconds in store.efforts()
+        }
+
+    def learn(self, step: Step, seconds: float, found: Sequence[int]) -> None:
+        """`found` has the size of each puzzle that was new."""
+        record = self.records.setdefault(step, Record())
+        record.seconds += seconds
+        record.finds.update(found)
+
+    def choose(self, waiting: Sequence[Step], sizes: Mapping[int, Size]) -> Step:
+        worths = self.worths(sizes)
+        gains = {
+            step: sum(worths[clues] * finds for clues, finds in record.finds.items())
+            for step, record in self.records.items()
+        }
+        # Every step is credited with a share of all that has been gained. So one that has had
+        # little time looks good, and is tried as soon as the hunt can afford one run of it.
+        benefit = _EXPLORING * (1 + sum(gains.values()))
+
+        def promise(step: Step) -> float:
+            seconds = self.records.get(step, Record()).seconds + step.likely_seconds()
+            return (gains.get(step, 0) + benefit) / seconds * self.random.lognormvariate(0, _NOISE)
+
+        return max(waiting, key=promise)
+
+    def worths(self, sizes: Mapping[int, Size]) -> dict[int, float]:
+        """What one new puzzle of each size is worth."""
+        top, worths, better = self.goal.merit(self.goal.top(sizes)), {}, 1.0
+        for clues in self.goal.best_first(sizes):
+            if (beyond := self.goal.merit(clues) - top) >= 0:
+                worths[clues] = float(_BEYOND_TOP**beyond)
+                continue
+            # One find of the next better size is assumed, so that no size is ever worth nothing.
+            led_to = better + sum(
+                worths.get(found, 0) * finds
+                for step, record in self.records.items()
+                if step.clues == clues
+                for found, finds in record.finds.items()
+            )
+            worths[clues] = better = min(better, led_to / (sizes[clues].stored + 10))
+        return worths
