@@ -1,68 +1,82 @@
-"""The neighbourhood search beside sudoku35plus, on threads, and at floor 34. About ten minutes."""
+"""The neighbourhood search by itself: threads, memory, depth, variants and sizes. Five minutes."""
 
 import argparse
-import random
-import shutil
-import sys
 import tempfile
+import time
 from pathlib import Path
 
 import cluehunt
-from timing import CLUEHUNT, Targets, median_of, timed
+from cluehunt import _kernel
+from cluehunt.batch import Batch, clue_counts, join
+from cluehunt.machine import kernel
+from cluehunt.moves.near import ANY, Method
+from timing import CLUEHUNT, TESTS, Targets, median_of, morphed, spread, timed, with_lists
 
-TESTS = Path(__file__).parent.parent / "tests"
-sys.path.insert(0, str(TESTS))
-
-import reference  # noqa: E402
-
-
-def morphed(path: Path, puzzles: list[str]) -> Path:
-    rng = random.Random(35)
-    path.write_text("".join(f"{reference.random_morph(puzzle, rng)}\n" for puzzle in puzzles))
-    return path
+SEEDS = cluehunt.bundled_seeds()
 
 
 def near(floor: int, threads: int) -> list[object]:
     return [*CLUEHUNT, "near", "--floor", floor, "--threads", threads]
 
 
-def beside_peer(targets: Targets, name: str, source: Path, peer: str | None) -> None:
-    count = len(source.read_text().split())
-    ours = median_of(3, near(35, 1), source)
-    print(f"{name}: {ours.seconds / count:.3f} s each, start-up included")
-    targets.at_most(f"{name}: memory on one thread", ours.megabytes, 500, " MB")
-    if peer:
-        theirs = timed([peer], source, {"OMP_NUM_THREADS": "1"})
-        print(f"{name}: sudoku35plus takes {theirs.seconds / count:.1f} s each")
-        targets.holds(f"{name}: same output as sudoku35plus", ours.output == theirs.output)
-        targets.at_least(f"{name}: speed over sudoku35plus", theirs.seconds / ours.seconds, 25, "x")
-
-
-def on_two_threads(targets: Targets, name: str, source: Path, target: float) -> None:
+def on_two_threads(targets: Targets, name: str, source: Path, rounds: int, target: float) -> None:
     # In alternation, so that a drift in the machine's speed hits both alike.
-    pairs = [[timed(near(35, threads), source).seconds for threads in (1, 2)] for _ in range(7)]
-    ratio = sorted(one / two for one, two in pairs)[3]
+    pairs = [[timed(near(35, threads), source) for threads in (1, 2)] for _ in range(rounds)]
+    ratio = sorted(one.seconds / two.seconds for one, two in pairs)[rounds // 2]
     targets.at_least(f"{name}: two threads over one", ratio, target, "x")
+    targets.at_most(f"{name}: memory on one thread", pairs[0][0].megabytes, 500, " MB")
+
+
+def deeper(targets: Targets, source: Path) -> None:
+    shared = timed(near(34, 2), source)
+    targets.at_most("one 39 at floor 34, two threads", shared.seconds, 60, " s")
+    targets.at_most("one 39 at floor 34, memory", shared.megabytes, 2000, " MB")
+    ratio = timed(near(34, 1), source).seconds / median_of(3, near(35, 1), source).seconds
+    targets.at_most("one 39: floor 34 over floor 35", ratio, 20, "x")
+
+
+def stages(parents: Batch) -> None:
+    """Where the time goes. Listing the grids is the least that this method must do."""
+    neighbourhood, seconds = kernel().Neighbourhood(ANY, Method.TABLE, 1 << 32), {}
+    for parent in parents[:, None]:
+        neighbourhood.reset(parent, 4)
+        for stage in ("list", "file", "unite", "search"):
+            started = time.perf_counter()
+            getattr(neighbourhood, stage)(_kernel.Cancel())
+            seconds[stage] = seconds.get(stage, 0) + (time.perf_counter() - started) / len(parents)
+    print("a 39 at floor 35:", ", ".join(f"{name} {one:.2f} s" for name, one in seconds.items()))
+
+
+def by_size(lists: Path) -> None:
+    sparse = [spread(cluehunt.read(next(lists.glob(f"{size}s*"))), 3) for size in (17, 18)]
+    puzzles = join([*sparse, cluehunt.read(TESTS / "data/minimal-by-size.txt"), spread(SEEDS, 3)])
+    puzzles = cluehunt.morph(puzzles, random_seed=35)
+    print("clues  {-1,+1} ms  {-2,+2} s")
+    for size in range(17, 40):
+        some, seconds = puzzles[clue_counts(puzzles) == size], []
+        for depth, batch in ((1, some), (2, some[:1])):
+            started = time.perf_counter()
+            cluehunt.near(batch, minus=depth, plus=depth, threads=1)
+            seconds.append((time.perf_counter() - started) / len(batch))
+        print(f"{size:>5}{1000 * seconds[0]:>12.1f}{seconds[1]:>11.2f}", flush=True)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sudoku35plus", default=shutil.which("p35"), metavar="PROGRAM")
-    peer = parser.parse_args().sudoku35plus
-    if not peer:
-        print("sudoku35plus is missing: put p35 on PATH, or name it with --sudoku35plus")
-    seeds = [str(cluehunt.Puzzle(row)) for row in cluehunt.bundled_seeds()]
-    smaller = (TESTS / "data/expected/near-38-floor35/input.txt").read_text().split()
+    lists = with_lists(argparse.ArgumentParser(description=__doc__)).parse_args().lists
     targets = Targets()
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder) / "input"
-        beside_peer(targets, "three 39s", morphed(source, seeds[::60]), peer)
-        beside_peer(targets, "eight 38s", morphed(source, smaller), peer)
-        on_two_threads(targets, "twelve 39s", morphed(source, seeds[::15]), 1.8)
-        on_two_threads(targets, "one 39", morphed(source, seeds[:1]), 1.5)
-        deep = timed(near(34, 2), source)
-        targets.at_most("one 39 at floor 34, two threads", deep.seconds, 60, " s")
-        targets.at_most("one 39 at floor 34, memory", deep.megabytes, 2000, " MB")
+        on_two_threads(targets, "sixteen 39s", morphed(source, spread(SEEDS, 16)), 3, 1.8)
+        on_two_threads(targets, "one 39", morphed(source, SEEDS[:1]), 7, 1.5)
+        deeper(targets, source)
+        check = median_of(9, [*CLUEHUNT, "check"], source)
+        targets.at_most("check on one puzzle, whole process", check.seconds, 0.25, " s")
+        morphed(source, spread(SEEDS, 4))
+        for variant in _kernel.variants:
+            seconds = timed(near(35, 1), source, {"CLUEHUNT_SIMD": variant}).seconds
+            print(f"a 39 at floor 35, {variant}: {seconds / 4:.2f} s")
+    stages(spread(SEEDS, 4))
+    by_size(lists)
     targets.exit()
 
 

@@ -26,7 +26,7 @@ from cluehunt.hunt.store import Size, Store
 
 
 class Fixed(Scheduler):
-    """The first queue that is not empty, in the best order found by hand."""
+    """The first queue that is not empty, in an order that is known to work well."""
 
     ORDER = "39:twins 38:twins 39:2 38:1 39:3 38:2 37:twins 37:1 38:3 37:2 39:4"
 

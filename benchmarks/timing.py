@@ -1,5 +1,6 @@
 """What the benchmarks share: timing whole processes, and judging figures against targets."""
 
+import argparse
 import os
 import statistics
 import subprocess
@@ -10,7 +11,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import cluehunt
+from cluehunt.batch import Batch, Puzzles
+
 CLUEHUNT = [sys.executable, "-m", "cluehunt"]
+TESTS = Path(__file__).resolve().parent.parent / "tests"
 
 
 @dataclass(frozen=True)
@@ -72,3 +77,21 @@ class Targets:
     def _print(self, name: str, value: str, target: str, met: bool) -> None:
         self.missed += not met
         print(f"{name:<58}{value:>16}  {target:<22}{'ok' if met else 'MISSED'}", flush=True)
+
+
+def with_lists(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    """Adds the option for the folder of published lists, which are not in this repository."""
+    folder = Path(os.environ.get("CLUEHUNT_DATA") or TESTS.parent.parent / "shared/data") / "lists"
+    parser.add_argument("--lists", type=Path, default=folder, metavar="DIR", help=str(folder))
+    return parser
+
+
+def morphed(path: Path, puzzles: Puzzles) -> Path:
+    """Writes a random morph of each puzzle, the same in every run."""
+    cluehunt.write(path, cluehunt.morph(puzzles, random_seed=35))
+    return path
+
+
+def spread(puzzles: Batch, count: int) -> Batch:
+    """So many puzzles, from all over a list."""
+    return puzzles[:: max(1, len(puzzles) // count)][:count]

@@ -1,0 +1,78 @@
+"""One hunt, with its curve, and every best find confirmed by the tests' plain Python reference."""
+
+import argparse
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import cluehunt
+from cluehunt.batch import to_strings
+from timing import TESTS, Targets, with_lists
+
+sys.path.insert(0, str(TESTS))
+
+import reference
+
+MARKS = (1, 2, 5, 10, 20, 30, 45, 60, 120, 240, 480)  # Minutes.
+
+
+class Curve:
+    def __init__(self, minutes: float) -> None:
+        self.started = time.monotonic()
+        self.marks = [mark for mark in MARKS if mark < minutes]
+
+    def __call__(self, status: cluehunt.Status) -> None:
+        if self.marks and time.monotonic() - self.started >= 60 * self.marks[0]:
+            self.print(self.marks.pop(0), status)
+
+    def print(self, minutes: float, status: cluehunt.Status) -> None:
+        seconds = sum(move.cpu_seconds for move in status.moves.values())
+        counts = ", ".join(f"{size}s: {new:,}" for size, new in list(status.new.items())[:4])
+        print(f"{minutes:g} min, {seconds:,.0f} CPU s in moves: new {counts}", flush=True)
+
+
+def confirm(targets: Targets, finds: list[str], published: Path) -> None:
+    targets.holds(
+        f"the reference confirms all {len(finds):,}", all(map(reference.is_minimal, finds))
+    )
+    outside = sorted(set(finds) - set(to_strings(cluehunt.canon(cluehunt.read(published)))))
+    print(f"{len(finds) - len(outside):,} are in {published.name}; outside it:", outside or "none")
+
+
+def main() -> None:
+    parser = with_lists(argparse.ArgumentParser(description=__doc__))
+    parser.add_argument("--start", choices=["39s", "18s", "random"], default="39s")
+    parser.add_argument("--minutes", type=float, default=10)
+    parser.add_argument("--random-seed", type=int, default=1)
+    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="for the campaign")
+    options, targets = parser.parse_args(), Targets()
+    curve, high = Curve(options.minutes), options.start == "39s"
+    with tempfile.TemporaryDirectory() as folder:
+        directory, started = options.keep or folder, time.process_time()
+        status = cluehunt.run_hunt(
+            directory,
+            seeds=cluehunt.read(options.lists / "18s-780.txt") if options.start == "18s" else None,
+            goal="high" if high else "low",
+            seconds=60 * options.minutes,
+            random_seed=options.random_seed,
+            threads=options.threads,
+            on_progress=curve,
+        ).status
+        share = sum(one.cpu_seconds for one in status.moves.values()) / (
+            time.process_time() - started
+        )
+        curve.print(options.minutes, status)
+        targets.at_least("CPU time inside the moves", 100 * share, 95, "%")
+        sizes = (41, 40, 39) if high else (17,)
+        stored = [cluehunt.export_campaign(directory, clues=size, new=True) for size in sizes]
+    finds = [puzzle for batch in stored for puzzle in to_strings(batch)]
+    if options.start != "random":
+        targets.at_least(f"new {sizes[-1]}s", len(finds), 60 if high else 1)
+    confirm(targets, finds, options.lists / ("39s-published-2650.txt" if high else "17s-49158.txt"))
+    targets.exit()
+
+
+if __name__ == "__main__":
+    main()
