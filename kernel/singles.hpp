@@ -1,7 +1,6 @@
 // Naked and hidden singles, and trial and error on top of them.
 //
-// The solver's board will not do here: it also draws conclusions from locked candidates. The words
-// are laid out as there, each the places open to one digit in one band.
+// The solver's board will not do here: it also draws conclusions from locked candidates.
 #pragma once
 
 #include "solver.hpp"
@@ -11,7 +10,6 @@ namespace cluehunt::VARIANT {
 class Singles {
  public:
   explicit Singles(const Puzzle& puzzle) {
-    std::fill_n(places_.words, 27, kBand);
     for (int cell = 0; cell < 81; ++cell) {
       if (puzzle[cell]) place(Places::index(cell, puzzle[cell] - 1));
     }
@@ -54,16 +52,17 @@ class Singles {
 
   Places settled() const {
     Places cells = places_;
-    for (int word = 0; word < 27; ++word) cells.words[word] &= ~open_[word / 9];
+    for (int word = 0; word < Places::kWords; ++word) cells.words[word] &= ~open_[word % 4];
     return cells;
   }
 
  private:
   void place(int index) {
-    const int word = index / 32, at = index % 32, band = word / 9;
-    for (int digit = 0; digit < 9; ++digit) places_.words[9 * band + digit] &= ~(1u << at);
-    for (int other = word % 9; other < 27; other += 9) places_.words[other] &= ~(kColumn << at % 9);
-    places_.words[word] = (places_.words[word] & ~kBandTables.rivals[at]) | 1u << at;
+    const int word = index / 32, at = index % 32, band = word % 4;
+    for (int digit = 0; digit < 9; ++digit) places_.words[Places::word(band, digit)] &= ~(1u << at);
+    for (int other = 0; other < 3; ++other)
+      places_.words[word - band + other] &= ~(kColumn << at % 9);
+    places_.words[word] = (places_.words[word] & ~kRivals[at]) | 1u << at;
     open_[band] &= ~(1u << at);
     ++placed_;
   }
@@ -80,13 +79,13 @@ class Singles {
   bool place_naked() {
     for (int band = 0; band < 3; ++band) {
       u32 once = 0, twice = 0;
-      for (int word = 9 * band; word < 9 * band + 9; ++word) {
+      for (int word = band; word < Places::kWords; word += 4) {
         twice |= once & places_.words[word];
         once |= places_.words[word];
       }
       if (once != kBand) return false;
       const u32 singles = ~twice & open_[band];
-      for (int word = 9 * band; singles && word < 9 * band + 9; ++word) {
+      for (int word = band; singles && word < Places::kWords; word += 4) {
         if (!place_all(word, places_.words[word] & singles)) return false;
       }
     }
@@ -97,13 +96,13 @@ class Singles {
     for (int digit = 0; digit < 9; ++digit) {
       u32 once = 0, twice = 0;
       for (int row = 0; row < 9; ++row) {
-        const u32 columns = places_.words[row / 3 * 9 + digit] >> row % 3 * 9 & 511;
+        const u32 columns = places_.words[Places::word(row / 3, digit)] >> row % 3 * 9 & 511;
         twice |= once & columns;
         once |= columns;
       }
       if (once != 511) return false;
-      for (int word = digit; word < 27; word += 9) {
-        if (!place_hidden(word, (once & ~twice) * kColumn)) return false;
+      for (int band = 0; band < 3; ++band) {
+        if (!place_hidden(Places::word(band, digit), (once & ~twice) * kColumn)) return false;
       }
     }
     return true;
@@ -119,11 +118,11 @@ class Singles {
         singles |= unit & (unit - 1) ? 0 : unit;
       }
     }
-    return possible && place_all(word, singles & open_[word / 9]);
+    return possible && place_all(word, singles & open_[word % 4]);
   }
 
-  Places places_;
-  u32 open_[3] = {kBand, kBand, kBand};
+  Places places_ = kAllPlaces;
+  u32 open_[4] = {kBand, kBand, kBand, 0};
   u32 placed_ = 0;
 };
 

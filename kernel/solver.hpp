@@ -1,174 +1,161 @@
-// The solver: 27 words, each the places still open to one digit in one band.
+// The solver. It works on all digits and bands at once, without a branch or a table.
 //
-//   bit   0  1  2 |  3  4  5 |  6  7  8      A digit takes one three-cell segment of each row and
-//         9 10 11 | 12 13 14 | 15 16 17      each box, which leaves six ways through a band. One
-//        18 19 20 | 21 22 23 | 24 25 26      look-up drops the segments on none of them.
-//
-// That look-up covers hidden singles and locked candidates. Naked singles are found across the
-// nine digits, and the search branches on a cell with two candidates where there is one.
+// A digit takes one three-cell segment of each row and each box of a band, which leaves it six
+// ways through. Dropping the segments on none of them, and likewise down each stack, covers hidden
+// singles and locked candidates. Naked singles are found across the digits. The search branches on
+// a cell with two candidates where there is one.
 #pragma once
 
 #include "places.hpp"
 
 namespace cluehunt::VARIANT {
 
-inline constexpr u32 kBand = 0x7ffffff;
-inline constexpr u32 kColumn = 0x40201;
-
-struct BandTables {
-  std::array<u8, 512> segments_of_row;  // Nine cells to three segments.
-  std::array<u32, 512> usable;          // Nine segments to the cells on some way through.
-  std::array<u32, 512> certain;         // Nine segments to the cells on every way through.
-  std::array<u32, 512> locked;          // Nine columns to the cells of those alone in their stack.
-  std::array<u32, 27> rivals;           // A cell to the others of its row and box.
-};
-
-inline constexpr BandTables kBandTables = [] {
-  BandTables tables{};
-  for (u32 bits = 0; bits < 512; ++bits) {
-    for (u32 third = 0; third < 3; ++third) {
-      const u32 part = bits & 7u << 3 * third;
-      if (part) tables.segments_of_row[bits] |= 1 << third;
-      if (std::has_single_bit(part)) tables.locked[bits] |= part * kColumn;
-    }
-    u32 every = kBand;
-    for (u32 a = 0; a < 3; ++a) {
-      for (u32 b : {(a + 1) % 3, (a + 2) % 3}) {
-        const u32 c = 3 - a - b;
-        if (!(bits >> a & bits >> (3 + b) & bits >> (6 + c) & 1)) continue;
-        const u32 way = 7u << 3 * a | 7u << (9 + 3 * b) | 7u << (18 + 3 * c);
-        tables.usable[bits] |= way;
-        every &= way;
-      }
-    }
-    tables.certain[bits] = every;
-  }
-  for (u32 cell = 0; cell < 27; ++cell) {
-    const u32 row = 0x1ffu << cell / 9 * 9, box = 7 * kColumn << cell % 9 / 3 * 3;
-    tables.rivals[cell] = (row | box) & ~(1u << cell);
-  }
-  return tables;
-}();
-
 // Digits count from 0 here.
 class Board {
  public:
   explicit Board(const Puzzle& puzzle) {
-    u32 clues[3][10] = {};
-    for (int band = 0; band < 3; ++band) {
-      for (int at = 0; at < 27; ++at) clues[band][puzzle[27 * band + at]] |= 1u << at;
+    u32 clues[10][4] = {};
+    for (int at = 0; at < 27; ++at) {
+      for (int band = 0; band < 3; ++band) clues[puzzle[27 * band + at]][band] |= 1u << at;
     }
-    for (int band = 0; band < 3; ++band) {
-      open_[band] = kBand;
-      for (int digit = 0; digit < 9; ++digit) {
-        u32& places = places_.words[9 * band + digit];
-        places = clues[band][0] | clues[band][digit + 1];
-        for (u32 left = clues[band][digit + 1]; left; left &= left - 1) {
-          places &= ~kBandTables.rivals[lowest_bit(left)];
-        }
-      }
+    for (int at = 0; at < Places::kWords; ++at) {
+      places_.words[at] = clues[0][at % 4] | clues[at / 4 + 1][at % 4];
     }
   }
 
   // This cell is not this digit.
-  void forbid(int cell, int digit) { remove(cell / 27 * 9 + digit, 1u << cell % 27); }
-
-  void place(int cell, int digit) {
-    const int word = cell / 27 * 9 + digit;
-    places_.words[word] &= ~kBandTables.rivals[cell % 27];
-    changed_ |= 1u << word;
-  }
+  void forbid(int cell, int digit) { remove(Places::word(cell / 27, digit), 1u << cell % 27); }
+  void place(int cell, int digit) { remove(Places::word(cell / 27, digit), kRivals[cell % 27]); }
 
   // Draws every conclusion. False if there is no solution.
   bool propagate() {
-    do {
-      while (changed_) {
-        if (!revise(lowest_bit(changed_))) return false;
+    Bands places[kVectors], alone[kVectors];  // Alone in their row.
+    for (int at = 0; at < kVectors; ++at) places[at] = places_[at];
+    while (true) {
+      const Tally tally = Tally::of(places);
+      Bands changes{}, faults = ~tally.once & kAllPlaces[0];
+#pragma GCC unroll 9
+      for (int at = 0; at < kVectors; ++at) {
+        const Bands left = narrowed(places[at], places[at] & ~tally.twice);
+        faults |= Bands(left == 0) & kAllPlaces[at];
+        changes |= left ^ places[at];
+        places[at] = left;
+        alone[at] = left & ~rows_with(left & (left - kColumn));
       }
-      if (!place_naked_singles()) return false;
-    } while (changed_);
-    return true;
-  }
-
-  bool solved() const { return !(open_[0] | open_[1] | open_[2]); }
-
-  // After `propagate`: an open cell, with two candidates if possible.
-  int branching_cell() const {
-    const u32* cells = pairs_[0] | pairs_[1] | pairs_[2] ? pairs_ : open_;
-    int best = 0;
-    for (int band = 1; band < 3; ++band) {
-      if (count_bits(cells[band]) > count_bits(cells[best])) best = band;
+      if (any(faults)) return false;
+      const Bands settled = Tally::of(alone).once;
+#pragma GCC unroll 9
+      for (int at = 0; at < kVectors; ++at) {
+        const Bands lost = places[at] & settled & ~alone[at];
+        changes |= lost;
+        places[at] ^= lost;
+      }
+      if (!any(changes)) return rest_at(places, settled);
     }
-    return 27 * best + lowest_bit(cells[best]);
   }
 
-  // 9 if there is none.
-  int first_candidate(int cell, const Places* preferred = nullptr) const {
-    const u32 digits = places_.digits_at(cell);
-    const u32 better = preferred ? digits & preferred->digits_at(cell) : 0;
-    return lowest_bit((better ? better : digits) | 1u << 9);
-  }
+  // These three follow `propagate`.
+  bool solved() const { return !any(open_); }
 
-  // After `propagate`: the candidates of the cells that are not settled.
+  // The candidates of the cells that are not settled.
   Places open_places() const {
     Places open = places_;
-    for (int word = 0; word < 27; ++word) open.words[word] &= open_[word / 9];
+    for (int at = 0; at < kVectors; ++at) open[at] &= open_;
     return open;
+  }
+
+  // An open cell, with two candidates if possible, that sees most other such cells.
+  int branching_cell() const {
+    const Bands cells = any(pairs_) ? pairs_ : open_;
+    u64 both[3];
+    for (int band = 0; band < 3; ++band) both[band] = u64{open_[band]} << 32 | pairs_[band];
+    constexpr u64 kTwice = u64{1} << 32 | 1;
+    int best = 0;
+    for (int band = 0; band < 3; ++band) {
+      for (u32 left = cells[band]; left; left &= left - 1) {
+        const int at = lowest_bit(left);
+        const u64 column = kColumn * kTwice << at % 9;
+        const int seen = count_bits(both[band] & kRivals[at] * kTwice) +
+                         count_bits(both[(band + 1) % 3] & column) +
+                         count_bits(both[(band + 2) % 3] & column);
+        best = std::max(best, seen << 8 | (27 * band + at));
+      }
+    }
+    return best & 255;
+  }
+
+  int first_candidate(int cell, const Places* preferred) const {
+    const u32 digits = places_.digits_at(cell);
+    const u32 better = preferred ? digits & preferred->digits_at(cell) : 0;
+    return lowest_bit(better ? better : digits);
   }
 
   const Places& places() const { return places_; }
   Puzzle grid() const { return places_.puzzle(); }
 
  private:
-  void remove(int word, u32 cells) {
-    changed_ |= u32{(places_.words[word] & cells) != 0} << word;
-    places_.words[word] &= ~cells;
+  static constexpr Places kWordNumbers = [] {
+    Places numbers{};
+    for (u32 at = 0; at < std::size(numbers.words); ++at) numbers.words[at] = at;
+    return numbers;
+  }();
+
+  // On whole vectors: reading one back just after a word of it was written would stall.
+  void remove(u32 word, u32 cells) {
+    for (int at = 0; at < kVectors; ++at) places_[at] &= ~(Bands(kWordNumbers[at] == word) & cells);
   }
 
-  bool revise(int word) {
-    const auto& row = kBandTables.segments_of_row;
-    u32 places = places_.words[word];
-    const u32 segments = row[places & 511] | row[places >> 9 & 511] << 3 | row[places >> 18] << 6;
-    places &= kBandTables.usable[segments];
-    if (!places) return false;
-    const u32 locked = kBandTables.locked[(places | places >> 9 | places >> 18) & 511];
-    remove(word < 18 ? word + 9 : word - 18, locked);
-    remove(word < 9 ? word + 18 : word - 9, locked);
-    const int band = word / 9;
-    if (const u32 settled = places & locked & kBandTables.certain[segments] & open_[band]) {
-      open_[band] &= ~settled;
-      for (int digit = 0; digit < 9; ++digit) remove(9 * band + digit, settled);
-    }
-    places_.words[word] = places;
-    changed_ &= ~(1u << word);
-    return true;
+  // Two digits that need one cell, or two cells of a row that need one digit, change nothing. They
+  // show only here: the cells with one candidate are not the settled ones.
+  bool rest_at(const Bands (&places)[kVectors], Bands settled) {
+    const Tally tally = Tally::of(places);
+    for (int at = 0; at < kVectors; ++at) places_[at] = places[at];
+    open_ = tally.twice;
+    pairs_ = tally.twice & ~tally.thrice;
+    return !any(settled ^ open_ ^ kAllPlaces[0]);
   }
 
-  bool place_naked_singles() {
-    for (int band = 0; band < 3; ++band) {
-      u32 once = 0, twice = 0, thrice = 0;
-      for (int digit = 0; digit < 9; ++digit) {
-        const u32 places = places_.words[9 * band + digit];
-        thrice |= twice & places;
-        twice |= once & places;
-        once |= places;
-      }
-      if (once != kBand) return false;
-      pairs_[band] = twice & ~thrice;
-      for (u32 singles = ~twice & open_[band]; singles; singles &= singles - 1) {
-        const int cell = 27 * band + lowest_bit(singles);
-        const int digit = first_candidate(cell);
-        if (digit == 9) return false;  // The single placed before took it.
-        place(cell, digit);
-      }
-    }
-    return true;
+  static Bands narrowed(Bands places, Bands naked_singles) {
+    places &= naked_singles | ~rows_with(naked_singles);
+    return places & on_a_way_across(places) & on_a_way_down(places);
   }
 
-  Places places_;
-  u32 open_[3];
-  u32 pairs_[3] = {};
-  u32 changed_ = kBand;  // The words to revise.
+  // The whole of each row that has one of the cells.
+  static Bands rows_with(Bands cells) {
+    const Bands ends = (((cells & 0xff * kColumn) + 0xff * kColumn) | cells) & 0x100 * kColumn;
+    return ends + ends - (ends >> 8);
+  }
+
+  // Turns groups of three things, each `Width` bits wide, by one. `Last` has each group's third.
+  template <int Width, u32 Last>
+  static Bands turned(Bands x) {
+    return (x >> Width & ~Last) | (x << 2 * Width & Last);
+  }
+
+  // Given which of three things two lines have: the things that a third line may take, since the
+  // two can share out the others.
+  template <int Width, u32 Last>
+  static Bands left_over(Bands a, Bands b) {
+    constexpr auto turn = turned<Width, Last>;
+    return turn((a & turn(b)) | (turn(a) & b));
+  }
+
+  static Bands on_a_way_across(Bands places) {
+    constexpr u32 kSegments = 0b001'001'001 * kColumn;
+    const Bands held = (places | places >> 1 | places >> 2) & kSegments;
+    const Bands usable =
+        left_over<3, 0700 * kColumn>(held >> 9 | held << 18, held >> 18 | held << 9);
+    return (usable << 3) - usable;
+  }
+
+  static Bands on_a_way_down(Bands places) {
+    const Bands held = places | places >> 9 | places >> 18;
+    const Bands usable = left_over<1, 0444>(next_band(held), last_band(held)) & 0777;
+    return usable | usable << 9 | usable << 18;
+  }
+
+  Places places_{};
+  Bands open_{}, pairs_{};
 };
 
 // Shows each solution to `visit` while it returns true. False if it was stopped. Where it has to

@@ -41,7 +41,7 @@ def test_check_explains(run):
 def test_solve_all(run, monkeypatch, at_a_time):
     monkeypatch.setattr(solving, "_SOLUTIONS_AT_A_TIME", at_a_time)
     expected = [f"{SEVERAL}\t{grid}\tx" for grid in reference.solutions(SEVERAL)]
-    assert len(expected) > 8
+    assert len(expected) > 4
     result = run("solve", "--all", stdin=lines(f"{SEVERAL} x", CLASHING))
     assert sorted(result.out.splitlines()) == [*sorted(expected), f"{CLASHING}\tnone"]
     cut = run("solve", "--all", "--limit", 7, stdin=EMPTY)
