@@ -23,6 +23,10 @@ inline const Puzzle& only_puzzle(const BatchIn& batch) {
   return puzzles_of(batch)[0];
 }
 
+inline Keys keys_of(const BytesIn& bytes) {
+  return {reinterpret_cast<const Key*>(bytes.data()), bytes.size() / sizeof(Key)};
+}
+
 // Hands the items over without a copy. Each is one Scalar, or a row of them.
 template <class Scalar, class Item>
 nb::object to_array(std::vector<Item> items) {

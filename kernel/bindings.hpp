@@ -138,7 +138,32 @@ inline void bind_distances(nb::module_& module) {
   });
 }
 
+// These are given a block at a time, and are too quick to need cancelling.
+inline void bind_keys(nb::module_& module) {
+  static const Cancel never;
+  module.def("count_ascending", [](BytesIn keys) {
+    return released(never, [&](Pulse&) { return count_ascending(keys_of(keys)); });
+  });
+  module.def("sort_distinct", [](BytesIn keys) {
+    return to_array<u8>(released(never, [&](Pulse&) { return sort_distinct(keys_of(keys)); }));
+  });
+  module.def("merge", [](BytesIn left, BytesIn right, int keep) {
+    auto merged =
+        released(never, [&](Pulse&) { return merge(keys_of(left), keys_of(right), keep); });
+    return nb::make_tuple(to_array<u8>(std::move(merged.keys)), merged.left_used,
+                          merged.right_used);
+  });
+  module.def("read_lines", [](BytesIn text) {
+    return to_array<u8>(
+        released(never, [&](Pulse&) { return read_lines({text.data(), text.size()}); }));
+  });
+  module.def("write_lines", [](BytesIn keys, bool bare) {
+    return to_array<u8>(released(never, [&](Pulse&) { return write_lines(keys_of(keys), bare); }));
+  });
+}
+
 void bind(nb::module_ module) {
+  bind_keys(module);
   bind_solving(module);
   bind_symmetry(module);
   bind_moves(module);

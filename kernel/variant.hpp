@@ -29,6 +29,7 @@ PRAGMA(GCC target(VARIANT_TARGET))
 #endif
 
 #include "canon.hpp"
+#include "keys.hpp"
 #include "neighbourhood.hpp"
 #include "overlap.hpp"
 #include "singles.hpp"

@@ -9,7 +9,6 @@ from hypothesis.extra.numpy import arrays
 import cluehunt
 from cluehunt import InputError, Puzzle, Verdict
 from cluehunt.batch import pack, to_strings, unpack
-from cluehunt.sets import PuzzleSet
 from helpers import CLASHING, EMPTY, FORTIES, SEEDS
 
 batches = arrays(np.uint8, st.tuples(st.integers(0, 6), st.just(81)), elements=st.integers(0, 9))
@@ -63,12 +62,3 @@ def test_functions_take_puzzles_in_any_shape():
 @given(batches)
 def test_keys_keep_the_puzzles_and_their_order(batch):
     assert to_strings(unpack(np.sort(pack(batch)))) == sorted(to_strings(batch))
-
-
-@given(st.lists(batches))
-def test_a_puzzle_set_is_a_set(additions):
-    puzzles, model = PuzzleSet(), set()
-    for batch in [*additions, *additions[:1]]:
-        assert to_strings(puzzles.add(batch)) == sorted(set(to_strings(batch)) - model)
-        model.update(to_strings(batch))
-    assert (len(puzzles), to_strings(puzzles.sorted())) == (len(model), sorted(model))

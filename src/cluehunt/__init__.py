@@ -14,6 +14,7 @@ from cluehunt.formats.reader import read
 from cluehunt.hunt.runner import Find, HuntResult, run_hunt
 from cluehunt.hunt.seeds import bundled_seeds
 from cluehunt.hunt.views import MoveStatus, Status, campaign_status, export_campaign
+from cluehunt.ladder.climb import ClimbResult, climb
 from cluehunt.moves.minimize import minimize
 from cluehunt.moves.minus import minus
 from cluehunt.moves.near import near
@@ -21,6 +22,7 @@ from cluehunt.moves.plus import Irreducible, plus, plus_multi
 from cluehunt.moves.swaps import swaps
 from cluehunt.moves.twins import twins
 from cluehunt.puzzle import Puzzle
+from cluehunt.sets.operations import diff, intersect, union
 from cluehunt.solving import (
     Explanation,
     Solved,
@@ -42,6 +44,7 @@ __version__ = "0.1.0"
 __all__ = [
     "Benchmark",
     "CampaignError",
+    "ClimbResult",
     "CluehuntError",
     "Clustering",
     "Distance",
@@ -69,13 +72,16 @@ __all__ = [
     "canon",
     "canon_transforms",
     "check",
+    "climb",
     "cluster",
     "count_solutions",
     "depth",
+    "diff",
     "distance",
     "expand",
     "explain",
     "export_campaign",
+    "intersect",
     "minimize",
     "minus",
     "morph",
@@ -89,5 +95,6 @@ __all__ = [
     "swaps",
     "twins",
     "unavoidable_sets",
+    "union",
     "write",
 ]

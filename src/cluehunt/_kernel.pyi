@@ -67,6 +67,18 @@ class Variant(Protocol):
         self, batch: _Bytes, cancel: Cancel, minus: int, bits: int, part: int, parts: int, /
     ) -> NDArray[np.uint64]:
         """Equal for morphs, but for the low `bits`, which hold the puzzle's index."""
+    # Keys go in as their bytes, joined, and come out as rows of 41. One call takes one block.
+    def count_ascending(self, keys: _Bytes, /) -> int:
+        """How many keys from the start are each greater than the one before."""
+    def sort_distinct(self, keys: _Bytes, /) -> _Bytes: ...
+    def merge(self, left: _Bytes, right: _Bytes, keep: int, /) -> tuple[_Bytes, int, int]:
+        """Walk two ascending lists until either ends: the keys kept, and how many each gave.
+
+        `keep` has a bit for the keys only in `left` (1), in both (2) and only in `right` (4).
+        """
+    def read_lines(self, text: _Bytes, /) -> _Bytes:
+        """The keys of lines such as `write_lines` makes; none if there is any other line."""
+    def write_lines(self, keys: _Bytes, bare: bool, /) -> _Bytes: ...
 
 # Those that this CPU can run, slowest first.
 variants: dict[str, Variant]

@@ -14,6 +14,7 @@ from cluehunt.errors import InputError, PuzzleError
 from cluehunt.machine import kernel
 
 Batch: TypeAlias = NDArray[np.uint8]
+Keys: TypeAlias = NDArray[np.void]  # See `pack`.
 Indices: TypeAlias = NDArray[np.intp]
 # A batch, one puzzle, or many, each as a `Puzzle`, 81 characters or 81 numbers.
 Puzzles: TypeAlias = ArrayLike | Iterable[ArrayLike]
@@ -58,14 +59,19 @@ def to_strings(batch: Batch) -> list[str]:
     return [text[start : start + 81] for start in range(0, len(text), 81)]
 
 
-def pack(batch: Batch) -> NDArray[np.void]:
+def pack(batch: Batch) -> Keys:
     """Keys of 41 bytes, two cells to a byte. They sort as the puzzles' text does."""
     keys = batch[:, 0::2] << 4
     keys[:, :-1] |= batch[:, 1::2]
-    return np.ascontiguousarray(keys).view(f"V{KEY_BYTES}").ravel()
+    return as_keys(np.ascontiguousarray(keys))
 
 
-def unpack(keys: NDArray[np.void] | bytes) -> Batch:
+def as_keys(data: NDArray[np.uint8] | bytes) -> Keys:
+    """Keys from their bytes, without a copy."""
+    return np.frombuffer(data, f"V{KEY_BYTES}")
+
+
+def unpack(keys: Keys | bytes) -> Batch:
     """Undo `pack`, from its keys or their bytes joined."""
     pairs = np.frombuffer(keys, np.uint8).reshape(-1, KEY_BYTES)
     batch = np.empty((len(pairs), 81), np.uint8)

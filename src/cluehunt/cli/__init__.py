@@ -8,7 +8,18 @@ from typing import NoReturn
 import click
 
 from cluehunt import __version__
-from cluehunt.cli import campaigns, contest, drawing, forms, set_commands, speed, studies, verdicts
+from cluehunt.cli import studies
+from cluehunt.cli import (
+    campaigns,
+    climb,
+    contest,
+    drawing,
+    forms,
+    set_commands,
+    set_operations,
+    speed,
+    verdicts,
+)
 from cluehunt.cli.options import say
 from cluehunt.errors import CluehuntError, InputError
 
@@ -22,7 +33,9 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
         *drawing.COMMANDS,
         *set_commands.COMMANDS,
         *studies.COMMANDS,
+        *set_operations.COMMANDS,
         *campaigns.COMMANDS,
+        *climb.COMMANDS,
         *speed.COMMANDS,
         *contest.COMMANDS,
     ],

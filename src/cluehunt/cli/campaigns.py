@@ -7,6 +7,7 @@ from contextlib import closing
 
 import click
 
+from cluehunt.batch import pack
 from cluehunt.cli.hunt_display import HuntDisplay, counts_line, status_lines
 from cluehunt.cli.options import (
     Inputs,
@@ -145,7 +146,7 @@ def status(directory: str, as_json: bool, output: str | None) -> None:
 @with_set_output
 def export(directory: str, clues: int | None, new: bool, out: SetOutput) -> None:
     """Print a campaign's puzzles, sorted, in subcanon form."""
-    out.print(export_batches(directory, clues, new))
+    out.print(map(pack, export_batches(directory, clues, new)))
 
 
 COMMANDS = [hunt, status, export]

@@ -10,6 +10,7 @@ import click
 
 from cluehunt.formats.reader import Chunk, Listing, read_chunks
 from cluehunt.machine import MOST_THREADS
+from cluehunt.sets.space import Space
 from cluehunt.unavoidable import USUAL_SIZE
 
 Command = Callable[..., None]
@@ -48,6 +49,11 @@ def parse_time(_context: click.Context, _option: click.Parameter, text: str | No
 class Resources:
     threads: int | None
     memory: int | None
+    tmp: str | None
+
+    @property
+    def space(self) -> Space:
+        return Space.of(self.memory, self.tmp)
 
 
 @dataclass(frozen=True)
@@ -106,8 +112,9 @@ with_resources = bundle(
             "--memory",
             callback=parse_size,
             metavar="SIZE",
-            help="Bound on tables, such as 500M or 8G. Default: half of the memory.",
+            help="Bound on tables and sets, such as 500M or 8G. Default: half of the memory.",
         ),
+        click.option("--tmp", metavar="DIR", help="Where sets spill that pass --memory."),
     ],
 )
 

@@ -1,34 +1,19 @@
 """Set commands: `puzzle TAB clues`, in subcanon form, sorted bytewise, without duplicates."""
 
-from collections.abc import Callable
-from contextlib import nullcontext
-
 import click
 
-from cluehunt.batch import Batch
 from cluehunt.cli.options import Inputs, Resources, with_inputs, with_max_size, with_resources
 from cluehunt.cli.set_output import SetOutput, print_search, with_set_output, with_stream
-from cluehunt.formats.output import open_output, write_lines
-from cluehunt.formats.reader import located
 from cluehunt.moves.minimize import minimize_search
 from cluehunt.moves.minus import minus_search
 from cluehunt.moves.near import near_move, near_search
 from cluehunt.moves.plus import plus_search
-from cluehunt.moves.search import Search
 from cluehunt.moves.swaps import swaps_search
 from cluehunt.moves.twins import twins_search
 
 with_min_clues = click.option(
     "--min-clues", type=int, default=0, metavar="N", help="Leave out smaller results, to save time."
 )
-
-
-def _run(start: Callable[[Batch], Search], inputs: Inputs, out: SetOutput, stream: bool) -> Search:
-    listing = inputs.listing()
-    with located(listing):
-        search = start(listing.puzzles)
-    print_search(search, listing, out, stream)
-    return search
 
 
 @click.command()
@@ -52,8 +37,8 @@ def near(
 
     A deleted clue may come back, so a minimal input is among the results when M is at least N.
     """
-    move, limits = near_move(minus, plus, floor), (resources.threads, resources.memory)
-    _run(lambda batch: near_search(batch, move, *limits), inputs, out, stream)
+    search = near_search(near_move(minus, plus, floor), resources.threads, resources.space)
+    print_search(search, inputs, out, stream)
 
 
 @click.command()
@@ -64,8 +49,8 @@ def near(
 @with_resources
 def minus(n: int, inputs: Inputs, stream: bool, out: SetOutput, resources: Resources) -> None:
     """Print every puzzle with N clues fewer."""
-    limits = resources.threads, resources.memory
-    _run(lambda batch: minus_search(batch, n, *limits), inputs, out, stream)
+    search = minus_search(n, resources.threads, resources.space)
+    print_search(search, inputs, out, stream)
 
 
 @click.command()
@@ -81,11 +66,8 @@ def plus(
     m: int, inputs: Inputs, multi: str | None, stream: bool, out: SetOutput, resources: Resources
 ) -> None:
     """Print every minimal puzzle with up to M clues more."""
-    options = m, multi is not None, resources.threads, resources.memory
-    with nullcontext() if multi is None else open_output(multi) as file:
-        search = _run(lambda batch: plus_search(batch, *options), inputs, out, stream)
-        if file:
-            write_lines(file, search.multi.sorted(), bare=out.bare)
+    search = plus_search(m, multi is not None, resources.threads, resources.space)
+    print_search(search, inputs, out, stream, multi)
 
 
 @click.command()
@@ -98,8 +80,8 @@ def minimize(
     inputs: Inputs, min_clues: int, stream: bool, out: SetOutput, resources: Resources
 ) -> None:
     """Print every minimal puzzle inside each unique input."""
-    limits = resources.threads, resources.memory
-    _run(lambda batch: minimize_search(batch, min_clues, *limits), inputs, out, stream)
+    search = minimize_search(min_clues, resources.threads, resources.space)
+    print_search(search, inputs, out, stream)
 
 
 @click.command()
@@ -115,8 +97,8 @@ def twins(
 
     A twin has a unique puzzle's pattern, and its solution in every blank cell.
     """
-    limits = resources.threads, resources.memory
-    _run(lambda batch: twins_search(batch, redundant_too, *limits), inputs, out, stream)
+    search = twins_search(redundant_too, resources.threads, resources.space)
+    print_search(search, inputs, out, stream)
 
 
 @click.command()
@@ -140,8 +122,8 @@ def swaps(
     any within two rows, two columns or two digits. One with clues to spare gives every minimal
     puzzle inside it. That is tens of thousands for a 39, most below 30 clues: see --min-clues.
     """
-    limits = resources.threads, resources.memory
-    _run(lambda batch: swaps_search(batch, max_size, min_clues, *limits), inputs, out, stream)
+    search = swaps_search(max_size, min_clues, resources.threads, resources.space)
+    print_search(search, inputs, out, stream)
 
 
 COMMANDS = [near, minus, plus, minimize, twins, swaps]

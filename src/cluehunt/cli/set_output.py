@@ -1,19 +1,22 @@
 """Printing a set, and what is left of one when a search does not finish."""
 
 import sys
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from contextlib import closing, contextmanager, nullcontext
+from dataclasses import dataclass, replace
 from typing import IO
 
 import click
 
-from cluehunt.batch import Batch
-from cluehunt.cli.options import bundle, say, with_output
-from cluehunt.errors import CluehuntError, UnfinishedError
-from cluehunt.formats.output import is_plain_file, open_output, write_lines
-from cluehunt.formats.reader import Listing
+from cluehunt.batch import Keys
+from cluehunt.cli.options import Inputs, bundle, say, with_output
+from cluehunt.errors import CluehuntError
+from cluehunt.formats.output import is_plain_file, open_output, write_keys
+from cluehunt.formats.reader import located
 from cluehunt.moves.search import Search
+from cluehunt.sets.merging import count
+from cluehunt.sets.places import Places
 
 
 @dataclass(frozen=True)
@@ -22,17 +25,15 @@ class SetOutput:
     count: bool
     bare: bool
 
-    def print(self, batches: Iterable[Batch], suffix: str = "") -> None:
+    def print(self, blocks: Iterable[Keys], suffix: str = "") -> None:
         with open_output(self.output, suffix=suffix) as file:
-            self.write(file, batches)
+            self.write(file, blocks)
 
-    def write(self, file: IO[bytes], batches: Iterable[Batch]) -> None:
+    def write(self, file: IO[bytes], blocks: Iterable[Keys]) -> None:
         if self.count:
-            file.write(b"%d\n" % sum(map(len, batches)))
-            return
-        for batch in batches:
-            write_lines(file, batch, bare=self.bare)
-            file.flush()
+            file.write(b"%d\n" % count(blocks))
+        else:
+            write_keys(file, blocks, bare=self.bare)
 
 
 with_set_output = bundle(
@@ -50,55 +51,103 @@ with_stream = click.option(
 )
 
 
-def print_search(search: Search, listing: Listing, out: SetOutput, stream: bool) -> None:
+def print_search(
+    search: Search, inputs: Inputs, out: SetOutput, stream: bool, multi: str | None = None
+) -> None:
     """Run a search to its end. If it stops short, print what it has and say how far it got."""
-    streaming = stream and not out.count and not is_plain_file(out.output)
+    places = Places(search.space)
+    for chunk in inputs.chunks(tags=False):
+        with located(chunk):
+            search.add(chunk.puzzles)
+        places.add(chunk)
+    printer = _Printer(
+        search, out, stream and not out.count and not is_plain_file(out.output), multi
+    )
     try:
-        # The file is opened first, so that a bad name does not come to light after hours.
-        with open_output(out.output) as file, _progress(search) as batches:
-            if streaming:
-                out.write(file, batches)
-                return
-            for _ in batches:
-                pass
-            results = search.results.sorted()
-            # From here on, an interruption must not print the results a second time.
-            streaming = not is_plain_file(out.output)
-            out.write(file, [results])
+        printer.run(places)
     except KeyboardInterrupt:
-        say(f"cluehunt: interrupted. {_salvage(search, out, streaming)}")
+        say(f"cluehunt: interrupted. {printer.salvage()}")
         raise
-    except UnfinishedError as error:
-        cause = f"{listing.place(error.indices[0])}: {error.cause}"
-        raise CluehuntError(f"{cause}\n{_salvage(search, out, streaming)}") from None
+    except _RefusedError as error:
+        raise CluehuntError(f"{error}\n{printer.salvage()}") from None
 
 
-def _salvage(search: Search, out: SetOutput, printed: bool) -> str:
-    finished, total = int(search.finished.sum()), len(search.finished)
-    extent = f"The search is not complete: {finished:,} of {total:,} inputs are finished"
-    if not finished:
-        return extent
-    if 0 < (leading := int(search.finished.argmin())) < finished:
-        extent += f", among them the first {leading:,}"
-    suffix = ".partial" if is_plain_file(out.output) else ""
-    if not printed:
-        out.print([search.results.sorted()], suffix)
-    return f"{extent}; their results are in {out.output}{suffix}" if suffix else extent
+class _RefusedError(Exception):
+    """Leaves the output files unmade."""
+
+
+class _Printer:
+    def __init__(self, search: Search, out: SetOutput, streaming: bool, multi: str | None) -> None:
+        self._search = search
+        self._out = out
+        self._streaming = streaming
+        self._multi = None if multi is None else replace(out, output=multi, count=False)
+        self._begun: list[SetOutput] = []  # What a pipe has had must not be printed again.
+
+    def run(self, places: Places) -> None:
+        search, out, multi = self._search, self._out, self._multi
+        # The files are opened first, so that a bad name does not come to light after hours.
+        with (
+            nullcontext() if multi is None else open_output(multi.output) as multi_file,
+            open_output(out.output) as file,
+        ):
+            with _progress(search) as steps:
+                for _ in self._streamed(steps, file) if self._streaming else steps:
+                    pass
+            if refused := search.sweep.refused:
+                raise _RefusedError(f"{places.place(min(refused))}: {search.move.limit}")
+            self._write(out, file, search.results())
+            if multi and multi_file:
+                file.flush()
+                self._write(multi, multi_file, search.multi)
+
+    def salvage(self) -> str:
+        search, sweep = self._search, self._search.sweep
+        extent = (
+            f"The search is not complete: {sweep.finished:,} of {search.total:,} inputs"
+            " are finished"
+        )
+        if 0 < sweep.leading < sweep.finished:
+            extent += f", among them the first {sweep.leading:,}"
+        if not sweep.finished and next(search.results(), None) is None:
+            return extent
+        files = []
+        for out, blocks in ((self._out, search.results()), (self._multi, search.multi)):
+            if out and is_plain_file(out.output):
+                out.print(blocks, ".partial")
+                files.append(f"{out.output}.partial")
+            elif out and out not in self._begun:
+                out.print(blocks)
+        return f"{extent}; the results so far are in {' and '.join(files)}" if files else extent
+
+    def _write(self, out: SetOutput, file: IO[bytes], blocks: Iterable[Keys]) -> None:
+        self._begun.append(out)
+        out.write(file, blocks)
+
+    def _streamed(self, steps: Iterator[None], file: IO[bytes]) -> Iterator[None]:
+        """Telling what is new reads all that was printed, so it gets a fifth of the time."""
+        due = 0.0
+        for step in steps:
+            if time.monotonic() >= due:
+                started = time.thread_time()
+                self._out.write(file, self._search.take())
+                file.flush()
+                due = time.monotonic() + 4 * (time.thread_time() - started)
+            yield step
 
 
 @contextmanager
-def _progress(search: Search) -> Iterator[Iterator[Batch]]:
-    with closing(search.run()) as batches:
+def _progress(search: Search) -> Iterator[Iterator[None]]:
+    with closing(search.run()) as steps:
         if not sys.stderr.isatty():
-            yield batches
+            yield steps
             return
         from tqdm import tqdm
 
-        def watched() -> Iterator[Batch]:
-            for batch in batches:
-                bar.update(int(search.finished.sum()) - bar.n)
-                yield batch
-            bar.close()
+        def watched() -> Iterator[None]:
+            for step in steps:
+                bar.update(search.sweep.finished - bar.n)
+                yield step
 
-        with tqdm(total=len(search.finished), unit=" puzzles", delay=1, leave=False) as bar:
+        with tqdm(total=search.total, unit=" puzzles", delay=1, leave=False) as bar:
             yield watched()

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from cluehunt.batch import Batch, characters, clue_counts
+from cluehunt.batch import Batch, clue_counts
 
 # One field of many lines: a row of bytes for each, padded with zeros that are not printed.
 Column: TypeAlias = NDArray[np.uint8]
@@ -42,8 +42,3 @@ def join_columns(columns: Sequence[Column], tags: Sequence[bytes] | None = None)
     if all(tags):
         return template.replace(b"\n", b"\t%b\n") % tuple(tags)
     return template.replace(b"\n", b"%b\n") % tuple([tag and b"\t" + tag for tag in tags])
-
-
-def set_lines(batch: Batch, *, bare: bool = False) -> bytes:
-    """`puzzle TAB clues`, or the puzzle alone."""
-    return join_columns([characters(batch)] if bare else [characters(batch), clue_column(batch)])

@@ -81,7 +81,14 @@ def read_chunks(
 ) -> Iterator[Chunk]:
     """Stream the files. `note` hears of lines passed over or skipped; else the skipped warn."""
     for path in paths:
-        yield from _FileReader(allow_clashes, note, skip_bad, tags).read(path)
+        yield from _FileReader(allow_clashes, note, skip_bad, tags).read(path, texts(path))
+
+
+def read_blocks(
+    name: str, blocks: Blocks, *, note: Callable[[str], None] | None, skip_bad: bool
+) -> Iterator[Chunk]:
+    """Stream the rest of a text that is open already. Clashes pass, and tags are dropped."""
+    return _FileReader(True, note, skip_bad, tags=False).read(name, [(name, blocks)])
 
 
 @dataclass
@@ -92,9 +99,9 @@ class _FileReader:
     tags: bool
     _puzzles_met: int = 0  # Whole or damaged.
 
-    def read(self, path: str) -> Iterator[Chunk]:
+    def read(self, path: str, contents: Iterable[tuple[str, Blocks]]) -> Iterator[Chunk]:
         passed_over, second_puzzles, first_text = 0, 0, ""
-        for name, blocks in texts(path):
+        for name, blocks in contents:
             findings = Findings()
             yield from self._read_text(name, blocks, findings)
             if findings.passed_over and not passed_over:

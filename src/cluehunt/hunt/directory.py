@@ -33,7 +33,8 @@ def reading(directory: Path) -> Iterator[Store]:
 def writing(directory: Path, prepare: Callable[[Store, bool], None]) -> Iterator[Store]:
     """Lock the campaign, making it if need be, and run `prepare(store, is_new)` as one change."""
     _check_usable(directory)
-    with schema.explained(directory), _locked(directory):
+    busy = "another hunt is running there; stop it first, or watch it with `cluehunt status`"
+    with schema.explained(directory), locked(directory, _LOCK, busy):
         is_new = not exists(directory)
         if is_new:
             _create(directory, prepare)
@@ -56,16 +57,15 @@ def _check_usable(directory: Path) -> None:
 
 
 @contextmanager
-def _locked(directory: Path) -> Iterator[None]:
+def locked(directory: Path, name: str, busy: str) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
-    lock = FileLock(directory / _LOCK)
+    lock = FileLock(directory / name)
     try:
         directory.mkdir(parents=True, exist_ok=True)
         lock.acquire(blocking=False)
     except Timeout:
-        cause = "another hunt is running there; stop it first, or watch it with `cluehunt status`"
-        raise CampaignError(f"{directory}: {cause}") from None
+        raise CampaignError(f"{directory}: {busy}") from None
     except OSError as error:
         raise CampaignError(f"{directory}: cannot be written: {error.strerror}") from None
     try:

@@ -1,11 +1,13 @@
 """The minimal puzzles inside a unique one."""
 
 from dataclasses import dataclass
+from functools import partial
 
-from cluehunt.batch import Batch, Puzzles, as_batch, checked_clues
+from cluehunt.batch import Batch, Puzzles, checked_clues
 from cluehunt.executors import Outcome, Workshop
 from cluehunt.machine import kernel
 from cluehunt.moves.search import Search
+from cluehunt.sets.space import Space
 from cluehunt.solving import require_unique
 
 
@@ -24,12 +26,10 @@ def minimize(
     puzzles: Puzzles, *, min_clues: int = 0, threads: int | None = None, memory: int | None = None
 ) -> Batch:
     """Every minimal puzzle inside any of the unique `puzzles`, sorted, in subcanon form."""
-    return minimize_search(puzzles, min_clues, threads, memory).collect()
+    return minimize_search(min_clues, threads, Space.of(memory)).collect(puzzles)
 
 
-def minimize_search(
-    puzzles: Puzzles, min_clues: int, threads: int | None, memory: int | None
-) -> Search:
-    batch = as_batch(puzzles)
-    require_unique(batch, "a puzzle to minimize", threads)
-    return Search(Minimize(checked_clues(min_clues, "--min-clues")), batch, threads, memory)
+def minimize_search(min_clues: int, threads: int | None, space: Space) -> Search:
+    require = partial(require_unique, purpose="a puzzle to minimize", threads=threads)
+    move = Minimize(checked_clues(min_clues, "--min-clues"))
+    return Search(move, threads, space, require=require)

@@ -1,49 +1,73 @@
-"""Every puzzle with n clues fewer."""
+"""Every puzzle with n clues fewer.
 
-from dataclasses import dataclass
-from itertools import chain, combinations
+The ways to delete n clues are numbered: deleting the clues c1 < c2 < ... < cn, counted from 0, has
+the number C(c1, 1) + C(c2, 2) + ... + C(cn, n). So any range of them can be made by itself.
+"""
+
+from dataclasses import dataclass, replace
+from functools import partial
 from math import comb
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cluehunt.batch import Batch, Puzzles, as_batch, checked_clues, clue_counts, join, require_clues
+from cluehunt.batch import Batch, Indices, Puzzles, checked_clues, clue_counts, require_clues
+from cluehunt.errors import InputError
 from cluehunt.executors import Outcome, Workshop
 from cluehunt.moves.search import Search
+from cluehunt.sets.space import Space
 
-_BYTES_PER_SUBSET = 400
+_NEVER_REACHED = 1 << 62  # Making so many subsets would take a hundred thousand years.
 
 
 @dataclass(frozen=True)
 class Minus:
-    deleted: int
+    """Makes the subsets numbered from `first`, `count` at most. None is marked unique."""
 
-    limit = "its subsets would pass the memory limit; raise --memory, or delete fewer clues"
+    deleted: int
+    first: int = 0
+    count: int = _NEVER_REACHED
+
+    limit = "it is never left unfinished"
 
     def __call__(self, batch: Batch, workshop: Workshop) -> Outcome:
-        sizes = [comb(clues, self.deleted) for clues in clue_counts(batch).tolist()]
-        fits = np.array([size * _BYTES_PER_SUBSET <= workshop.memory for size in sizes])
-        subsets = join(self._subsets(puzzle) for puzzle in batch[fits])
-        sources = np.flatnonzero(fits).repeat(np.array(sizes, object)[fits].astype(np.intp))
-        return workshop.canonical_outcome(subsets, sources, np.flatnonzero(~fits))
+        totals = _binomials(self.deleted)[clue_counts(batch)]
+        sizes = (totals - self.first).clip(0, self.count)
+        sources = np.arange(len(batch)).repeat(sizes)
+        numbers = np.arange(len(sources)) - (sizes.cumsum() - sizes)[sources] + self.first
+        subsets = self._subsets(batch, sources, numbers)
+        outcome = workshop.canonical_outcome(subsets, sources, sources[:0])
+        return replace(outcome, unique=np.zeros(len(sources), np.bool_))
 
-    def _subsets(self, puzzle: Batch) -> Batch:
-        cells = np.flatnonzero(puzzle).tolist()
-        count = comb(len(cells), self.deleted)
-        deleted = np.fromiter(chain.from_iterable(combinations(cells, self.deleted)), np.uint8)
-        subsets = np.tile(puzzle, (count, 1))
-        np.put_along_axis(subsets, deleted.reshape(count, self.deleted), 0, axis=1)
+    def results_per_source(self, batch: Batch) -> int:
+        return comb(int(clue_counts(batch).max()), self.deleted)
+
+    def part(self, first: int, count: int) -> "Minus":
+        return Minus(self.deleted, first, count)
+
+    def _subsets(self, batch: Batch, sources: Indices, numbers: Indices) -> Batch:
+        cells = np.argsort(batch == 0, axis=1, kind="stable")  # Those with clues come first.
+        subsets, rows = batch[sources], np.arange(len(sources))
+        for n in range(self.deleted, 0, -1):
+            binomials = _binomials(n)
+            clue = binomials.searchsorted(numbers, "right") - 1
+            subsets[rows, cells[sources, clue]] = 0
+            numbers = numbers - binomials[clue]
         return subsets
+
+
+def _binomials(n: int) -> NDArray[np.int64]:
+    return np.array([min(comb(clues, n), _NEVER_REACHED) for clues in range(82)], np.int64)
 
 
 def minus(
     puzzles: Puzzles, n: int, *, threads: int | None = None, memory: int | None = None
 ) -> Batch:
     """Every puzzle with `n` clues fewer than one of `puzzles`, sorted, in subcanon form."""
-    return minus_search(puzzles, n, threads, memory).collect()
+    return minus_search(n, threads, Space.of(memory)).collect(puzzles)
 
 
-def minus_search(puzzles: Puzzles, n: int, threads: int | None, memory: int | None) -> Search:
+def minus_search(n: int, threads: int | None, space: Space) -> Search:
     checked_clues(n, "the clues to delete")
-    batch = as_batch(puzzles)
-    require_clues(batch, n, f"the {n} to delete")
-    return Search(Minus(n), batch, threads, memory)
+    require = partial(require_clues, least=n, need=f"the {n} to delete")
+    return Search(Minus(n), threads, space, require=require)

@@ -2,16 +2,18 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cluehunt.batch import Batch, Puzzles, as_batch, checked_clues, clue_counts, join, require_clues
+from cluehunt.batch import Batch, Puzzles, checked_clues, clue_counts, join, require_clues
 from cluehunt.errors import InputError
 from cluehunt.executors import Outcome, Workshop
 from cluehunt.machine import kernel
 from cluehunt.moves.search import Search
+from cluehunt.sets.space import Space
 
 if TYPE_CHECKING:
     from cluehunt._kernel import Neighbourhood
@@ -83,7 +85,7 @@ def near(
     Give `minus`, or the `floor` of clues to delete down to. `plus` is unlimited by default.
     Raises `UnfinishedError` if one puzzle's results need more than `memory` bytes.
     """
-    return near_search(puzzles, near_move(minus, plus, floor), threads, memory).collect()
+    return near_search(near_move(minus, plus, floor), threads, Space.of(memory)).collect(puzzles)
 
 
 def near_move(minus: int | None, plus: int | None, floor: int | None) -> Near:
@@ -96,8 +98,7 @@ def near_move(minus: int | None, plus: int | None, floor: int | None) -> Near:
     return Near(minus or 0, ANY if plus is None else min(plus, ANY), floor)
 
 
-def near_search(puzzles: Puzzles, move: Near, threads: int | None, memory: int | None) -> Search:
-    batch = as_batch(puzzles)
+def near_search(move: Near, threads: int | None, space: Space) -> Search:
     flag, least = ("--minus", move.minus) if move.floor is None else ("--floor", move.floor)
-    require_clues(batch, least, f"{flag} {least}")
-    return Search(move, batch, threads, memory)
+    require = partial(require_clues, least=least, need=f"{flag} {least}")
+    return Search(move, threads, space, require=require)

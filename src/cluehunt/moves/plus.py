@@ -3,12 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from cluehunt.batch import Batch, Puzzles, as_batch
+from cluehunt.batch import Batch, Puzzles
 from cluehunt.errors import InputError
 from cluehunt.executors import Outcome, Workshop
 from cluehunt.machine import kernel
 from cluehunt.moves.near import ANY, Method, Near
 from cluehunt.moves.search import Search
+from cluehunt.sets.merging import gathered
+from cluehunt.sets.space import Space
 
 
 @dataclass(frozen=True)
@@ -38,20 +40,18 @@ def plus(
     puzzles: Puzzles, m: int, *, threads: int | None = None, memory: int | None = None
 ) -> Batch:
     """Every minimal puzzle with up to `m` clues more, sorted, in subcanon form."""
-    return plus_search(puzzles, m, False, threads, memory).collect()
+    return plus_search(m, False, threads, Space.of(memory)).collect(puzzles)
 
 
 def plus_multi(
     puzzles: Puzzles, m: int, *, threads: int | None = None, memory: int | None = None
 ) -> Irreducible:
     """What `plus` gives, and the irreducible puzzles with several solutions and 1 to `m` more."""
-    search = plus_search(puzzles, m, True, threads, memory)
-    return Irreducible(search.collect(), search.multi.sorted())
+    search = plus_search(m, True, threads, Space.of(memory))
+    return Irreducible(search.collect(puzzles), gathered(search.multi))
 
 
-def plus_search(
-    puzzles: Puzzles, m: int, multi: bool, threads: int | None, memory: int | None
-) -> Search:
+def plus_search(m: int, multi: bool, threads: int | None, space: Space) -> Search:
     if m < 0:
         raise InputError(f"the clues to add must be 0 or more, not {m}")
-    return Search(Plus(min(m, ANY), multi), as_batch(puzzles), threads, memory)
+    return Search(Plus(min(m, ANY), multi), threads, space, multi=multi)

@@ -1,82 +1,104 @@
-"""One move over a whole list."""
+"""One move over a whole list, in bounded memory."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Iterator
+from functools import partial
 
-import numpy as np
-
-from cluehunt.batch import Batch, Puzzles, as_batch
-from cluehunt.dispatch import Dispatcher, Pace, Task
+from cluehunt.batch import Batch, Keys, Puzzles, as_batch, pack, unpack
 from cluehunt.errors import UnfinishedError
 from cluehunt.executors import Move, ThreadExecutor
-from cluehunt.sets import PuzzleSet
+from cluehunt.moves.sweep import Sweep
+from cluehunt.sets.merging import cut, gathered, without
+from cluehunt.sets.operations import canonical_keys
+from cluehunt.sets.puzzle_set import PuzzleSet
+from cluehunt.sets.space import Space, Spill
 from cluehunt.solving import require_unique
-from cluehunt.symmetry import canon
 
-# After this many refusals the rest of the list is presumably no better, and the search stops.
-MOST_REFUSALS = 5
-_POLL_SECONDS = 0.25
+_INPUTS_PER_RECORD = 1 << 14
 
 
 class Search:
-    """Keeps what it has found and how far it got, so that an interruption loses neither."""
+    """Keeps what it has found and how far it got, so that an interruption loses neither.
+
+    All inputs are added before it runs, so a bad one does not come to light after hours.
+    `require` raises `PuzzleError` for those. With `multi`, the results that are not unique are kept
+    apart.
+    """
 
     def __init__(
         self,
         move: Move,
-        puzzles: Batch,
         threads: int | None,
-        memory: int | None,
-        leave_out: Batch | None = None,
+        space: Space,
+        *,
+        require: Callable[[Batch], None] = lambda _: None,
+        without_inputs: bool = False,
+        multi: bool = False,
     ) -> None:
-        self.results = PuzzleSet()
-        self.multi = PuzzleSet()  # The results that are not unique, if the move keeps any.
-        self.finished = np.zeros(len(puzzles), np.bool_)
-        self._move = move
-        self._puzzles = puzzles
-        self._executor = ThreadExecutor(threads, memory)
-        self._left_out = PuzzleSet(leave_out)
-        self._refused: list[int] = []
-        self._pace = Pace()
-        self._next = 0
+        self.move = move
+        self.total = 0
+        self._threads = threads
+        self._require = require
+        self._without_inputs = without_inputs
+        # The tables get most: a set that lacks room only spills.
+        self.space = space
+        self._tables = max(space.memory * 3 // 4, 1)
+        self._space = space.share(8)
+        self._executor = ThreadExecutor(threads, self._tables)
+        self._inputs = Spill(space, held=space.memory // 32)
+        self._found = PuzzleSet(self._space)
+        self._left_out = PuzzleSet(self._space.share(2))
+        self._keeps_apart = multi
+        self.multi = PuzzleSet(self._space)
+        self.sweep = self._sweep()
 
-    def run(self) -> Generator[Batch, None, None]:
-        """Yield each result once, as found. Raises `UnfinishedError` if some input was refused."""
+    def add(self, batch: Batch) -> None:
+        self._require(batch)
+        for keys in cut([pack(batch)], _INPUTS_PER_RECORD):
+            self._inputs.append(keys.tobytes())
+        if self._without_inputs:
+            self._left_out.add(canonical_keys(batch, self._threads))
+        self.total += len(batch)
+
+    def run(self) -> Generator[None, None, None]:
+        """Yield several times a second. It ends early if `sweep` refuses too many inputs."""
+        self.sweep = self._sweep()
         with self._executor:
-            dispatcher = Dispatcher(self._executor, self._next_task)
-            while len(self._refused) < MOST_REFUSALS and dispatcher.fill():
-                for report in dispatcher.reports(_POLL_SECONDS):
-                    self._pace.learn(len(report.task.ids), report.outcome.cpu_seconds)
-                    puzzles, unique = report.outcome.puzzles, report.outcome.unique
-                    self.multi.add(puzzles[~unique])
-                    fresh = self.results.add(self._left_out.lacks(puzzles[unique]))
-                    self.finished[report.finished] = True
-                    self._refused += report.refused.tolist()
-                    yield fresh
-        if self._refused:
-            refused = sorted(self._refused)
-            others = np.setdiff1d(np.flatnonzero(~self.finished), refused).tolist()
-            raise UnfinishedError(self._move.limit, refused + others, self.results.sorted())
+            for step in self.sweep.run():
+                keys = pack(step.results)
+                if self._keeps_apart:
+                    self.multi.add(keys[~step.unique])
+                    keys = keys[step.unique]
+                self._found.add(keys)
+                yield
 
-    def collect(self) -> Batch:
+    def results(self) -> Iterator[Keys]:
+        """So far, sorted, less those that were taken."""
+        return without(self._found, self._left_out, self._space)
+
+    def take(self) -> Iterator[Keys]:
+        """The same, and no later call gives them again."""
+        for keys in self.results():
+            self._left_out.add(keys)
+            yield keys
+        self._found = PuzzleSet(self._space)
+
+    def collect(self, puzzles: Puzzles) -> Batch:
+        """The whole search at once. Raises `UnfinishedError` if some input was refused."""
+        self.add(as_batch(puzzles))
         for _ in self.run():
             pass
-        return self.results.sorted()
+        if self.sweep.refused:
+            raise UnfinishedError(
+                self.move.limit, self.sweep.unfinished(), gathered(self.results())
+            )
+        return gathered(self.results())
 
-    def _next_task(self) -> Task[None] | None:
-        left = len(self._puzzles) - self._next
-        if not left:
-            return None
-        # Smaller batches at the end keep every thread busy.
-        size = min(self._pace.size, -(-left // self._executor.slots))
-        ids = np.arange(self._next, self._next + size)
-        self._next += size
-        return Task(self._move, self._puzzles[ids], ids, None, alone=len(self._puzzles) == 1)
+    def _sweep(self) -> Sweep:
+        inputs = map(unpack, self._inputs)
+        return Sweep(self.move, inputs, self.total, self._executor, self._tables // 2)
 
 
-def search_for_others(
-    move: Move, puzzles: Puzzles, purpose: str, threads: int | None, memory: int | None
-) -> Search:
+def search_for_others(move: Move, purpose: str, threads: int | None, space: Space) -> Search:
     """A move from unique puzzles, whose results leave those puzzles out."""
-    batch = as_batch(puzzles)
-    require_unique(batch, purpose, threads)
-    return Search(move, batch, threads, memory, leave_out=canon(batch, threads=threads))
+    require = partial(require_unique, purpose=purpose, threads=threads)
+    return Search(move, threads, space, require=require, without_inputs=True)

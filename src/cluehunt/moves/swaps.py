@@ -6,6 +6,7 @@ from cluehunt.batch import Batch, Puzzles, checked_clues
 from cluehunt.executors import Outcome, Workshop
 from cluehunt.machine import kernel
 from cluehunt.moves.search import Search, search_for_others
+from cluehunt.sets.space import Space
 from cluehunt.unavoidable import USUAL_SIZE, check_size
 
 
@@ -35,12 +36,10 @@ def swaps(
     two columns or two digits. A swap with clues to spare gives the minimal puzzles inside it: for a
     39 there are tens of thousands, and `min_clues` leaves the small ones out.
     """
-    return swaps_search(puzzles, max_size, min_clues, threads, memory).collect()
+    return swaps_search(max_size, min_clues, threads, Space.of(memory)).collect(puzzles)
 
 
-def swaps_search(
-    puzzles: Puzzles, max_size: int, min_clues: int, threads: int | None, memory: int | None
-) -> Search:
+def swaps_search(max_size: int, min_clues: int, threads: int | None, space: Space) -> Search:
     check_size(max_size)
     move = Swaps(max_size, checked_clues(min_clues, "--min-clues"))
-    return search_for_others(move, puzzles, "a puzzle with swaps", threads, memory)
+    return search_for_others(move, "a puzzle with swaps", threads, space)

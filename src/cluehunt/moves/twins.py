@@ -6,6 +6,7 @@ from cluehunt.batch import Batch, Puzzles
 from cluehunt.executors import Outcome, Workshop
 from cluehunt.machine import kernel
 from cluehunt.moves.search import Search, search_for_others
+from cluehunt.sets.space import Space
 
 # Minimal puzzles have up to a few thousand twins, but a full grid has 6.7e21.
 MOST_TWINS = 1_000_000
@@ -30,10 +31,8 @@ def twins(
     memory: int | None = None,
 ) -> Batch:
     """The minimal twins of unique puzzles, less those puzzles, sorted, in subcanon form."""
-    return twins_search(puzzles, redundant_too, threads, memory).collect()
+    return twins_search(redundant_too, threads, Space.of(memory)).collect(puzzles)
 
 
-def twins_search(
-    puzzles: Puzzles, redundant_too: bool, threads: int | None, memory: int | None
-) -> Search:
-    return search_for_others(Twins(redundant_too), puzzles, "a puzzle with twins", threads, memory)
+def twins_search(redundant_too: bool, threads: int | None, space: Space) -> Search:
+    return search_for_others(Twins(redundant_too), "a puzzle with twins", threads, space)

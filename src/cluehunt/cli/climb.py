@@ -1,0 +1,119 @@
+"""The ladder's command, and what it shows."""
+
+import shlex
+import sys
+import time
+from contextlib import closing
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cluehunt.cli.options import Inputs, Resources, say, with_resources
+from cluehunt.formats.reader import located
+from cluehunt.ladder.climb import Climb, ClimbResult
+
+
+@click.command()
+@click.argument("directory", metavar="DIR")
+@click.option("--seed", multiple=True, metavar="FILE", help="Minimal puzzles to search from.")
+@click.option(
+    "--floor", type=int, metavar="F", help="Delete down to F clues. Default: as last time, or 35."
+)
+@click.option("--passes", type=int, metavar="N", help="Stop after N passes. Default: when closed.")
+@click.option("--no-twins", is_flag=True, help="Do not add the twins of seeds and finds.")
+@click.option("--compress", is_flag=True, help="Write new lists as .zst, as happens if any is one.")
+@with_resources
+def climb(
+    directory: str,
+    seed: tuple[str, ...],
+    floor: int | None,
+    passes: int | None,
+    no_twins: bool,
+    compress: bool,
+    resources: Resources,
+) -> None:
+    """Run or resume the ladder in DIR, over the lists N, N.new, N.doingup and N.doneup.
+
+    A pass deletes clues from the seeds in N.new down to the floor, and adds them again one at a
+    time. Its finds and their twins seed the next pass. Lists made by hand are taken in. Stop it in
+    any way: the same command goes on from the last finished part.
+    """
+    run = Climb(Path(directory), floor, passes, resources.threads, resources.space)
+    for chunk in Inputs(seed).chunks(tags=False) if seed else ():
+        with located(chunk):
+            run.add_seeds(chunk.puzzles)
+    try:
+        with closing(_Display()) as display:
+            result = run.run(not no_twins, compress, display.progress, say)
+    except KeyboardInterrupt:
+        say("Interrupted. The same command goes on from here.")
+        raise
+    _sum_up(result, ["cluehunt", "climb", directory, *["--no-twins"] * no_twins])
+
+
+def _sum_up(result: ClimbResult, again: list[str]) -> None:
+    ending = "Closed" if result.closed else "Stopped"
+    passes = "1 pass" if result.passes == 1 else f"{result.passes:,} passes"
+    say(f"{ending} after {passes}, at floor {result.floor}.")
+    for title, counts in (("Used as seeds", result.counts), ("New", result.new)):
+        if counts:
+            say(f"{title}: " + "  ".join(f"{clues}s: {lines:,}" for clues, lines in counts.items()))
+    if not result.closed:
+        say(f"Go on: {shlex.join(again)}")
+
+
+class _Display:
+    """A bar for each step on a terminal; else a line now and then."""
+
+    _FIRST_LINE_SECONDS = 5
+    _LONGEST_SILENCE = 600
+
+    def __init__(self) -> None:
+        self._started = time.monotonic()
+        self._line_due: float = self._FIRST_LINE_SECONDS
+        self._step = ""
+        self._first = (self._started, 0)  # When the step was first heard of, and its lines then.
+        self._bar: Any = None
+
+    def progress(self, step: str, done: int, total: int | None) -> None:
+        now = time.monotonic()
+        if step != self._step or done < self._first[1]:
+            self._begin(step, done, total)
+            self._first = now, done
+        if self._bar is not None:
+            self._bar.update(done - self._bar.n)
+        elif (seconds := now - self._started) >= self._line_due:
+            self._line_due = seconds + min(max(10, seconds / 4), self._LONGEST_SILENCE)
+            say(f"{timedelta(seconds=int(seconds))}  {step}: {self._extent(now, done, total)}")
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def _begin(self, step: str, done: int, total: int | None) -> None:
+        self.close()
+        self._step = step
+        if sys.stderr.isatty():
+            from tqdm import tqdm
+
+            self._bar = tqdm(
+                desc=step,
+                total=total,
+                initial=done,
+                unit=" lines",
+                delay=0.5,
+                leave=False,
+                smoothing=0,
+            )
+
+    def _extent(self, now: float, done: int, total: int | None) -> str:
+        since, before = self._first
+        if total is None or done == before:
+            return f"{done:,} lines"
+        left = timedelta(seconds=int((now - since) * (total - done) / (done - before)))
+        return f"{done:,} of {total:,} lines, about {left} to go"
+
+
+COMMANDS = [climb]

@@ -1,0 +1,117 @@
+"""Takes in the files that were made or changed by hand, and deletes none of them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from cluehunt.batch import Batch, Keys, clue_counts, find_clashes, unpack
+from cluehunt.errors import InputError
+from cluehunt.formats.reader import read_chunks
+from cluehunt.ladder.family import AFTER, DOING, NAME, NEW, Family, Name, name_of, watched
+from cluehunt.sets.merging import Run
+from cluehunt.sets.operations import canonical_keys
+from cluehunt.sets.puzzle_set import PuzzleSet
+from cluehunt.sets.sorted_files import SortedFile
+from cluehunt.solving import Verdict, check
+
+_PIECE = re.compile(
+    rf"{NAME}(?:\.zst|\.gz)?\.(?:part|original)\w*(|\.ss|\.ms)(?:\.zst|\.gz|\.xz)?", re.ASCII
+)
+_RESULTS = {".ss": NEW, ".ms": DOING}
+
+
+def destination(path: Path) -> Name | None:
+    """The list that a file is, or belongs in."""
+    if not (match := _PIECE.fullmatch(path.name)):
+        return name_of(path)
+    clues, kind, results = int(match[1]), match[2], match[3]
+    return Name(clues + 1, _RESULTS[results]) if results else Name(clues, kind)
+
+
+class Adoption:
+    def __init__(self, family: Family, threads: int | None, note: Callable[[str], None]) -> None:
+        self._family = family
+        self._state = family.state
+        self._threads = threads
+        self._note = note
+
+    def run(self) -> None:
+        """Nothing is changed before every file has been read."""
+        pieces = self._pieces()
+        taken = {name: self._gather(name, paths) for name, paths in pieces.items()}
+        kept = [self._set_aside(path) for paths in pieces.values() for path in paths]
+        for name in sorted(taken, key=lambda name: name.kind in AFTER):
+            self._family.merge(name, [taken[name]])
+        for path in kept:
+            self._state.stamp(path, 0)
+
+    def _pieces(self) -> dict[Name, list[Path]]:
+        """The files to be merged. A list that can be used as it stands is only stamped."""
+        pieces, lists = defaultdict(list), self._family.paths()
+        for path in sorted(self._family.directory.iterdir()):
+            if (name := destination(path)) is None:
+                if re.match(r"\d\d?(\.|$)", path.name):
+                    self._note(f"{path}: passed over: it is not named as a ladder's files are")
+            elif path == lists.get(name):
+                if not self._state.has_seen(path) and not self._accept(path, name):
+                    pieces[name].append(path)
+            elif name_of(path) or not self._state.has_seen(path):
+                pieces[name].append(path)
+        return pieces
+
+    def _accept(self, path: Path, name: Name) -> bool:
+        """Whether rewriting the list would keep all that it says."""
+        file, lines, is_regular = SortedFile(str(path)), 0, True
+        for keys in watched(file, f"checking {path.name}", self._family.progress):
+            is_regular = is_regular and self._belong(keys, name)
+            lines += len(keys)
+        if is_regular and file.is_plain:
+            self._state.stamp(path, lines)
+        return is_regular and file.is_plain
+
+    def _belong(self, keys: Keys, name: Name) -> bool:
+        batch = unpack(keys)
+        return (
+            bool((clue_counts(batch) == name.clues).all())
+            and not len(find_clashes(batch))
+            and np.array_equal(canonical_keys(batch, self._threads), keys)
+            and len(self._fit(batch, name)) == len(batch)
+        )
+
+    def _fit(self, batch: Batch, name: Name) -> Batch:
+        if name.kind != NEW:
+            return batch
+        minimal: Batch = batch[check(batch, threads=self._threads) == Verdict.MINIMAL]
+        return minimal
+
+    def _gather(self, name: Name, paths: list[Path]) -> Run:
+        space = self._family.space
+        blocks = (keys for path in paths for keys in self._canonical(path, name))
+        step = f"taking in the pieces of {name}"
+        return Run(PuzzleSet(space, watched(blocks, step, self._family.progress)), space)
+
+    def _canonical(self, path: Path, name: Name) -> Iterator[Keys]:
+        left_out = 0
+        for chunk in read_chunks([str(path)], note=self._note, tags=False):
+            clues = clue_counts(chunk.puzzles)
+            for index in np.flatnonzero(clues != name.clues)[:1].tolist():
+                cause = f"it has {clues[index]} clues, and this file is for {name.clues}; move it"
+                raise InputError(f"{chunk.place(index)}: {cause}")
+            fit = self._fit(chunk.puzzles, name)
+            left_out += len(clues) - len(fit)
+            yield canonical_keys(fit, self._threads)
+        if left_out:
+            self._note(f"{path}: left out the puzzles that are not minimal: {left_out:,}")
+
+    def _set_aside(self, path: Path) -> Path:
+        """A list gets the name of a piece, under which it is taken in again after a crash."""
+        if not name_of(path):
+            return path
+        names = (path.with_name(f"{path.name}.original{number or ''}") for number in count())
+        original = path.rename(next(name for name in names if not name.exists()))
+        self._note(f"{path}: taken in, in subcanon form; the file is kept as {original.name}")
+        return original

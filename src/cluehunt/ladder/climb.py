@@ -1,0 +1,143 @@
+"""A run of the ladder: the lock, the seeds, and as many passes as were asked for."""
+
+import os
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from cluehunt.batch import Batch, Puzzles, as_batch, checked_clues, clue_counts, require_clues, unpack
+from cluehunt.errors import InputError
+from cluehunt.executors import Executor, ThreadExecutor
+from cluehunt.formats.output import remove_stale_drafts
+from cluehunt.hunt.directory import exists, locked
+from cluehunt.ladder.adoption import Adoption, destination
+from cluehunt.ladder.family import KNOWN, NEW, Family, Name, Progress
+from cluehunt.ladder.parts import Parts
+from cluehunt.ladder.passes import Passes
+from cluehunt.ladder.state import State
+from cluehunt.machine import thread_count
+from cluehunt.sets.operations import canonical_keys
+from cluehunt.sets.puzzle_set import PuzzleSet
+from cluehunt.sets.space import Directory, Space
+from cluehunt.solving import require_minimal
+
+_LOCK = ".climb.lock"
+_LEAST_FOR_MOVES = 1 << 20  # Room for all that {+1} can make of one puzzle.
+
+
+@dataclass(frozen=True)
+class ClimbResult:
+    """Counts are by number of clues, largest first."""
+
+    closed: bool  # Nothing waits for another pass.
+    passes: int  # Finished in this directory, ever.
+    floor: int
+    counts: dict[int, int]  # In the files `N`: used as seeds.
+    new: dict[int, int]  # In the files `N.new`.
+
+
+def climb(
+    directory: str | os.PathLike[str],
+    *,
+    seeds: Puzzles | None = None,
+    floor: int | None = None,
+    passes: int | None = None,
+    twins: bool = True,
+    compress: bool = False,
+    threads: int | None = None,
+    memory: int | None = None,
+    tmp: Directory | None = None,
+    on_progress: Progress | None = None,
+) -> ClimbResult:
+    """Run or resume the ladder in `directory`, until it is closed or for so many `passes`.
+
+    `seeds` must be minimal. `floor` is by default the one used last, and at first 35. With
+    `compress`, new files are zstd. `on_progress` hears the step, its lines done, and their total if
+    that is known. However it is stopped, the same call goes on from the last finished part.
+    """
+    run = Climb(Path(directory), floor, passes, threads, Space.of(memory, tmp))
+    if seeds is not None:
+        run.add_seeds(as_batch(seeds))
+    return run.run(twins, compress, on_progress or (lambda *_: None), warnings.warn)
+
+
+class Climb:
+    def __init__(
+        self,
+        directory: Path,
+        floor: int | None,
+        passes: int | None,
+        threads: int | None,
+        space: Space,
+    ) -> None:
+        if floor is not None:
+            checked_clues(floor, "--floor")
+        if passes is not None and passes < 1:
+            raise InputError(f"--passes must be at least 1, not {passes}")
+        if directory.exists() and not directory.is_dir():
+            raise InputError(f"{directory}: it is a file; name a directory")
+        if exists(directory):
+            raise InputError(
+                f"{directory}: it is a campaign; seed another directory with its export"
+            )
+        self._directory = directory
+        self._floor = State.load(directory).floor if floor is None else floor
+        self._passes = passes
+        self._threads = thread_count(threads)
+        self._space = space
+        self._seeds = PuzzleSet(space.share(4))
+        self._seed_sizes: set[int] = set()
+
+    def add_seeds(self, batch: Batch) -> None:
+        require_clues(batch, self._floor, f"--floor {self._floor}")
+        require_minimal(batch, "a seed", self._threads)
+        self._seeds.add(canonical_keys(batch, self._threads))
+        self._seed_sizes.update(clue_counts(batch).tolist())
+
+    def run(
+        self, twins: bool, compress: bool, progress: Progress, note: Callable[[str], None]
+    ) -> ClimbResult:
+        directory = self._directory
+        if not self._seed_sizes and not any(map(destination, directory.glob("*"))):
+            raise InputError(
+                f"{directory}: it holds no lists of a ladder; start one with --seed FILE"
+            )
+        # Lists this long belong on the disk that was chosen for them.
+        space = Space(self._space.memory // 2, self._space.tmp or str(directory))
+        with (
+            locked(directory, _LOCK, "another climb is running there; stop it first"),
+            ThreadExecutor(self._threads, max(space.memory, _LEAST_FOR_MOVES)) as executor,
+        ):
+            remove_stale_drafts(directory)
+            family = Family(directory, State.load(directory), space, compress, progress)
+            Adoption(family, self._threads, note).run()
+            self._plant(family, note)
+            return self._climb(family, executor, twins)
+
+    def _plant(self, family: Family, note: Callable[[str], None]) -> None:
+        state = family.state
+        if state.passes and self._floor < state.floor:
+            cure = "to use them again, rename N to N.new"
+            note(f"the seeds so far were taken down only to floor {state.floor}; {cure}")
+        state.floor = self._floor
+        if (self._passes or 0) != state.passes_asked or not state.passes_left:
+            state.passes_asked = state.passes_left = self._passes or 0
+        for size in sorted(self._seed_sizes):
+            seeds = (keys[clue_counts(unpack(keys)) == size] for keys in self._seeds)
+            family.merge(Name(size, NEW), [seeds])
+        self._seeds = PuzzleSet(self._space)
+        state.save(self._directory)
+        for clues in family.sizes(NEW):
+            if clues < self._floor:
+                note(f"{self._directory / str(Name(clues, NEW))}: not used: it is below the floor")
+
+    def _climb(self, family: Family, executor: Executor, twins: bool) -> ClimbResult:
+        state, passes = family.state, Passes(family, Parts(family, executor), twins)
+        while passes.have_work() and (self._passes is None or state.passes_left):
+            passes.run_one()
+        if state.passes_left:
+            state.passes_left = 0
+            state.save(self._directory)
+        counts, new = family.counts(KNOWN), family.counts(NEW)
+        return ClimbResult(not passes.have_work(), state.passes, state.floor, counts, new)

@@ -1,0 +1,103 @@
+"""The lists `N`, `N.new`, `N.doingup` and `N.doneup`, and the one way in which they change."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from cluehunt.batch import Keys
+from cluehunt.formats.output import write_keys
+from cluehunt.ladder.state import State, writing
+from cluehunt.sets.merging import Sorted, united, without
+from cluehunt.sets.sorted_files import SortedFile
+from cluehunt.sets.space import Space
+
+# Hears what is being done, how many lines of it are done, and of how many, if that is known.
+Progress: TypeAlias = Callable[[str, int, int | None], None]
+
+KNOWN, NEW, DOING, DONE = "", ".new", ".doingup", ".doneup"
+# The lists of puzzles that wait, and where each puzzle goes when its turn is over.
+AFTER = {NEW: KNOWN, DOING: DONE}
+
+NAME = r"([1-9]\d?|0)(|\.new|\.doingup|\.doneup)"
+_PACKINGS = {".zst": b"\x28\xb5\x2f\xfd", ".gz": b"\x1f\x8b"}
+_LIST = re.compile(rf"{NAME}(?:\.zst|\.gz)?", re.ASCII)
+
+
+class Name(NamedTuple):
+    clues: int
+    kind: str
+
+    def __str__(self) -> str:
+        return f"{self.clues}{self.kind}"
+
+
+def name_of(path: Path) -> Name | None:
+    match = _LIST.fullmatch(path.name)
+    return Name(int(match[1]), match[2]) if match else None
+
+
+def watched(blocks: Iterable[Keys], step: str, progress: Progress) -> Iterator[Keys]:
+    lines = 0
+    for block in blocks:
+        yield block
+        lines += len(block)
+        progress(step, lines, None)
+
+
+class Family:
+    """An empty list has no file."""
+
+    def __init__(
+        self, directory: Path, state: State, space: Space, compress: bool, progress: Progress
+    ) -> None:
+        self.directory = directory
+        self.state = state
+        self.space = space
+        self.progress = progress
+        is_packed = compress or any(path.suffix == ".zst" for path in self.paths().values())
+        self._suffix = ".zst" if is_packed else ""
+
+    def paths(self) -> dict[Name, Path]:
+        """Of `36` and `36.zst`, the second."""
+        return {name: path for path in sorted(self.directory.iterdir()) if (name := name_of(path))}
+
+    def sizes(self, kind: str) -> list[int]:
+        return sorted(name.clues for name in self.paths() if name.kind == kind)
+
+    def counts(self, kind: str) -> dict[int, int]:
+        paths = sorted(self.paths().items(), reverse=True)
+        return {name.clues: self.state.lines(path) for name, path in paths if name.kind == kind}
+
+    def read(self, name: Name) -> Sorted:
+        path = self.paths().get(name)
+        return SortedFile(str(path)) if path else ()
+
+    def merge(self, name: Name, additions: Iterable[Sorted] = ()) -> None:
+        """Add to a list. One of puzzles that wait loses those whose turn is over."""
+        blocks = united([*additions, self.read(name)], self.space)
+        if name.kind in AFTER:
+            blocks = without(blocks, self.read(Name(name.clues, AFTER[name.kind])), self.space)
+        path = self.paths().get(name) or self.directory / f"{name}{self._suffix}"
+        first = next(blocks, None)
+        if first is None:
+            path.unlink(missing_ok=True)
+            self.state.stamps.pop(path.name, None)
+        else:
+            blocks = watched(chain([first], blocks), f"writing {path.name}", self.progress)
+            with writing(path, _packing(path)) as file:
+                lines = write_keys(file, blocks)
+            self.state.stamp(path, lines)
+        self.state.save(self.directory)
+
+
+def _packing(path: Path) -> str:
+    """As the name says, or else as the file is packed now."""
+    if path.suffix in _PACKINGS or not path.exists():
+        return path.suffix
+    with path.open("rb") as file:
+        head = file.read(4)
+    return next((suffix for suffix, magic in _PACKINGS.items() if head.startswith(magic)), "")

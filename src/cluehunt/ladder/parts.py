@@ -1,0 +1,129 @@
+"""Runs a move over a list in parts, and keeps each part's results until they are merged.
+
+A part is a file for each list that it adds to, and last a file of marks: the inputs that it has
+finished. Results are true whenever they were found and merging them twice does no harm, so a
+resumed run only has to leave out the inputs that are marked.
+"""
+
+import re
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from cluehunt.batch import Batch, clue_counts, pack, to_strings, unpack
+from cluehunt.errors import CluehuntError
+from cluehunt.executors import Executor, Move
+from cluehunt.formats.output import remove_stale_drafts, sync_directory, write_keys
+from cluehunt.ladder.family import DOING, NEW, Family, Name, watched
+from cluehunt.ladder.state import writing
+from cluehunt.moves.sweep import Step, Sweep
+from cluehunt.sets.merging import Sorted, count, united, without
+from cluehunt.sets.puzzle_set import PuzzleSet
+from cluehunt.sets.sorted_files import SortedFile
+
+DIRECTORY = "climb.parts"
+MOST_LINES = 2_000_000  # In and out together.
+# A part ends after a tenth of the time that its move has run, within these bounds.
+LEAST_SECONDS, MOST_SECONDS = 2, 600
+
+_PART = re.compile(r"(\d+)(\.[a-z]+)\.\d+\.zst", re.ASCII)
+
+
+class Parts:
+    def __init__(self, family: Family, executor: Executor) -> None:
+        self._family = family
+        self._executor = executor
+        self._directory = family.directory / DIRECTORY
+        self._space = family.space
+        self._results: dict[Name, PuzzleSet] = defaultdict(self._new_set)
+        self._finished = self._new_set()
+        self._lines = 0
+
+    def sizes(self, kind: str) -> list[int]:
+        return sorted(name.clues for name in self._files() if name.kind == kind)
+
+    def run(self, step: str, move: Move, inputs: Callable[[], Sorted], marks: Name) -> None:
+        """Give the move every input that is not marked yet."""
+        progress, total = self._family.progress, count(inputs())
+        left = watched(self._unmarked(inputs(), marks), f"{step}, counting", progress)
+        before = total - count(left)
+        batches = map(unpack, self._unmarked(inputs(), marks))
+        sweep = Sweep(move, batches, total - before, self._executor, self._space.memory)
+        began = saved = time.monotonic()
+        try:
+            for found in sweep.run():
+                self._collect(found)
+                progress(step, before + sweep.finished + len(found.finished), total)
+                now = time.monotonic()
+                seconds = min(max((now - began) / 10, LEAST_SECONDS), MOST_SECONDS)
+                if self._lines >= MOST_LINES or now - saved >= seconds:
+                    self._save(marks)
+                    saved = time.monotonic()
+        except KeyboardInterrupt:
+            self._save(marks)
+            raise
+        self._save(marks)
+        for puzzle in list(sweep.refused.values())[:1]:
+            raise CluehuntError(f"{step}: {to_strings(puzzle)[0]} still waits: {move.limit}")
+
+    def merge(self, name: Name) -> None:
+        """Merge the results into the list that they are for."""
+        self._family.merge(name, self._read(name))
+        self.drop(name)
+
+    def drop(self, name: Name) -> None:
+        for path in self._files().get(name, []):
+            path.unlink()
+
+    def clear(self) -> None:
+        for name in self._files():
+            self.drop(name)
+        remove_stale_drafts(self._directory)
+        with suppress(OSError):  # It is not there, or it holds something that is not ours.
+            self._directory.rmdir()
+
+    def _unmarked(self, inputs: Sorted, marks: Name) -> Sorted:
+        return without(inputs, united(self._read(marks), self._space), self._space)
+
+    def _collect(self, step: Step) -> None:
+        clues = clue_counts(step.results)
+        for size in np.unique(clues).tolist():
+            for kind, chosen in ((NEW, step.unique), (DOING, ~step.unique)):
+                self._add(Name(size, kind), step.results[chosen & (clues == size)])
+        self._finished.add(pack(step.finished))
+        self._lines += len(step.results) + len(step.finished)
+
+    def _add(self, name: Name, results: Batch) -> None:
+        if len(results):
+            self._results[name].add(pack(results))
+
+    def _save(self, marks: Name) -> None:
+        if not self._lines:
+            return
+        if not self._directory.exists():
+            self._directory.mkdir()
+            sync_directory(self._family.directory)
+        serial = time.time_ns()
+        for name, puzzles in [*self._results.items(), (marks, self._finished)]:
+            with writing(self._directory / f"{name}.{serial}.zst", ".zst") as file:
+                write_keys(file, puzzles)
+        # The marks go first, so that no interruption leaves them without their results.
+        self._finished, self._lines = self._new_set(), 0
+        self._results.clear()
+
+    def _new_set(self) -> PuzzleSet:
+        return PuzzleSet(self._space.share(3))
+
+    def _read(self, name: Name) -> list[Sorted]:
+        return [SortedFile(str(path)) for path in self._files().get(name, [])]
+
+    def _files(self) -> dict[Name, list[Path]]:
+        files = defaultdict(list)
+        for path in sorted(self._directory.glob("*.zst")):
+            if match := _PART.fullmatch(path.name):
+                files[Name(int(match[1]), match[2])].append(path)
+        return files

@@ -1,0 +1,97 @@
+"""One pass of the ladder. Every step can be run again without harm, which is how it resumes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from cluehunt.executors import Move
+from cluehunt.ladder.family import DOING, DONE, KNOWN, NEW, Family, Name
+from cluehunt.ladder.parts import Parts
+from cluehunt.moves.minus import Minus
+from cluehunt.moves.plus import Plus
+from cluehunt.moves.twins import Twins
+from cluehunt.sets.merging import Sorted, without
+
+
+@dataclass(frozen=True)
+class Passes:
+    family: Family
+    parts: Parts
+    twins: bool
+
+    def have_work(self) -> bool:
+        is_begun = self.family.state.is_going_up or self.parts.sizes(NEW)
+        return bool(is_begun or self._seed_sizes() or self._waiting_sizes())
+
+    def run_one(self) -> None:
+        state, directory = self.family.state, self.family.directory
+        if not state.is_going_up:
+            self._go_down()
+            state.is_going_up = True
+            state.save(directory)
+        self._go_up()
+        self.parts.clear()
+        state.is_going_up = False
+        state.passes += 1
+        state.passes_left = max(state.passes_left - 1, 0)
+        state.save(directory)
+
+    def _go_down(self) -> None:
+        """The seeds' twins stay in their parts for now: they are seeds of the next pass."""
+        floor, sizes = self.family.state.floor, self._seed_sizes()
+        for clues in sizes:
+            self._find_twins(clues)
+            if clues > floor:
+                seeds = partial(self.family.read, Name(clues, NEW))
+                self._run(
+                    f"{{-{clues - floor}}}", Minus(clues - floor), seeds, Name(clues, ".minus")
+                )
+        for clues in self.parts.sizes(DOING):
+            self.parts.merge(Name(clues, DOING))
+        for clues in sizes:
+            self.family.merge(Name(clues, KNOWN), [self.family.read(Name(clues, NEW))])
+
+    def _go_up(self) -> None:
+        for clues in self.family.sizes(NEW):
+            self.parts.merge(Name(clues, NEW))  # The seeds that have been used drop out.
+        while sizes := self._waiting_sizes():
+            self._add_a_clue(min(sizes))
+        self._merge_finds()
+        for clues in self.family.sizes(NEW):
+            self._find_twins(clues)
+        self._merge_finds()
+
+    def _add_a_clue(self, clues: int) -> None:
+        family, doing, done = self.family, Name(clues, DOING), Name(clues, DONE)
+        if clues in self.parts.sizes(DOING):
+            self.parts.merge(doing)
+
+        def waiting() -> Sorted:
+            return without(family.read(doing), family.read(done), family.space)
+
+        self._run("{+1}", Plus(1, multi=True), waiting, Name(clues, ".plus"))
+        self._merge_finds()
+        if clues + 1 in self.parts.sizes(DOING):
+            self.parts.merge(Name(clues + 1, DOING))
+        family.merge(done, [family.read(doing)])
+        family.merge(doing)
+        self.parts.drop(Name(clues, ".plus"))
+
+    def _find_twins(self, clues: int) -> None:
+        if self.twins:
+            puzzles = partial(self.family.read, Name(clues, NEW))
+            self._run("twins", Twins(), puzzles, Name(clues, ".twins"))
+
+    def _merge_finds(self) -> None:
+        for clues in self.parts.sizes(NEW):
+            self.parts.merge(Name(clues, NEW))
+
+    def _run(self, label: str, move: Move, inputs: Callable[[], Sorted], marks: Name) -> None:
+        step = f"pass {self.family.state.passes + 1}: {label} on {marks.clues}s"
+        self.parts.run(step, move, inputs, marks)
+
+    def _seed_sizes(self) -> list[int]:
+        return [clues for clues in self.family.sizes(NEW) if clues >= self.family.state.floor]
+
+    def _waiting_sizes(self) -> list[int]:
+        return self.family.sizes(DOING) + self.parts.sizes(DOING)

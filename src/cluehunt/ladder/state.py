@@ -1,0 +1,84 @@
+"""The little that a ladder's lists do not say themselves."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import IO
+
+from cluehunt.errors import CluehuntError, InputError
+from cluehunt.formats.output import compressing, replacing
+
+FILE = ".climb.json"
+VERSION = 1
+DEFAULT_FLOOR = 35
+
+
+@dataclass
+class State:
+    version: int = VERSION
+    floor: int = DEFAULT_FLOOR
+    passes: int = 0  # Finished, ever.
+    is_going_up: bool = False  # The pass has used its seeds.
+    # A run that was cut short is finished by the same command, and not begun again.
+    passes_asked: int = 0
+    passes_left: int = 0
+    # The size, time and lines of each file that has been checked or written, by name.
+    stamps: dict[str, list[int]] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, directory: Path) -> State:
+        path = directory / FILE
+        if not path.exists():
+            return cls()
+        try:
+            values = json.loads(path.read_bytes())
+            is_newer = values["version"] > VERSION
+            state = cls() if is_newer else cls(**values)
+        except (ValueError, TypeError, KeyError):
+            state = None
+        if state is None or not state._is_sound():
+            raise InputError(f"{path}: it is damaged; delete it, and the lists are checked afresh")
+        if is_newer:
+            raise InputError(f"{path}: a newer cluehunt wrote it; upgrade to climb on")
+        return state
+
+    def save(self, directory: Path) -> None:
+        with writing(directory / FILE) as file:
+            file.write(json.dumps(asdict(self), sort_keys=True).encode() + b"\n")
+
+    def stamp(self, path: Path, lines: int) -> None:
+        self.stamps[path.name] = [*_size_and_time(path), lines]
+
+    def has_seen(self, path: Path) -> bool:
+        return self.stamps.get(path.name, [])[:2] == _size_and_time(path)
+
+    def lines(self, path: Path) -> int:
+        return self.stamps[path.name][2]
+
+    def _is_sound(self) -> bool:
+        numbers = [self.floor, self.passes, self.passes_asked, self.passes_left]
+        return (
+            all(isinstance(number, int) and number >= 0 for number in numbers)
+            and isinstance(self.stamps, dict)
+            and all(isinstance(stamp, list) and len(stamp) == 3 for stamp in self.stamps.values())
+        )
+
+
+@contextmanager
+def writing(path: Path, packing: str = "") -> Iterator[IO[bytes]]:
+    """The one way in which a ladder's file is written. `packing` is `.zst`, `.gz` or nothing."""
+    try:
+        with replacing(path) as file, compressing(file, packing) as stream:
+            yield stream
+    except OSError as error:
+        cure = "no list is harmed, so make room and climb again"
+        raise CluehuntError(f"{path}: cannot be written: {error.strerror}; {cure}") from None
+
+
+def _size_and_time(path: Path) -> list[int]:
+    status = path.stat()
+    return [status.st_size, status.st_mtime_ns]

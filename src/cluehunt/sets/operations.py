@@ -1,0 +1,118 @@
+"""Union, intersection and difference, up to morphs."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from cluehunt.batch import Batch, Keys, Puzzles, as_batch, pack
+from cluehunt.errors import InputError
+from cluehunt.formats.reader import read_chunks
+from cluehunt.machine import map_slices, thread_count
+from cluehunt.sets.merging import Run, Sorted, gathered, shared, united, without
+from cluehunt.sets.puzzle_set import PuzzleSet
+from cluehunt.sets.sorted_files import SortedFile
+from cluehunt.sets.space import Directory, Space
+from cluehunt.symmetry import subcanon
+
+# Puzzles, or a file. A string is a puzzle, so a file is named by a `Path`.
+PuzzleList: TypeAlias = Puzzles | os.PathLike[str]
+Source: TypeAlias = Batch | str
+
+_CANONICALISED_AT_ONCE = 1 << 16
+
+
+def union(
+    *lists: PuzzleList,
+    threads: int | None = None,
+    memory: int | None = None,
+    tmp: Directory | None = None,
+) -> Batch:
+    """The puzzles that are in any list, up to morphs, sorted, in subcanon form.
+
+    A list is puzzles, or the `Path` of a file. Files may be larger than `memory`: they spill to the
+    directory `tmp`.
+    """
+    return gathered(Operations(Space.of(memory, tmp), threads).union(_sources(*lists)))
+
+
+def intersect(
+    first: PuzzleList,
+    *others: PuzzleList,
+    threads: int | None = None,
+    memory: int | None = None,
+    tmp: Directory | None = None,
+) -> Batch:
+    """The puzzles that are in every list, up to morphs. See `union`."""
+    return gathered(Operations(Space.of(memory, tmp), threads).intersect(_sources(first, *others)))
+
+
+def diff(
+    first: PuzzleList,
+    *others: PuzzleList,
+    threads: int | None = None,
+    memory: int | None = None,
+    tmp: Directory | None = None,
+) -> Batch:
+    """The puzzles of the first list that are in no other, up to morphs. See `union`."""
+    return gathered(Operations(Space.of(memory, tmp), threads).diff(_sources(first, *others)))
+
+
+def _sources(*lists: PuzzleList) -> list[Source]:
+    return [os.fspath(one) if isinstance(one, os.PathLike) else as_batch(one) for one in lists]
+
+
+def canonical_keys(batch: Batch, threads: int | None) -> Keys:
+    """For a batch that is known to have no clashes."""
+    return pack(map_slices(subcanon, batch, threads))
+
+
+@dataclass(frozen=True)
+class Operations:
+    space: Space
+    threads: int | None = None
+    canonical: bool = False  # The files are promised to be sorted and in subcanon form.
+    note: Callable[[str], None] | None = None
+    skip_bad: bool = False
+
+    def __post_init__(self) -> None:
+        thread_count(self.threads)
+
+    def union(self, sources: Sequence[Source]) -> Iterator[Keys]:
+        _check_pipe(sources)
+        yield from self._union(sources, self.space)
+
+    def intersect(self, sources: Sequence[Source]) -> Iterator[Keys]:
+        _check_pipe(sources)
+        space = self.space.share(2)
+        result = self._union(sources[:1], space)
+        for count, source in enumerate(sources[1:]):
+            if count and (not self.canonical or count % space.fan_in == 0):
+                result = Run(result, space)  # Frees the lists so far before the next is read.
+            result = shared(result, self._union([source], space), space)
+        yield from result
+
+    def diff(self, sources: Sequence[Source]) -> Iterator[Keys]:
+        _check_pipe(sources)
+        space = self.space.share(2)
+        yield from without(self._union(sources[:1], space), self._union(sources[1:], space), space)
+
+    def _union(self, sources: Sequence[Source], space: Space) -> Sorted:
+        if self.canonical:
+            return united(
+                [SortedFile(str(path), self.note, self.skip_bad) for path in sources], space
+            )
+        batches = (batch for source in sources for batch in self._batches(source))
+        return PuzzleSet(space, (canonical_keys(batch, self.threads) for batch in batches))
+
+    def _batches(self, source: Source) -> Iterable[Batch]:
+        if isinstance(source, str):
+            chunks = read_chunks([source], note=self.note, skip_bad=self.skip_bad, tags=False)
+            return (chunk.puzzles for chunk in chunks)
+        starts = range(0, len(source), _CANONICALISED_AT_ONCE)
+        return (source[start : start + _CANONICALISED_AT_ONCE] for start in starts)
+
+
+def _check_pipe(sources: Sequence[Source]) -> None:
+    if sum(isinstance(source, str) and source == "-" for source in sources) > 1:
+        raise InputError("standard input can be read only once; name a file for the other list")

@@ -1,0 +1,59 @@
+"""Files that are taken to be in subcanon form. Their order is checked, and nothing else."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain
+
+import numpy as np
+
+from cluehunt.batch import Indices, Keys, as_keys, pack
+from cluehunt.errors import InputError
+from cluehunt.formats.reader import read_blocks
+from cluehunt.formats.streams import Blocks, texts
+from cluehunt.machine import kernel
+
+
+class SortedFile:
+    """Iterating reads it. A repeated line counts once."""
+
+    def __init__(
+        self, path: str, note: Callable[[str], None] | None = None, skip_bad: bool = False
+    ) -> None:
+        self.is_plain = True  # Whether the lines read so far hold only a puzzle and its clue count.
+        self._path = path
+        self._note = note
+        self._skip_bad = skip_bad
+
+    def __iter__(self) -> Iterator[Keys]:
+        last = b""
+        for name, blocks in texts(self._path):
+            for keys, lines in self._numbered(name, blocks):
+                ordered = _distinct(keys, last, name, lines)
+                last = keys[-1].tobytes()
+                yield ordered
+
+    def _numbered(self, name: str, blocks: Blocks) -> Iterator[tuple[Keys, range | Indices]]:
+        before: list[tuple[int, bytes]] = []
+        for first, block in blocks:
+            keys = as_keys(kernel().read_lines(np.frombuffer(block, np.uint8)))
+            if not len(keys):
+                self.is_plain = False
+                # With the line before, lest the rest be taken for a text without any puzzle.
+                rest = chain(before, [(first, block)], blocks)
+                for chunk in read_blocks(name, rest, note=self._note, skip_bad=self._skip_bad):
+                    yield pack(chunk.puzzles), chunk.lines
+                return
+            yield keys, range(first, first + len(keys))
+            before = [(first + len(keys) - 1, block[block.rfind(b"\n", 0, -1) + 1 :])]
+
+
+def _distinct(keys: Keys, last: bytes, name: str, lines: range | Indices) -> Keys:
+    """The keys, less those that repeat the one before. `last` came before the first."""
+    if keys[0].tobytes() > last and kernel().count_ascending(keys.view(np.uint8)) == len(keys):
+        return keys
+    kept = np.flatnonzero(np.append(keys[0].tobytes() != last, keys[1:] != keys[:-1]))
+    distinct = keys[kept]
+    good = kernel().count_ascending(distinct.view(np.uint8)) if keys[0].tobytes() >= last else 0
+    if good < len(kept):
+        cure = "sort the list with `cluehunt union`"
+        raise InputError(f"{name}, line {lines[kept[good]]}: it is out of order; {cure}")
+    return distinct
