@@ -41,6 +41,7 @@ def make_lists(folder: Path, lines: int, seeds: Path) -> list[Path]:
         for copy, start in enumerate(range(0, puzzles, len(rows))):
             block = rows[: puzzles - start]
             block[:, :2] = [b".123456789"[digit] for digit in divmod(copy, 10)]
+            block[:, 83] = ord("5") + np.count_nonzero(divmod(copy, 10))
             side = rng.integers(3, size=len(block))
             a.write(block[side != 0])
             b.write(block[side != 1])

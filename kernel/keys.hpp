@@ -1,12 +1,34 @@
 // The inner loops of big lists: sorting and merging keys, and turning them into lines and back.
 //
-// A key is a puzzle with two cells to a byte, so keys sort as the puzzles' text does. The loops
-// over cells have fixed lengths and no branches, which lets the compiler use the variant's vectors.
+// A key is a puzzle with two cells to a byte, so keys sort as the puzzles' text does. Which of two
+// keys is less cannot be predicted, so comparing and merging have no branches. Text is converted 16
+// cells at a time, in the compiler's own vectors, and the 81st cell by itself.
 #pragma once
 
 namespace cluehunt::VARIANT {
 
-inline int compare(const Key& a, const Key& b) { return std::memcmp(&a, &b, sizeof(Key)); }
+static_assert(std::endian::native == std::endian::little);
+
+using Cells16 = u8 __attribute__((vector_size(16)));
+using Pairs8 = u16 __attribute__((vector_size(16)));  // The same bytes: the first cell is the low.
+using Packed8 = u8 __attribute__((vector_size(8)));
+
+template <class Value>
+Value load(const u8* bytes) {
+  Value value;
+  std::memcpy(&value, bytes, sizeof value);
+  return value;
+}
+
+// Has the sign of a - b. Each word weighs more than all those after it.
+inline int compare(const Key& a, const Key& b) {
+  int order = 0;
+  for (const int at : {0, 8, 16, 24, 32, 33}) {
+    const u64 x = __builtin_bswap64(load<u64>(&a[at])), y = __builtin_bswap64(load<u64>(&b[at]));
+    order = 2 * order + (x > y) - (x < y);
+  }
+  return order;
+}
 
 // How many keys from the start are each greater than the one before.
 inline std::size_t count_ascending(Keys keys) {
@@ -19,8 +41,8 @@ inline std::vector<Key> sort_distinct(Keys keys) {
   std::vector<const Key*> order(keys.size());
   for (std::size_t at = 0; at < keys.size(); ++at) order[at] = &keys[at];
   std::sort(order.begin(), order.end(), [](auto a, auto b) { return compare(*a, *b) < 0; });
-  order.erase(std::unique(order.begin(), order.end(), [](auto a, auto b) { return *a == *b; }),
-              order.end());
+  const auto is_same = [](auto a, auto b) { return compare(*a, *b) == 0; };
+  order.erase(std::unique(order.begin(), order.end(), is_same), order.end());
   std::vector<Key> sorted;
   sorted.reserve(order.size());
   for (const Key* key : order) sorted.push_back(*key);
@@ -35,29 +57,35 @@ struct Merged {
 // Walks two ascending lists until either ends. `keep` has a bit for the keys that are only in the
 // left one (1), in both (2), and only in the right one (4).
 inline Merged merge(Keys left, Keys right, int keep) {
-  std::vector<Key> keys;
-  keys.reserve(left.size() + (keep & 4 ? right.size() : 0));
-  std::size_t a = 0, b = 0;
+  std::vector<Key> keys(left.size() + (keep & 4 ? right.size() : 0));
+  std::size_t a = 0, b = 0, kept = 0;
   while (a < left.size() && b < right.size()) {
     const int order = compare(left[a], right[b]);
-    if (keep >> ((order >= 0) + (order > 0)) & 1) keys.push_back(order > 0 ? right[b] : left[a]);
+    const Key* const both[2] = {&left[a], &right[b]};
+    keys[kept] = *both[order > 0];
+    kept += keep >> ((order >= 0) + (order > 0)) & 1;
     a += order <= 0;
     b += order >= 0;
   }
+  keys.resize(kept);
   return {std::move(keys), a, b};
 }
 
 // False unless the 81 characters are all dots and digits from 1 to 9.
-inline bool read_key(const u8* __restrict text, Key& key) {
-  u8 cells[82], wrong = 0;
-  for (int at = 0; at < 81; ++at) {
-    const bool is_clue = u8(text[at] - '1') < 9;
-    cells[at] = is_clue ? text[at] & 15 : 0;
-    wrong |= !is_clue & (text[at] != '.');
+inline bool read_key(const u8* text, Key& key) {
+  Cells16 wrong{};
+  for (int at = 0; at < 5; ++at) {
+    const auto characters = load<Cells16>(text + 16 * at);
+    const auto is_clue = Cells16(characters - '1' < 9);
+    wrong |= ~is_clue & (characters ^ '.');
+    const auto pairs = Pairs8(characters & is_clue & 15);
+    const auto packed = __builtin_convertvector(pairs << 4 | pairs >> 8, Packed8);
+    std::memcpy(&key[8 * at], &packed, 8);
   }
-  cells[81] = 0;
-  for (int at = 0; at < 41; ++at) key[at] = cells[2 * at] << 4 | cells[2 * at + 1];
-  return !wrong;
+  const bool is_clue = u8(text[80] - '1') < 9;
+  key[40] = is_clue * (text[80] << 4);
+  const auto halves = std::bit_cast<std::array<u64, 2>>(wrong);
+  return !(halves[0] | halves[1]) & (is_clue | (text[80] == '.'));
 }
 
 // The keys of lines that each hold a puzzle, and after it at most a tab and a number of clues.
@@ -79,17 +107,19 @@ inline std::vector<Key> read_lines(std::span<const u8> text) {
 }
 
 // Writes 81 characters, and returns the number of clues.
-inline int write_cells(const Key& key, u8* __restrict text) {
-  const auto character = [](u8 cell) -> u8 { return cell ? cell | '0' : '.'; };
-  u8 clues = key[40] != 0;
-  for (int at = 0; at < 40; ++at) {
-    const u8 high = key[at] >> 4, low = key[at] & 15;
-    text[2 * at] = character(high);
-    text[2 * at + 1] = character(low);
-    clues += (high != 0) + (low != 0);
+inline int write_cells(const Key& key, u8* text) {
+  Cells16 clues{};
+  for (int at = 0; at < 5; ++at) {
+    const auto packed = __builtin_convertvector(load<Packed8>(&key[8 * at]), Pairs8);
+    const auto cells = Cells16(packed >> 4 | (packed & 15) << 8);
+    const auto is_clue = Cells16(cells != 0);
+    const Cells16 characters = cells + '.' + (is_clue & ('0' - '.'));
+    std::memcpy(text + 16 * at, &characters, 16);
+    clues -= is_clue;
   }
-  text[80] = character(key[40] >> 4);
-  return clues;
+  text[80] = ".123456789??????"[key[40] >> 4];
+  const auto halves = std::bit_cast<std::array<u64, 2>>(clues);
+  return ((halves[0] + halves[1]) * 0x0101010101010101 >> 56) + (key[40] != 0);
 }
 
 inline std::vector<u8> write_lines(Keys keys, bool bare) {

@@ -17,7 +17,9 @@ from cluehunt.moves.plus import Plus
 from helpers import DATA, FORTIES, SEEDS, lines, set_lines, snapshot, start, wait_until
 
 THIRTY_SEVENS = (DATA / "expected/near-37-floor35/input.txt").read_text().split()
-FEW = to_strings(cluehunt.canon(THIRTY_SEVENS[:4]))
+# Their ladders are short. SEED has finds and twins in each of two passes.
+FEW = to_strings(cluehunt.canon([THIRTY_SEVENS[at] for at in (39, 38, 23, 28)]))
+SEED = to_strings(cluehunt.canon(THIRTY_SEVENS[19:20]))
 TWO_PASSES = {"floor": 36, "passes": 2}
 
 
@@ -40,7 +42,7 @@ def minimal(directory):
     return sorted(one for name, rows in found if name[2:] in ("", ".new") for one in rows)
 
 
-def seed_file(directory, puzzles=FEW):
+def seed_file(directory, puzzles=SEED):
     (directory / "seeds").write_text(lines(*puzzles))
     return directory / "seeds"
 
@@ -48,14 +50,14 @@ def seed_file(directory, puzzles=FEW):
 @pytest.fixture(scope="module")
 def undisturbed(tmp_path_factory):
     directory = tmp_path_factory.mktemp("ladder")
-    cluehunt.climb(directory, seeds=FEW, **TWO_PASSES)
+    cluehunt.climb(directory, seeds=SEED, **TWO_PASSES)
     return directory
 
 
 @pytest.mark.parametrize("options", [[], ["--compress", "--memory", "1K", "--threads", 3]])
 def test_a_pass_finds_what_near_finds(run, tmp_path, options):
     near = to_strings(cluehunt.near(FEW[0], floor=35))
-    seeds = [FEW[1], *(next(one for one in near if one.count(".") == 81 - n) for n in (36, 37))]
+    seeds = [FEW[3], next(one for one in near if one.count(".") == 81 - 36)]
     source = seed_file(tmp_path, to_strings(cluehunt.morph(seeds, random_seed=1)))
     ladder = tmp_path / "ladder"
     result = run("climb", ladder, "--seed", source, "--passes", 1, "--no-twins", *options)
@@ -74,12 +76,12 @@ def test_a_pass_finds_what_near_finds(run, tmp_path, options):
 
 
 def test_finds_and_twins_seed_the_next_pass(undisturbed, tmp_path):
-    expected = FEW
+    expected = SEED
     for done in (1, 2):
         near = cluehunt.near(expected, floor=36)
         used, expected = expected, to_strings(cluehunt.union(near, cluehunt.twins(near)))
-        assert len(expected) > len(near) > len(used) or done == 2
-        result = cluehunt.climb(tmp_path, seeds=FEW, floor=36 if done == 1 else None, passes=1)
+        assert len(expected) > len(near) > len(used)
+        result = cluehunt.climb(tmp_path, seeds=SEED, floor=36 if done == 1 else None, passes=1)
         assert minimal(tmp_path) == expected
         assert (result.passes, result.floor, sum(result.counts.values())) == (done, 36, len(used))
     assert contents(tmp_path) == contents(undisturbed)
@@ -126,28 +128,31 @@ def moments(directory, copies, monkeypatch):
         monkeypatch.setattr(os, name, watched(getattr(os, name)))
 
 
-def is_unfinished(directory):
+def is_unfinished(directory, passes=2):
     state = directory / ".climb.json"
-    return not state.exists() or '"passes": 2' not in state.read_text()
+    return not state.exists() or f'"passes": {passes}' not in state.read_text()
 
 
+@pytest.mark.filterwarnings("ignore:.*taken in")
 @pytest.mark.parametrize("by_hand", [False, True])
 def test_a_kill_at_each_file_change_loses_nothing(tmp_path, monkeypatch, by_hand):
-    ladder, copies, seeds = tmp_path / "ladder", tmp_path / "copies", FEW[:1]
+    ladder, copies, seeds = tmp_path / "ladder", tmp_path / "copies", FEW[2:3]
     ladder.mkdir()
+    passes = 1 if by_hand else 2
+    options = {"seeds": seeds, "floor": 36, "passes": passes}
     if by_hand:
-        (ladder / "37.new").write_text(lines(f"{FEW[1]} my note"))
-        (ladder / "36.doingup.part00").write_text(lines(*to_strings(cluehunt.minus(FEW[2], 1))[:9]))
+        (ladder / "37.new").write_text(lines(f"{FEW[3]} my note"))
+        (ladder / "36.doingup.part00").write_text(lines(*to_strings(cluehunt.minus(FEW[0], 1))[:3]))
     monkeypatch.setattr(parts, "MOST_LINES", 60)
     with monkeypatch.context() as patches:
         moments(ladder, copies, patches)
-        cluehunt.climb(ladder, seeds=seeds, **TWO_PASSES)
+        cluehunt.climb(ladder, **options)
     monkeypatch.undo()
     # One copy for each state of the files. After the last change, the run is over.
-    states = {tuple(snapshot_key(copy)): copy for copy in copies.iterdir() if is_unfinished(copy)}
-    assert len(states) > 50
+    states = {tuple(snapshot_key(copy)): copy for copy in copies.iterdir() if is_unfinished(copy, passes)}
+    assert len(states) > 40
     for copy in states.values():
-        cluehunt.climb(copy, seeds=seeds, **TWO_PASSES)
+        cluehunt.climb(copy, **options)
         assert contents(copy) == contents(ladder), copy.name
 
 
@@ -169,7 +174,7 @@ def test_kills_at_random_moments_lose_nothing(tmp_path, undisturbed, rng):
         kills += process.returncode == -signal.SIGKILL
     assert kills
     if is_unfinished(ladder):
-        cluehunt.climb(ladder, seeds=FEW, **TWO_PASSES)
+        cluehunt.climb(ladder, seeds=SEED, **TWO_PASSES)
     assert contents(ladder) == contents(undisturbed)
 
 
@@ -248,7 +253,7 @@ def swap_lines(text):
     [
         ("36.doneup", swap_lines, "36.doneup, line 2: it is out of order"),
         ("36.doneup", lambda text: zstandard.compress(text)[:-20], "cut short"),
-        ("36.doneup", lambda text: zstandard.compress(text)[:40] + b"x" * 999, "36.doneup, line"),
+        ("36.doneup", lambda text: zstandard.compress(text) + b"junk", "damaged"),
         ("37", lambda text: text[:-20], "37, line"),
         ("37", lambda _: lines(SEEDS[0]).encode(), "37, line 1: it has 39 clues"),
         (".climb.json", lambda text: text[:-9], "damaged; delete it"),
@@ -267,7 +272,7 @@ def test_a_spoilt_file_is_named_and_nothing_changes(run, tmp_path, undisturbed, 
 
 def test_a_full_disk_harms_no_list(tmp_path, undisturbed):
     def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (15_000, 15_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (9_000, 9_000))
 
     ladder = tmp_path / "ladder"
     arguments = ["climb", ladder, "--seed", seed_file(tmp_path), "--floor", 36, "--passes", 2]

@@ -88,6 +88,13 @@ def test_lines_are_written_and_read_back(variant, rng):
         assert texts_of([as_keys(kernel().read_lines(text))]) == rows
 
 
+def test_every_cell_counts_in_the_order(variant, rng):
+    rows = [EMPTY[:at] + digit + "9" * (80 - at) for at in range(81) for digit in "18"]
+    ordered = as_keys(kernel().sort_distinct(keys_of(rng.sample(rows * 2, 324)).view(np.uint8)))
+    assert texts_of([ordered]) == sorted(rows)
+    assert kernel().count_ascending(ordered[[*range(99), 98]].view(np.uint8)) == 99
+
+
 def test_only_plain_lines_are_read_by_the_kernel(variant):
     good = lines(SEEDS[0]).encode()
     wrong = [good[:at] + bytes([byte]) + good[at + 1 :] for at in range(82) for byte in b"0:-/\xb1"]

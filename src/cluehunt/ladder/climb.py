@@ -6,7 +6,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from cluehunt.batch import Batch, Puzzles, as_batch, checked_clues, clue_counts, require_clues, unpack
+from cluehunt.batch import (
+    Batch,
+    Puzzles,
+    as_batch,
+    checked_clues,
+    clue_counts,
+    require_clues,
+    unpack,
+)
 from cluehunt.errors import InputError
 from cluehunt.executors import Executor, ThreadExecutor
 from cluehunt.formats.output import remove_stale_drafts

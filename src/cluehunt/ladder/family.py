@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 from cluehunt.batch import Keys
 from cluehunt.formats.output import write_keys
 from cluehunt.ladder.state import State, writing
-from cluehunt.sets.merging import Sorted, united, without
+from cluehunt.sets.merging import Sorted, count, united, without
 from cluehunt.sets.sorted_files import SortedFile
 from cluehunt.sets.space import Space
 
@@ -70,7 +70,7 @@ class Family:
 
     def counts(self, kind: str) -> dict[int, int]:
         paths = sorted(self.paths().items(), reverse=True)
-        return {name.clues: self.state.lines(path) for name, path in paths if name.kind == kind}
+        return {name.clues: self._lines(path) for name, path in paths if name.kind == kind}
 
     def read(self, name: Name) -> Sorted:
         path = self.paths().get(name)
@@ -92,6 +92,9 @@ class Family:
                 lines = write_keys(file, blocks)
             self.state.stamp(path, lines)
         self.state.save(self.directory)
+
+    def _lines(self, path: Path) -> int:
+        return self.state.lines(path) if self.state.has_seen(path) else count(SortedFile(str(path)))
 
 
 def _packing(path: Path) -> str:

@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt.batch import Batch, Indices, Puzzles, checked_clues, clue_counts, require_clues
-from cluehunt.errors import InputError
 from cluehunt.executors import Outcome, Workshop
 from cluehunt.moves.search import Search
 from cluehunt.sets.space import Space
