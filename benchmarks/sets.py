@@ -1,22 +1,23 @@
 """Big lists: streaming beside sort and comm, at ten times the size, spilling, and the ladder.
 
-About ten minutes in all, and 20 GB in the directory for temporary files.
+About five minutes in all, and 10 GB in the directory for temporary files.
 """
 
 import argparse
 import filecmp
 import statistics
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-
-import numpy as np
 
 from timing import CLUEHUNT, Targets, timed
 
 LINES = 10_000_000
 BYTEWISE = {"LC_ALL": "C"}
 PEERS = {"union": ["sort", "-m", "-u"], "diff": ["comm", "-23"]}
-LADDER_SEEDS = Path(__file__).parent.parent / "tests/data/expected/near-38-floor35/input.txt"
+DATA = Path(__file__).parent.parent / "tests/data"
+SEEDS = DATA / "39s-thread-63.txt"
+LADDER_SEEDS = DATA / "expected/near-38-floor35/input.txt"
 
 
 def shell(*words: object) -> list[object]:
@@ -24,16 +25,24 @@ def shell(*words: object) -> list[object]:
     return ["sh", "-c", 'out=$1; shift; exec "$@" > "$out"', "sh", words[-1], *words[:-1]]
 
 
-def make_lists(folder: Path, lines: int, seeds: Path) -> list[Path]:
+def make_lists(folder: Path, lines: int) -> list[Path]:
+    # In another process: a command's peak memory is never counted below that of its parent.
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(write_lists, folder, lines).result()
+
+
+def write_lists(folder: Path, lines: int) -> list[Path]:
     """Two sorted lists with so many lines together. A third of their puzzles are in both.
 
     They are real 35s. To get enough, those are repeated with a rising number in the first cells,
     which are blank in nearly all; `--canonical` looks only at the order.
     """
+    import numpy as np
+
     paths, rng = [folder / "a", folder / "b"], np.random.default_rng(35)
     source = folder / "35s"
     if not source.exists():
-        timed([*CLUEHUNT, "minus", 4, seeds, "-o", source])
+        timed([*CLUEHUNT, "minus", 4, SEEDS, "-o", source])
     rows = np.fromfile(source, np.uint8).reshape(-1, 85)
     rows = rows[(rows[:, :2] == ord(".")).all(axis=1)][: LINES // 4]
     puzzles = lines * 3 // 4
@@ -48,8 +57,8 @@ def make_lists(folder: Path, lines: int, seeds: Path) -> list[Path]:
     return paths
 
 
-def streaming(targets: Targets, folder: Path, seeds: Path) -> None:
-    lists, ours, theirs = make_lists(folder, LINES, seeds), folder / "ours", folder / "theirs"
+def streaming(targets: Targets, folder: Path) -> None:
+    lists, ours, theirs = make_lists(folder, LINES), folder / "ours", folder / "theirs"
     for name, peer in PEERS.items():
         commands = shell(*CLUEHUNT, name, "--canonical", *lists, ours), shell(*peer, *lists, theirs)
         pairs = []
@@ -65,11 +74,11 @@ def streaming(targets: Targets, folder: Path, seeds: Path) -> None:
     theirs.unlink()
 
 
-def scaling(targets: Targets, folder: Path, seeds: Path) -> None:
+def scaling(targets: Targets, folder: Path) -> None:
     """The output is thrown away: at this size, writing it would time the disk."""
     runs = {}
     for lines in (LINES, 10 * LINES):
-        lists = make_lists(folder, lines, seeds)
+        lists = make_lists(folder, lines)
         for name in PEERS:
             command = shell(*CLUEHUNT, name, "--canonical", *lists, "/dev/null")
             timings = sorted((timed(command) for _ in range(3)), key=lambda run: run.seconds)
@@ -84,14 +93,25 @@ def scaling(targets: Targets, folder: Path, seeds: Path) -> None:
         targets.at_most(f"{name}: more memory there", large.megabytes - small.megabytes, 1, " MB")
 
 
-def spilling(targets: Targets, folder: Path, seeds: Path) -> None:
-    run = timed([*CLUEHUNT, "minus", 5, "--count", "--memory", "500M", "--tmp", folder, seeds])
+def spilling(targets: Targets, folder: Path) -> None:
+    run = timed([*CLUEHUNT, "minus", 5, "--count", "--memory", "500M", "--tmp", folder, SEEDS])
     print(f"minus 5 on the 63: {run.seconds:.0f} s")
     targets.holds("minus 5 on the 63: the published 35,901,310", run.output == b"35901310\n")
     targets.at_most("minus 5 on the 63: memory under --memory 500M", run.megabytes, 700, " MB")
 
 
-def ladder(targets: Targets, folder: Path, _seeds: Path) -> None:
+def compressed(targets: Targets, folder: Path) -> None:
+    source, copy = folder / "35s.zst", folder / "copy.zst"
+    timed([*CLUEHUNT, "minus", 4, SEEDS, "-o", source])
+    lines = int(timed([*CLUEHUNT, "union", "--canonical", "--count", source]).output)
+    print(f"the {lines:,} 35s of the 63, as zstd: {source.stat().st_size / lines:.1f} bytes each")
+    for flags in (["--canonical"], ["--memory", "100M", "--tmp", folder]):
+        run = timed([*CLUEHUNT, "union", *flags, source, "-o", copy])
+        print(f"union {flags[0]}: {run.seconds / lines * 1e6:.2f} µs a line, {run.megabytes:.0f} MB")
+        targets.holds(f"union {flags[0]}: an equal copy", filecmp.cmp(source, copy, shallow=False))
+
+
+def ladder(targets: Targets, folder: Path) -> None:
     directory, options = folder / "ladder", ["--passes", 1, "--no-twins", "--compress"]
     run = timed([*CLUEHUNT, "climb", directory, "--seed", LADDER_SEEDS, "--threads", 1, *options])
     print(f"one pass from eight 38s, one thread: {run.seconds:.1f} s")
@@ -104,14 +124,13 @@ def ladder(targets: Targets, folder: Path, _seeds: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (streaming, scaling, spilling, ladder)}
+    parts = {part.__name__: part for part in (streaming, scaling, spilling, compressed, ladder)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("seeds", type=Path, help="the 63 39s whose clusters were published")
     parser.add_argument("--only", choices=parts)
     arguments, targets = parser.parse_args(), Targets()
     with tempfile.TemporaryDirectory() as folder:
         for name in [arguments.only] if arguments.only else parts:
-            parts[name](targets, Path(folder), arguments.seeds)
+            parts[name](targets, Path(folder))
     targets.exit()
 
 

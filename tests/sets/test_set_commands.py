@@ -35,14 +35,10 @@ def files_of(directory, contents):
 @pytest.mark.parametrize("command", MODELS)
 def test_morphs_in_any_order_under_a_tiny_memory(run, tmp_path, rng, command):
     lists = [rng.choices(POOL, k=size) for size in (2500, 1500, 2000)]
-    texts = [lines(*cluehunt_morphs(one, seed)) for seed, one in enumerate(lists)]
+    texts = [lines(*to_strings(cluehunt.morph(one, random_seed=1))) for one in lists]
     result = run(command, *files_of(tmp_path, texts), "--memory", "1K", "--tmp", tmp_path)
     assert result.out == set_lines(MODELS[command](*map(set, lists)))
     assert len(list(tmp_path.iterdir())) == 3
-
-
-def cluehunt_morphs(puzzles, seed):
-    return to_strings(cluehunt.morph(puzzles, random_seed=seed))
 
 
 @pytest.mark.parametrize("command", MODELS)
