@@ -107,7 +107,9 @@ def compressed(targets: Targets, folder: Path) -> None:
     print(f"the {lines:,} 35s of the 63, as zstd: {source.stat().st_size / lines:.1f} bytes each")
     for flags in (["--canonical"], ["--memory", "100M", "--tmp", folder]):
         run = timed([*CLUEHUNT, "union", *flags, source, "-o", copy])
-        print(f"union {flags[0]}: {run.seconds / lines * 1e6:.2f} µs a line, {run.megabytes:.0f} MB")
+        print(
+            f"union {flags[0]}: {run.seconds / lines * 1e6:.2f} µs a line, {run.megabytes:.0f} MB"
+        )
         targets.holds(f"union {flags[0]}: an equal copy", filecmp.cmp(source, copy, shallow=False))
 
 

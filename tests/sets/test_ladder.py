@@ -149,7 +149,9 @@ def test_a_kill_at_each_file_change_loses_nothing(tmp_path, monkeypatch, by_hand
         cluehunt.climb(ladder, **options)
     monkeypatch.undo()
     # One copy for each state of the files. After the last change, the run is over.
-    states = {tuple(snapshot_key(copy)): copy for copy in copies.iterdir() if is_unfinished(copy, passes)}
+    states = {
+        tuple(snapshot_key(copy)): copy for copy in copies.iterdir() if is_unfinished(copy, passes)
+    }
     assert len(states) > 40
     for copy in states.values():
         cluehunt.climb(copy, **options)

@@ -8,7 +8,6 @@ from typing import NoReturn
 import click
 
 from cluehunt import __version__
-from cluehunt.cli import studies
 from cluehunt.cli import (
     campaigns,
     climb,
@@ -18,6 +17,7 @@ from cluehunt.cli import (
     set_commands,
     set_operations,
     speed,
+    studies,
     verdicts,
 )
 from cluehunt.cli.options import say

@@ -62,6 +62,8 @@ def _sum_up(result: ClimbResult, again: list[str]) -> None:
             say(f"{title}: " + "  ".join(f"{clues}s: {lines:,}" for clues, lines in counts.items()))
     if not result.closed:
         say(f"Go on: {shlex.join(again)}")
+    elif not result.passes:
+        say("No seed was waiting. To search from the puzzles in a file N, rename it to N.new.")
 
 
 class _Display:
