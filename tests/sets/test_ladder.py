@@ -143,11 +143,12 @@ def test_a_kill_at_each_file_change_loses_nothing(tmp_path, monkeypatch, by_hand
     if by_hand:
         (ladder / "37.new").write_text(lines(f"{FEW[3]} my note"))
         (ladder / "36.doingup.part00").write_text(lines(*to_strings(cluehunt.minus(FEW[0], 1))[:3]))
-    monkeypatch.setattr(parts, "MOST_LINES", 60)
+    monkeypatch.setattr(parts, "MOST_LINES", 150)
     with monkeypatch.context() as patches:
         moments(ladder, copies, patches)
         cluehunt.climb(ladder, **options)
     monkeypatch.undo()
+    monkeypatch.setattr(os, "fsync", lambda _: None)  # Thousands of them would take long.
     # One copy for each state of the files. After the last change, the run is over.
     states = {
         tuple(snapshot_key(copy)): copy for copy in copies.iterdir() if is_unfinished(copy, passes)
