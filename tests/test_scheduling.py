@@ -48,12 +48,18 @@ def test_time_goes_to_the_best_yield_but_every_step_is_tried():
     rich, poor, barren = time_spent(
         {
             Step("near:3", 39): lambda _: [39] * 5,
-            Step("near:2", 39): lambda _: [39],
-            Step("twins", 39): lambda _: [],
+            Step("near:2", 38): lambda _: [39],
+            Step("twins", 37): lambda _: [],
         }
     )
     assert rich > 0.9
     assert 0.005 < barren < poor
+
+
+def test_a_costly_step_waits_for_the_cheap_one_of_its_lane():
+    nothing, much = (lambda _: []), (lambda _: [39])
+    assert time_spent({Step("near:1", 38): nothing, Step("near:3", 38): much}) == [1, 0]
+    assert time_spent({Step("near:1+1", 38): nothing, Step("near:2+1", 38): much})[1] > 0.9
 
 
 def test_finds_count_for_what_they_lead_to():

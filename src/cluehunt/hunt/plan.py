@@ -17,7 +17,7 @@ from cluehunt.moves.twins import Twins
 _SIZES_BELOW_TOP = 2
 _FEWEST_DENSE = 33  # With fewer clues, a search has to bound those that it adds.
 
-# The automatic moves, for the top size and for each size below it. Any further one takes the last.
+# The automatic moves, cheapest first, for the top size and each size below it, or else the last.
 _DENSE_MOVES = (
     ("twins", "near:2", "swaps", "near:3", "near:4", "near:5"),
     ("twins", "near:1", "near:2", "swaps", "near:3", "near:4"),
@@ -59,6 +59,11 @@ class Step(NamedTuple):
         minus, plus = self._depths()
         each = 1e-4 * 60.0 ** (plus - 1) if plus <= 2 else 2e-5 * 1.6 ** max(0, 36 - self.clues)
         return comb(self.clues, minus) * each
+
+    def lane(self) -> tuple[int, int | None]:
+        """Steps of one lane find much the same puzzles: one size, and any bound on the gain."""
+        minus, plus = (0, ANY) if self.move in _NAMED_MOVES else self._depths()
+        return self.clues, None if plus == ANY else plus - minus
 
     def _depths(self) -> tuple[int, int]:
         minus, _, plus = self.move.removeprefix("near:").partition("+")

@@ -42,6 +42,7 @@ class Scheduler:
         record.finds.update(found)
 
     def choose(self, waiting: Sequence[Step], sizes: Mapping[int, Size]) -> Step:
+        """`waiting` has the cheaper steps of a lane first."""
         worths = self.worths(sizes)
         gains = {
             step: sum(worths[clues] * finds for clues, finds in record.finds.items())
@@ -55,7 +56,9 @@ class Scheduler:
             seconds = self.records.get(step, Record()).seconds + step.likely_seconds()
             return (gains.get(step, 0) + benefit) / seconds * self.random.lognormvariate(0, _NOISE)
 
-        return max(waiting, key=promise)
+        # Else a costly step would be credited with what the cheap one was about to find.
+        cheapest = {step.lane(): step for step in reversed(waiting)}
+        return max(cheapest.values(), key=promise)
 
     def worths(self, sizes: Mapping[int, Size]) -> dict[int, float]:
         """What one new puzzle of each size is worth."""
