@@ -12,21 +12,29 @@
 
 namespace cluehunt::VARIANT {
 
+// By a row's pattern and the order of the stacks: the clue counts of its segments, two bits each.
+// The seventh entry is the least.
+inline constexpr auto kRowScores = [] {
+  std::array<std::array<u8, 8>, 512> scores{};
+  for (u32 pattern = 0; pattern < 512; ++pattern) {
+    for (int stacks = 0; stacks < 6; ++stacks) {
+      u8& score = scores[pattern][stacks];
+      for (u8 stack : kOrders[stacks]) score = score << 2 | std::popcount(pattern >> 3 * stack & 7);
+      scores[pattern][6] = stacks ? std::min(scores[pattern][6], score) : score;
+    }
+  }
+  return scores;
+}();
+
 // Bands 0 to 2 are the puzzle's, 3 to 5 its transpose's.
 class BandScores {
  public:
   explicit BandScores(const Lines& lines) {
-    for (int line = 0; line < 18; ++line) {
-      u32 counts[3] = {};
-      for (int at = 0; at < 9; ++at) counts[at / 3] += lines.digits[line][at] != 0;
-      for (int stacks = 0; stacks < 6; ++stacks) {
-        const auto& order = kOrders[stacks];
-        rows_[line][stacks] = counts[order[0]] << 4 | counts[order[1]] << 2 | counts[order[2]];
-      }
-    }
+    for (int line = 0; line < 18; ++line) rows_[line] = kRowScores[lines.patterns[line]];
   }
 
   u32 of_row(int line, int stacks) const { return rows_[line][stacks]; }
+  u32 least_of_row(int line) const { return rows_[line][6]; }
 
   u32 score(int band, int stacks, const u8 (&rows)[3]) const {
     return rows_[3 * band + rows[0]][stacks] << 12 | rows_[3 * band + rows[1]][stacks] << 6 |
@@ -49,7 +57,7 @@ class BandScores {
   }
 
  private:
-  u8 rows_[18][6];  // By line and order of stacks.
+  std::array<u8, 8> rows_[18];
 };
 
 // In the order of `FORMS` in symmetry.py.
@@ -61,7 +69,7 @@ class Canonicaliser {
   Puzzle subcanon(const Puzzle& puzzle) {
     const Lines lines(puzzle);
     start_from_best_bands(BandScores(lines));
-    frontier_.minimise(lines, 3, Frontier::kAllTied);
+    frontier_.minimise(lines, 3, kAllTied);
     return lines.read(best());
   }
 
@@ -72,20 +80,18 @@ class Canonicaliser {
       frontier_.minimise(lines, 2, 0);
     } else {
       start_from_best_rows(BandScores(lines));
-      frontier_.minimise(lines, 1, Frontier::kAllTied);
+      frontier_.minimise(lines, 1, kAllTied);
     }
     return lines.read(best());
   }
 
   Puzzle patminlex(const Puzzle& puzzle) {
     if (count_clues(puzzle) == 81) return minlex(puzzle);  // Every morph has the best pattern.
-    Puzzle pattern;
-    for (int cell = 0; cell < 81; ++cell) pattern[cell] = puzzle[cell] != 0;
-    const Lines lines(puzzle), pattern_lines(pattern);
+    const Lines lines(puzzle);
     start_from_best_rows(BandScores(lines));
-    for (Morph& morph : frontier_.morphs) morph.labels[1] = 1;
-    frontier_.minimise(pattern_lines, 1, Frontier::kAllTied);
-    for (Morph& morph : frontier_.morphs) morph.labels[1] = kUnlabelled;
+    for (Morph& morph : frontier_.morphs) morph.labels = kNoLabels / kUnlabelled;
+    frontier_.minimise(lines, 1, kAllTied);
+    for (Morph& morph : frontier_.morphs) morph.labels = kNoLabels;
     frontier_.minimise(lines, 9, frontier_.ties());
     return lines.read(best());
   }
@@ -140,11 +146,10 @@ class Canonicaliser {
 
   void start_from_best_rows(const BandScores& scores) {
     u32 least = ~0u;
-    for (int index = 0; index < 108; ++index) {
-      least = std::min(least, scores.of_row(index / 6, index % 6));
-    }
+    for (int line = 0; line < 18; ++line) least = std::min(least, scores.least_of_row(line));
     frontier_.morphs.clear();
     for (int line = 0; line < 18; ++line) {
+      if (scores.least_of_row(line) != least) continue;
       for (int stacks = 0; stacks < 6; ++stacks) {
         if (scores.of_row(line, stacks) != least) continue;
         frontier_.morphs.emplace_back(line / 9, kOrders[stacks]).take_row(0, line);
@@ -178,7 +183,7 @@ class Canonicaliser {
       const int a = 3 * stack + kOrders[index % 6][0], b = 3 * stack + kOrders[index % 6][1];
       if (above[a] / 3 != above[b] / 3) continue;
       const int known[6] = {a, b, third(a, b), above[a], above[b], third(above[a], above[b])};
-      std::copy_n(known, 6, morph.columns.begin());
+      for (int at = 0; at < 6; ++at) morph.columns[at] = known[at];
       for (const auto& order : kOrders) {
         for (int at = 0; at < 3; ++at)
           morph.columns[6 + at] = 3 * (3 - stack - above[a] / 3) + order[at];

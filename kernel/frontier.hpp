@@ -6,73 +6,38 @@
 // same ties and have used the same labels: both are kept once, for the whole frontier.
 #pragma once
 
-#include "lanes.hpp"
+#include "morph.hpp"
 
 namespace cluehunt::VARIANT {
 
-inline constexpr u8 kUnlabelled = 10;
+// Bit i of some ties: the columns at positions i and i + 1 may still change places.
+inline constexpr u32 kAllTied = 0b011'011'011;
 
-struct Morph {
-  std::array<u8, 9> columns;
-  std::array<u8, 9> rows;     // 0 to 8 are rows of the puzzle, 9 to 17 of its transpose.
-  std::array<u8, 10> labels;  // By digit.
-  u32 free_rows;
+// Puts the tied bytes of a row in order: the first pair of each stack, the second, the first again.
+class TieSorter {
+ public:
+  explicit TieSorter(u32 ties) : first_(partners(ties & 0111)), second_(partners(ties & 0222)) {}
 
-  Morph(int orientation, const u8 (&stacks)[3]) : rows{}, free_rows(0x1ffu << 9 * orientation) {
-    for (int at = 0; at < 9; ++at) columns[at] = 3 * stacks[at / 3] + at % 3;
-    labels.fill(kUnlabelled);
-    labels[0] = 0;
+  Bytes operator()(Bytes row) const {
+    return exchange(exchange(exchange(row, first_), second_), first_);
   }
 
-  void take_row(int position, int row) {
-    rows[position] = row;
-    free_rows &= ~(1u << row);
+ private:
+  static Bytes partners(u32 pairs) {
+    const Bytes lower = bytes_of_bits(pairs), upper = bytes_of_bits(pairs << 1);
+    return kPositions - lower + upper;
   }
 
-  // Digits that the puzzle lacks take the labels that are left.
-  Transform transform() const {
-    Transform code{u8(rows[0] / 9)};
-    u32 unused = 0b1111111110;
-    for (u8 label : labels) unused &= ~(1u << label);
-    for (int at = 0; at < 9; ++at) {
-      const u8 label = labels[at + 1] == kUnlabelled ? lowest_bit(unused) : labels[at + 1];
-      unused &= ~(1u << label);
-      code[1 + at] = rows[at] % 9;
-      code[10 + at] = columns[at];
-      code[19 + at] = label;
-    }
-    return code;
-  }
-};
-
-// The nine rows and the nine columns of a puzzle.
-struct Lines {
-  u8 digits[18][9];
-
-  explicit Lines(const Puzzle& puzzle) {
-    for (int row = 0; row < 9; ++row) {
-      for (int column = 0; column < 9; ++column) {
-        digits[row][column] = digits[9 + column][row] = puzzle[9 * row + column];
-      }
-    }
+  static Bytes exchange(Bytes row, Bytes partners) {
+    const Bytes other = pick(row, partners);
+    return kPositions < partners ? (row < other ? row : other) : (row < other ? other : row);
   }
 
-  Puzzle read(const Morph& morph) const {
-    Puzzle cells;
-    for (int row = 0; row < 9; ++row) {
-      for (int column = 0; column < 9; ++column) {
-        cells[9 * row + column] = morph.labels[digits[morph.rows[row]][morph.columns[column]]];
-      }
-    }
-    return cells;
-  }
+  Bytes first_, second_;
 };
 
 class Frontier {
  public:
-  // Bit i of the ties: the columns at positions i and i + 1 may still change places.
-  static constexpr u32 kAllTied = 0b011'011'011;
-
   std::vector<Morph> morphs;
 
   // Keeps the morphs that spell the smallest string. Their first `fixed` rows are given.
@@ -97,33 +62,16 @@ class Frontier {
 
  private:
   struct Choice {
+    Bytes cells;  // Each a label, and in its low four bits the column.
     u32 morph, row;
   };
 
-  // A row as nine 4-bit labels, the first one highest. All new digits read as kUnlabelled: they
-  // take the next labels in turn, so rows compare as they would with those.
-  u64 spell(const u8* digits, const Morph& morph) const {
-    u64 spelling = 0;
-    for (int at = 0; at < 9; at += 3) {
-      u32 a = morph.labels[digits[morph.columns[at]]];
-      u32 b = morph.labels[digits[morph.columns[at + 1]]];
-      u32 c = morph.labels[digits[morph.columns[at + 2]]];
-      const u32 tied = ties_ >> at & 3;
-      if (tied & 1) order(a, b);
-      if (tied & 2) order(b, c);
-      if (tied == 3) order(a, b);
-      spelling = spelling << 12 | a << 8 | b << 4 | c;
-    }
-    return spelling;
+  // A number that compares as the labels do. All new digits read as kUnlabelled: they take the next
+  // labels in turn, so rows compare as they would with those.
+  static u64 spelling(Bytes cells) {
+    const Words words = Words(cells & 0xf0);
+    return __builtin_bswap64(words[0]) | (words[1] >> 4 & 15);
   }
-
-  static void order(u32& a, u32& b) {
-    const u32 low = a < b ? a : b;
-    b ^= a ^ low;
-    a = low;
-  }
-
-  static u32 label_at(u64 spelling, int at) { return spelling >> (32 - 4 * at) & 15; }
 
   static u32 rows_allowed(const Morph& morph, int position, bool fixed) {
     if (fixed) return 1u << morph.rows[position];
@@ -131,60 +79,56 @@ class Frontier {
     return morph.free_rows & 7u << morph.rows[position - 1] / 3 * 3;
   }
 
-  // Finds the smallest next row, and every way to get it.
-  u64 choose_rows(const Lines& lines, int position, bool fixed) {
+  // Finds every way to get the smallest next row, and returns their number.
+  u32 choose_rows(const Lines& lines, int position, bool fixed) {
+    const TieSorter sort(ties_);
+    const std::size_t room = (fixed ? 1 : 9) * morphs.size() + 1;
+    if (choices_.size() < room) choices_.resize(room);
+    Choice* choices = choices_.data();
     u64 best = ~u64{0};
-    choices_.clear();
-    for (u32 index = 0; index < morphs.size(); ++index) {
-      for (u32 rows = rows_allowed(morphs[index], position, fixed); rows; rows &= rows - 1) {
+    u32 count = 0;
+    for (u32 index = 0, size = morphs.size(); index < size; ++index) {
+      const Morph& morph = morphs[index];
+      const Bytes labels = Bytes(Words(morph.labels) << 4), columns = morph.columns;
+      for (u32 rows = rows_allowed(morph, position, fixed); rows; rows &= rows - 1) {
         const u32 row = lowest_bit(rows);
-        const u64 spelling = spell(lines.digits[row], morphs[index]);
-        if (spelling > best) continue;
-        if (spelling < best) choices_.clear();
-        best = spelling;
-        choices_.push_back({index, row});
+        const Bytes cells = sort(pick(labels, pick(lines.digits[row], columns)) | columns);
+        const u64 spelt = spelling(cells);
+        count &= u32{spelt < best} - 1;  // Not a branch: it could not be predicted.
+        choices[count] = {cells, index, row};
+        best = std::min(best, spelt);
+        count += spelt == best;
       }
     }
-    return best;
+    return count;
   }
 
-  void advance(const Lines& lines, int position, u64 spelling) {
-    u32 like_next = 0, fresh = 0;
-    for (int at = 0; at < 9; ++at) {
-      like_next |= u32{label_at(spelling ^ spelling << 4, at) == 0} << at;
-      fresh |= u32{label_at(spelling, at) == kUnlabelled} << at;
-    }
-    const u32 still_tied = ties_ & like_next & ~fresh;
+  void advance(const Lines& lines, int position, u32 count) {
+    const Bytes labels = choices_[0].cells >> 4;
+    const u32 fresh = bits_of_bytes(Bytes(labels == kUnlabelled)) & 0777;
+    const u32 alike = ties_ & bits_of_bytes(Bytes(labels == pick(labels, kPositions + 1)));
     next_.clear();
-    for (const Choice& choice : choices_) {
+    for (const Choice& choice : std::span(choices_.data(), count)) {
       Morph& morph = next_.emplace_back(morphs[choice.morph]);
       morph.take_row(position, choice.row);
-      if (ties_ != still_tied) sort_tied_columns(lines.digits[choice.row], morph);
+      morph.columns = choice.cells & 15;
     }
-    branch(ties_ & fresh & fresh >> 1);
-    for (; fresh; fresh &= fresh - 1, ++next_label_) {
-      const int at = lowest_bit(fresh);
-      for (Morph& morph : next_) {
-        morph.labels[lines.digits[morph.rows[position]][morph.columns[at]]] = next_label_;
-      }
-    }
-    ties_ = still_tied;
+    branch(alike & fresh);
+    ties_ = alike & ~fresh;
+    if (fresh) label(lines, position, fresh);
     morphs.swap(next_);
   }
 
-  void sort_tied_columns(const u8* digits, Morph& morph) const {
-    for (int at = 0; at < 9; at += 3) {
-      const u32 tied = ties_ >> at & 3;
-      if (!tied) continue;
-      u32 keys[3];
-      for (int i = 0; i < 3; ++i) {
-        keys[i] = morph.labels[digits[morph.columns[at + i]]] << 4 | morph.columns[at + i];
+  void label(const Lines& lines, int position, u32 fresh) {
+    for (Morph& morph : next_) {
+      const Bytes digits = pick(lines.digits[morph.rows[position]], morph.columns);
+      Bytes labels = morph.labels, next = Bytes{} + next_label_;
+      for (u32 left = fresh; left; left &= left - 1, next += 1) {
+        labels = kPositions == pick(digits, Bytes{} + u8(lowest_bit(left))) ? next : labels;
       }
-      if (tied & 1) order(keys[0], keys[1]);
-      if (tied & 2) order(keys[1], keys[2]);
-      if (tied == 3) order(keys[0], keys[1]);
-      for (int i = 0; i < 3; ++i) morph.columns[at + i] = keys[i] & 15;
+      morph.labels = labels;
     }
+    next_label_ += count_bits(fresh);
   }
 
   // New digits in tied columns spell the same in any order, but get other labels: try each order.
@@ -199,11 +143,11 @@ class Frontier {
     }
   }
 
-  void add_swapped(std::size_t count, int a, int b) {
+  void add_swapped(std::size_t count, u8 a, u8 b) {
+    const Bytes order = kPositions ^ (Bytes((kPositions == a) | (kPositions == b)) & u8(a ^ b));
     for (std::size_t index = 0; index < count; ++index) {
-      Morph morph = next_[index];
-      std::swap(morph.columns[a], morph.columns[b]);
-      next_.push_back(morph);
+      Morph& morph = next_.emplace_back(next_[index]);
+      morph.columns = pick(morph.columns, order);
     }
   }
 

@@ -1,5 +1,5 @@
 // `Lanes`: as many 64-bit words as the instruction set works on at once (8, 4 or 1).
-// Tests give a bit a lane. All intrinsics live here and in bands.hpp.
+// Tests give a bit a lane. All intrinsics live here, in bands.hpp and in bytes.hpp.
 #pragma once
 
 namespace cluehunt::VARIANT {

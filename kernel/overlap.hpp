@@ -6,7 +6,7 @@
 #pragma once
 
 #include "cells.hpp"
-#include "frontier.hpp"
+#include "morph.hpp"
 
 namespace cluehunt::VARIANT {
 
@@ -14,7 +14,6 @@ namespace cluehunt::VARIANT {
 struct Shape {
   Lines lines;
   int clues;
-  u16 patterns[18] = {};  // By line.
   // By order of lines, band and order of stacks: three bits a segment, as many set as it has
   // clues. So the bits that two bands share are the most clues that they can share.
   u32 segments[6][6][6];
@@ -23,8 +22,8 @@ struct Shape {
     u32 rows[18][6];
     for (int line = 0; line < 18; ++line) {
       u32 bits[3];
-      for (int at = 0; at < 9; ++at) patterns[line] |= (lines.digits[line][at] != 0) << at;
-      for (int at = 0; at < 3; ++at) bits[at] = (1 << count_bits(patterns[line] >> 3 * at & 7)) - 1;
+      for (int at = 0; at < 3; ++at)
+        bits[at] = (1 << count_bits(lines.patterns[line] >> 3 * at & 7)) - 1;
       for (int stacks = 0; stacks < 6; ++stacks) {
         const auto& order = kOrders[stacks];
         rows[line][stacks] = bits[order[0]] | bits[order[1]] << 3 | bits[order[2]] << 6;
@@ -76,11 +75,9 @@ class Overlap {
   Transform transform{};  // It takes B onto A.
 
  private:
-  using Counts = u8 __attribute__((vector_size(16)));  // By digit of B; lane 0 is for blanks.
-
   // How often each digit of A meets each of B.
   struct Meetings {
-    Counts of[9];
+    Bytes of[9];  // Byte 0 is for the blanks of B.
   };
 
   // Calls `take(orders)` for each choice of three orders whose scores reach the need.
@@ -121,10 +118,9 @@ class Overlap {
     for (int band = 0; band < 3; ++band) {
       u32 of_a[3], of_b[3];
       for (int row = 0; row < 3; ++row) {
-        of_a[row] = a_.patterns[3 * band + row];
-        of_b[row] = 0;
-        const u32 pattern = b_.patterns[first_rows_[band] + row];
-        for (int at = 0; at < 9; ++at) of_b[row] |= (pattern >> morph_.columns[at] & 1) << at;
+        of_a[row] = a_.lines.patterns[3 * band + row];
+        const Bytes digits = pick(b_.lines.digits[first_rows_[band] + row], morph_.columns);
+        of_b[row] = bits_of_bytes(Bytes(digits != 0));
       }
       for (int way = 0; way < 6; ++way) {
         const auto& rows = kOrders[way];
@@ -142,9 +138,10 @@ class Overlap {
     counted_ |= 1u << (6 * band + way);
     u8 cells[10][16] = {};
     for (int row = 0; row < 3; ++row) {
-      const u8* of_a = a_.lines.digits[3 * band + row];
-      const u8* of_b = b_.lines.digits[first_rows_[band] + kOrders[way][row]];
-      for (int at = 0; at < 9; ++at) ++cells[of_a[at]][of_b[morph_.columns[at]]];
+      const Bytes of_a = a_.lines.digits[3 * band + row];
+      const Bytes of_b =
+          pick(b_.lines.digits[first_rows_[band] + kOrders[way][row]], morph_.columns);
+      for (int at = 0; at < 9; ++at) ++cells[of_a[at]][of_b[at]];
     }
     std::memcpy(&counts, cells[1], sizeof counts);
     return counts;
@@ -153,9 +150,9 @@ class Overlap {
   void try_rows(std::array<int, 3> ways) {
     const Meetings &top = meetings(0, ways[0]), &middle = meetings(1, ways[1]);
     const Meetings& bottom = meetings(2, ways[2]);
-    Counts most{};
+    Bytes most{};
     for (int digit = 0; digit < 9; ++digit) {
-      const Counts all = all_.of[digit] = top.of[digit] + middle.of[digit] + bottom.of[digit];
+      const Bytes all = all_.of[digit] = top.of[digit] + middle.of[digit] + bottom.of[digit];
       most = all > most ? all : most;
     }
     int bound = 0;

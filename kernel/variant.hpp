@@ -9,6 +9,10 @@
 #include "buffer.hpp"
 #include "common.hpp"
 
+#ifdef __aarch64__
+#include <arm_neon.h>
+#endif
+
 #if defined(VARIANT_AVX512)
 #define VARIANT_TARGET "avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq"
 #elif defined(VARIANT_AVX2)
