@@ -13,6 +13,8 @@ from cluehunt.formats.output import write
 from cluehunt.formats.reader import read
 from cluehunt.hunt.runner import Find, HuntResult, run_hunt
 from cluehunt.hunt.seeds import bundled_seeds
+from cluehunt.hunt.trace import Ancestor, trace_puzzle
+from cluehunt.hunt.verify import Verification, verify_campaign
 from cluehunt.hunt.views import MoveStatus, Status, campaign_status, export_campaign
 from cluehunt.ladder.climb import ClimbResult, climb
 from cluehunt.moves.minimize import minimize
@@ -22,6 +24,7 @@ from cluehunt.moves.plus import Irreducible, plus, plus_multi
 from cluehunt.moves.swaps import swaps
 from cluehunt.moves.twins import twins
 from cluehunt.puzzle import Puzzle
+from cluehunt.report.page import write_report
 from cluehunt.sets.operations import diff, intersect, union
 from cluehunt.solving import (
     Explanation,
@@ -42,6 +45,7 @@ from cluehunt.unavoidable import UnavoidableSets, unavoidable_sets
 __version__ = "0.1.0"
 
 __all__ = [
+    "Ancestor",
     "Benchmark",
     "CampaignError",
     "ClimbResult",
@@ -64,6 +68,7 @@ __all__ = [
     "UnavoidableSets",
     "UnfinishedError",
     "Verdict",
+    "Verification",
     "as_batch",
     "automorphisms",
     "bench",
@@ -93,8 +98,11 @@ __all__ = [
     "solve",
     "stats",
     "swaps",
+    "trace_puzzle",
     "twins",
     "unavoidable_sets",
     "union",
+    "verify_campaign",
     "write",
+    "write_report",
 ]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import resource
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -80,7 +80,7 @@ def map_slices(
 
 def side_by_side(
     work: Callable[[Part, Cancel], Result], parts: Iterable[Part], threads: int | None
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """The result of each part, in order. Only a few parts run ahead of the one awaited."""
     from concurrent.futures import Future, ThreadPoolExecutor
 

@@ -12,6 +12,8 @@ _LOCK = "campaign.lock"
 _DRAFT = f"{schema.DATABASE}.draft"
 # What a hunt that was killed while starting may leave, and what file managers put anywhere.
 _HARMLESS = {_LOCK, _DRAFT, f"{_DRAFT}-journal", ".DS_Store", "lost+found"}
+_CHECKED_BYTES = 64 << 20
+_QUICK_CHECK = "PRAGMA quick_check(1)"
 
 
 def exists(directory: Path) -> bool:
@@ -47,13 +49,19 @@ def writing(directory: Path, prepare: Callable[[Store, bool], None]) -> Iterator
 
 def _check_usable(directory: Path) -> None:
     if exists(directory):
-        with reading(directory):
-            return
+        with reading(directory) as store:
+            return _check_pages(store, directory / schema.DATABASE)
     if directory.exists() and not directory.is_dir():
         raise CampaignError(f"{directory}: not a campaign: it is a file; name a directory")
     if directory.exists() and any(path.name not in _HARMLESS for path in directory.iterdir()):
         cause = "it holds other files; name a new or empty directory"
         raise CampaignError(f"{directory}: not a campaign: {cause}")
+
+
+def _check_pages(store: Store, path: Path) -> None:
+    """Write nothing to a damaged file. A large one is only checked as its pages are read."""
+    if path.stat().st_size <= _CHECKED_BYTES and list(store.scan(_QUICK_CHECK)) != [[("ok",)]]:
+        raise schema.Damage("some of its pages are malformed")
 
 
 @contextmanager

@@ -67,6 +67,16 @@ _BUSY_SECONDS = 60
 _CACHE_KIB = 256 * 1024
 
 
+class Damage(sqlite3.DatabaseError):
+    """Rows that no hunt would have written."""
+
+    sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+
+
+class DamagedError(CampaignError):
+    """The file cannot be read as it was written."""
+
+
 def create(path: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(path, isolation_level=None)
     connection.executescript(f"BEGIN; {TABLES} COMMIT;")
@@ -104,7 +114,9 @@ def explained(directory: Path) -> Iterator[None]:
         path, code = directory / DATABASE, getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             cause = f"damaged, or not a campaign ({error}); restore it from a copy"
-            raise CampaignError(f"{path}: {cause}") from None
+            raise DamagedError(f"{path}: {cause}") from None
+        if code == sqlite3.SQLITE_INTERRUPT:
+            raise KeyboardInterrupt from None
         raise CluehuntError(f"{path}: {error}; what was stored before is intact") from error
 
 

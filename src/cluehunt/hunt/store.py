@@ -6,14 +6,15 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from cluehunt.batch import Batch, Indices, clue_counts, first_of_each, pack, unpack
-from cluehunt.hunt.schema import IDS_PER_SIZE, KNOWN, NEW, SEED
+from cluehunt.batch import KEY_BYTES, Batch, Indices, clue_counts, first_of_each, pack, unpack
+from cluehunt.hunt.schema import IDS_PER_SIZE, KNOWN, NEW, SEED, Damage
 
 _ROWS_PER_FETCH = 1 << 16
+_STEPS_PER_POLL = 100_000
 
 
 class Size(NamedTuple):
@@ -48,8 +49,29 @@ class Stored(NamedTuple):
     standing: int
 
 
+class Row(NamedTuple):
+    """A row of the table of puzzles."""
+
+    id: int
+    key: bytes
+    clues: int
+    parent: int | None
+    move: str | None
+    found: int
+    standing: int
+
+
 def ids_of_size(clues: int, count: int = IDS_PER_SIZE) -> range:
     return range(clues * IDS_PER_SIZE, clues * IDS_PER_SIZE + count)
+
+
+def unpacked(keys: list[bytes]) -> Batch:
+    """SQLite keeps no checksums, and the kernel must never see a cell above 9."""
+    if all(isinstance(key, bytes) and len(key) == KEY_BYTES for key in keys):
+        puzzles = unpack(b"".join(keys))
+        if puzzles.max(initial=0) <= 9:
+            return puzzles
+    raise Damage("a key is not a puzzle")
 
 
 class Store:
@@ -76,7 +98,27 @@ class Store:
 
     def puzzles(self, ids: range) -> Batch:
         query = "SELECT key FROM puzzles WHERE id >= ? AND id < ? ORDER BY id"
-        return unpack(b"".join(key for (key,) in self._sql(query, (ids.start, ids.stop))))
+        puzzles = unpacked([key for (key,) in self._sql(query, (ids.start, ids.stop))])
+        if len(puzzles) != len(ids):
+            raise Damage("a puzzle is missing")
+        return puzzles
+
+    def row(self, id_: int) -> Row:
+        if row := self._sql("SELECT * FROM puzzles WHERE id = ?", (id_,)).fetchone():
+            return Row(*row)
+        raise Damage("a puzzle is missing")
+
+    def id_of(self, key: bytes) -> int | None:
+        row = self._sql("SELECT id FROM puzzles WHERE key = ?", (key,)).fetchone()
+        return row[0] if row else None
+
+    def scan(self, query: str) -> Iterator[list[Any]]:
+        """A query's rows, in parts. However long it takes, Ctrl-C stops it."""
+        # Python sees a signal only while it runs some Python.
+        self._connection.set_progress_handler(lambda: 0, _STEPS_PER_POLL)
+        rows = self._sql(query)
+        while part := rows.fetchmany(_ROWS_PER_FETCH):
+            yield part
 
     def sorted_puzzles(self, clues: int | None, only_new: bool) -> Iterator[Batch]:
         # All sizes come in order from the index; one size is a range of ids, which SQLite sorts.
@@ -85,7 +127,7 @@ class Store:
         tests += [f"standing = {NEW}"] if only_new else []
         rows = self._sql(f"SELECT key FROM puzzles WHERE {' AND '.join(tests)} ORDER BY key")
         while part := rows.fetchmany(_ROWS_PER_FETCH):
-            yield unpack(b"".join(key for (key,) in part))
+            yield unpacked([key for (key,) in part])
 
     def done(self, move: str, clues: int, min_clues: int) -> list[range]:
         """The ids that have had a move which kept all finds down to `min_clues`, by first id."""

@@ -1,0 +1,160 @@
+"""A second opinion on puzzles. It imports nothing of this package, so it shares no fault with it.
+
+A puzzle is 81 characters, with `.` for a blank. Run as a program, it reads one a line and prints
+each one's fault, or an empty line.
+"""
+
+import sys
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice, permutations, product
+from operator import itemgetter
+
+_DIGITS = "123456789"
+_ANYTHING = (1 << 729) - 1
+
+_Band = tuple[str, ...]  # Its rows.
+_Partial = tuple[str, _Band, tuple[_Band, ...]]  # Rows placed, rest of this band, other bands.
+
+
+def fault(puzzle: str) -> str | None:
+    """Why this is not a minimal puzzle in subcanon form, if it is not."""
+    if len(puzzle) != 81 or not set(puzzle) <= {".", *_DIGITS}:
+        return "it is not 81 digits and blanks"
+    clues = [9 * cell + int(digit) - 1 for cell, digit in enumerate(puzzle) if digit != "."]
+    if (solutions := _count(_keeping(clues), 2)) != 1:
+        return "it has several solutions" if solutions else "it has no solution"
+    for clue in clues:
+        if not _count(_keeping([other for other in clues if other != clue]) & ~(1 << clue), 1):
+            return f"it is not minimal: r{clue // 81 + 1}c{clue // 9 % 9 + 1} can be spared"
+    return None if subcanon(puzzle) == puzzle else "it is not in subcanon form"
+
+
+# Solving is an exact cover. Bit 9 * cell + digit - 1 of an integer is a candidate, and a rule is
+# nine candidates of which exactly one holds.
+
+
+@cache
+def _rules() -> list[int]:
+    rules = [0] * 324
+    for candidate in range(729):
+        for rule in _rules_of(candidate):
+            rules[rule] |= 1 << candidate
+    return rules
+
+
+def _rules_of(candidate: int) -> tuple[int, int, int, int]:
+    cell, digit = divmod(candidate, 9)
+    row, column = divmod(cell, 9)
+    box = row // 3 * 3 + column // 3
+    return cell, 81 + 9 * row + digit, 162 + 9 * column + digit, 243 + 9 * box + digit
+
+
+@cache
+def _compatible() -> list[int]:
+    """For each candidate, those that can hold together with it."""
+    rules = [itemgetter(*_rules_of(candidate))(_rules()) for candidate in range(729)]
+    return [_ANYTHING & ~(a | b | c | d) | 1 << own for own, (a, b, c, d) in enumerate(rules)]
+
+
+def _keeping(clues: list[int]) -> int:
+    candidates, compatible = _ANYTHING, _compatible()
+    for clue in clues:
+        candidates &= compatible[clue]
+    return candidates
+
+
+def _count(candidates: int, limit: int) -> int:
+    return sum(1 for _ in islice(_solutions(candidates, _rules()), limit))
+
+
+def _solutions(candidates: int, rules: list[int]) -> Iterator[int]:
+    compatible, before = _compatible(), None
+    while candidates != before:
+        before, undecided = candidates, []
+        for rule in rules:
+            options = candidates & rule
+            if options.bit_count() > 1:
+                undecided.append(options)
+            elif options:
+                candidates &= compatible[options.bit_length() - 1]
+            else:
+                return
+        rules = undecided
+    if not rules:
+        yield candidates
+        return
+    options = min(rules, key=int.bit_count)
+    while options:
+        choice = options.bit_length() - 1
+        options ^= 1 << choice
+        yield from _solutions(candidates & compatible[choice], rules)
+
+
+def subcanon(puzzle: str) -> str:
+    """Among the morphs whose top band has the least score, the least string, found row by row."""
+    level = {
+        ("", top, tuple(others))
+        for bands in _best_starts(puzzle)
+        for top, *others in _column_orders(bands)
+    }
+    for row in range(9):
+        longer = {step for partial in level for step in _steps(partial, fixed=row < 3)}
+        labelled = {text: _relabelled(text) for text, _, _ in longer}
+        least = min(labelled.values())
+        level = {partial for partial in longer if labelled[partial[0]] == least}
+    return least
+
+
+def _best_starts(puzzle: str) -> set[tuple[_Band, ...]]:
+    """The bands, for each best choice of orientation, order of stacks, and rows of the top band."""
+    starts: dict[tuple[tuple[int, ...], ...], set[tuple[_Band, ...]]] = {}
+    rows = [puzzle[at : at + 9] for at in range(0, 81, 9)]
+    columns = [puzzle[at::9] for at in range(9)]
+    for lines, stacks in product((rows, columns), permutations((0, 3, 6))):
+        moved = ["".join(line[at : at + 3] for at in stacks) for line in lines]
+        score = {row: tuple(3 - row.count(".", at, at + 3) for at in (0, 3, 6)) for row in moved}
+        bands = [tuple(moved[at : at + 3]) for at in (0, 3, 6)]
+        for first, band in enumerate(bands):
+            others = bands[:first] + bands[first + 1 :]
+            is_empty = set("".join(band)) == {"."}
+            tie = min(sorted(map(score.__getitem__, one)) for one in others) if is_empty else []
+            for top in permutations(band):
+                starts.setdefault((*map(score.__getitem__, top), *tie), set()).add((top, *others))
+    return starts[min(starts)]
+
+
+def _column_orders(bands: tuple[_Band, ...]) -> Iterator[list[_Band]]:
+    # The least first row has each segment's blanks before its clues, so no other order can win.
+    first = bands[0][0]
+    inside = [
+        [
+            order
+            for order in permutations(range(at, at + 3))
+            if "." not in "".join(first[column] for column in order).lstrip(".")
+        ]
+        for at in (0, 3, 6)
+    ]
+    for left, middle, right in product(*inside):
+        pick = itemgetter(*left, *middle, *right)
+        yield [tuple("".join(pick(row)) for row in band) for band in bands]
+
+
+def _steps(partial: _Partial, fixed: bool) -> Iterator[_Partial]:
+    text, rest, others = partial
+    if rest:
+        for at in range(1 if fixed else len(rest)):
+            yield text + rest[at], rest[:at] + rest[at + 1 :], others
+    else:
+        for at, band in enumerate(others):
+            yield from _steps((text, band, others[:at] + others[at + 1 :]), fixed)
+
+
+def _relabelled(text: str) -> str:
+    seen = "".join(dict.fromkeys(text.replace(".", "")))
+    return text.translate(str.maketrans(seen, _DIGITS[: len(seen)]))
+
+
+if __name__ == "__main__":
+    for line in sys.stdin:
+        print(fault(line.strip()) or "")

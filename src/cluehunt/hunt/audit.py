@@ -1,0 +1,122 @@
+"""Checks of a campaign's tables. They count again, in their own SQL, what the store keeps count of."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+
+from cluehunt.hunt.schema import IDS_PER_SIZE, KNOWN, NEW, SEED
+from cluehunt.hunt.store import Store
+
+_KEY_BYTES = 41
+
+# Each query gives one row for each fault, to fill in the message.
+_RULES = {
+    "the {} puzzles with {} clues are not numbered from 0 without gaps": f"""
+        SELECT count(*), clues FROM puzzles GROUP BY clues
+        HAVING min(id) != clues * {IDS_PER_SIZE} OR max(id) != min(id) + count(*) - 1""",
+    "the counters for {} clues differ from the puzzles stored": f"""
+        SELECT clues FROM (
+            SELECT clues, 1 AS a, standing = {SEED} AS b, standing = {KNOWN} AS c FROM puzzles
+            UNION ALL SELECT clues, -stored, -seeds, -rediscovered FROM sizes
+        ) GROUP BY clues HAVING sum(a) OR sum(b) OR sum(c)""",
+    "puzzle {}: its standing disagrees with the known lists": f"""
+        SELECT id FROM puzzles WHERE standing NOT IN ({NEW}, {SEED})
+            AND (standing != {KNOWN} OR key NOT IN known)
+        UNION ALL SELECT id FROM known CROSS JOIN puzzles USING (key) WHERE standing = {NEW}""",
+    "puzzle {}: its time is not a time": """
+        SELECT id FROM puzzles WHERE found NOT BETWEEN 0 AND 1e11""",
+    "puzzle {}: its parent {} is missing": """
+        SELECT id, parent FROM puzzles AS child
+        WHERE parent NOTNULL AND NOT EXISTS (SELECT 1 FROM puzzles WHERE id = child.parent)""",
+    "puzzle {}: it is neither a seed nor the result of a move on a parent": f"""
+        SELECT id FROM puzzles
+        WHERE (parent ISNULL) != (move ISNULL) OR (parent ISNULL AND standing != {SEED})""",
+    "puzzle {}: {} found something from it, but is not marked as done": """
+        SELECT parent, move FROM (SELECT DISTINCT parent, move FROM puzzles WHERE parent NOTNULL) AS p
+        WHERE NOT EXISTS (
+            SELECT 1 FROM done WHERE move = p.move AND start <= p.parent AND p.parent < stop)""",
+    "{} is marked as done from {} up to {}, which is not a range of stored puzzles": f"""
+        SELECT move, start, stop FROM done
+        WHERE start >= stop OR start / {IDS_PER_SIZE} != (stop - 1) / {IDS_PER_SIZE}
+            OR start NOT IN (SELECT id FROM puzzles) OR stop - 1 NOT IN (SELECT id FROM puzzles)""",
+    "{} is marked as done twice for puzzle {}": """
+        SELECT move, start FROM (
+            SELECT *, lag(stop) OVER (PARTITION BY move, min_clues ORDER BY start) AS before FROM done
+        ) WHERE start < before""",
+    "{} on {} clues is marked as done for more puzzles than it has run on": f"""
+        SELECT move, clues FROM (
+            SELECT move, start / {IDS_PER_SIZE} AS clues, stop - start AS marks FROM done
+            UNION ALL SELECT move, clues, -runs FROM efforts
+        ) GROUP BY move, clues HAVING sum(marks) > 0""",
+    "the yield of {} on {} clues differs from the finds with {} clues stored": f"""
+        SELECT move, source, clues FROM (
+            SELECT move, parent / {IDS_PER_SIZE} AS source, clues, 1 AS finds
+            FROM puzzles WHERE parent NOTNULL
+            UNION ALL SELECT move, clues, found_clues, -finds FROM yields
+        ) GROUP BY move, source, clues HAVING sum(finds)""",
+}
+
+
+def broken_pages(store: Store) -> list[str]:
+    """SQLite's own check, which also holds the index against the table."""
+    text = "\n".join(row for (row,) in chain(*store.scan("PRAGMA integrity_check")))
+    return [f"damaged: {line}" for line in text.splitlines() if not line.startswith(("ok", "***"))]
+
+
+def broken_rules(store: Store) -> Iterator[str]:
+    for message, query in _RULES.items():
+        yield from (message.format(*row) for part in store.scan(query) for row in part)
+    yield from _wrong_keys(store)
+    yield from _wrong_known_counts(store)
+    yield from _loops(store)
+
+
+def _clue_counts(keys: list[object]) -> list[int]:
+    """-1 for what is not a key."""
+    whole = (
+        key if isinstance(key, bytes) and len(key) == _KEY_BYTES else b"\xff" * _KEY_BYTES
+        for key in keys
+    )
+    pairs = np.frombuffer(b"".join(whole), np.uint8).reshape(-1, _KEY_BYTES)
+    cells = np.hstack([pairs >> 4, pairs & 15])
+    wrong = (cells > 9).any(axis=1) | (cells[:, -1] != 0)
+    counts: list[int] = np.where(wrong, -1, np.count_nonzero(cells, axis=1)).tolist()
+    return counts
+
+
+def _wrong_keys(store: Store) -> Iterator[str]:
+    for part in store.scan("SELECT id, clues, key FROM puzzles"):
+        for (id_, clues, _), count in zip(
+            part, _clue_counts([row[2] for row in part]), strict=True
+        ):
+            if count != clues:
+                yield f"puzzle {id_}: its key is not a puzzle with {clues} clues"
+
+
+def _wrong_known_counts(store: Store) -> Iterator[str]:
+    counted: Counter[int] = Counter()
+    for part in store.scan("SELECT key FROM known"):
+        counted.update(_clue_counts([key for (key,) in part]))
+    if counted.pop(-1, 0):
+        yield "a key of the known lists is not a puzzle"
+    listed = dict(chain(*store.scan("SELECT clues, listed FROM sizes")))
+    for clues in {*counted, *listed}:
+        if counted[clues] != listed.get(clues, 0):
+            yield f"the counter of known puzzles with {clues} clues differs from the known lists"
+
+
+def _loops(store: Store) -> Iterator[str]:
+    """Only parents can lie on a loop. Each round doubles the steps taken from each of them."""
+    parts = store.scan(
+        "SELECT id, iif(typeof(parent) = 'integer', parent, -1) FROM puzzles"
+        " WHERE id IN (SELECT parent FROM puzzles) ORDER BY id"
+    )
+    ids, parents = np.concatenate([np.empty((0, 2), np.int64), *map(np.array, parts)]).T
+    end = len(ids)
+    above = np.append(np.where(np.isin(parents, ids), np.searchsorted(ids, parents), end), end)
+    for _ in range(end.bit_length()):
+        above = above[above]
+    for id_ in ids[np.unique(above)[:-1]]:
+        yield f"puzzle {id_}: it descends from itself"

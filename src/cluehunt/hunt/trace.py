@@ -1,0 +1,50 @@
+"""Where a stored puzzle came from."""
+
+import os
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from numpy.typing import ArrayLike
+
+from cluehunt.batch import as_batch, pack
+from cluehunt.errors import InputError
+from cluehunt.hunt.directory import reading
+from cluehunt.hunt.plan import Step
+from cluehunt.hunt.schema import IDS_PER_SIZE, Damage
+from cluehunt.hunt.store import Row, Store, unpacked
+from cluehunt.puzzle import Puzzle
+
+
+@dataclass(frozen=True)
+class Ancestor:
+    """One puzzle of a lineage, in subcanon form."""
+
+    puzzle: Puzzle
+    move: str | None  # What made it of the one before, named as in `--moves`. None for the seed.
+    found: datetime
+
+
+def trace_puzzle(directory: str | os.PathLike[str], puzzle: ArrayLike) -> list[Ancestor]:
+    """The chain of moves from a seed to `puzzle`, which may be any morph of a stored one."""
+    key = pack(as_batch(Puzzle(puzzle).canon())).tobytes()
+    with reading(Path(directory)) as store:
+        if (id_ := store.id_of(key)) is None:
+            cause = "it holds no morph of that puzzle; `cluehunt export` lists what it holds"
+            raise InputError(f"{directory}: {cause}")
+        return list(map(ancestor, lineage(store, id_)))
+
+
+def lineage(store: Store, id_: int) -> list[Row]:
+    """The seed first."""
+    rows = {id_: store.row(id_)}
+    while (parent := rows[id_].parent) is not None:
+        if parent in rows:
+            raise Damage("a puzzle descends from itself")
+        id_, rows[parent] = parent, store.row(parent)
+    return list(rows.values())[::-1]
+
+
+def ancestor(row: Row) -> Ancestor:
+    move = None if row.parent is None else str(Step(str(row.move), row.parent // IDS_PER_SIZE))
+    return Ancestor(Puzzle(unpacked([row.key])), move, datetime.fromtimestamp(row.found, UTC))

@@ -1,0 +1,100 @@
+"""Whether a campaign can be trusted: first its tables, then its puzzles, by the checker."""
+
+import os
+import random
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from cluehunt import checker
+from cluehunt.errors import CluehuntError
+from cluehunt.hunt import audit
+from cluehunt.hunt.directory import reading
+from cluehunt.hunt.ranking import ranked_counts, top_sizes
+from cluehunt.hunt.schema import DamagedError
+from cluehunt.hunt.store import ids_of_size
+from cluehunt.machine import side_by_side
+
+SAMPLE = 200  # Of each size that is not a top size.
+MOST_FAULTS = 100
+_PUZZLES_PER_PART = 50
+
+
+@dataclass(frozen=True)
+class Verification:
+    """The campaign is sound if `faults` is empty. Counts are by number of clues, best first."""
+
+    faults: list[str]  # The checks stop at 100.
+    stored: dict[int, int]
+    checked: dict[int, int]  # Tested for being minimal and canonical.
+
+
+def verify_campaign(
+    directory: str | os.PathLike[str],
+    *,
+    everything: bool = False,
+    random_seed: int | None = None,
+    threads: int | None = None,
+    on_progress: Callable[[int, int], None] | None = None,
+) -> Verification:
+    """Check a campaign with code that shares nothing with the search. It may be running.
+
+    If its tables are sound, all puzzles of the top sizes and a sample of each other size, or
+    `everything`, are tested. `on_progress` is told how many of how many have been.
+    """
+    path, rng = Path(directory), random.Random(random_seed)
+    try:
+        with reading(path) as store:
+            faults = audit.broken_pages(store) or _first(audit.broken_rules(store))
+            if faults:
+                return Verification(faults, {}, {})
+            stored, top = ranked_counts(store), top_sizes(store)
+    except DamagedError as error:
+        return Verification([str(error)], {}, {})
+    chosen = {
+        clues: ids_of_size(clues, count)
+        if everything or clues in top or count <= SAMPLE
+        else sorted(rng.sample(ids_of_size(clues, count), SAMPLE))
+        for clues, count in stored.items()
+    }
+    checked, total = dict.fromkeys(stored, 0), sum(map(len, chosen.values()))
+    with closing(side_by_side(_check, _parts(path, chosen), threads)) as results:
+        for clues, count, found in results:
+            checked[clues] += count
+            faults += found
+            if on_progress:
+                on_progress(sum(checked.values()), total)
+            if len(faults) >= MOST_FAULTS:
+                break
+    return Verification(_first(faults), stored, checked)
+
+
+def _first(faults: Iterable[str]) -> list[str]:
+    return list(islice(faults, MOST_FAULTS))
+
+
+def _parts(path: Path, chosen: dict[int, Sequence[int]]) -> Iterator[tuple[int, dict[int, str]]]:
+    for clues, ids in chosen.items():
+        for at in range(0, len(ids), _PUZZLES_PER_PART):
+            # One long reading would keep a running hunt from emptying its log.
+            with reading(path) as store:
+                keys = {id_: store.row(id_).key for id_ in ids[at : at + _PUZZLES_PER_PART]}
+            yield clues, {id_: key.hex()[:81].replace("0", ".") for id_, key in keys.items()}
+
+
+def _check(part: tuple[int, dict[int, str]], _: object) -> tuple[int, int, list[str]]:
+    """The checker runs as a process of its own: so it can use a core, and loads no kernel."""
+    clues, puzzles = part
+    command = [sys.executable, "-I", "-S", checker.__file__]
+    text = "\n".join(puzzles.values())
+    done = subprocess.run(command, input=text, capture_output=True, text=True, process_group=0)
+    causes = done.stdout.splitlines()
+    if done.returncode or len(causes) != len(puzzles):
+        raise CluehuntError(f"the checker stopped with status {done.returncode}; run verify again")
+    pairs = zip(puzzles.items(), causes, strict=True)
+    faults = [f"puzzle {id_}: {cause}: {puzzle}" for (id_, puzzle), cause in pairs if cause]
+    return clues, len(puzzles), faults

@@ -1,0 +1,80 @@
+"""What the page shows, read in one view of the campaign. The work is bounded, whatever its size."""
+
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+
+from cluehunt.batch import Batch
+from cluehunt.hunt.directory import reading
+from cluehunt.hunt.queues import Queues
+from cluehunt.hunt.ranking import ranked_counts, seeks_low, top_sizes
+from cluehunt.hunt.schema import KNOWN, NEW, SEED
+from cluehunt.hunt.store import Row, Store, ids_of_size, unpacked
+from cluehunt.hunt.trace import Ancestor, ancestor, lineage
+from cluehunt.hunt.views import Status, latest_plan, status_of
+
+MOST_CURVES = 4
+MOST_POINTS = 500
+MOST_DRAWN = 6
+MOST_IN_GRAPH = 3000
+MOST_STEPS = 500
+
+STANDINGS = {NEW: "new", KNOWN: "known", SEED: "seed"}
+
+Curve = list[tuple[int, int]]  # Unix time, and the puzzles stored by then.
+
+
+@dataclass(frozen=True)
+class Best:
+    standing: str
+    seed: Ancestor
+    moves: int
+    steps: list[Ancestor]  # The last ones, ending in the puzzle itself. None for a seed.
+
+
+@dataclass(frozen=True)
+class Facts:
+    low: bool
+    status: Status
+    sizes: list[int]  # The best first.
+    top_sizes: list[int]
+    curves: dict[int, Curve]
+    best: list[Best]
+    top: Batch  # For the graph.
+    top_standings: list[str]
+
+
+def gather(directory: Path) -> Facts:
+    with reading(directory) as store:
+        counts, sizes = ranked_counts(store), top_sizes(store)
+        newest_first = chain(*(reversed(ids_of_size(clues, counts[clues])) for clues in sizes))
+        top = list(map(store.row, islice(newest_first, MOST_IN_GRAPH)))
+        best = sorted(top, key=lambda row: (sizes.index(row.clues), row.standing))[:MOST_DRAWN]
+        return Facts(
+            low=seeks_low(store),
+            status=status_of(store, Queues(store, latest_plan(store))),
+            sizes=list(counts),
+            top_sizes=sizes,
+            curves={
+                c: _curve(store, ids_of_size(c, counts[c])) for c in list(counts)[:MOST_CURVES]
+            },
+            best=[_best(store, row) for row in best],
+            top=unpacked([row.key for row in top]),
+            top_standings=[STANDINGS[row.standing] for row in top],
+        )
+
+
+def _curve(store: Store, ids: range) -> Curve:
+    """Ids are in the order found, so a few evenly spaced rows give exact points of the curve."""
+    ranks = np.unique(np.linspace(0, len(ids) - 1, MOST_POINTS).round().astype(int)).tolist()
+    # The clock may have been set back.
+    times = np.maximum.accumulate([store.row(ids[rank]).found for rank in ranks]).tolist()
+    return [(time, rank + 1) for time, rank in zip(times, ranks, strict=True)]
+
+
+def _best(store: Store, row: Row) -> Best:
+    seed, *steps = lineage(store, row.id)
+    shown = list(map(ancestor, steps[-MOST_STEPS:]))
+    return Best(STANDINGS[row.standing], ancestor(seed), len(steps), shown)

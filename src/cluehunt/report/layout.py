@@ -1,0 +1,61 @@
+"""Places for a graph's nodes: each cluster keeps its distances as well as it can, in a disc."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cluehunt.batch import Indices
+
+Places = NDArray[np.float64]  # Shape (n, 2). A node takes about one unit of room.
+
+_ROUNDS = 60
+_GAP = 1.6
+_ASPECT = 2.4
+_LEAST_WIDTH = 50
+_GOLDEN_ANGLE = 2.39996
+
+
+def layout(clusters: list[Indices], links: Indices) -> Places:
+    """The clusters, given largest first, fill rows from the top left. Links have shape (m, 2)."""
+    places = np.zeros((sum(map(len, clusters)), 2))
+    own_index = np.zeros(len(places), np.intp)
+    for nodes in clusters:
+        own_index[nodes] = np.arange(len(nodes))
+        inside = own_index[links[np.isin(links[:, 0], nodes)]]
+        places[nodes] = _spread(_hops(len(nodes), inside))
+    boxes = [np.ptp(places[nodes], axis=0) + _GAP for nodes in clusters]
+    area = sum(width * height for width, height in boxes)
+    full_width = max(_LEAST_WIDTH, np.sqrt(area * _ASPECT))
+    x = y = row_height = 0.0
+    for nodes, (width, height) in sorted(zip(clusters, boxes, strict=True), key=lambda p: -p[1][1]):
+        if x and x + width > full_width:
+            x, y = 0.0, y + row_height
+        row_height = row_height if x else height
+        places[nodes] += (x, y + (row_height - height) / 2) - places[nodes].min(axis=0)
+        x += width
+    return places
+
+
+def _hops(count: int, links: Indices) -> NDArray[np.float32]:
+    """The length of the shortest path between each two nodes (Floyd and Warshall)."""
+    hops = np.full((count, count), count, np.int16)
+    hops[links[:, 0], links[:, 1]] = hops[links[:, 1], links[:, 0]] = 1
+    np.fill_diagonal(hops, 0)
+    for via in range(count):
+        np.minimum(hops, hops[:, via, None] + hops[via], out=hops)
+    return hops.astype(np.float32)
+
+
+def _spread(hops: NDArray[np.float32]) -> Places:
+    """Stress majorisation, from a sunflower whose heart is the most central node."""
+    count = len(hops)
+    if count == 1:
+        return np.zeros((1, 2))
+    turns = np.argsort(np.argsort(hops.sum(axis=1)))
+    points = np.sqrt(turns + 0.5) * np.exp(1j * _GOLDEN_ANGLE * turns)
+    for _ in range(_ROUNDS):
+        pull = hops / np.maximum(np.abs(points[:, None] - points), 1e-6)
+        points = (pull.sum(axis=1) * points - pull @ points) / count
+    # Lay the long side flat, and give tight clusters room.
+    points *= np.exp(-0.5j * np.angle((points**2).sum()))
+    points *= max(1.1, 0.55 * np.sqrt(count / np.mean(np.abs(points) ** 2)))
+    return np.column_stack([points.real, points.imag])

@@ -1,0 +1,30 @@
+"""Small campaigns, and ways to look into and spoil them."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+
+import cluehunt
+from cluehunt.batch import as_batch, pack, to_strings
+from helpers import DATA, SEEDS
+
+SAMPLES = DATA / "campaigns"
+SMALL = {"seeds": SEEDS[:12], "moves": "39:2,38:1,twins", "min_clues": 38}
+FIRST_38, FIRST_39 = 38 * 10**12, 39 * 10**12
+
+
+def exported(directory, **options):
+    return to_strings(cluehunt.export_campaign(directory, **options))
+
+
+def query(directory, sql, *values):
+    with closing(sqlite3.connect(directory / "campaign.sqlite")) as connection, connection:
+        return connection.execute(sql, values).fetchall()
+
+
+def key_of(puzzle):
+    return pack(as_batch(puzzle, allow_clashes=True)).tobytes()
+
+
+def copied(source, directory):
+    return shutil.copytree(source, directory, dirs_exist_ok=True)

@@ -1,0 +1,107 @@
+import pytest
+from campaigns import FIRST_38, FIRST_39, exported, key_of, query
+
+import reference
+from cluehunt import campaign_status, run_hunt, verify_campaign
+from cluehunt.hunt import verify
+from helpers import FORTIES, SEEDS, forms, puzzle_of, snapshot
+
+LAST = f"(SELECT max(id) FROM puzzles WHERE id < {FIRST_39} AND standing = 0)"
+
+
+def test_a_sound_campaign_passes_unchanged(run, closed):
+    before, counts = snapshot(closed), campaign_status(closed).counts
+    result = run("verify", closed, "--all")
+    assert result.status == 0
+    assert result.out.splitlines()[1:] == [
+        f"39s: minimal and canonical: all {counts[39]}",
+        f"38s: minimal and canonical: all {counts[38]}",
+        "Sound.",
+    ]
+    assert snapshot(closed) == before
+
+
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [
+        (f"UPDATE puzzles SET id = id + 1000 WHERE id = {LAST}", "without gaps"),
+        (f"DELETE FROM puzzles WHERE id = {LAST}", "counters for 38"),
+        ("UPDATE sizes SET stored = stored + 1 WHERE clues = 39", "counters for 39"),
+        ("UPDATE sizes SET seeds = 0", "counters for 39"),
+        ("UPDATE sizes SET rediscovered = 0", "counters for 38"),
+        ("UPDATE sizes SET listed = 0 WHERE clues = 40", "known puzzles with 40"),
+        ("DELETE FROM known", "standing"),
+        (f"INSERT INTO known SELECT key FROM puzzles WHERE id = {LAST}", "standing"),
+        ("INSERT INTO known VALUES (x'00')", "key of the known lists"),
+        (f"UPDATE puzzles SET parent = 7 WHERE id = {LAST}", "parent 7 is missing"),
+        (f"UPDATE puzzles SET parent = NULL, move = NULL WHERE id = {LAST}", "neither a seed"),
+        (f"UPDATE puzzles SET parent = id WHERE id = {LAST}", "from itself"),
+        (f"UPDATE puzzles SET parent = {FIRST_38} WHERE parent ISNULL", "from itself"),
+        ("DELETE FROM done WHERE move = 'near:2'", "is not marked as done"),
+        ("UPDATE done SET stop = stop + 1", "not a range of stored puzzles"),
+        ("INSERT INTO done SELECT move, min_clues, start + 1, stop FROM done", "done twice"),
+        ("UPDATE efforts SET runs = runs - 1", "more puzzles than it has run on"),
+        ("UPDATE yields SET finds = finds + 1 WHERE move = 'near:2'", "yield of near:2"),
+        (f"UPDATE puzzles SET key = zeroblob(41) WHERE id = {LAST}", "not a puzzle with 38"),
+        (f"UPDATE puzzles SET key = 'text' WHERE id = {LAST}", "not a puzzle with 38"),
+        (f"UPDATE puzzles SET found = 'noon' WHERE id = {LAST}", "its time"),
+    ],
+)
+def test_each_check_of_the_tables_can_fail(run, campaign, change, fault):
+    query(campaign, change)
+    result = run("verify", campaign)
+    assert result.status == 1
+    assert fault in result.out
+    assert "NOT SOUND" in result.out
+
+
+def test_an_index_that_differs_from_the_table_is_found(campaign):
+    key, path = key_of(SEEDS[0]), campaign / "campaign.sqlite"
+    path.write_bytes(
+        path.read_bytes().replace(key, key_of(SEEDS[20])).replace(key_of(SEEDS[20]), key, 1)
+    )
+    assert "missing from index" in verify_campaign(campaign).faults[0]
+
+
+def spoiled(cause):
+    """A puzzle with 39 clues that has this fault."""
+    if cause == "several solutions":
+        return reference.put(FORTIES[0], 80, ".")
+    if cause == "subcanon form":
+        return reference.transpose(SEEDS[0])
+    puzzle = puzzle_of(38)
+    right = next(reference.solutions(puzzle))[0]
+    return reference.put(puzzle, 0, right if cause == "can be spared" else str(int(right) % 9 + 1))
+
+
+@pytest.mark.parametrize(
+    "cause", ["several solutions", "no solution", "can be spared", "subcanon form"]
+)
+def test_each_check_of_a_puzzle_can_fail(run, tmp_path, cause):
+    run_hunt(tmp_path, seeds=SEEDS[:3], seconds=0)
+    query(tmp_path, "UPDATE puzzles SET key = ? WHERE id = ?", key_of(spoiled(cause)), FIRST_39 + 2)
+    result = run("verify", tmp_path)
+    assert result.status == 1
+    assert result.out.startswith(f"puzzle {FIRST_39 + 2}: ")
+    assert f"{cause}: {spoiled(cause)}\nNOT SOUND. Faults: 1.\n" in result.out
+
+
+@pytest.mark.parametrize(
+    ("goal", "checked"),
+    [("high", {40: 2, 39: 3, 38: 1, 30: 1}), ("low", {30: 3, 38: 1, 39: 1, 40: 1})],
+)
+def test_the_top_sizes_follow_the_goal(closed, tmp_path, monkeypatch, goal, checked):
+    small = forms(puzzle_of(30, seed) for seed in range(9))[:3]
+    seeds = [*FORTIES, *SEEDS[:3], *exported(closed, clues=38)[:3], *small]
+    run_hunt(tmp_path, seeds=seeds, seconds=0)
+    query(tmp_path, "REPLACE INTO settings VALUES ('goal', ?)", goal)
+    monkeypatch.setattr(verify, "SAMPLE", 1)
+    progress = []
+    result = verify_campaign(tmp_path, on_progress=lambda *both: progress.append(both))
+    assert list(result.checked.items()) == list(checked.items())
+    assert progress[-1] == (sum(checked.values()),) * 2
+    assert verify_campaign(tmp_path, everything=True).checked == result.stored
+
+
+def test_what_is_not_a_campaign_is_bad_input(run, tmp_path):
+    assert run("verify", tmp_path).status == 2
