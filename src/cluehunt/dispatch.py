@@ -11,6 +11,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from cluehunt.batch import Batch, Indices
+from cluehunt.errors import CluehuntError
 from cluehunt.executors import Executor, Move, Outcome
 
 Label = TypeVar("Label")
@@ -71,7 +72,7 @@ class Dispatcher(Generic[Label]):
     def reports(self, timeout: float) -> Iterator[Report[Label]]:
         """Wait for tasks to end, and report those that have."""
         for future in wait(self._flying, timeout, FIRST_COMPLETED).done:
-            yield self._report(self._flying.pop(future), future.result())
+            yield self._report(self._flying.pop(future), _outcome(future))
 
     def _submit(self, task: Task[Label]) -> None:
         self._flying[self._executor.submit(task.move, task.batch, alone=task.alone)] = task
@@ -87,3 +88,12 @@ class Dispatcher(Generic[Label]):
                 replace(task, batch=task.batch[one], ids=task.ids[one], alone=True)
             )
         return Report(task, outcome, finished, left[:0])
+
+
+def _outcome(future: Future[Outcome]) -> Outcome:
+    try:
+        return future.result()
+    except (CluehuntError, MemoryError):
+        raise
+    except Exception as error:
+        raise CluehuntError(f"a batch failed: {error!r}; if it fails again, report it") from error

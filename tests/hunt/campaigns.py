@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import cluehunt
@@ -28,3 +29,9 @@ def key_of(puzzle):
 
 def copied(source, directory):
     return shutil.copytree(source, directory, dirs_exist_ok=True)
+
+
+def can_unshare(*arguments):
+    """Whether this user may have Linux namespaces of their own."""
+    command = ["unshare", *arguments]
+    return shutil.which("unshare") and not subprocess.run(command, capture_output=True).returncode

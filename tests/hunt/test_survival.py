@@ -3,12 +3,11 @@
 import itertools
 import resource
 import shlex
-import shutil
 import subprocess
 import time
 
 import pytest
-from campaigns import FIRST_39, SMALL, copied, exported, query
+from campaigns import FIRST_39, SMALL, can_unshare, copied, exported, query
 
 from cluehunt import campaign_status, run_hunt, verify_campaign
 from cluehunt.hunt import verify
@@ -58,13 +57,9 @@ def test_kill_9_at_random_moments(tmp_path, rng):
     assert exported(directory) == exported(tmp_path / "whole")
 
 
-def can_mount():
-    command = ["unshare", "-rm", "mount", "-t", "tmpfs", "none", "/mnt"]
-    return shutil.which("unshare") and not subprocess.run(command, capture_output=True).returncode
-
-
-@pytest.mark.skipif(not can_mount(), reason="needs a mount namespace, for a small disk")
 def test_a_full_disk(tmp_path, closed):
+    if not can_unshare("-rm", "mount", "-t", "tmpfs", "none", tmp_path):
+        pytest.skip("needs a mount namespace, for a small disk")
     run_hunt(tmp_path / "start", **SMALL, seconds=0)
     script = f"""
         mkdir disk && mount -t tmpfs -o size=240k none disk && cp -r start disk/c || exit 99

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cluehunt.batch import Batch
+from cluehunt.batch import to_strings
 from cluehunt.hunt.directory import reading
 from cluehunt.hunt.queues import Queues
 from cluehunt.hunt.ranking import ranked_counts, seeks_low, top_sizes
@@ -31,7 +31,7 @@ class Best:
     standing: str
     seed: Ancestor
     moves: int
-    steps: list[Ancestor]  # The last ones, ending in the puzzle itself. None for a seed.
+    steps: list[Ancestor]  # The last ones, ending in the puzzle itself. A seed has none.
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,7 @@ class Facts:
     top_sizes: list[int]
     curves: dict[int, Curve]
     best: list[Best]
-    top: Batch  # For the graph.
-    top_standings: list[str]
+    top: dict[str, str]  # The puzzles of the graph, with their standings.
 
 
 def gather(directory: Path) -> Facts:
@@ -61,8 +60,7 @@ def gather(directory: Path) -> Facts:
                 c: _curve(store, ids_of_size(c, counts[c])) for c in list(counts)[:MOST_CURVES]
             },
             best=[_best(store, row) for row in best],
-            top=unpacked([row.key for row in top]),
-            top_standings=[STANDINGS[row.standing] for row in top],
+            top={to_strings(unpacked([row.key]))[0]: STANDINGS[row.standing] for row in top},
         )
 
 

@@ -1,0 +1,69 @@
+"""Fills in the page."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+import jinja2
+import numpy as np
+
+from cluehunt.batch import to_strings
+from cluehunt.clusters.clustering import cluster
+from cluehunt.hunt.records import RECORD_CLUES
+from cluehunt.report.charts import COLOURS, curves_chart, graph_chart
+from cluehunt.report.facts import MOST_POINTS, Facts, gather
+from cluehunt.report.layout import layout
+
+_KINDS = ("minus:2", "twins")  # The last is drawn on top.
+_MOST_LINKS = 10_000  # Of each kind.
+
+
+class Graph(NamedTuple):
+    svg: str
+    sizes: list[int]  # Of the clusters, the largest first.
+    left_out: int  # Links.
+
+
+def render(directory: Path, threads: int | None) -> str:
+    facts = gather(directory)
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters.update(
+        number="{:,}".format, count=_count, duration=_duration, per_hour=_per_hour
+    )
+    template = environment.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))
+    return template.render(
+        name=directory.resolve().name,
+        now=datetime.now(UTC),
+        facts=facts,
+        curves=curves_chart(facts.curves),
+        graph=_graph(facts, threads),
+        colours=COLOURS,
+        most_points=MOST_POINTS,
+        record_clues=RECORD_CLUES,
+    )
+
+
+def _graph(facts: Facts, threads: int | None) -> Graph:
+    found = cluster(list(facts.top), _KINDS, links=True, threads=threads)
+    clusters = [np.flatnonzero(found.numbers == number) for number in np.unique(found.numbers)]
+    every = np.concatenate([links.pairs for links in found.links])
+    drawn = {one.kind: one.pairs[:: len(one.pairs) // _MOST_LINKS + 1] for one in found.links}
+    standings = [facts.top[puzzle] for puzzle in to_strings(found.puzzles)]
+    svg = graph_chart(layout(clusters, every), standings, drawn)
+    return Graph(svg, list(map(len, clusters)), len(every) - sum(map(len, drawn.values())))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _duration(seconds: float) -> str:
+    units = ((2 * 86400, 86400, "days"), (7200, 3600, "h"), (120, 60, "min"), (0, 1, "s"))
+    return next(f"{seconds / size:,.1f} {unit}" for least, size, unit in units if seconds >= least)
+
+
+def _per_hour(finds: int, seconds: float) -> str:
+    rate = 3600 * finds / max(seconds, 1e-6)
+    return f"{rate:,.0f}/h" if rate >= 10 else f"{rate:.2g}/h"

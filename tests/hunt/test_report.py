@@ -1,0 +1,140 @@
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from campaigns import can_unshare, copied, exported, query
+from playwright.sync_api import sync_playwright
+
+import cluehunt
+from cluehunt import campaign_status, run_hunt, trace_puzzle, write_report
+from cluehunt.report import facts, rendering
+from cluehunt.report.layout import layout
+from helpers import FORTIES, SEEDS, SPARSE, snapshot
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+HOSTILE = '<img src=x onerror=alert(1)> & {{ 7*7 }} "Zoë\'s" $x^$'
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    if not CHROMIUM:
+        pytest.skip("needs Chromium")
+    # The browser's own background traffic gets no names, and where possible no network at all.
+    program = tmp_path_factory.mktemp("browser") / "chromium"
+    command = [*(["unshare", "-rn"] if can_unshare("-rn", "true") else []), CHROMIUM]
+    program.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
+    program.chmod(0o700)
+    with sync_playwright() as playwright:
+        arguments = ["--host-resolver-rules=MAP * ~NOTFOUND"]
+        yield playwright.chromium.launch(executable_path=program, args=arguments)
+
+
+def visit(browser, path):
+    """The page, and every request for another file, message and dialog that it caused."""
+    page, events = browser.new_page(offline=True), []
+    page.on("request", lambda request: request.url == path.as_uri() or events.append(request.url))
+    for kind in ("console", "pageerror", "dialog"):
+        page.on(kind, lambda event: events.append(str(event)))
+    page.goto(path.as_uri())
+    return page, events
+
+
+def test_the_page_in_chromium(browser, closed, tmp_path):
+    directory, path = copied(closed, tmp_path / HOSTILE), tmp_path / "page.html"
+    query(directory, "INSERT INTO efforts VALUES (?, 39, 1, 1)", HOSTILE)
+    write_report(directory, path)
+    page, events = visit(browser, path)
+    status = campaign_status(directory)
+    assert page.inner_text("h1") == HOSTILE
+    assert page.locator("img, script").count() == 0
+    assert [row.split() for row in page.locator("#counts tbody tr").all_inner_texts()] == [
+        [str(n) for n in (c, status.counts[c], status.seeds[c], status.known[c], status.new[c])]
+        for c in (39, 38)
+    ]
+    assert page.locator("#yield tbody th").all_inner_texts() == list(status.moves)
+    assert re.findall(r"\d+ clues", page.text_content("#time svg")) == ["39 clues", "38 clues"]
+    dots = [page.locator(f"#clusters #{standing} use").count() for standing in ("new", "seed")]
+    assert dots == [status.new[39], 12]
+    clusters = cluehunt.cluster(exported(closed, clues=39), ["twins", "minus:2"]).numbers.max()
+    assert f"in {clusters} cluster" in page.inner_text("#clusters")
+
+    best = page.locator("#best article").first
+    puzzle = best.locator("title").text_content()
+    assert puzzle in exported(closed, clues=39, new=True)
+    assert "".join(best.locator("svg text").all_text_contents()) == puzzle.replace(".", "")
+    best.locator("summary").click()
+    chain = [str(one.puzzle) for one in trace_puzzle(closed, puzzle)]
+    assert best.locator("code:visible").all_inner_texts() == chain
+    for width in (1280, 380):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert events == []
+
+
+def test_a_request_would_be_noticed(browser, closed, tmp_path):
+    write_report(closed, path := tmp_path / "page.html")
+    path.write_text(path.read_text().replace("<body>", '<body><img src="other.png">'))
+    assert any("other.png" in event for event in visit(browser, path)[1])
+
+
+def text_of(page):
+    return " ".join(re.sub(r"<[^>]*>", "", page).split())
+
+
+def test_the_best_follow_the_goal(run, tmp_path):
+    run_hunt(tmp_path, seeds=[FORTIES[0], SEEDS[0], SPARSE], seconds=0)
+    for goal, sizes in (("high", ["40", "39"]), ("low", ["22"])):
+        query(tmp_path, "REPLACE INTO settings VALUES ('goal', ?)", goal)
+        page = run("report", tmp_path).out
+        assert re.findall(r"<h3>(\d+) clues", page)[: len(sizes)] == sizes
+        assert f"with {' or '.join(sizes)} clues, in" in text_of(page)
+        assert "No move has been run yet" in page
+
+
+def test_the_page_says_what_it_leaves_out(run, closed, monkeypatch):
+    assert not re.search("Only the best|left out|not drawn", run("report", closed).out)
+    monkeypatch.setattr(facts, "MOST_IN_GRAPH", 13)
+    monkeypatch.setattr(facts, "MOST_STEPS", 1)
+    monkeypatch.setattr(rendering, "_MOST_LINKS", 2)
+    text = text_of(run("report", closed).out)
+    assert f"Only the best and latest 13 of the {campaign_status(closed).counts[39]}" in text
+    assert re.search(r"\d moves? left out.*\d links are not drawn", text)
+
+
+def test_a_curve_has_exact_points(campaign, monkeypatch):
+    query(campaign, "UPDATE puzzles SET found = id % 1000 * 60")
+    monkeypatch.setattr(facts, "MOST_POINTS", 5)
+    curve, count = facts.gather(campaign).curves[38], campaign_status(campaign).counts[38]
+    assert [stored for _, stored in curve[::4]] == [1, count]
+    assert all(time == 60 * (stored - 1) for time, stored in curve)
+
+
+def test_a_layout_keeps_clusters_apart_and_links_short():
+    path, ring = np.arange(30), np.arange(30, 42)
+    links = np.array(
+        [*zip(path, path[1:], strict=False), *zip(ring, np.roll(ring, 1), strict=True)]
+    )
+    places = layout([path, ring, np.array([42]), np.array([43])], links)
+    apart = np.linalg.norm(places[:, None] - places, axis=2) + 99 * np.eye(44)
+    assert apart.min() > 0.6
+    assert apart[links[:, 0], links[:, 1]].max() < 2
+
+
+def test_a_failed_report_changes_nothing(run, campaign, tmp_path):
+    (tmp_path / "old.html").write_text("old")
+    before = snapshot(tmp_path)
+    assert run("report", tmp_path / "missing", "-o", tmp_path / "old.html").status == 2
+    assert run("report", campaign, "-o", campaign / "campaign.sqlite").status == 2
+    assert snapshot(tmp_path) == before
+
+
+def test_without_the_extra_only_the_report_fails(closed):
+    code = "import sys; sys.modules.update(jinja2=None, matplotlib=None); import cluehunt.__main__"
+    result = subprocess.run([sys.executable, "-c", code, "report", closed], capture_output=True)
+    assert result.returncode == 1
+    assert result.stderr.startswith(b"cluehunt: the report needs jinja2")
+    assert b'pip install ".[report]"' in result.stderr
