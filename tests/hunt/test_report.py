@@ -3,6 +3,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -65,7 +66,7 @@ def test_the_page_in_chromium(browser, closed, tmp_path):
     best = page.locator("#best article").first
     puzzle = best.locator("title").text_content()
     assert puzzle in exported(closed, clues=39, new=True)
-    assert "".join(best.locator("svg text").all_text_contents()) == puzzle.replace(".", "")
+    assert "".join(best.locator("g text").all_text_contents()) == puzzle.replace(".", "")
     best.locator("summary").click()
     chain = [str(one.puzzle) for one in trace_puzzle(closed, puzzle)]
     assert best.locator("code:visible").all_inner_texts() == chain
@@ -115,9 +116,7 @@ def test_a_curve_has_exact_points(campaign, monkeypatch):
 
 def test_a_layout_keeps_clusters_apart_and_links_short():
     path, ring = np.arange(30), np.arange(30, 42)
-    links = np.array(
-        [*zip(path, path[1:], strict=False), *zip(ring, np.roll(ring, 1), strict=True)]
-    )
+    links = np.array([*pairwise(path), *pairwise([*ring, ring[0]])])
     places = layout([path, ring, np.array([42]), np.array([43])], links)
     apart = np.linalg.norm(places[:, None] - places, axis=2) + 99 * np.eye(44)
     assert apart.min() > 0.6

@@ -50,7 +50,7 @@ def trace(directory: str, puzzle: str, output: str | None) -> None:
 def _one_puzzle(argument: str) -> Puzzle:
     word = next(iter(argument.split()), "")
     is_typed = len(word) > 1 and set(word) <= {*BLANKS, *"123456789"}
-    if (len(word) == 81 and is_typed) or (is_typed and not Path(word[:200]).is_file()):
+    if is_typed and (len(word) >= 81 or not Path(word).is_file()):
         return Puzzle(word)
     puzzles = Inputs((argument,)).listing().puzzles
     if len(puzzles) != 1:

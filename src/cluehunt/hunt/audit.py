@@ -1,4 +1,4 @@
-"""Checks of a campaign's tables. They count again, in their own SQL, what the store keeps count of."""
+"""Checks of a campaign's tables. What the store keeps count of, they count again."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -34,8 +34,8 @@ _RULES = {
         SELECT id FROM puzzles
         WHERE (parent ISNULL) != (move ISNULL) OR (parent ISNULL AND standing != {SEED})""",
     "puzzle {}: {} found something from it, but is not marked as done": """
-        SELECT parent, move FROM (SELECT DISTINCT parent, move FROM puzzles WHERE parent NOTNULL) AS p
-        WHERE NOT EXISTS (
+        SELECT * FROM (SELECT DISTINCT parent, move FROM puzzles) AS p
+        WHERE parent NOTNULL AND NOT EXISTS (
             SELECT 1 FROM done WHERE move = p.move AND start <= p.parent AND p.parent < stop)""",
     "{} is marked as done from {} up to {}, which is not a range of stored puzzles": f"""
         SELECT move, start, stop FROM done
@@ -43,7 +43,8 @@ _RULES = {
             OR start NOT IN (SELECT id FROM puzzles) OR stop - 1 NOT IN (SELECT id FROM puzzles)""",
     "{} is marked as done twice for puzzle {}": """
         SELECT move, start FROM (
-            SELECT *, lag(stop) OVER (PARTITION BY move, min_clues ORDER BY start) AS before FROM done
+            SELECT *, lag(stop) OVER (PARTITION BY move, min_clues ORDER BY start) AS before
+            FROM done
         ) WHERE start < before""",
     "{} on {} clues is marked as done for more puzzles than it has run on": f"""
         SELECT move, clues FROM (

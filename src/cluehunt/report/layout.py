@@ -8,6 +8,7 @@ from cluehunt.batch import Indices
 Places = NDArray[np.float64]  # Shape (n, 2). A node takes about one unit of room.
 
 _ROUNDS = 60
+_TOUCHING = 0.85
 _GAP = 1.6
 _ASPECT = 2.4
 _LEAST_WIDTH = 50
@@ -58,4 +59,9 @@ def _spread(hops: NDArray[np.float32]) -> Places:
     # Lay the long side flat, and give tight clusters room.
     points *= np.exp(-0.5j * np.angle((points**2).sum()))
     points *= max(1.1, 0.55 * np.sqrt(count / np.mean(np.abs(points) ** 2)))
+    for _ in range(_ROUNDS // 2):
+        # Nodes with the same links fall on one spot; those that touch push each other away.
+        offsets = points[:, None] - points
+        apart = np.maximum(np.abs(offsets), 1e-9)
+        points += (offsets * np.maximum(_TOUCHING / apart - 1, 0)).sum(axis=1) / 3
     return np.column_stack([points.real, points.imag])

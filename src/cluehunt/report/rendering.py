@@ -66,4 +66,4 @@ def _duration(seconds: float) -> str:
 
 def _per_hour(finds: int, seconds: float) -> str:
     rate = 3600 * finds / max(seconds, 1e-6)
-    return f"{rate:,.0f}/h" if rate >= 10 else f"{rate:.2g}/h"
+    return f"{rate:,.0f}" if rate >= 10 else f"{rate:.2g}"
