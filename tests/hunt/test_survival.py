@@ -108,6 +108,8 @@ DAMAGE = {
     "cut in half": lambda data: data[: len(data) // 2],
     "no header": lambda data: bytes(100) + data[100:],
     "the puzzles' first page": lambda data: data[:PAGE] + b"\xff" * PAGE + data[2 * PAGE :],
+    "a column's name": lambda data: data.replace(b"listed INTEGER", b"lifted INTEGER"),
+    "a table's name": lambda data: data.replace(b"tablesizes", b"table\xffizes"),
     "the last page": lambda data: data[:-PAGE] + bytes(PAGE),
 }
 

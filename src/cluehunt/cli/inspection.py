@@ -118,12 +118,12 @@ def _progress() -> Iterator[Callable[[int, int], None]]:
             say(f"tested {done:,} of {total:,} puzzles")
         elif not bar.disable:
             if not bar.total:
-                bar.bar_format, bar.desc = None, ""
+                bar.bar_format = None
                 bar.reset(total)
             bar.update(done - bar.n)
 
-    words = {"desc": "checking the tables", "bar_format": "{desc}", "unit": " puzzles"}
-    with tqdm(**words, leave=False, disable=not sys.stderr.isatty()) as bar:
+    first, hidden = "checking the tables", not sys.stderr.isatty()
+    with tqdm(bar_format=first, unit=" puzzles", leave=False, disable=hidden) as bar:
         yield show
 
 

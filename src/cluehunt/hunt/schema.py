@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from cluehunt.errors import CampaignError, CluehuntError
@@ -92,6 +92,7 @@ def connect(directory: Path, *, writing: bool) -> sqlite3.Connection:
     connection = _open(path, writing)
     try:
         _check_identity(connection, path)
+        _check_tables(connection)
         if writing:
             # With a write-ahead log, NORMAL never corrupts: a power cut loses the last commits.
             connection.execute("PRAGMA journal_mode = WAL")
@@ -112,7 +113,7 @@ def explained(directory: Path) -> Iterator[None]:
         yield
     except sqlite3.Error as error:
         path, code = directory / DATABASE, getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "UTF-8" in str(error):
             cause = f"damaged, or not a campaign ({error}); restore it from a copy"
             raise DamagedError(f"{path}: {cause}") from None
         if code == sqlite3.SQLITE_INTERRUPT:
@@ -136,3 +137,19 @@ def _check_identity(connection: sqlite3.Connection, path: Path) -> None:
     if version > VERSION:
         cause = f"its format is version {version}, and this cluehunt reads up to {VERSION}"
         raise CampaignError(f"{path}: {cause}; upgrade cluehunt")
+
+
+def _check_tables(connection: sqlite3.Connection) -> None:
+    """Users may add tables and indexes of their own."""
+    query = (
+        "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c"
+        " WHERE t.type = 'table'"
+    )
+    with closing(create(Path(":memory:"))) as model:
+        expected = set(model.execute(query))
+    try:
+        is_whole = expected <= set(connection.execute(query))
+    except UnicodeDecodeError:  # SQLite's message quotes the damaged text.
+        is_whole = False
+    if not is_whole:
+        raise Damage("its tables are not a campaign's")

@@ -4,7 +4,7 @@ import os
 import random
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
@@ -77,7 +77,7 @@ def _first(faults: Iterable[str]) -> list[str]:
     return list(islice(faults, MOST_FAULTS))
 
 
-def _parts(path: Path, chosen: dict[int, Sequence[int]]) -> Iterator[tuple[int, dict[int, str]]]:
+def _parts(path: Path, chosen: Mapping[int, Sequence[int]]) -> Iterator[tuple[int, dict[int, str]]]:
     for clues, ids in chosen.items():
         for at in range(0, len(ids), _PUZZLES_PER_PART):
             # One long reading would keep a running hunt from emptying its log.

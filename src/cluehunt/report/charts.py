@@ -1,7 +1,10 @@
 """The page's charts, as SVG. No text of the user's reaches them."""
 
+# mypy: allow-untyped-calls
+
 import io
 from datetime import UTC, datetime
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -26,7 +29,7 @@ COLOURS = {
 _INCHES = 11
 _LEAST_SECONDS = 10
 _SECONDS_PER_DAY = 86400
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "cluehunt",
     "font.family": "sans-serif",
