@@ -1,13 +1,13 @@
 import json
 import signal
 import sqlite3
-from contextlib import closing
 
 import pytest
 
 import cluehunt
 import reference
-from cluehunt import campaign_status, export_campaign, run_hunt
+from campaigns import SMALL, exported, query, runs
+from cluehunt import campaign_status, run_hunt
 from cluehunt.batch import clue_counts, to_strings, unpack
 from cluehunt.hunt.store import Store
 from helpers import (
@@ -22,17 +22,6 @@ from helpers import (
     start,
     wait_until,
 )
-
-SMALL = {"seeds": SEEDS[:12], "moves": "39:2,38:1,twins", "min_clues": 38}
-
-
-def exported(directory, **options):
-    return to_strings(export_campaign(directory, **options))
-
-
-def query(directory, sql):
-    with closing(sqlite3.connect(directory / "campaign.sqlite")) as connection, connection:
-        return connection.execute(sql).fetchall()
 
 
 def closure(seeds, depths, min_clues):
@@ -154,12 +143,6 @@ def test_a_failed_commit_stores_nothing_of_its_batch(tmp_path, small_closure, mo
     assert (status.counts, status.queues["39:2"]) == ({39: 12}, 12)
     run_hunt(tmp_path, **SMALL)
     assert exported(tmp_path) == small_closure
-
-
-def runs(directory):
-    if not (directory / "campaign.sqlite").exists():
-        return 0
-    return sum(move.runs for move in campaign_status(directory).moves.values())
 
 
 def test_a_hunt_survives_every_signal(tmp_path):

@@ -5,10 +5,10 @@ import sys
 
 import numpy as np
 import pytest
-from campaigns import exported
 
 import cluehunt
 import reference
+from campaigns import exported
 from cluehunt import CluehuntError, run_hunt, verify_campaign
 from cluehunt.moves.near import Near
 from helpers import FORTIES, forms
@@ -30,7 +30,7 @@ def test_a_40_is_announced_and_written_down(run, tmp_path):
     assert f"{tmp_path}/records.txt" in result.err
     assert recorded(tmp_path) == [f"{FIND}\t40"]
     assert f"by 40:1 from {SEED}" in (tmp_path / "records.txt").read_text()
-    assert run("convert", tmp_path / "records.txt").out == f"{FIND}\n"
+    assert run("convert", tmp_path / "records.txt").out == f"{FIND}\t40\n"
     assert "1 puzzle with 40 clues</b>" in run("report", tmp_path).out
 
 

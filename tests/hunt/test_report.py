@@ -7,10 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from campaigns import can_unshare, copied, exported, query
 from playwright.sync_api import sync_playwright
 
 import cluehunt
+from campaigns import FIRST_39, can_unshare, copied, exported, query
 from cluehunt import campaign_status, run_hunt, trace_puzzle, write_report
 from cluehunt.report import facts, rendering
 from cluehunt.report.layout import layout
@@ -87,23 +87,23 @@ def text_of(page):
 
 
 def test_the_best_follow_the_goal(run, tmp_path):
-    run_hunt(tmp_path, seeds=[FORTIES[0], SEEDS[0], SPARSE], seconds=0)
     for goal, sizes in (("high", ["40", "39"]), ("low", ["22"])):
-        query(tmp_path, "REPLACE INTO settings VALUES ('goal', ?)", goal)
-        page = run("report", tmp_path).out
+        run_hunt(tmp_path / goal, seeds=[FORTIES[0], SEEDS[0], SPARSE], goal=goal, seconds=0)
+        page = run("report", tmp_path / goal).out
         assert re.findall(r"<h3>(\d+) clues", page)[: len(sizes)] == sizes
         assert f"with {' or '.join(sizes)} clues, in" in text_of(page)
         assert "No move has been run yet" in page
 
 
-def test_the_page_says_what_it_leaves_out(run, closed, monkeypatch):
-    assert not re.search("Only the best|left out|not drawn", run("report", closed).out)
+def test_the_page_says_what_it_leaves_out(run, campaign, monkeypatch):
+    query(campaign, "UPDATE puzzles SET parent = id - 1 WHERE id > ?", FIRST_39 + 11)
+    assert not re.search("Only the best|left out|not drawn", run("report", campaign).out)
     monkeypatch.setattr(facts, "MOST_IN_GRAPH", 13)
     monkeypatch.setattr(facts, "MOST_STEPS", 1)
-    monkeypatch.setattr(rendering, "_MOST_LINKS", 2)
-    text = text_of(run("report", closed).out)
-    assert f"Only the best and latest 13 of the {campaign_status(closed).counts[39]}" in text
-    assert re.search(r"\d moves? left out.*\d links are not drawn", text)
+    monkeypatch.setattr(rendering, "_MOST_LINKS", 1)
+    text = text_of(run("report", campaign).out)
+    assert f"Only the best and latest 13 of the {campaign_status(campaign).counts[39]}" in text
+    assert re.search(r"\d moves? left out.*Links not drawn", text)
 
 
 def test_a_curve_has_exact_points(campaign, monkeypatch):

@@ -85,7 +85,7 @@ class Machine(RuleBasedStateMachine):
             return
         fresh = {}
         for puzzle, parent in zip(finds, parents, strict=True):
-            if size(puzzle) >= min_clues and puzzle not in self.origins:
+            if puzzle not in self.origins:
                 fresh.setdefault(puzzle, (parent, move))
         expected = [(key_of(p), size(p), self.standing(p)) for p in fresh]
         assert sorted(self.commit(work)) == sorted(expected)

@@ -7,8 +7,8 @@ import subprocess
 import time
 
 import pytest
-from campaigns import FIRST_39, SMALL, can_unshare, copied, exported, query
 
+from campaigns import FIRST_39, SMALL, can_unshare, copied, exported, query, runs
 from cluehunt import campaign_status, run_hunt, verify_campaign
 from cluehunt.hunt import verify
 from cluehunt.moves.near import Near
@@ -37,11 +37,13 @@ def test_kill_9_at_random_moments(tmp_path, rng):
     options = ["--moves", "39:2,38:2,twins", "--min-clues", 38, "--seed", tmp_path / "seeds"]
     (tmp_path / "seeds").write_text(lines(*SEEDS[:12]))
     directory, seen, cut_short = tmp_path / "killed", set(), 0
-    for _ in range(8):
+    for attempt in range(8):
         (directory / "campaign.lock").unlink(missing_ok=True)
         with start("hunt", directory, *options, "--threads", 1) as process:
             # From the moment it takes the lock: while creating, recovering, searching or storing.
             wait_until((directory / "campaign.lock").exists)
+            while attempt == 3 and not runs(directory) and process.poll() is None:
+                time.sleep(0.02)
             time.sleep(0.3 * rng.random() ** 2)
             process.kill()
             process.communicate()
@@ -49,9 +51,11 @@ def test_kill_9_at_random_moments(tmp_path, rng):
             # A copy is checked, so that the next hunt meets the log as the kill left it.
             copy = copied(directory, tmp_path / f"copy {process.pid}")
             assert verify_campaign(copy).faults == []
-            assert seen <= (seen := set(exported(copy)))
+            assert seen <= set(exported(copy))
+            seen = set(exported(copy))
             cut_short += is_unfinished(copy)
-    assert cut_short
+    assert cut_short > 1
+    assert runs(directory)
     for name in ("killed", "whole"):
         run_hunt(tmp_path / name, **SMALL | {"moves": options[1]})
     assert exported(directory) == exported(tmp_path / "whole")

@@ -1,10 +1,10 @@
 import pytest
-from campaigns import FIRST_38, FIRST_39, exported, key_of, query
 
 import reference
+from campaigns import FIRST_38, FIRST_39, exported, key_of, query
 from cluehunt import campaign_status, run_hunt, verify_campaign
 from cluehunt.hunt import verify
-from helpers import FORTIES, SEEDS, forms, puzzle_of, snapshot
+from helpers import FORTIES, SEEDS, puzzle_of, snapshot
 
 LAST = f"(SELECT max(id) FROM puzzles WHERE id < {FIRST_39} AND standing = 0)"
 
@@ -88,13 +88,12 @@ def test_each_check_of_a_puzzle_can_fail(run, tmp_path, cause):
 
 @pytest.mark.parametrize(
     ("goal", "checked"),
-    [("high", {40: 2, 39: 3, 38: 1, 30: 1}), ("low", {30: 3, 38: 1, 39: 1, 40: 1})],
+    [("high", {40: 2, 39: 3, 38: 1, 30: 1}), ("low", {30: 2, 38: 1, 39: 1, 40: 1})],
 )
 def test_the_top_sizes_follow_the_goal(closed, tmp_path, monkeypatch, goal, checked):
-    small = forms(puzzle_of(30, seed) for seed in range(9))[:3]
+    small = [puzzle_of(30, index) for index in range(2)]
     seeds = [*FORTIES, *SEEDS[:3], *exported(closed, clues=38)[:3], *small]
-    run_hunt(tmp_path, seeds=seeds, seconds=0)
-    query(tmp_path, "REPLACE INTO settings VALUES ('goal', ?)", goal)
+    run_hunt(tmp_path, seeds=seeds, goal=goal, seconds=0)
     monkeypatch.setattr(verify, "SAMPLE", 1)
     progress = []
     result = verify_campaign(tmp_path, on_progress=lambda *both: progress.append(both))

@@ -4,6 +4,7 @@ import dataclasses
 import json
 import shlex
 from contextlib import closing
+from pathlib import Path
 
 import click
 
@@ -23,6 +24,7 @@ from cluehunt.cli.set_output import SetOutput, with_set_output
 from cluehunt.formats.output import open_output
 from cluehunt.formats.reader import Listing, located
 from cluehunt.hunt.goals import GOALS
+from cluehunt.hunt.records import RECORD_CLUES, RECORDS
 from cluehunt.hunt.runner import HuntResult, run_hunt
 from cluehunt.hunt.views import Status, campaign_status, export_batches
 
@@ -68,7 +70,7 @@ def hunt(
     seeds = Inputs(seed, skip_bad).listing() if seed else Listing([])
     listed = Inputs(known, skip_bad).listing().puzzles if known else None
     options = {"--moves": moves, "--min-clues": min_clues, "--max-clues": max_clues}
-    display, resume = HuntDisplay(), _resume_command(directory, options)
+    display, resume = HuntDisplay(directory), _resume_command(directory, options)
     try:
         with located(seeds), closing(display):
             result = run_hunt(
@@ -123,6 +125,8 @@ def _sum_up(ending: str, status: Status, directory: str, resume: str | None) -> 
     say(f"{ending}\nStored: {counts_line(status)}")
     if best := next((clues for clues, count in status.new.items() if count), None):
         say(f"List the new {best}s: cluehunt export {shlex.quote(directory)} --clues {best} --new")
+    if (records := Path(directory) / RECORDS).exists():
+        say(f"Finds of {RECORD_CLUES} clues or more are in {records}")
     if resume:
         say(f"Resume: {resume}")
 

@@ -5,11 +5,13 @@ import time
 from collections.abc import Iterator
 from contextlib import nullcontext
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
 
 import click
 
 from cluehunt.cli.options import say
+from cluehunt.hunt.records import RECORD_CLUES, RECORDS
 from cluehunt.hunt.runner import Find
 from cluehunt.hunt.views import Status
 
@@ -26,7 +28,8 @@ class HuntDisplay:
     _FIRST_LINE_SECONDS = 5
     _LONGEST_SILENCE = 600
 
-    def __init__(self) -> None:
+    def __init__(self, directory: str) -> None:
+        self._records = Path(directory) / RECORDS
         self._started = time.monotonic()
         self._first: Status | None = None
         self._line_due: float = self._FIRST_LINE_SECONDS
@@ -40,6 +43,8 @@ class HuntDisplay:
         line = f"{find.puzzle}\t{find.puzzle.clue_count}\t{_NOVELTY[find.known]}, by {find.move}"
         with self._bars[0].external_write_mode() if self._bars else nullcontext():
             click.echo(line)
+            if find.puzzle.clue_count >= RECORD_CLUES:
+                say(_banner(find, self._records))
 
     def progress(self, status: Status) -> None:
         self._first = self._first or status
@@ -66,6 +71,13 @@ class HuntDisplay:
         ]
         for bar, line in zip(self._bars, lines, strict=True):
             bar.set_description_str(line)
+
+
+def _banner(find: Find, records: Path) -> str:
+    title = f"A MINIMAL PUZZLE WITH {find.puzzle.clue_count} CLUES, {_NOVELTY[find.known]}"
+    note = f"It passed the independent check, and is saved in {records}"
+    lines = "*" * 81, title, find.puzzle.show(), note, "*" * 81
+    return click.style("\n".join(lines), fg="green", bold=True)
 
 
 def counts_line(status: Status) -> str:

@@ -1,22 +1,16 @@
-"""Which of a campaign's sizes are its best: the most clues, or the fewest if its goal is low."""
+"""Which of a campaign's sizes are its best, by its goal."""
 
-from cluehunt.hunt.plan import top_size
 from cluehunt.hunt.store import Store
-
-
-def seeks_low(store: Store) -> bool:
-    return store.setting("goal") == "low"
+from cluehunt.hunt.views import stored_goal
 
 
 def ranked_counts(store: Store) -> dict[int, int]:
     """How many puzzles of each size are stored, the best size first."""
-    sizes = sorted(store.sizes().items(), reverse=not seeks_low(store))
-    return {clues: size.stored for clues, size in sizes if size.stored}
+    counts = {clues: size.stored for clues, size in store.sizes().items() if size.stored}
+    return {clues: counts[clues] for clues in stored_goal(store).best_first(counts)}
 
 
 def top_sizes(store: Store) -> list[int]:
     """The size that the hunt builds on and any that is better, the best first."""
-    sizes = list(ranked_counts(store))
-    if seeks_low(store):
-        return [clues for clues in sizes if clues <= max(sizes[0], 17)]
-    return [clues for clues in sizes if clues >= top_size(sizes)]
+    goal, sizes = stored_goal(store), ranked_counts(store)
+    return [clues for clues in sizes if clues in goal.down_to(goal.top(sizes))]

@@ -19,6 +19,7 @@ from cluehunt.hunt.directory import exists, reading, writing
 from cluehunt.hunt.goals import Goal, named_goal
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.queues import Queue, Queues
+from cluehunt.hunt.records import keep_records
 from cluehunt.hunt.scheduler import Scheduler
 from cluehunt.hunt.schema import KNOWN
 from cluehunt.hunt.seeds import default_seeds
@@ -79,7 +80,7 @@ def run_hunt(
     A new one has the `goal` "high" unless told "low", and keeps it. Without `seeds` it starts from
     the bundled 39s, or if low, from random minimal puzzles. It ends after `seconds`, once it holds
     a new puzzle of `until` clues or better, or when it is closed under its moves. However it ends,
-    only the batches in flight are lost.
+    only the batches in flight are lost. Finds of 40 clues or more also go to `records.txt` there.
     """
     deadline, path = _deadline(seconds), Path(directory)
     checked_clues(until or 0, "--until")
@@ -88,7 +89,8 @@ def run_hunt(
     prepare = _preparation(plan, seeds, known, random_seed, threads, path)
     with writing(path, prepare) as store, executor:
         scheduler = Scheduler(store, plan.goal, Random(random_seed))
-        return _Hunt(store, plan, scheduler, executor, on_find, on_progress).run(deadline, until)
+        hunt = _Hunt(path, store, plan, scheduler, executor, on_find, on_progress)
+        return hunt.run(deadline, until)
 
 
 def _goal_of(directory: Path, name: str | None) -> Goal:
@@ -143,6 +145,7 @@ def _preparation(
 class _Hunt:
     def __init__(
         self,
+        directory: Path,
         store: Store,
         plan: Plan,
         scheduler: Scheduler,
@@ -150,6 +153,7 @@ class _Hunt:
         on_find: Callable[[Find], None] | None,
         on_progress: Callable[[Status], None] | None,
     ) -> None:
+        self._directory = directory
         self._store = store
         self._plan = plan
         self._queues = Queues(store, plan)
@@ -201,6 +205,7 @@ class _Hunt:
             puzzles=outcome.puzzles[kept],
             parents=task.ids[outcome.sources[kept]],
         )
+        keep_records(self._directory, self._store, work)
         with self._store.transaction():
             stored = self._store.add_work(work)
         task.label.pace.learn(len(task.ids), outcome.cpu_seconds)

@@ -9,7 +9,7 @@ import numpy as np
 from cluehunt.batch import to_strings
 from cluehunt.hunt.directory import reading
 from cluehunt.hunt.queues import Queues
-from cluehunt.hunt.ranking import ranked_counts, seeks_low, top_sizes
+from cluehunt.hunt.ranking import ranked_counts, top_sizes
 from cluehunt.hunt.schema import KNOWN, NEW, SEED
 from cluehunt.hunt.store import Row, Store, ids_of_size, unpacked
 from cluehunt.hunt.trace import Ancestor, ancestor, lineage
@@ -36,9 +36,7 @@ class Best:
 
 @dataclass(frozen=True)
 class Facts:
-    low: bool
     status: Status
-    sizes: list[int]  # The best first.
     top_sizes: list[int]
     curves: dict[int, Curve]
     best: list[Best]
@@ -52,9 +50,7 @@ def gather(directory: Path) -> Facts:
         top = list(map(store.row, islice(newest_first, MOST_IN_GRAPH)))
         best = sorted(top, key=lambda row: (sizes.index(row.clues), row.standing))[:MOST_DRAWN]
         return Facts(
-            low=seeks_low(store),
             status=status_of(store, Queues(store, latest_plan(store))),
-            sizes=list(counts),
             top_sizes=sizes,
             curves={
                 c: _curve(store, ids_of_size(c, counts[c])) for c in list(counts)[:MOST_CURVES]

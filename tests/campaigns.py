@@ -23,6 +23,12 @@ def query(directory, sql, *values):
         return connection.execute(sql, values).fetchall()
 
 
+def runs(directory):
+    if not (directory / "campaign.sqlite").exists():
+        return 0
+    return sum(move.runs for move in cluehunt.campaign_status(directory).moves.values())
+
+
 def key_of(puzzle):
     return pack(as_batch(puzzle, allow_clashes=True)).tobytes()
 
