@@ -3,7 +3,7 @@ import shlex
 import shutil
 import subprocess
 import sys
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
@@ -100,10 +100,17 @@ def test_the_page_says_what_it_leaves_out(run, campaign, monkeypatch):
     assert not re.search("Only the best|left out|not drawn", run("report", campaign).out)
     monkeypatch.setattr(facts, "MOST_IN_GRAPH", 13)
     monkeypatch.setattr(facts, "MOST_STEPS", 1)
-    monkeypatch.setattr(rendering, "_MOST_LINKS", 1)
+    monkeypatch.setattr(rendering, "_thinned", lambda pairs: pairs[:0])
     text = text_of(run("report", campaign).out)
     assert f"Only the best and latest 13 of the {campaign_status(campaign).counts[39]}" in text
     assert re.search(r"\d moves? left out.*Links not drawn", text)
+
+
+def test_thinning_leaves_every_puzzle_a_link(monkeypatch):
+    monkeypatch.setattr(rendering, "_MOST_LINKS", 5)
+    drawn = rendering._thinned(np.array([*combinations(range(20), 2), (20, 21)]))
+    assert set(drawn.ravel()) == set(range(22))
+    assert len(drawn) <= 5 + 22
 
 
 def test_a_curve_has_exact_points(campaign, monkeypatch):

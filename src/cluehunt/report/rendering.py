@@ -7,7 +7,7 @@ from typing import NamedTuple
 import jinja2
 import numpy as np
 
-from cluehunt.batch import to_strings
+from cluehunt.batch import Indices, to_strings
 from cluehunt.clusters.clustering import cluster
 from cluehunt.hunt.records import RECORD_CLUES
 from cluehunt.report.charts import COLOURS, curves_chart, graph_chart
@@ -15,7 +15,7 @@ from cluehunt.report.facts import MOST_POINTS, Facts, gather
 from cluehunt.report.layout import layout
 
 _KINDS = ("minus:2", "twins")  # The last is drawn on top.
-_MOST_LINKS = 10_000  # Of each kind.
+_MOST_LINKS = 10_000  # Of each kind, beside one for each puzzle.
 
 
 class Graph(NamedTuple):
@@ -49,10 +49,16 @@ def _graph(facts: Facts, threads: int | None) -> Graph:
     found = cluster(list(facts.top), _KINDS, links=True, threads=threads)
     clusters = [np.flatnonzero(found.numbers == number) for number in np.unique(found.numbers)]
     every = np.concatenate([links.pairs for links in found.links])
-    drawn = {one.kind: one.pairs[:: len(one.pairs) // _MOST_LINKS + 1] for one in found.links}
+    drawn = {one.kind: _thinned(one.pairs) for one in found.links}
     standings = [facts.top[puzzle] for puzzle in to_strings(found.puzzles)]
     svg = graph_chart(layout(clusters, every), standings, drawn)
     return Graph(svg, list(map(len, clusters)), len(every) - sum(map(len, drawn.values())))
+
+
+def _thinned(pairs: Indices) -> Indices:
+    """Evenly spaced links, and each puzzle's first, so that none seems to stand alone."""
+    firsts = np.unique(pairs, return_index=True)[1] // 2
+    return pairs[np.union1d(firsts, np.arange(0, len(pairs), len(pairs) // _MOST_LINKS + 1))]
 
 
 def _count(number: int, noun: str) -> str:
