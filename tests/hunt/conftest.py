@@ -1,6 +1,6 @@
 import pytest
-from campaigns import SMALL, copied, exported
 
+from campaigns import SMALL, copied, exported
 from cluehunt import run_hunt
 from helpers import FORTIES
 

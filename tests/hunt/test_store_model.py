@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from campaigns import exported, key_of
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 import reference
+from campaigns import exported, key_of
 from cluehunt.batch import as_batch, to_strings
 from cluehunt.hunt import audit
 from cluehunt.hunt.directory import writing

@@ -2,9 +2,9 @@ import time
 from itertools import pairwise
 
 import pytest
-from campaigns import FIRST_38, exported, query
 
 import reference
+from campaigns import FIRST_38, exported, query
 from cluehunt import CampaignError, trace_puzzle
 from helpers import CLASHING, FORTIES, SEEDS, lines
 
