@@ -6,6 +6,7 @@ cost measured then, so policies differ by their choices and not by the machine's
 
 import argparse
 import statistics
+import tempfile
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import closing, suppress
@@ -94,7 +95,15 @@ def new_39s(policy: type[Scheduler], seeds: Batch, seed: int, replay: Replay) ->
             for one in np.random.default_rng(seed).permutation(seeds)[:, None]:
                 store.add_seeds(one)
         with suppress(OutOfTime):
-            hunt = _Hunt(store, Plan(), policy(store, HIGH, Random(seed)), replay, None, None)
+            hunt = _Hunt(
+                Path(tempfile.gettempdir()),
+                store,
+                Plan(),
+                policy(store, HIGH, Random(seed)),
+                replay,
+                None,
+                None,
+            )
             hunt.run(float("inf"), None)
         return store.sizes()[39].new
 

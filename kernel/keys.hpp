@@ -5,11 +5,12 @@
 // cells at a time, in the compiler's own vectors, and the 81st cell by itself.
 #pragma once
 
+#include "bytes.hpp"
+
 namespace cluehunt::VARIANT {
 
 static_assert(std::endian::native == std::endian::little);
 
-using Cells16 = u8 __attribute__((vector_size(16)));
 using Pairs8 = u16 __attribute__((vector_size(16)));  // The same bytes: the first cell is the low.
 using Packed8 = u8 __attribute__((vector_size(8)));
 
@@ -73,10 +74,10 @@ inline Merged merge(Keys left, Keys right, int keep) {
 
 // False unless the 81 characters are all dots and digits from 1 to 9.
 inline bool read_key(const u8* text, Key& key) {
-  Cells16 wrong{};
+  Bytes wrong{};
   for (int at = 0; at < 5; ++at) {
-    const auto characters = load<Cells16>(text + 16 * at);
-    const auto is_clue = Cells16(characters - '1' < 9);
+    const auto characters = load<Bytes>(text + 16 * at);
+    const auto is_clue = Bytes(characters - '1' < 9);
     wrong |= ~is_clue & (characters ^ '.');
     const auto pairs = Pairs8(characters & is_clue & 15);
     const auto packed = __builtin_convertvector(pairs << 4 | pairs >> 8, Packed8);
@@ -85,7 +86,7 @@ inline bool read_key(const u8* text, Key& key) {
   const bool is_clue = u8(text[80] - '1') < 9;
   key[40] = is_clue * (text[80] << 4);
   const auto halves = std::bit_cast<std::array<u64, 2>>(wrong);
-  return !(halves[0] | halves[1]) & (is_clue | (text[80] == '.'));
+  return (halves[0] | halves[1] | (!is_clue && text[80] != '.')) == 0;
 }
 
 // The keys of lines that each hold a puzzle, and after it at most a tab and a number of clues.
@@ -108,12 +109,12 @@ inline std::vector<Key> read_lines(std::span<const u8> text) {
 
 // Writes 81 characters, and returns the number of clues.
 inline int write_cells(const Key& key, u8* text) {
-  Cells16 clues{};
+  Bytes clues{};
   for (int at = 0; at < 5; ++at) {
     const auto packed = __builtin_convertvector(load<Packed8>(&key[8 * at]), Pairs8);
-    const auto cells = Cells16(packed >> 4 | (packed & 15) << 8);
-    const auto is_clue = Cells16(cells != 0);
-    const Cells16 characters = cells + '.' + (is_clue & ('0' - '.'));
+    const auto cells = Bytes(packed >> 4 | (packed & 15) << 8);
+    const auto is_clue = Bytes(cells != 0);
+    const Bytes characters = cells + '.' + (is_clue & ('0' - '.'));
     std::memcpy(text + 16 * at, &characters, 16);
     clues -= is_clue;
   }

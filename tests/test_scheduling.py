@@ -95,12 +95,12 @@ def test_random_seeds_are_minimal_and_repeatable():
 
 
 def test_a_low_hunt_goes_down_from_random_puzzles(run, tmp_path):
-    result = run("hunt", tmp_path, "--goal", "low", "--random-seed", 1, "--until", 22)
+    result = run("hunt", tmp_path, "--goal", "low", "--random-seed", 1, "--until", 21)
     status = campaign_status(tmp_path)
     assert (result.status, status.goal, sum(status.seeds.values())) == (0, "low", 200)
     best = next(iter(status.counts))
-    assert best <= 22
-    assert f"\t{best}\tnew to this campaign" in result.out
+    assert best <= 21
+    assert result.out.splitlines()[-1].split("\t")[1] == str(best)
     assert all(map(reference.is_minimal, to_strings(export_campaign(tmp_path, clues=best))[:3]))
 
 
