@@ -1,4 +1,4 @@
-"""Ways to share out a hunt's time, compared on equal CPU time. About an hour.
+"""Ways to share out a hunt's time, compared on equal CPU time. About half an hour.
 
 Every policy runs in the real hunt. A move that has been run on a puzzle before is replayed, at the
 cost measured then, so policies differ by their choices and not by the machine's noise.
@@ -6,7 +6,6 @@ cost measured then, so policies differ by their choices and not by the machine's
 
 import argparse
 import statistics
-import tempfile
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import closing, suppress
@@ -96,7 +95,7 @@ def new_39s(policy: type[Scheduler], seeds: Batch, seed: int, replay: Replay) ->
                 store.add_seeds(one)
         with suppress(OutOfTime):
             hunt = _Hunt(
-                Path(tempfile.gettempdir()),
+                Path(),
                 store,
                 Plan(),
                 policy(store, HIGH, Random(seed)),
@@ -110,7 +109,7 @@ def new_39s(policy: type[Scheduler], seeds: Batch, seed: int, replay: Replay) ->
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=300, help="CPU time for each run")
+    parser.add_argument("--seconds", type=float, default=100, help="CPU time for each run")
     parser.add_argument("--runs", type=int, default=3, help="for each policy and list of seeds")
     options, bundled = parser.parse_args(), cluehunt.bundled_seeds()
     lists = {"the 175": bundled, "every fifth": bundled[::5], "the last 20": bundled[-20:]}

@@ -29,11 +29,11 @@ def timed(
     command: Sequence[object], stdin: Path | None = None, env: Mapping[str, str] | None = None
 ) -> Timing:
     """Run a command to its end. It must succeed."""
+    # An installed package has its bytecode cached.
+    env = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(env or {})}
     with tempfile.TemporaryFile() as output, (stdin or Path(os.devnull)).open("rb") as source:
         started = time.perf_counter()
-        process = subprocess.Popen(
-            list(map(str, command)), stdin=source, stdout=output, env={**os.environ, **(env or {})}
-        )
+        process = subprocess.Popen(list(map(str, command)), stdin=source, stdout=output, env=env)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)

@@ -24,7 +24,6 @@ NOT_A_CELL = 255
 CELL_OF_BYTE = bytes(
     0 if chr(byte) in BLANKS else byte - 48 if 48 < byte < 58 else NOT_A_CELL for byte in range(256)
 )
-_BYTE_OF_CELL = b".123456789".ljust(256, b"?")
 KEY_BYTES = 41
 
 
@@ -51,7 +50,8 @@ def clue_counts(batch: Batch) -> NDArray[np.uint8]:
 
 def characters(batch: Batch) -> NDArray[np.uint8]:
     """The batch in ASCII, with `.` for a blank."""
-    return np.frombuffer(batch.tobytes().translate(_BYTE_OF_CELL), np.uint8).reshape(-1, 81)
+    cells = batch.reshape(-1, 81)
+    return cells + (cells != 0).view(np.uint8) * np.uint8(ord("0") - ord(".")) + np.uint8(ord("."))
 
 
 def to_strings(batch: Batch) -> list[str]:

@@ -16,16 +16,14 @@ FORMS = {"subcanon": 0, "minlex": 1, "patminlex": 2, "solution": 3, "pattern": 2
 
 def canon(puzzles: Puzzles, form: str = "subcanon", *, threads: int | None = None) -> Batch:
     """The canonical form of each puzzle, in order. A `pattern` has 1 for each clue."""
-    batch, number = _checked(puzzles, form, threads), FORMS[form]
-    forms = map_slices(lambda part, cancel: kernel().canon(part, cancel, number), batch, threads)
-    return forms.clip(max=1) if form == "pattern" else forms
+    return forms_of(as_batch(puzzles), form, threads)
 
 
 def canon_transforms(
     puzzles: Puzzles, form: str = "subcanon", *, threads: int | None = None
 ) -> list[Transform]:
     """For each puzzle, a transform that takes it to its canonical form."""
-    return from_codes(canon_codes(puzzles, form, threads))
+    return from_codes(canon_codes(as_batch(puzzles), form, threads))
 
 
 def automorphisms(puzzles: Puzzles, *, threads: int | None = None) -> NDArray[np.uint32]:
@@ -33,20 +31,28 @@ def automorphisms(puzzles: Puzzles, *, threads: int | None = None) -> NDArray[np
     return map_slices(kernel().automorphisms, as_batch(puzzles), threads)
 
 
-def canon_codes(puzzles: Puzzles, form: str, threads: int | None) -> Codes:
-    batch, number = _checked(puzzles, form, threads), FORMS[form]
+# The functions below take a batch that has been checked.
+
+
+def forms_of(batch: Batch, form: str, threads: int | None) -> Batch:
+    number = _form_number(batch, form, threads)
+    forms = map_slices(lambda part, cancel: kernel().canon(part, cancel, number), batch, threads)
+    return forms.clip(max=1) if form == "pattern" else forms
+
+
+def canon_codes(batch: Batch, form: str, threads: int | None) -> Codes:
+    number = _form_number(batch, form, threads)
     return map_slices(lambda part, stop: kernel().transforms(part, stop, number), batch, threads)
 
 
 def subcanon(batch: Batch, cancel: Cancel) -> Batch:
-    """For moves: on this thread, and without checking the batch."""
+    """For moves: on this thread."""
     return kernel().canon(batch, cancel, FORMS["subcanon"])
 
 
-def _checked(puzzles: Puzzles, form: str, threads: int | None) -> Batch:
+def _form_number(batch: Batch, form: str, threads: int | None) -> int:
     if form not in FORMS:
         raise InputError(f"there is no form {form!r}; choose from: {', '.join(FORMS)}")
-    batch = as_batch(puzzles)
     if form == "solution":
         require_unique(batch, "a puzzle in solution form", threads)
-    return batch
+    return FORMS[form]

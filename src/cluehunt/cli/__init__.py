@@ -3,44 +3,46 @@
 import os
 import signal
 import sys
+from importlib import import_module
 from typing import NoReturn
 
 import click
 
 from cluehunt import __version__
-from cluehunt.cli import (
-    campaigns,
-    climb,
-    contest,
-    drawing,
-    forms,
-    inspection,
-    set_commands,
-    set_operations,
-    speed,
-    studies,
-    verdicts,
-)
-from cluehunt.cli.options import say
 from cluehunt.errors import CluehuntError, InputError
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
+# By module. Only the module of the command that runs is imported.
+_COMMANDS = {
+    "verdicts": "check solve expand depth",
+    "forms": "convert canon morph unavoidable",
+    "drawing": "show",
+    "set_commands": "near minus plus minimize twins swaps",
+    "studies": "distance cluster stats",
+    "set_operations": "union intersect diff",
+    "campaigns": "hunt status export",
+    "climb": "climb",
+    "inspection": "trace verify report",
+    "speed": "bench",
+    "contest": "contest",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in _COMMANDS.values() for name in names.split()]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module, names in _COMMANDS.items():
+            if cmd_name in names.split():
+                command: click.Command = getattr(import_module(f"{__name__}.{module}"), cmd_name)
+                return command
+        return None
+
 
 @click.group(
-    commands=[
-        *verdicts.COMMANDS,
-        *forms.COMMANDS,
-        *drawing.COMMANDS,
-        *set_commands.COMMANDS,
-        *studies.COMMANDS,
-        *set_operations.COMMANDS,
-        *campaigns.COMMANDS,
-        *climb.COMMANDS,
-        *inspection.COMMANDS,
-        *speed.COMMANDS,
-        *contest.COMMANDS,
-    ],
+    cls=_LazyGroup,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="cluehunt")
@@ -49,6 +51,8 @@ def cluehunt() -> None:
 
 
 def main() -> NoReturn:
+    # NumPy would start a thread a core for linear algebra, of which there is none here.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.exit(run(sys.argv[1:]))
 
@@ -88,7 +92,7 @@ def _invoke(arguments: list[str]) -> None:
 
 
 def _fail(status: int, message: str, prefix: str = "cluehunt: ") -> int:
-    say(prefix + message)
+    click.echo(prefix + message, err=True)
     return status
 
 

@@ -151,6 +151,3 @@ def status(directory: str, as_json: bool, output: str | None) -> None:
 def export(directory: str, clues: int | None, new: bool, out: SetOutput) -> None:
     """Print a campaign's puzzles, sorted, in subcanon form."""
     out.print(map(pack, export_batches(directory, clues, new)))
-
-
-COMMANDS = [hunt, status, export]

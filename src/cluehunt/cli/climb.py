@@ -116,6 +116,3 @@ class _Display:
             return f"{done:,} lines"
         left = timedelta(seconds=int((now - since) * (total - done) / (done - before)))
         return f"{done:,} of {total:,} lines, about {left} to go"
-
-
-COMMANDS = [climb]

@@ -280,6 +280,3 @@ def _plain(key: str, value: Value) -> str:
 
 def _label(key: str) -> str:
     return key.replace("part", "part ")
-
-
-COMMANDS = [contest]

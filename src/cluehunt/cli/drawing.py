@@ -52,6 +52,3 @@ def _decoded(tag: bytes) -> str:
         return tag.decode()
     except UnicodeDecodeError:
         return tag.decode("cp1252", "replace")
-
-
-COMMANDS = [show]

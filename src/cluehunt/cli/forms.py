@@ -58,7 +58,7 @@ def canon(
     threads = resources.threads
 
     def columns(batch: Batch) -> list[Column]:
-        forms = symmetry.canon(batch, form, threads=threads)
+        forms = symmetry.forms_of(batch, form, threads)
         fields = [_PATTERN_MARKS[forms] if form == "pattern" else characters(forms)]
         if automorphisms:
             fields.append(words(symmetry.automorphisms(batch, threads=threads).tolist()))
@@ -113,6 +113,3 @@ def _rows(sets: UnavoidableSets) -> list[str]:
         f"{len(cells)}\t{valency}\t{','.join(cells)}"
         for cells, valency in zip(names, sets.valencies.tolist(), strict=True)
     ]
-
-
-COMMANDS = [convert, canon, morph, unavoidable]

@@ -136,6 +136,3 @@ def report(directory: str, output: str | None, resources: Resources) -> None:
     if output is None and sys.stdout.isatty():
         raise click.UsageError("Name the page with -o FILE.html.")
     write_report(directory, output or "-", threads=resources.threads)
-
-
-COMMANDS = [trace, verify, report]

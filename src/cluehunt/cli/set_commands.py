@@ -124,6 +124,3 @@ def swaps(
     """
     search = swaps_search(max_size, min_clues, resources.threads, resources.space)
     print_search(search, inputs, out, stream)
-
-
-COMMANDS = [near, minus, plus, minimize, twins, swaps]

@@ -56,6 +56,3 @@ def _two_or_more(inputs: Inputs) -> tuple[str, ...]:
             "Name two lists or more; - is standard input.", click.get_current_context()
         )
     return inputs.files
-
-
-COMMANDS = [union, intersect, diff]

@@ -24,6 +24,3 @@ def bench(output: str | None, resources: Resources) -> None:
     }
     with open_output(output) as file:
         file.write("".join(f"{name:<17}{value}\n" for name, value in rows.items()).encode())
-
-
-COMMANDS = [bench]

@@ -207,6 +207,3 @@ def _stats_text(found: statistics.Stats) -> str:
         },
     }
     return "\n".join(f"{name:<24}{count:>12,}" for name, count in rows.items())
-
-
-COMMANDS = [distance, cluster, stats]

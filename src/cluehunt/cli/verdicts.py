@@ -89,8 +89,10 @@ def solve(
         raise click.UsageError("--limit goes with --count or --all.")
 
     def counted(batch: Batch) -> list[Column]:
-        counts = solving.count_solutions(batch, limit=limit, threads=resources.threads).tolist()
-        return [characters(batch), words([f"{n}+" if n == limit else n for n in counts])]
+        counts = solving.count_solutions(batch, limit=limit, threads=resources.threads)
+        distinct, which = np.unique(counts, return_inverse=True)
+        texts = words([f"{n}+" if n == limit else n for n in distinct.tolist()])
+        return [characters(batch), texts[which]]
 
     def solved(batch: Batch) -> list[Column]:
         grids, counts = solving.solve(batch, threads=resources.threads)
@@ -142,6 +144,3 @@ def depth(inputs: Inputs, output: str | None, resources: Resources) -> None:
         return [characters(batch), words([_NO_DEPTH.get(depth, depth) for depth in depths])]
 
     print_lines(inputs, output, columns, at_a_time=8 * SLOW)
-
-
-COMMANDS = [check, solve, expand, depth]

@@ -1,0 +1,105 @@
+"""The public API. Each name is imported when it is first used, so commands start quickly."""
+
+from .batch import as_batch
+from .clusters.clustering import Clustering, cluster
+from .clusters.distances import Distance, distance
+from .clusters.links import Links
+from .clusters.statistics import Stats, stats
+from .errors import CampaignError, CluehuntError, InputError, PuzzleError, UnfinishedError
+from .formats.output import write
+from .formats.reader import read
+from .hunt.runner import Find, HuntResult, run_hunt
+from .hunt.seeds import bundled_seeds
+from .hunt.trace import Ancestor, trace_puzzle
+from .hunt.verify import Verification, verify_campaign
+from .hunt.views import MoveStatus, Status, campaign_status, export_campaign
+from .ladder.climb import ClimbResult, climb
+from .moves.minimize import minimize
+from .moves.minus import minus
+from .moves.near import near
+from .moves.plus import Irreducible, plus, plus_multi
+from .moves.swaps import swaps
+from .moves.twins import twins
+from .puzzle import Puzzle
+from .report.page import write_report
+from .sets.operations import diff, intersect, union
+from .solving import (
+    Explanation,
+    Solved,
+    Verdict,
+    check,
+    count_solutions,
+    depth,
+    expand,
+    explain,
+    solve,
+)
+from .speed import Benchmark, bench
+from .symmetry import automorphisms, canon, canon_transforms
+from .transforms import Transform, morph
+from .unavoidable import UnavoidableSets, unavoidable_sets
+
+__version__: str
+
+__all__ = [
+    "Ancestor",
+    "Benchmark",
+    "CampaignError",
+    "ClimbResult",
+    "CluehuntError",
+    "Clustering",
+    "Distance",
+    "Explanation",
+    "Find",
+    "HuntResult",
+    "InputError",
+    "Irreducible",
+    "Links",
+    "MoveStatus",
+    "Puzzle",
+    "PuzzleError",
+    "Solved",
+    "Stats",
+    "Status",
+    "Transform",
+    "UnavoidableSets",
+    "UnfinishedError",
+    "Verdict",
+    "Verification",
+    "as_batch",
+    "automorphisms",
+    "bench",
+    "bundled_seeds",
+    "campaign_status",
+    "canon",
+    "canon_transforms",
+    "check",
+    "climb",
+    "cluster",
+    "count_solutions",
+    "depth",
+    "diff",
+    "distance",
+    "expand",
+    "explain",
+    "export_campaign",
+    "intersect",
+    "minimize",
+    "minus",
+    "morph",
+    "near",
+    "plus",
+    "plus_multi",
+    "read",
+    "run_hunt",
+    "solve",
+    "stats",
+    "swaps",
+    "trace_puzzle",
+    "twins",
+    "unavoidable_sets",
+    "union",
+    "verify_campaign",
+    "write",
+    "write_report",
+]
