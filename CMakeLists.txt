@@ -3,6 +3,7 @@ project(cluehunt LANGUAGES CXX)
 
 # Off for users: a compiler newer than ours must not stop an install over a new warning.
 option(CLUEHUNT_WERROR "Treat warnings as errors" OFF)
+option(CLUEHUNT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -17,6 +18,11 @@ endif()
 
 nanobind_add_module(_kernel NOMINSIZE NB_SUPPRESS_WARNINGS kernel/module.cpp)
 target_compile_options(_kernel PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${CLUEHUNT_WERROR}>:-Werror>)
+if(CLUEHUNT_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_compile_options(_kernel PRIVATE ${sanitizers} -O1 -D_GLIBCXX_ASSERTIONS)
+  target_link_options(_kernel PRIVATE ${sanitizers})
+endif()
 
 # One source, compiled once for each instruction set.
 foreach(variant IN LISTS variants)

@@ -5,7 +5,11 @@ BIN = $(VENV)/bin
 KERNEL = $(wildcard kernel/*.hpp kernel/*.cpp)
 BUILD_OPTIONS = $(if $(WERROR),-C cmake.define.CLUEHUNT_WERROR=ON)
 
-.PHONY: demo install test lint format
+SANITIZED = $(VENV)-sanitized
+KERNEL_TESTS = $(patsubst %,tests/%.py,test_solving test_verdicts test_symmetry test_unavoidable \
+	test_twins test_moves test_near test_clusters sets/test_set_merging)
+
+.PHONY: demo install test sanitize lint format
 
 demo: install
 	$(BIN)/cluehunt hunt demo-campaign --time 1m
@@ -15,6 +19,12 @@ install: $(VENV)/installed$(if $(WERROR),-strictly)
 
 test: install
 	$(BIN)/python -m pytest
+
+# With GCC on Linux. Python itself is not instrumented, so the runtime has to be loaded first.
+sanitize: $(SANITIZED)/installed
+	LD_PRELOAD="$$($(CXX) -print-file-name=libasan.so) $$($(CXX) -print-file-name=libstdc++.so)" \
+	ASAN_OPTIONS=detect_leaks=0 $(SANITIZED)/bin/python -m pytest -p no:cacheprovider \
+		--capture=sys -m "not slow and not heavy" $(KERNEL_TESTS)
 
 lint: $(VENV)/linters
 	$(BIN)/ruff check .
@@ -28,13 +38,17 @@ format: $(VENV)/linters
 	$(BIN)/clang-format -i $(KERNEL)
 
 # The pip that some Pythons bring does not know dependency groups.
-$(BIN)/python:
-	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet "pip>=25.1"
+$(BIN)/python $(SANITIZED)/bin/python:
+	$(PYTHON) -m venv $(@:/bin/python=)
+	$@ -m pip install --quiet "pip>=25.1"
 
 $(VENV)/installed $(VENV)/installed-strictly: pyproject.toml CMakeLists.txt $(KERNEL) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet $(BUILD_OPTIONS) --editable . --group test
 	touch $(VENV)/installed $@
+
+$(SANITIZED)/installed: pyproject.toml CMakeLists.txt $(KERNEL) | $(SANITIZED)/bin/python
+	$| -m pip install --quiet -C cmake.define.CLUEHUNT_SANITIZE=ON --editable . --group kernel-test
+	touch $@
 
 $(VENV)/linters: pyproject.toml | install
 	$(BIN)/python -m pip install --quiet --group lint

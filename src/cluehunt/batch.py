@@ -51,7 +51,8 @@ def clue_counts(batch: Batch) -> NDArray[np.uint8]:
 def characters(batch: Batch) -> NDArray[np.uint8]:
     """The batch in ASCII, with `.` for a blank."""
     cells = batch.reshape(-1, 81)
-    return cells + (cells != 0).view(np.uint8) * np.uint8(ord("0") - ord(".")) + np.uint8(ord("."))
+    text: NDArray[np.uint8] = cells + (cells != 0).view(np.uint8) * (ord("0") - ord(".")) + ord(".")
+    return text
 
 
 def to_strings(batch: Batch) -> list[str]:

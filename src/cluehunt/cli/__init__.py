@@ -40,6 +40,12 @@ class _LazyGroup(click.Group):
                 return command
         return None
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """As click does, but with no summary cut short."""
+        commands = filter(None, (self.get_command(ctx, name) for name in self.list_commands(ctx)))
+        with formatter.section("Commands"):
+            formatter.write_dl([(str(one.name), one.get_short_help_str(200)) for one in commands])
+
 
 @click.group(
     cls=_LazyGroup,
