@@ -92,10 +92,10 @@ def jobs(lists: Path) -> Iterator[Job]:
         return cluehunt.solve(sample("39s-published", 100)(turn)).grids
 
     floor, similar = "near --floor 35", "gridchecker --similar"
-    for size, source, count in (("39s", "39s-thread-175", 1), ("38s", "38s", 8)):
+    for size, source, count in (("39s", "39s-thread-175", 1), ("38s", "38s", 6)):
         puzzles = sample(source, count)
         yield Job(f"floor 35, {size}", puzzles, floor, "p35", same_bytes, 50, {"avx2": 30})
-    yield Job("floor 35, 37s", sample("37s", 80), floor, "p35", same_bytes, 25)
+    yield Job("floor 35, 37s", sample("37s", 60), floor, "p35", same_bytes, 25)
     for name, source, count, depth, target in (
         ("17s", "17s", 200, 1, 5),
         ("hardest", "hardest", 100, 1, 5),
@@ -116,7 +116,7 @@ def jobs(lists: Path) -> Iterator[Job]:
     yield Job("swaps, every size", sample("38s", 8), "swaps", theirs, more_finds, 1)
     theirs = "gridchecker --unav --count --unav12"
     yield Job("unavoidable", grids, "unavoidable --count", theirs, same_totals, 1)
-    sparse, dense = repeated(sample("17s", 49_000), 1_500_000), repeated(subsets, 1_500_000)
+    sparse, dense = repeated(sample("17s", 49_000), 1_200_000), repeated(subsets, 1_200_000)
     for form, peer in (("subcanon",) * 2, ("patminlex",) * 2, ("minlex", "swb01-minlex FILE")):
         for name, puzzles in (("35s", dense), ("17s", sparse)):
             yield Job(f"{form}, {name}", puzzles, f"canon --form {form}", peer, same_forms, 1.5)
