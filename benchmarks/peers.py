@@ -10,6 +10,7 @@ import argparse
 import re
 import shutil
 import statistics
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -20,7 +21,11 @@ import numpy as np
 
 import cluehunt
 from cluehunt.batch import Batch
-from timing import CLUEHUNT, Targets, morphed, spread, timed, with_lists
+from timing import CLUEHUNT, TESTS, Targets, morphed, spread, timed, with_lists
+
+sys.path.insert(0, str(TESTS))
+
+import reference
 
 PEERS = ["p35", "gridchecker", "subcanon", "patminlex", "swb01-minlex", "tdoku-count"]
 PUZZLE = re.compile(rb"[.1-9]{81}")
@@ -44,10 +49,12 @@ def more_finds(ours: bytes, theirs: bytes, given: bytes) -> bool:
     return forms(ours) >= forms(theirs) - forms(given)
 
 
-def same_forms(ours: bytes, theirs: bytes, _given: bytes) -> bool:
-    """Where they differ, the peer's must be a larger morph: swb01's routine misses a few."""
-    pairs = zip(PUZZLE.findall(ours), PUZZLE.findall(theirs), strict=True)
-    return all(a == b or (a < b and forms(a) == forms(b)) for a, b in pairs)
+def same_minlex(ours: bytes, theirs: bytes, given: bytes) -> bool:
+    """swb01's routine errs on a few. On the first of those, brute force must side with us."""
+    rows = list(zip(ours.split(), theirs.split(), given.split(), strict=True))
+    disputed = [(mine, puzzle) for mine, other, puzzle in rows if mine != other]
+    checked = (reference.minlex(puzzle.decode()) == mine.decode() for mine, puzzle in disputed[:5])
+    return len(disputed) < len(rows) / 1000 and all(checked)
 
 
 def same_counts(ours: bytes, theirs: bytes, _given: bytes) -> bool:
@@ -119,7 +126,8 @@ def jobs(lists: Path) -> Iterator[Job]:
     sparse, dense = repeated(sample("17s", 49_000), 1_200_000), repeated(subsets, 1_200_000)
     for form, peer in (("subcanon",) * 2, ("patminlex",) * 2, ("minlex", "swb01-minlex FILE")):
         for name, puzzles in (("35s", dense), ("17s", sparse)):
-            yield Job(f"{form}, {name}", puzzles, f"canon --form {form}", peer, same_forms, 1.5)
+            agree = same_minlex if form == "minlex" else same_bytes
+            yield Job(f"{form}, {name}", puzzles, f"canon --form {form}", peer, agree, 1.5)
     for name, puzzles in (
         ("17s", repeated(sparse, 800_000)),
         ("multi-solution", repeated(sample("multi", 10_000), 800_000)),
@@ -157,12 +165,9 @@ def compare(job: Job, program: str, rounds: int, source: Path, targets: Targets)
 
 
 def duration(seconds: float) -> str:
-    scale, unit = next(
-        pair
-        for pair in ((1, "s"), (1e3, "ms"), (1e6, "us"))
-        if seconds * pair[0] >= 1 or pair[1] == "us"
-    )
-    return f"{seconds * scale:.3g} {unit}"
+    if seconds < 1e-3:
+        return f"{seconds * 1e6:.3g} us"
+    return f"{seconds * 1e3:.3g} ms" if seconds < 1 else f"{seconds:.3g} s"
 
 
 def main() -> None:

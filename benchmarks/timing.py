@@ -76,7 +76,7 @@ class Targets:
 
     def _print(self, name: str, value: str, target: str, met: bool) -> None:
         self.missed += not met
-        print(f"{name:<58}{value:>16}  {target:<22}{'ok' if met else 'MISSED'}", flush=True)
+        print(f"{name:<66}{value:>16}  {target:<22}{'ok' if met else 'MISSED'}", flush=True)
 
 
 def with_lists(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
