@@ -61,6 +61,6 @@ def forms(puzzles, form="subcanon"):
 
 
 def puzzle_of(clues, index=0):
-    """One of three minimal puzzles with 23 to 39 clues."""
+    """One of three minimal puzzles with 19 to 39 clues."""
     listed = (DATA / "minimal-by-size.txt").read_text().split()[::2] + SEEDS
     return [puzzle for puzzle in listed if 81 - puzzle.count(".") == clues][index]
