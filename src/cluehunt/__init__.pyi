@@ -5,7 +5,14 @@ from .clusters.clustering import Clustering, cluster
 from .clusters.distances import Distance, distance
 from .clusters.links import Links
 from .clusters.statistics import Stats, stats
-from .errors import CampaignError, CluehuntError, InputError, PuzzleError, UnfinishedError
+from .errors import (
+    CampaignError,
+    CluehuntError,
+    InputError,
+    PuzzleError,
+    SchedulerError,
+    UnfinishedError,
+)
 from .formats.output import write
 from .formats.reader import read
 from .hunt.runner import Find, HuntResult, run_hunt
@@ -21,6 +28,7 @@ from .moves.plus import Irreducible, plus, plus_multi
 from .moves.swaps import swaps
 from .moves.twins import twins
 from .puzzle import Puzzle
+from .remote.scheduler import DaskScheduler
 from .report.page import write_report
 from .sets.operations import diff, intersect, union
 from .solving import (
@@ -48,6 +56,7 @@ __all__ = [
     "ClimbResult",
     "CluehuntError",
     "Clustering",
+    "DaskScheduler",
     "Distance",
     "Explanation",
     "Find",
@@ -58,6 +67,7 @@ __all__ = [
     "MoveStatus",
     "Puzzle",
     "PuzzleError",
+    "SchedulerError",
     "Solved",
     "Stats",
     "Status",

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -18,16 +18,16 @@ Label = TypeVar("Label")
 
 
 class Pace:
-    """Sizes a move's batches: long enough to hide Python, short enough to lose little."""
+    """Sizes a move's batches, so that each takes the time that suits the executor."""
 
-    SECONDS = 0.2
     MOST = 4096
 
     def __init__(self) -> None:
         self.size = 1
 
-    def learn(self, puzzles: int, seconds: float) -> None:
-        fitting = int(self.SECONDS * puzzles / max(seconds, 1e-6))
+    def learn(self, report: Report[Any]) -> None:
+        puzzles, seconds = len(report.task.ids), report.outcome.cpu_seconds
+        fitting = int(report.best_seconds * puzzles / max(seconds, 1e-6))
         self.size = max(1, min(fitting, 4 * max(self.size, puzzles), self.MOST))
 
 
@@ -46,6 +46,7 @@ class Report(Generic[Label]):
     outcome: Outcome
     finished: Indices  # Ids. One that is in neither array will be reported again.
     refused: Indices
+    best_seconds: float  # For a batch on this executor, as it is now.
 
 
 class Dispatcher(Generic[Label]):
@@ -59,13 +60,9 @@ class Dispatcher(Generic[Label]):
 
     def fill(self) -> bool:
         """Submit what there is room for. False once there is nothing left to wait for."""
-        if any(task.alone for task in self._flying.values()):
-            return True
-        if self._retries:
-            if not self._flying:
-                self._submit(self._retries.popleft())
-            return True
-        while len(self._flying) < self._executor.slots and (task := self._next_task()):
+        while self._has_room():
+            if not (task := self._retries.popleft() if self._retries else self._next_task()):
+                break
             self._submit(task)
         return bool(self._flying)
 
@@ -74,6 +71,12 @@ class Dispatcher(Generic[Label]):
         for future in wait(self._flying, timeout, FIRST_COMPLETED).done:
             yield self._report(self._flying.pop(future), _outcome(future))
 
+    def _has_room(self) -> bool:
+        if self._executor.isolates or not self._flying:
+            return len(self._flying) < self._executor.slots
+        needs_quiet = self._retries or any(task.alone for task in self._flying.values())
+        return not needs_quiet and len(self._flying) < self._executor.slots
+
     def _submit(self, task: Task[Label]) -> None:
         self._flying[self._executor.submit(task.move, task.batch, alone=task.alone)] = task
 
@@ -81,13 +84,13 @@ class Dispatcher(Generic[Label]):
         left = task.ids[outcome.unfinished]
         finished = np.delete(task.ids, outcome.unfinished)
         if task.alone:
-            return Report(task, outcome, finished, left)
+            return Report(task, outcome, finished, left, self._executor.batch_seconds)
         for at in outcome.unfinished:
             one = slice(at, at + 1)
             self._retries.append(
                 replace(task, batch=task.batch[one], ids=task.ids[one], alone=True)
             )
-        return Report(task, outcome, finished, left[:0])
+        return Report(task, outcome, finished, left[:0], self._executor.batch_seconds)
 
 
 def _outcome(future: Future[Outcome]) -> Outcome:

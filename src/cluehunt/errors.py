@@ -34,6 +34,10 @@ class CampaignError(InputError):
     """A directory is not a campaign that can be used now."""
 
 
+class SchedulerError(CluehuntError):
+    """A Dask scheduler cannot be reached or was lost, or its workers cannot finish a batch."""
+
+
 class UnfinishedError(CluehuntError):
     """A search is not complete: it lacks the inputs at `indices`, and found `results` so far."""
 

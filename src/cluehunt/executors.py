@@ -91,14 +91,30 @@ class Move(Protocol):
 class Executor(Protocol):
     @property
     def slots(self) -> int:
-        """How many batches in flight keep it busy."""
+        """How many batches in flight keep it busy. It may change, but is never 0."""
+
+    @property
+    def batch_seconds(self) -> float:
+        """CPU time for a batch: long enough to hide its handling, short enough to lose little."""
+
+    @property
+    def isolates(self) -> bool:
+        """Whether it clears a machine for a batch that is `alone`. If not, the caller must."""
 
     def submit(self, move: Move, batch: Batch, *, alone: bool = False) -> Future[Outcome]:
-        """Start a batch. `alone` promises that no other is in flight: it gets all the memory."""
+        """Start a batch. One that is `alone` gets all the memory of its machine."""
+
+    def __enter__(self) -> Self: ...
+
+    def __exit__(self, *_: object) -> None:
+        """Cancel what is still running."""
 
 
 class ThreadExecutor:
-    """Runs moves on this machine. Leaving its `with` block cancels what is still running."""
+    """Runs moves on this machine."""
+
+    batch_seconds = 0.2
+    isolates = False
 
     def __init__(self, threads: int | None = None, memory: int | None = None) -> None:
         self._threads = thread_count(threads)

@@ -10,6 +10,7 @@ import click
 
 from cluehunt.batch import pack
 from cluehunt.cli.hunt_display import HuntDisplay, counts_line, status_lines
+from cluehunt.cli.machines import scheduler_words, with_scheduler
 from cluehunt.cli.options import (
     Inputs,
     Resources,
@@ -21,12 +22,14 @@ from cluehunt.cli.options import (
     with_skip_bad,
 )
 from cluehunt.cli.set_output import SetOutput, with_set_output
+from cluehunt.errors import SchedulerError
 from cluehunt.formats.output import open_output
 from cluehunt.formats.reader import Listing, located
 from cluehunt.hunt.goals import GOALS
 from cluehunt.hunt.records import RECORD_CLUES, RECORDS
 from cluehunt.hunt.runner import HuntResult, run_hunt
 from cluehunt.hunt.views import Status, campaign_status, export_batches
+from cluehunt.remote.scheduler import DaskScheduler
 
 with_directory = click.argument("directory", metavar="DIR")
 
@@ -46,6 +49,7 @@ with_directory = click.argument("directory", metavar="DIR")
 @with_random_seed
 @with_skip_bad
 @with_resources
+@with_scheduler
 def hunt(
     directory: str,
     seed: tuple[str, ...],
@@ -59,6 +63,7 @@ def hunt(
     random_seed: int | None,
     skip_bad: bool,
     resources: Resources,
+    scheduler: DaskScheduler | None,
 ) -> None:
     """Start or resume the campaign in DIR.
 
@@ -70,7 +75,7 @@ def hunt(
     seeds = Inputs(seed, skip_bad).listing() if seed else Listing([])
     listed = Inputs(known, skip_bad).listing().puzzles if known else None
     options = {"--moves": moves, "--min-clues": min_clues, "--max-clues": max_clues}
-    display, resume = HuntDisplay(directory), _resume_command(directory, options)
+    display, resume = HuntDisplay(directory), _resume_command(directory, options, scheduler)
     try:
         with located(seeds), closing(display):
             result = run_hunt(
@@ -86,19 +91,22 @@ def hunt(
                 random_seed=random_seed,
                 threads=resources.threads,
                 memory=resources.memory,
+                scheduler=scheduler,
                 on_find=display.find,
                 on_progress=display.progress,
             )
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, SchedulerError):
         if display.has_started:
             _sum_up("Interrupted.", campaign_status(directory), directory, resume)
         raise
     _conclude(result, directory, resume)
 
 
-def _resume_command(directory: str, options: dict[str, str | int | None]) -> str:
+def _resume_command(
+    directory: str, options: dict[str, str | int | None], scheduler: DaskScheduler | None
+) -> str:
     given = [str(word) for pair in options.items() if pair[1] is not None for word in pair]
-    return shlex.join(["cluehunt", "hunt", directory, *given])
+    return shlex.join(["cluehunt", "hunt", directory, *given, *scheduler_words(scheduler)])
 
 
 def _conclude(result: HuntResult, directory: str, resume: str) -> None:

@@ -10,9 +10,11 @@ from typing import Any
 
 import click
 
+from cluehunt.cli.machines import scheduler_words, with_scheduler
 from cluehunt.cli.options import Inputs, Resources, say, with_resources
 from cluehunt.formats.reader import located
 from cluehunt.ladder.climb import Climb, ClimbResult
+from cluehunt.remote.scheduler import DaskScheduler
 
 
 @click.command()
@@ -25,6 +27,7 @@ from cluehunt.ladder.climb import Climb, ClimbResult
 @click.option("--no-twins", is_flag=True, help="Do not add the twins of seeds and finds.")
 @click.option("--compress", is_flag=True, help="Write new lists as .zst, as happens if any is one.")
 @with_resources
+@with_scheduler
 def climb(
     directory: str,
     seed: tuple[str, ...],
@@ -33,6 +36,7 @@ def climb(
     no_twins: bool,
     compress: bool,
     resources: Resources,
+    scheduler: DaskScheduler | None,
 ) -> None:
     """Run or resume the ladder in DIR, over the lists N, N.new, N.doingup and N.doneup.
 
@@ -40,7 +44,7 @@ def climb(
     time. Its finds and their twins seed the next pass. Lists made by hand are taken in. Stop it in
     any way: the same command goes on from the last finished part.
     """
-    run = Climb(Path(directory), floor, passes, resources.threads, resources.space)
+    run = Climb(Path(directory), floor, passes, resources.threads, resources.space, scheduler)
     for chunk in Inputs(seed).chunks(tags=False) if seed else ():
         with located(chunk):
             run.add_seeds(chunk.puzzles)
@@ -50,7 +54,8 @@ def climb(
     except KeyboardInterrupt:
         say("Interrupted. The same command goes on from here.")
         raise
-    _sum_up(result, ["cluehunt", "climb", directory, *["--no-twins"] * no_twins])
+    options = ["--no-twins"] * no_twins + scheduler_words(scheduler)
+    _sum_up(result, ["cluehunt", "climb", directory, *options])
 
 
 def _sum_up(result: ClimbResult, again: list[str]) -> None:

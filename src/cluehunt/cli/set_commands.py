@@ -2,6 +2,7 @@
 
 import click
 
+from cluehunt.cli.machines import with_scheduler
 from cluehunt.cli.options import Inputs, Resources, with_inputs, with_max_size, with_resources
 from cluehunt.cli.set_output import SetOutput, print_search, with_set_output, with_stream
 from cluehunt.moves.minimize import minimize_search
@@ -10,6 +11,7 @@ from cluehunt.moves.near import near_move, near_search
 from cluehunt.moves.plus import plus_search
 from cluehunt.moves.swaps import swaps_search
 from cluehunt.moves.twins import twins_search
+from cluehunt.remote.scheduler import DaskScheduler
 
 with_min_clues = click.option(
     "--min-clues", type=int, default=0, metavar="N", help="Leave out smaller results, to save time."
@@ -24,6 +26,7 @@ with_min_clues = click.option(
 @with_stream
 @with_set_output
 @with_resources
+@with_scheduler
 def near(
     inputs: Inputs,
     minus: int | None,
@@ -32,12 +35,14 @@ def near(
     stream: bool,
     out: SetOutput,
     resources: Resources,
+    scheduler: DaskScheduler | None,
 ) -> None:
     """Print every minimal puzzle at {-N,+M} from the inputs.
 
     A deleted clue may come back, so a minimal input is among the results when M is at least N.
     """
-    search = near_search(near_move(minus, plus, floor), resources.threads, resources.space)
+    move = near_move(minus, plus, floor)
+    search = near_search(move, resources.threads, resources.space, scheduler)
     print_search(search, inputs, out, stream)
 
 

@@ -11,7 +11,7 @@ import click
 
 from cluehunt.batch import Keys
 from cluehunt.cli.options import Inputs, bundle, say, with_output
-from cluehunt.errors import CluehuntError
+from cluehunt.errors import CluehuntError, SchedulerError
 from cluehunt.formats.output import is_plain_file, open_output, write_keys
 from cluehunt.formats.reader import located
 from cluehunt.moves.search import Search
@@ -68,7 +68,7 @@ def print_search(
     except KeyboardInterrupt:
         say(f"cluehunt: interrupted. {printer.salvage()}")
         raise
-    except _RefusedError as error:
+    except (_RefusedError, SchedulerError) as error:
         raise CluehuntError(f"{error}\n{printer.salvage()}") from None
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from cluehunt.batch import Puzzles, as_batch, checked_clues, clue_counts, empty_batch, unpack
 from cluehunt.dispatch import Dispatcher, Report, Task
 from cluehunt.errors import CampaignError, InputError
-from cluehunt.executors import Executor, ThreadExecutor
+from cluehunt.executors import Executor
 from cluehunt.hunt.directory import exists, reading, writing
 from cluehunt.hunt.goals import Goal, named_goal
 from cluehunt.hunt.plan import Plan
@@ -26,6 +26,7 @@ from cluehunt.hunt.seeds import default_seeds
 from cluehunt.hunt.store import Store, Stored, Work
 from cluehunt.hunt.views import Status, status_of, stored_goal
 from cluehunt.puzzle import Puzzle
+from cluehunt.remote.scheduler import DaskScheduler, executor_for
 from cluehunt.solving import require_minimal
 from cluehunt.symmetry import canon
 
@@ -72,6 +73,7 @@ def run_hunt(
     random_seed: int | None = None,
     threads: int | None = None,
     memory: int | None = None,
+    scheduler: DaskScheduler | None = None,
     on_find: Callable[[Find], None] | None = None,
     on_progress: Callable[[Status], None] | None = None,
 ) -> HuntResult:
@@ -85,11 +87,11 @@ def run_hunt(
     deadline, path = _deadline(seconds), Path(directory)
     checked_clues(until or 0, "--until")
     plan = Plan(moves, min_clues, max_clues, _goal_of(path, goal))
-    executor = ThreadExecutor(threads, memory)
+    executor = executor_for(scheduler, threads, memory)
     prepare = _preparation(plan, seeds, known, random_seed, threads, path)
-    with writing(path, prepare) as store, executor:
-        scheduler = Scheduler(store, plan.goal, Random(random_seed))
-        hunt = _Hunt(path, store, plan, scheduler, executor, on_find, on_progress)
+    with executor, writing(path, prepare) as store:
+        steering = Scheduler(store, plan.goal, Random(random_seed))
+        hunt = _Hunt(path, store, plan, steering, executor, on_find, on_progress)
         return hunt.run(deadline, until)
 
 
@@ -208,7 +210,7 @@ class _Hunt:
         keep_records(self._directory, self._store, work)
         with self._store.transaction():
             stored = self._store.add_work(work)
-        task.label.pace.learn(len(task.ids), outcome.cpu_seconds)
+        task.label.pace.learn(report)
         self._scheduler.learn(step, outcome.cpu_seconds, [puzzle.clues for puzzle in stored])
         if len(report.refused):
             self._refused[str(step)] = task.move.limit

@@ -16,7 +16,7 @@ from cluehunt.batch import (
     unpack,
 )
 from cluehunt.errors import InputError
-from cluehunt.executors import Executor, ThreadExecutor
+from cluehunt.executors import Executor
 from cluehunt.formats.output import remove_stale_drafts
 from cluehunt.hunt.directory import exists, locked
 from cluehunt.ladder.adoption import Adoption, destination
@@ -25,6 +25,7 @@ from cluehunt.ladder.parts import Parts
 from cluehunt.ladder.passes import Passes
 from cluehunt.ladder.state import State
 from cluehunt.machine import thread_count
+from cluehunt.remote.scheduler import DaskScheduler, executor_for
 from cluehunt.sets.operations import canonical_keys
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.space import Directory, Space
@@ -56,6 +57,7 @@ def climb(
     threads: int | None = None,
     memory: int | None = None,
     tmp: Directory | None = None,
+    scheduler: DaskScheduler | None = None,
     on_progress: Progress | None = None,
 ) -> ClimbResult:
     """Run or resume the ladder in `directory`, until it is closed or for so many `passes`.
@@ -64,7 +66,7 @@ def climb(
     `compress`, new files are zstd. `on_progress` hears the step, its lines done, and their total if
     that is known. However it is stopped, the same call goes on from the last finished part.
     """
-    run = Climb(Path(directory), floor, passes, threads, Space.of(memory, tmp))
+    run = Climb(Path(directory), floor, passes, threads, Space.of(memory, tmp), scheduler)
     if seeds is not None:
         run.add_seeds(as_batch(seeds))
     return run.run(twins, compress, on_progress or (lambda *_: None), warnings.warn)
@@ -78,6 +80,7 @@ class Climb:
         passes: int | None,
         threads: int | None,
         space: Space,
+        scheduler: DaskScheduler | None = None,
     ) -> None:
         if floor is not None:
             checked_clues(floor, "--floor")
@@ -94,6 +97,7 @@ class Climb:
         self._passes = passes
         self._threads = thread_count(threads)
         self._space = space
+        self._scheduler = scheduler
         self._seeds = PuzzleSet(space.share(4))
         self._seed_sizes: set[int] = set()
 
@@ -113,9 +117,10 @@ class Climb:
             )
         # Lists this long belong on the disk that was chosen for them.
         space = Space(self._space.memory // 2, self._space.tmp or str(directory))
+        memory = max(space.memory, _LEAST_FOR_MOVES)
         with (
+            executor_for(self._scheduler, self._threads, memory) as executor,
             locked(directory, _LOCK, "another climb is running there; stop it first"),
-            ThreadExecutor(self._threads, max(space.memory, _LEAST_FOR_MOVES)) as executor,
         ):
             remove_stale_drafts(directory)
             family = Family(directory, State.load(directory), space, compress, progress)

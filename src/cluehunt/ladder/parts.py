@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from cluehunt.batch import Batch, clue_counts, pack, to_strings, unpack
-from cluehunt.errors import CluehuntError
+from cluehunt.errors import CluehuntError, SchedulerError
 from cluehunt.executors import Executor, Move
 from cluehunt.formats.output import remove_stale_drafts, sync_directory, write_keys
 from cluehunt.ladder.family import DOING, NEW, Family, Name, watched
@@ -63,7 +63,7 @@ class Parts:
                 if self._lines >= MOST_LINES or now - saved >= seconds:
                     self._save(marks)
                     saved = time.monotonic()
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, SchedulerError):
             self._save(marks)
             raise
         self._save(marks)

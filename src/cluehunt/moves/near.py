@@ -13,6 +13,7 @@ from cluehunt.errors import InputError
 from cluehunt.executors import Outcome, Workshop
 from cluehunt.machine import kernel
 from cluehunt.moves.search import Search
+from cluehunt.remote.scheduler import DaskScheduler
 from cluehunt.sets.space import Space
 
 if TYPE_CHECKING:
@@ -79,13 +80,15 @@ def near(
     floor: int | None = None,
     threads: int | None = None,
     memory: int | None = None,
+    scheduler: DaskScheduler | None = None,
 ) -> Batch:
     """Every minimal puzzle at {-minus,+plus} from any of `puzzles`, sorted, in subcanon form.
 
     Give `minus`, or the `floor` of clues to delete down to. `plus` is unlimited by default.
     Raises `UnfinishedError` if one puzzle's results need more than `memory` bytes.
     """
-    return near_search(near_move(minus, plus, floor), threads, Space.of(memory)).collect(puzzles)
+    move = near_move(minus, plus, floor)
+    return near_search(move, threads, Space.of(memory), scheduler).collect(puzzles)
 
 
 def near_move(minus: int | None, plus: int | None, floor: int | None) -> Near:
@@ -98,7 +101,9 @@ def near_move(minus: int | None, plus: int | None, floor: int | None) -> Near:
     return Near(minus or 0, ANY if plus is None else min(plus, ANY), floor)
 
 
-def near_search(move: Near, threads: int | None, space: Space) -> Search:
+def near_search(
+    move: Near, threads: int | None, space: Space, scheduler: DaskScheduler | None = None
+) -> Search:
     flag, least = ("--minus", move.minus) if move.floor is None else ("--floor", move.floor)
     require = partial(require_clues, least=least, need=f"{flag} {least}")
-    return Search(move, threads, space, require=require)
+    return Search(move, threads, space, require=require, scheduler=scheduler)

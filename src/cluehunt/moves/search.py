@@ -5,8 +5,9 @@ from functools import partial
 
 from cluehunt.batch import Batch, Keys, Puzzles, as_batch, pack, unpack
 from cluehunt.errors import UnfinishedError
-from cluehunt.executors import Move, ThreadExecutor
+from cluehunt.executors import Move
 from cluehunt.moves.sweep import Sweep
+from cluehunt.remote.scheduler import DaskScheduler, executor_for
 from cluehunt.sets.merging import cut, gathered, without
 from cluehunt.sets.operations import canonical_keys
 from cluehunt.sets.puzzle_set import PuzzleSet
@@ -33,6 +34,7 @@ class Search:
         require: Callable[[Batch], None] = lambda _: None,
         without_inputs: bool = False,
         multi: bool = False,
+        scheduler: DaskScheduler | None = None,
     ) -> None:
         self.move = move
         self.total = 0
@@ -43,7 +45,7 @@ class Search:
         self.space = space
         self._tables = max(space.memory * 3 // 4, 1)
         self._space = space.share(8)
-        self._executor = ThreadExecutor(threads, self._tables)
+        self._executor = executor_for(scheduler, threads, self._tables)
         self._inputs = Spill(space, held=space.memory // 32)
         self._found = PuzzleSet(self._space)
         self._left_out = PuzzleSet(self._space.share(2))

@@ -49,8 +49,7 @@ class Sweep:
         self._batches = batches
         self._total = total
         self._executor = executor
-        least, most = _RESULTS_PER_TASK
-        self._most_results = min(max(memory // executor.slots // _BYTES_PER_RESULT, least), most)
+        self._memory = memory
         self._results_per_source = 1.0
         self._pace = Pace()
         self._next = 0
@@ -84,23 +83,29 @@ class Sweep:
         for batch in self._batches:
             most = self._move.results_per_source(batch) if isinstance(self._move, Divisible) else 0
             while len(batch):
-                size = min(self._size(most), len(batch))
+                room = self._room()
+                size = min(self._size(most, room), len(batch))
                 taken, batch = batch[:size], batch[size:]
                 ids = np.arange(self._next, self._next + size)
                 self._started.update(ids.tolist())
                 self._next += size
                 task = Task(self._move, taken, ids, False, alone=self._total == 1)
-                yield from self._parts(task) if most > self._most_results else [task]
+                yield from self._parts(task, room) if most > room else [task]
 
-    def _size(self, most_per_source: int) -> int:
-        fitting = int(self._most_results / max(self._results_per_source, most_per_source))
+    def _room(self) -> int:
+        """For the results of one task. It shrinks as workers join."""
+        least, most = _RESULTS_PER_TASK
+        return min(max(self._memory // self._executor.slots // _BYTES_PER_RESULT, least), most)
+
+    def _size(self, most_per_source: int, room: int) -> int:
+        fitting = int(room / max(self._results_per_source, most_per_source))
         # Smaller batches at the end keep every thread busy.
         share = -(-(self._total - self._next) // self._executor.slots)
         return max(1, min(self._pace.size, fitting, share))
 
-    def _parts(self, whole: Task[bool]) -> Iterator[Task[bool]]:
+    def _parts(self, whole: Task[bool], size: int) -> Iterator[Task[bool]]:
         assert isinstance(self._move, Divisible)
-        source, size = int(whole.ids[0]), self._most_results
+        source = int(whole.ids[0])
         total = max(self._move.results_per_source(whole.batch), 1)
         for first in range(0, total, size):
             self._dividing = source if first + size < total else None
@@ -110,7 +115,7 @@ class Sweep:
     def _take(self, report: Report[bool]) -> Iterator[Step]:
         task, outcome, finished = report.task, report.outcome, report.finished
         if not task.label:
-            self._pace.learn(len(task.ids), outcome.cpu_seconds)
+            self._pace.learn(report)
             self._results_per_source = max(len(outcome.puzzles) / len(task.ids), 1)
         elif not self._is_last_part(int(task.ids[0])):
             finished = finished[:0]

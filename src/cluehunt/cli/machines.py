@@ -1,0 +1,84 @@
+"""The options that send a command's work to other machines, and the news from those."""
+
+import functools
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from cluehunt.cli.options import Command, say
+from cluehunt.errors import InputError
+from cluehunt.remote.scheduler import DaskScheduler
+
+_FILES = {
+    "tls_ca_file": "The authority that signed the scheduler's certificate.",
+    "tls_cert": "This machine's certificate.",
+    "tls_key": "Its key, if that is in another file.",
+}
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+_OPTIONS = [
+    click.option(
+        "--scheduler", metavar="ADDRESS", help="Run on Dask workers, such as tls://HOST:8786."
+    ),
+    *(click.option(_flag(name), metavar="FILE", help=text) for name, text in _FILES.items()),
+    click.option("--insecure", is_flag=True, help="Allow plain TCP to other machines."),
+]
+
+
+def with_scheduler(command: Command) -> Command:
+    """Adds the options, and passes them as `scheduler`: a `DaskScheduler`, or None."""
+
+    @functools.wraps(command)
+    def bundled(scheduler: str | None, **values: Any) -> None:
+        access = {name: values.pop(name) for name in (*_FILES, "insecure")}
+        if scheduler is None and (stray := next(filter(access.get, access), None)):
+            raise InputError(f"{_flag(stray)} needs --scheduler ADDRESS")
+        with _showing_news():
+            command(
+                **values,
+                scheduler=None if scheduler is None else DaskScheduler(scheduler, **access),
+            )
+
+    decorated: Command = bundled
+    for add in reversed(_OPTIONS):
+        decorated = add(decorated)
+    return decorated
+
+
+def scheduler_words(scheduler: DaskScheduler | None) -> list[str]:
+    """The options again, for a command that resumes."""
+    if scheduler is None:
+        return []
+    words = ["--scheduler", scheduler.address]
+    for name in _FILES:
+        words += [_flag(name), path] if (path := getattr(scheduler, name)) else []
+    return [*words, "--insecure"] if scheduler.insecure else words
+
+
+class _News(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        from tqdm import tqdm
+
+        with tqdm.external_write_mode(sys.stderr):
+            say(f"cluehunt: {record.getMessage()}")
+
+
+@contextmanager
+def _showing_news() -> Iterator[None]:
+    log, handler = logging.getLogger("cluehunt"), _News()
+    level = log.level
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)

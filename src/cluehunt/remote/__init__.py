@@ -1,0 +1,1 @@
+"""Moves on many machines, through Dask distributed. Only `scheduler` imports without Dask."""

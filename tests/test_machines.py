@@ -1,0 +1,303 @@
+"""Against a real scheduler and real workers, all on 127.0.0.1."""
+
+import asyncio
+import signal
+import socket
+import threading
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+from distributed import Client
+
+import cluehunt
+from cluehunt import DaskScheduler, SchedulerError, campaign_status, export_campaign, run_hunt
+from cluehunt.moves.near import Near
+from cluehunt.remote import crew, executor, scheduler
+from cluehunt.remote.scheduler import executor_for
+from dask_cluster import Cluster, make_certificate
+from helpers import SEEDS, SPARSE, lines, snapshot, start, wait_until
+
+SMALL = {"seeds": SEEDS[:12], "moves": "39:2,38:1,twins", "min_clues": 38}
+ENDLESS = {"seeds": [SPARSE], "moves": "22:6"}
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with Cluster(tmp_path_factory.mktemp("cluster")) as cluster:
+        cluster.add_worker(memory="2GB")
+        cluster.add_worker(memory="6GB")
+        with connected(cluster) as workers:
+            wait_until(lambda: workers.slots == 4)
+        yield cluster
+
+
+def connected(cluster):
+    return executor_for(DaskScheduler(cluster.address), None, None)
+
+
+@contextmanager
+def hunting(*arguments):
+    """A hunt may wait for workers for ever, so a test that goes wrong must end it."""
+    with start("hunt", *arguments) as hunt:
+        watchdog = threading.Timer(120, hunt.kill)
+        watchdog.start()
+        try:
+            yield hunt
+        finally:
+            watchdog.cancel()
+            hunt.kill()
+
+
+def runs(directory):
+    if not (directory / "campaign.sqlite").exists():
+        return 0
+    return sum(move.runs for move in campaign_status(directory).moves.values())
+
+
+def read_until(process, words):
+    assert any(words in line for line in process.stderr), f"it never said {words!r}"
+
+
+@pytest.fixture(scope="module")
+def client(cluster):
+    with Client(cluster.address, set_as_default=False) as client:
+        yield client
+
+
+def busy_threads(client):
+    """Those inside a task, even a cancelled one."""
+    return sum(client.run(lambda dask_worker: len(dask_worker.active_threads)).values())
+
+
+def script(steps):
+    """A move for the workers, which cannot import the tests: it travels as code."""
+
+    class Script:
+        def __reduce__(self):
+            return eval, (f"lambda batch, workshop: {steps}",)
+
+    return Script()
+
+
+# Its outcome tells the memory that it was given.
+TELL_MEMORY = "workshop.outcome(batch, batch[:, 0].astype(int) * 0 + workshop.memory, batch[:0, 0])"
+
+
+def test_a_hunt_loses_nothing_with_a_worker_or_the_scheduler(tmp_path, run):
+    directory, moves = tmp_path / "campaign", "39:2,38:1,twins"
+    options = [directory, "--moves", moves, "--min-clues", 38]
+    with (
+        Cluster(tmp_path) as cluster,
+        hunting(*options, "--scheduler", cluster.address) as hunt,
+    ):
+        read_until(hunt, f"waiting for a worker to join {cluster.address}")
+        first, second = cluster.add_worker(), cluster.add_worker()
+        read_until(hunt, "has joined; workers: 2")
+        before = runs(directory)
+        wait_until(lambda: runs(directory) > before)
+        first.kill()
+        read_until(hunt, "has left; workers: 1")
+        before = runs(directory)
+        wait_until(lambda: runs(directory) > before)
+        seen = export_campaign(directory)
+        cluster.scheduler.kill()
+        message = hunt.stderr.read()
+        assert hunt.wait() == 1
+        second.wait(60)
+    assert f"cluehunt: lost the scheduler at {cluster.address}" in message
+    assert f"--min-clues 38 --scheduler {cluster.address}" in message
+    assert "Traceback" not in message
+    assert any(campaign_status(directory).queues.values())
+    assert set(map(bytes, seen)) <= set(map(bytes, export_campaign(directory)))
+    assert run("hunt", *options).status == 0
+    run_hunt(tmp_path / "local", moves=moves, min_clues=38)
+    assert np.array_equal(export_campaign(directory), export_campaign(tmp_path / "local"))
+
+
+def test_every_command_gives_what_threads_give(cluster, run, tmp_path):
+    def results(name, *options):
+        seeds = {"stdin": lines(*SEEDS[:6])}
+        near = run("near", "--minus", 2, *options, **seeds)
+        ladder, campaign = tmp_path / name / "ladder", tmp_path / name / "campaign"
+        climb = run("climb", ladder, "--seed", "-", "--floor", 37, "--passes", 1, *options, **seeds)
+        hunt = run("hunt", campaign, "--seed", "-", "--moves", "39:2,38:swaps", *options, **seeds)
+        for result in (near, climb, hunt):
+            assert result.status == 0
+            assert ("has joined" in result.err) == bool(options)
+        lists = {path.name: path.read_text() for path in ladder.glob("3*")}
+        return near.out, lists, run("export", campaign).out
+
+    local = results("local")
+    assert all(local)
+    assert results("remote", "--scheduler", cluster.address) == local
+
+
+def test_the_functions_take_a_scheduler(cluster, tmp_path, caplog):
+    caplog.set_level("INFO", "cluehunt")
+    remote = {"scheduler": DaskScheduler(cluster.address.removeprefix("tcp://"))}
+    calls = [
+        lambda name, **more: cluehunt.near(SEEDS[:1], minus=2, **more).tolist(),
+        lambda name, **more: run_hunt(tmp_path / f"h{name}", **SMALL, **more).status.counts,
+        lambda name, **more: cluehunt.climb(tmp_path / name, seeds=SEEDS[:1], floor=38, **more),
+    ]
+    for call in calls:
+        caplog.clear()
+        assert call("remote", **remote) == call("local")
+        assert "has joined" in caplog.text
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_stopping_a_hunt_stops_its_workers(cluster, client, tmp_path, stop):
+    run_hunt(tmp_path, seconds=0, **ENDLESS)
+    with hunting(tmp_path, "--moves", ENDLESS["moves"], "--scheduler", cluster.address) as hunt:
+        wait_until(lambda: busy_threads(client))
+        hunt.send_signal(stop)
+        _, message = hunt.communicate()
+    assert hunt.returncode == (130 if stop == signal.SIGINT else -9)
+    assert "Traceback" not in message
+    wait_until(lambda: not busy_threads(client), 20)
+    assert campaign_status(tmp_path).queues == {ENDLESS["moves"]: 1}
+
+
+def test_the_end_of_the_time_stops_the_workers(cluster, client, tmp_path):
+    busy = []
+    result = run_hunt(
+        tmp_path,
+        **ENDLESS,
+        seconds=2,
+        scheduler=DaskScheduler(cluster.address),
+        on_progress=lambda _: busy.append(busy_threads(client)),
+    )
+    assert result.ending == "time"
+    assert any(busy)
+    wait_until(lambda: not busy_threads(client), 20)
+
+
+def test_a_batch_gets_half_of_its_workers_memory(cluster):
+    batch = cluehunt.as_batch(SEEDS[:1])
+    with connected(cluster) as workers:
+        wait_until(lambda: workers.slots == 4)
+
+        def memories(alone):
+            futures = [workers.submit(script(TELL_MEMORY), batch, alone=alone) for _ in range(4)]
+            return {int(future.result().sources[0]) for future in futures}
+
+        assert memories(alone=False) == {10**9, 3 * 10**9}
+        assert memories(alone=True) == {3 * 10**9}
+
+
+def test_a_batch_that_always_fails_ends_the_run(cluster, monkeypatch, caplog):
+    monkeypatch.setattr(crew, "MOST_TRIES", 2)
+    with connected(cluster) as workers:
+        failing = workers.submit(script("1 / 0"), cluehunt.as_batch(SEEDS[:1]))
+        with pytest.raises(SchedulerError, match=r"failed 2 times.*ZeroDivisionError"):
+            failing.result()
+        assert len(workers.submit(Near(1), cluehunt.as_batch(SEEDS[:1])).result().puzzles)
+    assert "failed a batch: ZeroDivisionError" in caplog.text
+
+
+def test_another_version_or_fingerprint_gets_no_work(tmp_path):
+    patch = "from cluehunt.remote import worker\nworker.{} = lambda: 'other'\n"
+    misfits = [
+        patch.format("fingerprint") + "worker.version = lambda: 'cluehunt 0.0.1'",
+        patch.format("fingerprint"),
+        "import sys\nsys.modules['cluehunt'] = None",
+    ]
+    directory = tmp_path / "campaign"
+    with Cluster(tmp_path) as cluster:
+        for preload in misfits:
+            cluster.add_worker("--preload", preload)
+        with hunting(directory, "--scheduler", cluster.address) as hunt:
+            notes = (line for line in hunt.stderr if "cluehunt: worker" in line)
+            objections = lines(*(next(notes) for _ in misfits))
+            hunt.terminate()
+            hunt.communicate()
+        with Client(cluster.address, set_as_default=False) as client:
+            tasks = client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
+    assert objections.count("gets no work") == 3
+    for cause in ("it runs cluehunt 0.0.1; install", "its fingerprint is other", "ModuleNotFound"):
+        assert cause in objections
+    assert tasks == runs(directory) == 0
+
+
+def test_a_scheduler_with_another_version_is_refused(cluster, client, run):
+    swap = "import cluehunt.remote.worker as w; w.version, w.kept = {}, w.version"
+    client.run_on_scheduler(exec, swap.format("lambda: 'cluehunt 0.0.1'"), {})
+    try:
+        result = run("near", "--minus", 1, "--scheduler", cluster.address, stdin=SEEDS[0])
+    finally:
+        client.run_on_scheduler(exec, swap.format("w.kept"), {})
+    assert result.status == 1
+    assert "runs cluehunt 0.0.1; install" in result.err
+
+
+def test_tls_lets_in_only_those_with_a_signed_certificate(tmp_path, run, monkeypatch):
+    ours, theirs = make_certificate(tmp_path, "ours"), make_certificate(tmp_path, "theirs")
+    near, seeds = ["near", "--minus", 2], {"stdin": lines(*SEEDS[:3])}
+    with Cluster(tmp_path, ours) as cluster:
+        cluster.add_worker()
+        assert cluster.address.startswith("tls://127.0.0.1:")
+        result = run(*near, "--scheduler", cluster.address, *ours, **seeds)
+        assert (result.status, result.out) == (0, run(*near, **seeds).out)
+        assert "worker tls://127.0.0.1:" in result.err
+        monkeypatch.setattr(executor, "CONNECT_SECONDS", 0.5)
+        for options in (
+            [cluster.address, *theirs],
+            [cluster.address, *ours[:2], *theirs[2:]],
+            [cluster.address.replace("tls", "tcp")],
+        ):
+            result = run(*near, "--scheduler", *options, **seeds)
+            assert (result.status, result.out) == (1, "")
+            assert "cannot connect to the scheduler" in result.err
+
+
+def test_a_search_keeps_its_results_when_the_scheduler_is_lost(cluster, run, tmp_path, monkeypatch):
+    async def watch_for_a_while(self):
+        watching = asyncio.create_task(watch(self))
+        while len(done) < 3:
+            await asyncio.sleep(0.01)
+        watching.cancel()
+
+    async def counted(*arguments):
+        done.append(await run_batch(*arguments))
+        return done[-1]
+
+    watch, run_batch, done = crew.Crew.watch, crew.Crew.run, []
+    monkeypatch.setattr(crew.Crew, "watch", watch_for_a_while)
+    monkeypatch.setattr(crew.Crew, "run", counted)
+    options = ["--minus", 3, "-o", tmp_path / "out", "--scheduler", cluster.address]
+    result = run("near", *options, stdin=lines(*SEEDS))
+    assert result.status == 1
+    assert "lost the scheduler" in result.err
+    assert "not complete" in result.err
+    assert [path.name for path in tmp_path.iterdir()] == ["out.partial"]
+    assert (tmp_path / "out.partial").read_text()
+
+
+def test_plain_tcp_off_loopback_needs_insecure(cluster, run, tmp_path, monkeypatch):
+    # No test may aim at another host, so 127.0.0.1 stands in for one.
+    monkeypatch.setattr(scheduler, "_is_loopback", lambda _: False)
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = f"127.0.0.1:{server.getsockname()[1]}"
+        for command in (
+            ["hunt", tmp_path / "a"],
+            ["climb", tmp_path / "b"],
+            ["near", "--minus", 1],
+        ):
+            result = run(*command, "--scheduler", address)
+            assert result.status == 2
+            assert "--insecure" in result.err
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+    assert not snapshot(tmp_path)
+    options = ["--minus", 0, "--plus", 0, "--bare", "--scheduler", cluster.address, "--insecure"]
+    assert run("near", *options, stdin=SEEDS[0]).out == lines(SEEDS[0])
+
+
+def test_a_worker_on_plain_tcp_off_loopback_gets_no_work(cluster, monkeypatch, caplog):
+    monkeypatch.setattr(crew, "is_exposed", lambda _: True)
+    with connected(cluster):
+        wait_until(lambda: "waiting for a worker" in caplog.text)
+    assert caplog.text.count("gets no work: it is on the network over plain TCP") == 2

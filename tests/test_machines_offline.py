@@ -1,0 +1,147 @@
+"""What happens before a scheduler is contacted, and the placing of batches. No sockets."""
+
+import asyncio
+import subprocess
+import sys
+from concurrent.futures import Future
+
+import numpy as np
+import pytest
+
+from cluehunt import DaskScheduler, InputError, near
+from cluehunt.dispatch import Dispatcher, Task
+from cluehunt.executors import Outcome
+from cluehunt.remote.roster import Roster, Worker
+from cluehunt.remote.scheduler import full_address, is_exposed
+from dask_cluster import make_certificate
+from helpers import SEEDS, snapshot
+
+FILES = {"tls_ca_file": "ca.pem", "tls_cert": "cert.pem"}
+
+
+@pytest.fixture(autouse=True)
+def no_connection(monkeypatch):
+    monkeypatch.setattr("cluehunt.remote.executor.DaskExecutor.__enter__", pytest.fail)
+
+
+@pytest.mark.parametrize(
+    ("given", "files", "full"),
+    [
+        ("127.0.0.1", {}, "tcp://127.0.0.1:8786"),
+        ("LocalHost:99", {}, "tcp://127.0.0.1:99"),
+        (" tcp://[::1]:99/", {}, "tcp://[::1]:99"),
+        ("node-1.invalid", FILES, "tls://node-1.invalid:8786"),
+    ],
+)
+def test_an_address_is_spelt_out(given, files, full):
+    assert full_address(DaskScheduler(given, **files)) == full
+
+
+@pytest.mark.parametrize(
+    "host",
+    ["node.invalid", "192.0.2.1", "0.0.0.0", "[::]", "127.0.0.1.invalid", "localhost.invalid"],
+)
+def test_only_a_loopback_address_counts_as_this_machine(host):
+    assert is_exposed(f"tcp://{host}:1")
+    assert is_exposed(host)
+    assert not is_exposed(f"tls://{host}:1")
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["", ":8786", "tcp://", "ws://127.0.0.1:1", "127.0.0.1:0", "127.0.0.1:70000", "a@b:1"],
+)
+def test_a_bad_address_is_refused(address):
+    with pytest.raises(InputError, match="is not an address"):
+        DaskScheduler(address, insecure=True)
+
+
+def test_a_bare_string_is_no_scheduler():
+    with pytest.raises(InputError, match=r"cluehunt\.DaskScheduler"):
+        near(SEEDS[:1], minus=1, scheduler="127.0.0.1")
+
+
+def test_bad_options_change_nothing(run, tmp_path):
+    ours, theirs = make_certificate(tmp_path, "ours"), make_certificate(tmp_path, "theirs")
+    (tmp_path / "locked.key").write_text("-----BEGIN ENCRYPTED PRIVATE KEY-----")
+    tls, before = ["--scheduler", "tls://127.0.0.1"], snapshot(tmp_path)
+    for options, cause in [
+        (["--insecure"], "--insecure needs --scheduler"),
+        (ours, "--tls-ca-file needs --scheduler"),
+        (tls, "TLS needs --tls-ca-file and --tls-cert"),
+        (["--scheduler", "tcp://127.0.0.1", *ours], "write tls://"),
+        ([*tls, *ours[:5], tmp_path / "missing.key"], "missing.key: No such file"),
+        ([*tls, *ours[:5], tmp_path / "locked.key"], "locked.key: Dask cannot use a key with a"),
+        ([*tls, *ours[:4], *theirs[4:]], "a certificate and its key"),
+        ([*tls, *ours[:4]], "a certificate and its key"),
+    ]:
+        result = run("hunt", tmp_path / "campaign", *options)
+        assert result.status == 2
+        assert cause in result.err
+    assert snapshot(tmp_path) == before
+
+
+def test_without_dask_the_cure_is_named(run, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    result = run("hunt", tmp_path / "campaign", "--scheduler", "127.0.0.1")
+    assert result.status == 2
+    assert "pip install '.[dask]'" in result.err
+    assert not snapshot(tmp_path)
+
+
+def test_dask_is_not_imported_until_it_is_needed():
+    code = "import sys, cluehunt.cli; sys.exit('dask' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_batch_that_is_alone_clears_only_the_largest_worker():
+    async def scene():
+        roster, placed, ends = Roster(), {}, {}
+
+        async def batch(name):
+            async with roster.place(name == "alone") as worker:
+                placed[name] = worker.address
+                await ends[name].wait()
+
+        async def then(*, start="", end=""):
+            for name in start.split():
+                ends[name] = asyncio.Event()
+                group.create_task(batch(name))
+            for name in end.split():
+                ends[name].set()
+            for _ in range(5):
+                await asyncio.sleep(0)
+            return placed
+
+        async with asyncio.TaskGroup() as group:
+            assert await then(start="a b") == {}
+            roster.add(Worker("small", threads=1, memory=1))
+            roster.add(Worker("large", threads=1, memory=2))
+            assert await then(start="alone c d") == {"a": "small", "b": "large", "c": "small"}
+            assert (await then(end="b"))["alone"] == "large"
+            assert "d" not in placed
+            assert (await then(end="alone"))["d"] == "large"
+            await then(end="a c d")
+
+    asyncio.run(scene())
+
+
+@pytest.mark.parametrize(("isolates", "expected"), [(True, [True]), (False, [])])
+def test_a_retry_waits_for_quiet_only_where_the_executor_cannot_make_it(isolates, expected):
+    futures, alones = [], []
+
+    class Executor:
+        slots, batch_seconds = 2, 1
+
+        def submit(self, move, batch, alone):
+            futures.append(Future())
+            alones.append(alone)
+            return futures[-1]
+
+    Executor.isolates, one = isolates, np.zeros(1, np.intp)
+    dispatcher = Dispatcher(Executor(), lambda: Task(None, np.zeros((1, 81)), one, None))
+    dispatcher.fill()
+    futures[0].set_result(Outcome(None, None, None, unfinished=one, cpu_seconds=0))
+    list(dispatcher.reports(0))
+    dispatcher.fill()
+    assert alones == [False, False, *expected]
