@@ -61,6 +61,8 @@ class Replay:
     """An executor that works at once, and remembers the results of 37 clues or more."""
 
     slots = 1
+    batch_seconds = ThreadExecutor.batch_seconds
+    isolates = False
 
     def __init__(self, executor: ThreadExecutor) -> None:
         self.seconds_left = 0.0

@@ -13,7 +13,7 @@ LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 
 
 class Cluster:
-    """`tls` is a list of --tls options. Logs go to `folder`. The `with` block ends every process."""
+    """`tls` is a list of --tls options. Logs go to `folder`. Leaving `with` ends everything."""
 
     def __init__(self, folder, tls=()):
         self._folder = folder
