@@ -1,6 +1,8 @@
 """Against a real scheduler and real workers, all on 127.0.0.1."""
 
 import asyncio
+import platform
+import resource
 import signal
 import socket
 import threading
@@ -13,6 +15,7 @@ from distributed import Client
 import cluehunt
 from cluehunt import DaskScheduler, SchedulerError, campaign_status, export_campaign, run_hunt
 from cluehunt.moves.near import Near
+from cluehunt.moves.plus import Plus
 from cluehunt.remote import crew, executor, scheduler
 from cluehunt.remote.scheduler import executor_for
 from dask_cluster import Cluster, make_certificate
@@ -26,7 +29,7 @@ ENDLESS = {"seeds": [SPARSE], "moves": "22:6"}
 def cluster(tmp_path_factory):
     with Cluster(tmp_path_factory.mktemp("cluster")) as cluster:
         cluster.add_worker(memory="2GB")
-        cluster.add_worker(memory="6GB")
+        cluster.add_worker(memory="6GB", nanny=True)
         with connected(cluster) as workers:
             wait_until(lambda: workers.slots == 4)
         yield cluster
@@ -185,6 +188,20 @@ def test_a_batch_gets_half_of_its_workers_memory(cluster):
 
         assert memories(alone=False) == {10**9, 3 * 10**9}
         assert memories(alone=True) == {3 * 10**9}
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="it is about glibc's malloc")
+def test_a_worker_under_a_nanny_reuses_its_memory(cluster, client):
+    def faults():
+        usage = client.run(lambda: resource.getrusage(resource.RUSAGE_SELF).ru_minflt)
+        return sum(usage.values())
+
+    subsets = cluehunt.minus(SEEDS[:1], 2)
+    with connected(cluster) as workers:
+        wait_until(lambda: workers.slots == 4)
+        before = faults()
+        workers.submit(Plus(1, multi=True), subsets, alone=True).result()
+    assert faults() - before < 10 * len(subsets)
 
 
 def test_a_batch_that_always_fails_ends_the_run(cluster, monkeypatch, caplog):

@@ -1,8 +1,10 @@
 """What runs on the other machines. A task carries all that it needs, so they share no disk."""
 
 import asyncio
+import ctypes
 import functools
 import hashlib
+import platform
 from concurrent.futures import wait
 from importlib import metadata
 from pathlib import Path
@@ -19,6 +21,7 @@ from cluehunt.machine import memory_limit, thread_count
 
 _POLL_SECONDS = 0.1
 _BENCH_THREADS = 4
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # From malloc.h.
 
 
 @functools.cache
@@ -39,6 +42,7 @@ def fingerprint() -> str:
 
 async def describe(dask_worker: Any) -> dict[str, Any]:
     """Plain types only, so that any version can read the answer."""
+    _keep_freed_memory()
     return {
         "version": version(),
         "fingerprint": await asyncio.to_thread(fingerprint),
@@ -60,6 +64,17 @@ def run_move(move: Move, batch: Batch, alone: bool, expected: tuple[str, str]) -
             if not _is_wanted(worker):
                 raise distributed.Reschedule
         return running.result()
+
+
+def _keep_freed_memory() -> None:
+    """A Dask nanny has glibc give memory back at once, and the page faults cost {+1} a third.
+
+    These are the thresholds that glibc rises to when it is left alone.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        libc.mallopt(_M_TRIM_THRESHOLD, 64 << 20)
 
 
 def _memory(worker: Any) -> int:
