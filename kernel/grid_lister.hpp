@@ -4,8 +4,12 @@
 // templates, keep from the other lists what is disjoint from it and still within budget; repeat.
 // The digit with the fewest clues has no list, and takes the cells left over. Once all the lists
 // fit one word's bits, they are no longer copied, only masked.
+//
+// The lists are short, and most of the time would go to mispredicted branches. So each step is one
+// loop over all the lists, whose length is the same for every template tried.
 #pragma once
 
+#include "paths.hpp"
 #include "sieves.hpp"
 
 namespace cluehunt::VARIANT {
@@ -30,6 +34,8 @@ class GridLister {
     }
     root_.end = all.size();
     sort_by_size(root_);
+    kept_.reserve(all.size() + kMasked);
+    marks_.reserve(all.size() / 16 + 1);
     for (int w = 0; w < Words; ++w) {
       stack_[w].reserve(kLevels * (all.size() + kMasked));
       for (u32 at = 0; at < all.size(); ++at) stack_[w][at] = all[at].words[w];
@@ -66,7 +72,7 @@ class GridLister {
 
  private:
   static constexpr int kLevels = 8;
-  static constexpr u32 kMasked = 64;
+  static constexpr u32 kMasked = 64, kEnds = 16, kQueued = 64;
 
   struct List {
     u32 begin, size;
@@ -76,9 +82,33 @@ class GridLister {
   // The lists lie side by side on the stack, from `begin` to `end`.
   struct Node {
     Bits chosen{};
-    List lists[kLevels];  // Shortest first.
+    List lists[kLevels] = {};  // Shortest first.
     int count = 0;
     u32 begin = 0, end = 0;
+  };
+
+  // Of sixteen templates: those that fit, and how many did before them.
+  struct Marks {
+    u32 bits, before;
+  };
+
+  // A node's lists as fields of one word.
+  struct Fields {
+    u64 of_list[kLevels];
+    u64 tops[kLevels], rests[kLevels];  // Of the lists from this one on: the top bit, the others.
+
+    explicit Fields(const Node& node) {
+      u64 top = 0, all = 0;
+      for (int i = node.count - 1; i >= 0; --i) {
+        of_list[i] = ~u64{0} >> (64 - node.lists[i].size) << (node.lists[i].begin - node.begin);
+        tops[i] = top |= of_list[i] & ~(of_list[i] >> 1);
+        rests[i] = (all |= of_list[i]) ^ top;
+      }
+    }
+
+    bool each_has_one(int from, u64 bits) const {
+      return ((((bits & rests[from]) + rests[from]) | bits) & tops[from]) == tops[from];
+    }
   };
 
   Bits at(u32 index) const {
@@ -88,34 +118,30 @@ class GridLister {
   }
 
   static void sort_by_size(Node& node) {
-    for (int i = 1; i < node.count; ++i) {
-      const List list = node.lists[i];
-      int j = i;
-      for (; j > 0 && node.lists[j - 1].size > list.size; --j) node.lists[j] = node.lists[j - 1];
-      node.lists[j] = list;
+    u32 keys[kLevels];
+    List lists[kLevels];
+    for (int i = 0; i < kLevels; ++i) {
+      lists[i] = node.lists[i];
+      keys[i] = (i < node.count ? lists[i].size : 1 << 20) << 3 | i;
+    }
+    for (int i = 0; i < node.count; ++i) {
+      int place = 0;
+      for (u32 key : keys) place += key < keys[i];
+      node.lists[place] = lists[i];
     }
   }
 
-  // A bit for each of 1 to 64 templates: whether it fits.
-  u64 fitting(u32 first, u32 size, const auto& sieve) const {
+  // A bit for each of `Count` templates: whether it fits.
+  template <u32 Count>
+  u64 fitting(u32 first, const auto& sieve) const {
     u64 mask = 0;
-    for (u32 done = 0; done < size; done += kLanes) {
+#pragma GCC unroll 16
+    for (u32 done = 0; done < Count; done += kLanes) {
       Lanes x[Words];
       for (int w = 0; w < Words; ++w) x[w] = load(stack_[w].data() + first + done);
       mask |= u64{sieve.fits(x)} << done;
     }
-    return mask & ~u64{0} >> (64 - size);
-  }
-
-  // Copies what fits to `end`, and returns the new end. Few do, so they go one by one.
-  u32 filter(List list, const auto& sieve, u32 end) {
-    for (u32 first = list.begin, last = first + list.size; first < last; first += 64) {
-      for (u64 left = fitting(first, std::min(last - first, 64u), sieve); left; left &= left - 1) {
-        for (int w = 0; w < Words; ++w) stack_[w][end] = stack_[w][first + lowest_bit(left)];
-        ++end;
-      }
-    }
-    return end;
+    return mask;
   }
 
   // Takes a template from the shortest list. False if that leaves some digit without any.
@@ -124,18 +150,44 @@ class GridLister {
     const Bits bits = at(node.lists[0].begin + index);
     digits_[node.lists[0].digit] = bits.cells();
     child.chosen = node.chosen | bits;
-    child.count = node.count - 1;
-    child.begin = child.end = node.end;
-    if (child.chosen.cost() == budget_) return filter(node, SpentSieve(child.chosen), child);
-    return filter(node, Sieve(child.chosen, budget_), child);
+    if (child.chosen.cost() == budget_) {
+      mark(node, SpentSieve(child.chosen));
+    } else {
+      mark(node, Sieve(child.chosen, budget_));
+    }
+    return copy_marked(node, child);
   }
 
-  bool filter(const Node& node, const auto& sieve, Node& child) {
+  void mark(const Node& node, const auto& sieve) {
+    Marks* marks = marks_.data();
+    u32* const kept = kept_.data();
+    for (u32 first = node.begin, end = node.end, count = 0; first <= end; first += 16) {
+      const u32 bits = fitting<16>(first, sieve);
+      write_indices(kept + count, first, bits);
+      *marks++ = {bits, count};
+      count += count_bits(bits);
+    }
+  }
+
+  bool copy_marked(const Node& node, Node& child) {
+    const auto kept_before = [&](u32 index) {
+      const Marks marks = marks_[(index - node.begin) / 16];
+      return marks.before + count_bits(marks.bits & ((1 << (index - node.begin) % 16) - 1));
+    };
+    const u32 start = (node.end + 7) & ~7u;  // On a cache line.
+    bool possible = true;
+    child.count = node.count - 1;
     for (int i = 0; i < child.count; ++i) {
-      const u32 begin = child.end;
-      child.end = filter(node.lists[i + 1], sieve, begin);
-      if (child.end == begin) return false;
-      child.lists[i] = {begin, child.end - begin, node.lists[i + 1].digit};
+      const List& list = node.lists[i + 1];
+      const u32 begin = kept_before(list.begin), size = kept_before(list.begin + list.size) - begin;
+      child.lists[i] = {start + begin, size, list.digit};
+      possible &= size != 0;
+    }
+    if (!possible) return false;
+    const u32 count = kept_before(node.end), begin = child.begin = start;
+    child.end = begin + count;
+    for (u32 at = 0; at < count; ++at) {
+      for (int w = 0; w < Words; ++w) stack_[w][begin + at] = stack_[w][kept_[at]];
     }
     sort_by_size(child);
     return true;
@@ -157,32 +209,54 @@ class GridLister {
 
   template <class Take>
   void finish(const Node& node, Take& take) {
-    u64 masks[kLevels];
-    for (int i = 0; i < node.count; ++i) {
-      masks[i] = ~u64{0} >> (64 - node.lists[i].size) << (node.lists[i].begin - node.begin);
+    const bool spent = node.chosen.cost() == budget_;
+    if (node.end - node.begin <= kMasked / 2) {
+      return spent ? finish<true, kMasked / 2>(node, take) : finish<false, kMasked / 2>(node, take);
     }
-    if (node.chosen.cost() == budget_)
-      return finish<true>(node, masks, 0, ~u64{0}, node.chosen, take);
-    finish<false>(node, masks, 0, ~u64{0}, node.chosen, take);
+    return spent ? finish<true, kMasked>(node, take) : finish<false, kMasked>(node, take);
   }
 
-  template <bool Spent, class Take>
-  void finish(const Node& node, const u64* masks, int level, u64 live, Bits chosen, Take& take) {
-    const int digit = node.lists[level].digit;
-    for (u64 left = live & masks[level]; left; left &= left - 1) {
-      const u32 index = node.begin + lowest_bit(left), size = node.end - node.begin;
-      if (level + 1 == node.count) {
-        complete(chosen, index, digit, take);
-        continue;
+  // One loop, which queues by arithmetic. Oldest first, so that steps overlap in the processor; but
+  // newest first once the queue is half full, which bounds it.
+  template <bool Spent, u32 Width, class Take>
+  void finish(const Node& node, Take& take) {
+    const Fields fields(node);
+    const int last = node.count - 1;
+    Paths<Words, kQueued> queue;
+    Paths<Words, kEnds + 1> ends;
+    const Path<Words> first{node.chosen, fields.of_list[0], 0, 0};
+    queue.put(0, first);
+    ends.put(0, first);
+    for (u32 head = 0, tail = last > 0, ended = last == 0; head != tail || ended;) {
+      while (head != tail && ended < kEnds) {
+        Path<Words> path = queue.get((tail - head > kQueued / 2 ? --tail : head++) % kQueued);
+        const u64 bit = path.untried & -path.untried;
+        const Bits chosen = path.chosen | at(node.begin + lowest_bit(bit));
+        const u64 fits = Spent ? fitting<Width>(node.begin, SpentSieve(chosen))
+                               : fitting<Width>(node.begin, Sieve(chosen, budget_));
+        const int level = path.level + 1;
+        const Path<Words> next{chosen, fits & fields.of_list[level], path.picked | bit, level};
+        path.untried ^= bit;
+        queue.put(tail % kQueued, path);
+        tail += path.untried != 0;
+        queue.put(tail % kQueued, next);
+        ends.put(ended, next);
+        const bool possible = fields.each_has_one(level, fits);
+        tail += possible & (level < last);
+        ended += possible & (level == last);
       }
-      const Bits next = chosen | at(index);
-      const u64 fits = Spent ? fitting(node.begin, size, SpentSieve(next))
-                             : fitting(node.begin, size, Sieve(next, budget_));
-      bool possible = true;
-      for (int i = level + 1; i < node.count; ++i) possible &= (fits & masks[i]) != 0;
-      if (!possible) continue;
-      digits_[digit] = at(index).cells();
-      finish<Spent>(node, masks, level + 1, fits, next, take);
+      for (; ended; --ended) complete(node, fields, ends.get(ended - 1), take);
+    }
+  }
+
+  template <class Take>
+  void complete(const Node& node, const Fields& fields, const Path<Words>& path, Take& take) {
+    for (int i = 0; i < path.level; ++i) {
+      const u32 index = node.begin + lowest_bit(path.picked & fields.of_list[i]);
+      digits_[node.lists[i].digit] = at(index).cells();
+    }
+    for (u64 left = path.untried; left; left &= left - 1) {
+      complete(path.chosen, node.begin + lowest_bit(left), node.lists[path.level].digit, take);
     }
   }
 
@@ -200,6 +274,8 @@ class GridLister {
   Pulse& pulse_;
   int leftover_digit_;
   Buffer<u64> stack_[Words];
+  Buffer<u32> kept_;  // The templates that fit.
+  Buffer<Marks> marks_;
   Node root_{};
   Cells digits_[9];
 };

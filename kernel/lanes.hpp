@@ -72,4 +72,18 @@ inline u32 first_lanes(u32 left) { return (1u << (left < kLanes ? left : kLanes)
 
 inline int lowest_bit(u64 word) { return __builtin_ctzll(word); }
 
+// Writes `first + i` for each bit i of 16. It may write junk up to the sixteenth place.
+inline void write_indices(u32* out, u32 first, u32 bits) {
+#if defined(VARIANT_AVX512)
+  const __m512i steps = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  const __m512i indices = _mm512_add_epi32(steps, _mm512_set1_epi32(first));
+  _mm512_storeu_si512(out, _mm512_maskz_compress_epi32(bits, indices));
+#else
+  // Most have few bits, and a loop over just those would be mispredicted.
+  do {
+    for (int at = 0; at < 4; ++at, bits &= bits - 1) *out++ = first + lowest_bit(bits | 1 << 16);
+  } while (bits);
+#endif
+}
+
 }  // namespace cluehunt::VARIANT

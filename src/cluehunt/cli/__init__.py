@@ -60,7 +60,13 @@ def main() -> NoReturn:
     # NumPy would start a thread a core for linear algebra, of which there is none here.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.exit(run(sys.argv[1:]))
+    try:
+        sys.exit(run(sys.argv[1:]))
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        cure = "`python -X dev -m cluehunt ...` shows where"
+        sys.exit(_fail(FAILED, f"unexpected {type(error).__name__}: {error}\n{cure}"))
 
 
 def run(arguments: list[str]) -> int:

@@ -40,6 +40,7 @@ def near(
     """Print every minimal puzzle at {-N,+M} from the inputs.
 
     A deleted clue may come back, so a minimal input is among the results when M is at least N.
+    Below about 28 clues, give --plus: without it the results are too many to list.
     """
     move = near_move(minus, plus, floor)
     search = near_search(move, resources.threads, resources.space, scheduler)
