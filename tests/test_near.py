@@ -60,7 +60,7 @@ def by_brute_force(kind, minus, plus):
         ("several solutions", 0, 2),
         ("several solutions", 1, 2),
         ("redundant", 1, 0),
-        ("redundant", 2, 0),
+        ("redundant", 2, 1),
         ("unsolvable", 1, 1),
     ],
 )
