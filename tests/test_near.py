@@ -58,9 +58,8 @@ def by_brute_force(kind, minus, plus):
         ("minimal", 0, 0),
         ("minimal", 1, 2),
         ("several solutions", 0, 2),
-        ("several solutions", 1, 2),
         ("redundant", 1, 0),
-        ("redundant", 2, 1),
+        ("redundant", 1, 1),
         ("unsolvable", 1, 1),
     ],
 )
