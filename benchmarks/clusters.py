@@ -1,4 +1,4 @@
-"""Clustering on two cores: the published lists at {-5}, and long lists of 37s. Five minutes."""
+"""Clustering on two cores: the published lists at {-5}, and long lists of 37s. A minute."""
 
 import argparse
 import shutil
@@ -68,9 +68,10 @@ def main() -> None:
     options, targets = parser.parse_args(), Targets()
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder) / "input"
-        the_63(targets, source, options.subcanon)
         the_2650(targets, source, options.lists)
         growth(targets, source, options.campaign)
+        # Last, since it makes this process large, and a child's peak memory starts at its parent's.
+        the_63(targets, source, options.subcanon)
     targets.exit()
 
 

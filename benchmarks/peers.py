@@ -96,7 +96,7 @@ def jobs(lists: Path) -> Iterator[Job]:
         return some[cluehunt.check(some) == cluehunt.Verdict.IRREDUCIBLE]
 
     def grids(turn: int) -> Batch:
-        return cluehunt.solve(sample("39s-published", 100)(turn)).grids
+        return cluehunt.solve(sample("39s-published", 200)(turn)).grids
 
     floor, similar = "near --floor 35", "gridchecker --similar"
     for size, source, count in (("39s", "39s-thread-175", 1), ("38s", "38s", 6)):

@@ -150,12 +150,25 @@ class GridLister {
     const Bits bits = at(node.lists[0].begin + index);
     digits_[node.lists[0].digit] = bits.cells();
     child.chosen = node.chosen | bits;
-    if (child.chosen.cost() == budget_) {
-      mark(node, SpentSieve(child.chosen));
-    } else {
-      mark(node, Sieve(child.chosen, budget_));
+    if (child.chosen.cost() == budget_) return filter(node, SpentSieve(child.chosen), child);
+    return filter(node, Sieve(child.chosen, budget_), child);
+  }
+
+  bool filter(const Node& node, const auto& sieve, Node& child) {
+    // Round a full grid nearly every template leaves some list empty, so look for that first.
+    for (int i = 1; Words > 2 && i < node.count; ++i) {
+      if (!may_fit(node.lists[i], sieve)) return false;
     }
+    mark(node, sieve);
     return copy_marked(node, child);
+  }
+
+  bool may_fit(List list, const auto& sieve) const {
+    for (u32 done = 0; done < list.size; done += 16) {
+      const u32 own = (1u << std::min(list.size - done, 16u)) - 1;
+      if (fitting<16>(list.begin + done, sieve) & own) return true;
+    }
+    return false;
   }
 
   void mark(const Node& node, const auto& sieve) {

@@ -69,8 +69,8 @@ class Neighbourhood {
   // The table grows about 1.6-fold with each clue fewer, and the solver's work with each clue that
   // may be added. These are the sizes where their times were measured to cross.
   bool table_is_quicker() const {
-    constexpr int kFewestClues[] = {35, 34, 30, 27, 24};
-    return minus_ + plus_ > 1 && count_clues(parent_) >= kFewestClues[std::min(plus_, 4)];
+    constexpr int kFewestLeft[] = {34, 33, 30, 27, 23};
+    return minus_ + plus_ > 1 && count_clues(parent_) - minus_ >= kFewestLeft[std::min(plus_, 4)];
   }
 
   Puzzle parent_{};
