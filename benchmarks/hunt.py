@@ -1,4 +1,4 @@
-"""One hunt, with its curve, and every best find confirmed by the tests' plain Python reference."""
+"""One hunt, with its curve, and its best finds held against the published lists."""
 
 import argparse
 import sys
@@ -32,12 +32,13 @@ class Curve:
         print(f"{minutes:g} min, {seconds:,.0f} CPU s in moves: new {counts}", flush=True)
 
 
-def confirm(targets: Targets, finds: list[str], published: Path) -> None:
-    targets.holds(
-        f"the reference confirms all {len(finds):,}", all(map(reference.is_minimal, finds))
-    )
+def confirm(targets: Targets, finds: list[str], published: Path, is_complete: bool) -> None:
     outside = sorted(set(finds) - set(to_strings(cluehunt.canon(cluehunt.read(published)))))
     print(f"{len(finds) - len(outside):,} are in {published.name}; outside it:", outside or "none")
+    if is_complete:
+        targets.holds("none is outside the complete list", not outside)
+    else:
+        targets.holds("the reference confirms each", all(map(reference.is_minimal, finds)))
 
 
 def main() -> None:
@@ -70,7 +71,8 @@ def main() -> None:
     finds = [puzzle for batch in stored for puzzle in to_strings(batch)]
     if options.start != "random":
         targets.at_least(f"new {sizes[-1]}s", len(finds), 60 if high else 1)
-    confirm(targets, finds, options.lists / ("39s-published-2650.txt" if high else "17s-49158.txt"))
+    published = options.lists / ("39s-published-2650.txt" if high else "17s-49158.txt")
+    confirm(targets, finds, published, is_complete=not high)
     targets.exit()
 
 
