@@ -1,7 +1,7 @@
 // A number for each subset of a puzzle's clues, the same for all its morphs.
 //
 // Each clue is coloured by how many clues its row, column, segments and box hold. The key mixes
-// each digit's sum of colours. That is twenty times as quick as a canonical form, and different
+// each digit's sum of colours. That is much quicker than a canonical form, and different
 // subsets seldom agree; when they do, the exact distance tells them apart.
 #pragma once
 

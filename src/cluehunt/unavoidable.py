@@ -13,7 +13,7 @@ from cluehunt.solving import unique_solutions
 
 SMALLEST_SET = 4
 USUAL_SIZE = 12
-LARGEST_SIZE = 30  # Each cell more takes three times as long: this is months for one grid.
+LARGEST_SIZE = 30  # The time grows exponentially with the size.
 
 
 class UnavoidableSets(NamedTuple):
