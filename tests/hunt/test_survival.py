@@ -136,3 +136,31 @@ def test_a_damaged_key_never_reaches_the_search(run, campaign):
         result = run(*command, campaign)
         assert result.status == 2
         assert "damaged" in result.err
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "sizes SET seeds = 'x'",
+        "sizes SET stored = -1",
+        "done SET stop = 1.5",
+        "efforts SET move = CAST(move AS BLOB)",
+        "efforts SET cpu_seconds = 'x'",
+        "yields SET found_clues = found_clues - 20",
+        "settings SET value = 'hi?h' WHERE name = 'goal'",
+    ],
+)
+def test_an_impossible_counter_is_damage(run, campaign, change):
+    query(campaign, f"UPDATE {change}")
+    before = snapshot(campaign)
+    for command in (["status"], ["hunt", "--time", "1s"]):
+        result = run(*command, campaign)
+        assert result.status == 2
+        assert "campaign.sqlite: damaged" in result.err
+    assert snapshot(campaign) == before
+
+
+@pytest.mark.parametrize("name", ["moves", "min_clues"])
+def test_a_damaged_setting_is_not_blamed_on_an_option(run, campaign, name):
+    query(campaign, "UPDATE settings SET value = '3?' WHERE name = ?", name)
+    assert "campaign.sqlite: damaged" in run("status", campaign).err

@@ -49,3 +49,11 @@ def test_a_broken_lineage_is_damage(campaign, parent):
     query(campaign, f"UPDATE puzzles SET parent = {parent} WHERE id >= {FIRST_38}")
     with pytest.raises(CampaignError, match="damaged"):
         trace_puzzle(campaign, SEEDS[0])
+
+
+@pytest.mark.parametrize("change", ["found = 'x'", "found = 1e18", f"key = x'{'11' * 40}10'"])
+def test_an_impossible_ancestor_is_damage(campaign, change):
+    [(parent, key)] = query(campaign, "SELECT parent, key FROM puzzles WHERE id = ?", FIRST_38)
+    query(campaign, f"UPDATE puzzles SET {change} WHERE id = ?", parent)
+    with pytest.raises(CampaignError, match="damaged"):
+        trace_puzzle(campaign, key.hex()[:81])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from cluehunt.errors import CampaignError, CluehuntError
+from cluehunt.errors import CampaignError, CluehuntError, InputError
 
 DATABASE = "campaign.sqlite"
 APPLICATION_ID = int.from_bytes(b"CLUE")
@@ -63,6 +63,22 @@ CREATE TABLE settings (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 # The values of puzzles.standing.
 NEW, KNOWN, SEED = range(3)
 
+# SQLite keeps no checksums, and lets a column hold any type. So each opening reads the small tables
+# whole: these columns hold whole numbers, from 0 up to a bound.
+_BOUNDS = {
+    "sizes": {"clues": 81} | dict.fromkeys(["stored", "seeds", "rediscovered", "listed"], 10**12),
+    "done": {"min_clues": 81, "start": 82 * IDS_PER_SIZE, "stop": 82 * IDS_PER_SIZE},
+    "efforts": {"clues": 81, "runs": 10**18},
+    "yields": {"clues": 81, "found_clues": 81, "finds": IDS_PER_SIZE},
+}
+_OTHER_RULES = {
+    "done": ["typeof(move) = 'text'"],
+    "efforts": ["typeof(move) = 'text'", "cpu_seconds BETWEEN 0 AND 1e18"],
+    "yields": ["typeof(move) = 'text'", "found_clues IN (SELECT clues FROM sizes WHERE stored)"],
+}
+
+_DAMAGE_CODES = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB
+_DAMAGE_WORDS = "UTF-8", "unsupported file format"  # These come with no code of their own.
 _BUSY_SECONDS = 60
 _CACHE_KIB = 256 * 1024
 
@@ -93,6 +109,7 @@ def connect(directory: Path, *, writing: bool) -> sqlite3.Connection:
     try:
         _check_identity(connection, path)
         _check_tables(connection)
+        _check_counters(connection)
         if writing:
             # With a write-ahead log, NORMAL never corrupts: a power cut loses the last commits.
             connection.execute("PRAGMA journal_mode = WAL")
@@ -113,12 +130,21 @@ def explained(directory: Path) -> Iterator[None]:
         yield
     except sqlite3.Error as error:
         path, code = directory / DATABASE, getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "UTF-8" in str(error):
+        if code in _DAMAGE_CODES or any(words in str(error) for words in _DAMAGE_WORDS):
             cause = f"damaged, or not a campaign ({error}); restore it from a copy"
             raise DamagedError(f"{path}: {cause}") from None
         if code == sqlite3.SQLITE_INTERRUPT:
             raise KeyboardInterrupt from None
         raise CluehuntError(f"{path}: {error}; what was stored before is intact") from error
+
+
+@contextmanager
+def as_damage(cause: str) -> Iterator[None]:
+    """Around the use of stored values, which were checked when they were stored."""
+    try:
+        yield
+    except (InputError, ValueError, TypeError, OverflowError, OSError):
+        raise Damage(cause) from None
 
 
 def _open(path: Path, writing: bool) -> sqlite3.Connection:
@@ -153,3 +179,14 @@ def _check_tables(connection: sqlite3.Connection) -> None:
         is_whole = False
     if not is_whole:
         raise Damage("its tables are not a campaign's")
+
+
+def _check_counters(connection: sqlite3.Connection) -> None:
+    for table, bounds in _BOUNDS.items():
+        rules = [
+            f"typeof({column}) = 'integer' AND {column} BETWEEN 0 AND {most}"
+            for column, most in bounds.items()
+        ]
+        sound = " AND ".join(rules + _OTHER_RULES.get(table, []))
+        if connection.execute(f"SELECT 1 FROM {table} WHERE ({sound}) IS NOT 1").fetchone():
+            raise Damage(f"its table {table} holds an impossible value")

@@ -11,7 +11,7 @@ from cluehunt.batch import as_batch, pack
 from cluehunt.errors import InputError
 from cluehunt.hunt.directory import reading
 from cluehunt.hunt.plan import Step
-from cluehunt.hunt.schema import IDS_PER_SIZE, Damage
+from cluehunt.hunt.schema import IDS_PER_SIZE, Damage, as_damage
 from cluehunt.hunt.store import Row, Store, unpacked
 from cluehunt.puzzle import Puzzle
 
@@ -46,5 +46,6 @@ def lineage(store: Store, id_: int) -> list[Row]:
 
 
 def ancestor(row: Row) -> Ancestor:
-    move = None if row.parent is None else str(Step(str(row.move), row.parent // IDS_PER_SIZE))
-    return Ancestor(Puzzle(unpacked([row.key])), move, datetime.fromtimestamp(row.found, UTC))
+    with as_damage(f"the row of puzzle {row.id} holds an impossible value"):
+        move = None if row.parent is None else str(Step(str(row.move), row.parent // IDS_PER_SIZE))
+        return Ancestor(Puzzle(unpacked([row.key])), move, datetime.fromtimestamp(row.found, UTC))

@@ -10,6 +10,7 @@ from cluehunt.hunt.directory import reading
 from cluehunt.hunt.goals import Goal, named_goal
 from cluehunt.hunt.plan import Plan, Step
 from cluehunt.hunt.queues import Queues
+from cluehunt.hunt.schema import as_damage
 from cluehunt.hunt.store import Store
 
 
@@ -61,12 +62,14 @@ def export_batches(
 def latest_plan(store: Store) -> Plan:
     moves = store.setting("moves")
     bounds = (store.setting(name) for name in ("min_clues", "max_clues"))
-    min_clues, max_clues = (None if bound is None else int(bound) for bound in bounds)
-    return Plan(None if moves is None else str(moves), min_clues, max_clues, stored_goal(store))
+    with as_damage("its settings are not a hunt's"):
+        min_clues, max_clues = (None if bound is None else int(bound) for bound in bounds)
+        return Plan(None if moves is None else str(moves), min_clues, max_clues, stored_goal(store))
 
 
 def stored_goal(store: Store) -> Goal:
-    return named_goal(str(store.setting("goal") or "high"))
+    with as_damage("its settings are not a hunt's"):
+        return named_goal(str(store.setting("goal") or "high"))
 
 
 def status_of(store: Store, queues: Queues) -> Status:
