@@ -127,15 +127,13 @@ def depth(puzzles: Puzzles, *, threads: int | None = None) -> NDArray[np.int8]:
 
 
 def unique_solutions(batch: Batch, purpose: str, threads: int | None) -> Batch:
-    require_unique(batch, purpose, threads)
-    return solve(batch, threads=threads).grids
+    grids, counts = solve(batch, threads=threads)
+    _require_one_each(counts, purpose)
+    return grids
 
 
 def require_unique(batch: Batch, purpose: str, threads: int | None = None) -> None:
-    counts = count_solutions(batch, limit=2, threads=threads)
-    for index in np.flatnonzero(counts != 1)[:1].tolist():
-        fault = _FAULTS[Verdict.MULTIPLE if counts[index] else Verdict.UNSOLVABLE]
-        raise PuzzleError(index, f"{fault}, but {purpose} must be unique; take it out")
+    _require_one_each(count_solutions(batch, limit=2, threads=threads), purpose)
 
 
 def require_minimal(batch: Batch, purpose: str, threads: int | None = None) -> None:
@@ -143,6 +141,12 @@ def require_minimal(batch: Batch, purpose: str, threads: int | None = None) -> N
     for index in np.flatnonzero(verdicts != Verdict.MINIMAL)[:1].tolist():
         fault = _FAULTS[Verdict(verdicts[index])]
         raise PuzzleError(index, f"{fault}, but {purpose} must be minimal; take it out")
+
+
+def _require_one_each(counts: NDArray[np.integer], purpose: str) -> None:
+    for index in np.flatnonzero(counts != 1)[:1].tolist():
+        fault = _FAULTS[Verdict.MULTIPLE if counts[index] else Verdict.UNSOLVABLE]
+        raise PuzzleError(index, f"{fault}, but {purpose} must be unique; take it out")
 
 
 def _explained(puzzle: Batch) -> Explanation:

@@ -2,7 +2,6 @@
 
 import shlex
 import sys
-import time
 from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
@@ -12,6 +11,7 @@ import click
 
 from cluehunt.cli.machines import scheduler_words, with_scheduler
 from cluehunt.cli.options import Inputs, Resources, say, with_resources
+from cluehunt.cli.progress import LineTimer
 from cluehunt.formats.reader import located
 from cluehunt.ladder.climb import Climb, ClimbResult
 from cluehunt.remote.scheduler import DaskScheduler
@@ -74,26 +74,21 @@ def _sum_up(result: ClimbResult, again: list[str]) -> None:
 class _Display:
     """A bar for each step on a terminal; else a line now and then."""
 
-    _FIRST_LINE_SECONDS = 5
-    _LONGEST_SILENCE = 600
-
     def __init__(self) -> None:
-        self._started = time.monotonic()
-        self._line_due: float = self._FIRST_LINE_SECONDS
+        self._timer = LineTimer()
         self._step = ""
-        self._first = (self._started, 0)  # When the step was first heard of, and its lines then.
+        self._first = (0.0, 0)  # When the step was first heard of, and its lines then.
         self._bar: Any = None
 
     def progress(self, step: str, done: int, total: int | None) -> None:
-        now = time.monotonic()
+        now = self._timer.seconds
         if step != self._step or done < self._first[1]:
             self._begin(step, done, total)
             self._first = now, done
         if self._bar is not None:
             self._bar.update(done - self._bar.n)
-        elif (seconds := now - self._started) >= self._line_due:
-            self._line_due = seconds + min(max(10, seconds / 4), self._LONGEST_SILENCE)
-            say(f"{timedelta(seconds=int(seconds))}  {step}: {self._extent(now, done, total)}")
+        elif self._timer.take_turn():
+            say(f"{timedelta(seconds=int(now))}  {step}: {self._extent(now, done, total)}")
 
     def close(self) -> None:
         if self._bar is not None:

@@ -1,7 +1,6 @@
 """What a hunt and its status look like on the screen."""
 
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import nullcontext
 from datetime import timedelta
@@ -11,6 +10,7 @@ from typing import Any
 import click
 
 from cluehunt.cli.options import say
+from cluehunt.cli.progress import LineTimer
 from cluehunt.hunt.records import RECORD_CLUES, RECORDS
 from cluehunt.hunt.runner import Find
 from cluehunt.hunt.views import Status
@@ -25,14 +25,10 @@ _NOVELTY = {
 class HuntDisplay:
     """Finds go to standard output. Progress is live on a terminal, else a line now and then."""
 
-    _FIRST_LINE_SECONDS = 5
-    _LONGEST_SILENCE = 600
-
     def __init__(self, directory: str) -> None:
         self._records = Path(directory) / RECORDS
-        self._started = time.monotonic()
+        self._timer = LineTimer()
         self._first: Status | None = None
-        self._line_due: float = self._FIRST_LINE_SECONDS
         self._bars: list[Any] = []
 
     @property
@@ -48,14 +44,13 @@ class HuntDisplay:
 
     def progress(self, status: Status) -> None:
         self._first = self._first or status
-        seconds = time.monotonic() - self._started
+        seconds = self._timer.seconds
         stored = sum(status.counts.values()) - sum(self._first.counts.values())
         clock = f"{timedelta(seconds=int(seconds))}  {counts_line(status)}"
         lines = f"{clock}  {stored / seconds:,.0f} finds/s", f"queued: {_queues_line(status)}"
         if sys.stderr.isatty():
             self._redraw(lines)
-        elif seconds >= self._line_due:
-            self._line_due = seconds + min(max(10, seconds / 4), self._LONGEST_SILENCE)
+        elif self._timer.take_turn():
             say("  ".join(lines))
 
     def close(self) -> None:

@@ -1,7 +1,6 @@
 """Commands that look into a campaign: `trace`, `verify` and `report`."""
 
 import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,14 +17,13 @@ from cluehunt.cli.options import (
     with_random_seed,
     with_resources,
 )
+from cluehunt.cli.progress import LineTimer
 from cluehunt.errors import InputError
 from cluehunt.formats.output import open_output
 from cluehunt.hunt.trace import trace_puzzle
 from cluehunt.hunt.verify import MOST_FAULTS, SAMPLE, Verification, verify_campaign
 from cluehunt.puzzle import Puzzle
 from cluehunt.report.page import write_report
-
-_SECONDS_PER_LINE = 30
 
 
 # A puzzle may begin with dashes.
@@ -109,12 +107,10 @@ def _progress() -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal, else a line now and then."""
     from tqdm import tqdm
 
-    due = time.monotonic() + _SECONDS_PER_LINE
+    timer = LineTimer()
 
     def show(done: int, total: int) -> None:
-        nonlocal due
-        if bar.disable and time.monotonic() >= due:
-            due = time.monotonic() + _SECONDS_PER_LINE
+        if bar.disable and timer.take_turn():
             say(f"tested {done:,} of {total:,} puzzles")
         elif not bar.disable:
             if not bar.total:

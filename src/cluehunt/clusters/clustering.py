@@ -51,7 +51,7 @@ def cluster(
     bridges = None if bridges is None else checked_kind(bridges)
     check_size(max_size)
     batch = as_batch(puzzles)
-    for kind in filter(needs_unique, [*kinds, bridges or ""]):
+    if kind := next(filter(needs_unique, [*kinds, bridges or ""]), None):
         require_unique(batch, f"a puzzle linked by {kind}", threads)
     batch = canon(batch, threads=threads)
     batch = batch[first_of_each(batch)]

@@ -1,6 +1,5 @@
 """Finds of a record size. Each is checked and on disk, as text, before the store hears of it."""
 
-import os
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import numpy as np
 from cluehunt import checker
 from cluehunt.batch import clue_counts, pack, to_strings
 from cluehunt.errors import CluehuntError
-from cluehunt.formats.output import replacing
+from cluehunt.formats.output import replacing, sync_directory
 from cluehunt.hunt.plan import Step
 from cluehunt.hunt.store import Store, Work
 
@@ -44,16 +43,7 @@ def _add(path: Path, line: str, note: str, puzzle: str) -> None:
         if line.encode() not in before:
             with replacing(path) as file:
                 file.write(b"\n".join([*before, note.encode(), line.encode(), b""]))
-            _sync(path.parent)
+            sync_directory(path.parent)
     except (OSError, CluehuntError) as error:
         cause = f"{path}: {error.strerror}" if isinstance(error, OSError) else error
         raise CluehuntError(f"{cause}\ncopy this find, which is not saved: {puzzle}") from None
-
-
-def _sync(directory: Path) -> None:
-    """A new name survives a power cut only once its directory is on disk."""
-    descriptor = os.open(directory, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

@@ -8,12 +8,12 @@ from typing import TypeAlias
 from cluehunt.batch import Batch, Keys, Puzzles, as_batch, pack
 from cluehunt.errors import InputError
 from cluehunt.formats.reader import read_chunks
-from cluehunt.machine import map_slices, thread_count
+from cluehunt.machine import thread_count
 from cluehunt.sets.merging import Run, Sorted, gathered, shared, united, without
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.sorted_files import SortedFile
 from cluehunt.sets.space import Directory, Space
-from cluehunt.symmetry import subcanon
+from cluehunt.symmetry import forms_of
 
 # Puzzles, or a file. A string is a puzzle, so a file is named by a `Path`.
 PuzzleList: TypeAlias = Puzzles | os.PathLike[str]
@@ -64,7 +64,7 @@ def _sources(*lists: PuzzleList) -> list[Source]:
 
 def canonical_keys(batch: Batch, threads: int | None) -> Keys:
     """For a batch that is known to have no clashes."""
-    return pack(map_slices(subcanon, batch, threads))
+    return pack(forms_of(batch, "subcanon", threads))
 
 
 @dataclass(frozen=True)
