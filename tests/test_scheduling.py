@@ -52,14 +52,33 @@ def test_time_goes_to_the_best_yield_but_every_step_is_tried():
             Step("twins", 37): lambda _: [],
         }
     )
-    assert rich > 0.9
-    assert 0.005 < barren < poor
+    assert [rich, poor, barren] == pytest.approx([0.96, 0.02, 0.02], abs=0.002)
+
+
+def test_a_rich_start_does_not_hide_which_of_the_poor_steps_is_better():
+    scheduler, sizes = Scheduler(NoHistory(), HIGH, Random(1)), {39: Size(1010)}
+    better, worse = Step("near:3", 38), Step("near:4", 39)
+    scheduler.learn(Step("twins", 39), 1, [39] * 1000)
+    scheduler.learn(better, 900, [39] * 9)
+    scheduler.learn(worse, 100, [])
+    assert {scheduler.choose([worse, better], sizes) for _ in range(50)} == {better}
+
+
+def test_a_step_that_never_paid_is_taken_up_once_it_does():
+    steady, late = time_spent(
+        {
+            Step("near:3", 39): lambda _: [39],
+            Step("near:2", 38): lambda spent: [39] * 9 * (spent.total() > 500),
+        }
+    )
+    assert late > 0.6 > steady
 
 
 def test_a_costly_step_waits_for_the_cheap_one_of_its_lane():
     nothing, much = (lambda _: []), (lambda _: [39])
     assert time_spent({Step("near:1", 38): nothing, Step("near:3", 38): much}) == [1, 0]
     assert time_spent({Step("near:1+1", 38): nothing, Step("near:2+1", 38): much})[1] > 0.9
+    assert time_spent({Step("swaps", 38): nothing, Step("near:3", 38): much})[1] > 0.9
 
 
 def test_finds_count_for_what_they_lead_to():

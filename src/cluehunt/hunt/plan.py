@@ -60,9 +60,11 @@ class Step(NamedTuple):
         each = 1e-4 * 60.0 ** (plus - 1) if plus <= 2 else 2e-5 * 1.6 ** max(0, 36 - self.clues)
         return comb(self.clues, minus) * each
 
-    def lane(self) -> tuple[int, int | None]:
+    def lane(self) -> tuple[int, int | str | None]:
         """Steps of one lane find much the same puzzles: one size, and any bound on the gain."""
-        minus, plus = (0, ANY) if self.move in _NAMED_MOVES else self._depths()
+        if self.move == "swaps":  # They change more clues than any neighbourhood does.
+            return self.clues, self.move
+        minus, plus = (0, ANY) if self.move == "twins" else self._depths()
         return self.clues, None if plus == ANY else plus - minus
 
     def _depths(self) -> tuple[int, int]:

@@ -13,7 +13,7 @@ from cluehunt.hunt.goals import Goal
 from cluehunt.hunt.plan import Step
 from cluehunt.hunt.store import Size, Store
 
-_EXPLORING = 0.01  # The share of the time that a step gets even if it finds nothing.
+_EXPLORING = 0.02  # The share of the time that a step gets even if it finds nothing.
 _NOISE = 0.3
 _BEYOND_TOP = 30  # What each clue beyond the top size multiplies a find's worth by.
 
@@ -43,22 +43,28 @@ class Scheduler:
 
     def choose(self, waiting: Sequence[Step], sizes: Mapping[int, Size]) -> Step:
         """`waiting` has the cheaper steps of a lane first."""
-        worths = self.worths(sizes)
-        gains = {
-            step: sum(worths[clues] * finds for clues, finds in record.finds.items())
-            for step, record in self.records.items()
-        }
-        # Every step is credited with a share of all that has been gained. So one that has had
-        # little time looks good, and is tried as soon as the hunt can afford one run of it.
-        benefit = _EXPLORING * (1 + sum(gains.values()))
-
-        def promise(step: Step) -> float:
-            seconds = self.records.get(step, Record()).seconds + step.likely_seconds()
-            return (gains.get(step, 0) + benefit) / seconds * self.random.lognormvariate(0, _NOISE)
-
         # Else a costly step would be credited with what the cheap one was about to find.
-        cheapest = {step.lane(): step for step in reversed(waiting)}
-        return max(cheapest.values(), key=promise)
+        steps = list({step.lane(): step for step in reversed(waiting)}.values())
+        neglected = min(steps, key=self.seconds)
+        total = sum(record.seconds for record in self.records.values())
+        if self.seconds(neglected) < _EXPLORING * total:
+            return neglected
+        worths = self.worths(sizes)
+        promises = {
+            step: self.gain(step, worths) / self.seconds(step) * self.noise() for step in steps
+        }
+        return max(steps, key=lambda step: (promises[step], -self.seconds(step)))
+
+    def seconds(self, step: Step) -> float:
+        """With one more run, so that a costly step is not tried until the hunt can afford it."""
+        return self.records.get(step, Record()).seconds + step.likely_seconds()
+
+    def gain(self, step: Step, worths: Mapping[int, float]) -> float:
+        finds = self.records.get(step, Record()).finds
+        return sum(worths.get(clues, 0) * count for clues, count in finds.items())
+
+    def noise(self) -> float:
+        return self.random.lognormvariate(0, _NOISE)
 
     def worths(self, sizes: Mapping[int, Size]) -> dict[int, float]:
         """What one new puzzle of each size is worth."""
@@ -68,11 +74,7 @@ class Scheduler:
                 worths[clues] = float(_BEYOND_TOP**beyond)
                 continue
             # One find of the next better size is assumed, so that no size is ever worth nothing.
-            led_to = better + sum(
-                worths.get(found, 0) * finds
-                for step, record in self.records.items()
-                if step.clues == clues
-                for found, finds in record.finds.items()
-            )
+            steps = [step for step in self.records if step.clues == clues]
+            led_to = better + sum(self.gain(step, worths) for step in steps)
             worths[clues] = better = min(better, led_to / (sizes[clues].stored + 10))
         return worths
