@@ -1,13 +1,8 @@
-"""Ways to share out a hunt's time, compared on equal CPU time. About half an hour.
-
-Every policy runs in the real hunt. A move that has been run on a puzzle before is replayed, at the
-cost measured then, so policies differ by their choices and not by the machine's noise.
-"""
+"""Ways to share out a hunt's time, compared in the real hunt on equal CPU time. About an hour."""
 
 import argparse
 import statistics
 from collections.abc import Mapping, Sequence
-from concurrent.futures import Future
 from contextlib import closing, suppress
 from pathlib import Path
 from random import Random
@@ -15,24 +10,32 @@ from random import Random
 import numpy as np
 
 import cluehunt
-from cluehunt.batch import Batch, clue_counts, pack, unpack
-from cluehunt.executors import Move, Outcome, ThreadExecutor
+from cluehunt.batch import Batch
+from cluehunt.executors import ThreadExecutor
 from cluehunt.hunt import schema
 from cluehunt.hunt.goals import HIGH
 from cluehunt.hunt.plan import Plan, Step
 from cluehunt.hunt.runner import _Hunt
 from cluehunt.hunt.scheduler import Scheduler
 from cluehunt.hunt.store import Size, Store
+from replay import OutOfTime, Replay
+from timing import with_lists
 
 
 class Fixed(Scheduler):
-    """The first queue that is not empty, in an order that is known to work well."""
+    """The first queue that is not empty, in an order that was tuned on the 175."""
 
     ORDER = "39:twins 38:twins 39:2 38:1 39:3 38:2 37:twins 37:1 38:3 37:2 39:4"
 
     def choose(self, waiting: Sequence[Step], sizes: Mapping[int, Size]) -> Step:
         places = {name: place for place, name in enumerate(self.ORDER.split())}
         return min(waiting, key=lambda step: places.get(str(step), len(places)))
+
+
+class Untuned(Fixed):
+    """An order that looks as plausible: by the clues left after deleting, the larger size first."""
+
+    ORDER = "39:twins 38:twins 37:twins 39:2 38:1 39:3 38:2 37:1 39:4 38:3 37:2"
 
 
 class TopOnly(Scheduler):
@@ -46,85 +49,71 @@ class Scarcity(Scheduler):
     """By yield, and a find is worth more the fewer of its size there are."""
 
     def worths(self, sizes: Mapping[int, Size]) -> dict[int, float]:
-        top = sizes.get(39, Size(1)).stored
-        return {clues: min(1, top / size.stored) for clues, size in sizes.items()}
+        return {clues: min(1, sizes[39].stored / size.stored) for clues, size in sizes.items()}
 
 
-POLICIES = {"fixed": Fixed, "top only": TopOnly, "scarcity": Scarcity, "shipped": Scheduler}
+class Hopeful(Scheduler):
+    """As shipped, but each step is credited with one 39 more than it found, so it explores more."""
+
+    def gain(self, step: Step, worths: Mapping[int, float]) -> float:
+        is_choosing = step.clues in worths  # Else that size's worth is being worked out.
+        return super().gain(step, worths) + is_choosing
 
 
-class OutOfTime(Exception):
-    pass
+POLICIES = {
+    "shipped": Scheduler,
+    "fixed": Fixed,
+    "untuned": Untuned,
+    "scarcity": Scarcity,
+    "hopeful": Hopeful,
+    "top-only": TopOnly,
+}
+# Which of the bundled or the published 39s, in the order of their files.
+SEEDS = {
+    "bundled": ("39s-thread-175.txt", slice(None)),
+    "bundled-20": ("39s-thread-175.txt", slice(-20, None)),
+    "published-177": ("39s-published-2650.txt", slice(None, None, 15)),
+    "published-31": ("39s-published-2650.txt", slice(7, None, 88)),
+}
 
 
-class Replay:
-    """An executor that works at once, and remembers the results of 37 clues or more."""
-
-    slots = 1
-    batch_seconds = ThreadExecutor.batch_seconds
-    isolates = False
-
-    def __init__(self, executor: ThreadExecutor) -> None:
-        self.seconds_left = 0.0
-        self._executor = executor
-        self._seen: dict[Move, dict[bytes, tuple[bytes, float]]] = {}
-
-    def submit(self, move: Move, batch: Batch, *, alone: bool = False) -> Future[Outcome]:
-        if self.seconds_left <= 0:
-            raise OutOfTime
-        seen, keys = self._seen.setdefault(move, {}), pack(batch).tolist()
-        if fresh := [at for at, key in enumerate(keys) if key not in seen]:
-            outcome = self._executor.submit(move, batch[fresh], alone=True).result()
-            large = clue_counts(outcome.puzzles) >= 37
-            results, sources = pack(outcome.puzzles[large]), outcome.sources[large]
-            for source, at in enumerate(fresh):
-                own = np.unique(results[sources == source]).tobytes()
-                seen[keys[at]] = own, outcome.cpu_seconds / len(fresh)
-        results, seconds = zip(*map(seen.get, keys), strict=True)
-        self.seconds_left -= sum(seconds)
-        sources = np.arange(len(keys)).repeat([len(own) // len(keys[0]) for own in results])
-        future: Future[Outcome] = Future()
-        puzzles, unique = unpack(b"".join(results)), np.ones(len(sources), np.bool_)
-        future.set_result(Outcome(puzzles, sources, unique, sources[:0], sum(seconds)))
-        return future
-
-
-def new_39s(policy: type[Scheduler], seeds: Batch, seed: int, replay: Replay) -> int:
+def hunt(policy: type[Scheduler], seeds: Batch, seed: int, replay: Replay) -> dict[int, Size]:
     with closing(Store(schema.create(Path(":memory:")))) as store:
         with store.transaction():
             # One at a time, so that the order of the queues differs from run to run.
             for one in np.random.default_rng(seed).permutation(seeds)[:, None]:
                 store.add_seeds(one)
+        steering = policy(store, HIGH, Random(seed))
         with suppress(OutOfTime):
-            hunt = _Hunt(
-                Path(),
-                store,
-                Plan(),
-                policy(store, HIGH, Random(seed)),
-                replay,
-                None,
-                None,
-            )
-            hunt.run(float("inf"), None)
-        return store.sizes()[39].new
+            _Hunt(Path(), store, Plan(), steering, replay, None, None).run(float("inf"), None)
+        return store.sizes()
+
+
+def summary(runs: list[dict[int, Size]], clues: int) -> str:
+    finds = [sizes.get(clues, Size()).new for sizes in runs]
+    return f"{clues}s: {statistics.median(finds):,} ({min(finds):,} to {max(finds):,})"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=100, help="CPU time for each run")
+    parser = with_lists(argparse.ArgumentParser(description=__doc__))
+    parser.add_argument("--seeds", action="append", choices=SEEDS, help="default: all")
+    parser.add_argument("--policy", action="append", choices=POLICIES, help="default: all")
+    parser.add_argument("--seconds", type=float, default=150, help="CPU time for each run")
     parser.add_argument("--runs", type=int, default=3, help="for each policy and list of seeds")
-    options, bundled = parser.parse_args(), cluehunt.bundled_seeds()
-    lists = {"the 175": bundled, "every fifth": bundled[::5], "the last 20": bundled[-20:]}
+    parser.add_argument("--cache", default=":memory:", metavar="FILE", help="to keep what was run")
+    options = parser.parse_args()
     with ThreadExecutor(1) as executor:
-        replay = Replay(executor)
-        for list_name, seeds in lists.items():
-            for name, policy in POLICIES.items():
-                finds = []
+        replay = Replay(executor, options.cache)
+        for list_name in options.seeds or SEEDS:
+            file, part = SEEDS[list_name]
+            seeds = cluehunt.canon(cluehunt.read(options.lists / file))[part]
+            for name in options.policy or POLICIES:
+                runs = []
                 for seed in range(options.runs):
                     replay.seconds_left = options.seconds
-                    finds.append(new_39s(policy, seeds, seed, replay))
+                    runs.append(hunt(POLICIES[name], seeds, seed, replay))
                 print(
-                    f"{list_name:<14}{name:<10}{statistics.median(finds):>6}  {finds}", flush=True
+                    f"{list_name:<15}{name:<10}", summary(runs, 39), summary(runs, 38), flush=True
                 )
 
 
