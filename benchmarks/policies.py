@@ -1,4 +1,4 @@
-"""Ways to share out a hunt's time, compared in the real hunt on equal CPU time. About an hour."""
+"""Ways to share out a hunt's time, compared in the real hunt on equal CPU time."""
 
 import argparse
 import statistics
