@@ -15,6 +15,7 @@ from cluehunt.executors import Executor, Move
 # After this many refusals the rest of the list is presumably no better, and the sweep stops.
 MOST_REFUSALS = 5
 _POLL_SECONDS = 0.25
+_MOST_SHRINKING = 8
 _BYTES_PER_RESULT = 256  # In the kernel's growing list, in the outcome, and as a key.
 _RESULTS_PER_TASK = (1 << 10, 1 << 17)  # However little memory there is, and however much.
 
@@ -99,9 +100,10 @@ class Sweep:
 
     def _size(self, most_per_source: int, room: int) -> int:
         fitting = int(room / max(self._results_per_source, most_per_source))
-        # Smaller batches at the end keep every thread busy.
+        # Smaller batches at the end keep every thread busy, but tiny ones cost more than they gain.
         share = -(-(self._total - self._next) // self._executor.slots)
-        return max(1, min(self._pace.size, fitting, share))
+        least = self._pace.size // _MOST_SHRINKING
+        return max(1, min(self._pace.size, fitting, max(share, least)))
 
     def _parts(self, whole: Task[bool], size: int) -> Iterator[Task[bool]]:
         assert isinstance(self._move, Divisible)
