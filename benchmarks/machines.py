@@ -4,6 +4,8 @@ import argparse
 import statistics
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import cluehunt
@@ -21,6 +23,17 @@ JOBS = {
 }
 
 
+@contextmanager
+def workers() -> Iterator[str]:
+    """The address of two that are ready. They serve for weeks, so their start is not timed."""
+    with tempfile.TemporaryDirectory() as folder, Cluster(Path(folder)) as cluster:
+        for _ in range(2):
+            cluster.add_worker(memory="8GB", nanny=True)
+        scheduler = cluehunt.DaskScheduler(cluster.address)
+        cluehunt.near(cluehunt.bundled_seeds()[:60], minus=3, scheduler=scheduler)
+        yield cluster.address
+
+
 def run(job: str, options: list[object]) -> tuple[float, object]:
     """The seconds from start to exit, and what it found."""
     with tempfile.TemporaryDirectory() as folder:
@@ -34,12 +47,13 @@ def run(job: str, options: list[object]) -> tuple[float, object]:
         return timing.seconds, (timing.output, lists)
 
 
-def compare(targets: Targets, job: str, address: str, pairs: int) -> None:
+def compare(targets: Targets, job: str, pairs: int) -> None:
     ratios = []
     # In alternation, so that a drift in the machine's speed hits both alike.
     for _ in range(pairs):
         local, expected = run(job, ["--threads", 2])
-        remote, found = run(job, ["--scheduler", address])
+        with workers() as address:  # Only now: even idle, Dask would slow the threads by 6%.
+            remote, found = run(job, ["--scheduler", address])
         print(f"{job}: {local:.1f} s on threads, {remote:.1f} s on workers")
         targets.holds(f"{job}: same results", found == expected)
         ratios.append(100 * local / remote)
@@ -57,18 +71,10 @@ def main() -> None:
     parser.add_argument("--job", action="append", choices=JOBS, help="Default: all.")
     parser.add_argument("--pairs", type=int, default=3, metavar="N")
     options, targets = parser.parse_args(), Targets()
-    with tempfile.TemporaryDirectory() as folder, Cluster(Path(folder)) as cluster:
-        for _ in range(2):
-            cluster.add_worker(memory="8GB", nanny=True)
-        # Workers start once and then serve for weeks, so that is not timed.
-        cluehunt.near(
-            cluehunt.bundled_seeds()[:30],
-            minus=3,
-            scheduler=cluehunt.DaskScheduler(cluster.address),
-        )
-        start_up(cluster.address)
-        for job in options.job or JOBS:
-            compare(targets, job, cluster.address, options.pairs)
+    with workers() as address:
+        start_up(address)
+    for job in options.job or JOBS:
+        compare(targets, job, options.pairs)
     targets.exit()
 
 

@@ -10,6 +10,11 @@ from contextlib import suppress
 
 # With a missing or wildcard host, Dask would open a socket outwards to learn its own address.
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+# As docs/machines.md advises.
+QUIET = {
+    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+    "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "500ms",
+}
 
 
 class Cluster:
@@ -47,7 +52,7 @@ class Cluster:
         home = self._folder / f"{role}-{len(self._processes)}"
         home.mkdir()
         command = [sys.executable, "-m", "dask", role, *map(str, [*self._access, *options])]
-        env = os.environ | {"DASK_TEMPORARY_DIRECTORY": str(home)}
+        env = QUIET | os.environ | {"DASK_TEMPORARY_DIRECTORY": str(home)}
         with (home / "log").open("wb") as log:
             process = subprocess.Popen(command, stdout=log, stderr=log, cwd=home, env=env)
         self._processes.append(process)
