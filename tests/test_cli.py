@@ -121,7 +121,7 @@ def test_sizes_and_times():
     assert times == [90, 0.5, 600, 5400, 172800]
 
 
-@pytest.mark.parametrize("name", group.commands)
+@pytest.mark.parametrize("name", group.list_commands(None))
 def test_help(run, name):
     result = run(name, "--help")
     assert result.status == 0
