@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 
 import cluehunt
-from cluehunt.batch import Batch
-from cluehunt.hunt.directory import writing
-from cluehunt.hunt.store import Store, Work, ids_of_size
+from cluehunt.campaign.directory import writing
+from cluehunt.campaign.store import Store, Work, ids_of_size
+from cluehunt.core.batch import Batch
 from timing import CLUEHUNT, Targets, median_of, timed
 
 # The same work in both campaigns: cheap moves, which give the store the most to do.

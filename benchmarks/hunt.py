@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import cluehunt
-from cluehunt.batch import to_strings
+from cluehunt.core.batch import to_strings
 from timing import TESTS, Targets, with_lists
 
 sys.path.insert(0, str(TESTS))

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import cluehunt
 from cluehunt import _kernel
-from cluehunt.batch import Batch, clue_counts, join
-from cluehunt.machine import kernel
+from cluehunt.core.batch import Batch, clue_counts, join
 from cluehunt.moves.near import ANY, Method
+from cluehunt.system.resources import kernel
 from timing import CLUEHUNT, TESTS, Targets, median_of, morphed, spread, timed, with_lists
 
 SEEDS = cluehunt.bundled_seeds()

@@ -20,7 +20,7 @@ from pathlib import Path
 import numpy as np
 
 import cluehunt
-from cluehunt.batch import Batch
+from cluehunt.core.batch import Batch
 from timing import CLUEHUNT, TESTS, Targets, morphed, spread, timed, with_lists
 
 sys.path.insert(0, str(TESTS))

@@ -10,14 +10,14 @@ from random import Random
 import numpy as np
 
 import cluehunt
-from cluehunt.batch import Batch
-from cluehunt.executors import ThreadExecutor
-from cluehunt.hunt import schema
-from cluehunt.hunt.goals import HIGH
+from cluehunt.campaign import schema
+from cluehunt.campaign.store import Size, Store
+from cluehunt.compute.move import ThreadExecutor
+from cluehunt.core.batch import Batch
 from cluehunt.hunt.plan import Plan, Step
+from cluehunt.hunt.policy import Scheduler
 from cluehunt.hunt.runner import _Hunt
-from cluehunt.hunt.scheduler import Scheduler
-from cluehunt.hunt.store import Size, Store
+from cluehunt.objectives.size import HIGH
 from replay import OutOfTime, Replay
 from timing import with_lists
 

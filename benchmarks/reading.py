@@ -8,7 +8,7 @@ import numpy as np
 import zstandard
 
 import cluehunt
-from cluehunt.batch import to_strings
+from cluehunt.core.batch import to_strings
 from timing import CLUEHUNT, Targets, median_of, timed
 
 LINES = 8_000_000

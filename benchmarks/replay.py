@@ -9,8 +9,8 @@ from concurrent.futures import Future
 
 import numpy as np
 
-from cluehunt.batch import KEY_BYTES, Batch, clue_counts, pack, unpack
-from cluehunt.executors import Move, Outcome, ThreadExecutor
+from cluehunt.compute.move import Move, Outcome, ThreadExecutor
+from cluehunt.core.batch import KEY_BYTES, Batch, clue_counts, pack, unpack
 
 FEWEST_KEPT = 36
 

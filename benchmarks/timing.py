@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import cluehunt
-from cluehunt.batch import Batch, Puzzles
+from cluehunt.core.batch import Batch, Puzzles
 
 CLUEHUNT = [sys.executable, "-m", "cluehunt"]
 TESTS = Path(__file__).resolve().parent.parent / "tests"

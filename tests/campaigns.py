@@ -6,7 +6,7 @@ import subprocess
 from contextlib import closing
 
 import cluehunt
-from cluehunt.batch import as_batch, pack, to_strings
+from cluehunt.core.batch import as_batch, pack, to_strings
 from helpers import DATA, SEEDS
 
 SAMPLES = DATA / "campaigns"

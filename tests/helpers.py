@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import cluehunt
-from cluehunt.batch import to_strings
+from cluehunt.core.batch import to_strings
 
 DATA = Path(__file__).parent / "data"
 EXTRA = Path(os.environ.get("CLUEHUNT_DATA") or Path(__file__).parents[2] / "shared" / "data")

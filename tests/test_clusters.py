@@ -11,8 +11,8 @@ import pytest
 import cluehunt
 import reference
 from cluehunt import InputError, Puzzle
-from cluehunt.batch import to_strings
 from cluehunt.clusters import candidates
+from cluehunt.core.batch import to_strings
 from helpers import DATA, EMPTY, FORTIES, SEEDS, SPARSE, forms, lines, table
 
 SYMMETRIC = "123456789456789123789123456231564897564897231897231564312645978645978312978312645"

@@ -8,8 +8,8 @@ import cluehunt
 import reference
 from campaigns import SMALL, exported, query, runs
 from cluehunt import campaign_status, run_hunt
-from cluehunt.batch import clue_counts, to_strings, unpack
-from cluehunt.hunt.store import Store
+from cluehunt.campaign.store import Store
+from cluehunt.core.batch import clue_counts, to_strings, unpack
 from helpers import (
     CLASHING,
     EMPTY,

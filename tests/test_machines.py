@@ -14,10 +14,10 @@ from distributed import Client
 
 import cluehunt
 from cluehunt import DaskScheduler, SchedulerError, campaign_status, export_campaign, run_hunt
+from cluehunt.compute.dask import crew, executor, scheduler
+from cluehunt.compute.dask.scheduler import executor_for
 from cluehunt.moves.near import Near
 from cluehunt.moves.plus import Plus
-from cluehunt.remote import crew, executor, scheduler
-from cluehunt.remote.scheduler import executor_for
 from dask_cluster import Cluster, make_certificate
 from helpers import SEEDS, SPARSE, lines, snapshot, start, wait_until
 
@@ -239,7 +239,7 @@ def test_another_version_or_fingerprint_gets_no_work(tmp_path):
 
 
 def test_a_scheduler_with_another_version_is_refused(cluster, client, run):
-    swap = "import cluehunt.remote.worker as w; w.version, w.kept = {}, w.version"
+    swap = "import cluehunt.compute.dask.worker as w; w.version, w.kept = {}, w.version"
     client.run_on_scheduler(exec, swap.format("lambda: 'cluehunt 0.0.1'"), {})
     try:
         result = run("near", "--minus", 1, "--scheduler", cluster.address, stdin=SEEDS[0])

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from cluehunt import DaskScheduler, InputError, near
-from cluehunt.dispatch import Dispatcher, Task
-from cluehunt.executors import Outcome
-from cluehunt.remote.roster import Roster, Worker
-from cluehunt.remote.scheduler import full_address, is_exposed
+from cluehunt.compute.dask.roster import Roster, Worker
+from cluehunt.compute.dask.scheduler import full_address, is_exposed
+from cluehunt.compute.driver import Dispatcher, Task
+from cluehunt.compute.move import Outcome
 from dask_cluster import make_certificate
 from helpers import SEEDS, snapshot
 
@@ -21,7 +21,7 @@ FILES = {"tls_ca_file": "ca.pem", "tls_cert": "cert.pem"}
 
 @pytest.fixture(autouse=True)
 def no_connection(monkeypatch):
-    monkeypatch.setattr("cluehunt.remote.executor.DaskExecutor.__enter__", pytest.fail)
+    monkeypatch.setattr("cluehunt.compute.dask.executor.DaskExecutor.__enter__", pytest.fail)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 import cluehunt
 import reference
 from cluehunt import UnfinishedError
-from cluehunt.batch import clue_counts, to_strings
+from cluehunt.core.batch import clue_counts, to_strings
 from helpers import DATA, EMPTY, SEEDS, SPARSE, forms, lines, puzzle_of, set_lines
 
 GRID = next(reference.solutions(SEEDS[0]))

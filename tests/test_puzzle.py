@@ -8,7 +8,7 @@ from hypothesis.extra.numpy import arrays
 
 import cluehunt
 from cluehunt import InputError, Puzzle, Verdict
-from cluehunt.batch import pack, to_strings, unpack
+from cluehunt.core.batch import pack, to_strings, unpack
 from helpers import CLASHING, EMPTY, FORTIES, SEEDS
 
 batches = arrays(np.uint8, st.tuples(st.integers(0, 6), st.just(81)), elements=st.integers(0, 9))

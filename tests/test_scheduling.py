@@ -6,13 +6,13 @@ import pytest
 import cluehunt
 import reference
 from cluehunt import InputError, campaign_status, export_campaign, run_hunt
-from cluehunt.batch import clue_counts, to_strings
-from cluehunt.hunt.directory import reading
-from cluehunt.hunt.goals import HIGH, LOW
+from cluehunt.campaign.directory import reading
+from cluehunt.campaign.store import Size
+from cluehunt.core.batch import clue_counts, to_strings
 from cluehunt.hunt.plan import Plan, Step
-from cluehunt.hunt.scheduler import Scheduler
+from cluehunt.hunt.policy import Scheduler
 from cluehunt.hunt.seeds import random_minimal
-from cluehunt.hunt.store import Size
+from cluehunt.objectives.size import HIGH, LOW
 from helpers import SEEDS, SPARSE, lines
 
 

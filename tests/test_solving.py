@@ -6,7 +6,7 @@ import pytest
 import cluehunt
 import reference
 from cluehunt import Puzzle, Verdict
-from cluehunt.batch import find_clashes, to_strings
+from cluehunt.core.batch import find_clashes, to_strings
 from helpers import CLASHING, EMPTY, EXTRA, FORTIES, SEEDS, SPARSE, lines, needs_extra
 
 

@@ -4,8 +4,8 @@ from concurrent.futures import Future
 
 import numpy as np
 
-from cluehunt.executors import Outcome
-from cluehunt.moves.sweep import Sweep
+from cluehunt.compute.move import Outcome
+from cluehunt.compute.sweep import Sweep
 from cluehunt.moves.twins import Twins
 
 

@@ -7,7 +7,7 @@ import pytest
 import cluehunt
 import reference
 from cluehunt import InputError, Puzzle, Transform
-from cluehunt.batch import to_strings
+from cluehunt.core.batch import to_strings
 from helpers import CLASHING, EMPTY, EXTRA, SEEDS, lines, needs_extra, table
 
 ANY_PUZZLE = ["subcanon", "minlex", "patminlex", "pattern"]

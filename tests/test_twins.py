@@ -2,7 +2,7 @@ import pytest
 
 import cluehunt
 import reference
-from cluehunt.batch import to_strings
+from cluehunt.core.batch import to_strings
 from helpers import DATA, EMPTY, SEEDS, lines
 
 

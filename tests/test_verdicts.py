@@ -6,8 +6,9 @@ import pytest
 
 import cluehunt
 import reference
-from cluehunt import Puzzle, solving
-from cluehunt.batch import to_strings
+from cluehunt import Puzzle
+from cluehunt.core import solving
+from cluehunt.core.batch import to_strings
 from helpers import CLASHING, EMPTY, EXTRA, SEEDS, SPARSE, lines, needs_extra, puzzle_of, table
 
 SEVERAL = reference.without(SEEDS[0], reference.clue_cells(SEEDS[0])[:3])

@@ -1,10 +1,27 @@
 """The public API. Each name is imported when it is first used, so commands start quickly."""
 
-from .batch import as_batch
+from .campaign.trace import Ancestor, trace_puzzle
+from .campaign.verify import Verification, verify_campaign
 from .clusters.clustering import Clustering, cluster
 from .clusters.distances import Distance, distance
 from .clusters.links import Links
 from .clusters.statistics import Stats, stats
+from .compute.dask.scheduler import DaskScheduler
+from .core.batch import as_batch
+from .core.solving import (
+    Explanation,
+    Solved,
+    Verdict,
+    check,
+    count_solutions,
+    depth,
+    expand,
+    explain,
+    solve,
+)
+from .core.symmetry import automorphisms, canon, canon_transforms
+from .core.transforms import Transform, morph
+from .core.unavoidable import UnavoidableSets, unavoidable_sets
 from .errors import (
     CampaignError,
     CluehuntError,
@@ -17,10 +34,9 @@ from .formats.output import write
 from .formats.reader import read
 from .hunt.runner import Find, HuntResult, run_hunt
 from .hunt.seeds import bundled_seeds
-from .hunt.trace import Ancestor, trace_puzzle
-from .hunt.verify import Verification, verify_campaign
-from .hunt.views import MoveStatus, Status, campaign_status, export_campaign
+from .hunt.status import MoveStatus, Status, campaign_status, export_campaign
 from .ladder.climb import ClimbResult, climb
+from .moves.benchmark import Benchmark, bench
 from .moves.minimize import minimize
 from .moves.minus import minus
 from .moves.near import near
@@ -28,24 +44,8 @@ from .moves.plus import Irreducible, plus, plus_multi
 from .moves.swaps import swaps
 from .moves.twins import twins
 from .puzzle import Puzzle
-from .remote.scheduler import DaskScheduler
 from .report.page import write_report
 from .sets.operations import diff, intersect, union
-from .solving import (
-    Explanation,
-    Solved,
-    Verdict,
-    check,
-    count_solutions,
-    depth,
-    expand,
-    explain,
-    solve,
-)
-from .speed import Benchmark, bench
-from .symmetry import automorphisms, canon, canon_transforms
-from .transforms import Transform, morph
-from .unavoidable import UnavoidableSets, unavoidable_sets
 
 __version__: str
 

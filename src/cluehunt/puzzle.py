@@ -9,19 +9,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from cluehunt import drawing, solving, symmetry, transforms
-from cluehunt.batch import Batch, as_batch, to_strings
 from cluehunt.clusters.distances import Distance, distance
+from cluehunt.core import solving, symmetry, transforms
+from cluehunt.core.batch import Batch, as_batch, to_strings
+from cluehunt.core.solving import Explanation, Verdict
+from cluehunt.core.transforms import Transform
+from cluehunt.core.unavoidable import USUAL_SIZE, UnavoidableSets, unavoidable_sets
 from cluehunt.errors import InputError, PuzzleError
+from cluehunt.formats import drawing
 from cluehunt.moves.minimize import minimize
 from cluehunt.moves.minus import minus
 from cluehunt.moves.near import near
 from cluehunt.moves.plus import plus
 from cluehunt.moves.swaps import swaps
 from cluehunt.moves.twins import twins
-from cluehunt.solving import Explanation, Verdict
-from cluehunt.transforms import Transform
-from cluehunt.unavoidable import USUAL_SIZE, UnavoidableSets, unavoidable_sets
 
 
 @dataclass(frozen=True, order=True, slots=True, init=False, repr=False)

@@ -9,7 +9,7 @@ from unittest import mock
 import numpy as np
 
 from cluehunt import InputError
-from cluehunt.batch import to_strings
+from cluehunt.core.batch import to_strings
 from cluehunt.formats import compression
 from cluehunt.formats.reader import read_chunks
 from helpers import DATA, lines

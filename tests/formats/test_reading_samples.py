@@ -4,7 +4,7 @@ import pytest
 from reading_forms import PUZZLES, SAMPLES, outcome
 
 import cluehunt
-from cluehunt.batch import to_strings
+from cluehunt.core.batch import to_strings
 from helpers import EXTRA, needs_extra
 
 REFUSED = {

@@ -6,7 +6,7 @@ import pytest
 from reading_forms import FORMS, PUZZLES, SOLVED_A, A, B, C, boxed, groups, outcome, rows
 
 import cluehunt
-from cluehunt.batch import to_strings
+from cluehunt.core.batch import to_strings
 from cluehunt.formats.lines import join_columns, words
 from helpers import CLASHING, EMPTY, SPARSE, lines, start
 

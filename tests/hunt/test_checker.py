@@ -6,8 +6,8 @@ import pytest
 
 import cluehunt
 import reference
-from cluehunt import checker
-from cluehunt.batch import to_strings
+from cluehunt.campaign import checker
+from cluehunt.core.batch import to_strings
 from helpers import CLASHING, EMPTY, FORTIES, SEEDS, SPARSE, forms, puzzle_of
 
 CAUSES = {

@@ -15,11 +15,11 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 import reference
 from campaigns import exported, key_of
-from cluehunt.batch import as_batch, to_strings
-from cluehunt.hunt import audit
-from cluehunt.hunt.directory import writing
-from cluehunt.hunt.schema import KNOWN, NEW, SEED
-from cluehunt.hunt.store import Size, Work, ids_of_size
+from cluehunt.campaign import audit
+from cluehunt.campaign.directory import writing
+from cluehunt.campaign.schema import KNOWN, NEW, SEED
+from cluehunt.campaign.store import Size, Work, ids_of_size
+from cluehunt.core.batch import as_batch, to_strings
 
 SIZES, MOVES = (37, 38, 39), ("twins", "near:2")
 # Few, so that the same ones keep coming back. The store takes any puzzle.

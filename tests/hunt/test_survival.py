@@ -10,7 +10,7 @@ import pytest
 
 from campaigns import FIRST_39, SMALL, can_unshare, copied, exported, query, runs
 from cluehunt import campaign_status, run_hunt, verify_campaign
-from cluehunt.hunt import verify
+from cluehunt.campaign import verify
 from cluehunt.moves.near import Near
 from helpers import COMMAND, SEEDS, lines, snapshot, start, wait_until
 

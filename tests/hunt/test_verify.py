@@ -3,7 +3,7 @@ import pytest
 import reference
 from campaigns import FIRST_38, FIRST_39, exported, key_of, query
 from cluehunt import campaign_status, run_hunt, verify_campaign
-from cluehunt.hunt import verify
+from cluehunt.campaign import verify
 from helpers import FORTIES, SEEDS, puzzle_of, snapshot
 
 LAST = f"(SELECT max(id) FROM puzzles WHERE id < {FIRST_39} AND standing = 0)"

@@ -6,7 +6,7 @@ import pytest
 
 from campaigns import SAMPLES, SMALL, copied, exported
 from cluehunt import run_hunt, trace_puzzle, verify_campaign
-from cluehunt.hunt.schema import VERSION
+from cluehunt.campaign.schema import VERSION
 from helpers import table
 
 

@@ -9,7 +9,7 @@ import zstandard
 
 import cluehunt
 import reference
-from cluehunt.batch import to_strings
+from cluehunt.core.batch import to_strings
 from cluehunt.formats import compression
 from cluehunt.formats.output import replacing
 from cluehunt.moves.search import Search

@@ -10,14 +10,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cluehunt
-from cluehunt.batch import as_batch, as_keys, pack, to_strings
-from cluehunt.executors import ThreadExecutor
-from cluehunt.machine import kernel
+from cluehunt.compute.move import ThreadExecutor
+from cluehunt.compute.sweep import Sweep
+from cluehunt.core.batch import as_batch, as_keys, pack, to_strings
 from cluehunt.moves.minus import Minus
-from cluehunt.moves.sweep import Sweep
 from cluehunt.sets.merging import gathered, shared, united, without
 from cluehunt.sets.puzzle_set import PuzzleSet
-from cluehunt.sets.space import Space
+from cluehunt.sets.spill import Space
+from cluehunt.system.resources import kernel
 from helpers import EMPTY, SEEDS, SPARSE, lines, set_lines
 
 

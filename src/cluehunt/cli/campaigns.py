@@ -8,7 +8,6 @@ from pathlib import Path
 
 import click
 
-from cluehunt.batch import pack
 from cluehunt.cli.hunt_display import HuntDisplay, counts_line, status_lines
 from cluehunt.cli.machines import scheduler_words, with_scheduler
 from cluehunt.cli.options import (
@@ -22,14 +21,15 @@ from cluehunt.cli.options import (
     with_skip_bad,
 )
 from cluehunt.cli.set_output import SetOutput, with_set_output
+from cluehunt.compute.dask.scheduler import DaskScheduler
+from cluehunt.core.batch import pack
 from cluehunt.errors import SchedulerError
 from cluehunt.formats.output import open_output
 from cluehunt.formats.reader import Listing, located
-from cluehunt.hunt.goals import GOALS
 from cluehunt.hunt.records import RECORD_CLUES, RECORDS
 from cluehunt.hunt.runner import HuntResult, run_hunt
-from cluehunt.hunt.views import Status, campaign_status, export_batches
-from cluehunt.remote.scheduler import DaskScheduler
+from cluehunt.hunt.status import Status, campaign_status, export_batches
+from cluehunt.objectives.size import GOALS
 
 with_directory = click.argument("directory", metavar="DIR")
 

@@ -11,10 +11,10 @@ import click
 
 from cluehunt.cli.machines import scheduler_words, with_scheduler
 from cluehunt.cli.options import Inputs, Resources, say, with_resources
-from cluehunt.cli.progress import LineTimer
+from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.formats.reader import located
 from cluehunt.ladder.climb import Climb, ClimbResult
-from cluehunt.remote.scheduler import DaskScheduler
+from cluehunt.system.progress import LineTimer
 
 
 @click.command()

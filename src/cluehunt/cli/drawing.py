@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import click
 
-from cluehunt.batch import to_strings
 from cluehunt.cli.options import Inputs, Resources, with_inputs, with_output, with_resources
-from cluehunt.drawing import as_svg, as_text
+from cluehunt.core.batch import to_strings
 from cluehunt.errors import InputError
+from cluehunt.formats.drawing import as_svg, as_text
 from cluehunt.formats.output import open_output
 
 MOST_IN_PICTURE = 10_000

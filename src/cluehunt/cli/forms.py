@@ -5,8 +5,6 @@ from collections.abc import Iterator
 import click
 import numpy as np
 
-from cluehunt import symmetry, transforms
-from cluehunt.batch import Batch, cell_name, characters
 from cluehunt.cli.line_output import SLOW, Tags, print_lines, print_text, repeated_tag
 from cluehunt.cli.options import (
     Inputs,
@@ -17,8 +15,10 @@ from cluehunt.cli.options import (
     with_random_seed,
     with_resources,
 )
+from cluehunt.core import symmetry, transforms
+from cluehunt.core.batch import Batch, cell_name, characters
+from cluehunt.core.unavoidable import UnavoidableSets, check_size, counts_by_size, unavoidable_sets
 from cluehunt.formats.lines import Column, join_columns, words
-from cluehunt.unavoidable import UnavoidableSets, check_size, counts_by_size, unavoidable_sets
 
 _PATTERN_MARKS = np.frombuffer(b".x", np.uint8)
 _CELL_NAMES = np.array([cell_name(cell) for cell in range(81)], object)

@@ -10,10 +10,10 @@ from typing import Any
 import click
 
 from cluehunt.cli.options import say
-from cluehunt.cli.progress import LineTimer
 from cluehunt.hunt.records import RECORD_CLUES, RECORDS
 from cluehunt.hunt.runner import Find
-from cluehunt.hunt.views import Status
+from cluehunt.hunt.status import Status
+from cluehunt.system.progress import LineTimer
 
 _NOVELTY = {
     None: "new to this campaign",

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import click
 
-from cluehunt.batch import BLANKS
+from cluehunt.campaign.trace import trace_puzzle
+from cluehunt.campaign.verify import MOST_FAULTS, SAMPLE, Verification, verify_campaign
 from cluehunt.cli.campaigns import with_directory
 from cluehunt.cli.options import (
     Inputs,
@@ -17,13 +18,12 @@ from cluehunt.cli.options import (
     with_random_seed,
     with_resources,
 )
-from cluehunt.cli.progress import LineTimer
+from cluehunt.core.batch import BLANKS
 from cluehunt.errors import InputError
 from cluehunt.formats.output import open_output
-from cluehunt.hunt.trace import trace_puzzle
-from cluehunt.hunt.verify import MOST_FAULTS, SAMPLE, Verification, verify_campaign
 from cluehunt.puzzle import Puzzle
 from cluehunt.report.page import write_report
+from cluehunt.system.progress import LineTimer
 
 
 # A puzzle may begin with dashes.

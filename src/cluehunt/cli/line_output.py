@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
-from cluehunt.batch import Batch
 from cluehunt.cli.options import Inputs, say
+from cluehunt.core.batch import Batch
 from cluehunt.errors import InputError, PuzzleError
 from cluehunt.formats.lines import Column, join_columns
 from cluehunt.formats.output import open_output

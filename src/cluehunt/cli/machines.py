@@ -10,8 +10,8 @@ from typing import Any
 import click
 
 from cluehunt.cli.options import Command, say
+from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.errors import InputError
-from cluehunt.remote.scheduler import DaskScheduler
 
 _FILES = {
     "tls_ca_file": "The authority that signed the scheduler's certificate.",

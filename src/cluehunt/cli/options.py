@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
+from cluehunt.core.unavoidable import USUAL_SIZE
 from cluehunt.formats.reader import Chunk, Listing, read_chunks
-from cluehunt.machine import MOST_THREADS
-from cluehunt.sets.space import Space
-from cluehunt.unavoidable import USUAL_SIZE
+from cluehunt.sets.spill import Space
+from cluehunt.system.resources import MOST_THREADS
 
 Command = Callable[..., None]
 

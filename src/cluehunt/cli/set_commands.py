@@ -5,13 +5,13 @@ import click
 from cluehunt.cli.machines import with_scheduler
 from cluehunt.cli.options import Inputs, Resources, with_inputs, with_max_size, with_resources
 from cluehunt.cli.set_output import SetOutput, print_search, with_set_output, with_stream
+from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.moves.minimize import minimize_search
 from cluehunt.moves.minus import minus_search
 from cluehunt.moves.near import near_move, near_search
 from cluehunt.moves.plus import plus_search
 from cluehunt.moves.swaps import swaps_search
 from cluehunt.moves.twins import twins_search
-from cluehunt.remote.scheduler import DaskScheduler
 
 with_min_clues = click.option(
     "--min-clues", type=int, default=0, metavar="N", help="Leave out smaller results, to save time."

@@ -9,8 +9,8 @@ from typing import IO
 
 import click
 
-from cluehunt.batch import Keys
 from cluehunt.cli.options import Inputs, bundle, say, with_output
+from cluehunt.core.batch import Keys
 from cluehunt.errors import CluehuntError, SchedulerError
 from cluehunt.formats.output import is_plain_file, open_output, write_keys
 from cluehunt.formats.reader import located

@@ -2,9 +2,9 @@
 
 import click
 
-from cluehunt import speed
 from cluehunt.cli.options import Resources, with_output, with_resources
 from cluehunt.formats.output import open_output
+from cluehunt.moves import benchmark
 
 
 @click.command()
@@ -15,7 +15,7 @@ def bench(output: str | None, resources: Resources) -> None:
 
     The fingerprint is the same on every machine, instruction set and number of threads.
     """
-    result = speed.bench(threads=resources.threads, memory=resources.memory)
+    result = benchmark.bench(threads=resources.threads, memory=resources.memory)
     rows = {
         "instruction set": result.variant,
         "threads": result.threads,

@@ -11,7 +11,6 @@ from typing import IO
 import click
 import numpy as np
 
-from cluehunt.batch import BLANKS, Batch, as_batch, characters, to_strings
 from cluehunt.cli.options import (
     Inputs,
     Resources,
@@ -25,8 +24,9 @@ from cluehunt.clusters import clustering, distances, statistics
 from cluehunt.clusters.clustering import Clustering
 from cluehunt.clusters.link_files import TSV_HEADER, graphml_lines, tsv_lines
 from cluehunt.clusters.links import checked_kind
-from cluehunt.drawing import as_texts_in_a_row
+from cluehunt.core.batch import BLANKS, Batch, as_batch, characters, to_strings
 from cluehunt.errors import InputError, PuzzleError
+from cluehunt.formats.drawing import as_texts_in_a_row
 from cluehunt.formats.lines import join_columns, words
 from cluehunt.formats.output import open_output
 from cluehunt.formats.reader import located

@@ -6,12 +6,12 @@ from functools import partial
 import click
 import numpy as np
 
-from cluehunt import solving
-from cluehunt.batch import Batch, cell_name, characters, to_strings
 from cluehunt.cli.line_output import SLOW, Tags, print_lines, print_text, repeated_tag
 from cluehunt.cli.options import Inputs, Resources, say, with_inputs, with_output, with_resources
+from cluehunt.core import solving
+from cluehunt.core.batch import Batch, cell_name, characters, to_strings
+from cluehunt.core.solving import Verdict
 from cluehunt.formats.lines import Column, clue_column, join_columns, words
-from cluehunt.solving import Verdict
 
 _VERDICTS = words(list(Verdict))
 _MEETING = {"minimal": [Verdict.MINIMAL], "unique": [Verdict.MINIMAL, Verdict.REDUNDANT]}

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt._kernel import Cancel
-from cluehunt.batch import Batch
 from cluehunt.clusters.components import Pairs
-from cluehunt.machine import kernel, side_by_side
+from cluehunt.core.batch import Batch
+from cluehunt.system.resources import kernel, side_by_side
 
 _KEYS_PER_PAIR = 30  # What trying a pair costs.
 _BYTES_PER_KEY = 32  # With the copies made in sorting and comparing.

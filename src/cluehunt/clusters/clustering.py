@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cluehunt.batch import Batch, Indices, Puzzles, as_batch, first_of_each
 from cluehunt.clusters.components import Components
 from cluehunt.clusters.links import Linker, Links, checked_kind, needs_unique
+from cluehunt.core.batch import Batch, Indices, Puzzles, as_batch, first_of_each
+from cluehunt.core.solving import require_unique
+from cluehunt.core.symmetry import canon
+from cluehunt.core.unavoidable import USUAL_SIZE, check_size
 from cluehunt.errors import InputError
-from cluehunt.machine import memory_limit
-from cluehunt.solving import require_unique
-from cluehunt.symmetry import canon
-from cluehunt.unavoidable import USUAL_SIZE, check_size
+from cluehunt.system.resources import memory_limit
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt._kernel import Cancel
-from cluehunt.batch import Batch, Puzzles, as_batch, clue_counts
+from cluehunt.core.batch import Batch, Puzzles, as_batch, clue_counts
+from cluehunt.core.transforms import Codes, Transform, from_codes
 from cluehunt.errors import InputError
-from cluehunt.machine import kernel, map_slices
-from cluehunt.transforms import Codes, Transform, from_codes
+from cluehunt.system.resources import kernel, map_slices
 
 _FARTHER = 255
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from cluehunt.batch import cell_name, to_strings
 from cluehunt.clusters.clustering import Clustering
 from cluehunt.clusters.links import Links
+from cluehunt.core.batch import cell_name, to_strings
 
 TSV_HEADER = "a\tb\tkind\tcluster_a\tcluster_b\tevidence\n"
 

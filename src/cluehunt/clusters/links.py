@@ -9,15 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from cluehunt._kernel import Cancel
-from cluehunt.batch import Batch, Indices, clue_counts, empty_batch, join, pack
 from cluehunt.clusters.candidates import Candidates
 from cluehunt.clusters.components import Components, Pairs
 from cluehunt.clusters.distances import align
+from cluehunt.core.batch import Batch, Indices, clue_counts, empty_batch, join, pack
+from cluehunt.core.solving import solve
+from cluehunt.core.symmetry import canon, canon_codes, subcanon
+from cluehunt.core.transforms import apply_codes, inverse_codes
 from cluehunt.errors import InputError
-from cluehunt.machine import kernel, side_by_side
-from cluehunt.solving import solve
-from cluehunt.symmetry import canon, canon_codes, subcanon
-from cluehunt.transforms import apply_codes, inverse_codes
+from cluehunt.system.resources import kernel, side_by_side
 
 _KIND = re.compile(r"minus:0*(\d|[1-7]\d|8[01])|twins|swaps|pattern|solution", re.ASCII)
 _SWAPS_AT_A_TIME = 8

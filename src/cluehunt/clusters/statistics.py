@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cluehunt.batch import Puzzles, as_batch, clue_counts, first_of_each, pack
-from cluehunt.solving import solve
-from cluehunt.symmetry import canon
+from cluehunt.core.batch import Puzzles, as_batch, clue_counts, first_of_each, pack
+from cluehunt.core.solving import solve
+from cluehunt.core.symmetry import canon
 
 
 @dataclass(frozen=True)

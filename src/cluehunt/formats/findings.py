@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from cluehunt.batch import CELL_OF_BYTE, Batch, Indices, join
+from cluehunt.core.batch import CELL_OF_BYTE, Batch, Indices, join
 
 
 class DamageError(Exception):

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from cluehunt.batch import Batch, clue_counts
+from cluehunt.core.batch import Batch, clue_counts
 
 # One field of many lines: a row of bytes for each, padded with zeros that are not printed.
 Column: TypeAlias = NDArray[np.uint8]

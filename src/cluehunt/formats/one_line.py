@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from cluehunt.batch import CELL_OF_BYTE
+from cluehunt.core.batch import CELL_OF_BYTE
 from cluehunt.formats.columns import Header
 from cluehunt.formats.damage import LONG_RUNS, MEND, refuse_damage
 from cluehunt.formats.findings import DamageError

@@ -12,9 +12,9 @@ from typing import IO, cast
 
 import numpy as np
 
-from cluehunt.batch import Keys, Puzzles, as_batch, pack
+from cluehunt.core.batch import Keys, Puzzles, as_batch, pack
 from cluehunt.errors import InputError
-from cluehunt.machine import kernel
+from cluehunt.system.resources import kernel
 
 _ROWS_PER_WRITE = 1 << 13
 

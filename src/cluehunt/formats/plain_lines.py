@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from cluehunt.batch import Batch, Indices, empty_batch
+from cluehunt.core.batch import Batch, Indices, empty_batch
 from cluehunt.formats.damage import LONG_RUN
 from cluehunt.formats.findings import Found
 from cluehunt.formats.one_line import DELIMITERS, SEPARATORS, tag_around

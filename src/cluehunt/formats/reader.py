@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cluehunt.batch import Batch, Indices, describe_clash, find_clashes, join
+from cluehunt.core.batch import Batch, Indices, describe_clash, find_clashes, join
 from cluehunt.errors import InputError, PuzzleError
 from cluehunt.formats.compression import StreamError
 from cluehunt.formats.findings import Findings

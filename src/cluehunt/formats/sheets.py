@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from cluehunt.batch import as_batch, find_clashes
+from cluehunt.core.batch import as_batch, find_clashes
 from cluehunt.formats.damage import strange_character
 from cluehunt.formats.findings import DamageError
 from cluehunt.formats.rows import Row

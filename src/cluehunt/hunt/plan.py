@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from math import comb
 from typing import NamedTuple
 
-from cluehunt.batch import checked_clues
+from cluehunt.compute.move import Move
+from cluehunt.core.batch import checked_clues
 from cluehunt.errors import InputError
-from cluehunt.executors import Move
-from cluehunt.hunt.goals import HIGH, Goal
 from cluehunt.moves.near import ANY, Near
 from cluehunt.moves.swaps import Swaps
 from cluehunt.moves.twins import Twins
+from cluehunt.objectives.size import HIGH, Goal
 
 _SIZES_BELOW_TOP = 2
 _FEWEST_DENSE = 33  # With fewer clues, a search has to bound those that it adds.

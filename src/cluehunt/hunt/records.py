@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from cluehunt import checker
-from cluehunt.batch import clue_counts, pack, to_strings
+from cluehunt.campaign import checker
+from cluehunt.campaign.store import Store, Work
+from cluehunt.core.batch import clue_counts, pack, to_strings
 from cluehunt.errors import CluehuntError
 from cluehunt.formats.output import replacing, sync_directory
 from cluehunt.hunt.plan import Step
-from cluehunt.hunt.store import Store, Work
 
 RECORDS = "records.txt"
 RECORD_CLUES = 40

@@ -11,24 +11,24 @@ from typing import Literal
 
 import numpy as np
 
-from cluehunt.batch import Puzzles, as_batch, checked_clues, clue_counts, empty_batch, unpack
-from cluehunt.dispatch import Dispatcher, Report, Task
+from cluehunt.campaign.directory import exists, reading, writing
+from cluehunt.campaign.frontier import Queue, Queues
+from cluehunt.campaign.schema import KNOWN
+from cluehunt.campaign.store import Store, Stored, Work
+from cluehunt.compute.dask.scheduler import DaskScheduler, executor_for
+from cluehunt.compute.driver import Dispatcher, Report, Task
+from cluehunt.compute.move import Executor
+from cluehunt.core.batch import Puzzles, as_batch, checked_clues, clue_counts, empty_batch, unpack
+from cluehunt.core.solving import require_minimal
+from cluehunt.core.symmetry import canon
 from cluehunt.errors import CampaignError, InputError
-from cluehunt.executors import Executor
-from cluehunt.hunt.directory import exists, reading, writing
-from cluehunt.hunt.goals import Goal, named_goal
 from cluehunt.hunt.plan import Plan
-from cluehunt.hunt.queues import Queue, Queues
+from cluehunt.hunt.policy import Scheduler
 from cluehunt.hunt.records import keep_records
-from cluehunt.hunt.scheduler import Scheduler
-from cluehunt.hunt.schema import KNOWN
 from cluehunt.hunt.seeds import default_seeds
-from cluehunt.hunt.store import Store, Stored, Work
-from cluehunt.hunt.views import Status, status_of, stored_goal
+from cluehunt.hunt.status import Status, status_of, stored_goal
+from cluehunt.objectives.size import Goal, named_goal
 from cluehunt.puzzle import Puzzle
-from cluehunt.remote.scheduler import DaskScheduler, executor_for
-from cluehunt.solving import require_minimal
-from cluehunt.symmetry import canon
 
 Ending = Literal["time", "until", "closed", "unfinished"]
 

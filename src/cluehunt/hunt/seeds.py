@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from cluehunt.batch import Batch
+from cluehunt.core.batch import Batch
+from cluehunt.core.solving import count_solutions, list_solutions
+from cluehunt.core.transforms import generator, random_morphs
 from cluehunt.formats.reader import read
-from cluehunt.hunt.goals import HIGH, Goal
-from cluehunt.solving import count_solutions, list_solutions
-from cluehunt.transforms import generator, random_morphs
+from cluehunt.objectives.size import HIGH, Goal
 
 _RANDOM_SEEDS = 200
 # Three boxes that share no row or column. However they are filled, there is a grid.

@@ -6,7 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from cluehunt.batch import (
+from cluehunt.campaign.directory import exists, locked
+from cluehunt.compute.dask.scheduler import DaskScheduler, executor_for
+from cluehunt.compute.move import Executor
+from cluehunt.core.batch import (
     Batch,
     Puzzles,
     as_batch,
@@ -15,21 +18,18 @@ from cluehunt.batch import (
     require_clues,
     unpack,
 )
+from cluehunt.core.solving import require_minimal
 from cluehunt.errors import InputError
-from cluehunt.executors import Executor
 from cluehunt.formats.output import remove_stale_drafts
-from cluehunt.hunt.directory import exists, locked
-from cluehunt.ladder.adoption import Adoption, destination
-from cluehunt.ladder.family import KNOWN, NEW, Family, Name, Progress
+from cluehunt.ladder.importer import Adoption, destination
+from cluehunt.ladder.lists import KNOWN, NEW, Family, Name, Progress
 from cluehunt.ladder.parts import Parts
 from cluehunt.ladder.passes import Passes
 from cluehunt.ladder.state import State
-from cluehunt.machine import thread_count
-from cluehunt.remote.scheduler import DaskScheduler, executor_for
 from cluehunt.sets.operations import canonical_keys
 from cluehunt.sets.puzzle_set import PuzzleSet
-from cluehunt.sets.space import Directory, Space
-from cluehunt.solving import require_minimal
+from cluehunt.sets.spill import Directory, Space
+from cluehunt.system.resources import thread_count
 
 _LOCK = ".climb.lock"
 _LEAST_FOR_MOVES = 1 << 20  # Room for all that {+1} can make of one puzzle.

@@ -14,13 +14,13 @@ from pathlib import Path
 
 import numpy as np
 
-from cluehunt.batch import Batch, clue_counts, pack, to_strings, unpack
+from cluehunt.compute.move import Executor, Move
+from cluehunt.compute.sweep import Step, Sweep
+from cluehunt.core.batch import Batch, clue_counts, pack, to_strings, unpack
 from cluehunt.errors import CluehuntError, SchedulerError
-from cluehunt.executors import Executor, Move
 from cluehunt.formats.output import remove_stale_drafts, sync_directory, write_keys
-from cluehunt.ladder.family import DOING, NEW, Family, Name, watched
+from cluehunt.ladder.lists import DOING, NEW, Family, Name, watched
 from cluehunt.ladder.state import writing
-from cluehunt.moves.sweep import Step, Sweep
 from cluehunt.sets.merging import Sorted, count, united, without
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.sorted_files import SortedFile

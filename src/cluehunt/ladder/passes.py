@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from cluehunt.executors import Move
-from cluehunt.ladder.family import DOING, DONE, KNOWN, NEW, Family, Name
+from cluehunt.compute.move import Move
+from cluehunt.ladder.lists import DOING, DONE, KNOWN, NEW, Family, Name
 from cluehunt.ladder.parts import Parts
 from cluehunt.moves.minus import Minus
 from cluehunt.moves.plus import Plus

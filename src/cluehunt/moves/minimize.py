@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import partial
 
-from cluehunt.batch import Batch, Puzzles, checked_clues
-from cluehunt.executors import Outcome, Workshop
-from cluehunt.machine import kernel
+from cluehunt.compute.move import Outcome, Workshop
+from cluehunt.core.batch import Batch, Puzzles, checked_clues
+from cluehunt.core.solving import require_unique
 from cluehunt.moves.search import Search
-from cluehunt.sets.space import Space
-from cluehunt.solving import require_unique
+from cluehunt.sets.spill import Space
+from cluehunt.system.resources import kernel
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from cluehunt.batch import Batch, Indices, Puzzles, checked_clues, clue_counts, require_clues
-from cluehunt.executors import Outcome, Workshop
+from cluehunt.compute.move import Outcome, Workshop
+from cluehunt.core.batch import Batch, Indices, Puzzles, checked_clues, clue_counts, require_clues
 from cluehunt.moves.search import Search
-from cluehunt.sets.space import Space
+from cluehunt.sets.spill import Space
 
 _NEVER_REACHED = 1 << 62  # Making so many subsets would take a hundred thousand years.
 

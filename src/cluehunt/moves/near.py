@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from cluehunt.batch import Batch, Puzzles, checked_clues, clue_counts, join, require_clues
+from cluehunt.compute.dask.scheduler import DaskScheduler
+from cluehunt.compute.move import Outcome, Workshop
+from cluehunt.core.batch import Batch, Puzzles, checked_clues, clue_counts, join, require_clues
 from cluehunt.errors import InputError
-from cluehunt.executors import Outcome, Workshop
-from cluehunt.machine import kernel
 from cluehunt.moves.search import Search
-from cluehunt.remote.scheduler import DaskScheduler
-from cluehunt.sets.space import Space
+from cluehunt.sets.spill import Space
+from cluehunt.system.resources import kernel
 
 if TYPE_CHECKING:
     from cluehunt._kernel import Neighbourhood

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from cluehunt.batch import Batch, Puzzles
+from cluehunt.compute.move import Outcome, Workshop
+from cluehunt.core.batch import Batch, Puzzles
 from cluehunt.errors import InputError
-from cluehunt.executors import Outcome, Workshop
-from cluehunt.machine import kernel
 from cluehunt.moves.near import ANY, Method, Near
 from cluehunt.moves.search import Search
 from cluehunt.sets.merging import gathered
-from cluehunt.sets.space import Space
+from cluehunt.sets.spill import Space
+from cluehunt.system.resources import kernel
 
 
 @dataclass(frozen=True)

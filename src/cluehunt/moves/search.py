@@ -3,16 +3,16 @@
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
 
-from cluehunt.batch import Batch, Keys, Puzzles, as_batch, pack, unpack
+from cluehunt.compute.dask.scheduler import DaskScheduler, executor_for
+from cluehunt.compute.move import Move
+from cluehunt.compute.sweep import Sweep
+from cluehunt.core.batch import Batch, Keys, Puzzles, as_batch, pack, unpack
+from cluehunt.core.solving import require_unique
 from cluehunt.errors import UnfinishedError
-from cluehunt.executors import Move
-from cluehunt.moves.sweep import Sweep
-from cluehunt.remote.scheduler import DaskScheduler, executor_for
 from cluehunt.sets.merging import cut, gathered, without
 from cluehunt.sets.operations import canonical_keys
 from cluehunt.sets.puzzle_set import PuzzleSet
-from cluehunt.sets.space import Space, Spill
-from cluehunt.solving import require_unique
+from cluehunt.sets.spill import Space, Spill
 
 _INPUTS_PER_RECORD = 1 << 14
 

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from cluehunt.batch import Batch, Puzzles, checked_clues
-from cluehunt.executors import Outcome, Workshop
-from cluehunt.machine import kernel
+from cluehunt.compute.move import Outcome, Workshop
+from cluehunt.core.batch import Batch, Puzzles, checked_clues
+from cluehunt.core.unavoidable import USUAL_SIZE, check_size
 from cluehunt.moves.search import Search, search_for_others
-from cluehunt.sets.space import Space
-from cluehunt.unavoidable import USUAL_SIZE, check_size
+from cluehunt.sets.spill import Space
+from cluehunt.system.resources import kernel
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from cluehunt.batch import Batch, Puzzles
-from cluehunt.executors import Outcome, Workshop
-from cluehunt.machine import kernel
+from cluehunt.compute.move import Outcome, Workshop
+from cluehunt.core.batch import Batch, Puzzles
 from cluehunt.moves.search import Search, search_for_others
-from cluehunt.sets.space import Space
+from cluehunt.sets.spill import Space
+from cluehunt.system.resources import kernel
 
 # Minimal puzzles have up to a few thousand twins, but a full grid has 6.7e21.
 MOST_TWINS = 1_000_000

@@ -14,7 +14,7 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from cluehunt.batch import Indices
+from cluehunt.core.batch import Indices
 from cluehunt.report.facts import Curve
 from cluehunt.report.layout import Places
 

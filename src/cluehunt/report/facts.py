@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from cluehunt.batch import to_strings
-from cluehunt.hunt.directory import reading
-from cluehunt.hunt.queues import Queues
-from cluehunt.hunt.ranking import ranked_counts, top_sizes
-from cluehunt.hunt.schema import KNOWN, NEW, SEED
-from cluehunt.hunt.store import Row, Store, ids_of_size, unpacked
-from cluehunt.hunt.trace import Ancestor, ancestor, lineage
-from cluehunt.hunt.views import Status, latest_plan, status_of
+from cluehunt.campaign.directory import reading
+from cluehunt.campaign.frontier import Queues
+from cluehunt.campaign.ranking import ranked_counts, top_sizes
+from cluehunt.campaign.schema import KNOWN, NEW, SEED
+from cluehunt.campaign.store import Row, Store, ids_of_size, unpacked
+from cluehunt.campaign.trace import Ancestor, ancestor, lineage
+from cluehunt.core.batch import to_strings
+from cluehunt.hunt.status import Status, latest_plan, status_of
 
 MOST_CURVES = 4
 MOST_POINTS = 500

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cluehunt.batch import Indices
+from cluehunt.core.batch import Indices
 
 Places = NDArray[np.float64]  # Shape (n, 2). A node takes about one unit of room.
 

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
+from cluehunt.campaign.schema import DATABASE
 from cluehunt.errors import CluehuntError, InputError
 from cluehunt.formats.output import open_output
-from cluehunt.hunt.schema import DATABASE
 
 
 def write_report(

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import jinja2
 import numpy as np
 
-from cluehunt.batch import Indices, to_strings
 from cluehunt.clusters.clustering import cluster
+from cluehunt.core.batch import Indices, to_strings
 from cluehunt.hunt.records import RECORD_CLUES
 from cluehunt.report.charts import COLOURS, curves_chart, graph_chart
 from cluehunt.report.facts import MOST_POINTS, Facts, gather

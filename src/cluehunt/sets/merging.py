@@ -7,9 +7,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from cluehunt.batch import Batch, Keys, as_keys, join, unpack
-from cluehunt.machine import kernel
-from cluehunt.sets.space import Space, Spill
+from cluehunt.core.batch import Batch, Keys, as_keys, join, unpack
+from cluehunt.sets.spill import Space, Spill
+from cluehunt.system.resources import kernel
 
 # Blocks of keys, each key greater than the one before.
 Sorted: TypeAlias = Iterable[Keys]

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from cluehunt.batch import Batch, Keys, Puzzles, as_batch, pack
+from cluehunt.core.batch import Batch, Keys, Puzzles, as_batch, pack
+from cluehunt.core.symmetry import forms_of
 from cluehunt.errors import InputError
 from cluehunt.formats.reader import read_chunks
-from cluehunt.machine import thread_count
 from cluehunt.sets.merging import Run, Sorted, gathered, shared, united, without
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.sorted_files import SortedFile
-from cluehunt.sets.space import Directory, Space
-from cluehunt.symmetry import forms_of
+from cluehunt.sets.spill import Directory, Space
+from cluehunt.system.resources import thread_count
 
 # Puzzles, or a file. A string is a puzzle, so a file is named by a `Path`.
 PuzzleList: TypeAlias = Puzzles | os.PathLike[str]

@@ -5,7 +5,7 @@ import os
 import numpy as np
 
 from cluehunt.formats.reader import Chunk
-from cluehunt.sets.space import Space, Spill
+from cluehunt.sets.spill import Space, Spill
 
 
 class Places:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from cluehunt.batch import Keys, as_keys
-from cluehunt.machine import kernel
+from cluehunt.core.batch import Keys, as_keys
 from cluehunt.sets.merging import Run, Sorted, count, cut, united_at_once
-from cluehunt.sets.space import Space
+from cluehunt.sets.spill import Space
+from cluehunt.system.resources import kernel
 
 # Neither a sort nor a merge of this many keys holds up Ctrl-C.
 _LONGEST_SORT = 1 << 15

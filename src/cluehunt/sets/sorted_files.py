@@ -5,11 +5,11 @@ from itertools import chain
 
 import numpy as np
 
-from cluehunt.batch import Indices, Keys, as_keys, pack
+from cluehunt.core.batch import Indices, Keys, as_keys, pack
 from cluehunt.errors import InputError
 from cluehunt.formats.reader import read_blocks
 from cluehunt.formats.streams import Blocks, texts
-from cluehunt.machine import kernel
+from cluehunt.system.resources import kernel
 
 
 class SortedFile:

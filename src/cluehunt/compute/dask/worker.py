@@ -14,10 +14,10 @@ import distributed
 from distributed.core import Status
 
 import cluehunt
-from cluehunt.batch import Batch
+from cluehunt.compute.move import Move, Outcome, ThreadExecutor
+from cluehunt.core.batch import Batch
 from cluehunt.errors import CluehuntError
-from cluehunt.executors import Move, Outcome, ThreadExecutor
-from cluehunt.machine import memory_limit, thread_count
+from cluehunt.system.resources import memory_limit, thread_count
 
 _POLL_SECONDS = 0.1
 _BENCH_THREADS = 4

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cluehunt.batch import KEY_BYTES, Batch, Indices, clue_counts, first_of_each, pack, unpack
-from cluehunt.hunt.schema import IDS_PER_SIZE, KNOWN, NEW, SEED, Damage
+from cluehunt.campaign.schema import IDS_PER_SIZE, KNOWN, NEW, SEED, Damage
+from cluehunt.core.batch import KEY_BYTES, Batch, Indices, clue_counts, first_of_each, pack, unpack
 
 _ROWS_PER_FETCH = 1 << 16
 _STEPS_PER_POLL = 100_000

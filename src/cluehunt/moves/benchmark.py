@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cluehunt.batch import Batch
+from cluehunt.core.batch import Batch
+from cluehunt.core.solving import check, count_solutions
+from cluehunt.core.symmetry import canon
 from cluehunt.hunt.seeds import bundled_seeds
-from cluehunt.machine import thread_count, variant_name
 from cluehunt.moves.near import near
 from cluehunt.moves.twins import twins
-from cluehunt.solving import check, count_solutions
-from cluehunt.symmetry import canon
+from cluehunt.system.resources import thread_count, variant_name
 
 
 @dataclass(frozen=True)

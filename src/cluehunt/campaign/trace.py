@@ -7,12 +7,12 @@ from pathlib import Path
 
 from numpy.typing import ArrayLike
 
-from cluehunt.batch import as_batch, pack
+from cluehunt.campaign.directory import reading
+from cluehunt.campaign.schema import IDS_PER_SIZE, Damage, as_damage
+from cluehunt.campaign.store import Row, Store, unpacked
+from cluehunt.core.batch import as_batch, pack
 from cluehunt.errors import InputError
-from cluehunt.hunt.directory import reading
 from cluehunt.hunt.plan import Step
-from cluehunt.hunt.schema import IDS_PER_SIZE, Damage, as_damage
-from cluehunt.hunt.store import Row, Store, unpacked
 from cluehunt.puzzle import Puzzle
 
 

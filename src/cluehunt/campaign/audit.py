@@ -6,8 +6,8 @@ from itertools import chain
 
 import numpy as np
 
-from cluehunt.hunt.schema import IDS_PER_SIZE, KNOWN, NEW, SEED
-from cluehunt.hunt.store import Store
+from cluehunt.campaign.schema import IDS_PER_SIZE, KNOWN, NEW, SEED
+from cluehunt.campaign.store import Store
 
 _KEY_BYTES = 41
 

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from cluehunt.batch import Batch, Puzzles, as_batch
+from cluehunt.core.batch import Batch, Puzzles, as_batch
 from cluehunt.errors import InputError
 
 # Many transforms, as the kernel gives them: rows of `transposed`, `rows`, `columns` and `digits`.

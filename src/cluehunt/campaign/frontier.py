@@ -1,8 +1,8 @@
 """The puzzles that still wait for each step. Queues are not stored: they are what is not done."""
 
-from cluehunt.dispatch import Pace
+from cluehunt.campaign.store import Store, ids_of_size
+from cluehunt.compute.driver import Pace
 from cluehunt.hunt.plan import Plan, Step
-from cluehunt.hunt.store import Store, ids_of_size
 
 
 class Queue:

@@ -10,14 +10,13 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from cluehunt import checker
+from cluehunt.campaign import audit, checker
+from cluehunt.campaign.directory import reading
+from cluehunt.campaign.ranking import ranked_counts, top_sizes
+from cluehunt.campaign.schema import DamagedError
+from cluehunt.campaign.store import ids_of_size
 from cluehunt.errors import CluehuntError
-from cluehunt.hunt import audit
-from cluehunt.hunt.directory import reading
-from cluehunt.hunt.ranking import ranked_counts, top_sizes
-from cluehunt.hunt.schema import DamagedError
-from cluehunt.hunt.store import ids_of_size
-from cluehunt.machine import side_by_side
+from cluehunt.system.resources import side_by_side
 
 SAMPLE = 200  # Of each size that is not a top size.
 MOST_FAULTS = 100

@@ -1,7 +1,7 @@
 """Which of a campaign's sizes are its best, by its goal."""
 
-from cluehunt.hunt.store import Store
-from cluehunt.hunt.views import stored_goal
+from cluehunt.campaign.store import Store
+from cluehunt.hunt.status import stored_goal
 
 
 def ranked_counts(store: Store) -> dict[int, int]:

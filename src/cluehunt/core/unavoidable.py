@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt._kernel import Cancel
-from cluehunt.batch import Batch, Puzzles, as_batch, clue_counts
+from cluehunt.core.batch import Batch, Puzzles, as_batch, clue_counts
+from cluehunt.core.solving import unique_solutions
 from cluehunt.errors import InputError
-from cluehunt.machine import kernel, side_by_side
-from cluehunt.solving import unique_solutions
+from cluehunt.system.resources import kernel, side_by_side
 
 SMALLEST_SET = 4
 USUAL_SIZE = 12

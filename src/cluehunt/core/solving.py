@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt._kernel import Cancel
-from cluehunt.batch import Batch, Puzzles, as_batch, to_strings
+from cluehunt.core.batch import Batch, Puzzles, as_batch, to_strings
 from cluehunt.errors import InputError, PuzzleError
-from cluehunt.machine import kernel, map_slices
+from cluehunt.system.resources import kernel, map_slices
 
 _NO_LIMIT = 2**64 - 1  # Counting that far would take millennia.
 _SOLUTIONS_AT_A_TIME = 1 << 16

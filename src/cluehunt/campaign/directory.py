@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from cluehunt.campaign import schema
+from cluehunt.campaign.store import Store
 from cluehunt.errors import CampaignError
-from cluehunt.hunt import schema
-from cluehunt.hunt.store import Store
 
 _LOCK = "campaign.lock"
 _DRAFT = f"{schema.DATABASE}.draft"

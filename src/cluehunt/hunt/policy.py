@@ -9,9 +9,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from cluehunt.hunt.goals import Goal
+from cluehunt.campaign.store import Size, Store
 from cluehunt.hunt.plan import Step
-from cluehunt.hunt.store import Size, Store
+from cluehunt.objectives.size import Goal
 
 _EXPLORING = 0.02  # The share of the time that a step gets even if it finds nothing.
 _NOISE = 0.3

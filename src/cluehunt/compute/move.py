@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt._kernel import Cancel
-from cluehunt.batch import Batch, Indices
-from cluehunt.machine import memory_limit, thread_count
-from cluehunt.symmetry import subcanon
+from cluehunt.core.batch import Batch, Indices
+from cluehunt.core.symmetry import subcanon
+from cluehunt.system.resources import memory_limit, thread_count
 
 T = TypeVar("T")
 

@@ -16,13 +16,13 @@ from distributed import Client, Security
 from distributed.utils import silence_logging_cmgr
 from distributed.versions import VersionMismatchWarning
 
-from cluehunt.batch import Batch
+from cluehunt.compute.dask.crew import Crew, summary
+from cluehunt.compute.dask.roster import Roster
+from cluehunt.compute.dask.scheduler import DaskScheduler, full_address
+from cluehunt.compute.dask.worker import fingerprint, version
+from cluehunt.compute.move import Move, Outcome
+from cluehunt.core.batch import Batch
 from cluehunt.errors import InputError, SchedulerError
-from cluehunt.executors import Move, Outcome
-from cluehunt.remote.crew import Crew, summary
-from cluehunt.remote.roster import Roster
-from cluehunt.remote.scheduler import DaskScheduler, full_address
-from cluehunt.remote.worker import fingerprint, version
 
 CONNECT_SECONDS = 10.0
 _CLOSE_SECONDS = 0.5

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import IO, TypeAlias
 
-from cluehunt.batch import KEY_BYTES
+from cluehunt.core.batch import KEY_BYTES
 from cluehunt.errors import CluehuntError, InputError
-from cluehunt.machine import memory_limit
+from cluehunt.system.resources import memory_limit
 
 Directory: TypeAlias = str | os.PathLike[str]
 

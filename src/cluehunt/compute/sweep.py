@@ -8,9 +8,9 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
-from cluehunt.batch import Batch, empty_batch
-from cluehunt.dispatch import Dispatcher, Pace, Report, Task
-from cluehunt.executors import Executor, Move
+from cluehunt.compute.driver import Dispatcher, Pace, Report, Task
+from cluehunt.compute.move import Executor, Move
+from cluehunt.core.batch import Batch, empty_batch
 
 # After this many refusals the rest of the list is presumably no better, and the sweep stops.
 MOST_REFUSALS = 5

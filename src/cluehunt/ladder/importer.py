@@ -8,15 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from cluehunt.batch import Batch, Keys, clue_counts, find_clashes, unpack
+from cluehunt.core.batch import Batch, Keys, clue_counts, find_clashes, unpack
+from cluehunt.core.solving import Verdict, check
 from cluehunt.errors import InputError
 from cluehunt.formats.reader import read_chunks
-from cluehunt.ladder.family import AFTER, DOING, NAME, NEW, Family, Name, name_of, watched
+from cluehunt.ladder.lists import AFTER, DOING, NAME, NEW, Family, Name, name_of, watched
 from cluehunt.sets.merging import Run
 from cluehunt.sets.operations import canonical_keys
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.sorted_files import SortedFile
-from cluehunt.solving import Verdict, check
 
 _PIECE = re.compile(
     rf"{NAME}(?:\.zst|\.gz)?\.(?:part|original)\w*(|\.ss|\.ms)(?:\.zst|\.gz|\.xz)?", re.ASCII

@@ -10,9 +10,9 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from cluehunt.batch import Batch, Indices
+from cluehunt.compute.move import Executor, Move, Outcome
+from cluehunt.core.batch import Batch, Indices
 from cluehunt.errors import CluehuntError
-from cluehunt.executors import Executor, Move, Outcome
 
 Label = TypeVar("Label")
 

@@ -8,12 +8,12 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from cluehunt.batch import Keys
+from cluehunt.core.batch import Keys
 from cluehunt.formats.output import write_keys
 from cluehunt.ladder.state import State, writing
 from cluehunt.sets.merging import Sorted, count, united, without
 from cluehunt.sets.sorted_files import SortedFile
-from cluehunt.sets.space import Space
+from cluehunt.sets.spill import Space
 
 # Hears what is being done, how many lines of it are done, and of how many, if that is known.
 Progress: TypeAlias = Callable[[str, int, int | None], None]

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from cluehunt._kernel import Cancel
 from cluehunt.errors import InputError, PuzzleError
-from cluehunt.machine import kernel
+from cluehunt.system.resources import kernel
 
 Batch: TypeAlias = NDArray[np.uint8]
 Keys: TypeAlias = NDArray[np.void]  # See `pack`.

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from cluehunt.batch import Batch, checked_clues, join
-from cluehunt.hunt.directory import reading
-from cluehunt.hunt.goals import Goal, named_goal
+from cluehunt.campaign.directory import reading
+from cluehunt.campaign.frontier import Queues
+from cluehunt.campaign.schema import as_damage
+from cluehunt.campaign.store import Store
+from cluehunt.core.batch import Batch, checked_clues, join
 from cluehunt.hunt.plan import Plan, Step
-from cluehunt.hunt.queues import Queues
-from cluehunt.hunt.schema import as_damage
-from cluehunt.hunt.store import Store
+from cluehunt.objectives.size import Goal, named_goal
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ import re
 from dataclasses import KW_ONLY, dataclass
 from importlib.util import find_spec
 
+from cluehunt.compute.move import Executor, ThreadExecutor
 from cluehunt.errors import InputError
-from cluehunt.executors import Executor, ThreadExecutor
 
 _USUAL_PORT = 8786
 _ADDRESS = re.compile(r"(?:(tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:.]+\])(?::(\d{1,5}))?", re.ASCII)
@@ -53,7 +53,7 @@ def executor_for(
         raise InputError(f"scheduler must be a cluehunt.DaskScheduler, not {scheduler!r}")
     if not find_spec("distributed"):
         raise InputError("--scheduler needs Dask; in cluehunt's folder, run: pip install '.[dask]'")
-    from cluehunt.remote.executor import DaskExecutor
+    from cluehunt.compute.dask.executor import DaskExecutor
 
     return DaskExecutor(scheduler)
 

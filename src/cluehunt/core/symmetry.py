@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt._kernel import Cancel
-from cluehunt.batch import Batch, Puzzles, as_batch
+from cluehunt.core.batch import Batch, Puzzles, as_batch
+from cluehunt.core.solving import require_unique
+from cluehunt.core.transforms import Codes, Transform, from_codes
 from cluehunt.errors import InputError
-from cluehunt.machine import kernel, map_slices
-from cluehunt.solving import require_unique
-from cluehunt.transforms import Codes, Transform, from_codes
+from cluehunt.system.resources import kernel, map_slices
 
 # With the kernel's number for each. The smallest pattern is that of the `patminlex` form.
 FORMS = {"subcanon": 0, "minlex": 1, "patminlex": 2, "solution": 3, "pattern": 2}

@@ -4,12 +4,12 @@ import asyncio
 import logging
 from typing import Any
 
-from cluehunt.batch import Batch
+from cluehunt.compute.dask.roster import Roster, Worker
+from cluehunt.compute.dask.scheduler import is_exposed
+from cluehunt.compute.dask.worker import describe, run_move
+from cluehunt.compute.move import Move, Outcome
+from cluehunt.core.batch import Batch
 from cluehunt.errors import SchedulerError
-from cluehunt.executors import Move, Outcome
-from cluehunt.remote.roster import Roster, Worker
-from cluehunt.remote.scheduler import is_exposed
-from cluehunt.remote.worker import describe, run_move
 
 # Workers come and go, but a batch that is lost this often is presumably the cause.
 MOST_TRIES = 6

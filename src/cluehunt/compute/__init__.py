@@ -1,0 +1,1 @@
+"""Running moves: the driver that hands out batches, and the threads or machines that take them."""

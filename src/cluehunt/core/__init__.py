@@ -1,0 +1,1 @@
+"""Functions on batches of puzzles: solving, canonical forms, transforms and unavoidable sets."""

@@ -1,0 +1,1 @@
+"""What the operating system and the CPU provide: cores, memory, files and the terminal."""
