@@ -6,8 +6,7 @@ KERNEL = $(wildcard kernel/*.hpp kernel/*.cpp)
 BUILD_OPTIONS = $(if $(WERROR),-C cmake.define.CLUEHUNT_WERROR=ON)
 
 SANITIZED = $(VENV)-sanitized
-KERNEL_TESTS = $(patsubst %,tests/%.py,test_solving test_verdicts test_symmetry test_unavoidable \
-	test_twins test_moves test_near test_clusters sets/test_set_merging)
+KERNEL_TESTS = tests/core tests/moves tests/clusters tests/sets/test_set_merging.py
 
 .PHONY: demo install test sanitize lint format
 

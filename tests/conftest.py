@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import settings
 
-from cluehunt import _kernel, cli
+from campaigns import SMALL, copied, exported
+from cluehunt import _kernel, cli, run_hunt
+from helpers import FORTIES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -47,3 +49,18 @@ def run(capsysbinary, monkeypatch):
         return Run(status, out, err.decode())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def closed(tmp_path_factory):
+    """A closed campaign of 39s and 38s, three of them known. Tests only read it."""
+    directory = tmp_path_factory.mktemp("closed")
+    run_hunt(directory, **SMALL)
+    run_hunt(directory, **SMALL, known=[*exported(directory, clues=38)[:3], FORTIES[0]])
+    return directory
+
+
+@pytest.fixture
+def campaign(closed, tmp_path):
+    """A copy of it to change."""
+    return copied(closed, tmp_path / "campaign")
