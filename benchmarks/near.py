@@ -9,7 +9,7 @@ import cluehunt
 from cluehunt import _kernel
 from cluehunt.core.batch import Batch, clue_counts, join
 from cluehunt.moves.near import ANY, Method
-from cluehunt.system.resources import kernel
+from cluehunt.system.variant import kernel
 from timing import CLUEHUNT, TESTS, Targets, median_of, morphed, spread, timed, with_lists
 
 SEEDS = cluehunt.bundled_seeds()
@@ -42,7 +42,7 @@ def stages(parents: Batch) -> None:
         neighbourhood.reset(parent, 4)
         for stage in ("list", "file", "unite", "search"):
             started = time.perf_counter()
-            getattr(neighbourhood, stage)(_kernel.Cancel())
+            getattr(neighbourhood, stage)(_kernel.CancelToken())
             seconds[stage] = seconds.get(stage, 0) + (time.perf_counter() - started) / len(parents)
     print("a 39 at floor 35:", ", ".join(f"{name} {one:.2f} s" for name, one in seconds.items()))
 

@@ -12,7 +12,7 @@ import numpy as np
 import cluehunt
 from cluehunt.campaign import schema
 from cluehunt.campaign.store import Size, Store
-from cluehunt.compute.move import ThreadExecutor
+from cluehunt.compute.threads import ThreadExecutor
 from cluehunt.core.batch import Batch
 from cluehunt.hunt.plan import Plan, Step
 from cluehunt.hunt.policy import Scheduler

@@ -9,7 +9,8 @@ from concurrent.futures import Future
 
 import numpy as np
 
-from cluehunt.compute.move import Move, Outcome, ThreadExecutor
+from cluehunt.compute.move import Move, Outcome
+from cluehunt.compute.threads import ThreadExecutor
 from cluehunt.core.batch import KEY_BYTES, Batch, clue_counts, pack, unpack
 
 FEWEST_KEPT = 36

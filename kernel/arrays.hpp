@@ -45,7 +45,7 @@ inline nb::object to_arrays(Finds finds) {
 
 // Calls `work(pulse)` without the GIL.
 template <class Work>
-auto released(const Cancel& cancel, Work&& work) {
+auto released(const CancelToken& cancel, Work&& work) {
   const nb::gil_scoped_release release;
   Pulse pulse(&cancel);
   return work(pulse);
@@ -53,13 +53,13 @@ auto released(const Cancel& cancel, Work&& work) {
 
 // The arrays of the `Finds` that `work(puzzles, pulse)` returns.
 template <class Work>
-nb::object map_finds(const BatchIn& batch, const Cancel& cancel, Work&& work) {
+nb::object map_finds(const BatchIn& batch, const CancelToken& cancel, Work&& work) {
   return to_arrays(released(cancel, [&](Pulse& pulse) { return work(puzzles_of(batch), pulse); }));
 }
 
 // The array of `work(puzzle, pulse)` for each puzzle.
 template <class Scalar, class Work>
-nb::object map_puzzles(const BatchIn& batch, const Cancel& cancel, Work&& work) {
+nb::object map_puzzles(const BatchIn& batch, const CancelToken& cancel, Work&& work) {
   return to_array<Scalar>(released(cancel, [&](Pulse& pulse) {
     std::vector<decltype(work(puzzles_of(batch)[0], pulse))> results;
     results.reserve(batch.shape(0));

@@ -90,17 +90,17 @@ class ResultCount {
 struct Cancelled : std::exception {};
 
 // Set from one thread to stop the kernel calls of others.
-struct Cancel {
+struct CancelToken {
   std::atomic<bool> requested{false};
 };
 
 // Runs Python's signal handlers, and throws what they raise.
 void check_signals();
 
-// Long loops beat once a step, which is how Ctrl-C and `Cancel` reach them.
+// Long loops beat once a step, which is how Ctrl-C and `CancelToken` reach them.
 class Pulse {
  public:
-  explicit Pulse(const Cancel* cancel) : cancel_(cancel) {}
+  explicit Pulse(const CancelToken* cancel) : cancel_(cancel) {}
 
   // One unit of weight is up to about a microsecond of work.
   void beat(std::int64_t weight = 1) {
@@ -120,7 +120,7 @@ class Pulse {
     checked_ = Clock::now();
   }
 
-  const Cancel* cancel_;
+  const CancelToken* cancel_;
   std::int64_t credit_ = kBeatsPerPoll;
   Clock::time_point checked_ = Clock::now();
 };

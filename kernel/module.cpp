@@ -48,8 +48,8 @@ NB_MODULE(_kernel, module) {
   using namespace cluehunt;
   nb::set_leak_warnings(false);  // Objects may outlive an interrupted interpreter.
   nb::exception<Cancelled>(module, "Cancelled");
-  nb::class_<Cancel>(module, "Cancel").def(nb::init<>()).def("request", [](Cancel& self) {
-    self.requested = true;
-  });
+  nb::class_<CancelToken>(module, "CancelToken")
+      .def(nb::init<>())
+      .def("request", [](CancelToken& self) { self.requested = true; });
   bind_variants(module);
 }

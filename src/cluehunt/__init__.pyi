@@ -30,10 +30,10 @@ from .errors import (
     SchedulerError,
     UnfinishedError,
 )
+from .formats.bundled import bundled_seeds
 from .formats.output import write
 from .formats.reader import read
 from .hunt.runner import Find, HuntResult, run_hunt
-from .hunt.seeds import bundled_seeds
 from .hunt.status import MoveStatus, Status, campaign_status, export_campaign
 from .ladder.climb import ClimbResult, climb
 from .moves.benchmark import Benchmark, bench

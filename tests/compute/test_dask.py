@@ -15,7 +15,7 @@ from distributed import Client
 import cluehunt
 from cluehunt import DaskScheduler, SchedulerError, campaign_status, export_campaign, run_hunt
 from cluehunt.compute.dask import crew, executor, scheduler
-from cluehunt.compute.dask.scheduler import executor_for
+from cluehunt.compute.selection import executor_for
 from cluehunt.moves.near import Near
 from cluehunt.moves.plus import Plus
 from dask_cluster import Cluster, make_certificate
@@ -78,13 +78,13 @@ def script(steps):
 
     class Script:
         def __reduce__(self):
-            return eval, (f"lambda batch, workshop: {steps}",)
+            return eval, (f"lambda batch, context: {steps}",)
 
     return Script()
 
 
 # Its outcome tells the memory that it was given.
-TELL_MEMORY = "workshop.outcome(batch, batch[:, 0].astype(int) * 0 + workshop.memory, batch[:0, 0])"
+TELL_MEMORY = "context.outcome(batch, batch[:, 0].astype(int) * 0 + context.memory, batch[:0, 0])"
 
 
 def test_a_hunt_loses_nothing_with_a_worker_or_the_scheduler(tmp_path, run):

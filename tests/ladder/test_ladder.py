@@ -190,7 +190,7 @@ def test_finished_parts_are_not_run_again(tmp_path, monkeypatch, stop):
             raise stop
 
     monkeypatch.setattr(parts, "MOST_LINES", 100 if stop is SystemError else 10**6)
-    monkeypatch.setattr("cluehunt.compute.driver.Pace.MOST", 20)
+    monkeypatch.setattr("cluehunt.compute.driver.BatchSizer.MOST", 20)
     with pytest.raises(stop):
         cluehunt.climb(tmp_path, seeds=FEW[0], passes=1, twins=False, on_progress=progress)
     monkeypatch.setattr(

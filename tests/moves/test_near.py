@@ -7,7 +7,7 @@ import pytest
 import cluehunt
 import reference
 from cluehunt import InputError, UnfinishedError
-from cluehunt.compute.move import ThreadExecutor
+from cluehunt.compute.threads import ThreadExecutor
 from cluehunt.core.batch import clue_counts, to_strings
 from cluehunt.moves.near import Method, Near
 from helpers import DATA, EXTRA, FORTIES, SEEDS, SPARSE, forms, lines, needs_extra, puzzle_of

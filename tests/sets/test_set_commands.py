@@ -11,8 +11,8 @@ import cluehunt
 import reference
 from cluehunt.core.batch import to_strings
 from cluehunt.formats import compression
-from cluehunt.formats.output import replacing
 from cluehunt.moves.search import Search
+from cluehunt.system.files import replacing
 from helpers import EXTRA, SEEDS, lines, needs_extra, set_lines, snapshot, start, wait_until
 
 POOL = to_strings(cluehunt.minus(SEEDS[:4], 2))

@@ -10,18 +10,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cluehunt
-from cluehunt.compute.move import ThreadExecutor
 from cluehunt.compute.sweep import Sweep
+from cluehunt.compute.threads import ThreadExecutor
 from cluehunt.core.batch import as_batch, as_keys, pack, to_strings
 from cluehunt.moves.minus import Minus
 from cluehunt.sets.merging import gathered, shared, united, without
 from cluehunt.sets.puzzle_set import PuzzleSet
-from cluehunt.sets.spill import Space
-from cluehunt.system.resources import kernel
+from cluehunt.sets.spill import SpillArea
+from cluehunt.system.variant import kernel
 from helpers import EMPTY, SEEDS, SPARSE, lines, set_lines
 
 
-class Tiny(Space):
+class Tiny(SpillArea):
     keys, block, fan_in = 16, 3, 3
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from cluehunt.campaign import schema
 from cluehunt.campaign.store import Store
 from cluehunt.errors import CampaignError
+from cluehunt.system.files import locked
 
 _LOCK = "campaign.lock"
 _DRAFT = f"{schema.DATABASE}.draft"
@@ -62,24 +63,6 @@ def _check_pages(store: Store, path: Path) -> None:
     """Write nothing to a damaged file. A large one is only checked as its pages are read."""
     if path.stat().st_size <= _CHECKED_BYTES and list(store.scan(_QUICK_CHECK)) != [[("ok",)]]:
         raise schema.Damage("some of its pages are malformed")
-
-
-@contextmanager
-def locked(directory: Path, name: str, busy: str) -> Iterator[None]:
-    from filelock import FileLock, Timeout
-
-    lock = FileLock(directory / name)
-    try:
-        directory.mkdir(parents=True, exist_ok=True)
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise CampaignError(f"{directory}: {busy}") from None
-    except OSError as error:
-        raise CampaignError(f"{directory}: cannot be written: {error.strerror}") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _create(directory: Path, prepare: Callable[[Store, bool], None]) -> None:

@@ -1,7 +1,7 @@
 """The puzzles that still wait for each step. Queues are not stored: they are what is not done."""
 
 from cluehunt.campaign.store import Store, ids_of_size
-from cluehunt.compute.driver import Pace
+from cluehunt.compute.driver import BatchSizer
 from cluehunt.hunt.plan import Plan, Step
 
 
@@ -10,7 +10,7 @@ class Queue:
 
     def __init__(self, step: Step, done: list[range]) -> None:
         self.step = step
-        self.pace = Pace()
+        self.sizer = BatchSizer()
         self._gaps: list[range] = []
         self._end = ids_of_size(step.clues).start
         for ids in done:
@@ -29,9 +29,9 @@ class Queue:
     def take(self) -> range:
         """The next batch."""
         gap = self._gaps.pop()
-        if rest := gap[: -self.pace.size]:
+        if rest := gap[: -self.sizer.size]:
             self._gaps.append(rest)
-        return gap[-self.pace.size :]
+        return gap[-self.sizer.size :]
 
     def _extend(self, stop: int) -> None:
         if stop > self._end:

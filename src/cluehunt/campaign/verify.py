@@ -16,7 +16,7 @@ from cluehunt.campaign.ranking import ranked_counts, top_sizes
 from cluehunt.campaign.schema import DamagedError
 from cluehunt.campaign.store import ids_of_size
 from cluehunt.errors import CluehuntError
-from cluehunt.system.resources import side_by_side
+from cluehunt.system.parallel import map_parts
 
 SAMPLE = 200  # Of each size that is not a top size.
 MOST_FAULTS = 100
@@ -61,7 +61,7 @@ def verify_campaign(
         for clues, count in stored.items()
     }
     checked, total = dict.fromkeys(stored, 0), sum(map(len, chosen.values()))
-    with closing(side_by_side(_check, _parts(path, chosen), threads)) as results:
+    with closing(map_parts(_check, _parts(path, chosen), threads)) as results:
         for clues, count, found in results:
             checked[clues] += count
             faults += found

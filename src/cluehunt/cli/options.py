@@ -10,7 +10,7 @@ import click
 
 from cluehunt.core.unavoidable import USUAL_SIZE
 from cluehunt.formats.reader import Chunk, Listing, read_chunks
-from cluehunt.sets.spill import Space
+from cluehunt.sets.spill import SpillArea
 from cluehunt.system.resources import MOST_THREADS
 
 Command = Callable[..., None]
@@ -52,8 +52,8 @@ class Resources:
     tmp: str | None
 
     @property
-    def space(self) -> Space:
-        return Space.of(self.memory, self.tmp)
+    def space(self) -> SpillArea:
+        return SpillArea.of(self.memory, self.tmp)
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,11 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from cluehunt._kernel import Cancel
+from cluehunt._kernel import CancelToken
 from cluehunt.clusters.components import Pairs
 from cluehunt.core.batch import Batch
-from cluehunt.system.resources import kernel, side_by_side
+from cluehunt.system.parallel import map_parts
+from cluehunt.system.variant import kernel
 
 _KEYS_PER_PAIR = 30  # What trying a pair costs.
 _BYTES_PER_KEY = 32  # With the copies made in sorting and comparing.
@@ -68,13 +69,13 @@ class Candidates:
     def _keys(self, bits: int, part: int, passes: int) -> Iterator[NDArray[np.uint64]]:
         step = max(1, _MOST_AT_A_TIME // self._subsets_each())
 
-        def work(start: int, cancel: Cancel) -> NDArray[np.uint64]:
+        def work(start: int, cancel: CancelToken) -> NDArray[np.uint64]:
             batch = self.puzzles[start : start + step]
             keys = kernel().subset_keys(batch, cancel, self.minus, bits, part, passes)
             return keys + np.uint64(start)
 
         starts = range(0, len(self.puzzles), step)
-        for done, keys in enumerate(side_by_side(work, starts, self.threads)):
+        for done, keys in enumerate(map_parts(work, starts, self.threads)):
             self.on_progress((part + done / len(starts)) / passes)
             yield keys
 

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cluehunt._kernel import Cancel
+from cluehunt._kernel import CancelToken
 from cluehunt.core.batch import Batch, Puzzles, as_batch, clue_counts
 from cluehunt.core.transforms import Codes, Transform, from_codes
 from cluehunt.errors import InputError
-from cluehunt.system.resources import kernel, map_slices
+from cluehunt.system.parallel import map_slices
+from cluehunt.system.variant import kernel
 
 _FARTHER = 255
 
@@ -47,7 +48,7 @@ def distance(a: Puzzles, b: Puzzles, *, threads: int | None = None) -> list[Dist
 def align(a: Batch, b: Batch, most: int, threads: int | None, least: int) -> Alignment:
     """Distances over `most` are not worked out, which is far quicker. `least` pairs a thread."""
 
-    def work(pairs: Batch, cancel: Cancel) -> NDArray[np.uint8]:
+    def work(pairs: Batch, cancel: CancelToken) -> NDArray[np.uint8]:
         return kernel().align(pairs.reshape(-1, 81), cancel, most)
 
     rows = map_slices(work, np.stack([a, b], axis=1), threads, least)

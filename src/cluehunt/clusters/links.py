@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cluehunt._kernel import Cancel
+from cluehunt._kernel import CancelToken
 from cluehunt.clusters.candidates import Candidates
 from cluehunt.clusters.components import Components, Pairs
 from cluehunt.clusters.distances import align
@@ -17,7 +17,8 @@ from cluehunt.core.solving import solve
 from cluehunt.core.symmetry import canon, canon_codes, subcanon
 from cluehunt.core.transforms import apply_codes, inverse_codes
 from cluehunt.errors import InputError
-from cluehunt.system.resources import kernel, side_by_side
+from cluehunt.system.parallel import map_parts
+from cluehunt.system.variant import kernel
 
 _KIND = re.compile(r"minus:0*(\d|[1-7]\d|8[01])|twins|swaps|pattern|solution", re.ASCII)
 _SWAPS_AT_A_TIME = 8
@@ -116,13 +117,13 @@ class Linker:
         sources = np.flatnonzero(np.isin(patterns, patterns[patterns != twins]))
         starts = range(0, len(sources), _SWAPS_AT_A_TIME)
         parts = (sources[start : start + _SWAPS_AT_A_TIME] for start in starts)
-        for done, (pairs, cells) in enumerate(side_by_side(self._swaps_of, parts, self.threads)):
+        for done, (pairs, cells) in enumerate(map_parts(self._swaps_of, parts, self.threads)):
             self.on_progress("swaps", done / len(starts))
             kept = twins[pairs[:, 0]] != twins[pairs[:, 1]]
             kept &= clue_counts(cells) >= _LEAST_CHANGED
             yield pairs[kept], cells[kept]
 
-    def _swaps_of(self, sources: Indices, cancel: Cancel) -> tuple[Pairs, Batch]:
+    def _swaps_of(self, sources: Indices, cancel: CancelToken) -> tuple[Pairs, Batch]:
         swaps, local, _ = kernel().swaps(self.puzzles[sources], cancel, self.max_size, None, 0)
         keys, origins = pack(subcanon(swaps, cancel)), sources[local]
         places = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)

@@ -10,14 +10,15 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from cluehunt.compute.move import Executor, Move, Outcome
+from cluehunt.compute.executor import Executor
+from cluehunt.compute.move import Move, Outcome
 from cluehunt.core.batch import Batch, Indices
 from cluehunt.errors import CluehuntError
 
 Label = TypeVar("Label")
 
 
-class Pace:
+class BatchSizer:
     """Sizes a move's batches, so that each takes the time that suits the executor."""
 
     MOST = 4096

@@ -8,8 +8,9 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
-from cluehunt.compute.driver import Dispatcher, Pace, Report, Task
-from cluehunt.compute.move import Executor, Move
+from cluehunt.compute.driver import BatchSizer, Dispatcher, Report, Task
+from cluehunt.compute.executor import Executor
+from cluehunt.compute.move import Move
 from cluehunt.core.batch import Batch, empty_batch
 
 # After this many refusals the rest of the list is presumably no better, and the sweep stops.
@@ -52,7 +53,7 @@ class Sweep:
         self._executor = executor
         self._memory = memory
         self._results_per_source = 1.0
-        self._pace = Pace()
+        self._sizer = BatchSizer()
         self._next = 0
         self._started: set[int] = set()  # And not finished.
         self._flying: Counter[int] = Counter()  # Parts, by source.
@@ -102,8 +103,8 @@ class Sweep:
         fitting = int(room / max(self._results_per_source, most_per_source))
         # Smaller batches at the end keep every thread busy, but tiny ones cost more than they gain.
         share = -(-(self._total - self._next) // self._executor.slots)
-        least = self._pace.size // _MOST_SHRINKING
-        return max(1, min(self._pace.size, fitting, max(share, least)))
+        least = self._sizer.size // _MOST_SHRINKING
+        return max(1, min(self._sizer.size, fitting, max(share, least)))
 
     def _parts(self, whole: Task[bool], size: int) -> Iterator[Task[bool]]:
         assert isinstance(self._move, Divisible)
@@ -117,7 +118,7 @@ class Sweep:
     def _take(self, report: Report[bool]) -> Iterator[Step]:
         task, outcome, finished = report.task, report.outcome, report.finished
         if not task.label:
-            self._pace.learn(report)
+            self._sizer.learn(report)
             self._results_per_source = max(len(outcome.puzzles) / len(task.ids), 1)
         elif not self._is_last_part(int(task.ids[0])):
             finished = finished[:0]

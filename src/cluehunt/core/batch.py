@@ -9,9 +9,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cluehunt._kernel import Cancel
+from cluehunt._kernel import CancelToken
 from cluehunt.errors import InputError, PuzzleError
-from cluehunt.system.resources import kernel
+from cluehunt.system.variant import kernel
 
 Batch: TypeAlias = NDArray[np.uint8]
 Keys: TypeAlias = NDArray[np.void]  # See `pack`.
@@ -87,7 +87,7 @@ def first_of_each(batch: Batch) -> Indices:
 
 
 def find_clashes(batch: Batch) -> Indices:
-    return np.flatnonzero(kernel().clashes(batch, Cancel()))
+    return np.flatnonzero(kernel().clashes(batch, CancelToken()))
 
 
 def checked_clues(clues: int, name: str) -> int:

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cluehunt._kernel import Cancel
+from cluehunt._kernel import CancelToken
 from cluehunt.core.batch import Batch, Puzzles, as_batch, to_strings
 from cluehunt.errors import InputError, PuzzleError
-from cluehunt.system.resources import kernel, map_slices
+from cluehunt.system.parallel import map_slices
+from cluehunt.system.variant import kernel
 
 _NO_LIMIT = 2**64 - 1  # Counting that far would take millennia.
 _SOLUTIONS_AT_A_TIME = 1 << 16
@@ -93,7 +94,7 @@ def list_solutions(
         if not (0 <= cell <= 80 and 1 <= digit <= 9):
             raise InputError(f"cannot forbid {(cell, digit)}: cells are 0 to 80, digits 1 to 9")
         forbidden[9 * cell + digit - 1] = 1
-    return kernel().solutions(puzzle, Cancel(), _checked_limit(limit), forbidden)
+    return kernel().solutions(puzzle, CancelToken(), _checked_limit(limit), forbidden)
 
 
 def solution_batches(puzzle: Batch, limit: int | None) -> Iterator[Batch]:
@@ -150,7 +151,7 @@ def _require_one_each(counts: NDArray[np.integer], purpose: str) -> None:
 
 
 def _explained(puzzle: Batch) -> Explanation:
-    grids = kernel().witnesses(puzzle, Cancel())
+    grids = kernel().witnesses(puzzle, CancelToken())
     needed = np.flatnonzero(grids[:, 0])
     spare = np.setdiff1d(np.flatnonzero(puzzle), needed).tolist()
     return Explanation(spare, dict(zip(needed.tolist(), to_strings(grids[needed]), strict=True)))

@@ -3,12 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cluehunt._kernel import Cancel
+from cluehunt._kernel import CancelToken
 from cluehunt.core.batch import Batch, Puzzles, as_batch
 from cluehunt.core.solving import require_unique
 from cluehunt.core.transforms import Codes, Transform, from_codes
 from cluehunt.errors import InputError
-from cluehunt.system.resources import kernel, map_slices
+from cluehunt.system.parallel import map_slices
+from cluehunt.system.variant import kernel
 
 # With the kernel's number for each. The smallest pattern is that of the `patminlex` form.
 FORMS = {"subcanon": 0, "minlex": 1, "patminlex": 2, "solution": 3, "pattern": 2}
@@ -45,7 +46,7 @@ def canon_codes(batch: Batch, form: str, threads: int | None) -> Codes:
     return map_slices(lambda part, stop: kernel().transforms(part, stop, number), batch, threads)
 
 
-def subcanon(batch: Batch, cancel: Cancel) -> Batch:
+def subcanon(batch: Batch, cancel: CancelToken) -> Batch:
     """For moves: on this thread."""
     return kernel().canon(batch, cancel, FORMS["subcanon"])
 

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cluehunt._kernel import Cancel
+from cluehunt._kernel import CancelToken
 from cluehunt.core.batch import Batch, Puzzles, as_batch, clue_counts
 from cluehunt.core.solving import unique_solutions
 from cluehunt.errors import InputError
-from cluehunt.system.resources import kernel, side_by_side
+from cluehunt.system.parallel import map_parts
+from cluehunt.system.variant import kernel
 
 SMALLEST_SET = 4
 USUAL_SIZE = 12
@@ -31,10 +32,10 @@ def unavoidable_sets(
     check_size(max_size)
     grids = unique_solutions(as_batch(puzzles), "a puzzle that stands for a grid", threads)
 
-    def of_one(grid: Batch, cancel: Cancel) -> UnavoidableSets:
+    def of_one(grid: Batch, cancel: CancelToken) -> UnavoidableSets:
         return _gathered(grid[0], kernel().unavoidable(grid, cancel, max_size)[0])
 
-    return list(side_by_side(of_one, grids[:, None], threads))
+    return list(map_parts(of_one, grids[:, None], threads))
 
 
 def check_size(max_size: int) -> None:

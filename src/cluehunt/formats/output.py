@@ -1,20 +1,17 @@
 """Files that appear whole or not at all, compressed if their name says so."""
 
-import fcntl
-import glob
 import os
-import stat
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, cast
 
 import numpy as np
 
 from cluehunt.core.batch import Keys, Puzzles, as_batch, pack
-from cluehunt.errors import InputError
-from cluehunt.system.resources import kernel
+from cluehunt.system.files import open_for_writing, replacing
+from cluehunt.system.variant import kernel
 
 _ROWS_PER_WRITE = 1 << 13
 
@@ -54,57 +51,12 @@ def is_plain_file(path: str | None) -> bool:
     return Path(path).is_file() or not Path(path).exists()
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Write beside `path`, sync, and rename over it. On any error `path` stays as it was."""
-    target = path.resolve()
-    remove_stale_drafts(target.parent, glob.escape(target.name[:100]))
-    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
-    try:
-        with _opened(draft, "xb", path) as file:
-            with suppress(OSError):  # Where there are no locks, no draft is taken for stale.
-                fcntl.flock(file, fcntl.LOCK_EX)
-            if target.exists():
-                draft.chmod(stat.S_IMODE(target.stat().st_mode))
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-            draft.replace(target)
-        sync_directory(target.parent)
-    except OSError as error:
-        error.filename = error.filename or str(path)
-        raise
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def remove_stale_drafts(directory: Path, names: str = "*") -> None:
-    """Remove what killed writers of `names` left. A writer that lives has its draft locked."""
-    for draft in directory.glob(f".{names}.{'[0-9a-f]' * 8}.tmp"):
-        with suppress(OSError), draft.open("r+b") as file:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            draft.unlink()
-
-
-def sync_directory(directory: Path) -> None:
-    """Make its renames outlast a power cut, where the file system can."""
-    with suppress(OSError):
-        handle = os.open(directory, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)
-
-
 def _destination(path: str) -> AbstractContextManager[IO[bytes]]:
-    return replacing(Path(path)) if is_plain_file(path) else _opened(Path(path), "ab", Path(path))
-
-
-def _opened(path: Path, mode: str, shown: Path) -> IO[bytes]:
-    try:
-        return path.open(mode)
-    except OSError as error:
-        raise InputError(f"{shown}: cannot be written: {error.strerror}") from None
+    return (
+        replacing(Path(path))
+        if is_plain_file(path)
+        else open_for_writing(Path(path), "ab", Path(path))
+    )
 
 
 def compressing(file: IO[bytes], name: str) -> AbstractContextManager[IO[bytes]]:

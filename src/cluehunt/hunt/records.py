@@ -9,8 +9,8 @@ from cluehunt.campaign import checker
 from cluehunt.campaign.store import Store, Work
 from cluehunt.core.batch import clue_counts, pack, to_strings
 from cluehunt.errors import CluehuntError
-from cluehunt.formats.output import replacing, sync_directory
 from cluehunt.hunt.plan import Step
+from cluehunt.system.files import replacing, sync_directory
 
 RECORDS = "records.txt"
 RECORD_CLUES = 40

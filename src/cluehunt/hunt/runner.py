@@ -15,9 +15,10 @@ from cluehunt.campaign.directory import exists, reading, writing
 from cluehunt.campaign.frontier import Queue, Queues
 from cluehunt.campaign.schema import KNOWN
 from cluehunt.campaign.store import Store, Stored, Work
-from cluehunt.compute.dask.scheduler import DaskScheduler, executor_for
+from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.compute.driver import Dispatcher, Report, Task
-from cluehunt.compute.move import Executor
+from cluehunt.compute.executor import Executor
+from cluehunt.compute.selection import executor_for
 from cluehunt.core.batch import Puzzles, as_batch, checked_clues, clue_counts, empty_batch, unpack
 from cluehunt.core.solving import require_minimal
 from cluehunt.core.symmetry import canon
@@ -210,7 +211,7 @@ class _Hunt:
         keep_records(self._directory, self._store, work)
         with self._store.transaction():
             stored = self._store.add_work(work)
-        task.label.pace.learn(report)
+        task.label.sizer.learn(report)
         self._scheduler.learn(step, outcome.cpu_seconds, [puzzle.clues for puzzle in stored])
         if len(report.refused):
             self._refused[str(step)] = task.move.limit

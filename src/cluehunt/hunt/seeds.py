@@ -1,23 +1,16 @@
 """Where a new campaign starts if it is given no seeds."""
 
-from pathlib import Path
-
 import numpy as np
 
 from cluehunt.core.batch import Batch
 from cluehunt.core.solving import count_solutions, list_solutions
 from cluehunt.core.transforms import generator, random_morphs
-from cluehunt.formats.reader import read
+from cluehunt.formats.bundled import bundled_seeds
 from cluehunt.objectives.size import HIGH, Goal
 
 _RANDOM_SEEDS = 200
 # Three boxes that share no row or column. However they are filled, there is a grid.
 _DIAGONAL_BOXES = [[corner + 9 * (at // 3) + at % 3 for at in range(9)] for corner in (0, 30, 60)]
-
-
-def bundled_seeds() -> Batch:
-    """The 175 39s that Mladen Dobrichev and blue posted on the New Sudoku Players' Forum."""
-    return read(Path(__file__).parent.parent / "data" / "39s.txt")
 
 
 def default_seeds(goal: Goal, random_seed: int | None) -> Batch:

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from cluehunt.campaign.directory import exists, locked
-from cluehunt.compute.dask.scheduler import DaskScheduler, executor_for
-from cluehunt.compute.move import Executor
+from cluehunt.campaign.directory import exists
+from cluehunt.compute.dask.scheduler import DaskScheduler
+from cluehunt.compute.executor import Executor
+from cluehunt.compute.selection import executor_for
 from cluehunt.core.batch import (
     Batch,
     Puzzles,
@@ -20,15 +21,15 @@ from cluehunt.core.batch import (
 )
 from cluehunt.core.solving import require_minimal
 from cluehunt.errors import InputError
-from cluehunt.formats.output import remove_stale_drafts
-from cluehunt.ladder.importer import Adoption, destination
-from cluehunt.ladder.lists import KNOWN, NEW, Family, Name, Progress
+from cluehunt.ladder.importer import FileImporter, destination
+from cluehunt.ladder.lists import KNOWN, NEW, LadderLists, Name, Progress
 from cluehunt.ladder.parts import Parts
 from cluehunt.ladder.passes import Passes
 from cluehunt.ladder.state import State
 from cluehunt.sets.operations import canonical_keys
 from cluehunt.sets.puzzle_set import PuzzleSet
-from cluehunt.sets.spill import Directory, Space
+from cluehunt.sets.spill import Directory, SpillArea
+from cluehunt.system.files import locked, remove_stale_drafts
 from cluehunt.system.resources import thread_count
 
 _LOCK = ".climb.lock"
@@ -66,7 +67,7 @@ def climb(
     `compress`, new files are zstd. `on_progress` hears the step, its lines done, and their total if
     that is known. However it is stopped, the same call goes on from the last finished part.
     """
-    run = Climb(Path(directory), floor, passes, threads, Space.of(memory, tmp), scheduler)
+    run = Climb(Path(directory), floor, passes, threads, SpillArea.of(memory, tmp), scheduler)
     if seeds is not None:
         run.add_seeds(as_batch(seeds))
     return run.run(twins, compress, on_progress or (lambda *_: None), warnings.warn)
@@ -79,7 +80,7 @@ class Climb:
         floor: int | None,
         passes: int | None,
         threads: int | None,
-        space: Space,
+        space: SpillArea,
         scheduler: DaskScheduler | None = None,
     ) -> None:
         if floor is not None:
@@ -116,20 +117,20 @@ class Climb:
                 f"{directory}: it holds no lists of a ladder; start one with --seed FILE"
             )
         # Lists this long belong on the disk that was chosen for them.
-        space = Space(self._space.memory // 2, self._space.tmp or str(directory))
+        space = SpillArea(self._space.memory // 2, self._space.tmp or str(directory))
         memory = max(space.memory, _LEAST_FOR_MOVES)
         with (
             executor_for(self._scheduler, self._threads, memory) as executor,
             locked(directory, _LOCK, "another climb is running there; stop it first"),
         ):
             remove_stale_drafts(directory)
-            family = Family(directory, State.load(directory), space, compress, progress)
-            Adoption(family, self._threads, note).run()
-            self._plant(family, note)
-            return self._climb(family, executor, twins)
+            lists = LadderLists(directory, State.load(directory), space, compress, progress)
+            FileImporter(lists, self._threads, note).run()
+            self._plant(lists, note)
+            return self._climb(lists, executor, twins)
 
-    def _plant(self, family: Family, note: Callable[[str], None]) -> None:
-        state = family.state
+    def _plant(self, lists: LadderLists, note: Callable[[str], None]) -> None:
+        state = lists.state
         if state.passes and self._floor < state.floor:
             cure = "to use them again, rename N to N.new"
             note(f"the seeds so far were taken down only to floor {state.floor}; {cure}")
@@ -138,19 +139,19 @@ class Climb:
             state.passes_asked = state.passes_left = self._passes or 0
         for size in sorted(self._seed_sizes):
             seeds = (keys[clue_counts(unpack(keys)) == size] for keys in self._seeds)
-            family.merge(Name(size, NEW), [seeds])
+            lists.merge(Name(size, NEW), [seeds])
         self._seeds = PuzzleSet(self._space)
         state.save(self._directory)
-        for clues in family.sizes(NEW):
+        for clues in lists.sizes(NEW):
             if clues < self._floor:
                 note(f"{self._directory / str(Name(clues, NEW))}: not used: it is below the floor")
 
-    def _climb(self, family: Family, executor: Executor, twins: bool) -> ClimbResult:
-        state, passes = family.state, Passes(family, Parts(family, executor), twins)
+    def _climb(self, lists: LadderLists, executor: Executor, twins: bool) -> ClimbResult:
+        state, passes = lists.state, Passes(lists, Parts(lists, executor), twins)
         while passes.have_work() and (self._passes is None or state.passes_left):
             passes.run_one()
         if state.passes_left:
             state.passes_left = 0
             state.save(self._directory)
-        counts, new = family.counts(KNOWN), family.counts(NEW)
+        counts, new = lists.counts(KNOWN), lists.counts(NEW)
         return ClimbResult(not passes.have_work(), state.passes, state.floor, counts, new)

@@ -12,7 +12,7 @@ from cluehunt.core.batch import Batch, Keys, clue_counts, find_clashes, unpack
 from cluehunt.core.solving import Verdict, check
 from cluehunt.errors import InputError
 from cluehunt.formats.reader import read_chunks
-from cluehunt.ladder.lists import AFTER, DOING, NAME, NEW, Family, Name, name_of, watched
+from cluehunt.ladder.lists import AFTER, DOING, NAME, NEW, LadderLists, Name, name_of, watched
 from cluehunt.sets.merging import Run
 from cluehunt.sets.operations import canonical_keys
 from cluehunt.sets.puzzle_set import PuzzleSet
@@ -32,10 +32,12 @@ def destination(path: Path) -> Name | None:
     return Name(clues + 1, _RESULTS[results]) if results else Name(clues, kind)
 
 
-class Adoption:
-    def __init__(self, family: Family, threads: int | None, note: Callable[[str], None]) -> None:
-        self._family = family
-        self._state = family.state
+class FileImporter:
+    def __init__(
+        self, lists: LadderLists, threads: int | None, note: Callable[[str], None]
+    ) -> None:
+        self._lists = lists
+        self._state = lists.state
         self._threads = threads
         self._note = note
 
@@ -45,14 +47,14 @@ class Adoption:
         taken = {name: self._gather(name, paths) for name, paths in pieces.items()}
         kept = [self._set_aside(path) for paths in pieces.values() for path in paths]
         for name in sorted(taken, key=lambda name: name.kind in AFTER):
-            self._family.merge(name, [taken[name]])
+            self._lists.merge(name, [taken[name]])
         for path in kept:
             self._state.stamp(path, 0)
 
     def _pieces(self) -> dict[Name, list[Path]]:
         """The files to be merged. A list that can be used as it stands is only stamped."""
-        pieces, lists = defaultdict(list), self._family.paths()
-        for path in sorted(self._family.directory.iterdir()):
+        pieces, lists = defaultdict(list), self._lists.paths()
+        for path in sorted(self._lists.directory.iterdir()):
             if (name := destination(path)) is None:
                 if re.match(r"\d\d?(\.|$)", path.name):
                     self._note(f"{path}: passed over: it is not named as a ladder's files are")
@@ -66,7 +68,7 @@ class Adoption:
     def _accept(self, path: Path, name: Name) -> bool:
         """Whether rewriting the list would keep all that it says."""
         file, lines, is_regular = SortedFile(str(path)), 0, True
-        for keys in watched(file, f"checking {path.name}", self._family.progress):
+        for keys in watched(file, f"checking {path.name}", self._lists.progress):
             is_regular = is_regular and self._belong(keys, name)
             lines += len(keys)
         if is_regular and file.is_plain:
@@ -89,10 +91,10 @@ class Adoption:
         return minimal
 
     def _gather(self, name: Name, paths: list[Path]) -> Run:
-        space = self._family.space
+        space = self._lists.space
         blocks = (keys for path in paths for keys in self._canonical(path, name))
         step = f"taking in the pieces of {name}"
-        return Run(PuzzleSet(space, watched(blocks, step, self._family.progress)), space)
+        return Run(PuzzleSet(space, watched(blocks, step, self._lists.progress)), space)
 
     def _canonical(self, path: Path, name: Name) -> Iterator[Keys]:
         left_out = 0

@@ -13,7 +13,7 @@ from cluehunt.formats.output import write_keys
 from cluehunt.ladder.state import State, writing
 from cluehunt.sets.merging import Sorted, count, united, without
 from cluehunt.sets.sorted_files import SortedFile
-from cluehunt.sets.spill import Space
+from cluehunt.sets.spill import SpillArea
 
 # Hears what is being done, how many lines of it are done, and of how many, if that is known.
 Progress: TypeAlias = Callable[[str, int, int | None], None]
@@ -48,11 +48,11 @@ def watched(blocks: Iterable[Keys], step: str, progress: Progress) -> Iterator[K
         progress(step, lines, None)
 
 
-class Family:
+class LadderLists:
     """An empty list has no file."""
 
     def __init__(
-        self, directory: Path, state: State, space: Space, compress: bool, progress: Progress
+        self, directory: Path, state: State, space: SpillArea, compress: bool, progress: Progress
     ) -> None:
         self.directory = directory
         self.state = state

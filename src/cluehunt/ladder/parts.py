@@ -14,16 +14,18 @@ from pathlib import Path
 
 import numpy as np
 
-from cluehunt.compute.move import Executor, Move
+from cluehunt.compute.executor import Executor
+from cluehunt.compute.move import Move
 from cluehunt.compute.sweep import Step, Sweep
 from cluehunt.core.batch import Batch, clue_counts, pack, to_strings, unpack
 from cluehunt.errors import CluehuntError, SchedulerError
-from cluehunt.formats.output import remove_stale_drafts, sync_directory, write_keys
-from cluehunt.ladder.lists import DOING, NEW, Family, Name, watched
+from cluehunt.formats.output import write_keys
+from cluehunt.ladder.lists import DOING, NEW, LadderLists, Name, watched
 from cluehunt.ladder.state import writing
 from cluehunt.sets.merging import Sorted, count, united, without
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.sorted_files import SortedFile
+from cluehunt.system.files import remove_stale_drafts, sync_directory
 
 DIRECTORY = "climb.parts"
 MOST_LINES = 2_000_000  # In and out together.
@@ -34,11 +36,11 @@ _PART = re.compile(r"(\d+)(\.[a-z]+)\.\d+\.zst", re.ASCII)
 
 
 class Parts:
-    def __init__(self, family: Family, executor: Executor) -> None:
-        self._family = family
+    def __init__(self, lists: LadderLists, executor: Executor) -> None:
+        self._lists = lists
         self._executor = executor
-        self._directory = family.directory / DIRECTORY
-        self._space = family.space
+        self._directory = lists.directory / DIRECTORY
+        self._space = lists.space
         self._results: dict[Name, PuzzleSet] = defaultdict(self._new_set)
         self._finished = self._new_set()
         self._lines = 0
@@ -48,7 +50,7 @@ class Parts:
 
     def run(self, step: str, move: Move, inputs: Callable[[], Sorted], marks: Name) -> None:
         """Give the move every input that is not marked yet."""
-        progress, total = self._family.progress, count(inputs())
+        progress, total = self._lists.progress, count(inputs())
         left = watched(self._unmarked(inputs(), marks), f"{step}, counting", progress)
         before = total - count(left)
         batches = map(unpack, self._unmarked(inputs(), marks))
@@ -72,7 +74,7 @@ class Parts:
 
     def merge(self, name: Name) -> None:
         """Merge the results into the list that they are for."""
-        self._family.merge(name, self._read(name))
+        self._lists.merge(name, self._read(name))
         self.drop(name)
 
     def drop(self, name: Name) -> None:
@@ -106,7 +108,7 @@ class Parts:
             return
         if not self._directory.exists():
             self._directory.mkdir()
-            sync_directory(self._family.directory)
+            sync_directory(self._lists.directory)
         serial = time.time_ns()
         for name, puzzles in [*self._results.items(), (marks, self._finished)]:
             with writing(self._directory / f"{name}.{serial}.zst", ".zst") as file:

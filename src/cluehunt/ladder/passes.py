@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from cluehunt.compute.move import Move
-from cluehunt.ladder.lists import DOING, DONE, KNOWN, NEW, Family, Name
+from cluehunt.ladder.lists import DOING, DONE, KNOWN, NEW, LadderLists, Name
 from cluehunt.ladder.parts import Parts
 from cluehunt.moves.minus import Minus
 from cluehunt.moves.plus import Plus
@@ -15,16 +15,16 @@ from cluehunt.sets.merging import Sorted, without
 
 @dataclass(frozen=True)
 class Passes:
-    family: Family
+    lists: LadderLists
     parts: Parts
     twins: bool
 
     def have_work(self) -> bool:
-        is_begun = self.family.state.is_going_up or self.parts.sizes(NEW)
+        is_begun = self.lists.state.is_going_up or self.parts.sizes(NEW)
         return bool(is_begun or self._seed_sizes() or self._waiting_sizes())
 
     def run_one(self) -> None:
-        state, directory = self.family.state, self.family.directory
+        state, directory = self.lists.state, self.lists.directory
         if not state.is_going_up:
             self._go_down()
             state.is_going_up = True
@@ -38,48 +38,48 @@ class Passes:
 
     def _go_down(self) -> None:
         """The seeds' twins stay in their parts for now: they are seeds of the next pass."""
-        floor, sizes = self.family.state.floor, self._seed_sizes()
+        floor, sizes = self.lists.state.floor, self._seed_sizes()
         for clues in sizes:
             self._find_twins(clues)
             if clues > floor:
-                seeds = partial(self.family.read, Name(clues, NEW))
+                seeds = partial(self.lists.read, Name(clues, NEW))
                 self._run(
                     f"{{-{clues - floor}}}", Minus(clues - floor), seeds, Name(clues, ".minus")
                 )
         for clues in self.parts.sizes(DOING):
             self.parts.merge(Name(clues, DOING))
         for clues in sizes:
-            self.family.merge(Name(clues, KNOWN), [self.family.read(Name(clues, NEW))])
+            self.lists.merge(Name(clues, KNOWN), [self.lists.read(Name(clues, NEW))])
 
     def _go_up(self) -> None:
-        for clues in self.family.sizes(NEW):
+        for clues in self.lists.sizes(NEW):
             self.parts.merge(Name(clues, NEW))  # The seeds that have been used drop out.
         while sizes := self._waiting_sizes():
             self._add_a_clue(min(sizes))
         self._merge_finds()
-        for clues in self.family.sizes(NEW):
+        for clues in self.lists.sizes(NEW):
             self._find_twins(clues)
         self._merge_finds()
 
     def _add_a_clue(self, clues: int) -> None:
-        family, doing, done = self.family, Name(clues, DOING), Name(clues, DONE)
+        lists, doing, done = self.lists, Name(clues, DOING), Name(clues, DONE)
         if clues in self.parts.sizes(DOING):
             self.parts.merge(doing)
 
         def waiting() -> Sorted:
-            return without(family.read(doing), family.read(done), family.space)
+            return without(lists.read(doing), lists.read(done), lists.space)
 
         self._run("{+1}", Plus(1, multi=True), waiting, Name(clues, ".plus"))
         self._merge_finds()
         if clues + 1 in self.parts.sizes(DOING):
             self.parts.merge(Name(clues + 1, DOING))
-        family.merge(done, [family.read(doing)])
-        family.merge(doing)
+        lists.merge(done, [lists.read(doing)])
+        lists.merge(doing)
         self.parts.drop(Name(clues, ".plus"))
 
     def _find_twins(self, clues: int) -> None:
         if self.twins:
-            puzzles = partial(self.family.read, Name(clues, NEW))
+            puzzles = partial(self.lists.read, Name(clues, NEW))
             self._run("twins", Twins(), puzzles, Name(clues, ".twins"))
 
     def _merge_finds(self) -> None:
@@ -87,11 +87,11 @@ class Passes:
             self.parts.merge(Name(clues, NEW))
 
     def _run(self, label: str, move: Move, inputs: Callable[[], Sorted], marks: Name) -> None:
-        step = f"pass {self.family.state.passes + 1}: {label} on {marks.clues}s"
+        step = f"pass {self.lists.state.passes + 1}: {label} on {marks.clues}s"
         self.parts.run(step, move, inputs, marks)
 
     def _seed_sizes(self) -> list[int]:
-        return [clues for clues in self.family.sizes(NEW) if clues >= self.family.state.floor]
+        return [clues for clues in self.lists.sizes(NEW) if clues >= self.lists.state.floor]
 
     def _waiting_sizes(self) -> list[int]:
-        return self.family.sizes(DOING) + self.parts.sizes(DOING)
+        return self.lists.sizes(DOING) + self.parts.sizes(DOING)

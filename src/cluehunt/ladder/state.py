@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import IO
 
 from cluehunt.errors import CluehuntError, InputError
-from cluehunt.formats.output import compressing, replacing
+from cluehunt.formats.output import compressing
+from cluehunt.system.files import replacing
 
 FILE = ".climb.json"
 VERSION = 1

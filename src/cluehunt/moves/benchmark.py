@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from cluehunt.core.batch import Batch
 from cluehunt.core.solving import check, count_solutions
 from cluehunt.core.symmetry import canon
-from cluehunt.hunt.seeds import bundled_seeds
+from cluehunt.formats.bundled import bundled_seeds
 from cluehunt.moves.near import near
 from cluehunt.moves.twins import twins
-from cluehunt.system.resources import thread_count, variant_name
+from cluehunt.system.resources import thread_count
+from cluehunt.system.variant import variant_name
 
 
 @dataclass(frozen=True)

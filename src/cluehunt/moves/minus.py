@@ -11,10 +11,10 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from cluehunt.compute.move import Outcome, Workshop
+from cluehunt.compute.move import MoveContext, Outcome
 from cluehunt.core.batch import Batch, Indices, Puzzles, checked_clues, clue_counts, require_clues
 from cluehunt.moves.search import Search
-from cluehunt.sets.spill import Space
+from cluehunt.sets.spill import SpillArea
 
 _NEVER_REACHED = 1 << 62  # Making so many subsets would take a hundred thousand years.
 
@@ -29,13 +29,13 @@ class Minus:
 
     limit = "it is never left unfinished"
 
-    def __call__(self, batch: Batch, workshop: Workshop) -> Outcome:
+    def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
         totals = _binomials(self.deleted)[clue_counts(batch)]
         sizes = (totals - self.first).clip(0, self.count)
         sources = np.arange(len(batch)).repeat(sizes)
         numbers = np.arange(len(sources)) - (sizes.cumsum() - sizes)[sources] + self.first
         subsets = self._subsets(batch, sources, numbers)
-        outcome = workshop.canonical_outcome(subsets, sources, sources[:0])
+        outcome = context.canonical_outcome(subsets, sources, sources[:0])
         return replace(outcome, unique=np.zeros(len(sources), np.bool_))
 
     def results_per_source(self, batch: Batch) -> int:
@@ -63,10 +63,10 @@ def minus(
     puzzles: Puzzles, n: int, *, threads: int | None = None, memory: int | None = None
 ) -> Batch:
     """Every puzzle with `n` clues fewer than one of `puzzles`, sorted, in subcanon form."""
-    return minus_search(n, threads, Space.of(memory)).collect(puzzles)
+    return minus_search(n, threads, SpillArea.of(memory)).collect(puzzles)
 
 
-def minus_search(n: int, threads: int | None, space: Space) -> Search:
+def minus_search(n: int, threads: int | None, space: SpillArea) -> Search:
     checked_clues(n, "the clues to delete")
     require = partial(require_clues, least=n, need=f"the {n} to delete")
     return Search(Minus(n), threads, space, require=require)

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt.compute.dask.scheduler import DaskScheduler
-from cluehunt.compute.move import Outcome, Workshop
+from cluehunt.compute.move import MoveContext, Outcome
 from cluehunt.core.batch import Batch, Puzzles, checked_clues, clue_counts, join, require_clues
 from cluehunt.errors import InputError
 from cluehunt.moves.search import Search
-from cluehunt.sets.spill import Space
-from cluehunt.system.resources import kernel
+from cluehunt.sets.spill import SpillArea
+from cluehunt.system.variant import kernel
 
 if TYPE_CHECKING:
     from cluehunt._kernel import Neighbourhood
@@ -46,15 +46,15 @@ class Near:
 
     limit = "its results alone would pass the memory limit; add fewer clues, or raise --memory"
 
-    def __call__(self, batch: Batch, workshop: Workshop) -> Outcome:
-        last_chance = workshop.alone and self.method is Method.QUICKEST
+    def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
+        last_chance = context.alone and self.method is Method.QUICKEST
         method = Method.QUICKEST_THAT_FITS if last_chance else self.method
-        neighbourhood = kernel().Neighbourhood(self.plus, method, workshop.memory)
+        neighbourhood = kernel().Neighbourhood(self.plus, method, context.memory)
         deleted = self._deleted(batch)
-        if workshop.spare_threads and len(batch) <= _SHARED_BATCH:
+        if context.spare_threads and len(batch) <= _SHARED_BATCH:
             neighbourhood.reset(batch, int(deleted[0]))
-            return _shared_search(neighbourhood, workshop)
-        return workshop.outcome(*neighbourhood.search_each(batch, workshop.cancel, deleted))
+            return _shared_search(neighbourhood, context)
+        return context.outcome(*neighbourhood.search_each(batch, context.cancel, deleted))
 
     def _deleted(self, batch: Batch) -> NDArray[np.uint8]:
         if self.floor is None:
@@ -62,14 +62,14 @@ class Near:
         return clue_counts(batch) - np.uint8(self.floor)
 
 
-def _shared_search(neighbourhood: "Neighbourhood", workshop: Workshop) -> Outcome:
-    workshop.share(neighbourhood.list)
-    neighbourhood.file(workshop.cancel)
-    workshop.share(neighbourhood.unite)
-    puzzles, source = join(workshop.share(neighbourhood.search)), np.zeros(1, np.intp)
+def _shared_search(neighbourhood: "Neighbourhood", context: MoveContext) -> Outcome:
+    context.share(neighbourhood.list)
+    neighbourhood.file(context.cancel)
+    context.share(neighbourhood.unite)
+    puzzles, source = join(context.share(neighbourhood.search)), np.zeros(1, np.intp)
     if neighbourhood.gave_up():
-        return workshop.outcome(puzzles[:0], source[:0], unfinished=source)
-    return workshop.outcome(puzzles, source.repeat(len(puzzles)), unfinished=source[:0])
+        return context.outcome(puzzles[:0], source[:0], unfinished=source)
+    return context.outcome(puzzles, source.repeat(len(puzzles)), unfinished=source[:0])
 
 
 def near(
@@ -88,7 +88,7 @@ def near(
     Raises `UnfinishedError` if one puzzle's results need more than `memory` bytes.
     """
     move = near_move(minus, plus, floor)
-    return near_search(move, threads, Space.of(memory), scheduler).collect(puzzles)
+    return near_search(move, threads, SpillArea.of(memory), scheduler).collect(puzzles)
 
 
 def near_move(minus: int | None, plus: int | None, floor: int | None) -> Near:
@@ -102,7 +102,7 @@ def near_move(minus: int | None, plus: int | None, floor: int | None) -> Near:
 
 
 def near_search(
-    move: Near, threads: int | None, space: Space, scheduler: DaskScheduler | None = None
+    move: Near, threads: int | None, space: SpillArea, scheduler: DaskScheduler | None = None
 ) -> Search:
     flag, least = ("--minus", move.minus) if move.floor is None else ("--floor", move.floor)
     require = partial(require_clues, least=least, need=f"{flag} {least}")

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from cluehunt.compute.move import Outcome, Workshop
+from cluehunt.compute.move import MoveContext, Outcome
 from cluehunt.core.batch import Batch, Puzzles
 from cluehunt.errors import InputError
 from cluehunt.moves.near import ANY, Method, Near
 from cluehunt.moves.search import Search
 from cluehunt.sets.merging import gathered
-from cluehunt.sets.spill import Space
-from cluehunt.system.resources import kernel
+from cluehunt.sets.spill import SpillArea
+from cluehunt.system.variant import kernel
 
 
 @dataclass(frozen=True)
@@ -22,11 +22,11 @@ class Plus:
 
     limit = Near.limit
 
-    def __call__(self, batch: Batch, workshop: Workshop) -> Outcome:
+    def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
         if not self.multi:
-            return Near(0, self.most)(batch, workshop)
-        outcome = Near(0, self.most, method=Method.SOLVER_WITH_MULTI)(batch, workshop)
-        return replace(outcome, unique=kernel().count(outcome.puzzles, workshop.cancel, 2) == 1)
+            return Near(0, self.most)(batch, context)
+        outcome = Near(0, self.most, method=Method.SOLVER_WITH_MULTI)(batch, context)
+        return replace(outcome, unique=kernel().count(outcome.puzzles, context.cancel, 2) == 1)
 
 
 class Irreducible(NamedTuple):
@@ -40,18 +40,18 @@ def plus(
     puzzles: Puzzles, m: int, *, threads: int | None = None, memory: int | None = None
 ) -> Batch:
     """Every minimal puzzle with up to `m` clues more, sorted, in subcanon form."""
-    return plus_search(m, False, threads, Space.of(memory)).collect(puzzles)
+    return plus_search(m, False, threads, SpillArea.of(memory)).collect(puzzles)
 
 
 def plus_multi(
     puzzles: Puzzles, m: int, *, threads: int | None = None, memory: int | None = None
 ) -> Irreducible:
     """What `plus` gives, and the irreducible puzzles with several solutions and 1 to `m` more."""
-    search = plus_search(m, True, threads, Space.of(memory))
+    search = plus_search(m, True, threads, SpillArea.of(memory))
     return Irreducible(search.collect(puzzles), gathered(search.multi))
 
 
-def plus_search(m: int, multi: bool, threads: int | None, space: Space) -> Search:
+def plus_search(m: int, multi: bool, threads: int | None, space: SpillArea) -> Search:
     if m < 0:
         raise InputError(f"the clues to add must be 0 or more, not {m}")
     return Search(Plus(min(m, ANY), multi), threads, space, multi=multi)

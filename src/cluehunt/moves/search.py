@@ -3,8 +3,9 @@
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
 
-from cluehunt.compute.dask.scheduler import DaskScheduler, executor_for
+from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.compute.move import Move
+from cluehunt.compute.selection import executor_for
 from cluehunt.compute.sweep import Sweep
 from cluehunt.core.batch import Batch, Keys, Puzzles, as_batch, pack, unpack
 from cluehunt.core.solving import require_unique
@@ -12,7 +13,7 @@ from cluehunt.errors import UnfinishedError
 from cluehunt.sets.merging import cut, gathered, without
 from cluehunt.sets.operations import canonical_keys
 from cluehunt.sets.puzzle_set import PuzzleSet
-from cluehunt.sets.spill import Space, Spill
+from cluehunt.sets.spill import Spill, SpillArea
 
 _INPUTS_PER_RECORD = 1 << 14
 
@@ -29,7 +30,7 @@ class Search:
         self,
         move: Move,
         threads: int | None,
-        space: Space,
+        space: SpillArea,
         *,
         require: Callable[[Batch], None] = lambda _: None,
         without_inputs: bool = False,
@@ -100,7 +101,7 @@ class Search:
         return Sweep(self.move, inputs, self.total, self._executor, self._tables // 2)
 
 
-def search_for_others(move: Move, purpose: str, threads: int | None, space: Space) -> Search:
+def search_for_others(move: Move, purpose: str, threads: int | None, space: SpillArea) -> Search:
     """A move from unique puzzles, whose results leave those puzzles out."""
     require = partial(require_unique, purpose=purpose, threads=threads)
     return Search(move, threads, space, require=require, without_inputs=True)

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from cluehunt.compute.move import Outcome, Workshop
+from cluehunt.compute.move import MoveContext, Outcome
 from cluehunt.core.batch import Batch, Puzzles, checked_clues
 from cluehunt.core.unavoidable import USUAL_SIZE, check_size
 from cluehunt.moves.search import Search, search_for_others
-from cluehunt.sets.spill import Space
-from cluehunt.system.resources import kernel
+from cluehunt.sets.spill import SpillArea
+from cluehunt.system.variant import kernel
 
 
 @dataclass(frozen=True)
@@ -17,9 +17,9 @@ class Swaps:
 
     limit = "its swaps hold more minimal puzzles than fit the memory; raise --min-clues or --memory"
 
-    def __call__(self, batch: Batch, workshop: Workshop) -> Outcome:
-        bounds = self.max_size, self.min_clues, workshop.memory
-        return workshop.canonical_outcome(*kernel().swaps(batch, workshop.cancel, *bounds))
+    def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
+        bounds = self.max_size, self.min_clues, context.memory
+        return context.canonical_outcome(*kernel().swaps(batch, context.cancel, *bounds))
 
 
 def swaps(
@@ -36,10 +36,10 @@ def swaps(
     two columns or two digits. A swap with clues to spare gives the minimal puzzles inside it: for a
     39 there are tens of thousands, and `min_clues` leaves the small ones out.
     """
-    return swaps_search(max_size, min_clues, threads, Space.of(memory)).collect(puzzles)
+    return swaps_search(max_size, min_clues, threads, SpillArea.of(memory)).collect(puzzles)
 
 
-def swaps_search(max_size: int, min_clues: int, threads: int | None, space: Space) -> Search:
+def swaps_search(max_size: int, min_clues: int, threads: int | None, space: SpillArea) -> Search:
     check_size(max_size)
     move = Swaps(max_size, checked_clues(min_clues, "--min-clues"))
     return search_for_others(move, "a puzzle with swaps", threads, space)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from cluehunt.compute.move import Outcome, Workshop
+from cluehunt.compute.move import MoveContext, Outcome
 from cluehunt.core.batch import Batch, Puzzles
 from cluehunt.moves.search import Search, search_for_others
-from cluehunt.sets.spill import Space
-from cluehunt.system.resources import kernel
+from cluehunt.sets.spill import SpillArea
+from cluehunt.system.variant import kernel
 
 # Minimal puzzles have up to a few thousand twins, but a full grid has 6.7e21.
 MOST_TWINS = 1_000_000
@@ -18,9 +18,9 @@ class Twins:
 
     limit = f"it has over {MOST_TWINS:,} twins, the most that are tried; use one with fewer clues"
 
-    def __call__(self, batch: Batch, workshop: Workshop) -> Outcome:
-        finds = kernel().twins(batch, workshop.cancel, self.redundant_too, MOST_TWINS)
-        return workshop.canonical_outcome(*finds)
+    def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
+        finds = kernel().twins(batch, context.cancel, self.redundant_too, MOST_TWINS)
+        return context.canonical_outcome(*finds)
 
 
 def twins(
@@ -31,8 +31,8 @@ def twins(
     memory: int | None = None,
 ) -> Batch:
     """The minimal twins of unique puzzles, less those puzzles, sorted, in subcanon form."""
-    return twins_search(redundant_too, threads, Space.of(memory)).collect(puzzles)
+    return twins_search(redundant_too, threads, SpillArea.of(memory)).collect(puzzles)
 
 
-def twins_search(redundant_too: bool, threads: int | None, space: Space) -> Search:
+def twins_search(redundant_too: bool, threads: int | None, space: SpillArea) -> Search:
     return search_for_others(Twins(redundant_too), "a puzzle with twins", threads, space)

@@ -8,8 +8,8 @@ from typing import TypeAlias
 import numpy as np
 
 from cluehunt.core.batch import Batch, Keys, as_keys, join, unpack
-from cluehunt.sets.spill import Space, Spill
-from cluehunt.system.resources import kernel
+from cluehunt.sets.spill import Spill, SpillArea
+from cluehunt.system.variant import kernel
 
 # Blocks of keys, each key greater than the one before.
 Sorted: TypeAlias = Iterable[Keys]
@@ -18,7 +18,7 @@ Sorted: TypeAlias = Iterable[Keys]
 _LEFT, _BOTH, _RIGHT = 1, 2, 4
 
 
-def united(lists: Iterable[Sorted], space: Space) -> Iterator[Keys]:
+def united(lists: Iterable[Sorted], space: SpillArea) -> Iterator[Keys]:
     """The union. More lists than may be open at once are merged in rounds, through spills."""
     waiting = deque(lists)
     while (excess := len(waiting) - space.fan_in) > 0:
@@ -27,7 +27,7 @@ def united(lists: Iterable[Sorted], space: Space) -> Iterator[Keys]:
     yield from united_at_once(list(waiting), space)
 
 
-def united_at_once(lists: Sequence[Sorted], space: Space) -> Iterator[Keys]:
+def united_at_once(lists: Sequence[Sorted], space: SpillArea) -> Iterator[Keys]:
     if len(lists) < 2:
         return chain.from_iterable(lists)
     half = len(lists) // 2
@@ -35,11 +35,11 @@ def united_at_once(lists: Sequence[Sorted], space: Space) -> Iterator[Keys]:
     return _merged(left, right, _LEFT | _BOTH | _RIGHT, space)
 
 
-def shared(left: Sorted, right: Sorted, space: Space) -> Iterator[Keys]:
+def shared(left: Sorted, right: Sorted, space: SpillArea) -> Iterator[Keys]:
     return _merged(left, right, _BOTH, space)
 
 
-def without(left: Sorted, right: Sorted, space: Space) -> Iterator[Keys]:
+def without(left: Sorted, right: Sorted, space: SpillArea) -> Iterator[Keys]:
     return _merged(left, right, _LEFT, space)
 
 
@@ -61,14 +61,14 @@ def cut(blocks: Iterable[Keys], size: int) -> Iterator[Keys]:
 class Run:
     """A sorted list, put on disk to be read any number of times."""
 
-    def __init__(self, blocks: Sorted, space: Space) -> None:
+    def __init__(self, blocks: Sorted, space: SpillArea) -> None:
         self._spill = Spill(space, (block.tobytes() for block in cut(blocks, space.block)))
 
     def __iter__(self) -> Iterator[Keys]:
         return map(as_keys, self._spill)
 
 
-def _merged(left: Sorted, right: Sorted, keep: int, space: Space) -> Iterator[Keys]:
+def _merged(left: Sorted, right: Sorted, keep: int, space: SpillArea) -> Iterator[Keys]:
     merge, lefts, rights = kernel().merge, cut(left, space.block), cut(right, space.block)
     a, b = next(lefts, None), next(rights, None)
     while a is not None and b is not None:

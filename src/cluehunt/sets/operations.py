@@ -12,7 +12,7 @@ from cluehunt.formats.reader import read_chunks
 from cluehunt.sets.merging import Run, Sorted, gathered, shared, united, without
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.sorted_files import SortedFile
-from cluehunt.sets.spill import Directory, Space
+from cluehunt.sets.spill import Directory, SpillArea
 from cluehunt.system.resources import thread_count
 
 # Puzzles, or a file. A string is a puzzle, so a file is named by a `Path`.
@@ -33,7 +33,7 @@ def union(
     A list is puzzles, or the `Path` of a file. Files may be larger than `memory`: they spill to the
     directory `tmp`.
     """
-    return gathered(Operations(Space.of(memory, tmp), threads).union(_sources(*lists)))
+    return gathered(Operations(SpillArea.of(memory, tmp), threads).union(_sources(*lists)))
 
 
 def intersect(
@@ -44,7 +44,9 @@ def intersect(
     tmp: Directory | None = None,
 ) -> Batch:
     """The puzzles that are in every list, up to morphs. See `union`."""
-    return gathered(Operations(Space.of(memory, tmp), threads).intersect(_sources(first, *others)))
+    return gathered(
+        Operations(SpillArea.of(memory, tmp), threads).intersect(_sources(first, *others))
+    )
 
 
 def diff(
@@ -55,7 +57,7 @@ def diff(
     tmp: Directory | None = None,
 ) -> Batch:
     """The puzzles of the first list that are in no other, up to morphs. See `union`."""
-    return gathered(Operations(Space.of(memory, tmp), threads).diff(_sources(first, *others)))
+    return gathered(Operations(SpillArea.of(memory, tmp), threads).diff(_sources(first, *others)))
 
 
 def _sources(*lists: PuzzleList) -> list[Source]:
@@ -69,7 +71,7 @@ def canonical_keys(batch: Batch, threads: int | None) -> Keys:
 
 @dataclass(frozen=True)
 class Operations:
-    space: Space
+    space: SpillArea
     threads: int | None = None
     canonical: bool = False  # The files are promised to be sorted and in subcanon form.
     note: Callable[[str], None] | None = None
@@ -97,7 +99,7 @@ class Operations:
         space = self.space.share(2)
         yield from without(self._union(sources[:1], space), self._union(sources[1:], space), space)
 
-    def _union(self, sources: Sequence[Source], space: Space) -> Sorted:
+    def _union(self, sources: Sequence[Source], space: SpillArea) -> Sorted:
         if self.canonical:
             return united(
                 [SortedFile(str(path), self.note, self.skip_bad) for path in sources], space

@@ -5,11 +5,11 @@ import os
 import numpy as np
 
 from cluehunt.formats.reader import Chunk
-from cluehunt.sets.spill import Space, Spill
+from cluehunt.sets.spill import Spill, SpillArea
 
 
 class Places:
-    def __init__(self, space: Space) -> None:
+    def __init__(self, space: SpillArea) -> None:
         self._records = Spill(space, held=space.memory // 256)
 
     def add(self, chunk: Chunk) -> None:

@@ -6,8 +6,8 @@ import numpy as np
 
 from cluehunt.core.batch import Keys, as_keys
 from cluehunt.sets.merging import Run, Sorted, count, cut, united_at_once
-from cluehunt.sets.spill import Space
-from cluehunt.system.resources import kernel
+from cluehunt.sets.spill import SpillArea
+from cluehunt.system.variant import kernel
 
 # Neither a sort nor a merge of this many keys holds up Ctrl-C.
 _LONGEST_SORT = 1 << 15
@@ -20,7 +20,7 @@ class PuzzleSet:
     Every change is made in one step, so that Ctrl-C or a full disk leaves a whole set.
     """
 
-    def __init__(self, space: Space, blocks: Iterable[Keys] = ()) -> None:
+    def __init__(self, space: SpillArea, blocks: Iterable[Keys] = ()) -> None:
         self._space = space
         self._longest = min(space.keys // 8, _LONGEST_HELD)
         self._held: list[Keys] = []  # Each is sorted. They may overlap, and so may the runs.

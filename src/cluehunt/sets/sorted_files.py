@@ -9,7 +9,7 @@ from cluehunt.core.batch import Indices, Keys, as_keys, pack
 from cluehunt.errors import InputError
 from cluehunt.formats.reader import read_blocks
 from cluehunt.formats.streams import Blocks, texts
-from cluehunt.system.resources import kernel
+from cluehunt.system.variant import kernel
 
 
 class SortedFile:

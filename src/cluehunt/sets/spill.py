@@ -21,17 +21,17 @@ _SIZE_BYTES = 8
 
 
 @dataclass(frozen=True)
-class Space:
+class SpillArea:
     memory: int
     tmp: str | None
 
     @classmethod
-    def of(cls, memory: int | None, tmp: Directory | None = None) -> Space:
+    def of(cls, memory: int | None, tmp: Directory | None = None) -> SpillArea:
         if tmp is not None and not (os.path.isdir(tmp) and os.access(tmp, os.W_OK)):  # noqa: PTH112
             raise InputError(f"{tmp}: not a directory that can be written; name another for --tmp")
         return cls(memory_limit(memory), None if tmp is None else os.fspath(tmp))
 
-    def share(self, parts: int) -> Space:
+    def share(self, parts: int) -> SpillArea:
         """One of so many equal parts."""
         return replace(self, memory=self.memory // parts)
 
@@ -57,7 +57,7 @@ class Spill:
     The file has no name, so the system takes it back however the process ends.
     """
 
-    def __init__(self, space: Space, records: Iterable[bytes] = (), *, held: int = 0) -> None:
+    def __init__(self, space: SpillArea, records: Iterable[bytes] = (), *, held: int = 0) -> None:
         import zstandard
 
         self._tmp = space.tmp

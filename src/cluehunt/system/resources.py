@@ -1,47 +1,16 @@
-"""What this process may use: a variant of the kernel, cores and memory."""
-
-from __future__ import annotations
+"""The cores and the memory that this process may use, within a container's or a job's limits."""
 
 import os
 import resource
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
-from cluehunt import _kernel
-from cluehunt._kernel import Cancel
 from cluehunt.errors import InputError
-
-if TYPE_CHECKING:
-    from cluehunt._kernel import Variant
 
 MOST_THREADS = 4096
 MOST_MEMORY = 1 << 60
 
 _CGROUPS = Path("/sys/fs/cgroup")
-_LEAST_SLICE = 64  # Puzzles. Fewer are solved sooner than a thread starts.
-_PARTS_AHEAD = 4
-
-Part = TypeVar("Part")
-Result = TypeVar("Result")
-Scalar = TypeVar("Scalar", bound=np.generic)
-
-
-def variant_name() -> str:
-    """The widest instruction set that the CPU has, unless CLUEHUNT_SIMD names another."""
-    name = os.environ.get("CLUEHUNT_SIMD") or list(_kernel.variants)[-1]
-    if name not in _kernel.variants:
-        choices = ", ".join(_kernel.variants)
-        raise InputError(f"CLUEHUNT_SIMD is {name!r}, but this CPU runs only: {choices}")
-    return name
-
-
-def kernel() -> Variant:
-    return _kernel.variants[variant_name()]
 
 
 def thread_count(threads: int | None) -> int:
@@ -60,43 +29,6 @@ def memory_limit(memory: int | None) -> int:
     if memory < 1:
         raise InputError(f"memory must be a positive number of bytes, not {memory}")
     return min(int(memory), MOST_MEMORY)
-
-
-def map_slices(
-    work: Callable[[NDArray[Any], Cancel], NDArray[Scalar]],
-    rows: NDArray[Any],
-    threads: int | None,
-    least: int = _LEAST_SLICE,
-) -> NDArray[Scalar]:
-    """Run a kernel function that gives one row for each row in, on slices side by side."""
-    if len(rows) < 2 * least and threads is None:
-        return work(rows, Cancel())
-    threads = thread_count(threads)
-    slices = min(8 * threads, len(rows) // least)
-    if threads == 1 or slices < 2:
-        return work(rows, Cancel())
-    return np.concatenate(list(side_by_side(work, np.array_split(rows, slices), threads)))
-
-
-def side_by_side(
-    work: Callable[[Part, Cancel], Result], parts: Iterable[Part], threads: int | None
-) -> Generator[Result, None, None]:
-    """The result of each part, in order. Only a few parts run ahead of the one awaited."""
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    threads, cancel = thread_count(threads), Cancel()
-    running: deque[Future[Result]] = deque()
-    with ThreadPoolExecutor(threads) as pool:
-        try:
-            for part in parts:
-                running.append(pool.submit(work, part, cancel))
-                if len(running) > _PARTS_AHEAD * threads:
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
-        finally:
-            cancel.request()
-            pool.shutdown(cancel_futures=True)
 
 
 def _usable_cores() -> int:

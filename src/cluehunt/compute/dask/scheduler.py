@@ -4,9 +4,7 @@ import ipaddress
 import os
 import re
 from dataclasses import KW_ONLY, dataclass
-from importlib.util import find_spec
 
-from cluehunt.compute.move import Executor, ThreadExecutor
 from cluehunt.errors import InputError
 
 _USUAL_PORT = 8786
@@ -41,21 +39,6 @@ class DaskScheduler:
                 " use tls:// with --tls-ca-file, --tls-cert and --tls-key, or accept that with"
                 " --insecure"
             )
-
-
-def executor_for(
-    scheduler: DaskScheduler | None, threads: int | None, memory: int | None
-) -> Executor:
-    """The scheduler's workers, or else local threads. Nothing runs until its `with` block."""
-    if scheduler is None:
-        return ThreadExecutor(threads, memory)
-    if not isinstance(scheduler, DaskScheduler):
-        raise InputError(f"scheduler must be a cluehunt.DaskScheduler, not {scheduler!r}")
-    if not find_spec("distributed"):
-        raise InputError("--scheduler needs Dask; in cluehunt's folder, run: pip install '.[dask]'")
-    from cluehunt.compute.dask.executor import DaskExecutor
-
-    return DaskExecutor(scheduler)
 
 
 def full_address(scheduler: DaskScheduler) -> str:

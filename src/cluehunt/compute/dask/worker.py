@@ -14,7 +14,8 @@ import distributed
 from distributed.core import Status
 
 import cluehunt
-from cluehunt.compute.move import Move, Outcome, ThreadExecutor
+from cluehunt.compute.move import Move, Outcome
+from cluehunt.compute.threads import ThreadExecutor
 from cluehunt.core.batch import Batch
 from cluehunt.errors import CluehuntError
 from cluehunt.system.resources import memory_limit, thread_count
