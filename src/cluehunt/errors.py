@@ -1,4 +1,7 @@
-"""What cluehunt raises. Each message names the place, the cause and the cure."""
+"""What cluehunt raises. Each message names the place, the cause and the cure.
+
+A message names an argument in backticks, as Python spells it. `cli.flags` turns that into a flag.
+"""
 
 from __future__ import annotations
 

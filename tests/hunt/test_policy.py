@@ -139,5 +139,5 @@ def test_a_campaign_keeps_its_goal(tmp_path):
     assert run_hunt(tmp_path, seconds=0).status.max_clues == 24
     with pytest.raises(InputError, match="its goal is low"):
         run_hunt(tmp_path, goal="high", seconds=0)
-    with pytest.raises(InputError, match="use --max-clues"):
+    with pytest.raises(InputError, match="use `max_clues`"):
         run_hunt(tmp_path, min_clues=20, seconds=0)

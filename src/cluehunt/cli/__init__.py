@@ -9,6 +9,7 @@ from typing import NoReturn
 import click
 
 from cluehunt import __version__
+from cluehunt.cli.flags import with_flags
 from cluehunt.errors import CluehuntError, InputError
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -85,7 +86,7 @@ def run(arguments: list[str]) -> int:
     except BrokenPipeError:
         _discard_output()
     except CluehuntError as error:
-        return _fail(BAD_INPUT if isinstance(error, InputError) else FAILED, str(error))
+        return _fail(BAD_INPUT if isinstance(error, InputError) else FAILED, with_flags(str(error)))
     except MemoryError:
         return _fail(FAILED, "out of memory; lower --memory, or give less input at a time")
     except OSError as error:

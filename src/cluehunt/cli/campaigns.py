@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from cluehunt.cli.flags import with_flags
 from cluehunt.cli.hunt_display import HuntDisplay, counts_line, status_lines
 from cluehunt.cli.machines import scheduler_words, with_scheduler
 from cluehunt.cli.options import (
@@ -124,7 +125,7 @@ def _conclude(result: HuntResult, directory: str, resume: str) -> None:
     )
     for cause in dict.fromkeys(result.refused.values()):
         moves = ",".join(move for move, reason in result.refused.items() if reason == cause)
-        say(f"cluehunt: a puzzle still waits for {moves}: {cause}")
+        say(f"cluehunt: a puzzle still waits for {moves}: {with_flags(cause)}")
     if result.ending == "unfinished":
         raise click.exceptions.Exit(1)
 

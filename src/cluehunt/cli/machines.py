@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from cluehunt.cli.flags import flag_of, with_flags
 from cluehunt.cli.options import Command, say
 from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.errors import InputError
@@ -20,15 +21,11 @@ _FILES = {
 }
 
 
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
 _OPTIONS = [
     click.option(
         "--scheduler", metavar="ADDRESS", help="Run on Dask workers, such as tls://HOST:8786."
     ),
-    *(click.option(_flag(name), metavar="FILE", help=text) for name, text in _FILES.items()),
+    *(click.option(flag_of(name), metavar="FILE", help=text) for name, text in _FILES.items()),
     click.option("--insecure", is_flag=True, help="Allow plain TCP to other machines."),
 ]
 
@@ -40,7 +37,7 @@ def with_scheduler(command: Command) -> Command:
     def bundled(scheduler: str | None, **values: Any) -> None:
         access = {name: values.pop(name) for name in (*_FILES, "insecure")}
         if scheduler is None and (stray := next(filter(access.get, access), None)):
-            raise InputError(f"{_flag(stray)} needs --scheduler ADDRESS")
+            raise InputError(f"{flag_of(stray)} needs --scheduler ADDRESS")
         with _showing_news():
             command(
                 **values,
@@ -59,7 +56,7 @@ def scheduler_words(scheduler: DaskScheduler | None) -> list[str]:
         return []
     words = ["--scheduler", scheduler.address]
     for name in _FILES:
-        words += [_flag(name), path] if (path := getattr(scheduler, name)) else []
+        words += [flag_of(name), path] if (path := getattr(scheduler, name)) else []
     return [*words, "--insecure"] if scheduler.insecure else words
 
 
@@ -68,7 +65,7 @@ class _News(logging.Handler):
         from tqdm import tqdm
 
         with tqdm.external_write_mode(sys.stderr):
-            say(f"cluehunt: {record.getMessage()}")
+            say(f"cluehunt: {with_flags(record.getMessage())}")
 
 
 @contextmanager

@@ -17,7 +17,7 @@ def executor_for(
     if not isinstance(scheduler, DaskScheduler):
         raise InputError(f"scheduler must be a cluehunt.DaskScheduler, not {scheduler!r}")
     if not find_spec("distributed"):
-        raise InputError("--scheduler needs Dask; in cluehunt's folder, run: pip install '.[dask]'")
+        raise InputError("`scheduler` needs Dask; in cluehunt's folder, run: pip install '.[dask]'")
     from cluehunt.compute.dask.executor import DaskExecutor
 
     return DaskExecutor(scheduler)

@@ -41,7 +41,7 @@ def unavoidable_sets(
 def check_size(max_size: int) -> None:
     if not SMALLEST_SET <= max_size <= LARGEST_SIZE:
         limits = f"from {SMALLEST_SET} to {LARGEST_SIZE}"
-        raise InputError(f"--max-size must be {limits}, not {max_size}")
+        raise InputError(f"`max_size` must be {limits}, not {max_size}")
 
 
 def counts_by_size(sets: UnavoidableSets, max_size: int) -> list[int]:

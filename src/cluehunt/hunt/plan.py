@@ -82,7 +82,7 @@ class Plan:
     goal: Goal = HIGH
 
     def __post_init__(self) -> None:
-        bounds = {"--min-clues": self.min_clues, "--max-clues": self.max_clues}
+        bounds = {"`min_clues`": self.min_clues, "`max_clues`": self.max_clues}
         own, other = bounds if self.goal == HIGH else reversed(bounds)
         if bounds[other] is not None:
             raise InputError(
@@ -133,10 +133,10 @@ class Plan:
 def _parse_entry(entry: str) -> tuple[str, int | None]:
     if not (match := _ENTRY.fullmatch(entry.strip())):
         cure = "write CLUES:DELETED (39:3), CLUES:DELETED+ADDED (18:2+1), twins or swaps"
-        raise InputError(f"--moves: {entry!r} is not a move; {cure}")
+        raise InputError(f"`moves`: {entry!r} is not a move; {cure}")
     if match[2]:
         return match[2], checked_clues(int(match[1]), "a move's size") if match[1] else None
     clues, deleted = int(match[3]), int(match[4])
     if not 1 <= deleted <= clues <= 81:
-        raise InputError(f"--moves: {entry!r} must delete from 1 to all of at most 81 clues")
+        raise InputError(f"`moves`: {entry!r} must delete from 1 to all of at most 81 clues")
     return f"near:{deleted}" + (f"+{int(match[5])}" if match[5] else ""), clues

@@ -86,7 +86,7 @@ def run_hunt(
     only the batches in flight are lost. Finds of 40 clues or more also go to `records.txt` there.
     """
     deadline, path = _deadline(seconds), Path(directory)
-    checked_clues(until or 0, "--until")
+    checked_clues(until or 0, "`until`")
     plan = Plan(moves, min_clues, max_clues, _goal_of(path, goal))
     executor = executor_for(scheduler, threads, memory)
     prepare = _preparation(plan, seeds, known, random_seed, threads, path)

@@ -25,7 +25,7 @@ class MoveStatus:
 
 @dataclass(frozen=True)
 class Status:
-    """Counts are by number of clues, the best first; moves are named as in `--moves`."""
+    """Counts are by number of clues, the best first; moves are named as in `moves`."""
 
     counts: dict[int, int]  # All that is stored.
     seeds: dict[int, int]
@@ -54,7 +54,7 @@ def export_campaign(
 def export_batches(
     directory: str | os.PathLike[str], clues: int | None, new: bool
 ) -> Iterator[Batch]:
-    checked_clues(clues or 0, "--clues")
+    checked_clues(clues or 0, "`clues`")
     with reading(Path(directory)) as store:
         yield from store.sorted_puzzles(clues, new)
 

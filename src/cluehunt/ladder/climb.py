@@ -84,9 +84,9 @@ class Climb:
         scheduler: DaskScheduler | None = None,
     ) -> None:
         if floor is not None:
-            checked_clues(floor, "--floor")
+            checked_clues(floor, "`floor`")
         if passes is not None and passes < 1:
-            raise InputError(f"--passes must be at least 1, not {passes}")
+            raise InputError(f"`passes` must be at least 1, not {passes}")
         if directory.exists() and not directory.is_dir():
             raise InputError(f"{directory}: it is a file; name a directory")
         if exists(directory):
@@ -103,7 +103,7 @@ class Climb:
         self._seed_sizes: set[int] = set()
 
     def add_seeds(self, batch: Batch) -> None:
-        require_clues(batch, self._floor, f"--floor {self._floor}")
+        require_clues(batch, self._floor, f"`floor` {self._floor}")
         require_minimal(batch, "a seed", self._threads)
         self._seeds.add(canonical_keys(batch, self._threads))
         self._seed_sizes.update(clue_counts(batch).tolist())
@@ -113,9 +113,7 @@ class Climb:
     ) -> ClimbResult:
         directory = self._directory
         if not self._seed_sizes and not any(map(destination, directory.glob("*"))):
-            raise InputError(
-                f"{directory}: it holds no lists of a ladder; start one with --seed FILE"
-            )
+            raise InputError(f"{directory}: it holds no lists of a ladder; start one with `seeds`")
         # Lists this long belong on the disk that was chosen for them.
         space = SpillArea(self._space.memory // 2, self._space.tmp or str(directory))
         memory = max(space.memory, _LEAST_FOR_MOVES)

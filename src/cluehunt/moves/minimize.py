@@ -15,7 +15,7 @@ from cluehunt.system.variant import kernel
 class Minimize:
     min_clues: int = 0
 
-    limit = "it holds more minimal puzzles than fit the memory; raise --memory, or use fewer clues"
+    limit = "it holds more minimal puzzles than fit the memory; raise `memory`, or use fewer clues"
 
     def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
         finds = kernel().minimize(batch, context.cancel, self.min_clues, context.memory)
@@ -31,5 +31,5 @@ def minimize(
 
 def minimize_search(min_clues: int, threads: int | None, space: SpillArea) -> Search:
     require = partial(require_unique, purpose="a puzzle to minimize", threads=threads)
-    move = Minimize(checked_clues(min_clues, "--min-clues"))
+    move = Minimize(checked_clues(min_clues, "`min_clues`"))
     return Search(move, threads, space, require=require)

@@ -44,7 +44,7 @@ class Near:
     floor: int | None = None
     method: Method = Method.QUICKEST
 
-    limit = "its results alone would pass the memory limit; add fewer clues, or raise --memory"
+    limit = "its results alone would pass the memory limit; add fewer clues, or raise `memory`"
 
     def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
         last_chance = context.alone and self.method is Method.QUICKEST
@@ -93,17 +93,17 @@ def near(
 
 def near_move(minus: int | None, plus: int | None, floor: int | None) -> Near:
     if (minus is None) == (floor is None):
-        raise InputError("give either --minus or --floor")
+        raise InputError("give either `minus` or `floor`")
     for name, value in (("minus", minus), ("floor", floor)):
-        checked_clues(value or 0, f"--{name}")
+        checked_clues(value or 0, f"`{name}`")
     if plus is not None and plus < 0:
-        raise InputError(f"--plus must be 0 or more, not {plus}")
+        raise InputError(f"`plus` must be 0 or more, not {plus}")
     return Near(minus or 0, ANY if plus is None else min(plus, ANY), floor)
 
 
 def near_search(
     move: Near, threads: int | None, space: SpillArea, scheduler: DaskScheduler | None = None
 ) -> Search:
-    flag, least = ("--minus", move.minus) if move.floor is None else ("--floor", move.floor)
+    flag, least = ("`minus`", move.minus) if move.floor is None else ("`floor`", move.floor)
     require = partial(require_clues, least=least, need=f"{flag} {least}")
     return Search(move, threads, space, require=require, scheduler=scheduler)

@@ -15,7 +15,7 @@ class Swaps:
     max_size: int = USUAL_SIZE
     min_clues: int = 0
 
-    limit = "its swaps hold more minimal puzzles than fit the memory; raise --min-clues or --memory"
+    limit = "its swaps hold more minimal puzzles than fit the memory; raise `min_clues` or `memory`"
 
     def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
         bounds = self.max_size, self.min_clues, context.memory
@@ -41,5 +41,5 @@ def swaps(
 
 def swaps_search(max_size: int, min_clues: int, threads: int | None, space: SpillArea) -> Search:
     check_size(max_size)
-    move = Swaps(max_size, checked_clues(min_clues, "--min-clues"))
+    move = Swaps(max_size, checked_clues(min_clues, "`min_clues`"))
     return search_for_others(move, "a puzzle with swaps", threads, space)

@@ -28,7 +28,7 @@ class SpillArea:
     @classmethod
     def of(cls, memory: int | None, tmp: Directory | None = None) -> SpillArea:
         if tmp is not None and not (os.path.isdir(tmp) and os.access(tmp, os.W_OK)):  # noqa: PTH112
-            raise InputError(f"{tmp}: not a directory that can be written; name another for --tmp")
+            raise InputError(f"{tmp}: not a directory that can be written; name another for `tmp`")
         return cls(memory_limit(memory), None if tmp is None else os.fspath(tmp))
 
     def share(self, parts: int) -> SpillArea:
@@ -110,4 +110,4 @@ class Spill:
 
     def _failure(self, cause: object) -> CluehuntError:
         place = self._tmp or "the temporary directory"
-        return CluehuntError(f"{place}: cannot spill there: {cause}; make room, or use --tmp DIR")
+        return CluehuntError(f"{place}: cannot spill there: {cause}; make room, or use `tmp`")

@@ -111,7 +111,7 @@ class Crew:
                 " build cluehunt again, and compare `cluehunt bench`"
             )
         if not self._insecure and is_exposed(address):
-            return "it is on the network over plain TCP; use TLS, or accept that with --insecure"
+            return "it is on the network over plain TCP; use TLS, or accept that with `insecure`"
         return None
 
     def _drop(self, address: str, event: str) -> None:
@@ -132,7 +132,7 @@ class Crew:
     def _explain_memory(self) -> None:
         if not self._has_explained_memory:
             self._has_explained_memory = True
-            _log.warning("a puzzle passed a limit; on a worker, --memory-limit stands for --memory")
+            _log.warning("a puzzle passed a limit; on a worker, --memory-limit stands for `memory`")
 
 
 def summary(error: BaseException) -> str:

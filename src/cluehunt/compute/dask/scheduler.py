@@ -30,14 +30,14 @@ class DaskScheduler:
     def __post_init__(self) -> None:
         address = full_address(self)
         if address.startswith("tls:") and not (self.tls_ca_file and self.tls_cert):
-            raise InputError(f"{address}: TLS needs --tls-ca-file and --tls-cert")
+            raise InputError(f"{address}: TLS needs `tls_ca_file` and `tls_cert`")
         if address.startswith("tcp:") and _has_tls_files(self):
             raise InputError(f"{address}: it would not use the TLS files; write tls:// instead")
         if is_exposed(address) and not self.insecure:
             raise InputError(
                 f"{address}: over plain TCP, anyone on the network can run code on these machines;"
-                " use tls:// with --tls-ca-file, --tls-cert and --tls-key, or accept that with"
-                " --insecure"
+                " use tls:// with `tls_ca_file`, `tls_cert` and `tls_key`, or accept that with"
+                " `insecure`"
             )
 
 

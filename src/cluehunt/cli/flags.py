@@ -1,0 +1,25 @@
+"""Words the library's messages for the command line.
+
+The library names its arguments, as in "`min_clues` must be from 0 to 81". Someone who typed a
+command should read "--min-clues must be from 0 to 81".
+"""
+
+import re
+
+_SPELT_ALIKE = """
+    clues floor insecure max_clues max_size memory min_clues minus moves passes plus scheduler
+    tls_ca_file tls_cert tls_key tmp until
+"""
+
+
+def flag_of(argument: str) -> str:
+    """The flag that is spelt like the argument."""
+    return "--" + argument.replace("_", "-")
+
+
+_FLAGS = {name: flag_of(name) for name in _SPELT_ALIKE.split()} | {"seeds": "--seed FILE"}
+
+
+def with_flags(message: str) -> str:
+    """The message with a flag in place of each argument that it names."""
+    return re.sub(r"`(\w+)`", lambda name: _FLAGS.get(name[1], name[0]), message)

@@ -1,0 +1,24 @@
+"""The library names arguments, and the command line names flags."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import cluehunt
+from helpers import SEEDS
+
+
+def test_one_fault_is_worded_for_each_kind_of_user(run):
+    with pytest.raises(cluehunt.InputError, match=r"^`min_clues` must be from 0 to 81, not 99$"):
+        cluehunt.minimize(SEEDS[0], min_clues=99)
+    result = run("minimize", "--min-clues", 99, stdin=SEEDS[0])
+    assert result.err == "cluehunt: --min-clues must be from 0 to 81, not 99\n"
+
+
+def test_no_error_of_the_library_names_a_flag():
+    package = Path(cluehunt.__file__).parent
+    texts = [path.read_text() for path in package.rglob("*.py") if path.parent.name != "cli"]
+    named = {flag for text in texts for flag in re.findall(r"--[a-z][a-z-]+", text)}
+    # Dask's own flag, and the names of the jobs of `bench`.
+    assert named <= {"--memory-limit", "--count", "--minus"}
