@@ -21,7 +21,7 @@ class Ancestor:
     """One puzzle of a lineage, in subcanon form."""
 
     puzzle: Puzzle
-    move: str | None  # What made it of the one before, named as in `--moves`. None for the seed.
+    move: str | None  # What made it of the one before, named as in `moves`. None for the seed.
     found: datetime
 
 
