@@ -18,14 +18,14 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _COMMANDS = {
     "verdicts": "check solve expand depth",
     "forms": "convert canon morph unavoidable",
-    "drawing": "show",
+    "show": "show",
     "set_commands": "near minus plus minimize twins swaps",
-    "studies": "distance cluster stats",
+    "cluster": "distance cluster stats",
     "set_operations": "union intersect diff",
-    "campaigns": "hunt status export",
+    "hunt": "hunt status export",
     "climb": "climb",
-    "inspection": "trace verify report",
-    "speed": "bench",
+    "verify": "trace verify report",
+    "bench": "bench",
     "contest": "contest",
 }
 

@@ -10,7 +10,6 @@ import click
 
 from cluehunt.cli.flags import with_flags
 from cluehunt.cli.hunt_display import HuntDisplay, counts_line, status_lines
-from cluehunt.cli.machines import scheduler_words, with_scheduler
 from cluehunt.cli.options import (
     Inputs,
     Resources,
@@ -21,7 +20,8 @@ from cluehunt.cli.options import (
     with_resources,
     with_skip_bad,
 )
-from cluehunt.cli.set_output import SetOutput, with_set_output
+from cluehunt.cli.scheduler_options import scheduler_words, with_scheduler
+from cluehunt.cli.search_output import SetOutput, with_set_output
 from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.core.batch import pack
 from cluehunt.errors import SchedulerError

@@ -9,7 +9,7 @@ import click
 
 from cluehunt.campaign.trace import trace_puzzle
 from cluehunt.campaign.verify import MOST_FAULTS, SAMPLE, Verification, verify_campaign
-from cluehunt.cli.campaigns import with_directory
+from cluehunt.cli.hunt import with_directory
 from cluehunt.cli.options import (
     Inputs,
     Resources,
