@@ -9,7 +9,8 @@ from typing import Any
 
 import click
 
-from cluehunt.cli.options import Inputs, Resources, say, with_resources
+from cluehunt.cli.messages import say
+from cluehunt.cli.options import Inputs, Resources, with_resources
 from cluehunt.cli.scheduler_options import scheduler_words, with_scheduler
 from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.formats.reader import located

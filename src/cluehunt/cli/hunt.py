@@ -1,7 +1,5 @@
-"""Commands on campaigns."""
+"""The `hunt` command, and the summary that it prints when it stops."""
 
-import dataclasses
-import json
 import shlex
 from contextlib import closing
 from pathlib import Path
@@ -9,30 +7,25 @@ from pathlib import Path
 import click
 
 from cluehunt.cli.flags import with_flags
-from cluehunt.cli.hunt_display import HuntDisplay, counts_line, status_lines
+from cluehunt.cli.hunt_display import HuntDisplay, counts_line
+from cluehunt.cli.messages import say
 from cluehunt.cli.options import (
     Inputs,
     Resources,
     parse_time,
-    say,
-    with_output,
+    with_directory,
     with_random_seed,
     with_resources,
     with_skip_bad,
 )
 from cluehunt.cli.scheduler_options import scheduler_words, with_scheduler
-from cluehunt.cli.search_output import SetOutput, with_set_output
 from cluehunt.compute.dask.scheduler import DaskScheduler
-from cluehunt.core.batch import pack
 from cluehunt.errors import SchedulerError
-from cluehunt.formats.output import open_output
 from cluehunt.formats.reader import Listing, located
 from cluehunt.hunt.records import RECORD_CLUES, RECORDS
 from cluehunt.hunt.runner import HuntResult, run_hunt
-from cluehunt.hunt.status import Status, campaign_status, export_batches
+from cluehunt.hunt.status import Status, campaign_status
 from cluehunt.objectives.size import GOALS
-
-with_directory = click.argument("directory", metavar="DIR")
 
 
 @click.command()
@@ -138,25 +131,3 @@ def _sum_up(ending: str, status: Status, directory: str, resume: str | None) -> 
         say(f"Finds of {RECORD_CLUES} clues or more are in {records}")
     if resume:
         say(f"Resume: {resume}")
-
-
-@click.command()
-@with_directory
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-@with_output
-def status(directory: str, as_json: bool, output: str | None) -> None:
-    """Show a campaign's counts and queues, and each move's time and yield."""
-    state = campaign_status(directory)
-    lines = [json.dumps(dataclasses.asdict(state), indent=2)] if as_json else status_lines(state)
-    with open_output(output) as file:
-        file.write("".join(f"{line}\n" for line in lines).encode())
-
-
-@click.command()
-@with_directory
-@click.option("--clues", type=int, metavar="N", help="Only puzzles with N clues.")
-@click.option("--new", is_flag=True, help="Only puzzles that are neither seeds nor known.")
-@with_set_output
-def export(directory: str, clues: int | None, new: bool, out: SetOutput) -> None:
-    """Print a campaign's puzzles, sorted, in subcanon form."""
-    out.print(map(pack, export_batches(directory, clues, new)))

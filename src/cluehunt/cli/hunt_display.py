@@ -1,7 +1,6 @@
-"""What a hunt and its status look like on the screen."""
+"""What a hunt shows while it runs: its finds and its progress."""
 
 import sys
-from collections.abc import Iterator
 from contextlib import nullcontext
 from datetime import timedelta
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 
 import click
 
-from cluehunt.cli.options import say
+from cluehunt.cli.messages import say
 from cluehunt.hunt.records import RECORD_CLUES, RECORDS
 from cluehunt.hunt.runner import Find
 from cluehunt.hunt.status import Status
@@ -85,19 +84,3 @@ def counts_line(status: Status) -> str:
 
 def _queues_line(status: Status) -> str:
     return ", ".join(f"{move} {size:,}" for move, size in status.queues.items() if size) or "none"
-
-
-def status_lines(status: Status) -> Iterator[str]:
-    yield f"{'clues':>5}{'stored':>14}{'seeds':>12}{'known':>12}{'new':>14}"
-    for clues, count in status.counts.items():
-        seeds, known, new = status.seeds[clues], status.known[clues], status.new[clues]
-        yield f"{clues:>5}{count:>14,}{seeds:>12,}{known:>12,}{new:>14,}"
-    yield ""
-    yield f"{'move':<9}{'queued':>12}{'done':>12}{'CPU time':>12}  finds"
-    for name in status.queues | status.moves:
-        queued = f"{status.queues[name]:,}" if name in status.queues else "-"
-        line = f"{name:<9}{queued:>12}"
-        if move := status.moves.get(name):
-            finds = ", ".join(f"{clues}s: {count:,}" for clues, count in move.finds.items())
-            line += f"{move.runs:>12,}{move.cpu_seconds:>10,.1f} s  {finds or 'none'}"
-        yield line

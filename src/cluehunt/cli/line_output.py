@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
-from cluehunt.cli.options import Inputs, say
+from cluehunt.cli.messages import say
+from cluehunt.cli.options import Inputs
 from cluehunt.core.batch import Batch
 from cluehunt.errors import InputError, PuzzleError
 from cluehunt.formats.lines import Column, join_columns

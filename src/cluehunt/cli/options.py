@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from cluehunt.cli.messages import say
 from cluehunt.core.unavoidable import USUAL_SIZE
 from cluehunt.formats.reader import Chunk, Listing, read_chunks
 from cluehunt.sets.spill import SpillArea
@@ -17,11 +18,6 @@ Command = Callable[..., None]
 
 _NUMBER = r"(\d{1,20}(?:\.\d+)?)"
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
-
-
-def say(message: str) -> None:
-    """Everything but results goes to standard error."""
-    click.echo(message, err=True)
 
 
 def parse_size(_context: click.Context, _option: click.Parameter, text: str | None) -> int | None:
@@ -89,6 +85,8 @@ def bundle(
 
     return decorate
 
+
+with_directory = click.argument("directory", metavar="DIR")
 
 with_skip_bad = click.option(
     "--skip-bad", is_flag=True, help="Report each damaged puzzle and go on, instead of stopping."

@@ -10,7 +10,8 @@ from typing import Any
 import click
 
 from cluehunt.cli.flags import flag_of, with_flags
-from cluehunt.cli.options import Command, say
+from cluehunt.cli.messages import say
+from cluehunt.cli.options import Command
 from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.errors import InputError
 

@@ -1,50 +1,23 @@
-"""Printing a set, and what is left of one when a search does not finish."""
+"""Printing the results of a search, or those found so far if it does not finish."""
 
 import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import IO
 
 import click
 
-from cluehunt.cli.options import Inputs, bundle, say, with_output
+from cluehunt.cli.messages import say
+from cluehunt.cli.options import Inputs
+from cluehunt.cli.set_output import SetOutput
 from cluehunt.core.batch import Keys
 from cluehunt.errors import CluehuntError, SchedulerError
-from cluehunt.formats.output import is_plain_file, open_output, write_keys
+from cluehunt.formats.output import is_plain_file, open_output
 from cluehunt.formats.reader import located
 from cluehunt.moves.search import Search
-from cluehunt.sets.merging import count
 from cluehunt.sets.places import Places
-
-
-@dataclass(frozen=True)
-class SetOutput:
-    output: str | None
-    count: bool
-    bare: bool
-
-    def print(self, blocks: Iterable[Keys], suffix: str = "") -> None:
-        with open_output(self.output, suffix=suffix) as file:
-            self.write(file, blocks)
-
-    def write(self, file: IO[bytes], blocks: Iterable[Keys]) -> None:
-        if self.count:
-            file.write(b"%d\n" % count(blocks))
-        else:
-            write_keys(file, blocks, bare=self.bare)
-
-
-with_set_output = bundle(
-    "out",
-    SetOutput,
-    [
-        click.option("--count", is_flag=True, help="Print only the number of lines."),
-        click.option("--bare", is_flag=True, help="Leave out the number of clues."),
-        with_output,
-    ],
-)
 
 with_stream = click.option(
     "--stream", is_flag=True, help="Print each result once, as it is found, unsorted."

@@ -4,7 +4,8 @@ import click
 
 from cluehunt.cli.options import Inputs, Resources, with_inputs, with_max_size, with_resources
 from cluehunt.cli.scheduler_options import with_scheduler
-from cluehunt.cli.search_output import SetOutput, print_search, with_set_output, with_stream
+from cluehunt.cli.search_output import print_search, with_stream
+from cluehunt.cli.set_output import SetOutput, with_set_output
 from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.moves.minimize import minimize_search
 from cluehunt.moves.minus import minus_search

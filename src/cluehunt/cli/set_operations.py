@@ -2,8 +2,9 @@
 
 import click
 
-from cluehunt.cli.options import Inputs, Resources, say, with_inputs, with_resources
-from cluehunt.cli.search_output import SetOutput, with_set_output
+from cluehunt.cli.messages import say
+from cluehunt.cli.options import Inputs, Resources, with_inputs, with_resources
+from cluehunt.cli.set_output import SetOutput, with_set_output
 from cluehunt.sets.operations import Operations
 
 with_canonical = click.option(

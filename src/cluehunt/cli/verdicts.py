@@ -7,7 +7,8 @@ import click
 import numpy as np
 
 from cluehunt.cli.line_output import SLOW, Tags, print_lines, print_text, repeated_tag
-from cluehunt.cli.options import Inputs, Resources, say, with_inputs, with_output, with_resources
+from cluehunt.cli.messages import say
+from cluehunt.cli.options import Inputs, Resources, with_inputs, with_output, with_resources
 from cluehunt.core import solving
 from cluehunt.core.batch import Batch, cell_name, characters, to_strings
 from cluehunt.core.solving import Verdict

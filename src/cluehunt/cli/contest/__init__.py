@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cluehunt.cli.options import Resources, say, with_output, with_resources
+from cluehunt.cli.messages import say
+from cluehunt.cli.options import Resources, with_output, with_resources
 from cluehunt.errors import InputError
 from cluehunt.formats.output import open_output
 from cluehunt.formats.streams import display_name, texts

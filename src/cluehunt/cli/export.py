@@ -1,0 +1,18 @@
+"""The `export` command."""
+
+import click
+
+from cluehunt.cli.options import with_directory
+from cluehunt.cli.set_output import SetOutput, with_set_output
+from cluehunt.core.batch import pack
+from cluehunt.hunt.status import export_batches
+
+
+@click.command()
+@with_directory
+@click.option("--clues", type=int, metavar="N", help="Only puzzles with N clues.")
+@click.option("--new", is_flag=True, help="Only puzzles that are neither seeds nor known.")
+@with_set_output
+def export(directory: str, clues: int | None, new: bool, out: SetOutput) -> None:
+    """Print a campaign's puzzles, sorted, in subcanon form."""
+    out.print(map(pack, export_batches(directory, clues, new)))

@@ -1,0 +1,45 @@
+"""The `stats` command."""
+
+import dataclasses
+import json
+
+import click
+
+from cluehunt.cli.options import (
+    Inputs,
+    Resources,
+    with_inputs,
+    with_output,
+    with_resources,
+)
+from cluehunt.clusters import statistics
+from cluehunt.formats.output import open_output
+
+
+@click.command()
+@with_inputs
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@with_output
+@with_resources
+def stats(inputs: Inputs, as_json: bool, output: str | None, resources: Resources) -> None:
+    """Count a list's puzzles by clues, its patterns and its solution grids, up to morphs."""
+    with open_output(output) as file:
+        found = statistics.stats(inputs.listing().puzzles, threads=resources.threads)
+        text = json.dumps(dataclasses.asdict(found), indent=2) if as_json else _stats_text(found)
+        file.write(f"{text}\n".encode())
+
+
+def _stats_text(found: statistics.Stats) -> str:
+    rows = {
+        "puzzles read": found.puzzles,
+        "distinct puzzles": found.distinct,
+        **{f"  with {clues} clues": count for clues, count in found.counts.items()},
+        "  with one solution": found.unique,
+        "solution grids": found.grids,
+        "patterns": found.patterns,
+        **{
+            f"  with {size:,} puzzle{'s' * (size > 1)}": count
+            for size, count in found.puzzles_per_pattern.items()
+        },
+    }
+    return "\n".join(f"{name:<24}{count:>12,}" for name, count in rows.items())

@@ -1,0 +1,42 @@
+"""The `status` command."""
+
+import dataclasses
+import json
+from collections.abc import Iterator
+
+import click
+
+from cluehunt.cli.options import (
+    with_directory,
+    with_output,
+)
+from cluehunt.formats.output import open_output
+from cluehunt.hunt.status import Status, campaign_status
+
+
+@click.command()
+@with_directory
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@with_output
+def status(directory: str, as_json: bool, output: str | None) -> None:
+    """Show a campaign's counts and queues, and each move's time and yield."""
+    state = campaign_status(directory)
+    lines = [json.dumps(dataclasses.asdict(state), indent=2)] if as_json else _status_lines(state)
+    with open_output(output) as file:
+        file.write("".join(f"{line}\n" for line in lines).encode())
+
+
+def _status_lines(status: Status) -> Iterator[str]:
+    yield f"{'clues':>5}{'stored':>14}{'seeds':>12}{'known':>12}{'new':>14}"
+    for clues, count in status.counts.items():
+        seeds, known, new = status.seeds[clues], status.known[clues], status.new[clues]
+        yield f"{clues:>5}{count:>14,}{seeds:>12,}{known:>12,}{new:>14,}"
+    yield ""
+    yield f"{'move':<9}{'queued':>12}{'done':>12}{'CPU time':>12}  finds"
+    for name in status.queues | status.moves:
+        queued = f"{status.queues[name]:,}" if name in status.queues else "-"
+        line = f"{name:<9}{queued:>12}"
+        if move := status.moves.get(name):
+            finds = ", ".join(f"{clues}s: {count:,}" for clues, count in move.finds.items())
+            line += f"{move.runs:>12,}{move.cpu_seconds:>10,.1f} s  {finds or 'none'}"
+        yield line
