@@ -2,7 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-KERNEL = $(wildcard kernel/*.hpp kernel/*.cpp)
+KERNEL = $(wildcard kernel/*/*.hpp kernel/*/*.cpp)
 BUILD_OPTIONS = $(if $(WERROR),-C cmake.define.CLUEHUNT_WERROR=ON)
 
 SANITIZED = $(VENV)-sanitized

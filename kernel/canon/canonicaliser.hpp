@@ -1,0 +1,198 @@
+// Canonical forms. A form decides which partial morphs may start; the frontier does the rest.
+//
+// `subcanon` starts from the smallest score of a top band: the clue counts of its nine segments,
+// read row by row. Few of the 216 choices of band, row order and stack order reach it.
+// `minlex` starts from the emptiest rows. `patminlex` minimises twice: the pattern, and then the
+// digits of the morphs that are left.
+#pragma once
+
+#include "base/cells.hpp"
+#include "canon/morph_search.hpp"
+#include "solve/solver.hpp"
+
+namespace cluehunt::VARIANT {
+
+// By a row's pattern and the order of the stacks: the clue counts of its segments, two bits each.
+// The seventh entry is the least.
+inline constexpr auto kRowScores = [] {
+  std::array<std::array<u8, 8>, 512> scores{};
+  for (u32 pattern = 0; pattern < 512; ++pattern) {
+    for (int stacks = 0; stacks < 6; ++stacks) {
+      u8& score = scores[pattern][stacks];
+      for (u8 stack : kOrders[stacks]) score = score << 2 | std::popcount(pattern >> 3 * stack & 7);
+      scores[pattern][6] = stacks ? std::min(scores[pattern][6], score) : score;
+    }
+  }
+  return scores;
+}();
+
+// Bands 0 to 2 are the puzzle's, 3 to 5 its transpose's.
+class BandScores {
+ public:
+  explicit BandScores(const Lines& lines) {
+    for (int line = 0; line < 18; ++line) rows_[line] = kRowScores[lines.patterns[line]];
+  }
+
+  u32 of_row(int line, int stacks) const { return rows_[line][stacks]; }
+  u32 least_of_row(int line) const { return rows_[line][6]; }
+
+  u32 score(int band, int stacks, const u8 (&rows)[3]) const {
+    return rows_[3 * band + rows[0]][stacks] << 12 | rows_[3 * band + rows[1]][stacks] << 6 |
+           rows_[3 * band + rows[2]][stacks];
+  }
+
+  // Under any order of the band's rows.
+  u32 least(int band, int stacks) const {
+    const u32 a = rows_[3 * band][stacks], b = rows_[3 * band + 1][stacks];
+    const u32 c = rows_[3 * band + 2][stacks];
+    const u32 low = std::min(a, std::min(b, c)), high = std::max(a, std::max(b, c));
+    return low << 12 | (a + b + c - low - high) << 6 | high;
+  }
+
+  // What `subcanon` minimises first. Empty bands are told apart by the better of the other two.
+  u64 rank(int band, int stacks) const {
+    if (const u32 own = least(band, stacks)) return u64{own} << 32;
+    const int first = band / 3 * 3;
+    return std::min(least(first + (band + 1) % 3, stacks), least(first + (band + 2) % 3, stacks));
+  }
+
+ private:
+  std::array<u8, 8> rows_[18];
+};
+
+// In the order of `FORMS` in symmetry.py.
+enum Form : u8 { kSubcanon, kMinlex, kPatminlex, kSolution };
+
+// Holds working memory, so keep one for many puzzles. Their clues must not clash.
+class Canonicaliser {
+ public:
+  Puzzle subcanon(const Puzzle& puzzle) {
+    const Lines lines(puzzle);
+    start_from_best_bands(BandScores(lines));
+    frontier_.minimise(lines, 3, kAllTied);
+    return lines.read(best());
+  }
+
+  Puzzle minlex(const Puzzle& puzzle) {
+    const Lines lines(puzzle);
+    if (count_clues(puzzle) == 81) {
+      start_from_row_pairs(lines);
+      frontier_.minimise(lines, 2, 0);
+    } else {
+      start_from_best_rows(BandScores(lines));
+      frontier_.minimise(lines, 1, kAllTied);
+    }
+    return lines.read(best());
+  }
+
+  Puzzle patminlex(const Puzzle& puzzle) {
+    if (count_clues(puzzle) == 81) return minlex(puzzle);  // Every morph has the best pattern.
+    const Lines lines(puzzle);
+    start_from_best_rows(BandScores(lines));
+    for (Morph& morph : frontier_.morphs) morph.labels = kNoLabels / kUnlabelled;
+    frontier_.minimise(lines, 1, kAllTied);
+    for (Morph& morph : frontier_.morphs) morph.labels = kNoLabels;
+    frontier_.minimise(lines, 9, frontier_.ties());
+    return lines.read(best());
+  }
+
+  Puzzle by_solution(const Puzzle& puzzle, const Puzzle& solution) {
+    minlex(solution);
+    const Lines lines(puzzle);
+    for (Morph& morph : frontier_.morphs) {
+      if (lines.read(morph) < lines.read(best())) std::swap(morph, frontier_.morphs[0]);
+    }
+    return lines.read(best());
+  }
+
+  // For kSolution the puzzle must have a solution.
+  Puzzle form(Form which, const Puzzle& puzzle, Pulse& pulse) {
+    pulse.beat(16);
+    if (which == kSubcanon) return subcanon(puzzle);
+    if (which == kMinlex) return minlex(puzzle);
+    if (which == kPatminlex) return patminlex(puzzle);
+    Puzzle solution;
+    if (!count_solutions(Board(puzzle), 1, pulse, &solution))
+      throw std::invalid_argument("unsolvable");
+    return by_solution(puzzle, solution);
+  }
+
+  // The morph that gave the last form.
+  const Morph& best() const { return frontier_.morphs[0]; }
+
+  u32 automorphisms(const Puzzle& puzzle) {
+    subcanon(puzzle);
+    return frontier_.cell_maps();
+  }
+
+ private:
+  void start_from_best_bands(const BandScores& scores) {
+    u64 ranks[36], least = ~u64{0};
+    for (int index = 0; index < 36; ++index) {
+      ranks[index] = scores.rank(index / 6, index % 6);
+      least = std::min(least, ranks[index]);
+    }
+    frontier_.morphs.clear();
+    for (int index = 0; index < 36; ++index) {
+      if (ranks[index] != least) continue;
+      const int band = index / 6, stacks = index % 6;
+      for (const auto& rows : kOrders) {
+        if (scores.score(band, stacks, rows) != least >> 32) continue;
+        Morph& morph = frontier_.morphs.emplace_back(band / 3, kOrders[stacks]);
+        for (int at = 0; at < 3; ++at) morph.take_row(at, 3 * band + rows[at]);
+      }
+    }
+  }
+
+  void start_from_best_rows(const BandScores& scores) {
+    u32 least = ~0u;
+    for (int line = 0; line < 18; ++line) least = std::min(least, scores.least_of_row(line));
+    frontier_.morphs.clear();
+    for (int line = 0; line < 18; ++line) {
+      if (scores.least_of_row(line) != least) continue;
+      for (int stacks = 0; stacks < 6; ++stacks) {
+        if (scores.of_row(line, stacks) != least) continue;
+        frontier_.morphs.emplace_back(line / 9, kOrders[stacks]).take_row(0, line);
+      }
+    }
+  }
+
+  // A grid's first row tells no columns apart. But its second can always be made to begin with 45,
+  // and that leaves few orders of the first two stacks.
+  void start_from_row_pairs(const Lines& lines) {
+    frontier_.morphs.clear();
+    for (int first = 0; first < 18; ++first) {
+      u8 column_of[10], above[9];
+      for (int at = 0; at < 9; ++at) column_of[lines.digits[first][at]] = at;
+      for (int step : {1, 2}) {
+        const int second = first / 3 * 3 + (first + step) % 3;
+        for (int at = 0; at < 9; ++at) above[at] = column_of[lines.digits[second][at]];
+        start_from_row_pair(first, second, above);
+      }
+    }
+  }
+
+  // `above[c]` is the column where the first row has the second row's digit of column c.
+  void start_from_row_pair(int first, int second, const u8 (&above)[9]) {
+    const auto third = [](int a, int b) { return a / 3 * 9 + 3 - a - b; };
+    Morph morph(first / 9, kOrders[0]);
+    morph.take_row(0, first);
+    morph.take_row(1, second);
+    for (int index = 0; index < 18; ++index) {
+      const int stack = index / 6;
+      const int a = 3 * stack + kOrders[index % 6][0], b = 3 * stack + kOrders[index % 6][1];
+      if (above[a] / 3 != above[b] / 3) continue;
+      const int known[6] = {a, b, third(a, b), above[a], above[b], third(above[a], above[b])};
+      for (int at = 0; at < 6; ++at) morph.columns[at] = known[at];
+      for (const auto& order : kOrders) {
+        for (int at = 0; at < 3; ++at)
+          morph.columns[6 + at] = 3 * (3 - stack - above[a] / 3) + order[at];
+        frontier_.morphs.push_back(morph);
+      }
+    }
+  }
+
+  Frontier frontier_;
+};
+
+}  // namespace cluehunt::VARIANT

@@ -1,0 +1,303 @@
+// Lists every grid that contradicts at most `budget` of a puzzle's clues.
+//
+// A grid is nine disjoint templates. Take the digit with the shortest list; for each of its
+// templates, keep from the other lists what is disjoint from it and still within budget; repeat.
+// The digit with the fewest clues has no list, and takes the cells left over. Once all the lists
+// fit one word's bits, they are no longer copied, only masked.
+//
+// The lists are short, and most of the time would go to mispredicted branches. So each step is one
+// loop over all the lists, whose length is the same for every template tried.
+#pragma once
+
+#include "grids/paths.hpp"
+#include "grids/sieves.hpp"
+
+namespace cluehunt::VARIANT {
+
+// Not for sharing between threads: each makes its own.
+template <int Words>
+class GridLister {
+  using Bits = Template<Words>;
+
+ public:
+  GridLister(const Puzzle& puzzle, int budget, Pulse& pulse) : budget_(budget), pulse_(pulse) {
+    int clues[10] = {};
+    for (u8 digit : puzzle) ++clues[digit];
+    leftover_digit_ = int(std::min_element(clues + 1, clues + 10) - clues) - 1;
+    const TemplateMaker<Words> maker(puzzle);
+    std::vector<Bits> all;
+    for (int digit = 0; digit < 9; ++digit) {
+      if (digit == leftover_digit_) continue;
+      const u32 begin = all.size();
+      maker.each(digit, budget, [&](Bits bits) { all.push_back(bits); });
+      root_.lists[root_.count++] = {begin, u32(all.size()) - begin, digit};
+    }
+    root_.end = all.size();
+    sort_by_size(root_);
+    kept_.reserve(all.size() + kMasked);
+    marks_.reserve(all.size() / 16 + 1);
+    for (int w = 0; w < Words; ++w) {
+      stack_[w].reserve(kLevels * (all.size() + kMasked));
+      for (u32 at = 0; at < all.size(); ++at) stack_[w][at] = all[at].words[w];
+    }
+  }
+
+  // Calls `take(grid, contradicted clues)` for this thread's share of the grids.
+  template <class Take>
+  void list(Turns turns, Take&& take) {
+    for (u32 index = 0; index < root_.lists[0].size; ++index) {
+      if (turns.mine()) descend(root_, index, take);
+    }
+  }
+
+  u32 branches() const { return root_.lists[0].size; }
+
+  // The number of grids, estimated without bias from random paths down the tree (Knuth, 1975).
+  double estimate(u32 paths) {
+    std::minstd_rand random;
+    double total = 0;
+    for (u32 path = 0; path < paths && branches(); ++path) {
+      double weight = 1;
+      Node node = root_;
+      while (weight && node.count > 1) {
+        Node child{};
+        weight *= node.lists[0].size;
+        if (!choose(node, random() % node.lists[0].size, child)) weight = 0;
+        node = child;
+      }
+      if (weight) total += weight * node.lists[0].size;
+    }
+    return total / paths;
+  }
+
+ private:
+  static constexpr int kLevels = 8;
+  static constexpr u32 kMasked = 64, kEnds = 16, kQueued = 64;
+
+  struct List {
+    u32 begin, size;
+    int digit;
+  };
+
+  // The lists lie side by side on the stack, from `begin` to `end`.
+  struct Node {
+    Bits chosen{};
+    List lists[kLevels] = {};  // Shortest first.
+    int count = 0;
+    u32 begin = 0, end = 0;
+  };
+
+  // Of sixteen templates: those that fit, and how many did before them.
+  struct Marks {
+    u32 bits, before;
+  };
+
+  // A node's lists as fields of one word.
+  struct Fields {
+    u64 of_list[kLevels];
+    u64 tops[kLevels], rests[kLevels];  // Of the lists from this one on: the top bit, the others.
+
+    explicit Fields(const Node& node) {
+      u64 top = 0, all = 0;
+      for (int i = node.count - 1; i >= 0; --i) {
+        of_list[i] = ~u64{0} >> (64 - node.lists[i].size) << (node.lists[i].begin - node.begin);
+        tops[i] = top |= of_list[i] & ~(of_list[i] >> 1);
+        rests[i] = (all |= of_list[i]) ^ top;
+      }
+    }
+
+    bool each_has_one(int from, u64 bits) const {
+      return ((((bits & rests[from]) + rests[from]) | bits) & tops[from]) == tops[from];
+    }
+  };
+
+  Bits at(u32 index) const {
+    Bits bits;
+    for (int w = 0; w < Words; ++w) bits.words[w] = stack_[w][index];
+    return bits;
+  }
+
+  static void sort_by_size(Node& node) {
+    u32 keys[kLevels];
+    List lists[kLevels];
+    for (int i = 0; i < kLevels; ++i) {
+      lists[i] = node.lists[i];
+      keys[i] = (i < node.count ? lists[i].size : 1 << 20) << 3 | i;
+    }
+    for (int i = 0; i < node.count; ++i) {
+      int place = 0;
+      for (u32 key : keys) place += key < keys[i];
+      node.lists[place] = lists[i];
+    }
+  }
+
+  // A bit for each of `Count` templates: whether it fits.
+  template <u32 Count>
+  u64 fitting(u32 first, const auto& sieve) const {
+    u64 mask = 0;
+#pragma GCC unroll 16
+    for (u32 done = 0; done < Count; done += kLanes) {
+      Lanes x[Words];
+      for (int w = 0; w < Words; ++w) x[w] = load(stack_[w].data() + first + done);
+      mask |= u64{sieve.fits(x)} << done;
+    }
+    return mask;
+  }
+
+  // Takes a template from the shortest list. False if that leaves some digit without any.
+  bool choose(const Node& node, u32 index, Node& child) {
+    pulse_.beat(1 + (node.end - node.begin) / 1024);
+    const Bits bits = at(node.lists[0].begin + index);
+    digits_[node.lists[0].digit] = bits.cells();
+    child.chosen = node.chosen | bits;
+    if (child.chosen.cost() == budget_) return filter(node, SpentSieve(child.chosen), child);
+    return filter(node, Sieve(child.chosen, budget_), child);
+  }
+
+  bool filter(const Node& node, const auto& sieve, Node& child) {
+    // Round a full grid nearly every template leaves some list empty, so look for that first.
+    for (int i = 1; Words > 2 && i < node.count; ++i) {
+      if (!may_fit(node.lists[i], sieve)) return false;
+    }
+    mark(node, sieve);
+    return copy_marked(node, child);
+  }
+
+  bool may_fit(List list, const auto& sieve) const {
+    for (u32 done = 0; done < list.size; done += 16) {
+      const u32 own = (1u << std::min(list.size - done, 16u)) - 1;
+      if (fitting<16>(list.begin + done, sieve) & own) return true;
+    }
+    return false;
+  }
+
+  void mark(const Node& node, const auto& sieve) {
+    Marks* marks = marks_.data();
+    u32* const kept = kept_.data();
+    for (u32 first = node.begin, end = node.end, count = 0; first <= end; first += 16) {
+      const u32 bits = fitting<16>(first, sieve);
+      write_indices(kept + count, first, bits);
+      *marks++ = {bits, count};
+      count += count_bits(bits);
+    }
+  }
+
+  bool copy_marked(const Node& node, Node& child) {
+    const auto kept_before = [&](u32 index) {
+      const Marks marks = marks_[(index - node.begin) / 16];
+      return marks.before + count_bits(marks.bits & ((1 << (index - node.begin) % 16) - 1));
+    };
+    const u32 start = (node.end + 7) & ~7u;  // On a cache line.
+    bool possible = true;
+    child.count = node.count - 1;
+    for (int i = 0; i < child.count; ++i) {
+      const List& list = node.lists[i + 1];
+      const u32 begin = kept_before(list.begin), size = kept_before(list.begin + list.size) - begin;
+      child.lists[i] = {start + begin, size, list.digit};
+      possible &= size != 0;
+    }
+    if (!possible) return false;
+    const u32 count = kept_before(node.end), begin = child.begin = start;
+    child.end = begin + count;
+    for (u32 at = 0; at < count; ++at) {
+      for (int w = 0; w < Words; ++w) stack_[w][begin + at] = stack_[w][kept_[at]];
+    }
+    sort_by_size(child);
+    return true;
+  }
+
+  template <class Take>
+  void descend(const Node& node, u32 index, Take& take) {
+    Node child;
+    if (!choose(node, index, child)) return;
+    if (child.end - child.begin <= kMasked) return finish(child, take);
+    for (u32 next = 0; next < child.lists[0].size; ++next) {
+      if (child.count > 1) {
+        descend(child, next, take);
+      } else {
+        complete(child.chosen, child.lists[0].begin + next, child.lists[0].digit, take);
+      }
+    }
+  }
+
+  template <class Take>
+  void finish(const Node& node, Take& take) {
+    const bool spent = node.chosen.cost() == budget_;
+    if (node.end - node.begin <= kMasked / 2) {
+      return spent ? finish<true, kMasked / 2>(node, take) : finish<false, kMasked / 2>(node, take);
+    }
+    return spent ? finish<true, kMasked>(node, take) : finish<false, kMasked>(node, take);
+  }
+
+  // One loop, which queues by arithmetic. Oldest first, so that steps overlap in the processor; but
+  // newest first once the queue is half full, which bounds it.
+  template <bool Spent, u32 Width, class Take>
+  void finish(const Node& node, Take& take) {
+    const Fields fields(node);
+    const int last = node.count - 1;
+    Paths<Words, kQueued> queue;
+    Paths<Words, kEnds + 1> ends;
+    const Path<Words> first{node.chosen, fields.of_list[0], 0, 0};
+    queue.put(0, first);
+    ends.put(0, first);
+    for (u32 head = 0, tail = last > 0, ended = last == 0; head != tail || ended;) {
+      while (head != tail && ended < kEnds) {
+        Path<Words> path = queue.get((tail - head > kQueued / 2 ? --tail : head++) % kQueued);
+        const u64 bit = path.untried & -path.untried;
+        const Bits chosen = path.chosen | at(node.begin + lowest_bit(bit));
+        const u64 fits = Spent ? fitting<Width>(node.begin, SpentSieve(chosen))
+                               : fitting<Width>(node.begin, Sieve(chosen, budget_));
+        const int level = path.level + 1;
+        const Path<Words> next{chosen, fits & fields.of_list[level], path.picked | bit, level};
+        path.untried ^= bit;
+        queue.put(tail % kQueued, path);
+        tail += path.untried != 0;
+        queue.put(tail % kQueued, next);
+        ends.put(ended, next);
+        const bool possible = fields.each_has_one(level, fits);
+        tail += possible & (level < last);
+        ended += possible & (level == last);
+      }
+      for (; ended; --ended) complete(node, fields, ends.get(ended - 1), take);
+    }
+  }
+
+  template <class Take>
+  void complete(const Node& node, const Fields& fields, const Path<Words>& path, Take& take) {
+    for (int i = 0; i < path.level; ++i) {
+      const u32 index = node.begin + lowest_bit(path.picked & fields.of_list[i]);
+      digits_[node.lists[i].digit] = at(index).cells();
+    }
+    for (u64 left = path.untried; left; left &= left - 1) {
+      complete(path.chosen, node.begin + lowest_bit(left), node.lists[path.level].digit, take);
+    }
+  }
+
+  // The leftover digit adds no contradiction: another digit has missed or covered each of them.
+  template <class Take>
+  void complete(Bits chosen, u32 index, int digit, Take& take) {
+    chosen = chosen | at(index);
+    digits_[digit] = at(index).cells();
+    digits_[leftover_digit_] = Cells::all() - chosen.cells();
+    pulse_.beat();
+    take(Grid::of(digits_), chosen.clues());
+  }
+
+  int budget_;
+  Pulse& pulse_;
+  int leftover_digit_;
+  Buffer<u64> stack_[Words];
+  Buffer<u32> kept_;  // The templates that fit.
+  Buffer<Marks> marks_;
+  Node root_{};
+  Cells digits_[9];
+};
+
+// Calls `use(lister)` with the narrowest lister that fits the puzzle.
+template <class Use>
+auto with_lister(const Puzzle& puzzle, int budget, Pulse& pulse, Use&& use) {
+  if (count_clues(puzzle) <= kCluesInTwoWords) return use(GridLister<2>(puzzle, budget, pulse));
+  return use(GridLister<3>(puzzle, budget, pulse));
+}
+
+}  // namespace cluehunt::VARIANT

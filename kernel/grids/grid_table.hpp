@@ -1,0 +1,217 @@
+// The grids near a puzzle, filed by the set of clues that each contradicts.
+//
+// A set's rank is its place among all sets within budget, by size and then in colexicographic
+// order. The table has, for each rank, the grids and the union of their candidates. It is built in
+// three stages (`list`, `file`, `unite`); any number of threads may share the first and the last.
+#pragma once
+
+#include "grids/grid_lister.hpp"
+
+namespace cluehunt::VARIANT {
+
+class Ranks {
+ public:
+  static double count(int clues, int budget) {
+    double sets = 0, of_size = 1;
+    for (int size = 0; size <= budget; ++size) {
+      sets += of_size;
+      of_size = of_size * (clues - size) / (size + 1);
+    }
+    return sets;
+  }
+
+  // `count(clues, budget)` must fit 32 bits.
+  void reset(int clues, int budget) {
+    binomials_.assign(budget + 1, {});
+    offsets_.assign(budget + 2, 0);
+    binomials_[0].fill(1);
+    for (int size = 0; size <= budget; ++size) {
+      for (int n = 1; size && n <= clues; ++n) {
+        binomials_[size][n] = binomials_[size][n - 1] + binomials_[size - 1][n - 1];
+      }
+      offsets_[size + 1] = offsets_[size] + binomials_[size][clues];
+    }
+  }
+
+  u32 size() const { return offsets_.back(); }
+  u32 first_of_size(int size) const { return offsets_[size]; }
+
+  // What `clue` adds to the rank as the set's `place`-th member, counting from 1.
+  u32 weight(int place, int clue) const { return binomials_[place][clue]; }
+
+  u32 of(Cells clues) const {
+    u32 rank = 0;
+    int place = 0;
+    for (u64 left = clues.low; left; left &= left - 1) rank += weight(++place, lowest_bit(left));
+    for (u64 left = clues.high; left; left &= left - 1) {
+      rank += weight(++place, 64 + lowest_bit(left));
+    }
+    return rank + offsets_[place];
+  }
+
+ private:
+  std::vector<std::array<u32, 82>> binomials_;
+  std::vector<u32> offsets_;
+};
+
+class GridTable {
+ public:
+  explicit GridTable(u64 memory) : memory_(memory) {}
+
+  // Empties the table for another puzzle. The memory is kept: fresh pages are slow.
+  void reset(const Puzzle& puzzle, int budget) {
+    puzzle_ = puzzle;
+    budget_ = budget;
+    used_blocks_ = list_turn_ = unite_turn_ = 0;
+    const double sets = Ranks::count(count_clues(puzzle), budget);
+    const double left = double(memory_) - sets * kBytesPerSet;
+    too_large_ = left < kBytesPerBlock || sets >= std::numeric_limits<u32>::max();
+    if (too_large_) return;
+    ranks_.reset(count_clues(puzzle), budget);
+    block_limit_ = std::min(left / kBytesPerBlock, double{kMostBlocks});
+    // What earlier puzzles left must not add up to more than the limit.
+    if (blocks_.size() > block_limit_ || unions_.capacity() > sets + kHugePage) release();
+  }
+
+  // Would the table pass the memory limit? If so, it is incomplete and must not be used.
+  bool too_large() const { return too_large_; }
+
+  void list(Pulse& pulse) {
+    if (too_large_) return;
+    try {
+      with_lister(puzzle_, budget_, pulse, [&](auto&& lister) {
+        if (surely_too_many(lister)) throw Full{};
+        Block* block = nullptr;
+        lister.list(Turns(list_turn_), [&](const Grid& grid, Cells clues) {
+          if (!block || block->size == kBlockGrids) block = next_block();
+          block->grids[block->size] = grid;
+          block->ranks[block->size++] = ranks_.of(clues);
+        });
+      });
+    } catch (const Full&) {
+      too_large_ = true;
+    }
+  }
+
+  // A counting sort of the grids' addresses by rank.
+  void file(Pulse& pulse) {
+    starts_.reserve(ranks_.size() + 2);
+    unions_.reserve(ranks_.size());
+    std::fill_n(starts_.data(), ranks_.size() + 2, 0);
+    each_address(pulse, [&](u32 rank, u32) { ++starts_[rank + 2]; });
+    for (u32 rank = 0; rank < ranks_.size(); ++rank) starts_[rank + 2] += starts_[rank + 1];
+    grid_count_ = starts_[ranks_.size() + 1];
+    addresses_.reserve(grid_count_);
+    each_address(pulse, [&](u32 rank, u32 address) { addresses_[starts_[rank + 1]++] = address; });
+  }
+
+  void unite(Pulse& pulse) {
+    constexpr u32 kRanksPerTurn = 4096;
+    Turns turns(unite_turn_);
+    for (u64 first = 0; first < ranks_.size(); first += kRanksPerTurn) {
+      if (!turns.mine()) continue;
+      const u32 last = std::min<u64>(first + kRanksPerTurn, ranks_.size());
+      for (u32 rank = first; rank < last; ++rank) unite(rank, pulse);
+    }
+  }
+
+  const Ranks& ranks() const { return ranks_; }
+  const Candidates& candidates(u32 rank) const { return unions_[rank]; }
+
+  void prefetch(u32 rank) const {
+    __builtin_prefetch(unions_[rank].words);
+    __builtin_prefetch(unions_[rank].words + 11);
+  }
+
+  template <class Take>
+  void each_grid(u32 rank, Take&& take) const {
+    for (u32 at = starts_[rank]; at < starts_[rank + 1]; ++at) take(grid(at));
+  }
+
+ private:
+  struct Full {};
+
+  // An address is a block's number and a place in it, 16 bits each.
+  static constexpr u32 kMostBlocks = 1 << 16;
+  static constexpr u32 kBlockGrids = kHugePage / (sizeof(Grid) + sizeof(u32)) - 1;
+  static constexpr double kBytesPerBlock = kHugePage + kBlockGrids * sizeof(u32);
+  static constexpr double kBytesPerSet = sizeof(Candidates) + sizeof(u32);
+
+  struct Block {
+    Grid grids[kBlockGrids];
+    u32 ranks[kBlockGrids];
+    u32 size;
+  };
+
+  // Filling many gigabytes only to give up would take minutes. A rough estimate that comes near
+  // the limit is refined, and a close call is left to the listing itself.
+  template <class Lister>
+  bool surely_too_many(Lister& lister) const {
+    const double limit = double(block_limit_) * kBlockGrids;
+    return lister.estimate(std::clamp(lister.branches() / 16, 4u, 256u)) > limit / 16 &&
+           lister.estimate(4096) > 1.5 * limit;
+  }
+
+  Block* next_block() {
+    const std::lock_guard lock(mutex_);
+    if (used_blocks_ == block_limit_) throw Full{};
+    if (used_blocks_ == blocks_.size()) {
+      Buffer<Block> block;
+      block.reserve(1);
+      blocks_.push_back(std::move(block));
+    }
+    Block* block = blocks_[used_blocks_++].data();
+    block->size = 0;
+    return block;
+  }
+
+  template <class Take>
+  void each_address(Pulse& pulse, Take&& take) const {
+    for (u32 number = 0; number < used_blocks_; ++number) {
+      const Block& block = blocks_[number][0];
+      pulse.beat(block.size / 64);
+      for (u32 at = 0; at < block.size; ++at) take(block.ranks[at], number << 16 | at);
+    }
+  }
+
+  const Grid& grid(u32 at) const {
+    return blocks_[addresses_[at] >> 16][0].grids[addresses_[at] & 0xffff];
+  }
+
+  void unite(u32 rank, Pulse& pulse) {
+    constexpr u32 kAhead = 24;
+    Candidates all{};
+    for (u32 at = starts_[rank]; at < starts_[rank + 1]; ++at) {
+      const Grid& ahead = grid(std::min(at + kAhead, grid_count_ - 1));
+      __builtin_prefetch(ahead.low);
+      __builtin_prefetch(ahead.high + 3);
+      all.add(grid(at));
+    }
+    pulse.beat();
+    unions_[rank] = all;
+  }
+
+  void release() {
+    blocks_.clear();
+    starts_.release();
+    addresses_.release();
+    unions_.release();
+  }
+
+  u64 memory_;
+  Puzzle puzzle_{};
+  int budget_ = 0;
+  Ranks ranks_;
+  std::atomic<bool> too_large_ = false;
+  std::atomic<u64> list_turn_ = 0, unite_turn_ = 0;
+
+  std::mutex mutex_;
+  std::vector<Buffer<Block>> blocks_;
+  u32 used_blocks_ = 0, block_limit_ = 0, grid_count_ = 0;
+
+  Buffer<u32> starts_;     // By rank: where its grids start among the addresses.
+  Buffer<u32> addresses_;  // In the order of their ranks.
+  Buffer<Candidates> unions_;
+};
+
+}  // namespace cluehunt::VARIANT

@@ -1,0 +1,45 @@
+// Which templates may join those chosen: disjoint from them, and together within budget.
+#pragma once
+
+#include "grids/templates.hpp"
+
+namespace cluehunt::VARIANT {
+
+template <int Words>
+class Sieve {
+ public:
+  Sieve(Template<Words> chosen, int budget) : budget_(splat(budget)) {
+    for (int w = 0; w < Words; ++w) chosen_[w] = splat(chosen.words[w]);
+    high_cells_ = splat(chosen.words[1] & kHighMask);
+  }
+
+  u32 fits(const Lanes (&x)[Words]) const {
+    Lanes cost = Lanes(count_bits((x[1] | chosen_[1]) & ~kHighMask));
+    if constexpr (Words > 2) cost += count_bits(x[2] | chosen_[2]);
+    return zero_and_at_most((x[0] & chosen_[0]) | (x[1] & high_cells_), cost, budget_);
+  }
+
+ private:
+  Lanes chosen_[Words], high_cells_, budget_;
+};
+
+// The same once the budget is spent, as it is at most nodes: there is nothing to count.
+template <int Words>
+class SpentSieve {
+ public:
+  explicit SpentSieve(Template<Words> chosen) {
+    const u64 clue_bits[3] = {0, ~kHighMask, ~u64{0}};
+    for (int w = 0; w < Words; ++w) barred_[w] = splat(chosen.words[w] ^ clue_bits[w]);
+  }
+
+  u32 fits(const Lanes (&x)[Words]) const {
+    Lanes conflicts = x[0] & barred_[0];
+    for (int w = 1; w < Words; ++w) conflicts |= x[w] & barred_[w];
+    return zero_lanes(conflicts);
+  }
+
+ private:
+  Lanes barred_[Words];
+};
+
+}  // namespace cluehunt::VARIANT

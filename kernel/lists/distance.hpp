@@ -1,0 +1,203 @@
+// The most clues of A that a morph of B keeps, by branch and bound.
+//
+// Each step fixes more of the morph, and bounds the overlap more tightly: the order of bands and
+// stacks, by the clue counts of the three-cell segments; the columns and rows, by the pattern; the
+// labels, by the best matching of digits. Most pairs that are not close fail at the first step.
+#pragma once
+
+#include "base/cells.hpp"
+#include "canon/morph.hpp"
+
+namespace cluehunt::VARIANT {
+
+// Bands 0 to 2 are the puzzle's, 3 to 5 its transpose's.
+struct Shape {
+  Lines lines;
+  int clues;
+  // By order of lines, band and order of stacks: three bits a segment, as many set as it has
+  // clues. So the bits that two bands share are the most clues that they can share.
+  u32 segments[6][6][6];
+
+  explicit Shape(const Puzzle& puzzle) : lines(puzzle), clues(count_clues(puzzle)) {
+    u32 rows[18][6];
+    for (int line = 0; line < 18; ++line) {
+      u32 bits[3];
+      for (int at = 0; at < 3; ++at)
+        bits[at] = (1 << count_bits(lines.patterns[line] >> 3 * at & 7)) - 1;
+      for (int stacks = 0; stacks < 6; ++stacks) {
+        const auto& order = kOrders[stacks];
+        rows[line][stacks] = bits[order[0]] | bits[order[1]] << 3 | bits[order[2]] << 6;
+      }
+    }
+    for (int way = 0; way < 6; ++way) {
+      for (int band = 0; band < 6; ++band) {
+        const auto row = [&](int at) { return rows[3 * band + kOrders[way][at]]; };
+        for (int stacks = 0; stacks < 6; ++stacks) {
+          segments[way][band][stacks] = row(0)[stacks] | row(1)[stacks] << 9 | row(2)[stacks] << 18;
+        }
+      }
+    }
+  }
+};
+
+class Overlap {
+ public:
+  // Overlaps below `least` are not looked for.
+  Overlap(const Shape& a, const Shape& b, int least, Pulse& pulse)
+      : a_(a), b_(b), need_(least), pulse_(pulse) {
+    pulse.beat();
+    u32 most[6][36] = {};  // By band of A, then band of B and order of stacks.
+    for (int band = 0; band < 6; ++band) {
+      for (const auto& way : b.segments) {
+        for (int at = 0; at < 36; ++at) {
+          const u32 shared = count_bits(a.segments[0][band][0] & way[at / 6][at % 6]);
+          most[band][at] = std::max(most[band][at], shared);
+        }
+      }
+    }
+    const auto bound = [&](int of_a, int of_b, int bands, int stacks) {
+      int sum = 0;
+      for (int at = 0; at < 3; ++at)
+        sum += most[of_a + at][6 * (of_b + kOrders[bands][at]) + stacks];
+      return sum;
+    };
+    for (int turned = 0; turned < 2; ++turned) {
+      for (int bands = 0; bands < 6; ++bands) {
+        for (int stacks = 0; stacks < 6; ++stacks) {
+          if (bound(0, 3 * turned, bands, stacks) < need_) continue;
+          if (bound(3, 3 - 3 * turned, stacks, bands) >= need_) try_boxes(turned, bands, stacks);
+        }
+      }
+    }
+  }
+
+  int clues = -1;         // If there is one of at least `least`.
+  Transform transform{};  // It takes B onto A.
+
+ private:
+  // How often each digit of A meets each of B.
+  struct Meetings {
+    Bytes of[9];  // Byte 0 is for the blanks of B.
+  };
+
+  // Calls `take(orders)` for each choice of three orders whose scores reach the need.
+  template <class Take>
+  void each_promising(const int (&scores)[3][6], Take&& take) {
+    const int second = std::ranges::max(scores[1]), third = std::ranges::max(scores[2]);
+    for (int i = 0; i < 6; ++i) {
+      if (scores[0][i] + second + third < need_) continue;
+      for (int j = 0; j < 6; ++j) {
+        if (scores[0][i] + scores[1][j] + third < need_) continue;
+        for (int k = 0; k < 6; ++k) {
+          if (scores[0][i] + scores[1][j] + scores[2][k] >= need_) take(std::array{i, j, k});
+        }
+      }
+    }
+  }
+
+  void try_boxes(int turned, int bands, int stacks) {
+    int scores[3][6];
+    for (int at = 0; at < 3; ++at) {
+      first_rows_[at] = 9 * turned + 3 * kOrders[bands][at];
+      const int stack = 3 - 3 * turned + kOrders[stacks][at];
+      for (int way = 0; way < 6; ++way) {
+        scores[at][way] = count_bits(a_.segments[0][3 + at][0] & b_.segments[way][stack][bands]);
+      }
+    }
+    each_promising(scores, [&](std::array<int, 3> ways) {
+      for (int at = 0; at < 9; ++at) {
+        morph_.columns[at] = 3 * kOrders[stacks][at / 3] + kOrders[ways[at / 3]][at % 3];
+      }
+      try_columns();
+    });
+  }
+
+  void try_columns() {
+    pulse_.beat();
+    int scores[3][6];
+    for (int band = 0; band < 3; ++band) {
+      u32 of_a[3], of_b[3];
+      for (int row = 0; row < 3; ++row) {
+        of_a[row] = a_.lines.patterns[3 * band + row];
+        const Bytes digits = pick(b_.lines.digits[first_rows_[band] + row], morph_.columns);
+        of_b[row] = bits_of_bytes(Bytes(digits != 0));
+      }
+      for (int way = 0; way < 6; ++way) {
+        const auto& rows = kOrders[way];
+        scores[band][way] = count_bits((of_a[0] & of_b[rows[0]]) | (of_a[1] & of_b[rows[1]]) << 9 |
+                                       (of_a[2] & of_b[rows[2]]) << 18);
+      }
+    }
+    counted_ = 0;
+    each_promising(scores, [&](std::array<int, 3> ways) { try_rows(ways); });
+  }
+
+  const Meetings& meetings(int band, int way) {
+    Meetings& counts = meetings_[band][way];
+    if (counted_ >> (6 * band + way) & 1) return counts;
+    counted_ |= 1u << (6 * band + way);
+    u8 cells[10][16] = {};
+    for (int row = 0; row < 3; ++row) {
+      const Bytes of_a = a_.lines.digits[3 * band + row];
+      const Bytes of_b =
+          pick(b_.lines.digits[first_rows_[band] + kOrders[way][row]], morph_.columns);
+      for (int at = 0; at < 9; ++at) ++cells[of_a[at]][of_b[at]];
+    }
+    std::memcpy(&counts, cells[1], sizeof counts);
+    return counts;
+  }
+
+  void try_rows(std::array<int, 3> ways) {
+    const Meetings &top = meetings(0, ways[0]), &middle = meetings(1, ways[1]);
+    const Meetings& bottom = meetings(2, ways[2]);
+    Bytes most{};
+    for (int digit = 0; digit < 9; ++digit) {
+      const Bytes all = all_.of[digit] = top.of[digit] + middle.of[digit] + bottom.of[digit];
+      most = all > most ? all : most;
+    }
+    int bound = 0;
+    for (int digit = 1; digit <= 9; ++digit) bound += most_[digit] = most[digit];
+    if (bound < need_) return;
+    for (int at = 0; at < 9; ++at)
+      morph_.rows[at] = first_rows_[at / 3] + kOrders[ways[at / 3]][at % 3];
+    match(1, 0x1ff, bound);
+  }
+
+  // Labels the digits of B from `digit` on. `bound` counts the best meeting of each of those.
+  void match(int digit, u32 free, int bound) {
+    if (digit > 9) {
+      need_ = (clues = bound) + 1;
+      transform = morph_.transform();
+      return;
+    }
+    for (u32 left = free; left; left &= left - 1) {
+      const int label = lowest_bit(left), next = bound - most_[digit] + all_.of[label][digit];
+      if (next < need_) continue;
+      pulse_.beat();
+      morph_.labels[digit] = label + 1;
+      match(digit + 1, free & ~(1u << label), next);
+    }
+  }
+
+  const Shape &a_, &b_;
+  int need_;
+  Pulse& pulse_;
+  Morph morph_{0, kOrders[0]};
+  int first_rows_[3];  // By band of A: where the band of B that lies on it starts.
+  Meetings meetings_[3][6], all_;
+  u32 counted_;  // Which of `meetings_` are for the present columns.
+  u8 most_[10];
+};
+
+inline constexpr u8 kFarther = 255;
+
+// The distance from A to B, or kFarther if it is over `most`; then the transform.
+inline std::array<u8, 29> align(const Puzzle& a, const Puzzle& b, int most, Pulse& pulse) {
+  const Shape of_a(a), of_b(b);
+  const Overlap overlap(of_a, of_b, std::max(of_a.clues - most, 0), pulse);
+  std::array<u8, 29> row{overlap.clues < 0 ? kFarther : u8(of_a.clues - overlap.clues)};
+  std::ranges::copy(overlap.transform, row.begin() + 1);
+  return row;
+}
+
+}  // namespace cluehunt::VARIANT

@@ -1,0 +1,141 @@
+// Every minimal puzzle inside a unique one.
+//
+// They are the minimal sets of its clues that hit the solution's difference from every other grid.
+// Few of those differences matter, and they are found on the way: a set that hits all the known
+// ones is either a minimal puzzle, or its second solution shows one more. A walk that meets no new
+// difference has met every minimal puzzle. Where only the largest are wanted, deleting is quicker.
+#pragma once
+
+#include "moves/minimal_hitting_sets.hpp"
+#include "solve/verdict.hpp"
+
+namespace cluehunt::VARIANT {
+
+class Minimiser {
+ public:
+  Minimiser(const Puzzle& puzzle, const Puzzle& solution, Pulse& pulse)
+      : puzzle_(puzzle), solution_(solution), pulse_(pulse) {}
+
+  // Shows `take` each one of at least `least` clues. Throws `TooMany` if there are over `limit`.
+  template <class Take>
+  void each(int least, u64 limit, Take&& take) {
+    const int most_deleted = count_clues(puzzle_) - least;
+    if (most_deleted < 0) return;
+    if (most_deleted <= kFewDeleted) return delete_spare(0, most_deleted, take);
+    for (int cell = 0; cell < 81; ++cell) {
+      if (puzzle_[cell]) (is_needed(puzzle_, cell, pulse_) ? needed_ : spare_) |= Cells::of(cell);
+    }
+    // Listing them only to give up would take hours.
+    if (spare_.size() > 40 && estimate(256) > 1000.0 * limit) throw TooMany{};
+    for (Cells added : hitting_sets(limit)) {
+      if ((needed_ | added).size() >= least) take(only(solution_, needed_ | added));
+    }
+  }
+
+ private:
+  static constexpr int kFewDeleted = 3;
+
+  struct Hash {
+    std::size_t operator()(Cells cells) const { return cells.low * 31 + cells.high; }
+  };
+
+  template <class Take>
+  void delete_spare(int first, int most, Take& take) {
+    bool deleted = false;
+    for (int cell = first; most > 0 && cell < 81; ++cell) {
+      if (!puzzle_[cell] || is_needed(puzzle_, cell, pulse_)) continue;
+      deleted = true;
+      puzzle_[cell] = 0;
+      delete_spare(cell + 1, most - 1, take);
+      puzzle_[cell] = solution_[cell];
+    }
+    if (!deleted && finder_.all_needed(puzzle_, pulse_)) take(puzzle_);
+  }
+
+  std::unordered_set<Cells, Hash> hitting_sets(u64 limit) {
+    std::unordered_set<Cells, Hash> found;
+    Transversals transversals;
+    for (std::size_t known = ~0ull; known != transversals.size();) {
+      known = transversals.size();
+      transversals.walk(spare_, pulse_, [&](Cells added) {
+        if (found.contains(added)) return;
+        if (const Cells difference = narrow_difference(added)) return transversals.add(difference);
+        found.insert(added);
+        if (found.size() > limit) throw TooMany{};
+      });
+    }
+    return found;
+  }
+
+  // Their number, estimated without bias from random paths down a tree (Knuth, 1975).
+  double estimate(int paths) {
+    std::minstd_rand random;
+    double total = 0;
+    for (int path = 0; path < paths; ++path) {
+      Cells added = Cells::none(), allowed = spare_, difference;
+      double weight = 1;
+      while ((difference = narrow_difference(added)) &&
+             (weight *= (difference &= allowed).size())) {
+        for (int skip = random() % difference.size(); skip; --skip) {
+          allowed -= Cells::of(difference.pop());
+        }
+        added |= Cells::of(difference.first());
+      }
+      if (weight && finder_.all_needed(only(solution_, needed_ | added), pulse_)) total += weight;
+    }
+    return total / paths;
+  }
+
+  // The spare cells of a difference that the `added` clues miss, as few as will do; else none.
+  Cells narrow_difference(Cells added) {
+    Cells difference = any_difference(added);
+    for (Cells untried = spare_; untried &= difference;) {
+      const Cells smaller = any_difference((spare_ - difference) | Cells::of(untried.pop()));
+      if (smaller) difference = smaller;
+    }
+    return difference;
+  }
+
+  Cells any_difference(Cells added) {
+    Cells cells = Cells::none();
+    pulse_.beat();
+    each_solution(Board(only(solution_, needed_ | added)), pulse_, [&](const Board& solved) {
+      return !(cells = differing_cells(solution_, solved.grid()));
+    });
+    return cells & spare_;
+  }
+
+  Puzzle puzzle_, solution_;
+  Pulse& pulse_;
+  Cells needed_ = Cells::none(), spare_ = Cells::none();
+  SpareClueFinder finder_;
+};
+
+// Adds the minimal puzzles inside a unique one. False if that would take the finds past `limit`.
+inline bool add_minimal(const Puzzle& puzzle, const Puzzle& solution, int least, u64 limit,
+                        u32 source, Finds& finds, Pulse& pulse) {
+  const u64 room = limit - std::min<u64>(limit, finds.puzzles.size());
+  try {
+    Minimiser(puzzle, solution, pulse).each(least, room, [&](const Puzzle& minimal) {
+      finds.add(minimal, source);
+    });
+  } catch (const TooMany&) {
+    return false;
+  }
+  return true;
+}
+
+// Those of at least `least` clues. A source that takes the finds past `limit` is left unfinished.
+inline Finds find_minimal(Puzzles puzzles, int least, u64 limit, Pulse& pulse) {
+  Finds finds;
+  for (u32 source = 0; source < puzzles.size(); ++source) {
+    Puzzle solution;
+    if (count_solutions(Board(puzzles[source]), 2, pulse, &solution) != 1) continue;
+    if (!add_minimal(puzzles[source], solution, least, limit, source, finds, pulse)) {
+      finds.give_up(source);
+    }
+  }
+  return finds;
+}
+
+}  // namespace cluehunt::VARIANT

@@ -1,0 +1,218 @@
+// The irreducible puzzles above a base, found by the solver, in memory that hardly grows.
+//
+// A clue makes a puzzle unique when it lies in exactly one solution. Any two solutions rule that
+// out for all the 50 or so clues that they share, so the solver runs only for the candidates still
+// in doubt, and is steered towards them. Witnesses work alike: one grid keeps a clue needed beside
+// any of its candidates. A puzzle with a spare clue keeps it whatever is added, and ends its
+// branch.
+#pragma once
+
+#include "canon/canonicaliser.hpp"
+#include "solve/verdict.hpp"
+
+namespace cluehunt::VARIANT {
+
+// Not for sharing between threads: each makes its own.
+class Additions {
+ public:
+  // With `multi`, the results with several solutions are kept too.
+  Additions(bool multi, ResultCount count, Pulse& pulse)
+      : multi_(multi), count_(count), pulse_(pulse), ruled_out_(Places::kIndices) {
+    for (int cell = 0; cell < 81; ++cell) suspects_[cell] = cell;
+  }
+
+  // Adds up to `most` clues, none of them `barred`. With `turns`, only this thread's share of that.
+  void run(const Puzzle& base, const Places& barred, int most, Turns* turns) {
+    Board board(puzzle_ = base);
+    const u64 solutions = count_solutions(board, 2, pulse_);
+    if (solutions == 0 || (solutions > 1 && most == 0)) return;
+    if (!finder_.all_needed(base, pulse_)) return;
+    if (solutions == 1) {
+      if (!turns || turns->mine()) keep();
+      return;
+    }
+    board.propagate();
+    extend(board, board.open_places() - barred, Places{}, most, false, turns);
+  }
+
+  std::vector<Puzzle> found;
+
+ private:
+  // Candidates, by the number of solutions that hold them.
+  struct Census {
+    Places one{}, several{};
+    Places all;  // In every solution seen so far.
+  };
+
+  // `puzzle_` is irreducible and has several solutions, and so do `known` candidates added to it.
+  void extend(Board board, const Places& allowed, const Places& known, int most, bool noting,
+              Turns* turns = nullptr) {
+    Census census{{}, known, board.places()};
+    if (!count_all(board, census)) probe(board, allowed, noting, census);
+    Places wanted = census.one;
+    if (most > 1 || multi_) wanted |= census.several;
+    if (!(wanted &= allowed)) return;
+    drop_implied(board, census.all - census.one, wanted);
+    keep_clues_needed(wanted);
+    Places later = wanted & census.several;
+    if (most == 2) later.each([&](int index) { ruled_out_[index] = {}; });
+    wanted.each([&](int index) {
+      later.erase(index);
+      if (turns && !turns->mine()) return;
+      puzzle_[Places::cell_of(index)] = Places::digit_of(index) + 1;
+      if (multi_ || census.one.has(index)) keep();
+      if (most > 1 && !census.one.has(index)) {
+        Board next = with(board, index);
+        next.propagate();
+        const Places several = most == 2 ? ruled_out_[index] : Places{};
+        extend(next, later & next.open_places(), several, most - 1, most == 2);
+      }
+      puzzle_[Places::cell_of(index)] = 0;
+    });
+  }
+
+  // Dense puzzles have so few solutions that listing them is quickest. False if there are more.
+  bool count_all(const Board& board, Census& census) {
+    if (count_clues(puzzle_) < kDense) return false;
+    Places any{};
+    int left = kFewSolutions;
+    const bool all = each_solution(board, pulse_, [&](const Board& solved) {
+      census.several |= any & solved.places();
+      census.all &= solved.places();
+      any |= solved.places();
+      return --left > 0;
+    });
+    if (all) census.one = any - census.several;
+    return all;
+  }
+
+  // With `noting`, pairs of solutions also rule out the last clue for the siblings still to come.
+  void probe(Board& board, const Places& allowed, bool noting, Census& census) {
+    Places doubtful = allowed - census.several;
+    for (int index = 0; doubtful &= board.places();) {
+      doubtful.erase(index = doubtful.next(index));
+      Places shared = board.places();
+      int solutions = 0;
+      const auto visit = [&](const Board& solved) {
+        shared &= solved.places();
+        return ++solutions < 2;
+      };
+      each_solution(with(board, index), pulse_, visit, &doubtful);
+      if (solutions == 0) {
+        rule_out(board, index);
+        continue;
+      }
+      census.all &= shared;
+      if (solutions == 1) {
+        census.one.insert(index);
+        continue;
+      }
+      census.several |= shared;
+      doubtful -= shared;
+      if (noting) (shared & allowed).each([&](int other) { ruled_out_[other] |= shared; });
+    }
+  }
+
+  // A clue that every solution has would be spare.
+  void drop_implied(const Board& board, const Places& suspects, Places& wanted) {
+    (suspects & wanted).each([&](int index) {
+      Board without = board;
+      without.forbid(Places::cell_of(index), Places::digit_of(index));
+      if (!count_solutions(without, 1, pulse_)) wanted.erase(index);
+    });
+  }
+
+  void keep_clues_needed(Places& wanted) {
+    for (int at = 0; at < 81 && wanted; ++at) {
+      if (puzzle_[suspects_[at]] && !keep_needed(suspects_[at], wanted)) {
+        std::rotate(suspects_, suspects_ + at, suspects_ + at + 1);
+      }
+    }
+  }
+
+  // Drops the candidates that would leave the clue at `cell` spare. False if that is all of them.
+  bool keep_needed(int cell, Places& wanted) {
+    Board witnesses = contradicting(puzzle_, cell);
+    witnesses.propagate();
+    Places doubtful = wanted;
+    for (int index = 0; doubtful &= witnesses.places();) {
+      index = doubtful.next(index);
+      const auto visit = [&](const Board& solved) {
+        doubtful -= solved.places();
+        return false;
+      };
+      if (each_solution(with(witnesses, index), pulse_, visit, &doubtful)) {
+        rule_out(witnesses, index);
+      }
+    }
+    return bool(wanted &= witnesses.places());
+  }
+
+  Board with(Board board, int index) {
+    pulse_.beat();
+    board.place(Places::cell_of(index), Places::digit_of(index));
+    return board;
+  }
+
+  // The board has solutions, and none with this candidate.
+  static void rule_out(Board& board, int index) {
+    board.forbid(Places::cell_of(index), Places::digit_of(index));
+    board.propagate();
+  }
+
+  void keep() {
+    count_.add();
+    found.push_back(canonicaliser_.subcanon(puzzle_));
+  }
+
+  static constexpr int kDense = 29, kFewSolutions = 256;
+
+  bool multi_;
+  ResultCount count_;
+  Pulse& pulse_;
+  Puzzle puzzle_;
+  u8 suspects_[81];                // The cells; the one whose clue last ended a branch is first.
+  std::vector<Places> ruled_out_;  // By second-last clue: last clues that leave several solutions.
+  SpareClueFinder finder_;
+  Canonicaliser canonicaliser_;
+};
+
+// Walks every set of deleted clues, and adds clues above each. As in `DeletionWalk`, the parent's
+// own clues are never added: putting one back is what a smaller set does.
+class SolverWalk {
+ public:
+  SolverWalk(const Puzzle& parent, int minus, int plus, Additions& additions, Turns turns)
+      : puzzle_(parent),
+        own_(Places::of(parent)),
+        minus_(minus),
+        plus_(plus),
+        additions_(additions),
+        turns_(turns) {}
+
+  void run() { walk(0, 0); }
+
+ private:
+  void walk(int depth, int next_cell) {
+    const int most = plus_ - (minus_ - depth);
+    // Threads share out the sets, or where one set is much of the work, its first added clues.
+    if (most > 2 || (most > 1 && depth == 0)) {
+      additions_.run(puzzle_, own_, most, &turns_);
+    } else if (most >= 0 && turns_.mine()) {
+      additions_.run(puzzle_, own_, most, nullptr);
+    }
+    for (int cell = next_cell; cell < 81 && depth < minus_; ++cell) {
+      if (!puzzle_[cell]) continue;
+      const u8 digit = std::exchange(puzzle_[cell], 0);
+      walk(depth + 1, cell + 1);
+      puzzle_[cell] = digit;
+    }
+  }
+
+  Puzzle puzzle_;
+  Places own_;
+  int minus_, plus_;
+  Additions& additions_;
+  Turns turns_;
+};
+
+}  // namespace cluehunt::VARIANT

@@ -1,0 +1,197 @@
+// Walks every set R of deleted clues, depth first, and finds the minimal puzzles above each.
+//
+// R's solutions are the grids that contradict only clues in R. A witness that a kept clue g is
+// needed contradicts g, and otherwise only clues in R. An added clue must leave each g a witness,
+// so it is alive only if it lies in the union of g's witnesses for every g. The parent's own clues
+// are never alive: putting one back is what a smaller R does.
+#pragma once
+
+#include "canon/canonicaliser.hpp"
+#include "grids/grid_table.hpp"
+#include "near/completions.hpp"
+#include "near/solution_list.hpp"
+
+namespace cluehunt::VARIANT {
+
+// Not for sharing between threads: each makes its own, over the one table.
+class DeletionWalk {
+ public:
+  DeletionWalk(const GridTable& table, const Puzzle& parent, int minus, int plus, Turns turns,
+               ResultCount count, Pulse& pulse)
+      : table_(table),
+        puzzle_(parent),
+        minus_(minus),
+        plus_(plus),
+        turns_(turns),
+        count_(count),
+        pulse_(pulse) {
+    for (int cell = 0; cell < 81; ++cell) {
+      if (parent[cell]) cells_[clues_++] = cell;
+    }
+    for (int clue = 0; clue < clues_; ++clue) suspects_[clue] = clue;
+    for (int digit = 0; digit < 9; ++digit) {
+      Cells others = Cells::all();
+      for (int clue = 0; clue < clues_; ++clue) {
+        if (parent[cells_[clue]] == digit + 1) others -= Cells::of(cells_[clue]);
+      }
+      not_own_.add(digit, others);
+    }
+    subsets_.resize(std::size_t{1} << minus);
+    unions_.reserve(std::size_t(minus + 1) * clues_);
+  }
+
+  std::vector<Puzzle> run() {
+    subsets_[0].rank = subsets_[0].size = 0;
+    for (int clue = 0; clue < clues_; ++clue) {
+      subsets_[0].rank_with[clue] = table_.ranks().of(Cells::of(clue));
+      unions_[clue] = table_.candidates(subsets_[0].rank_with[clue]);
+    }
+    add_solutions(0);
+    walk(0, 0);
+    return std::move(found_);
+  }
+
+ private:
+  // A subset of R. Those without R's last clue come first.
+  struct Subset {
+    u32 rank;
+    int size;
+    u32 rank_with[81];  // By kept clue.
+  };
+
+  // Threads share the sets of this size out, each with all that follows from it.
+  int shared_depth() const { return std::min(minus_, 2); }
+  bool kept(int clue) const { return puzzle_[cells_[clue]]; }
+
+  void walk(int depth, int next_clue) {
+    if (depth >= shared_depth() ? depth > 0 || turns_.mine() : turns_.mine()) examine(depth);
+    if (depth == minus_) return;
+    for (int clue = next_clue; clue < clues_; ++clue) {
+      if (depth + 1 == shared_depth() && !turns_.mine()) continue;
+      const u8 digit = std::exchange(puzzle_[cells_[clue]], 0);
+      const u32 solutions = solutions_.size();
+      add_subsets(depth, clue);
+      add_unions(depth);
+      walk(depth + 1, clue + 1);
+      solutions_.truncate(solutions);
+      puzzle_[cells_[clue]] = digit;
+    }
+  }
+
+  // `deleted` comes after all of R, so ranks follow from those of the subsets without it.
+  void add_subsets(int depth, int deleted) {
+    const Ranks& ranks = table_.ranks();
+    const std::size_t half = std::size_t{1} << depth;
+    const int clues = clues_;
+    for (std::size_t index = 0; index < half; ++index) {
+      const Subset& old = subsets_[index];
+      Subset& subset = subsets_[half + index];
+      const int size = subset.size = old.size + 1;
+      subset.rank = old.rank_with[deleted];
+      const u32 grown = ranks.first_of_size(size + 1) - ranks.first_of_size(size);
+      const u32 as_last = grown + ranks.weight(size + 1, deleted), before = grown + subset.rank;
+      for (int clue = 0; clue < clues; ++clue) {
+        const u32 earlier = old.rank_with[clue] + as_last;
+        const u32 later = before + ranks.weight(size + 1, clue);
+        subset.rank_with[clue] = clue < deleted ? earlier : later;
+      }
+    }
+    // The largest sets' unions are far apart and not in any cache: ask for them well ahead.
+    for (int clue = 0; clue < clues; ++clue) {
+      if (kept(clue)) table_.prefetch(subsets_[2 * half - 1].rank_with[clue]);
+    }
+    for (std::size_t index = half; index < 2 * half; ++index) add_solutions(subsets_[index].rank);
+  }
+
+  void add_solutions(u32 rank) {
+    table_.each_grid(rank, [&](const Grid& grid) { solutions_.push(grid); });
+  }
+
+  void add_unions(int depth) {
+    const std::size_t half = std::size_t{1} << depth;
+    for (int clue = 0; clue < clues_; ++clue) {
+      if (!kept(clue)) continue;
+      Candidates all = unions_[depth * clues_ + clue];
+      for (std::size_t index = half; index < 2 * half; ++index) {
+        all |= table_.candidates(subsets_[index].rank_with[clue]);
+      }
+      unions_[(depth + 1) * clues_ + clue] = all;
+    }
+  }
+
+  void examine(int depth) {
+    pulse_.beat(1 << depth);
+    const int most = plus_ - (minus_ - depth);
+    if (most < 0 || (most == 0 && solutions_.size() != 1)) return;
+    Candidates alive = not_own_;
+    for (int clue = 0; clue < clues_; ++clue) {
+      if (kept(clue)) alive &= unions_[depth * clues_ + clue];
+    }
+    gathered_ = Cells::none();
+    solutions_.each_survivor(alive, pulse_,
+                             [&](u32 index, Cells cells) { complete(depth, index, cells, most); });
+  }
+
+  void complete(int depth, u32 index, Cells alive, int most) {
+    const Grid solution = solutions_[index];
+    pulse_.beat(1 + solutions_.size() / 16);
+    sets_.reset(alive);
+    for (u32 other = 0; other < solutions_.size(); ++other) {
+      if (other != index) sets_.add_difference(solution.difference(solutions_[other]));
+    }
+    for (int at = 0; at < clues_; ++at) {
+      const int clue = suspects_[at];
+      if (!kept(clue) || sets_.add_witnesses(solution, witnesses(depth, clue))) continue;
+      std::rotate(suspects_, suspects_ + at, suspects_ + at + 1);
+      return;
+    }
+    sets_.each(most, pulse_, [&](Cells added) {
+      Puzzle puzzle = puzzle_;
+      while (added) {
+        const int cell = added.pop();
+        puzzle[cell] = solution.digit_at(cell) + 1;
+      }
+      count_.add();
+      found_.push_back(canonicaliser_.subcanon(puzzle));
+    });
+  }
+
+  // Gathered only when asked for, and once for each R.
+  std::span<const Grid> witnesses(int depth, int clue) {
+    std::vector<Grid>& grids = witnesses_[clue];
+    if (!(gathered_ & Cells::of(clue))) {
+      gathered_ |= Cells::of(clue);
+      grids.clear();
+      for (std::size_t index = 0; index < std::size_t{1} << depth; ++index) {
+        const u32 rank = subsets_[index].rank_with[clue];
+        table_.each_grid(rank, [&](const Grid& grid) { grids.push_back(grid); });
+      }
+    }
+    pulse_.beat(1 + grids.size() / 16);
+    return grids;
+  }
+
+  const GridTable& table_;
+  Puzzle puzzle_;  // The parent, less R.
+  int minus_, plus_;
+  Turns turns_;
+  ResultCount count_;
+  Pulse& pulse_;
+
+  int clues_ = 0;
+  u8 cells_[81];     // By clue.
+  u8 suspects_[81];  // The clues; the one that last ruled a solution out is first.
+  Candidates not_own_{};
+
+  std::vector<Subset> subsets_;
+  Buffer<Candidates> unions_;  // By depth and kept clue: the candidates of its witnesses.
+  Solutions solutions_;
+  std::vector<Grid> witnesses_[81];
+  Cells gathered_{};
+
+  HittingSets sets_;
+  Canonicaliser canonicaliser_;
+  std::vector<Puzzle> found_;
+};
+
+}  // namespace cluehunt::VARIANT

@@ -1,0 +1,74 @@
+// NumPy arrays in and out. Batches are checked in Python (batch.py): cells hold 0 to 9.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/optional.h>
+
+#include "base/common.hpp"
+
+namespace cluehunt {
+
+namespace nb = nanobind;
+
+using BatchIn = nb::ndarray<const u8, nb::shape<-1, 81>, nb::c_contig, nb::device::cpu>;
+using BytesIn = nb::ndarray<const u8, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+inline Puzzles puzzles_of(const BatchIn& batch) {
+  return {reinterpret_cast<const Puzzle*>(batch.data()), batch.shape(0)};
+}
+
+inline const Puzzle& only_puzzle(const BatchIn& batch) {
+  if (batch.shape(0) != 1) throw nb::value_error("wrong shape");
+  return puzzles_of(batch)[0];
+}
+
+inline Keys keys_of(const BytesIn& bytes) {
+  return {reinterpret_cast<const Key*>(bytes.data()), bytes.size() / sizeof(Key)};
+}
+
+// Hands the items over without a copy. Each is one Scalar, or a row of them.
+template <class Scalar, class Item>
+nb::object to_array(std::vector<Item> items) {
+  items.reserve(1);  // NumPy wants an address even for no items.
+  auto* owned = new std::vector<Item>(std::move(items));
+  nb::capsule owner(owned, [](void* p) noexcept { delete static_cast<std::vector<Item>*>(p); });
+  const std::size_t shape[2] = {owned->size(), sizeof(Item) / sizeof(Scalar)};
+  return nb::ndarray<nb::numpy, Scalar>(owned->data(), shape[1] == 1 ? 1 : 2, shape, owner).cast();
+}
+
+inline nb::object to_arrays(Finds finds) {
+  return nb::make_tuple(to_array<u8>(std::move(finds.puzzles)),
+                        to_array<u32>(std::move(finds.sources)),
+                        to_array<u32>(std::move(finds.unfinished)));
+}
+
+// Calls `work(pulse)` without the GIL.
+template <class Work>
+auto released(const CancelToken& cancel, Work&& work) {
+  const nb::gil_scoped_release release;
+  Pulse pulse(&cancel);
+  return work(pulse);
+}
+
+// The arrays of the `Finds` that `work(puzzles, pulse)` returns.
+template <class Work>
+nb::object map_finds(const BatchIn& batch, const CancelToken& cancel, Work&& work) {
+  return to_arrays(released(cancel, [&](Pulse& pulse) { return work(puzzles_of(batch), pulse); }));
+}
+
+// The array of `work(puzzle, pulse)` for each puzzle.
+template <class Scalar, class Work>
+nb::object map_puzzles(const BatchIn& batch, const CancelToken& cancel, Work&& work) {
+  return to_array<Scalar>(released(cancel, [&](Pulse& pulse) {
+    std::vector<decltype(work(puzzles_of(batch)[0], pulse))> results;
+    results.reserve(batch.shape(0));
+    for (const Puzzle& puzzle : puzzles_of(batch)) {
+      pulse.beat();
+      results.push_back(work(puzzle, pulse));
+    }
+    return results;
+  }));
+}
+
+}  // namespace cluehunt

@@ -1,0 +1,112 @@
+// A set of candidates: for each digit and band, a word of 27 cells. Digits count from 0 here.
+//
+//   bit   0  1  2 |  3  4  5 |  6  7  8
+//         9 10 11 | 12 13 14 | 15 16 17
+//        18 19 20 | 21 22 23 | 24 25 26
+#pragma once
+
+#include "simd/bands.hpp"
+
+namespace cluehunt::VARIANT {
+
+inline constexpr u32 kBand = 0x7ffffff;
+inline constexpr u32 kColumn = 0x40201;
+
+// By cell of a band: the others of its row, column and box there.
+inline constexpr std::array<u32, 27> kRivals = [] {
+  std::array<u32, 27> rivals{};
+  for (u32 cell = 0; cell < 27; ++cell) {
+    const u32 row = 0x1ffu << cell / 9 * 9, box = 7 * kColumn << cell % 9 / 3 * 3;
+    rivals[cell] = (row | box) & ~(1u << cell);
+  }
+  return rivals;
+}();
+
+struct Places {
+  static constexpr int kWords = 36, kIndices = 32 * kWords;
+
+  alignas(Bands) u32 words[4 * kDigitsAtOnce * kVectors];
+
+  // A candidate's index is its word and its bit.
+  static constexpr int word(int band, int digit) { return 4 * digit + band; }
+  static int index(int cell, int digit) { return 32 * word(cell / 27, digit) + cell % 27; }
+  static int cell_of(int index) { return index / 32 % 4 * 27 + index % 32; }
+  static int digit_of(int index) { return index / 128; }
+
+  static Places of(const Puzzle& puzzle) {
+    Places places{};
+    for (int cell = 0; cell < 81; ++cell) {
+      if (puzzle[cell]) places.insert(index(cell, puzzle[cell] - 1));
+    }
+    return places;
+  }
+
+  Bands& operator[](int at) { return reinterpret_cast<Bands*>(words)[at]; }
+  const Bands& operator[](int at) const { return reinterpret_cast<const Bands*>(words)[at]; }
+
+  // No cell may have two candidates.
+  Puzzle puzzle() const {
+    Puzzle cells{};
+    each([&](int index) { cells[cell_of(index)] = digit_of(index) + 1; });
+    return cells;
+  }
+
+  // A bit for each digit.
+  u32 digits_at(int cell) const {
+    const u32* band = words + cell / 27;
+    u32 digits = 0;
+    for (int digit = 0; digit < 9; ++digit) digits |= (band[4 * digit] >> cell % 27 & 1) << digit;
+    return digits;
+  }
+
+  bool has(int index) const { return words[index / 32] >> index % 32 & 1; }
+  void insert(int index) { words[index / 32] |= 1u << index % 32; }
+  void erase(int index) { words[index / 32] &= ~(1u << index % 32); }
+
+  // A member of a set that has some, from the word of `index` on and then round again.
+  int next(int index = 0) const {
+    int at = index / 32;
+    while (!words[at]) at = at == kWords - 1 ? 0 : at + 1;
+    return 32 * at + lowest_bit(words[at]);
+  }
+
+  template <class Take>
+  void each(Take&& take) const {
+    for (int at = 0; at < kWords; ++at) {
+      for (u32 left = words[at]; left; left &= left - 1) take(32 * at + lowest_bit(left));
+    }
+  }
+
+  explicit operator bool() const {
+    Bands all{};
+    for (int at = 0; at < kVectors; ++at) all |= (*this)[at];
+    return any(all);
+  }
+
+  Places& operator|=(const Places& other) {
+    for (int at = 0; at < kVectors; ++at) (*this)[at] |= other[at];
+    return *this;
+  }
+
+  Places& operator&=(const Places& other) {
+    for (int at = 0; at < kVectors; ++at) (*this)[at] &= other[at];
+    return *this;
+  }
+
+  Places& operator-=(const Places& other) {
+    for (int at = 0; at < kVectors; ++at) (*this)[at] &= ~other[at];
+    return *this;
+  }
+
+  Places operator|(const Places& other) const { return Places(*this) |= other; }
+  Places operator&(const Places& other) const { return Places(*this) &= other; }
+  Places operator-(const Places& other) const { return Places(*this) -= other; }
+};
+
+inline constexpr Places kAllPlaces = [] {
+  Places places{};
+  for (int at = 0; at < Places::kWords; ++at) places.words[at] = at % 4 < 3 ? kBand : 0;
+  return places;
+}();
+
+}  // namespace cluehunt::VARIANT

@@ -1,0 +1,151 @@
+// Naked and hidden singles, and trial and error on top of them.
+//
+// The solver's board will not do here: it also draws conclusions from locked candidates.
+#pragma once
+
+#include "solve/solver.hpp"
+
+namespace cluehunt::VARIANT {
+
+class Singles {
+ public:
+  explicit Singles(const Puzzle& puzzle) {
+    for (int cell = 0; cell < 81; ++cell) {
+      if (puzzle[cell]) place(Places::index(cell, puzzle[cell] - 1));
+    }
+  }
+
+  // Places singles until there are none. False at a contradiction.
+  bool propagate() {
+    for (u32 before = ~0u; before != placed_;) {
+      before = placed_;
+      if (!place_naked()) return false;
+      if (before == placed_ && !place_hidden()) return false;
+    }
+    return true;
+  }
+
+  // Deletes every candidate whose assumption leads to a contradiction at `depth` - 1, again and
+  // again. False at a contradiction. The `safe` candidates are known to lead to none.
+  bool eliminate(int depth, const Places& safe, Pulse& pulse) {
+    if (depth == 0) return propagate();
+    // The order of deletions does not matter, so the cheaper ones go first.
+    if (!eliminate(depth - 1, safe, pulse)) return false;
+    Places tried = safe;
+    int index = 0;
+    for (Places left; (left = places_ - settled() - tried);) {
+      Singles trial = *this;
+      trial.place(index = left.next(index));
+      pulse.beat();
+      if (trial.eliminate(depth - 1, Places{}, pulse)) {
+        tried |= trial.settled();  // What follows from a harmless assumption is harmless.
+        continue;
+      }
+      places_.erase(index);
+      if (!eliminate(depth - 1, safe, pulse)) return false;
+      tried = safe;
+    }
+    return true;
+  }
+
+  bool solved() const { return placed_ == 81; }
+
+  Places settled() const {
+    Places cells = places_;
+    for (int word = 0; word < Places::kWords; ++word) cells.words[word] &= ~open_[word % 4];
+    return cells;
+  }
+
+ private:
+  void place(int index) {
+    const int word = index / 32, at = index % 32, band = word % 4;
+    for (int digit = 0; digit < 9; ++digit) places_.words[Places::word(band, digit)] &= ~(1u << at);
+    for (int other = 0; other < 3; ++other)
+      places_.words[word - band + other] &= ~(kColumn << at % 9);
+    places_.words[word] = (places_.words[word] & ~kRivals[at]) | 1u << at;
+    open_[band] &= ~(1u << at);
+    ++placed_;
+  }
+
+  // False if two of the cells rule each other out.
+  bool place_all(int word, u32 cells) {
+    for (; cells; cells &= cells - 1) {
+      if (!places_.has(32 * word + lowest_bit(cells))) return false;
+      place(32 * word + lowest_bit(cells));
+    }
+    return true;
+  }
+
+  bool place_naked() {
+    for (int band = 0; band < 3; ++band) {
+      u32 once = 0, twice = 0;
+      for (int word = band; word < Places::kWords; word += 4) {
+        twice |= once & places_.words[word];
+        once |= places_.words[word];
+      }
+      if (once != kBand) return false;
+      const u32 singles = ~twice & open_[band];
+      for (int word = band; singles && word < Places::kWords; word += 4) {
+        if (!place_all(word, places_.words[word] & singles)) return false;
+      }
+    }
+    return true;
+  }
+
+  bool place_hidden() {
+    for (int digit = 0; digit < 9; ++digit) {
+      u32 once = 0, twice = 0;
+      for (int row = 0; row < 9; ++row) {
+        const u32 columns = places_.words[Places::word(row / 3, digit)] >> row % 3 * 9 & 511;
+        twice |= once & columns;
+        once |= columns;
+      }
+      if (once != 511) return false;
+      for (int band = 0; band < 3; ++band) {
+        if (!place_hidden(Places::word(band, digit), (once & ~twice) * kColumn)) return false;
+      }
+    }
+    return true;
+  }
+
+  bool place_hidden(int word, u32 lone_columns) {
+    const u32 places = places_.words[word];
+    u32 singles = places & lone_columns;
+    bool possible = true;
+    for (int third = 0; third < 3; ++third) {
+      for (const u32 unit : {places & 511u << 9 * third, places & 7 * kColumn << 3 * third}) {
+        possible &= unit != 0;
+        singles |= unit & (unit - 1) ? 0 : unit;
+      }
+    }
+    return possible && place_all(word, singles & open_[word % 4]);
+  }
+
+  Places places_ = kAllPlaces;
+  u32 open_[4] = {kBand, kBand, kBand, 0};
+  u32 placed_ = 0;
+};
+
+// The expansion, then whether singles met no contradiction.
+inline std::array<u8, 82> expand(const Puzzle& puzzle, Pulse&) {
+  Singles singles(puzzle);
+  std::array<u8, 82> row;
+  row[81] = singles.propagate();
+  std::ranges::copy(singles.settled().puzzle(), row.begin());
+  return row;
+}
+
+inline constexpr std::int8_t kNoSolution = -1, kSeveralSolutions = -2;
+
+inline std::int8_t trial_depth(const Puzzle& puzzle, Pulse& pulse) {
+  Puzzle grid;
+  const u64 solutions = count_solutions(Board(puzzle), 2, pulse, &grid);
+  if (solutions != 1) return solutions ? kSeveralSolutions : kNoSolution;
+  const Places solution = Places::of(grid);
+  Singles singles(puzzle);
+  std::int8_t depth = 0;
+  while (singles.eliminate(depth, solution, pulse) && !singles.solved()) ++depth;
+  return depth;
+}
+
+}  // namespace cluehunt::VARIANT
