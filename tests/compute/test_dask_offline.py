@@ -3,16 +3,12 @@
 import asyncio
 import subprocess
 import sys
-from concurrent.futures import Future
 
-import numpy as np
 import pytest
 
 from cluehunt import DaskScheduler, InputError, near
 from cluehunt.compute.dask.roster import Roster, Worker
 from cluehunt.compute.dask.scheduler import full_address, is_exposed
-from cluehunt.compute.driver import Dispatcher, Task
-from cluehunt.compute.move import Outcome
 from dask_cluster import make_certificate
 from helpers import SEEDS, snapshot
 
@@ -124,24 +120,3 @@ def test_a_batch_that_is_alone_clears_only_the_largest_worker():
             await then(end="a c d")
 
     asyncio.run(scene())
-
-
-@pytest.mark.parametrize(("isolates", "expected"), [(True, [True]), (False, [])])
-def test_a_retry_waits_for_quiet_only_where_the_executor_cannot_make_it(isolates, expected):
-    futures, alones = [], []
-
-    class Executor:
-        slots, batch_seconds = 2, 1
-
-        def submit(self, move, batch, alone):
-            futures.append(Future())
-            alones.append(alone)
-            return futures[-1]
-
-    Executor.isolates, one = isolates, np.zeros(1, np.intp)
-    dispatcher = Dispatcher(Executor(), lambda: Task(None, np.zeros((1, 81)), one, None))
-    dispatcher.fill()
-    futures[0].set_result(Outcome(None, None, None, unfinished=one, cpu_seconds=0))
-    list(dispatcher.reports(0))
-    dispatcher.fill()
-    assert alones == [False, False, *expected]

@@ -1,6 +1,9 @@
-"""Keeps an executor busy, in batches of a sensible size, and retries what lacked memory."""
+"""The one loop that runs moves, for commands, hunts and the ladder alike.
 
-from __future__ import annotations
+The driver asks its caller for tasks while the executor has room for them, and hands back a report
+as each ends. Batches that run side by side share the memory, so a heavy puzzle may fail to finish
+in its share. The driver then runs that puzzle again alone, and only then reports it as refused.
+"""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -15,13 +18,38 @@ from cluehunt.compute.move import Move, Outcome
 from cluehunt.core.batch import Batch, Indices
 from cluehunt.errors import CluehuntError
 
+_POLL_SECONDS = 0.1
+
 Label = TypeVar("Label")
 
 
+@dataclass(frozen=True)
+class Task(Generic[Label]):
+    """One move on one batch. The ids and the label mean something only to the caller."""
+
+    move: Move
+    batch: Batch
+    ids: Indices  # One for each puzzle of the batch.
+    label: Label
+    alone: bool = False  # Whether it gets all the memory of its machine.
+
+
+@dataclass(frozen=True)
+class Report(Generic[Label]):
+    """A task that has ended. An id that is neither finished nor refused comes in a later report."""
+
+    task: Task[Label]
+    outcome: Outcome
+    finished: Indices  # The ids whose results are all in the outcome.
+    refused: Indices  # The ids that passed a limit even when they ran alone.
+    best_seconds: float  # The CPU time that a batch should take on this executor.
+
+
 class BatchSizer:
-    """Sizes a move's batches, so that each takes the time that suits the executor."""
+    """Learns how many puzzles of one move make a batch of the length that suits the executor."""
 
     MOST = 4096
+    _MOST_GROWTH = 4  # A few quick puzzles say little about the next ones.
 
     def __init__(self) -> None:
         self.size = 1
@@ -29,69 +57,59 @@ class BatchSizer:
     def learn(self, report: Report[Any]) -> None:
         puzzles, seconds = len(report.task.ids), report.outcome.cpu_seconds
         fitting = int(report.best_seconds * puzzles / max(seconds, 1e-6))
-        self.size = max(1, min(fitting, 4 * max(self.size, puzzles), self.MOST))
+        self.size = max(1, min(fitting, self._MOST_GROWTH * max(self.size, puzzles), self.MOST))
 
 
-@dataclass(frozen=True)
-class Task(Generic[Label]):
-    move: Move
-    batch: Batch
-    ids: Indices  # The caller's number for each puzzle.
-    label: Label
-    alone: bool = False
-
-
-@dataclass(frozen=True)
-class Report(Generic[Label]):
-    task: Task[Label]
-    outcome: Outcome
-    finished: Indices  # Ids. One that is in neither array will be reported again.
-    refused: Indices
-    best_seconds: float  # For a batch on this executor, as it is now.
-
-
-class Dispatcher(Generic[Label]):
-    """Draws tasks from `next_task`, which gives None when it has none at the moment."""
+class Driver(Generic[Label]):
+    """Keeps an executor busy with tasks from `next_task`, which gives None if it has none now."""
 
     def __init__(self, executor: Executor, next_task: Callable[[], Task[Label] | None]) -> None:
         self._executor = executor
         self._next_task = next_task
-        self._flying: dict[Future[Outcome], Task[Label]] = {}
+        self._in_flight: dict[Future[Outcome], Task[Label]] = {}
         self._retries: deque[Task[Label]] = deque()
 
-    def fill(self) -> bool:
-        """Submit what there is room for. False once there is nothing left to wait for."""
+    def run(self, should_stop: Callable[[], object]) -> Iterator[Report[Label] | None]:
+        """Report each task as it ends, until no work is left or `should_stop` says so.
+
+        It also yields None after each short silence, so that the caller can show progress. Tasks
+        that are in flight when it stops are cancelled as the executor closes.
+        """
+        while not should_stop() and self._fill():
+            ended = wait(self._in_flight, _POLL_SECONDS, FIRST_COMPLETED).done
+            if not ended:
+                yield None
+            while ended:
+                yield self._report(ended.pop())
+
+    def _fill(self) -> bool:
+        """Submit what there is room for, and say whether anything is in flight."""
         while self._has_room():
             if not (task := self._retries.popleft() if self._retries else self._next_task()):
                 break
-            self._submit(task)
-        return bool(self._flying)
-
-    def reports(self, timeout: float) -> Iterator[Report[Label]]:
-        """Wait for tasks to end, and report those that have."""
-        for future in wait(self._flying, timeout, FIRST_COMPLETED).done:
-            yield self._report(self._flying.pop(future), _outcome(future))
+            self._in_flight[self._executor.submit(task.move, task.batch, alone=task.alone)] = task
+        return bool(self._in_flight)
 
     def _has_room(self) -> bool:
-        if self._executor.isolates or not self._flying:
-            return len(self._flying) < self._executor.slots
-        needs_quiet = self._retries or any(task.alone for task in self._flying.values())
-        return not needs_quiet and len(self._flying) < self._executor.slots
+        if len(self._in_flight) >= self._executor.slots:
+            return False
+        if self._executor.isolates or not self._in_flight:
+            return True
+        # This executor does not clear the machine for a task that is to run alone, so we do.
+        return not self._retries and not any(task.alone for task in self._in_flight.values())
 
-    def _submit(self, task: Task[Label]) -> None:
-        self._flying[self._executor.submit(task.move, task.batch, alone=task.alone)] = task
+    def _report(self, future: Future[Outcome]) -> Report[Label]:
+        task, outcome = self._in_flight.pop(future), _outcome(future)
+        finished, refused = np.delete(task.ids, outcome.unfinished), task.ids[outcome.unfinished]
+        if not task.alone:
+            self._retries.extend(_alone(task, at) for at in outcome.unfinished)
+            refused = refused[:0]
+        return Report(task, outcome, finished, refused, self._executor.batch_seconds)
 
-    def _report(self, task: Task[Label], outcome: Outcome) -> Report[Label]:
-        left = task.ids[outcome.unfinished]
-        finished = np.delete(task.ids, outcome.unfinished)
-        if task.alone:
-            return Report(task, outcome, finished, left, self._executor.batch_seconds)
-        for at in outcome.unfinished:
-            one = slice(at, at + 1)
-            self._retries.append(
-                replace(task, batch=task.batch[one], ids=task.ids[one], alone=True)
-            )
-        return Report(task, outcome, finished, left[:0], self._executor.batch_seconds)
+
+def _alone(task: Task[Label], at: int) -> Task[Label]:
+    one = slice(at, at + 1)
+    return replace(task, batch=task.batch[one], ids=task.ids[one], alone=True)
 
 
 def _outcome(future: Future[Outcome]) -> Outcome:

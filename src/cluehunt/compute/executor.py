@@ -8,6 +8,8 @@ from cluehunt.core.batch import Batch
 
 
 class Executor(Protocol):
+    """Runs batches inside its `with` block, and gives a future for each."""
+
     @property
     def slots(self) -> int:
         """How many batches in flight keep it busy. It may change, but is never 0."""

@@ -1,11 +1,13 @@
-"""Moves, and where they run. Commands and campaigns all submit their work to an `Executor`."""
+"""What a move is: a pure function from a batch of puzzles to the puzzles that they lead to.
 
-from __future__ import annotations
+A move keeps no state and touches no file. So it can run on any thread or machine, and can run
+again after a crash.
+"""
 
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
 import numpy as np
@@ -22,11 +24,13 @@ T = TypeVar("T")
 class Outcome:
     """What a move made of a batch."""
 
-    puzzles: Batch  # In subcanon form.
-    sources: Indices  # For each result, the index of the puzzle that it came from.
-    unique: NDArray[np.bool_]
-    unfinished: Indices  # Sources that passed a limit; none of their results is listed.
+    puzzles: Batch  # The results, in subcanon form.
+    sources: Indices  # For each result, the index in the batch of the puzzle that it came from.
+    unique: NDArray[np.bool_]  # For each result, whether it is known to have one solution.
+    unfinished: Indices  # The sources that passed a limit. None of their results is listed.
     cpu_seconds: float
+    # In a hunt, each result's score under the campaign's objective.
+    scores: NDArray[np.intp] = field(default_factory=lambda: np.empty(0, np.intp))
 
 
 class MoveContext:
@@ -41,10 +45,15 @@ class MoveContext:
         self.spare_threads = spare
         self._pool = pool
         self._started = time.thread_time()
-        self._helped: list[float] = []
+        self._helpers_seconds: list[float] = []
+
+    @property
+    def cpu_seconds(self) -> float:
+        """The time that this run has taken so far, on its own thread and on those that helped."""
+        return time.thread_time() - self._started + sum(self._helpers_seconds)
 
     def share(self, stage: Callable[[CancelToken], T]) -> list[T]:
-        """Call a stage that divides its work between however many threads call it."""
+        """Call `stage` here and on each idle thread. It divides its work between its callers."""
         helpers = [self._pool.submit(self._help, stage) for _ in range(self.spare_threads)]
         try:
             own = stage(self.cancel)
@@ -57,31 +66,30 @@ class MoveContext:
     def outcome(
         self, puzzles: Batch, sources: NDArray[np.integer], unfinished: NDArray[np.integer]
     ) -> Outcome:
-        """The record of a move whose results are all unique."""
-        seconds = time.thread_time() - self._started + sum(self._helped)
+        """The outcome of a move whose results are all unique, and in subcanon form."""
         unique = np.ones(len(puzzles), np.bool_)
         return Outcome(
-            puzzles, sources.astype(np.intp), unique, unfinished.astype(np.intp), seconds
+            puzzles, sources.astype(np.intp), unique, unfinished.astype(np.intp), self.cpu_seconds
         )
 
     def canonical_outcome(
         self, puzzles: Batch, sources: NDArray[np.integer], unfinished: NDArray[np.integer]
     ) -> Outcome:
-        """The same, for results that are not in subcanon form yet."""
+        """As `outcome`, for results that are not in subcanon form yet."""
         return self.outcome(subcanon(puzzles, self.cancel), sources, unfinished)
 
     def _help(self, stage: Callable[[CancelToken], T]) -> T:
         started = time.thread_time()
         result = stage(self.cancel)
-        self._helped.append(time.thread_time() - started)
+        self._helpers_seconds.append(time.thread_time() - started)
         return result
 
 
 class Move(Protocol):
-    """A pure function of a batch."""
+    """A pure function of a batch. It must pickle, as Dask sends it to other machines."""
 
     @property
     def limit(self) -> str:
-        """Why a source may be left unfinished, and the cure."""
+        """What to tell the user about a source that was left unfinished: the cause and the cure."""
 
     def __call__(self, batch: Batch, context: MoveContext) -> Outcome: ...

@@ -1,4 +1,9 @@
-"""Feeds a stream of puzzles to one move, so that little is in memory at a time."""
+"""Runs one move over a stream of puzzles, so that little is in memory at a time.
+
+A sweep cuts the stream into the driver's tasks, and keeps count of the inputs that are finished.
+A task is as large as both its time and its results allow. Where even one input has too many
+results, as a 39 has half a million at {-5}, that input is run in several parts.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -8,39 +13,44 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
-from cluehunt.compute.driver import BatchSizer, Dispatcher, Report, Task
+from cluehunt.compute.driver import BatchSizer, Driver, Report, Task
 from cluehunt.compute.executor import Executor
 from cluehunt.compute.move import Move
 from cluehunt.core.batch import Batch, empty_batch
 
 # After this many refusals the rest of the list is presumably no better, and the sweep stops.
 MOST_REFUSALS = 5
-_POLL_SECONDS = 0.25
-_MOST_SHRINKING = 8
-_BYTES_PER_RESULT = 256  # In the kernel's growing list, in the outcome, and as a key.
-_RESULTS_PER_TASK = (1 << 10, 1 << 17)  # However little memory there is, and however much.
+_MOST_SHRINKING = 8  # A list's last batches are up to this many times smaller than the others.
+_BYTES_PER_RESULT = 256  # A result is held in the kernel's list, in the outcome, and as a key.
+_FEWEST_RESULTS, _MOST_RESULTS = 1 << 10, 1 << 17  # For one task, whatever the memory.
 
 
 @runtime_checkable
 class Divisible(Protocol):
-    """A move that may have too many results for one source, and that never refuses any."""
+    """A move that can make one source's results in parts. It never refuses a source."""
 
     def results_per_source(self, batch: Batch) -> int:
-        """At most."""
+        """The most results that any puzzle of the batch has."""
 
     def part(self, first: int, count: int) -> Move:
-        """The move that makes only so many of each source's results."""
+        """The move that makes only `count` of each source's results, from number `first` on."""
 
 
 @dataclass(frozen=True)
-class Step:
+class SweepOutput:
+    """What one task of a sweep has given."""
+
     results: Batch
-    unique: NDArray[np.bool_]
+    unique: NDArray[np.bool_]  # For each result, whether it is known to have one solution.
     finished: Batch  # The inputs that have now given all their results.
 
 
 class Sweep:
-    """Inputs are numbered from 0. A step counts as finished once the next is asked for."""
+    """One move on `total` puzzles, which are numbered from 0 as they come in `batches`.
+
+    An input counts as finished only once the caller asks for the next output. So after an
+    interruption, no input is called finished whose results the caller had not yet kept.
+    """
 
     def __init__(
         self, move: Move, batches: Iterable[Batch], total: int, executor: Executor, memory: int
@@ -52,54 +62,53 @@ class Sweep:
         self._total = total
         self._executor = executor
         self._memory = memory
-        self._results_per_source = 1.0
+        self._results_per_source = 1.0  # In the latest task.
         self._sizer = BatchSizer()
-        self._next = 0
-        self._started: set[int] = set()  # And not finished.
-        self._flying: Counter[int] = Counter()  # Parts, by source.
-        self._dividing: int | None = None  # The source that has parts yet to be started.
+        self._next = 0  # The first input that has not been started.
+        self._running: set[int] = set()
+        self._parts_in_flight: Counter[int] = Counter()  # By input.
+        self._being_divided: int | None = None  # The input that has parts yet to be started.
 
-    def run(self) -> Iterator[Step]:
-        """A step for each batch as it ends, and an empty one after a short silence."""
+    def run(self) -> Iterator[SweepOutput]:
+        """The output of each task as it ends, and an empty one after each short silence."""
         tasks = self._tasks()
-        dispatcher = Dispatcher(self._executor, lambda: next(tasks, None))
-        while len(self.refused) < MOST_REFUSALS and dispatcher.fill():
-            reports = list(dispatcher.reports(_POLL_SECONDS))
-            if not reports:
-                yield Step(empty_batch(), np.empty(0, np.bool_), empty_batch())
-            while reports:
-                yield from self._take(reports.pop())
+        driver = Driver(self._executor, lambda: next(tasks, None))
+        for report in driver.run(lambda: len(self.refused) >= MOST_REFUSALS):
+            if report:
+                yield from self._take(report)
+            else:
+                yield SweepOutput(empty_batch(), np.empty(0, np.bool_), empty_batch())
 
     @property
     def leading(self) -> int:
         """How many inputs from the start are all finished."""
-        return min(self._started, default=self._next)
+        return min(self._running, default=self._next)
 
     def unfinished(self) -> list[int]:
-        """Those refused, and then the others."""
-        others = sorted(self._started.difference(self.refused))
+        """The numbers of the inputs that were refused, and then of the others that are left."""
+        others = sorted(self._running.difference(self.refused))
         return [*sorted(self.refused), *others, *range(self._next, self._total)]
 
     def _tasks(self) -> Iterator[Task[bool]]:
-        """A task's label says whether it is a part of one source."""
+        """A task's label says whether it is one of several parts of an input."""
         for batch in self._batches:
             most = self._move.results_per_source(batch) if isinstance(self._move, Divisible) else 0
             while len(batch):
-                room = self._room()
-                size = min(self._size(most, room), len(batch))
+                room = self._room_for_results()
+                size = min(self._batch_size(most, room), len(batch))
                 taken, batch = batch[:size], batch[size:]
                 ids = np.arange(self._next, self._next + size)
-                self._started.update(ids.tolist())
+                self._running.update(ids.tolist())
                 self._next += size
                 task = Task(self._move, taken, ids, False, alone=self._total == 1)
                 yield from self._parts(task, room) if most > room else [task]
 
-    def _room(self) -> int:
-        """For the results of one task. It shrinks as workers join."""
-        least, most = _RESULTS_PER_TASK
-        return min(max(self._memory // self._executor.slots // _BYTES_PER_RESULT, least), most)
+    def _room_for_results(self) -> int:
+        """How many results one task may give. That shrinks as workers join."""
+        fitting = self._memory // self._executor.slots // _BYTES_PER_RESULT
+        return min(max(fitting, _FEWEST_RESULTS), _MOST_RESULTS)
 
-    def _size(self, most_per_source: int, room: int) -> int:
+    def _batch_size(self, most_per_source: int, room: int) -> int:
         fitting = int(room / max(self._results_per_source, most_per_source))
         # Smaller batches at the end keep every thread busy, but tiny ones cost more than they gain.
         share = -(-(self._total - self._next) // self._executor.slots)
@@ -107,26 +116,28 @@ class Sweep:
         return max(1, min(self._sizer.size, fitting, max(share, least)))
 
     def _parts(self, whole: Task[bool], size: int) -> Iterator[Task[bool]]:
+        """Divide a task of one input into tasks that each give `size` results."""
         assert isinstance(self._move, Divisible)
         source = int(whole.ids[0])
         total = max(self._move.results_per_source(whole.batch), 1)
         for first in range(0, total, size):
-            self._dividing = source if first + size < total else None
-            self._flying[source] += 1
+            self._being_divided = source if first + size < total else None
+            self._parts_in_flight[source] += 1
             yield Task(self._move.part(first, size), whole.batch, whole.ids, True)
 
-    def _take(self, report: Report[bool]) -> Iterator[Step]:
+    def _take(self, report: Report[bool]) -> Iterator[SweepOutput]:
         task, outcome, finished = report.task, report.outcome, report.finished
         if not task.label:
             self._sizer.learn(report)
             self._results_per_source = max(len(outcome.puzzles) / len(task.ids), 1)
-        elif not self._is_last_part(int(task.ids[0])):
+        elif not self._end_part(int(task.ids[0])):
             finished = finished[:0]
-        yield Step(outcome.puzzles, outcome.unique, task.batch[finished - task.ids[0]])
-        self._started.difference_update(finished.tolist())
+        yield SweepOutput(outcome.puzzles, outcome.unique, task.batch[finished - task.ids[0]])
+        self._running.difference_update(finished.tolist())
         self.finished += len(finished)
         self.refused |= dict.fromkeys(report.refused.tolist(), task.batch)
 
-    def _is_last_part(self, source: int) -> bool:
-        self._flying -= Counter([source])
-        return source not in self._flying and source != self._dividing
+    def _end_part(self, source: int) -> bool:
+        """Count a part of that input as ended, and say whether it was the last."""
+        self._parts_in_flight -= Counter([source])
+        return source not in self._parts_in_flight and source != self._being_divided

@@ -10,7 +10,7 @@ from cluehunt.system.resources import memory_limit, thread_count
 
 
 class ThreadExecutor:
-    """Runs moves on this machine."""
+    """Runs moves on this machine. Each thread gets an equal share of the memory."""
 
     batch_seconds = 0.2
     isolates = False
@@ -23,12 +23,13 @@ class ThreadExecutor:
 
     @property
     def slots(self) -> int:
+        # A few batches wait in the pool, so that no thread idles while the caller stores results.
         return self._threads + 1 + self._threads // 4
 
     def submit(self, move: Move, batch: Batch, *, alone: bool = False) -> Future[Outcome]:
         memory = self._memory if alone else self._memory // self._threads
-        tools = memory, alone, self._cancel, self._pool, self._threads - 1
-        return self._pool.submit(lambda: move(batch, MoveContext(*tools)))
+        resources = memory, alone, self._cancel, self._pool, self._threads - 1
+        return self._pool.submit(lambda: move(batch, MoveContext(*resources)))
 
     def __enter__(self) -> Self:
         return self

@@ -16,7 +16,7 @@ from cluehunt.campaign.frontier import Queue, Queues
 from cluehunt.campaign.schema import KNOWN
 from cluehunt.campaign.store import Store, Stored, Work
 from cluehunt.compute.dask.scheduler import DaskScheduler
-from cluehunt.compute.driver import Dispatcher, Report, Task
+from cluehunt.compute.driver import Driver, Report, Task
 from cluehunt.compute.executor import Executor
 from cluehunt.compute.selection import executor_for
 from cluehunt.core.batch import Puzzles, as_batch, checked_clues, clue_counts, empty_batch, unpack
@@ -34,7 +34,6 @@ from cluehunt.puzzle import Puzzle
 Ending = Literal["time", "until", "closed", "unfinished"]
 
 _PROGRESS_SECONDS = 0.5
-_POLL_SECONDS = 0.1
 _FIRST_ANNOUNCED = 10  # Of a top size short of the frontier, which soon has thousands.
 
 
@@ -161,30 +160,32 @@ class _Hunt:
         self._plan = plan
         self._queues = Queues(store, plan)
         self._scheduler = scheduler
-        self._dispatcher = Dispatcher(executor, self._next_task)
+        self._driver = Driver(executor, self._next_task)
         self._on_find = on_find
         self._on_progress = on_progress
         self._progress_due = 0.0
         self._refused: dict[str, str] = {}
 
     def run(self, deadline: float, until: int | None) -> HuntResult:
-        while not (ending := self._ending(deadline, until)):
-            self._show_progress()
-            for report in self._dispatcher.reports(_POLL_SECONDS):
+        self._show_progress()
+        for report in self._driver.run(lambda: self._reason_to_stop(deadline, until)):
+            if report:
                 self._commit(report)
+            self._show_progress()
+        ending = self._reason_to_stop(deadline, until) or (
+            "unfinished" if self._refused else "closed"
+        )
         # Fresh queues hold again what was in flight or refused.
         status = status_of(self._store, Queues(self._store, self._plan))
         return HuntResult(ending, status, self._refused)
 
-    def _ending(self, deadline: float, until: int | None) -> Ending | None:
+    def _reason_to_stop(self, deadline: float, until: int | None) -> Ending | None:
         wanted = range(0) if until is None else self._plan.goal.down_to(until)
         if any(size.new for clues, size in self._queues.sizes.items() if clues in wanted):
             return "until"
         if time.monotonic() >= deadline:
             return "time"
-        if self._dispatcher.fill():
-            return None
-        return "unfinished" if self._refused else "closed"
+        return None
 
     def _next_task(self) -> Task[Queue] | None:
         waiting = {queue.step: queue for queue in self._queues.ordered if queue}

@@ -16,7 +16,7 @@ import numpy as np
 
 from cluehunt.compute.executor import Executor
 from cluehunt.compute.move import Move
-from cluehunt.compute.sweep import Step, Sweep
+from cluehunt.compute.sweep import Sweep, SweepOutput
 from cluehunt.core.batch import Batch, clue_counts, pack, to_strings, unpack
 from cluehunt.errors import CluehuntError, SchedulerError
 from cluehunt.formats.output import write_keys
@@ -91,7 +91,7 @@ class Parts:
     def _unmarked(self, inputs: Sorted, marks: Name) -> Sorted:
         return without(inputs, united(self._read(marks), self._space), self._space)
 
-    def _collect(self, step: Step) -> None:
+    def _collect(self, step: SweepOutput) -> None:
         clues = clue_counts(step.results)
         for size in np.unique(clues).tolist():
             for kind, chosen in ((NEW, step.unique), (DOING, ~step.unique)):
