@@ -1,11 +1,8 @@
 """The ladder's command, and what it shows."""
 
 import shlex
-import sys
-from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -15,7 +12,7 @@ from cluehunt.cli.scheduler_options import scheduler_words, with_scheduler
 from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.formats.reader import located
 from cluehunt.ladder.climb import Climb, ClimbResult
-from cluehunt.system.progress import LineTimer
+from cluehunt.system.progress import Progress
 
 
 @click.command()
@@ -50,8 +47,8 @@ def climb(
         with located(chunk):
             run.add_seeds(chunk.puzzles)
     try:
-        with closing(_Display()) as display:
-            result = run.run(not no_twins, compress, display.progress, say)
+        with Progress() as progress:
+            result = run.run(not no_twins, compress, _StepDisplay(progress).update, say)
     except KeyboardInterrupt:
         say("Interrupted. The same command goes on from here.")
         raise
@@ -72,48 +69,28 @@ def _sum_up(result: ClimbResult, again: list[str]) -> None:
         say("No seed was waiting. To search from the puzzles in a file N, rename it to N.new.")
 
 
-class _Display:
-    """A bar for each step on a terminal; else a line now and then."""
+class _StepDisplay:
+    """Gives each step of the ladder a bar of its own, and plain lines that say the time left."""
 
-    def __init__(self) -> None:
-        self._timer = LineTimer()
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
         self._step = ""
-        self._first = (0.0, 0)  # When the step was first heard of, and its lines then.
-        self._bar: Any = None
+        self._seconds_at_start = 0.0
+        self._done_at_start = 0  # A step that is resumed starts with some lines done.
 
-    def progress(self, step: str, done: int, total: int | None) -> None:
-        now = self._timer.seconds
-        if step != self._step or done < self._first[1]:
-            self._begin(step, done, total)
-            self._first = now, done
-        if self._bar is not None:
-            self._bar.update(done - self._bar.n)
-        elif self._timer.take_turn():
-            say(f"{timedelta(seconds=int(now))}  {step}: {self._extent(now, done, total)}")
-
-    def close(self) -> None:
-        if self._bar is not None:
-            self._bar.close()
-
-    def _begin(self, step: str, done: int, total: int | None) -> None:
-        self.close()
-        self._step = step
-        if sys.stderr.isatty():
-            from tqdm import tqdm
-
-            self._bar = tqdm(
-                desc=step,
-                total=total,
-                initial=done,
-                unit=" lines",
-                delay=0.5,
-                leave=False,
-                smoothing=0,
+    def update(self, step: str, done: int, total: int | None) -> None:
+        now = self._progress.seconds
+        if step != self._step or done < self._done_at_start:
+            self._step, self._seconds_at_start, self._done_at_start = step, now, done
+            self._progress.start_bar(
+                step, total=total, done=done, unit=" lines", delay=0.5, smoothing=0
             )
+        line = f"{timedelta(seconds=int(now))}  {step}: {self._how_far(now, done, total)}"
+        self._progress.advance(done, line)
 
-    def _extent(self, now: float, done: int, total: int | None) -> str:
-        since, before = self._first
-        if total is None or done == before:
+    def _how_far(self, now: float, done: int, total: int | None) -> str:
+        if total is None or done == self._done_at_start:
             return f"{done:,} lines"
-        left = timedelta(seconds=int((now - since) * (total - done) / (done - before)))
+        seconds_each = (now - self._seconds_at_start) / (done - self._done_at_start)
+        left = timedelta(seconds=int(seconds_each * (total - done)))
         return f"{done:,} of {total:,} lines, about {left} to go"

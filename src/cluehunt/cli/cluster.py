@@ -1,8 +1,7 @@
 """The `cluster` command."""
 
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from typing import IO
 
 import click
@@ -24,6 +23,9 @@ from cluehunt.core.batch import characters
 from cluehunt.formats.lines import join_columns, words
 from cluehunt.formats.output import open_output
 from cluehunt.formats.reader import located
+from cluehunt.system.progress import Progress
+
+_BAR_LAYOUT = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
 
 
 @click.command()
@@ -66,7 +68,7 @@ def cluster(
         file = files.enter_context(open_output(output))
         link_file = None if links is None else files.enter_context(open_output(links))
         listing = inputs.listing()
-        with located(listing), _progress() as on_progress:
+        with located(listing), Progress() as progress:
             found = clustering.cluster(
                 listing.puzzles,
                 kinds,
@@ -75,7 +77,7 @@ def cluster(
                 max_size=max_size,
                 threads=resources.threads,
                 memory=resources.memory,
-                on_progress=on_progress,
+                on_progress=_start_display(progress),
             )
         if link_file:
             _write_links(link_file, found, ".graphml" in (links or "").lower()[-12:])
@@ -101,19 +103,16 @@ def _cluster_text(found: Clustering, summary: bool) -> Iterator[bytes]:
         yield join_columns([characters(found.puzzles[order]), *numbers])
 
 
-@contextmanager
-def _progress() -> Iterator[Callable[[str, float], None] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from tqdm import tqdm
+def _start_display(progress: Progress) -> Callable[[str, float], None]:
+    """Draw an empty bar, and return what then gives each stage of the work a bar of its own."""
+    progress.start_bar(total=1, layout=_BAR_LAYOUT)
+    current = ""
 
     def show(stage: str, share: float) -> None:
-        if stage != bar.desc:
-            bar.desc = stage
-            bar.reset()
-        bar.update(share - bar.n)
+        nonlocal current
+        if stage != current:
+            progress.start_bar(stage, total=1, layout=_BAR_LAYOUT)
+            current = stage
+        progress.advance(share)
 
-    layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-    with tqdm(total=1, bar_format=layout, leave=False) as bar:
-        yield show
+    return show

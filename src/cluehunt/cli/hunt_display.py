@@ -1,10 +1,7 @@
 """What a hunt shows while it runs: its finds and its progress."""
 
-import sys
-from contextlib import nullcontext
 from datetime import timedelta
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -12,8 +9,9 @@ from cluehunt.cli.messages import say
 from cluehunt.hunt.records import RECORD_CLUES, RECORDS
 from cluehunt.hunt.runner import Find
 from cluehunt.hunt.status import Status
-from cluehunt.system.progress import LineTimer
+from cluehunt.system.progress import Progress, above_progress
 
+# By `Find.known`, which is None if no known list has a puzzle of the find's size.
 _NOVELTY = {
     None: "new to this campaign",
     False: "new: not in the known lists",
@@ -22,13 +20,12 @@ _NOVELTY = {
 
 
 class HuntDisplay:
-    """Finds go to standard output. Progress is live on a terminal, else a line now and then."""
+    """Prints a hunt's finds on standard output, and shows its counts and queues as progress."""
 
     def __init__(self, directory: str) -> None:
         self._records = Path(directory) / RECORDS
-        self._timer = LineTimer()
+        self._progress = Progress()
         self._first: Status | None = None
-        self._bars: list[Any] = []
 
     @property
     def has_started(self) -> bool:
@@ -36,38 +33,26 @@ class HuntDisplay:
 
     def find(self, find: Find) -> None:
         line = f"{find.puzzle}\t{find.puzzle.clue_count}\t{_NOVELTY[find.known]}, by {find.move}"
-        with self._bars[0].external_write_mode() if self._bars else nullcontext():
+        with above_progress():
             click.echo(line)
             if find.puzzle.clue_count >= RECORD_CLUES:
                 say(_banner(find, self._records))
 
     def progress(self, status: Status) -> None:
         self._first = self._first or status
-        seconds = self._timer.seconds
+        seconds = self._progress.seconds
         stored = sum(status.counts.values()) - sum(self._first.counts.values())
         clock = f"{timedelta(seconds=int(seconds))}  {counts_line(status)}"
-        lines = f"{clock}  {stored / seconds:,.0f} finds/s", f"queued: {_queues_line(status)}"
-        if sys.stderr.isatty():
-            self._redraw(lines)
-        elif self._timer.take_turn():
-            say("  ".join(lines))
+        self._progress.show_rows(
+            f"{clock}  {stored / seconds:,.0f} finds/s", f"queued: {_queues_line(status)}"
+        )
 
     def close(self) -> None:
-        while self._bars:
-            self._bars.pop().close()
-
-    def _redraw(self, lines: tuple[str, ...]) -> None:
-        from tqdm import tqdm
-
-        self._bars = self._bars or [
-            tqdm(bar_format="{desc}", position=row, leave=False, dynamic_ncols=True)
-            for row in range(len(lines))
-        ]
-        for bar, line in zip(self._bars, lines, strict=True):
-            bar.set_description_str(line)
+        self._progress.close()
 
 
 def _banner(find: Find, records: Path) -> str:
+    """Announces a find of record size, so that it cannot be missed among the other lines."""
     title = f"A MINIMAL PUZZLE WITH {find.puzzle.clue_count} CLUES, {_NOVELTY[find.known]}"
     note = f"It passed the independent check, and is saved in {records}"
     lines = "*" * 81, title, find.puzzle.show(), note, "*" * 81
@@ -75,6 +60,7 @@ def _banner(find: Find, records: Path) -> str:
 
 
 def counts_line(status: Status) -> str:
+    """Such as "39s: 180 (5 new)  38s: 412". Where all are new, it does not say so."""
     return "  ".join(
         f"{clues}s: {count:,}"
         + (f" ({status.new[clues]:,} new)" if status.new[clues] != count else "")

@@ -2,7 +2,6 @@
 
 import functools
 import logging
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -14,6 +13,7 @@ from cluehunt.cli.messages import say
 from cluehunt.cli.options import Command
 from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.errors import InputError
+from cluehunt.system.progress import above_progress
 
 _FILES = {
     "tls_ca_file": "The authority that signed the scheduler's certificate.",
@@ -63,9 +63,7 @@ def scheduler_words(scheduler: DaskScheduler | None) -> list[str]:
 
 class _News(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        from tqdm import tqdm
-
-        with tqdm.external_write_mode(sys.stderr):
+        with above_progress():
             say(f"cluehunt: {with_flags(record.getMessage())}")
 
 

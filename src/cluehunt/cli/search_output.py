@@ -1,9 +1,8 @@
 """Printing the results of a search, or those found so far if it does not finish."""
 
-import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from typing import IO
 
@@ -18,6 +17,7 @@ from cluehunt.formats.output import is_plain_file, open_output
 from cluehunt.formats.reader import located
 from cluehunt.moves.search import Search
 from cluehunt.sets.places import Places
+from cluehunt.system.progress import Progress
 
 with_stream = click.option(
     "--stream", is_flag=True, help="Print each result once, as it is found, unsorted."
@@ -64,9 +64,10 @@ class _Printer:
             nullcontext() if multi is None else open_output(multi.output) as multi_file,
             open_output(out.output) as file,
         ):
-            with _progress(search) as steps:
+            with closing(search.run()) as steps, Progress() as progress:
+                progress.start_bar(total=search.total, unit=" puzzles", delay=1)
                 for _ in self._streamed(steps, file) if self._streaming else steps:
-                    pass
+                    progress.advance(search.sweep.finished)
             if refused := search.sweep.refused:
                 raise _RefusedError(f"{places.place(min(refused))}: {search.move.limit}")
             self._write(out, file, search.results())
@@ -107,20 +108,3 @@ class _Printer:
                 file.flush()
                 due = time.monotonic() + 4 * (time.thread_time() - started)
             yield step
-
-
-@contextmanager
-def _progress(search: Search) -> Iterator[Iterator[None]]:
-    with closing(search.run()) as steps:
-        if not sys.stderr.isatty():
-            yield steps
-            return
-        from tqdm import tqdm
-
-        def watched() -> Iterator[None]:
-            for step in steps:
-                bar.update(search.sweep.finished - bar.n)
-                yield step
-
-        with tqdm(total=search.total, unit=" puzzles", delay=1, leave=False) as bar:
-            yield watched()

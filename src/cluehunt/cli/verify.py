@@ -1,13 +1,10 @@
 """The `verify` command."""
 
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 
 import click
 
 from cluehunt.campaign.verify import MOST_FAULTS, SAMPLE, Verification, verify_campaign
-from cluehunt.cli.messages import say
 from cluehunt.cli.options import (
     Resources,
     with_directory,
@@ -16,7 +13,7 @@ from cluehunt.cli.options import (
     with_resources,
 )
 from cluehunt.formats.output import open_output
-from cluehunt.system.progress import LineTimer
+from cluehunt.system.progress import Progress
 
 
 @click.command()
@@ -37,13 +34,13 @@ def verify(
     The file, the counters, the marks of work done and every parent are checked. Then all puzzles of
     the top sizes, and a sample of the rest, must be minimal and canonical. A fault gives status 1.
     """
-    with _progress() as show:
+    with Progress() as progress:
         result = verify_campaign(
             directory,
             everything=everything,
             random_seed=random_seed,
             threads=resources.threads,
-            on_progress=show,
+            on_progress=_start_display(progress),
         )
     with open_output(output) as file:
         file.write("".join(f"{line}\n" for line in _verdict(result)).encode(errors="replace"))
@@ -65,22 +62,16 @@ def _verdict(result: Verification) -> Iterator[str]:
     yield "Sound."
 
 
-@contextmanager
-def _progress() -> Iterator[Callable[[int, int], None]]:
-    """A bar on a terminal, else a line now and then."""
-    from tqdm import tqdm
-
-    timer = LineTimer()
+def _start_display(progress: Progress) -> Callable[[int, int], None]:
+    """Say that the tables are being checked, and return what then shows the puzzles tested."""
+    progress.show_rows("checking the tables")
+    has_bar = False
 
     def show(done: int, total: int) -> None:
-        if bar.disable and timer.take_turn():
-            say(f"tested {done:,} of {total:,} puzzles")
-        elif not bar.disable:
-            if not bar.total:
-                bar.bar_format = None
-                bar.reset(total)
-            bar.update(done - bar.n)
+        nonlocal has_bar
+        if not has_bar:
+            progress.start_bar(total=total, unit=" puzzles")
+            has_bar = True
+        progress.advance(done, f"tested {done:,} of {total:,} puzzles")
 
-    first, hidden = "checking the tables", not sys.stderr.isatty()
-    with tqdm(bar_format=first, unit=" puzzles", leave=False, disable=hidden) as bar:
-        yield show
+    return show

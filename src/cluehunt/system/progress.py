@@ -1,26 +1,117 @@
-"""When to print progress where there is no terminal to redraw."""
+"""Shows on standard error how far a long job has come.
 
-import time
+A terminal gets bars or rows of text, which tqdm redraws in place and wipes at the end. A log file
+or a pipe gets a plain line now and then. Callers offer both, and `Progress` picks. tqdm is imported
+only when something is drawn, because importing it slows the start of a command.
+"""
+
+from __future__ import annotations
+
+import sys
+from contextlib import AbstractContextManager, nullcontext
+from time import monotonic
+from typing import Any, Self
 
 _FIRST_LINE_SECONDS = 5
 _SHORTEST_SILENCE = 10
 _LONGEST_SILENCE = 600
 
 
-class LineTimer:
-    """Lines come ever more seldom, so that the log of a long run stays short."""
+class Progress:
+    """One job's display. It shows one bar or some rows at a time; leaving `with` wipes them."""
 
     def __init__(self) -> None:
-        self._started = time.monotonic()
-        self._due: float = _FIRST_LINE_SECONDS
+        self._on_terminal = sys.stderr.isatty()
+        self._started = monotonic()
+        self._line_due: float = _FIRST_LINE_SECONDS
+        self._bar: Any = None
+        self._rows: list[Any] = []  # A tqdm for each row, which shows nothing but its text.
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     @property
     def seconds(self) -> float:
-        return time.monotonic() - self._started
+        """The time since the job began."""
+        return monotonic() - self._started
 
-    def take_turn(self) -> bool:
-        """Whether a line is due. If so, the next one is not."""
-        if (seconds := self.seconds) < self._due:
-            return False
-        self._due = seconds + min(max(_SHORTEST_SILENCE, seconds / 4), _LONGEST_SILENCE)
-        return True
+    def start_bar(
+        self,
+        title: str = "",
+        *,
+        total: int | None,
+        done: int = 0,
+        unit: str = "",
+        layout: str | None = None,
+        delay: float = 0,
+        smoothing: float = 0.3,
+    ) -> None:
+        """Replace what is shown with a bar, which stays hidden for its first `delay` seconds.
+
+        `layout` is tqdm's `bar_format`. With a `smoothing` of 0, the rate and the time left come
+        from the average since the start, and with 1 from the last step alone.
+        """
+        self.close()
+        if self._on_terminal:
+            self._bar = _new_tqdm(
+                desc=title,
+                total=total,
+                initial=done,
+                unit=unit,
+                bar_format=layout,
+                delay=delay,
+                smoothing=smoothing,
+            )
+
+    def advance(self, done: float, line: str | None = None) -> None:
+        """Move the bar to `done`. Off a terminal, print `line` if there is one and it is time."""
+        if self._bar is not None:
+            self._bar.update(done - self._bar.n)
+        elif line and not self._on_terminal:
+            self._print_if_due(line)
+
+    def show_rows(self, *rows: str) -> None:
+        """Replace what is shown with rows of text. Off a terminal, they make one plain line."""
+        if not self._on_terminal:
+            self._print_if_due("  ".join(rows))
+            return
+        if len(rows) != len(self._rows):
+            self.close()
+            self._rows = [
+                _new_tqdm(bar_format="{desc}", position=position, dynamic_ncols=True)
+                for position in range(len(rows))
+            ]
+        for drawn, text in zip(self._rows, rows, strict=True):
+            drawn.set_description_str(text)
+
+    def close(self) -> None:
+        """Wipe what is drawn."""
+        if self._bar is not None:
+            self._bar.close()
+            self._bar = None
+        while self._rows:
+            self._rows.pop().close()
+
+    def _print_if_due(self, line: str) -> None:
+        """The silences grow with the job's age, so that the log of a long run stays short."""
+        if (seconds := self.seconds) >= self._line_due:
+            self._line_due = seconds + min(max(_SHORTEST_SILENCE, seconds / 4), _LONGEST_SILENCE)
+            print(line, file=sys.stderr, flush=True)
+
+
+def above_progress() -> AbstractContextManager[None]:
+    """What is printed in this context, on either stream, goes above the bars and not over them."""
+    if "tqdm" not in sys.modules:  # Then nothing has been drawn.
+        return nullcontext()
+    from tqdm import tqdm
+
+    return tqdm.external_write_mode(sys.stderr)
+
+
+def _new_tqdm(**options: Any) -> Any:
+    from tqdm import tqdm
+
+    return tqdm(leave=False, **options)
