@@ -12,7 +12,7 @@ from helpers import table
 
 @pytest.mark.parametrize("version", range(1, VERSION + 1))
 def test_an_old_campaign_opens_whole_and_resumes(run, tmp_path, closed, version):
-    copied(SAMPLES / str(version), tmp_path)
+    copied(SAMPLES / str(version) / "high", tmp_path)
     then = json.loads((tmp_path / "status.json").read_text())
     now = json.loads(run("status", tmp_path, "--json").out)
     assert {name: now[name] for name in then} == then
