@@ -1,28 +1,58 @@
-"""A campaign of each version of the schema, as it was written then. Never make one again."""
+"""Campaigns of each version of the schema, as a release stored them. Never make one again."""
 
-import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
-from campaigns import SAMPLES, SMALL, copied, exported
-from cluehunt import run_hunt, trace_puzzle, verify_campaign
-from cluehunt.campaign.schema import VERSION
-from helpers import table
+from campaigns import SAMPLES, query
+from helpers import snapshot
+from stored_samples import expected, read_campaign, resume_campaign, unpacked
+
+every_sample = pytest.mark.parametrize(
+    "sample", sorted(SAMPLES.glob("*/*/")), ids=lambda path: f"{path.parent.name}-{path.name}"
+)
+LOG = "campaign.sqlite-wal"
 
 
-@pytest.mark.parametrize("version", range(1, VERSION + 1))
-def test_an_old_campaign_opens_whole_and_resumes(run, tmp_path, closed, version):
-    copied(SAMPLES / str(version) / "high", tmp_path)
-    then = json.loads((tmp_path / "status.json").read_text())
-    now = json.loads(run("status", tmp_path, "--json").out)
-    assert {name: now[name] for name in then} == then
-    rows = table(tmp_path / "puzzles.tsv")
-    assert exported(tmp_path) == [row[0] for row in rows]
-    for puzzle, *origin in rows:
-        *before, last = trace_puzzle(tmp_path, puzzle)
-        parent = before[-1].puzzle if before else None
-        assert [str(parent), str(last.move), last.found.isoformat()] == origin
-    assert verify_campaign(tmp_path).faults == []
-    status = run_hunt(tmp_path, moves=SMALL["moves"], min_clues=38).status
-    assert exported(tmp_path) == exported(closed)
-    assert status.moves["39:2"].runs == status.counts[39]
+def version(directory):
+    return query(directory, "PRAGMA user_version")[0][0]
+
+
+def dump(directory):
+    with closing(sqlite3.connect(directory / "campaign.sqlite")) as connection:
+        return list(connection.iterdump())
+
+
+def test_every_version_has_a_sample(closed):
+    sampled = {int(path.parent.name) for path in SAMPLES.glob("*/*/")}
+    assert sampled == set(range(1, version(closed) + 1))
+
+
+@every_sample
+def test_an_old_campaign_opens_whole_and_is_left_as_it_was(sample, tmp_path):
+    directory = unpacked(sample, tmp_path / "read")
+    before, then = snapshot(directory), expected(sample)["stored"]
+    now = read_campaign(directory)
+    now["status"] = {name: now["status"][name] for name in then["status"]}  # It may gain fields.
+    assert now == then
+    if directory / LOG not in before:  # SQLite may move a log's commits into the main file.
+        assert snapshot(directory) == before
+    assert dump(directory) == dump(unpacked(sample, tmp_path / "unread"))
+    assert version(directory) == int(sample.parent.name)
+
+
+@every_sample
+def test_an_old_campaign_resumes_to_the_same_closure(sample, tmp_path, closed):
+    directory, then = unpacked(sample, tmp_path / "campaign"), expected(sample)
+    assert any(then["stored"]["status"]["queues"].values()), "the sample has no work left"
+    assert resume_campaign(directory, then["options"]) == then["resumed"]
+    assert version(directory) == version(closed)
+
+
+def test_the_killed_campaign_has_commits_that_are_only_in_its_log(tmp_path):
+    whole, bare = (unpacked(SAMPLES / "1/killed", tmp_path / name) for name in ("whole", "bare"))
+    (bare / LOG).unlink()
+    for table in ("puzzles", "done"):
+        sql = f"SELECT count(*) FROM {table}"
+        assert [(0,)] < query(bare, sql) < query(whole, sql)
