@@ -2,16 +2,21 @@ import bz2
 import gzip
 import io
 import lzma
+import subprocess
+import sys
 import tracemalloc
 import zipfile
+import zlib
 
 import pytest
 import zstandard
 from reading_forms import PUZZLES, A, B, C, outcome
 
+import cluehunt
 from cluehunt import InputError
-from cluehunt.formats.streams import LONGEST_LINE, line_blocks
-from helpers import SEEDS, lines
+from cluehunt.core.batch import to_strings
+from cluehunt.formats.streams import LONGEST_LINE, texts
+from helpers import SEEDS, lines, start
 
 TEXT = lines(*PUZZLES).encode()
 
@@ -27,6 +32,7 @@ def zipped(members, method=zipfile.ZIP_DEFLATED):
 FRAMES = {
     "gzip": lambda data: gzip.compress(data, mtime=0),
     "xz": lambda data: lzma.compress(data, preset=0),
+    "bzip2": lambda data: bz2.compress(data, 1),
     "zstd": zstandard.ZstdCompressor(write_checksum=True).compress,
 }
 PACKERS = FRAMES | {"zip": lambda data: zipped({"list.txt": data})}
@@ -47,6 +53,58 @@ def test_every_frame_is_read(kind):
     data = pack(TEXT[:100]) + pack(b"") + bytes(4) + pack(TEXT[100:]) + bytes(512)
     assert outcome(data).puzzles == outcome(data, piece=1).puzzles == PUZZLES
     assert f"{kind} data is damaged" in outcome(data + TEXT).error
+
+
+@pytest.mark.parametrize("kind", FRAMES)
+def test_a_frame_from_a_pipe_is_answered_before_the_next_comes(kind):
+    with start("convert", stdin=subprocess.PIPE) as process:
+        for puzzle in A, B:
+            process.stdin.buffer.write(FRAMES[kind](lines(puzzle).encode()))
+            process.stdin.flush()
+            assert process.stdout.readline() == lines(puzzle)
+
+
+def test_a_gzip_file_is_read_like_the_same_bytes_from_a_pipe(rng, tmp_path):
+    """xopen reads the file, and our own loop the pipe."""
+    path, one = tmp_path / "list", FRAMES["gzip"](TEXT)
+    whole = one + bytes(4) + one
+    cases = [whole + TEXT, *(whole[:size] for size in range(6, len(whole) + 1))]
+    for place in range(len(whole)):
+        cases.append(bytearray(whole))
+        cases[-1][place] ^= 1 << rng.randrange(8)
+    for data in cases:
+        path.write_bytes(data)
+        piped = outcome(bytes(data))
+        try:
+            puzzles, error = to_strings(cluehunt.read(path)), ""
+        except InputError as refusal:
+            puzzles, error = None, str(refusal)
+        if error:
+            assert error.startswith(str(path))
+            assert piped.error
+        else:
+            # A bit that is reserved in the header is refused by zlib alone.
+            assert puzzles == (piped.puzzles if len(data) < len(whole) else PUZZLES * 2)
+            assert not piped.error or "unknown header flags" in piped.error
+
+
+def test_frames_that_ask_for_too_much_memory_are_refused():
+    wide = zstandard.ZstdCompressionParameters(window_log=28)
+    packer = zstandard.ZstdCompressor(compression_params=wide).compressobj()
+    assert "too much memory" in outcome(packer.compress(TEXT) + packer.flush()).error
+    xz = bytearray(FRAMES["xz"](TEXT))
+    xz[16] = 36  # The dictionary's size: 1 GB. The checksum of the block's header follows.
+    xz[20:24] = zlib.crc32(xz[12:20]).to_bytes(4, "little")
+    assert "Memory usage limit" in outcome(bytes(xz)).error
+
+
+def test_a_plain_file_loads_no_library_for_packed_ones(tmp_path):
+    path = tmp_path / "list.txt"
+    path.write_bytes(TEXT)
+    script = f"import cluehunt, sys; cluehunt.read({str(path)!r}); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "cluehunt.formats.compression" in loaded
+    assert not {"xopen", "zstandard", "backports.zstd", "cluehunt.formats.archives"} & {*loaded}
 
 
 def test_skippable_zstd_frames():
@@ -84,7 +142,7 @@ def test_each_member_of_a_zip_is_a_file():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (bz2.compress(TEXT), "bzcat"),
+        (b"7z\xbc\xaf\x27\x1c", "7z archive; unpack it"),
         (zipped({"[Content_Types].xml": "<a/>"}), "save it as CSV"),
         (zipped({"a": TEXT}, zipfile.ZIP_BZIP2), "neither stored nor deflated"),
         (zipped({"a": TEXT}) * 2, "index is not complete"),
@@ -113,24 +171,26 @@ def test_encodings_and_endings(encoding, ending):
         assert result.tags == ["Zoë 🧩".encode(), b""]
 
 
+def whole_text(path, longest):
+    found = texts(str(path), longest_line=longest)
+    return b"".join(block for _, blocks in found for _, block in blocks)
+
+
 @pytest.mark.parametrize("longest", [5, LONGEST_LINE, 3 * LONGEST_LINE])
 def test_the_longest_line_is_exact(tmp_path, longest):
     path = tmp_path / "text"
     path.write_bytes(b"a\r\n" + b"b" * longest + b"\r\nc")
-    blocks = [block for _, block in line_blocks(str(path), longest_line=longest)]
-    assert b"".join(blocks) == b"a\n" + b"b" * longest + b"\nc\n"
+    assert whole_text(path, longest) == b"a\n" + b"b" * longest + b"\nc\n"
     path.write_bytes(b"a\r\n" + b"b" * (longest + 1) + b"\r\nc")
     with pytest.raises(InputError, match="text, line 2: the line is longer than"):
-        list(line_blocks(str(path), longest_line=longest))
+        whole_text(path, longest)
 
 
 def in_small_memory(data):
     tracemalloc.start()
     try:
         result = outcome(data)
-        assert (
-            tracemalloc.get_traced_memory()[1] < 64e6
-        )  # Three copies of the 16 MB of a zstd bite.
+        assert tracemalloc.get_traced_memory()[1] < 32e6
     finally:
         tracemalloc.stop()
     return result

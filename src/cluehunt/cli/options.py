@@ -120,7 +120,7 @@ with_output = click.option(
     "-o",
     "--output",
     metavar="FILE",
-    help="Write here, whole or not at all; compressed if named .gz or .zst.",
+    help="Write here, whole or not at all; compressed if named .gz, .zst, .xz or .bz2.",
 )
 
 with_max_size = click.option(

@@ -1,168 +1,184 @@
-"""Unpacks gzip, zstd, xz and zip, known by their first bytes, a bounded piece at a time."""
+"""Reads and writes gzip, zstd, xz and bzip2.
 
+xopen does the work, but for the cases in which it would lose data or a safeguard; `_unpack_frames`
+and `compressing` say which. Each library is imported only when a file needs it, since xopen alone
+would add a fifteenth to the time of a short command.
+"""
+
+import io
 import re
+import sys
 from collections.abc import Iterator
-from contextlib import ExitStack
-from dataclasses import dataclass
-from itertools import chain
-from typing import IO, Any, TypeAlias
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import IO, Any, TypeAlias, cast
 
+# The bytes of a stream, in pieces of any size.
 Pieces: TypeAlias = Iterator[bytes]
 
 PIECE_BYTES = 1 << 20
-_DEEPEST = 4
-_WINDOW_BYTES = 1 << 27
-_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-_ZIP_LITTER = re.compile(r"(^|/)(__MACOSX/|\.DS_Store$|Thumbs\.db$)")
-_OFFICE_FILES = {"[Content_Types].xml", "META-INF/manifest.xml"}
-_OFFICE = "it is a workbook or a document; save it as CSV or as text"
-_UNREAD = {
-    rb"BZh[1-9]1A": "it is packed with bzip2; pipe it through bzcat",
-    rb"7z\xbc\xaf": "it is a 7z archive; unpack it first",
-    rb"Rar!\x1a": "it is a RAR archive; unpack it first",
-    rb"\xd0\xcf\x11\xe0": _OFFICE,
-    rb"%PDF-": "it is a PDF file; copy its text into a text file",
+SIGNATURE_BYTES = 6
+# Each format's suffix, its name in messages, and how its data begins. The second pattern for zstd
+# is a skippable frame, which pzstd puts first.
+_FORMATS = {
+    ".gz": ("gzip", rb"\x1f\x8b"),
+    ".zst": ("zstd", rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18"),
+    ".xz": ("xz", rb"\xfd7zXZ\0"),
+    ".bz2": ("bzip2", rb"BZh[1-9](?:1A|\x17r)"),
 }
+_XZ_MEMORY = 256 << 20
+# A decompressor copies the input that follows its frame, so it is given little at a time.
+_INPUT_BYTES = 1 << 16
 
 
 class StreamError(Exception):
     """The bytes cannot be turned into text. Whoever catches this knows the file and the line."""
 
 
-@dataclass(frozen=True)
-class _Codec:
-    name: str
-    magic: bytes
-    # zstandard's decompressor cannot bound its output, so the input is bounded: this many bytes
-    # unpack to 16 MB at most. (Its stream_reader can, but takes a cut-off file for a whole one.)
-    bite: int
-
-    def decompressor(self) -> tuple[Any, type[Exception]]:
-        """One for a single frame, and what it raises."""
-        if self.name == "gzip":
-            import zlib
-
-            return zlib.decompressobj(16 + zlib.MAX_WBITS), zlib.error
-        if self.name == "xz":
-            import lzma
-
-            return lzma.LZMADecompressor(lzma.FORMAT_XZ, 2 * _WINDOW_BYTES), lzma.LZMAError
-        import zstandard
-
-        context = zstandard.ZstdDecompressor(max_window_size=_WINDOW_BYTES)
-        return context.decompressobj(), zstandard.ZstdError
-
-
-_CODECS = [
-    _Codec("gzip", rb"\x1f\x8b", 8192),
-    _Codec("xz", rb"\xfd7zXZ\0", 1024),
-    _Codec("zstd", rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", 512),
-]
-
-
-def pieces_of(file: Any) -> Pieces:
-    """What is there to be read, without waiting for a pipe to fill a piece."""
-    return iter(lambda: file.read1(PIECE_BYTES), b"")
-
-
-def peek(pieces: Pieces, size: int) -> tuple[bytes, Pieces]:
-    """The first `size` bytes, and the whole stream again."""
-    head = b""
-    while len(head) < size and (piece := next(pieces, None)) is not None:
-        head += piece
-    return head[:size], chain([head], pieces)
-
-
-def unpack(
-    name: str, pieces: Pieces, file: IO[bytes] | None = None, depth: int = 0
-) -> Iterator[tuple[str, Pieces]]:
-    """The name and content of each file inside. `file` is the same bytes, if it can seek."""
-    if depth > _DEEPEST:
-        raise StreamError(f"it is packed more than {_DEEPEST} times over; unpack it first")
-    head, pieces = peek(pieces, 6)
-    for magic, cause in _UNREAD.items():
-        if re.match(magic, head):
-            raise StreamError(cause)
-    if codec := next((codec for codec in _CODECS if re.match(codec.magic, head)), None):
-        yield from unpack(name, _decompressed(codec, pieces), None, depth + 1)
-    elif head.startswith(_ZIP):
-        with ExitStack() as stack:
-            for member, content in _members(file or _spooled(pieces, stack)):
-                yield from unpack(f"{name}:{member}", content, None, depth + 1)
-    else:
-        yield name, pieces
-
-
-def _decompressed(codec: _Codec, pieces: Pieces) -> Pieces:
-    """Every frame. Unlike `lzma.open`, this does not take a damaged frame for the end."""
-    frame, failure = codec.decompressor()
-    for piece in pieces:
-        parts, size = [], 0
-        for start in range(0, len(piece), codec.bite):
-            data = piece[start : start + codec.bite]
-            while data := data.lstrip(b"\0") if frame.eof else data:  # Zeros may pad a frame.
-                if frame.eof:
-                    frame, _ = codec.decompressor()
-                try:
-                    parts.append(frame.decompress(data))
-                except failure as error:
-                    raise _damaged(codec.name, error) from None
-                size += len(parts[-1])
-                data = frame.unused_data if frame.eof else b""
-                if size >= PIECE_BYTES:
-                    yield b"".join(parts)
-                    parts, size = [], 0
-        yield b"".join(parts)
-    if not frame.eof:
-        raise StreamError(f"the {codec.name} data is cut short; copy or download the file again")
-
-
-def _damaged(kind: str, reason: object) -> StreamError:
+def damaged(kind: str, reason: object) -> StreamError:
     return StreamError(f"the {kind} data is damaged ({reason}); copy or download the file again")
 
 
-def _spooled(pieces: Pieces, stack: ExitStack) -> IO[bytes]:
-    """A zip archive's index is at its end, so one from a pipe goes to disk first."""
-    import tempfile
-
-    file = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-    file.writelines(pieces)
-    return file
+def pieces_of(file: Any) -> Pieces:
+    """The content of a buffered binary file. A pipe gives what it has, however little that is."""
+    return iter(lambda: file.read1(PIECE_BYTES), b"")
 
 
-def _members(file: IO[bytes]) -> Iterator[tuple[str, Pieces]]:
-    import zipfile
-    import zlib
+def cut(pieces: Pieces, size: int) -> Pieces:
+    """The same bytes, in pieces that are neither empty nor longer than `size`."""
+    for piece in pieces:
+        for start in range(0, len(piece), size):
+            yield piece[start : start + size]
 
-    failures = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
-    def content(member: IO[bytes]) -> Pieces:
-        try:
-            yield from pieces_of(member)
-        except failures as error:
-            raise _damaged("zip", str(error) or "cut short") from None
+def suffix_by_content(head: bytes) -> str:
+    """The suffix of the format whose data begins with `head`, or "" if there is none."""
+    return next((suffix for suffix, (_, start) in _FORMATS.items() if re.match(start, head)), "")
 
+
+def suffix_by_name(name: str) -> str:
+    """The suffix of the format that a file's name asks for, or "" if there is none."""
+    return next(filter(name.endswith, _FORMATS), "")
+
+
+def suffix_for_rewriting(path: Path) -> str:
+    """The format that the name asks for, or else the one in which the file is now."""
+    if (suffix := suffix_by_name(path.name)) or not path.exists():
+        return suffix
+    with path.open("rb") as file:
+        return suffix_by_content(file.read(SIGNATURE_BYTES))
+
+
+def compressing(file: IO[bytes], suffix: str) -> AbstractContextManager[IO[bytes]]:
+    """A stream that writes to `file` in the format of `suffix`. Closing it leaves `file` open."""
+    if not suffix:
+        return nullcontext(file)
+    if suffix == ".zst":
+        # xopen writes zstd without a checksum, and a changed digit would then go unnoticed.
+        import zstandard
+
+        compressor = zstandard.ZstdCompressor(write_checksum=True)
+        return cast(IO[bytes], compressor.stream_writer(file, closefd=False))
+    from xopen import xopen
+
+    # With no threads, xopen starts no outside program. It puts no name or time in a gzip header.
+    if suffix == ".gz":
+        return cast(IO[bytes], _EvenWriter(xopen(file, "wb", 6, threads=0, format="gz")))
+    return xopen(file, "wb", threads=0, format=suffix[1:])
+
+
+class _EvenWriter(io.RawIOBase):
+    """Hands its bytes on in writes of one size, so that equal results give equal gzip files.
+
+    xopen compresses with zlib-ng, whose output depends on where each write ends.
+    """
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
+        self._waiting = bytearray()
+
+    def write(self, data: Any) -> int:
+        self._waiting.extend(data)
+        while len(self._waiting) >= PIECE_BYTES:
+            self._stream.write(self._waiting[:PIECE_BYTES])
+            del self._waiting[:PIECE_BYTES]
+        return len(data)
+
+    def close(self) -> None:
+        if not self.closed:
+            super().close()
+            with self._stream:
+                self._stream.write(self._waiting)
+
+
+def decompressed(suffix: str, pieces: Pieces, file: IO[bytes] | None) -> Pieces:
+    """What `pieces` holds in the format of `suffix`. `file` has the same bytes, if it can seek."""
+    kind, _ = _FORMATS[suffix]
     try:
-        with zipfile.ZipFile(file) as archive:
-            _check_index(archive.infolist())
-            for info in archive.infolist():
-                with archive.open(info) as member:
-                    if not _ZIP_LITTER.search(info.filename):
-                        yield info.filename, content(member)
-    except failures as error:
-        raise _damaged("zip", str(error).replace("File is not a zip file", "cut short")) from None
+        yield from _unpack_gzip(file) if file and kind == "gzip" else _unpack_frames(kind, pieces)
+    except EOFError:
+        cause = f"the {kind} data is cut short; copy or download the file again"
+        raise StreamError(cause) from None
+    except (StreamError, MemoryError, ImportError):
+        raise
+    except Exception as error:  # Each library has an error class of its own, or several.
+        if isinstance(error, OSError) and error.errno:
+            raise  # It is the disk that failed, not the data.
+        raise damaged(kind, error) from None
 
 
-def _check_index(entries: list[Any]) -> None:
-    # zipfile passes over both without a word: an archive before this one, and swallowed entries.
-    if min((entry.header_offset for entry in entries), default=0) or any(
-        b"PK\x01\x02" in entry.comment + entry.extra for entry in entries
-    ):
-        raise _damaged("zip", "its index is not complete")
-    for entry in entries:
-        if entry.filename in _OFFICE_FILES:
-            raise StreamError(_OFFICE)
-        if entry.flag_bits & 1:
-            raise StreamError(f"{entry.filename} has a password; unpack it first")
-        if entry.compress_type not in (0, 8):  # For the others, zipfile's memory has no bound.
-            raise StreamError(f"{entry.filename} is neither stored nor deflated; unpack it first")
+def _unpack_gzip(file: IO[bytes]) -> Pieces:
+    from xopen import xopen
+
+    file.seek(0)
+    with xopen(file, "rb", threads=0, format="gz") as stream:
+        yield from pieces_of(stream)
+
+
+def _unpack_frames(kind: str, pieces: Pieces) -> Pieces:
+    """Every frame of the data, a bounded piece at a time, and each piece as soon as it can be.
+
+    xopen cannot do this. In xz and bzip2, it takes a damaged later frame, or the zeros that may
+    pad a frame, for the end of the file, and says nothing. In xz and zstd, it lets the file ask for
+    gigabytes of memory. In gzip and zstd, it waits for a pipe until it has a full buffer.
+    """
+    frame = _decompressor(kind)
+    for data in cut(pieces, _INPUT_BYTES):
+        parts, size, is_full = [], 0, False
+        while data or is_full:
+            if frame.eof:
+                if not (data := data.lstrip(b"\0")):
+                    break
+                frame = _decompressor(kind)
+            parts.append(frame.decompress(data, PIECE_BYTES - size))
+            size += len(parts[-1])
+            # zlib hands back the input that it had no room to unpack. The others keep it.
+            data = frame.unused_data if frame.eof else getattr(frame, "unconsumed_tail", b"")
+            if is_full := size == PIECE_BYTES:
+                yield b"".join(parts)
+                parts, size = [], 0
+        yield b"".join(parts)
+    if not frame.eof:
+        raise EOFError
+
+
+def _decompressor(kind: str) -> Any:
+    """A decompressor for one frame."""
+    if kind == "gzip":
+        import zlib
+
+        return zlib.decompressobj(16 + zlib.MAX_WBITS)
+    if kind == "xz":
+        import lzma
+
+        return lzma.LZMADecompressor(lzma.FORMAT_XZ, _XZ_MEMORY)
+    if kind == "bzip2":
+        import bz2
+
+        return bz2.BZ2Decompressor()
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+
+    return zstd.ZstdDecompressor()  # By default, it refuses a window of over 128 MB.

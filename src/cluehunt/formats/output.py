@@ -3,13 +3,14 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import IO, cast
+from typing import IO
 
 import numpy as np
 
 from cluehunt.core.batch import Keys, Puzzles, as_batch, pack
+from cluehunt.formats.compression import compressing, suffix_by_name
 from cluehunt.system.files import open_for_writing, replacing
 from cluehunt.system.variant import kernel
 
@@ -17,7 +18,10 @@ _ROWS_PER_WRITE = 1 << 13
 
 
 def write(path: str | os.PathLike[str], puzzles: Puzzles) -> None:
-    """Write puzzles, one a line, as they are; compressed if `path` ends in .gz or .zst."""
+    """Write puzzles, one a line, as they are.
+
+    The file is compressed if `path` ends in .gz, .zst, .xz or .bz2.
+    """
     with open_output(os.fspath(path)) as file:
         write_keys(file, [pack(as_batch(puzzles, allow_clashes=True))], bare=True)
 
@@ -40,7 +44,7 @@ def open_output(path: str | None, *, suffix: str = "") -> Iterator[IO[bytes]]:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
-    with _destination(path + suffix) as file, compressing(file, path) as stream:
+    with _destination(path + suffix) as file, compressing(file, suffix_by_name(path)) as stream:
         yield stream
 
 
@@ -57,17 +61,3 @@ def _destination(path: str) -> AbstractContextManager[IO[bytes]]:
         if is_plain_file(path)
         else open_for_writing(Path(path), "ab", Path(path))
     )
-
-
-def compressing(file: IO[bytes], name: str) -> AbstractContextManager[IO[bytes]]:
-    if name.endswith(".gz"):
-        import gzip
-
-        # No name and no time in the header: equal results give equal files.
-        return cast(IO[bytes], gzip.GzipFile("", "wb", 6, file, mtime=0))
-    if name.endswith(".zst"):
-        import zstandard
-
-        compressor = zstandard.ZstdCompressor(write_checksum=True)
-        return cast(IO[bytes], compressor.stream_writer(file, closefd=False))
-    return nullcontext(file)

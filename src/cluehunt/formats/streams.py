@@ -1,10 +1,16 @@
-"""From a file or a pipe to blocks of whole lines, whatever its packing, encoding and endings."""
+"""Turns a file or a pipe into blocks of whole lines, whatever its packing, encoding and endings.
+
+A file is a chain of generators: its pieces are unpacked, decoded, and cut at the ends of lines.
+None waits for more than it needs, so a line from a pipe is handed on as soon as it has come.
+"""
 
 import codecs
-import re
+import io
+import json
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
+from itertools import chain
 from pathlib import Path
 from typing import IO, TypeAlias
 
@@ -12,29 +18,25 @@ import numpy as np
 
 from cluehunt.errors import InputError
 from cluehunt.formats import compression
-from cluehunt.formats.compression import Pieces, StreamError, peek, pieces_of, unpack
+from cluehunt.formats.compression import Pieces, StreamError
 
 # The number of each block's first line, and the block. Every line ends with LF.
 Blocks: TypeAlias = Iterator[tuple[int, bytes]]
 
 LONGEST_LINE = 1 << 20
-# A byte-order mark, or two characters that are ASCII in that encoding.
-_WIDE_ENCODINGS = {
-    rb"\xff\xfe\0\0": "utf-32-le",
-    rb"\0\0\xfe\xff": "utf-32-be",
-    rb"\xff\xfe|[\t-~]\0[\t-~]\0": "utf-16-le",
-    rb"\xfe\xff|\0[\t-~]\0[\t-~]": "utf-16-be",
+_MOST_LAYERS = 4
+_ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+# How the files begin that people may bring and that are not read, and what to do instead.
+_REFUSED = {
+    b"7z\xbc\xaf": "it is a 7z archive; unpack it first",
+    b"Rar!\x1a": "it is a RAR archive; unpack it first",
+    b"\xd0\xcf\x11\xe0": "it is a workbook or a document; save it as CSV or as text",
+    b"%PDF-": "it is a PDF file; copy its text into a text file",
 }
 
 
 def display_name(path: str) -> str:
     return "standard input" if path == "-" else path
-
-
-def line_blocks(path: str, *, longest_line: int = LONGEST_LINE) -> Blocks:
-    """The lines of a file. In a zip archive, each member's are numbered from 1."""
-    for _, blocks in texts(path, longest_line=longest_line):
-        yield from blocks
 
 
 def texts(path: str, *, longest_line: int = LONGEST_LINE) -> Iterator[tuple[str, Blocks]]:
@@ -43,9 +45,9 @@ def texts(path: str, *, longest_line: int = LONGEST_LINE) -> Iterator[tuple[str,
     try:
         with _open(path) as file:
             _widen_pipe(file)
-            whole = file if file.seekable() and file.tell() == 0 else None
-            for name, pieces in unpack(display_name(path), pieces_of(file), whole):
-                yield name, _blocks(name, pieces, longest_line)
+            seekable = file if file.seekable() and file.tell() == 0 else None
+            for name, pieces in _unpack(display_name(path), compression.pieces_of(file), seekable):
+                yield name, _blocks(name, _decoded(pieces), longest_line)
     except (OSError, StreamError) as error:
         raise _unreadable(display_name(path), error) from None
 
@@ -82,12 +84,62 @@ def _unreadable(place: str, error: Exception) -> InputError:
     return InputError(f"{place}: {error}")
 
 
-def _blocks(name: str, pieces: Pieces, longest_line: int) -> Blocks:
-    number, rest = 1, b""
-    # No piece is longer than a line may be, so only a piece's first line can be too long.
-    size = min(longest_line, compression.PIECE_BYTES)
+def _peek(pieces: Pieces, size: int) -> tuple[bytes, Pieces]:
+    """The first `size` bytes, and the whole stream again."""
+    head = b""
+    while len(head) < size and (piece := next(pieces, None)) is not None:
+        head += piece
+    return head[:size], chain([head], pieces)
+
+
+def _unpack(
+    name: str, pieces: Pieces, file: IO[bytes] | None = None, layers: int = 0
+) -> Iterator[tuple[str, Pieces]]:
+    """The name and content of each file inside. `file` has the same bytes, if it can seek."""
+    if layers > _MOST_LAYERS:
+        raise StreamError(f"it is packed more than {_MOST_LAYERS} times over; unpack it first")
+    head, pieces = _peek(pieces, compression.SIGNATURE_BYTES)
+    for signature, cause in _REFUSED.items():
+        if head.startswith(signature):
+            raise StreamError(cause)
+    if suffix := compression.suffix_by_content(head):
+        yield from _unpack(name, compression.decompressed(suffix, pieces, file), None, layers + 1)
+    elif head.startswith(_ZIP_SIGNATURES):
+        from cluehunt.formats.archives import members
+
+        for member, content in members(pieces, file):
+            yield from _unpack(f"{name}:{member}", content, None, layers + 1)
+    else:
+        yield name, pieces
+
+
+def _decoded(pieces: Pieces) -> Pieces:
+    """The text in UTF-8, with LF after each line. Bytes that are not UTF-8 stay as they are.
+
+    These are the two decoders that `io.TextIOWrapper` is made of. The wrapper itself cannot give
+    just what a pipe holds: `read` waits for a full block, and a line at a time is far too slow.
+    """
+    head, pieces = _peek(pieces, 4)
+    encoding = json.detect_encoding(head)  # UTF-8, UTF-16 or UTF-32, with a mark or without.
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    after_return = False
     try:
-        for piece in _unified_endings(_cut(_without_mark(_narrowed(pieces)), size)):
+        for text in codecs.iterdecode(pieces, encoding, "surrogateescape"):
+            # A CR ends its line at once. If the next piece begins with the LF of a CRLF, that goes.
+            lines = newlines.decode(text.removeprefix("\n") if after_return else text, final=True)
+            after_return = text.endswith("\r")
+            yield lines.encode(errors="surrogateescape")
+    except UnicodeDecodeError:
+        kind = encoding[:6].upper()
+        raise StreamError(f"the {kind} text is cut short or damaged; save it again") from None
+
+
+def _blocks(name: str, pieces: Pieces, longest_line: int) -> Blocks:
+    """Cut the text after the last LF of each piece, and number the lines."""
+    number, rest = 1, b""
+    try:
+        # No piece is longer than a line may be, so only a piece's first line can be too long.
+        for piece in compression.cut(pieces, min(longest_line, compression.PIECE_BYTES)):
             end = piece.rfind(b"\n") + 1
             if len(rest) + (piece.find(b"\n") if end else len(piece)) > longest_line:
                 limit = f"{longest_line / 2**20:.3g} MB"
@@ -102,46 +154,3 @@ def _blocks(name: str, pieces: Pieces, longest_line: int) -> Blocks:
         raise _unreadable(f"{name}, line {number}", error) from None
     if rest:
         yield number, rest + b"\n"
-
-
-def _narrowed(pieces: Pieces) -> Pieces:
-    """UTF-16 and UTF-32 become UTF-8. All other bytes stay, so that tags keep their encoding."""
-    head, pieces = peek(pieces, 4)
-    encoding = next((name for mark, name in _WIDE_ENCODINGS.items() if re.match(mark, head)), None)
-    if encoding is None:
-        yield from pieces
-        return
-    try:
-        for text in codecs.iterdecode(pieces, encoding, "surrogatepass"):
-            yield text.encode(errors="surrogatepass")
-    except UnicodeDecodeError:
-        kind = encoding[:6].upper()
-        raise StreamError(f"the {kind} text is cut short or damaged; save it again") from None
-
-
-def _without_mark(pieces: Pieces) -> Pieces:
-    _, pieces = peek(pieces, len(codecs.BOM_UTF8))
-    yield next(pieces).removeprefix(codecs.BOM_UTF8)
-    yield from pieces
-
-
-def _cut(pieces: Pieces, size: int) -> Pieces:
-    for piece in pieces:
-        for start in range(0, len(piece), size):
-            yield piece[start : start + size]
-
-
-def _unified_endings(pieces: Pieces) -> Pieces:
-    after_return = False
-    for piece in pieces:
-        text = piece.removeprefix(b"\n") if after_return else piece
-        after_return = piece.endswith(b"\r")
-        yield _with_line_feeds(text) if b"\r" in text else text
-
-
-def _with_line_feeds(text: bytes) -> bytes:
-    data = np.frombuffer(text, np.uint8)
-    if np.array_equal(data[:-1] == ord("\r"), data[1:] == ord("\n")):
-        # CRLF throughout. Deleting one byte is several times faster than replacing two.
-        return text.replace(b"\r", b"") + (b"\n" if text.endswith(b"\r") else b"")
-    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")

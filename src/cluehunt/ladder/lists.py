@@ -23,7 +23,6 @@ KNOWN, NEW, DOING, DONE = "", ".new", ".doingup", ".doneup"
 AFTER = {NEW: KNOWN, DOING: DONE}
 
 NAME = r"([1-9]\d?|0)(|\.new|\.doingup|\.doneup)"
-_PACKINGS = {".zst": b"\x28\xb5\x2f\xfd", ".gz": b"\x1f\x8b"}
 _LIST = re.compile(rf"{NAME}(?:\.zst|\.gz)?", re.ASCII)
 
 
@@ -88,19 +87,10 @@ class LadderLists:
             self.state.stamps.pop(path.name, None)
         else:
             blocks = watched(chain([first], blocks), f"writing {path.name}", self.progress)
-            with writing(path, _packing(path)) as file:
+            with writing(path) as file:
                 lines = write_keys(file, blocks)
             self.state.stamp(path, lines)
         self.state.save(self.directory)
 
     def _lines(self, path: Path) -> int:
         return self.state.lines(path) if self.state.has_seen(path) else count(SortedFile(str(path)))
-
-
-def _packing(path: Path) -> str:
-    """As the name says, or else as the file is packed now."""
-    if path.suffix in _PACKINGS or not path.exists():
-        return path.suffix
-    with path.open("rb") as file:
-        head = file.read(4)
-    return next((suffix for suffix, magic in _PACKINGS.items() if head.startswith(magic)), "")

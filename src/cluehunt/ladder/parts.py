@@ -111,7 +111,7 @@ class Parts:
             sync_directory(self._lists.directory)
         serial = time.time_ns()
         for name, puzzles in [*self._results.items(), (marks, self._finished)]:
-            with writing(self._directory / f"{name}.{serial}.zst", ".zst") as file:
+            with writing(self._directory / f"{name}.{serial}.zst") as file:
                 write_keys(file, puzzles)
         # The marks go first, so that no interruption leaves them without their results.
         self._finished, self._lines = self._new_set(), 0

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from cluehunt.errors import CluehuntError, InputError
-from cluehunt.formats.output import compressing
+from cluehunt.formats.compression import compressing, suffix_for_rewriting
 from cluehunt.system.files import replacing
 
 FILE = ".climb.json"
@@ -70,10 +70,10 @@ class State:
 
 
 @contextmanager
-def writing(path: Path, packing: str = "") -> Iterator[IO[bytes]]:
-    """The one way in which a ladder's file is written. `packing` is `.zst`, `.gz` or nothing."""
+def writing(path: Path) -> Iterator[IO[bytes]]:
+    """The one way in which a ladder's file is written. One that was packed by hand stays packed."""
     try:
-        with replacing(path) as file, compressing(file, packing) as stream:
+        with replacing(path) as file, compressing(file, suffix_for_rewriting(path)) as stream:
             yield stream
     except OSError as error:
         cure = "no list is harmed, so make room and climb again"

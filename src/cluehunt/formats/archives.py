@@ -1,0 +1,59 @@
+"""The files in a zip archive. `zipfile` reads them; this module refuses what it would misread."""
+
+import re
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import IO
+
+from cluehunt.formats.compression import Pieces, StreamError, damaged, pieces_of
+
+# What macOS and Windows add to an archive unasked.
+_SYSTEM_FILES = re.compile(r"(^|/)(__MACOSX/|\.DS_Store$|Thumbs\.db$)")
+# Excel, Word and LibreOffice save zip archives, with one of these in them.
+_OFFICE_FILES = {"[Content_Types].xml", "META-INF/manifest.xml"}
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
+
+
+def members(pieces: Pieces, file: IO[bytes] | None) -> Iterator[tuple[str, Pieces]]:
+    """The name and content of each file. `file` has the same bytes as `pieces`, if it can seek."""
+    with ExitStack() as stack:
+        if file is None:  # An archive's index is at its end, so one from a pipe goes to disk first.
+            file = stack.enter_context(tempfile.TemporaryFile())
+            file.writelines(pieces)
+        try:
+            archive = stack.enter_context(zipfile.ZipFile(file))
+            _check_index(archive.infolist())
+            for entry in archive.infolist():
+                with archive.open(entry) as member:
+                    if not _SYSTEM_FILES.search(entry.filename):
+                        yield entry.filename, _content(member)
+        except _ZIP_ERRORS as error:
+            reason = str(error).replace("File is not a zip file", "cut short")
+            raise damaged("zip", reason) from None
+
+
+def _content(member: IO[bytes]) -> Pieces:
+    try:
+        yield from pieces_of(member)
+    except _ZIP_ERRORS as error:
+        raise damaged("zip", str(error) or "cut short") from None
+
+
+def _check_index(entries: list[zipfile.ZipInfo]) -> None:
+    # In two cases zipfile lists only some of the files, and says nothing. Of two archives joined
+    # end to end it reads the second. And where a length in the index is damaged, it takes the
+    # entries that follow for a comment.
+    starts_late = min((entry.header_offset for entry in entries), default=0) != 0
+    if starts_late or any(b"PK\x01\x02" in entry.comment + entry.extra for entry in entries):
+        raise damaged("zip", "its index is not complete")
+    for entry in entries:
+        if entry.filename in _OFFICE_FILES:
+            raise StreamError("it is a workbook or a document; save it as CSV or as text")
+        if entry.flag_bits & 1:
+            raise StreamError(f"{entry.filename} has a password; unpack it first")
+        # With the other methods, zipfile sets no bound on the memory that one read takes.
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise StreamError(f"{entry.filename} is neither stored nor deflated; unpack it first")
