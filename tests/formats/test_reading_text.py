@@ -71,6 +71,9 @@ def test_output_reads_back_as_its_first_field(run, command):
         (f"#{ZEROS},{SOLVED_A}\n#2 - {B}", B),
         (f"minlex,Puzzle\n{B},{A}", A),
         (f'note,solution,puzzle\n"a, b",{SOLVED_A},{A}', A),
+        (f'note, minlex, puzzle\n"a ""b"", c", {B}, "{A}"', A),
+        (f'size\tminlex\tpuzzle\tnote\n5" disk\t{B}\t{A}\t3" disk', A),
+        pytest.param(f"solution,puzzle,note\n{SOLVED_A},{A},{'x' * 200_000}", A, id="long field"),
         (f"puzzle,grid\n7,{SOLVED_A}", SOLVED_A),
         (EMPTY, EMPTY),
         (lines(*rows(EMPTY)), EMPTY),
@@ -175,8 +178,30 @@ def test_a_list_cut_off_in_its_last_puzzle_is_refused(blank):
         assert outcome(text).error.startswith("standard input, line 2: "), text
 
 
-def test_windows_1252_is_drawn_like_utf_8():
-    assert outcome(boxed(A, "·", "¦").encode("cp1252")).puzzles == [A]
+@pytest.mark.parametrize(
+    ("drawn", "encoding"),
+    [
+        (boxed(A, "·", "¦"), "cp1252"),
+        (boxed(A, ".", "│"), "cp437"),
+        (FORMS["hard spaces"](A), "cp1252"),
+        (lines(*rows(A, "·")), "mac-roman"),
+        ("\N{NO-BREAK SPACE}".join(A), "cp1252"),
+    ],
+    ids=range(5),
+)
+def test_a_grid_drawn_in_another_encoding_is_not_passed_over(drawn, encoding):
+    assert outcome(lines(B) + drawn).puzzles == [B, A]
+    assert "save the file as UTF-8" in outcome((lines(B) + drawn).encode(encoding)).error
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [("Задача 123", "cp1251"), ("数独 12", "shift-jis"), ("© 2012-2013", "cp1252")],
+)
+def test_a_title_in_another_encoding_is_passed_over(title, encoding):
+    result = outcome(lines(title, *rows(A), title, f"{B} {title}").encode(encoding))
+    assert (result.error, result.puzzles) == ("", [A, B])
+    assert result.tags == [b"", title.encode(encoding)]
 
 
 def test_a_damaged_row_is_named():

@@ -41,14 +41,7 @@ def _picture(inputs: Inputs) -> Iterator[bytes]:
     puzzles, captions = [], []
     for puzzle, tag in _tagged(inputs):
         puzzles.append(puzzle)
-        captions.append(_decoded(tag))
+        captions.append(tag.decode(errors="replace"))
         if len(puzzles) > MOST_IN_PICTURE:
             raise InputError(f"a picture holds at most {MOST_IN_PICTURE:,} puzzles; give fewer")
     yield f"{as_svg(puzzles, captions)}\n".encode()
-
-
-def _decoded(tag: bytes) -> str:
-    try:
-        return tag.decode()
-    except UnicodeDecodeError:
-        return tag.decode("cp1252", "replace")

@@ -16,6 +16,8 @@ _SPACING = b" \t,;|/[]()\"'"
 _SPACED_CELLS = re.compile(rb"[%b]{60,}" % re.escape(CELLS + _SPACING))
 _GROUPS = re.compile(rb"[0-9.*_-]+")
 _ROUNDED = re.compile(rb"(?<![\w.])\d(?:[.,]\d+)?[Ee]\+?0?(?:[3-7]\d|80)(?![\w.])")
+# Decoding with `surrogateescape` turns each byte that is not UTF-8 into one of these.
+_NOT_UTF8 = re.compile(r"[\udc80-\udcff]")
 
 
 def refuse_damage(text: bytes) -> None:
@@ -34,6 +36,21 @@ def refuse_damage(text: bytes) -> None:
         _refuse_strange_characters(text)
         _refuse_runs(text)
         _refuse_spaced_cells(text)
+
+
+def refuse_other_encoding(text: str) -> None:
+    """Raise `DamageError` if `text` is a row or a puzzle drawn with bytes that are not UTF-8.
+
+    Such a byte may be a blank, a bar or a space, and only the encoding would say which. A drawing
+    repeats two or three of them, whereas a title in another alphabet has many.
+    """
+    unknown = _NOT_UTF8.findall(text)
+    if len(set(unknown)) > 3 or len(set(unknown)) == len(unknown):
+        return
+    cells = text.encode(errors="ignore").translate(None, _SPACING)
+    fits = any(len(cells) <= size <= len(cells) + len(unknown) for size in (9, 81))
+    if fits and count_clues(cells) and not cells.translate(None, CELLS):
+        raise DamageError("it is drawn with characters that are not UTF-8; save the file as UTF-8")
 
 
 def count_clues(text: bytes) -> int:

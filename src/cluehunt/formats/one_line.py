@@ -34,7 +34,7 @@ def parse_line(line: bytes, header: Header | None) -> Line | None:
     others = [other[0] for other in runs if not _is_grid(other[0]) and not _fills(other[0], run[0])]
     if others and not fields and not after.startswith(b"\t"):
         raise DamageError("it holds several puzzles; put each on a line of its own")
-    if not (header and fields and fields[header.puzzle] == run[0]):
+    if not (header and fields and fields[header.puzzle_column] == run[0]):
         # What was found may be only the solution, or some other form, of a damaged puzzle.
         suspect = line if _is_grid(run[0]) and not _OWN_FIELD.match(after) else before
         if _is_grid(run[0]) or LONG_RUNS.search(suspect):
@@ -71,11 +71,11 @@ def _by_column(
     runs: list[re.Match[bytes]], header: Header, fields: list[bytes]
 ) -> re.Match[bytes] | None:
     for run in runs:
-        if run[0] == fields[header.puzzle]:
+        if run[0] == fields[header.puzzle_column]:
             return run
-    solutions = [fields[column] for column in header.solutions]
+    solutions = [fields[column] for column in header.solution_columns]
     if all(_is_grid(run[0]) and run[0] in solutions for run in runs):
-        refuse_damage(fields[header.puzzle])
+        refuse_damage(fields[header.puzzle_column])
         raise DamageError(f"it has a solution, but no puzzle in the puzzle column; {MEND}")
     return None
 

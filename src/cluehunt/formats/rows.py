@@ -7,8 +7,6 @@ from typing import NamedTuple
 from cluehunt.formats.damage import MEND, strange_character
 
 COLUMN_NUMBERS = "123456789"
-# A byte that is not UTF-8 is taken to be Windows-1252.
-_WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 _UPRIGHTS = "¦│┃║┆┇┊┋╎╏"
 _ASCII = (
     dict.fromkeys(range(0x2500, 0x2580), "=")
@@ -45,7 +43,7 @@ def simplified(line: bytes) -> str:
     """The line with ASCII in place of box-drawing and typographic characters, less its markup."""
     text = line.decode(errors="surrogateescape")
     if not line.isascii():
-        text = unicodedata.normalize("NFKC", text.translate(_WINDOWS)).translate(_ASCII)
+        text = unicodedata.normalize("NFKC", text).translate(_ASCII)
     return _MARKUP.sub("", text.replace("!", "|"))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from cluehunt.formats import plain_lines
 from cluehunt.formats.columns import Header, parse_header
-from cluehunt.formats.damage import refuse_damage, wrong_length
+from cluehunt.formats.damage import refuse_damage, refuse_other_encoding, wrong_length
 from cluehunt.formats.findings import DamageError, Findings
 from cluehunt.formats.grids import Grids
 from cluehunt.formats.one_line import parse_line, parse_spaced
@@ -76,14 +76,17 @@ class TextParser:
 
     def _read_other(self, number: int, line: bytes) -> None:
         line = line.rstrip(b" ")
-        text = simplified(line) if len(line) <= _WIDEST_SPACED else line.decode("latin-1")
+        is_short = len(line) <= _WIDEST_SPACED
+        text = simplified(line) if is_short else line.decode(errors="surrogateescape")
         if 81 <= len(text) <= _WIDEST_SPACED and (cells := parse_spaced(text)):
             self._end_rows()
             self._findings.add(number, cells)
             return
+        if not line.isascii():
+            refuse_other_encoding(text)
         refuse_damage(line.strip())
         if not line.isascii():
-            refuse_damage(text.encode())
+            refuse_damage(text.encode(errors="surrogateescape"))
         is_stub = len(line) > 3 and not line.strip(b".") and not self._grids.has_rows
         self._last_dots = (number, len(line)) if is_stub else None
         if not self._read_row(number, line, text):
