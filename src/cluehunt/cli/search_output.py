@@ -16,7 +16,7 @@ from cluehunt.errors import CluehuntError, SchedulerError
 from cluehunt.formats.output import is_plain_file, open_output
 from cluehunt.formats.reader import located
 from cluehunt.moves.search import Search
-from cluehunt.sets.places import Places
+from cluehunt.sets.input_lines import Places
 from cluehunt.system.progress import Progress
 
 with_stream = click.option(
