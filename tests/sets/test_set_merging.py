@@ -22,7 +22,7 @@ from helpers import EMPTY, SEEDS, SPARSE, lines, set_lines
 
 
 class Tiny(SpillArea):
-    keys, block, fan_in = 16, 3, 3
+    most_keys, block_keys, fan_in = 16, 3, 3
 
 
 TINY = Tiny(1, None)

@@ -11,10 +11,10 @@ from itertools import islice, permutations, product
 from operator import itemgetter
 
 _DIGITS = "123456789"
-_ANYTHING = (1 << 729) - 1
+_ALL_CANDIDATES = (1 << 729) - 1
 
 _Band = tuple[str, ...]  # Its rows.
-_Partial = tuple[str, _Band, tuple[_Band, ...]]  # Rows placed, rest of this band, other bands.
+_PartialMorph = tuple[str, _Band, tuple[_Band, ...]]  # Rows placed, rest of this band, other bands.
 
 
 def fault(puzzle: str) -> str | None:
@@ -22,10 +22,12 @@ def fault(puzzle: str) -> str | None:
     if len(puzzle) != 81 or not set(puzzle) <= {".", *_DIGITS}:
         return "it is not 81 digits and blanks"
     clues = [9 * cell + int(digit) - 1 for cell, digit in enumerate(puzzle) if digit != "."]
-    if (solutions := _count(_keeping(clues), 2)) != 1:
+    if (solutions := _count_solutions(_candidates_given(clues), 2)) != 1:
         return "it has several solutions" if solutions else "it has no solution"
     for clue in clues:
-        if not _count(_keeping([other for other in clues if other != clue]) & ~(1 << clue), 1):
+        # A clue is needed if the others have a solution with another digit in its cell.
+        others = _candidates_given([other for other in clues if other != clue])
+        if not _count_solutions(others & ~(1 << clue), 1):
             return f"it is not minimal: r{clue // 81 + 1}c{clue // 9 % 9 + 1} can be spared"
     return None if subcanon(puzzle) == puzzle else "it is not in subcanon form"
 
@@ -54,17 +56,17 @@ def _rules_of(candidate: int) -> tuple[int, int, int, int]:
 def _compatible() -> list[int]:
     """For each candidate, those that can hold together with it."""
     rules = [itemgetter(*_rules_of(candidate))(_rules()) for candidate in range(729)]
-    return [_ANYTHING & ~(a | b | c | d) | 1 << own for own, (a, b, c, d) in enumerate(rules)]
+    return [_ALL_CANDIDATES & ~(a | b | c | d) | 1 << own for own, (a, b, c, d) in enumerate(rules)]
 
 
-def _keeping(clues: list[int]) -> int:
-    candidates, compatible = _ANYTHING, _compatible()
+def _candidates_given(clues: list[int]) -> int:
+    candidates, compatible = _ALL_CANDIDATES, _compatible()
     for clue in clues:
         candidates &= compatible[clue]
     return candidates
 
 
-def _count(candidates: int, limit: int) -> int:
+def _count_solutions(candidates: int, limit: int) -> int:
     return sum(1 for _ in islice(_solutions(candidates, _rules()), limit))
 
 
@@ -99,7 +101,7 @@ def subcanon(puzzle: str) -> str:
         for top, *others in _column_orders(bands)
     }
     for row in range(9):
-        longer = {step for partial in level for step in _steps(partial, fixed=row < 3)}
+        longer = {step for partial in level for step in _with_next_row(partial, fixed=row < 3)}
         labelled = {text: _relabelled(text) for text, _, _ in longer}
         least = min(labelled.values())
         level = {partial for partial in longer if labelled[partial[0]] == least}
@@ -140,14 +142,14 @@ def _column_orders(bands: tuple[_Band, ...]) -> Iterator[list[_Band]]:
         yield [tuple("".join(pick(row)) for row in band) for band in bands]
 
 
-def _steps(partial: _Partial, fixed: bool) -> Iterator[_Partial]:
+def _with_next_row(partial: _PartialMorph, fixed: bool) -> Iterator[_PartialMorph]:
     text, rest, others = partial
     if rest:
         for at in range(1 if fixed else len(rest)):
             yield text + rest[at], rest[:at] + rest[at + 1 :], others
     else:
         for at, band in enumerate(others):
-            yield from _steps((text, band, others[:at] + others[at + 1 :]), fixed)
+            yield from _with_next_row((text, band, others[:at] + others[at + 1 :]), fixed)
 
 
 def _relabelled(text: str) -> str:

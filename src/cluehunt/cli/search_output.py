@@ -16,7 +16,7 @@ from cluehunt.errors import CluehuntError, SchedulerError
 from cluehunt.formats.output import is_plain_file, open_output
 from cluehunt.formats.reader import located
 from cluehunt.moves.search import Search
-from cluehunt.sets.input_lines import Places
+from cluehunt.sets.input_lines import InputLines
 from cluehunt.system.progress import Progress
 
 with_stream = click.option(
@@ -28,7 +28,7 @@ def print_search(
     search: Search, inputs: Inputs, out: SetOutput, stream: bool, multi: str | None = None
 ) -> None:
     """Run a search to its end. If it stops short, print what it has and say how far it got."""
-    places = Places(search.space)
+    places = InputLines(search.space)
     for chunk in inputs.chunks(tags=False):
         with located(chunk):
             search.add(chunk.puzzles)
@@ -57,7 +57,7 @@ class _Printer:
         self._multi = None if multi is None else replace(out, output=multi, count=False)
         self._begun: list[SetOutput] = []  # What a pipe has had must not be printed again.
 
-    def run(self, places: Places) -> None:
+    def run(self, places: InputLines) -> None:
         search, out, multi = self._search, self._out, self._multi
         # The files are opened first, so that a bad name does not come to light after hours.
         with (

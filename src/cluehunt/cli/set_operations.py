@@ -5,7 +5,7 @@ import click
 from cluehunt.cli.messages import say
 from cluehunt.cli.options import Inputs, Resources, with_inputs, with_resources
 from cluehunt.cli.set_output import SetOutput, with_set_output
-from cluehunt.sets.operations import Operations
+from cluehunt.sets.operations import SetOperations
 
 with_canonical = click.option(
     "--canonical",
@@ -47,8 +47,8 @@ def diff(inputs: Inputs, canonical: bool, out: SetOutput, resources: Resources) 
     out.print(_operations(inputs, canonical, resources).diff(_two_or_more(inputs)))
 
 
-def _operations(inputs: Inputs, canonical: bool, resources: Resources) -> Operations:
-    return Operations(resources.space, resources.threads, canonical, say, inputs.skip_bad)
+def _operations(inputs: Inputs, canonical: bool, resources: Resources) -> SetOperations:
+    return SetOperations(resources.space, resources.threads, canonical, say, inputs.skip_bad)
 
 
 def _two_or_more(inputs: Inputs) -> tuple[str, ...]:

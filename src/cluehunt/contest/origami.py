@@ -81,13 +81,13 @@ def fold(dots: Collection[Dot], folds: Iterable[Fold]) -> tuple[Dot, ...]:
     """The distinct dots after these folds. An overhanging flap gives negative coordinates."""
     folds = list(folds)
     _check_moves(dots, folds)
-    new_x, new_y = _folder("x", folds), _folder("y", folds)
+    new_x, new_y = _coordinate_map("x", folds), _coordinate_map("y", folds)
     # Dot by dot, and kept in their order: a pass for each fold, or a set, would outrun the cache.
     folded: dict[Dot, None] = {}
     try:
         for x, y in dots:
             folded[new_x(x), new_y(y)] = None
-    except _OnFold as stop:
+    except _OnFoldLine as stop:
         crease = stop.args[0]
         lies = "lies" if crease.at == (x if crease.axis == "x" else y) else "has been folded to lie"
         cause = f"the dot {brief(x)},{brief(y)} {lies} on the fold line {crease.axis}="
@@ -95,11 +95,11 @@ def fold(dots: Collection[Dot], folds: Iterable[Fold]) -> tuple[Dot, ...]:
     return tuple(folded)
 
 
-class _OnFold(Exception):
+class _OnFoldLine(Exception):
     """A coordinate has met the line of the fold in `args`."""
 
 
-def _folder(axis: str, folds: list[Fold]) -> Callable[[int], int]:
+def _coordinate_map(axis: str, folds: list[Fold]) -> Callable[[int], int]:
     """Where a coordinate ends up after the folds along its axis."""
     creases = [(crease.at, 2 * crease.at, crease) for crease in folds if crease.axis == axis]
 
@@ -107,7 +107,7 @@ def _folder(axis: str, folds: list[Fold]) -> Callable[[int], int]:
         for at, twice, crease in creases:
             if value >= at:
                 if value == at:
-                    raise _OnFold(crease)
+                    raise _OnFoldLine(crease)
                 value = twice - value
         return value
 
@@ -131,7 +131,7 @@ def _check_moves(dots: Collection[Dot], folds: list[Fold]) -> None:
 
 def picture(dots: Collection[Dot]) -> list[str]:
     """The rows of the smallest rectangle around the dots, in `#` and `.`."""
-    left, top, width, height = _frame(dots)
+    left, top, width, height = _bounding_box(dots)
     if width * height > MOST_PICTURE_CELLS:
         raise LimitError(
             f"the picture, {brief(width)} by {brief(height)}, "
@@ -142,7 +142,7 @@ def picture(dots: Collection[Dot]) -> list[str]:
 
 def letters(dots: Collection[Dot]) -> str | None:
     """What the dots spell, or None unless all of them form known letters."""
-    left, top, width, height = _frame(dots)
+    left, top, width, height = _bounding_box(dots)
     # Every letter has more dots than columns, so this also bounds what is drawn.
     if height != _HEIGHT or width > len(dots):
         return None
@@ -155,7 +155,7 @@ def letters(dots: Collection[Dot]) -> str | None:
     return None
 
 
-def _frame(dots: Collection[Dot]) -> tuple[int, int, int, int]:
+def _bounding_box(dots: Collection[Dot]) -> tuple[int, int, int, int]:
     """Left, top, width and height."""
     if not dots:
         return 0, 0, 0, 0

@@ -176,13 +176,13 @@ def parse(text: str) -> Packet:
         return decoder.outermost()
     except ContestError as error:
         starts = [0, *accumulate(len(line) for _, line in lines)]
-        index = bisect_right(starts, decoder.blamed // 4) - 1
-        column = decoder.blamed // 4 - starts[index] + 1
+        index = bisect_right(starts, decoder.error_bit // 4) - 1
+        column = decoder.error_bit // 4 - starts[index] + 1
         raise ContestError(f"{error.cause} (at digit {column:,})", lines[index][0]) from None
 
 
 @dataclass(slots=True)
-class _Open:
+class _OpenOperator:
     """An operator that waits for children: until the bit `end`, or until it has `count`."""
 
     start: int
@@ -197,33 +197,35 @@ class _Decoder:
     def __init__(self, bits: str) -> None:
         self.bits = bits
         self.position = 0
-        self.blamed = 0  # The bit that an error is about.
+        self.error_bit = 0  # The bit that an error is about.
 
     def outermost(self) -> Packet:
         done: list[Packet] = []
-        stack: list[_Open] = []
+        stack: list[_OpenOperator] = []
         while not done:
             if stack and self._is_full(stack[-1]):
                 full = stack.pop()
-                item: Packet | _Open = Operator(full.version, full.operation, tuple(full.children))
+                item: Packet | _OpenOperator = Operator(
+                    full.version, full.operation, tuple(full.children)
+                )
             else:
                 item = self._next()
-            if isinstance(item, _Open):
+            if isinstance(item, _OpenOperator):
                 stack.append(item)
             else:
                 (stack[-1].children if stack else done).append(item)
-        self.blamed = self.bits.find("1", self.position)
-        if self.blamed >= 0:
+        self.error_bit = self.bits.find("1", self.position)
+        if self.error_bit >= 0:
             raise ContestError("a 1 bit follows the outermost packet; only zeros may")
         return done[0]
 
-    def _is_full(self, operator: _Open) -> bool:
-        self.blamed = operator.start
+    def _is_full(self, operator: _OpenOperator) -> bool:
+        self.error_bit = operator.start
         if operator.end is not None and self.position > operator.end:
             raise ContestError("an operator's children run past the length that it states")
         return self.position == operator.end or len(operator.children) == operator.count
 
-    def _next(self) -> Literal | _Open:
+    def _next(self) -> Literal | _OpenOperator:
         start = self.position
         version, kind = divmod(int(self._take(6), 2), 8)
         if kind == _LITERAL:
@@ -232,13 +234,13 @@ class _Decoder:
                 groups.append(self._take(5))
             return Literal(version, int("".join([group[1:] for group in groups]), 2))
         if self._take(1) == "1":
-            return _Open(start, version, Operation(kind), None, int(self._take(11), 2))
+            return _OpenOperator(start, version, Operation(kind), None, int(self._take(11), 2))
         length = int(self._take(15), 2)
-        return _Open(start, version, Operation(kind), self.position + length, None)
+        return _OpenOperator(start, version, Operation(kind), self.position + length, None)
 
     def _take(self, count: int) -> str:
         self.position += count
         if self.position > len(self.bits):
-            self.blamed = len(self.bits) - 1
+            self.error_bit = len(self.bits) - 1
             raise ContestError("the data ends inside a packet")
         return self.bits[self.position - count : self.position]

@@ -109,7 +109,7 @@ def total(numbers: Iterable[Snailfish]) -> Snailfish:
     if not numbers:
         raise ContestError("there are no numbers to add")
     result = number = numbers[0]
-    adder = _Adder(len(numbers))
+    adder = _BudgetedAdder(len(numbers))
     try:
         for number in numbers[1:]:
             result = _number(*adder.add(result, number))
@@ -124,7 +124,7 @@ def best_pair(numbers: Iterable[Snailfish]) -> int | None:
     if len(counts) > MOST_PAIRED:
         cause = f"{len(counts):,} different numbers are over the limit of {MOST_PAIRED:,} for pairs"
         raise LimitError(cause)
-    adder = _Adder(len(counts) ** 2)
+    adder = _BudgetedAdder(len(counts) ** 2)
     return max((_magnitude(*adder.add(a, b)) for a, b in _pairs(counts)), default=None)
 
 
@@ -136,7 +136,7 @@ def _pairs(counts: Counter[Snailfish]) -> Iterator[tuple[Snailfish, Snailfish]]:
         yield from zip(numbers, numbers[shift:] + numbers[:shift], strict=True)
 
 
-class _Adder:
+class _BudgetedAdder:
     """Hands out the limit on splits addition by addition, so that a costly list stops early."""
 
     def __init__(self, additions: int) -> None:

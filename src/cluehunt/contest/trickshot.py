@@ -24,7 +24,7 @@ _FOREVER = 10 * FARTHEST  # Later than any probe is within the target's rows.
 _RANGE = rf"\s*=\s*{INTEGER}\s*\.\.\s*{INTEGER}"
 _TARGET = re.compile(rf"target\s+area\s*:\s*x{_RANGE}\s*,\s*y{_RANGE}")
 
-_Run = tuple[int, int]  # The first step and the last.
+_StepRange = tuple[int, int]  # The first step and the last.
 
 
 class InfiniteHitsError(ContestError):
@@ -72,14 +72,14 @@ def shots(target: Target) -> Shots:
     across, up = max(-left, right), max(-bottom, top)
     if max(across, up) > FARTHEST:
         raise LimitError(f"a coordinate is beyond the limit of {FARTHEST:,}", target.line)
-    sides = [_Side(left, right, slowest=0), _Side(-right, -left, slowest=1)]
+    sides = [_HorizontalShots(left, right, slowest=0), _HorizontalShots(-right, -left, slowest=1)]
     sides = [side for side in sides if side.firsts]
     hits = fastest = 0
     # A faster shot jumps over the rows both ways, or is back at y=0 after every vx has left.
     for vy in range(min(bottom, 0), up + (across if level else 0) + 1):
-        if runs := _runs_within(vy, bottom, top):
+        if ranges := _steps_within(vy, bottom, top):
             for side in sides:
-                if found := side.meeting(runs):
+                if found := side.count_within(ranges):
                     hits += found
                     fastest = max(vy, 0)
     return Shots(_triangle(fastest), hits)
@@ -94,7 +94,7 @@ def _can_rest(low: int, high: int) -> bool:
     return high >= 0 and _triangle((isqrt(8 * high + 1) - 1) // 2) >= low
 
 
-def _run_above(velocity: int, height: int) -> _Run | None:
+def _steps_above(velocity: int, height: int) -> _StepRange | None:
     """The t, negative ones too, at which `t * velocity - triangle(t - 1) >= height`.
 
     That is `(2t - b)**2 <= b**2 - 8 * height`, with `b = 2 * velocity + 1`.
@@ -106,16 +106,16 @@ def _run_above(velocity: int, height: int) -> _Run | None:
     return (b - root + 1) // 2, (b + root) // 2
 
 
-def _runs_within(vy: int, bottom: int, top: int) -> list[_Run]:
+def _steps_within(vy: int, bottom: int, top: int) -> list[_StepRange]:
     """The steps that end within the rows, earliest first."""
-    if (reach := _run_above(vy, bottom)) is None:
+    if (reach := _steps_above(vy, bottom)) is None:
         return []
-    over = _run_above(vy, top + 1)
-    runs = [(reach[0], over[0] - 1), (over[1] + 1, reach[1])] if over else [reach]
-    return [(max(first, 1), last) for first, last in runs if first <= last >= 1]
+    over = _steps_above(vy, top + 1)
+    ranges = [(reach[0], over[0] - 1), (over[1] + 1, reach[1])] if over else [reach]
+    return [(max(first, 1), last) for first, last in ranges if first <= last >= 1]
 
 
-class _Side:
+class _HorizontalShots:
     """The runs of the rightward vx that are ever within the columns, from fastest to slowest."""
 
     def __init__(self, left: int, right: int, slowest: int) -> None:
@@ -123,18 +123,18 @@ class _Side:
         self.lasts: list[int] = []
         # Until it comes to rest, x follows the same parabola as y does up to its peak.
         for vx in range(right, slowest - 1, -1):
-            if (reach := _run_above(vx, left)) is None:
+            if (reach := _steps_above(vx, left)) is None:
                 break
-            past = _run_above(vx, right + 1)
+            past = _steps_above(vx, right + 1)
             first, last = max(reach[0], 1), past[0] - 1 if past else _FOREVER
             if first <= last:
                 self.firsts.append(first)
                 self.lasts.append(last)
 
-    def meeting(self, runs: list[_Run]) -> int:
+    def count_within(self, ranges: list[_StepRange]) -> int:
         """How many vx are within the columns at some step of these runs."""
         count = counted = 0
-        for first, last in runs:
+        for first, last in ranges:
             start = bisect_left(self.lasts, first, counted)
             counted = bisect_right(self.firsts, last, start)
             count += counted - start

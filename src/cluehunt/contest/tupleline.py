@@ -64,7 +64,7 @@ def best_line(size: int, chosen: Iterable[Sequence[int]]) -> Line:
     check_count(len(cells))
     for cell in cells:
         check_cell(cell, size, len(cells[0]))
-    return _line_through(_Search(size, cells).fullest(), size)
+    return _line_through(_LineSearch(size, cells).fullest(), size)
 
 
 def _line_through(cells: list[Cell], size: int) -> Line:
@@ -78,12 +78,12 @@ def _line_through(cells: list[Cell], size: int) -> Line:
     return Line(size, tuple(start), tuple(step), frozenset(cell[rising] for cell in cells))
 
 
-class _Search:
+class _LineSearch:
     def __init__(self, size: int, cells: list[Cell]) -> None:
         self.top = size - 1
         # Innermost first, so that a cell's partners are the bits below its own.
         self.cells = sorted(cells, key=lambda cell: sum(abs(2 * v - self.top) for v in cell))
-        self.holders = _holders(self.cells)
+        self.holders = _cells_by_coordinate(self.cells)
         self.codes = [_code(cell, size) for cell in self.cells]
         self.index_of = {code: index for index, code in enumerate(self.codes)}
         cause = f"so many pairs of cells line up that the search passed {MOST_STEPS:,} steps"
@@ -166,7 +166,7 @@ class _Search:
         return [other for other in on_line if other is not None]
 
 
-def _holders(cells: list[Cell]) -> list[dict[int, int]]:
+def _cells_by_coordinate(cells: list[Cell]) -> list[dict[int, int]]:
     """For each axis and value, the bit set of the cells that have it."""
     table = [dict.fromkeys(column, 0) for column in zip(*cells, strict=True)]
     if sum(map(len, table)) * len(cells) > MOST_TABLE_BITS:

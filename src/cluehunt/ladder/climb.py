@@ -21,11 +21,11 @@ from cluehunt.core.batch import (
 )
 from cluehunt.core.solving import require_minimal
 from cluehunt.errors import InputError
-from cluehunt.ladder.importer import FileImporter, destination
-from cluehunt.ladder.lists import KNOWN, NEW, LadderLists, Name, Progress
-from cluehunt.ladder.parts import Parts
-from cluehunt.ladder.passes import Passes
-from cluehunt.ladder.state import State
+from cluehunt.ladder.importer import FileImporter, list_for
+from cluehunt.ladder.lists import NEW, USED, LadderLists, ListName, Progress
+from cluehunt.ladder.parts import PartRunner
+from cluehunt.ladder.passes import PassRunner
+from cluehunt.ladder.state import LadderState
 from cluehunt.sets.operations import canonical_keys
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.spill import Directory, SpillArea
@@ -80,7 +80,7 @@ class Climb:
         floor: int | None,
         passes: int | None,
         threads: int | None,
-        space: SpillArea,
+        area: SpillArea,
         scheduler: DaskScheduler | None = None,
     ) -> None:
         if floor is not None:
@@ -94,12 +94,12 @@ class Climb:
                 f"{directory}: it is a campaign; seed another directory with its export"
             )
         self._directory = directory
-        self._floor = State.load(directory).floor if floor is None else floor
+        self._floor = LadderState.load(directory).floor if floor is None else floor
         self._passes = passes
         self._threads = thread_count(threads)
-        self._space = space
+        self._area = area
         self._scheduler = scheduler
-        self._seeds = PuzzleSet(space.share(4))
+        self._seeds = PuzzleSet(area.share(4))
         self._seed_sizes: set[int] = set()
 
     def add_seeds(self, batch: Batch) -> None:
@@ -112,22 +112,22 @@ class Climb:
         self, twins: bool, compress: bool, progress: Progress, note: Callable[[str], None]
     ) -> ClimbResult:
         directory = self._directory
-        if not self._seed_sizes and not any(map(destination, directory.glob("*"))):
+        if not self._seed_sizes and not any(map(list_for, directory.glob("*"))):
             raise InputError(f"{directory}: it holds no lists of a ladder; start one with `seeds`")
         # Lists this long belong on the disk that was chosen for them.
-        space = SpillArea(self._space.memory // 2, self._space.tmp or str(directory))
-        memory = max(space.memory, _LEAST_FOR_MOVES)
+        area = SpillArea(self._area.memory // 2, self._area.tmp or str(directory))
+        memory = max(area.memory, _LEAST_FOR_MOVES)
         with (
             executor_for(self._scheduler, self._threads, memory) as executor,
             locked(directory, _LOCK, "another climb is running there; stop it first"),
         ):
             remove_stale_drafts(directory)
-            lists = LadderLists(directory, State.load(directory), space, compress, progress)
+            lists = LadderLists(directory, LadderState.load(directory), area, compress, progress)
             FileImporter(lists, self._threads, note).run()
-            self._plant(lists, note)
-            return self._climb(lists, executor, twins)
+            self._store_options_and_seeds(lists, note)
+            return self._run_passes(lists, executor, twins)
 
-    def _plant(self, lists: LadderLists, note: Callable[[str], None]) -> None:
+    def _store_options_and_seeds(self, lists: LadderLists, note: Callable[[str], None]) -> None:
         state = lists.state
         if state.passes and self._floor < state.floor:
             cure = "to use them again, rename N to N.new"
@@ -137,19 +137,20 @@ class Climb:
             state.passes_asked = state.passes_left = self._passes or 0
         for size in sorted(self._seed_sizes):
             seeds = (keys[clue_counts(unpack(keys)) == size] for keys in self._seeds)
-            lists.merge(Name(size, NEW), [seeds])
-        self._seeds = PuzzleSet(self._space)
+            lists.merge(ListName(size, NEW), [seeds])
+        self._seeds = PuzzleSet(self._area)
         state.save(self._directory)
         for clues in lists.sizes(NEW):
             if clues < self._floor:
-                note(f"{self._directory / str(Name(clues, NEW))}: not used: it is below the floor")
+                path = self._directory / str(ListName(clues, NEW))
+                note(f"{path}: not used: it is below the floor")
 
-    def _climb(self, lists: LadderLists, executor: Executor, twins: bool) -> ClimbResult:
-        state, passes = lists.state, Passes(lists, Parts(lists, executor), twins)
+    def _run_passes(self, lists: LadderLists, executor: Executor, twins: bool) -> ClimbResult:
+        state, passes = lists.state, PassRunner(lists, PartRunner(lists, executor), twins)
         while passes.have_work() and (self._passes is None or state.passes_left):
             passes.run_one()
         if state.passes_left:
             state.passes_left = 0
             state.save(self._directory)
-        counts, new = lists.counts(KNOWN), lists.counts(NEW)
+        counts, new = lists.counts(USED), lists.counts(NEW)
         return ClimbResult(not passes.have_work(), state.passes, state.floor, counts, new)

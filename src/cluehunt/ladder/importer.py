@@ -12,24 +12,34 @@ from cluehunt.core.batch import Batch, Keys, clue_counts, find_clashes, unpack
 from cluehunt.core.solving import Verdict, check
 from cluehunt.errors import InputError
 from cluehunt.formats.reader import read_chunks
-from cluehunt.ladder.lists import AFTER, DOING, NAME, NEW, LadderLists, Name, name_of, watched
-from cluehunt.sets.merging import Run
+from cluehunt.ladder.lists import (
+    DOING,
+    NAME_PATTERN,
+    NEW,
+    NEXT_KIND,
+    LadderLists,
+    ListName,
+    name_of,
+    with_progress,
+)
+from cluehunt.sets.merging import SortedSpill
 from cluehunt.sets.operations import canonical_keys
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.sorted_files import SortedFile
 
 _PIECE = re.compile(
-    rf"{NAME}(?:\.zst|\.gz)?\.(?:part|original)\w*(|\.ss|\.ms)(?:\.zst|\.gz|\.xz)?", re.ASCII
+    rf"{NAME_PATTERN}(?:\.zst|\.gz)?\.(?:part|original)\w*(|\.ss|\.ms)(?:\.zst|\.gz|\.xz)?",
+    re.ASCII,
 )
-_RESULTS = {".ss": NEW, ".ms": DOING}
+_KIND_OF_RESULTS = {".ss": NEW, ".ms": DOING}
 
 
-def destination(path: Path) -> Name | None:
+def list_for(path: Path) -> ListName | None:
     """The list that a file is, or belongs in."""
     if not (match := _PIECE.fullmatch(path.name)):
         return name_of(path)
     clues, kind, results = int(match[1]), match[2], match[3]
-    return Name(clues + 1, _RESULTS[results]) if results else Name(clues, kind)
+    return ListName(clues + 1, _KIND_OF_RESULTS[results]) if results else ListName(clues, kind)
 
 
 class FileImporter:
@@ -44,66 +54,66 @@ class FileImporter:
     def run(self) -> None:
         """Nothing is changed before every file has been read."""
         pieces = self._pieces()
-        taken = {name: self._gather(name, paths) for name, paths in pieces.items()}
+        taken = {name: self._read_pieces(name, paths) for name, paths in pieces.items()}
         kept = [self._set_aside(path) for paths in pieces.values() for path in paths]
-        for name in sorted(taken, key=lambda name: name.kind in AFTER):
+        for name in sorted(taken, key=lambda name: name.kind in NEXT_KIND):
             self._lists.merge(name, [taken[name]])
         for path in kept:
             self._state.stamp(path, 0)
 
-    def _pieces(self) -> dict[Name, list[Path]]:
+    def _pieces(self) -> dict[ListName, list[Path]]:
         """The files to be merged. A list that can be used as it stands is only stamped."""
         pieces, lists = defaultdict(list), self._lists.paths()
         for path in sorted(self._lists.directory.iterdir()):
-            if (name := destination(path)) is None:
+            if (name := list_for(path)) is None:
                 if re.match(r"\d\d?(\.|$)", path.name):
                     self._note(f"{path}: passed over: it is not named as a ladder's files are")
             elif path == lists.get(name):
-                if not self._state.has_seen(path) and not self._accept(path, name):
+                if not self._state.is_unchanged(path) and not self._stamp_if_regular(path, name):
                     pieces[name].append(path)
-            elif name_of(path) or not self._state.has_seen(path):
+            elif name_of(path) or not self._state.is_unchanged(path):
                 pieces[name].append(path)
         return pieces
 
-    def _accept(self, path: Path, name: Name) -> bool:
+    def _stamp_if_regular(self, path: Path, name: ListName) -> bool:
         """Whether rewriting the list would keep all that it says."""
         file, lines, is_regular = SortedFile(str(path)), 0, True
-        for keys in watched(file, f"checking {path.name}", self._lists.progress):
-            is_regular = is_regular and self._belong(keys, name)
+        for keys in with_progress(file, f"checking {path.name}", self._lists.progress):
+            is_regular = is_regular and self._all_belong(keys, name)
             lines += len(keys)
         if is_regular and file.is_plain:
             self._state.stamp(path, lines)
         return is_regular and file.is_plain
 
-    def _belong(self, keys: Keys, name: Name) -> bool:
+    def _all_belong(self, keys: Keys, name: ListName) -> bool:
         batch = unpack(keys)
         return (
             bool((clue_counts(batch) == name.clues).all())
             and not len(find_clashes(batch))
             and np.array_equal(canonical_keys(batch, self._threads), keys)
-            and len(self._fit(batch, name)) == len(batch)
+            and len(self._admitted(batch, name)) == len(batch)
         )
 
-    def _fit(self, batch: Batch, name: Name) -> Batch:
+    def _admitted(self, batch: Batch, name: ListName) -> Batch:
         if name.kind != NEW:
             return batch
         minimal: Batch = batch[check(batch, threads=self._threads) == Verdict.MINIMAL]
         return minimal
 
-    def _gather(self, name: Name, paths: list[Path]) -> Run:
-        space = self._lists.space
+    def _read_pieces(self, name: ListName, paths: list[Path]) -> SortedSpill:
+        area = self._lists.area
         blocks = (keys for path in paths for keys in self._canonical(path, name))
         step = f"taking in the pieces of {name}"
-        return Run(PuzzleSet(space, watched(blocks, step, self._lists.progress)), space)
+        return SortedSpill(PuzzleSet(area, with_progress(blocks, step, self._lists.progress)), area)
 
-    def _canonical(self, path: Path, name: Name) -> Iterator[Keys]:
+    def _canonical(self, path: Path, name: ListName) -> Iterator[Keys]:
         left_out = 0
         for chunk in read_chunks([str(path)], note=self._note, tags=False):
             clues = clue_counts(chunk.puzzles)
             for index in np.flatnonzero(clues != name.clues)[:1].tolist():
                 cause = f"it has {clues[index]} clues, and this file is for {name.clues}; move it"
                 raise InputError(f"{chunk.place(index)}: {cause}")
-            fit = self._fit(chunk.puzzles, name)
+            fit = self._admitted(chunk.puzzles, name)
             left_out += len(clues) - len(fit)
             yield canonical_keys(fit, self._threads)
         if left_out:

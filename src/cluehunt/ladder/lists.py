@@ -10,23 +10,23 @@ from typing import NamedTuple, TypeAlias
 
 from cluehunt.core.batch import Keys
 from cluehunt.formats.output import write_keys
-from cluehunt.ladder.state import State, writing
-from cluehunt.sets.merging import Sorted, count, united, without
+from cluehunt.ladder.state import LadderState, writing
+from cluehunt.sets.merging import SortedKeys, count, united, without
 from cluehunt.sets.sorted_files import SortedFile
 from cluehunt.sets.spill import SpillArea
 
 # Hears what is being done, how many lines of it are done, and of how many, if that is known.
 Progress: TypeAlias = Callable[[str, int, int | None], None]
 
-KNOWN, NEW, DOING, DONE = "", ".new", ".doingup", ".doneup"
+USED, NEW, DOING, DONE = "", ".new", ".doingup", ".doneup"
 # The lists of puzzles that wait, and where each puzzle goes when its turn is over.
-AFTER = {NEW: KNOWN, DOING: DONE}
+NEXT_KIND = {NEW: USED, DOING: DONE}
 
-NAME = r"([1-9]\d?|0)(|\.new|\.doingup|\.doneup)"
-_LIST = re.compile(rf"{NAME}(?:\.zst|\.gz)?", re.ASCII)
+NAME_PATTERN = r"([1-9]\d?|0)(|\.new|\.doingup|\.doneup)"
+_LIST = re.compile(rf"{NAME_PATTERN}(?:\.zst|\.gz)?", re.ASCII)
 
 
-class Name(NamedTuple):
+class ListName(NamedTuple):
     clues: int
     kind: str
 
@@ -34,12 +34,12 @@ class Name(NamedTuple):
         return f"{self.clues}{self.kind}"
 
 
-def name_of(path: Path) -> Name | None:
+def name_of(path: Path) -> ListName | None:
     match = _LIST.fullmatch(path.name)
-    return Name(int(match[1]), match[2]) if match else None
+    return ListName(int(match[1]), match[2]) if match else None
 
 
-def watched(blocks: Iterable[Keys], step: str, progress: Progress) -> Iterator[Keys]:
+def with_progress(blocks: Iterable[Keys], step: str, progress: Progress) -> Iterator[Keys]:
     lines = 0
     for block in blocks:
         yield block
@@ -51,16 +51,21 @@ class LadderLists:
     """An empty list has no file."""
 
     def __init__(
-        self, directory: Path, state: State, space: SpillArea, compress: bool, progress: Progress
+        self,
+        directory: Path,
+        state: LadderState,
+        area: SpillArea,
+        compress: bool,
+        progress: Progress,
     ) -> None:
         self.directory = directory
         self.state = state
-        self.space = space
+        self.area = area
         self.progress = progress
         is_packed = compress or any(path.suffix == ".zst" for path in self.paths().values())
         self._suffix = ".zst" if is_packed else ""
 
-    def paths(self) -> dict[Name, Path]:
+    def paths(self) -> dict[ListName, Path]:
         """Of `36` and `36.zst`, the second."""
         return {name: path for path in sorted(self.directory.iterdir()) if (name := name_of(path))}
 
@@ -71,26 +76,30 @@ class LadderLists:
         paths = sorted(self.paths().items(), reverse=True)
         return {name.clues: self._lines(path) for name, path in paths if name.kind == kind}
 
-    def read(self, name: Name) -> Sorted:
+    def read(self, name: ListName) -> SortedKeys:
         path = self.paths().get(name)
         return SortedFile(str(path)) if path else ()
 
-    def merge(self, name: Name, additions: Iterable[Sorted] = ()) -> None:
+    def merge(self, name: ListName, additions: Iterable[SortedKeys] = ()) -> None:
         """Add to a list. One of puzzles that wait loses those whose turn is over."""
-        blocks = united([*additions, self.read(name)], self.space)
-        if name.kind in AFTER:
-            blocks = without(blocks, self.read(Name(name.clues, AFTER[name.kind])), self.space)
+        blocks = united([*additions, self.read(name)], self.area)
+        if name.kind in NEXT_KIND:
+            blocks = without(
+                blocks, self.read(ListName(name.clues, NEXT_KIND[name.kind])), self.area
+            )
         path = self.paths().get(name) or self.directory / f"{name}{self._suffix}"
         first = next(blocks, None)
         if first is None:
             path.unlink(missing_ok=True)
             self.state.stamps.pop(path.name, None)
         else:
-            blocks = watched(chain([first], blocks), f"writing {path.name}", self.progress)
+            blocks = with_progress(chain([first], blocks), f"writing {path.name}", self.progress)
             with writing(path) as file:
                 lines = write_keys(file, blocks)
             self.state.stamp(path, lines)
         self.state.save(self.directory)
 
     def _lines(self, path: Path) -> int:
-        return self.state.lines(path) if self.state.has_seen(path) else count(SortedFile(str(path)))
+        if self.state.is_unchanged(path):
+            return self.state.lines(path)
+        return count(SortedFile(str(path)))

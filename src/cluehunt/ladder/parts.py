@@ -20,9 +20,9 @@ from cluehunt.compute.sweep import Sweep, SweepOutput
 from cluehunt.core.batch import Batch, clue_counts, pack, to_strings, unpack
 from cluehunt.errors import CluehuntError, SchedulerError
 from cluehunt.formats.output import write_keys
-from cluehunt.ladder.lists import DOING, NEW, LadderLists, Name, watched
+from cluehunt.ladder.lists import DOING, NEW, LadderLists, ListName, with_progress
 from cluehunt.ladder.state import writing
-from cluehunt.sets.merging import Sorted, count, united, without
+from cluehunt.sets.merging import SortedKeys, count, united, without
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.sorted_files import SortedFile
 from cluehunt.system.files import remove_stale_drafts, sync_directory
@@ -35,26 +35,26 @@ LEAST_SECONDS, MOST_SECONDS = 2, 600
 _PART = re.compile(r"(\d+)(\.[a-z]+)\.\d+\.zst", re.ASCII)
 
 
-class Parts:
+class PartRunner:
     def __init__(self, lists: LadderLists, executor: Executor) -> None:
         self._lists = lists
         self._executor = executor
         self._directory = lists.directory / DIRECTORY
-        self._space = lists.space
-        self._results: dict[Name, PuzzleSet] = defaultdict(self._new_set)
+        self._area = lists.area
+        self._results: dict[ListName, PuzzleSet] = defaultdict(self._new_set)
         self._finished = self._new_set()
         self._lines = 0
 
     def sizes(self, kind: str) -> list[int]:
         return sorted(name.clues for name in self._files() if name.kind == kind)
 
-    def run(self, step: str, move: Move, inputs: Callable[[], Sorted], marks: Name) -> None:
+    def run(self, step: str, move: Move, inputs: Callable[[], SortedKeys], marks: ListName) -> None:
         """Give the move every input that is not marked yet."""
         progress, total = self._lists.progress, count(inputs())
-        left = watched(self._unmarked(inputs(), marks), f"{step}, counting", progress)
+        left = with_progress(self._unmarked(inputs(), marks), f"{step}, counting", progress)
         before = total - count(left)
         batches = map(unpack, self._unmarked(inputs(), marks))
-        sweep = Sweep(move, batches, total - before, self._executor, self._space.memory)
+        sweep = Sweep(move, batches, total - before, self._executor, self._area.memory)
         began = saved = time.monotonic()
         try:
             for found in sweep.run():
@@ -72,12 +72,12 @@ class Parts:
         for puzzle in list(sweep.refused.values())[:1]:
             raise CluehuntError(f"{step}: {to_strings(puzzle)[0]} still waits: {move.limit}")
 
-    def merge(self, name: Name) -> None:
+    def merge(self, name: ListName) -> None:
         """Merge the results into the list that they are for."""
         self._lists.merge(name, self._read(name))
         self.drop(name)
 
-    def drop(self, name: Name) -> None:
+    def drop(self, name: ListName) -> None:
         for path in self._files().get(name, []):
             path.unlink()
 
@@ -88,22 +88,22 @@ class Parts:
         with suppress(OSError):  # It is not there, or it holds something that is not ours.
             self._directory.rmdir()
 
-    def _unmarked(self, inputs: Sorted, marks: Name) -> Sorted:
-        return without(inputs, united(self._read(marks), self._space), self._space)
+    def _unmarked(self, inputs: SortedKeys, marks: ListName) -> SortedKeys:
+        return without(inputs, united(self._read(marks), self._area), self._area)
 
     def _collect(self, step: SweepOutput) -> None:
         clues = clue_counts(step.results)
         for size in np.unique(clues).tolist():
             for kind, chosen in ((NEW, step.unique), (DOING, ~step.unique)):
-                self._add(Name(size, kind), step.results[chosen & (clues == size)])
+                self._add(ListName(size, kind), step.results[chosen & (clues == size)])
         self._finished.add(pack(step.finished))
         self._lines += len(step.results) + len(step.finished)
 
-    def _add(self, name: Name, results: Batch) -> None:
+    def _add(self, name: ListName, results: Batch) -> None:
         if len(results):
             self._results[name].add(pack(results))
 
-    def _save(self, marks: Name) -> None:
+    def _save(self, marks: ListName) -> None:
         if not self._lines:
             return
         if not self._directory.exists():
@@ -118,14 +118,14 @@ class Parts:
         self._results.clear()
 
     def _new_set(self) -> PuzzleSet:
-        return PuzzleSet(self._space.share(3))
+        return PuzzleSet(self._area.share(3))
 
-    def _read(self, name: Name) -> list[Sorted]:
+    def _read(self, name: ListName) -> list[SortedKeys]:
         return [SortedFile(str(path)) for path in self._files().get(name, [])]
 
-    def _files(self) -> dict[Name, list[Path]]:
+    def _files(self) -> dict[ListName, list[Path]]:
         files = defaultdict(list)
         for path in sorted(self._directory.glob("*.zst")):
             if match := _PART.fullmatch(path.name):
-                files[Name(int(match[1]), match[2])].append(path)
+                files[ListName(int(match[1]), match[2])].append(path)
         return files

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from functools import partial
 
 from cluehunt.compute.move import Move
-from cluehunt.ladder.lists import DOING, DONE, KNOWN, NEW, LadderLists, Name
-from cluehunt.ladder.parts import Parts
+from cluehunt.ladder.lists import DOING, DONE, NEW, USED, LadderLists, ListName
+from cluehunt.ladder.parts import PartRunner
 from cluehunt.moves.minus import Minus
 from cluehunt.moves.plus import Plus
 from cluehunt.moves.twins import Twins
-from cluehunt.sets.merging import Sorted, without
+from cluehunt.sets.merging import SortedKeys, without
 
 
 @dataclass(frozen=True)
-class Passes:
+class PassRunner:
     lists: LadderLists
-    parts: Parts
+    parts: PartRunner
     twins: bool
 
     def have_work(self) -> bool:
@@ -42,18 +42,18 @@ class Passes:
         for clues in sizes:
             self._find_twins(clues)
             if clues > floor:
-                seeds = partial(self.lists.read, Name(clues, NEW))
+                seeds = partial(self.lists.read, ListName(clues, NEW))
                 self._run(
-                    f"{{-{clues - floor}}}", Minus(clues - floor), seeds, Name(clues, ".minus")
+                    f"{{-{clues - floor}}}", Minus(clues - floor), seeds, ListName(clues, ".minus")
                 )
         for clues in self.parts.sizes(DOING):
-            self.parts.merge(Name(clues, DOING))
+            self.parts.merge(ListName(clues, DOING))
         for clues in sizes:
-            self.lists.merge(Name(clues, KNOWN), [self.lists.read(Name(clues, NEW))])
+            self.lists.merge(ListName(clues, USED), [self.lists.read(ListName(clues, NEW))])
 
     def _go_up(self) -> None:
         for clues in self.lists.sizes(NEW):
-            self.parts.merge(Name(clues, NEW))  # The seeds that have been used drop out.
+            self.parts.merge(ListName(clues, NEW))  # The seeds that have been used drop out.
         while sizes := self._waiting_sizes():
             self._add_a_clue(min(sizes))
         self._merge_finds()
@@ -62,31 +62,33 @@ class Passes:
         self._merge_finds()
 
     def _add_a_clue(self, clues: int) -> None:
-        lists, doing, done = self.lists, Name(clues, DOING), Name(clues, DONE)
+        lists, doing, done = self.lists, ListName(clues, DOING), ListName(clues, DONE)
         if clues in self.parts.sizes(DOING):
             self.parts.merge(doing)
 
-        def waiting() -> Sorted:
-            return without(lists.read(doing), lists.read(done), lists.space)
+        def waiting() -> SortedKeys:
+            return without(lists.read(doing), lists.read(done), lists.area)
 
-        self._run("{+1}", Plus(1, multi=True), waiting, Name(clues, ".plus"))
+        self._run("{+1}", Plus(1, multi=True), waiting, ListName(clues, ".plus"))
         self._merge_finds()
         if clues + 1 in self.parts.sizes(DOING):
-            self.parts.merge(Name(clues + 1, DOING))
+            self.parts.merge(ListName(clues + 1, DOING))
         lists.merge(done, [lists.read(doing)])
         lists.merge(doing)
-        self.parts.drop(Name(clues, ".plus"))
+        self.parts.drop(ListName(clues, ".plus"))
 
     def _find_twins(self, clues: int) -> None:
         if self.twins:
-            puzzles = partial(self.lists.read, Name(clues, NEW))
-            self._run("twins", Twins(), puzzles, Name(clues, ".twins"))
+            puzzles = partial(self.lists.read, ListName(clues, NEW))
+            self._run("twins", Twins(), puzzles, ListName(clues, ".twins"))
 
     def _merge_finds(self) -> None:
         for clues in self.parts.sizes(NEW):
-            self.parts.merge(Name(clues, NEW))
+            self.parts.merge(ListName(clues, NEW))
 
-    def _run(self, label: str, move: Move, inputs: Callable[[], Sorted], marks: Name) -> None:
+    def _run(
+        self, label: str, move: Move, inputs: Callable[[], SortedKeys], marks: ListName
+    ) -> None:
         step = f"pass {self.lists.state.passes + 1}: {label} on {marks.clues}s"
         self.parts.run(step, move, inputs, marks)
 

@@ -19,7 +19,7 @@ DEFAULT_FLOOR = 35
 
 
 @dataclass
-class State:
+class LadderState:
     version: int = VERSION
     floor: int = DEFAULT_FLOOR
     passes: int = 0  # Finished, ever.
@@ -31,7 +31,7 @@ class State:
     stamps: dict[str, list[int]] = field(default_factory=dict)
 
     @classmethod
-    def load(cls, directory: Path) -> State:
+    def load(cls, directory: Path) -> LadderState:
         path = directory / FILE
         if not path.exists():
             return cls()
@@ -41,7 +41,7 @@ class State:
             state = cls() if is_newer else cls(**values)
         except (ValueError, TypeError, KeyError):
             state = None
-        if state is None or not state._is_sound():
+        if state is None or not state._is_valid():
             raise InputError(f"{path}: it is damaged; delete it, and the lists are checked afresh")
         if is_newer:
             raise InputError(f"{path}: a newer cluehunt wrote it; upgrade to climb on")
@@ -54,13 +54,13 @@ class State:
     def stamp(self, path: Path, lines: int) -> None:
         self.stamps[path.name] = [*_size_and_time(path), lines]
 
-    def has_seen(self, path: Path) -> bool:
+    def is_unchanged(self, path: Path) -> bool:
         return self.stamps.get(path.name, [])[:2] == _size_and_time(path)
 
     def lines(self, path: Path) -> int:
         return self.stamps[path.name][2]
 
-    def _is_sound(self) -> bool:
+    def _is_valid(self) -> bool:
         numbers = [self.floor, self.passes, self.passes_asked, self.passes_left]
         return (
             all(isinstance(number, int) and number >= 0 for number in numbers)

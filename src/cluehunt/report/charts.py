@@ -16,7 +16,7 @@ from matplotlib.ticker import MaxNLocator
 
 from cluehunt.core.batch import Indices
 from cluehunt.report.facts import Curve
-from cluehunt.report.layout import Places
+from cluehunt.report.layout import Positions
 
 COLOURS = {
     "new": "#d9480f",
@@ -69,9 +69,9 @@ def _draw_curve(axes: Axes, curve: Curve, start: int, end: int, colour: str) -> 
     axes.grid(axis="y")
 
 
-def graph_chart(places: Places, standings: list[str], links: dict[str, Indices]) -> str:
-    low = places.min(axis=0) - 1
-    width, height = np.maximum(places.max(axis=0) + 1 - low, (50, 1))
+def graph_chart(positions: Positions, categories: list[str], links: dict[str, Indices]) -> str:
+    low = positions.min(axis=0) - 1
+    width, height = np.maximum(positions.max(axis=0) + 1 - low, (50, 1))
     unit = 72 * _INCHES / width  # In points.
     with matplotlib.rc_context(_STYLE):
         figure = Figure((_INCHES, _INCHES * height / width))
@@ -80,11 +80,11 @@ def graph_chart(places: Places, standings: list[str], links: dict[str, Indices])
         axes.set_axis_off()
         for kind, pairs in links.items():
             style = {"colors": COLOURS[kind], "linewidths": unit / 14, "zorder": 1}
-            axes.add_collection(LineCollection(list(places[pairs]), **style), autolim=False)
-        for standing in ("seed", "known", "new"):
-            x, y = places[np.array(standings) == standing].T
-            dots = {"markersize": unit * 0.62, "markeredgewidth": unit / 25, "gid": standing}
-            axes.plot(x, y, "o", color=COLOURS[standing], markeredgecolor="white", **dots)
+            axes.add_collection(LineCollection(list(positions[pairs]), **style), autolim=False)
+        for category in ("seed", "known", "new"):
+            x, y = positions[np.array(categories) == category].T
+            dots = {"markersize": unit * 0.62, "markeredgewidth": unit / 25, "gid": category}
+            axes.plot(x, y, "o", color=COLOURS[category], markeredgecolor="white", **dots)
         return _as_svg(figure)
 
 

@@ -21,42 +21,42 @@ MOST_DRAWN = 6
 MOST_IN_GRAPH = 3000
 MOST_STEPS = 500
 
-STANDINGS = {NEW: "new", KNOWN: "known", SEED: "seed"}
+CATEGORIES = {NEW: "new", KNOWN: "known", SEED: "seed"}
 
 Curve = list[tuple[int, int]]  # Unix time, and the puzzles stored by then.
 
 
 @dataclass(frozen=True)
-class Best:
-    standing: str
+class BestPuzzle:
+    category: str
     seed: Ancestor
     moves: int
     steps: list[Ancestor]  # The last ones, ending in the puzzle itself. A seed has none.
 
 
 @dataclass(frozen=True)
-class Facts:
+class CampaignFacts:
     status: Status
     top_sizes: list[int]
     curves: dict[int, Curve]
-    best: list[Best]
+    best: list[BestPuzzle]
     top: dict[str, str]  # The puzzles of the graph, with their standings.
 
 
-def gather(directory: Path) -> Facts:
+def gather(directory: Path) -> CampaignFacts:
     with reading(directory) as store:
         counts, sizes = ranked_counts(store), top_sizes(store)
         newest_first = chain(*(reversed(ids_of_size(clues, counts[clues])) for clues in sizes))
         top = list(map(store.row, islice(newest_first, MOST_IN_GRAPH)))
         best = sorted(top, key=lambda row: (sizes.index(row.clues), row.standing))[:MOST_DRAWN]
-        return Facts(
+        return CampaignFacts(
             status=status_of(store, Queues(store, latest_plan(store))),
             top_sizes=sizes,
             curves={
                 c: _curve(store, ids_of_size(c, counts[c])) for c in list(counts)[:MOST_CURVES]
             },
-            best=[_best(store, row) for row in best],
-            top={to_strings(unpacked([row.key]))[0]: STANDINGS[row.standing] for row in top},
+            best=[_best_puzzle(store, row) for row in best],
+            top={to_strings(unpacked([row.key]))[0]: CATEGORIES[row.standing] for row in top},
         )
 
 
@@ -68,7 +68,7 @@ def _curve(store: Store, ids: range) -> Curve:
     return [(time, rank + 1) for time, rank in zip(times, ranks, strict=True)]
 
 
-def _best(store: Store, row: Row) -> Best:
+def _best_puzzle(store: Store, row: Row) -> BestPuzzle:
     seed, *steps = lineage(store, row.id)
     shown = list(map(ancestor, steps[-MOST_STEPS:]))
-    return Best(STANDINGS[row.standing], ancestor(seed), len(steps), shown)
+    return BestPuzzle(CATEGORIES[row.standing], ancestor(seed), len(steps), shown)

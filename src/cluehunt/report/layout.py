@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from cluehunt.core.batch import Indices
 
-Places = NDArray[np.float64]  # Shape (n, 2). A node takes about one unit of room.
+Positions = NDArray[np.float64]  # Shape (n, 2). A node takes about one unit of room.
 
 _ROUNDS = 60
 _TOUCHING = 0.85
@@ -15,15 +15,15 @@ _LEAST_WIDTH = 50
 _GOLDEN_ANGLE = 2.39996
 
 
-def layout(clusters: list[Indices], links: Indices) -> Places:
+def layout(clusters: list[Indices], links: Indices) -> Positions:
     """The clusters, given largest first, fill rows from the top left. Links have shape (m, 2)."""
-    places = np.zeros((sum(map(len, clusters)), 2))
-    own_index = np.zeros(len(places), np.intp)
+    positions = np.zeros((sum(map(len, clusters)), 2))
+    own_index = np.zeros(len(positions), np.intp)
     for nodes in clusters:
         own_index[nodes] = np.arange(len(nodes))
         inside = own_index[links[np.isin(links[:, 0], nodes)]]
-        places[nodes] = _spread(_hops(len(nodes), inside))
-    boxes = [np.ptp(places[nodes], axis=0) + _GAP for nodes in clusters]
+        positions[nodes] = _spread(_hops(len(nodes), inside))
+    boxes = [np.ptp(positions[nodes], axis=0) + _GAP for nodes in clusters]
     area = sum(width * height for width, height in boxes)
     full_width = max(_LEAST_WIDTH, np.sqrt(area * _ASPECT))
     x = y = row_height = 0.0
@@ -31,9 +31,9 @@ def layout(clusters: list[Indices], links: Indices) -> Places:
         if x and x + width > full_width:
             x, y = 0.0, y + row_height
         row_height = row_height if x else height
-        places[nodes] += (x, y + (row_height - height) / 2) - places[nodes].min(axis=0)
+        positions[nodes] += (x, y + (row_height - height) / 2) - positions[nodes].min(axis=0)
         x += width
-    return places
+    return positions
 
 
 def _hops(count: int, links: Indices) -> NDArray[np.float32]:
@@ -46,13 +46,13 @@ def _hops(count: int, links: Indices) -> NDArray[np.float32]:
     return hops.astype(np.float32)
 
 
-def _spread(hops: NDArray[np.float32]) -> Places:
+def _spread(hops: NDArray[np.float32]) -> Positions:
     """Stress majorisation, from a sunflower whose heart is the most central node."""
     count = len(hops)
     if count == 1:
         return np.zeros((1, 2))
-    turns = np.argsort(np.argsort(hops.sum(axis=1)))
-    points = np.sqrt(turns + 0.5) * np.exp(1j * _GOLDEN_ANGLE * turns)
+    ranks = np.argsort(np.argsort(hops.sum(axis=1)))
+    points = np.sqrt(ranks + 0.5) * np.exp(1j * _GOLDEN_ANGLE * ranks)
     for _ in range(_ROUNDS):
         pull = hops / np.maximum(np.abs(points[:, None] - points), 1e-6)
         points = (pull.sum(axis=1) * points - pull @ points) / count

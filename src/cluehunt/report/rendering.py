@@ -11,14 +11,14 @@ from cluehunt.clusters.clustering import cluster
 from cluehunt.core.batch import Indices, to_strings
 from cluehunt.hunt.records import RECORD_CLUES
 from cluehunt.report.charts import COLOURS, curves_chart, graph_chart
-from cluehunt.report.facts import MOST_POINTS, Facts, gather
+from cluehunt.report.facts import MOST_POINTS, CampaignFacts, gather
 from cluehunt.report.layout import layout
 
 _KINDS = ("minus:2", "twins")  # The last is drawn on top.
 _MOST_LINKS = 10_000  # Of each kind, beside one for each puzzle.
 
 
-class Graph(NamedTuple):
+class ClusterGraph(NamedTuple):
     svg: str
     sizes: list[int]  # Of the clusters, the largest first.
     left_out: int  # Links.
@@ -45,14 +45,14 @@ def render(directory: Path, threads: int | None) -> str:
     )
 
 
-def _graph(facts: Facts, threads: int | None) -> Graph:
+def _graph(facts: CampaignFacts, threads: int | None) -> ClusterGraph:
     found = cluster(list(facts.top), _KINDS, links=True, threads=threads)
     clusters = [np.flatnonzero(found.numbers == number) for number in np.unique(found.numbers)]
     every = np.concatenate([links.pairs for links in found.links])
     drawn = {one.kind: _thinned(one.pairs) for one in found.links}
-    standings = [facts.top[puzzle] for puzzle in to_strings(found.puzzles)]
-    svg = graph_chart(layout(clusters, every), standings, drawn)
-    return Graph(svg, list(map(len, clusters)), len(every) - sum(map(len, drawn.values())))
+    categories = [facts.top[puzzle] for puzzle in to_strings(found.puzzles)]
+    svg = graph_chart(layout(clusters, every), categories, drawn)
+    return ClusterGraph(svg, list(map(len, clusters)), len(every) - sum(map(len, drawn.values())))
 
 
 def _thinned(pairs: Indices) -> Indices:

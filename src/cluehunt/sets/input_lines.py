@@ -8,9 +8,9 @@ from cluehunt.formats.reader import Chunk
 from cluehunt.sets.spill import Spill, SpillArea
 
 
-class Places:
-    def __init__(self, space: SpillArea) -> None:
-        self._records = Spill(space, held=space.memory // 256)
+class InputLines:
+    def __init__(self, area: SpillArea) -> None:
+        self._records = Spill(area, held=area.memory // 256)
 
     def add(self, chunk: Chunk) -> None:
         # Steps from line to line are nearly all 1, and compress to nothing.

@@ -12,35 +12,35 @@ from cluehunt.sets.spill import Spill, SpillArea
 from cluehunt.system.variant import kernel
 
 # Blocks of keys, each key greater than the one before.
-Sorted: TypeAlias = Iterable[Keys]
+SortedKeys: TypeAlias = Iterable[Keys]
 
 # The kernel's bits for where a key is found.
 _LEFT, _BOTH, _RIGHT = 1, 2, 4
 
 
-def united(lists: Iterable[Sorted], space: SpillArea) -> Iterator[Keys]:
+def united(lists: Iterable[SortedKeys], area: SpillArea) -> Iterator[Keys]:
     """The union. More lists than may be open at once are merged in rounds, through spills."""
     waiting = deque(lists)
-    while (excess := len(waiting) - space.fan_in) > 0:
-        group = [waiting.popleft() for _ in range(min(excess + 1, space.fan_in))]
-        waiting.append(Run(united_at_once(group, space), space))
-    yield from united_at_once(list(waiting), space)
+    while (excess := len(waiting) - area.fan_in) > 0:
+        group = [waiting.popleft() for _ in range(min(excess + 1, area.fan_in))]
+        waiting.append(SortedSpill(united_at_once(group, area), area))
+    yield from united_at_once(list(waiting), area)
 
 
-def united_at_once(lists: Sequence[Sorted], space: SpillArea) -> Iterator[Keys]:
+def united_at_once(lists: Sequence[SortedKeys], area: SpillArea) -> Iterator[Keys]:
     if len(lists) < 2:
         return chain.from_iterable(lists)
     half = len(lists) // 2
-    left, right = united_at_once(lists[:half], space), united_at_once(lists[half:], space)
-    return _merged(left, right, _LEFT | _BOTH | _RIGHT, space)
+    left, right = united_at_once(lists[:half], area), united_at_once(lists[half:], area)
+    return _merged(left, right, _LEFT | _BOTH | _RIGHT, area)
 
 
-def shared(left: Sorted, right: Sorted, space: SpillArea) -> Iterator[Keys]:
-    return _merged(left, right, _BOTH, space)
+def shared(left: SortedKeys, right: SortedKeys, area: SpillArea) -> Iterator[Keys]:
+    return _merged(left, right, _BOTH, area)
 
 
-def without(left: Sorted, right: Sorted, space: SpillArea) -> Iterator[Keys]:
-    return _merged(left, right, _LEFT, space)
+def without(left: SortedKeys, right: SortedKeys, area: SpillArea) -> Iterator[Keys]:
+    return _merged(left, right, _LEFT, area)
 
 
 def count(blocks: Iterable[Keys]) -> int:
@@ -58,18 +58,18 @@ def cut(blocks: Iterable[Keys], size: int) -> Iterator[Keys]:
             yield block[start : start + size]
 
 
-class Run:
+class SortedSpill:
     """A sorted list, put on disk to be read any number of times."""
 
-    def __init__(self, blocks: Sorted, space: SpillArea) -> None:
-        self._spill = Spill(space, (block.tobytes() for block in cut(blocks, space.block)))
+    def __init__(self, blocks: SortedKeys, area: SpillArea) -> None:
+        self._spill = Spill(area, (block.tobytes() for block in cut(blocks, area.block_keys)))
 
     def __iter__(self) -> Iterator[Keys]:
         return map(as_keys, self._spill)
 
 
-def _merged(left: Sorted, right: Sorted, keep: int, space: SpillArea) -> Iterator[Keys]:
-    merge, lefts, rights = kernel().merge, cut(left, space.block), cut(right, space.block)
+def _merged(left: SortedKeys, right: SortedKeys, keep: int, area: SpillArea) -> Iterator[Keys]:
+    merge, lefts, rights = kernel().merge, cut(left, area.block_keys), cut(right, area.block_keys)
     a, b = next(lefts, None), next(rights, None)
     while a is not None and b is not None:
         kept, a_used, b_used = merge(a.view(np.uint8), b.view(np.uint8), keep)

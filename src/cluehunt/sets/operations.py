@@ -9,7 +9,7 @@ from cluehunt.core.batch import Batch, Keys, Puzzles, as_batch, pack
 from cluehunt.core.symmetry import forms_of
 from cluehunt.errors import InputError
 from cluehunt.formats.reader import read_chunks
-from cluehunt.sets.merging import Run, Sorted, gathered, shared, united, without
+from cluehunt.sets.merging import SortedKeys, SortedSpill, gathered, shared, united, without
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.sorted_files import SortedFile
 from cluehunt.sets.spill import Directory, SpillArea
@@ -33,7 +33,7 @@ def union(
     A list is puzzles, or the `Path` of a file. Files may be larger than `memory`: they spill to the
     directory `tmp`.
     """
-    return gathered(Operations(SpillArea.of(memory, tmp), threads).union(_sources(*lists)))
+    return gathered(SetOperations(SpillArea.of(memory, tmp), threads).union(_sources(*lists)))
 
 
 def intersect(
@@ -45,7 +45,7 @@ def intersect(
 ) -> Batch:
     """The puzzles that are in every list, up to morphs. See `union`."""
     return gathered(
-        Operations(SpillArea.of(memory, tmp), threads).intersect(_sources(first, *others))
+        SetOperations(SpillArea.of(memory, tmp), threads).intersect(_sources(first, *others))
     )
 
 
@@ -57,7 +57,9 @@ def diff(
     tmp: Directory | None = None,
 ) -> Batch:
     """The puzzles of the first list that are in no other, up to morphs. See `union`."""
-    return gathered(Operations(SpillArea.of(memory, tmp), threads).diff(_sources(first, *others)))
+    return gathered(
+        SetOperations(SpillArea.of(memory, tmp), threads).diff(_sources(first, *others))
+    )
 
 
 def _sources(*lists: PuzzleList) -> list[Source]:
@@ -70,8 +72,8 @@ def canonical_keys(batch: Batch, threads: int | None) -> Keys:
 
 
 @dataclass(frozen=True)
-class Operations:
-    space: SpillArea
+class SetOperations:
+    area: SpillArea
     threads: int | None = None
     canonical: bool = False  # The files are promised to be sorted and in subcanon form.
     note: Callable[[str], None] | None = None
@@ -81,31 +83,32 @@ class Operations:
         thread_count(self.threads)
 
     def union(self, sources: Sequence[Source]) -> Iterator[Keys]:
-        _check_pipe(sources)
-        yield from self._union(sources, self.space)
+        _check_stdin_once(sources)
+        yield from self._union(sources, self.area)
 
     def intersect(self, sources: Sequence[Source]) -> Iterator[Keys]:
-        _check_pipe(sources)
-        space = self.space.share(2)
-        result = self._union(sources[:1], space)
+        _check_stdin_once(sources)
+        area = self.area.share(2)
+        result = self._union(sources[:1], area)
         for count, source in enumerate(sources[1:]):
-            if count and (not self.canonical or count % space.fan_in == 0):
-                result = Run(result, space)  # Frees the lists so far before the next is read.
-            result = shared(result, self._union([source], space), space)
+            if count and (not self.canonical or count % area.fan_in == 0):
+                # Putting the result on disk frees the memory and files of the lists so far.
+                result = SortedSpill(result, area)
+            result = shared(result, self._union([source], area), area)
         yield from result
 
     def diff(self, sources: Sequence[Source]) -> Iterator[Keys]:
-        _check_pipe(sources)
-        space = self.space.share(2)
-        yield from without(self._union(sources[:1], space), self._union(sources[1:], space), space)
+        _check_stdin_once(sources)
+        area = self.area.share(2)
+        yield from without(self._union(sources[:1], area), self._union(sources[1:], area), area)
 
-    def _union(self, sources: Sequence[Source], space: SpillArea) -> Sorted:
+    def _union(self, sources: Sequence[Source], area: SpillArea) -> SortedKeys:
         if self.canonical:
             return united(
-                [SortedFile(str(path), self.note, self.skip_bad) for path in sources], space
+                [SortedFile(str(path), self.note, self.skip_bad) for path in sources], area
             )
         batches = (batch for source in sources for batch in self._batches(source))
-        return PuzzleSet(space, (canonical_keys(batch, self.threads) for batch in batches))
+        return PuzzleSet(area, (canonical_keys(batch, self.threads) for batch in batches))
 
     def _batches(self, source: Source) -> Iterable[Batch]:
         if isinstance(source, str):
@@ -115,6 +118,6 @@ class Operations:
         return (source[start : start + _CANONICALISED_AT_ONCE] for start in starts)
 
 
-def _check_pipe(sources: Sequence[Source]) -> None:
+def _check_stdin_once(sources: Sequence[Source]) -> None:
     if sum(isinstance(source, str) and source == "-" for source in sources) > 1:
         raise InputError("standard input can be read only once; name a file for the other list")

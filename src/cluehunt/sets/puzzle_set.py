@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from cluehunt.core.batch import Keys, as_keys
-from cluehunt.sets.merging import Run, Sorted, count, cut, united_at_once
+from cluehunt.sets.merging import SortedKeys, SortedSpill, count, cut, united_at_once
 from cluehunt.sets.spill import SpillArea
 from cluehunt.system.variant import kernel
 
@@ -20,38 +20,43 @@ class PuzzleSet:
     Every change is made in one step, so that Ctrl-C or a full disk leaves a whole set.
     """
 
-    def __init__(self, space: SpillArea, blocks: Iterable[Keys] = ()) -> None:
-        self._space = space
-        self._longest = min(space.keys // 8, _LONGEST_HELD)
+    def __init__(self, area: SpillArea, blocks: Iterable[Keys] = ()) -> None:
+        self._area = area
+        self._longest_held = min(area.most_keys // 8, _LONGEST_HELD)
         self._held: list[Keys] = []  # Each is sorted. They may overlap, and so may the runs.
-        self._runs: list[tuple[int, Run]] = []  # With how many merges each has been through.
+        # Each run comes after the number of merges that it has been through.
+        self._runs: list[tuple[int, SortedSpill]] = []
         for block in blocks:
             self.add(block)
 
     def __iter__(self) -> Iterator[Keys]:
-        lists: list[Sorted] = [[keys] for keys in self._held]
+        lists: list[SortedKeys] = [[keys] for keys in self._held]
         lists += [run for _, run in self._runs]
-        return cut(united_at_once(lists, self._space), self._space.block)
+        return cut(united_at_once(lists, self._area), self._area.block_keys)
 
     def add(self, keys: Keys) -> None:
-        for block in cut([keys], min(self._longest, _LONGEST_SORT)):
+        for block in cut([keys], min(self._longest_held, _LONGEST_SORT)):
             self._hold(as_keys(kernel().sort_distinct(block.view(np.uint8))))
-            if count(self._held) > self._space.keys:
+            if count(self._held) > self._area.most_keys:
                 self._spill()
 
     def _hold(self, keys: Keys) -> None:
         held = self._held.copy()
         # Merging only lists of like length keeps them few, and moves each key only log n times.
-        while held and len(held[-1]) < 2 * len(keys) and len(held[-1]) + len(keys) <= self._longest:
-            keys = np.concatenate(list(united_at_once([[held.pop()], [keys]], self._space)))
+        while (
+            held
+            and len(held[-1]) < 2 * len(keys)
+            and len(held[-1]) + len(keys) <= self._longest_held
+        ):
+            keys = np.concatenate(list(united_at_once([[held.pop()], [keys]], self._area)))
         self._held = [*held, keys]
 
     def _spill(self) -> None:
-        space = self._space
-        self._runs.append((0, Run(united_at_once([[keys] for keys in self._held], space), space)))
+        area = self._area
+        self._runs.append(
+            (0, SortedSpill(united_at_once([[keys] for keys in self._held], area), area))
+        )
         self._held = []
-        while (
-            len(last := self._runs[-space.fan_in :]) == space.fan_in and last[0][0] == last[-1][0]
-        ):
-            merged = Run(united_at_once([run for _, run in last], space), space)
-            self._runs[-space.fan_in :] = [(last[0][0] + 1, merged)]
+        while len(last := self._runs[-area.fan_in :]) == area.fan_in and last[0][0] == last[-1][0]:
+            merged = SortedSpill(united_at_once([run for _, run in last], area), area)
+            self._runs[-area.fan_in :] = [(last[0][0] + 1, merged)]

@@ -26,12 +26,12 @@ class SortedFile:
     def __iter__(self) -> Iterator[Keys]:
         last = b""
         for name, blocks in texts(self._path):
-            for keys, lines in self._numbered(name, blocks):
-                ordered = _distinct(keys, last, name, lines)
+            for keys, lines in self._keys_and_lines(name, blocks):
+                ordered = _checked_distinct(keys, last, name, lines)
                 last = keys[-1].tobytes()
                 yield ordered
 
-    def _numbered(self, name: str, blocks: Blocks) -> Iterator[tuple[Keys, range | Indices]]:
+    def _keys_and_lines(self, name: str, blocks: Blocks) -> Iterator[tuple[Keys, range | Indices]]:
         before: list[tuple[int, bytes]] = []
         for first, block in blocks:
             keys = as_keys(kernel().read_lines(np.frombuffer(block, np.uint8)))
@@ -46,7 +46,7 @@ class SortedFile:
             before = [(first + len(keys) - 1, block[block.rfind(b"\n", 0, -1) + 1 :])]
 
 
-def _distinct(keys: Keys, last: bytes, name: str, lines: range | Indices) -> Keys:
+def _checked_distinct(keys: Keys, last: bytes, name: str, lines: range | Indices) -> Keys:
     """The keys, less those that repeat the one before. `last` came before the first."""
     if keys[0].tobytes() > last and kernel().count_ascending(keys.view(np.uint8)) == len(keys):
         return keys

@@ -36,14 +36,14 @@ class SpillArea:
         return replace(self, memory=self.memory // parts)
 
     @property
-    def keys(self) -> int:
+    def most_keys(self) -> int:
         """How many may be held. The other half of the memory is for sorting and merging them."""
         return max(self.memory, LEAST_MEMORY) // KEY_BYTES // 2
 
     @property
-    def block(self) -> int:
+    def block_keys(self) -> int:
         """How many keys a merge takes from each list at a time. The most still fit a cache."""
-        return min(max(self.keys // 256, 128), 4096)
+        return min(max(self.most_keys // 256, 128), 4096)
 
     @property
     def fan_in(self) -> int:
@@ -57,10 +57,10 @@ class Spill:
     The file has no name, so the system takes it back however the process ends.
     """
 
-    def __init__(self, space: SpillArea, records: Iterable[bytes] = (), *, held: int = 0) -> None:
+    def __init__(self, area: SpillArea, records: Iterable[bytes] = (), *, held: int = 0) -> None:
         import zstandard
 
-        self._tmp = space.tmp
+        self._tmp = area.tmp
         self._compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
         self._room = held
         self._held: list[bytes] = []
