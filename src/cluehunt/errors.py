@@ -34,7 +34,7 @@ class PuzzleError(InputError):
 
 
 class CampaignError(InputError):
-    """A directory is not a campaign that can be used now."""
+    """A directory is not a campaign that can be used now: it may be damaged, too new, or busy."""
 
 
 class SchedulerError(CluehuntError):
@@ -42,7 +42,10 @@ class SchedulerError(CluehuntError):
 
 
 class UnfinishedError(CluehuntError):
-    """A search is not complete: it lacks the inputs at `indices`, and found `results` so far."""
+    """A search is not complete, because some of its inputs passed a limit.
+
+    `indices` says which inputs, `cause` says why, and `results` holds what was found.
+    """
 
     def __init__(self, cause: str, indices: Sequence[int], results: NDArray[np.uint8]) -> None:
         super().__init__(cause, indices, results)

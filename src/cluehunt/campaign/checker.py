@@ -1,7 +1,10 @@
-"""A second opinion on puzzles. It imports nothing of this package, so it shares no fault with it.
+"""Checks that a puzzle is minimal and in subcanon form, independently of the search.
 
-A puzzle is 81 characters, with `.` for a blank. Run as a program, it reads one a line and prints
-each one's fault, or an empty line.
+It is plain Python and imports nothing of this package, so a fault in the kernel cannot hide itself
+here. The price is speed: it solves a puzzle once for each clue, with Python's integers as bit sets.
+
+A puzzle is 81 characters, with `.` for a blank. Run as a program, this reads one puzzle a line, and
+prints for each its fault or an empty line.
 """
 
 import sys
@@ -13,8 +16,9 @@ from operator import itemgetter
 _DIGITS = "123456789"
 _ALL_CANDIDATES = (1 << 729) - 1
 
-_Band = tuple[str, ...]  # Its rows.
-_PartialMorph = tuple[str, _Band, tuple[_Band, ...]]  # Rows placed, rest of this band, other bands.
+_Band = tuple[str, ...]  # The rows of a band.
+# A morph that is being built: the rows placed so far, the rest of their band, and the other bands.
+_PartialMorph = tuple[str, _Band, tuple[_Band, ...]]
 
 
 def fault(puzzle: str) -> str | None:
@@ -32,8 +36,9 @@ def fault(puzzle: str) -> str | None:
     return None if subcanon(puzzle) == puzzle else "it is not in subcanon form"
 
 
-# Solving is an exact cover. Bit 9 * cell + digit - 1 of an integer is a candidate, and a rule is
-# nine candidates of which exactly one holds.
+# Solving is an exact cover. A candidate is a digit in a cell, and a set of candidates is an integer
+# with bit 9 * cell + digit - 1 for each. A rule is a set of nine of which exactly one must hold:
+# the digits of one cell, or the places of one digit in a row, a column or a box.
 
 
 @cache
@@ -60,6 +65,7 @@ def _compatible() -> list[int]:
 
 
 def _candidates_given(clues: list[int]) -> int:
+    """The candidates that clash with none of these clues."""
     candidates, compatible = _ALL_CANDIDATES, _compatible()
     for clue in clues:
         candidates &= compatible[clue]
@@ -71,6 +77,7 @@ def _count_solutions(candidates: int, limit: int) -> int:
 
 
 def _solutions(candidates: int, rules: list[int]) -> Iterator[int]:
+    """Place every forced candidate, then try each option of the rule that has the fewest."""
     compatible, before = _compatible(), None
     while candidates != before:
         before, undecided = candidates, []
@@ -94,7 +101,11 @@ def _solutions(candidates: int, rules: list[int]) -> Iterator[int]:
 
 
 def subcanon(puzzle: str) -> str:
-    """Among the morphs whose top band has the least score, the least string, found row by row."""
+    """The least string among the morphs whose top band has the least score.
+
+    A band's score is the number of clues in each three-cell segment, in reading order. The morphs
+    are built a row at a time, and after each row only those with the least text so far are kept.
+    """
     level = {
         ("", top, tuple(others))
         for bands in _best_starts(puzzle)
@@ -109,7 +120,11 @@ def subcanon(puzzle: str) -> str:
 
 
 def _best_starts(puzzle: str) -> set[tuple[_Band, ...]]:
-    """The bands, for each best choice of orientation, order of stacks, and rows of the top band."""
+    """The bands, top one first, of each arrangement whose top band has the least score.
+
+    An arrangement chooses the orientation, the order of the stacks, and the top band with the order
+    of its rows. If the top band is empty, the least score of the other bands breaks the tie.
+    """
     starts: dict[tuple[tuple[int, ...], ...], set[tuple[_Band, ...]]] = {}
     rows = [puzzle[at : at + 9] for at in range(0, 81, 9)]
     columns = [puzzle[at::9] for at in range(9)]
@@ -143,6 +158,7 @@ def _column_orders(bands: tuple[_Band, ...]) -> Iterator[list[_Band]]:
 
 
 def _with_next_row(partial: _PartialMorph, fixed: bool) -> Iterator[_PartialMorph]:
+    """Each way to place one more row. With `fixed`, the band's rows keep their order."""
     text, rest, others = partial
     if rest:
         for at in range(1 if fixed else len(rest)):
@@ -153,6 +169,7 @@ def _with_next_row(partial: _PartialMorph, fixed: bool) -> Iterator[_PartialMorp
 
 
 def _relabelled(text: str) -> str:
+    """The text with its digits renamed 1, 2, 3... in the order in which they first appear."""
     seen = "".join(dict.fromkeys(text.replace(".", "")))
     return text.translate(str.maketrans(seen, _DIGITS[: len(seen)]))
 

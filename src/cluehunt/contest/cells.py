@@ -70,7 +70,10 @@ def read_cells(text: str, size: int) -> list[Cell]:
 
 
 def _tokens(text: str) -> Iterator[tuple[int, str]]:
-    """Cells and marks. The cells are counted here, so that far too many are refused unread."""
+    """Each cell, comma and bracket, with its line number.
+
+    Different cells are counted as they come, so far too many are refused before the rest is parsed.
+    """
     seen = set()
     for number, line in numbered_lines(text):
         for match in _TOKEN.finditer(line):
@@ -81,6 +84,7 @@ def _tokens(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _unwrapped(tokens: Sequence[tuple[int, str]]) -> Sequence[tuple[int, str]]:
+    """The tokens without the braces or brackets round the whole list, if it has them."""
     closing = _CLOSING.get(tokens[0][1])
     if closing is None:
         return tokens
@@ -90,6 +94,7 @@ def _unwrapped(tokens: Sequence[tuple[int, str]]) -> Sequence[tuple[int, str]]:
 
 
 def _items(tokens: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """The tokens without their commas. Each comma must follow a cell."""
     previous = ","
     for line, token in tokens:
         if token != ",":
@@ -100,12 +105,13 @@ def _items(tokens: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:
 
 
 def _is_table(items: Sequence[tuple[int, str]]) -> bool:
+    """Whether there are several lines with several items each, like rows of coordinates."""
     rows = Counter(line for line, _ in items)
     return len(rows) > 1 and min(rows.values()) > 1
 
 
 def _refuse_coordinates(items: Sequence[tuple[int, str]], size: int) -> None:
-    """Groups such as `0,2` may be meant as one cell each, and would silently be read as two."""
+    """Refuse bare numbers such as `0,2`, which may mean one cell but would be read as two."""
     if all(token.isdigit() and (size > _BASE or len(token) == 1) for _, token in items):
         raise ContestError(
             "numbers like 0,2 could be one cell or two; write one as (0,2), two as {0, 2}",

@@ -1,4 +1,4 @@
-"""What the contest solvers raise."""
+"""What the contest solvers raise, and the budget that turns too much work into an error."""
 
 
 class ContestError(ValueError):
@@ -18,7 +18,11 @@ class LimitError(ContestError):
 
 
 class Budget:
-    """A limit on work that cannot be foreseen. It counts steps, so every machine agrees on it."""
+    """Raises `LimitError` once a solver has taken too many steps.
+
+    It is for work whose amount cannot be told from the input beforehand. It counts steps and not
+    seconds, so an input is accepted or refused alike on every machine.
+    """
 
     def __init__(self, steps: int, cause: str) -> None:
         self.left = steps

@@ -1,7 +1,8 @@
 """Day 13, Transparent Origami: fold a sheet of dots, and read the letters that appear.
 
-Idea: a fold along x never changes a y, so the axes are folded apart; with many folds, each
-distinct value only once. There is no array of the sheet, since coordinates can be far too large.
+Idea: a fold along x never changes a y, so each axis is folded on its own. With many folds, each
+distinct coordinate is folded only once. There is no array of the sheet, since coordinates can be
+far too large.
 
 Cost: dots + distinct coordinates * folds.
 """
@@ -23,7 +24,7 @@ Dot = tuple[int, int]
 MOST_PICTURE_CELLS = 10_000_000
 MOST_MOVES = 100_000_000
 
-_FEW_FOLDS = 16  # Up to here, remembering the coordinates costs more than it saves.
+_FEW_FOLDS = 16  # With no more folds than this, caching coordinates costs more than it saves.
 
 _DOT = re.compile(rf"{INTEGER}\s*,\s*{INTEGER}")
 _FOLD = re.compile(rf"fold\s+along\s+([xy])\s*=\s*{INTEGER}")
@@ -82,7 +83,8 @@ def fold(dots: Collection[Dot], folds: Iterable[Fold]) -> tuple[Dot, ...]:
     folds = list(folds)
     _check_moves(dots, folds)
     new_x, new_y = _coordinate_map("x", folds), _coordinate_map("y", folds)
-    # Dot by dot, and kept in their order: a pass for each fold, or a set, would outrun the cache.
+    # Each dot goes through all the folds at once, into a dict that keeps the dots in order. A pass
+    # for each fold, or a set, would miss the CPU's cache far more often on a large sheet.
     folded: dict[Dot, None] = {}
     try:
         for x, y in dots:
@@ -115,7 +117,9 @@ def _coordinate_map(axis: str, folds: list[Fold]) -> Callable[[int], int]:
 
 
 def _check_moves(dots: Collection[Dot], folds: list[Fold]) -> None:
-    # One long number can make every coordinate long.
+    """Refuse an input that would take too long. A move is one coordinate at one fold."""
+    # A fold at a very long number can make every coordinate as long, so the longest number of all
+    # sets what a move costs.
     numbers = chain(chain.from_iterable(dots), (crease.at for crease in folds))
     weight = 1 + max(map(abs, numbers), default=0).bit_length() // 256
     moves = 0
@@ -143,7 +147,8 @@ def picture(dots: Collection[Dot]) -> list[str]:
 def letters(dots: Collection[Dot]) -> str | None:
     """What the dots spell, or None unless all of them form known letters."""
     left, top, width, height = _bounding_box(dots)
-    # Every letter has more dots than columns, so this also bounds what is drawn.
+    # Every letter has more dots than columns, so a wider picture spells nothing. This also keeps a
+    # few dots that lie far apart from needing a huge canvas.
     if height != _HEIGHT or width > len(dots):
         return None
     known = dict(zip(_glyphs(_FONT), _ALPHABET, strict=True))

@@ -82,7 +82,7 @@ class Packet:
                 pieces.append(digits(item.number) if isinstance(item, Literal) else str(item))
         return "".join(pieces)
 
-    # The generated versions of these three would recurse.
+    # The versions that `dataclass` generates would recurse, and overflow the stack on a deep tree.
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Packet) and _flat(self) == _flat(other)
 
@@ -95,11 +95,15 @@ class Packet:
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Literal(Packet):
+    """A packet that holds one number."""
+
     number: int
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Operator(Packet):
+    """A packet whose value is its `operation` applied to the values of its `children`."""
+
     operation: Operation
     children: tuple[Packet, ...]
 
@@ -111,6 +115,7 @@ class Operator(Packet):
 
 
 def _flat(root: Packet) -> tuple[tuple[int, ...], ...]:
+    """The tree as a flat tuple, which can be compared and hashed without recursion."""
     return tuple(
         (packet.version, packet.operation, len(packet.children))
         if isinstance(packet, Operator)
@@ -125,7 +130,7 @@ def _apply(operation: Operation, values: list[int], budget: Budget) -> int:
     budget.spend(sum(map(int.bit_length, values)) // 64)
     match operation:
         case Operation.SUM:
-            return sum(sorted(values))  # So that a long number is copied only once.
+            return sum(sorted(values))  # Smallest first, so a long number is copied only once.
         case Operation.MIN:
             return min(values)
         case Operation.MAX:
@@ -138,7 +143,11 @@ def _apply(operation: Operation, values: list[int], budget: Budget) -> int:
 
 
 def _product(factors: list[int], budget: Budget) -> int:
-    """Each product joins the back of the queue: long numbers multiply faster in equal halves."""
+    """Multiply the factors as a balanced tree, which is faster for long numbers than a chain.
+
+    The list serves as a queue: two factors are read from the front, and their product joins the
+    back.
+    """
     if 0 in factors:
         return 0
     for index in range(0, 2 * len(factors) - 2, 2):
@@ -194,6 +203,8 @@ class _OpenOperator:
 
 
 class _Decoder:
+    """Reads one transmission, given as a string of 0s and 1s, into a tree of packets."""
+
     def __init__(self, bits: str) -> None:
         self.bits = bits
         self.position = 0

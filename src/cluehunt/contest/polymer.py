@@ -26,6 +26,8 @@ _RULE = re.compile(r"([A-Z]{2})\s*->\s*([A-Z])")
 
 
 class Polymer(NamedTuple):
+    """The starting string, and the rules: `{"AB": "C"}` puts a C between each A and B."""
+
     template: str
     rules: Mapping[str, str]
 

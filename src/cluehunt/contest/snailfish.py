@@ -1,9 +1,10 @@
 """Day 18, Snailfish: add nested pairs, reducing each sum by explosions and splits.
 
 Idea: a number is its integers in reading order, each with its depth, so neighbours are adjacent and
-nothing recurses. The explosions that open an addition depend on one operand at a time, but for
-what spills across the join, and are worked out once for each number. After them at most 16 integers
-remain, and a split that would nest too deeply is done together with its explosion.
+nothing recurses. A sum's reduction begins with explosions inside each operand. They depend on the
+other operand only through the values that cross between the two, so they are worked out once for
+each number. After them at most 16 integers remain, and a split that would nest too deeply is done
+together with its explosion.
 
 Cost: linear in the lines for the sum; quadratic for the best pair, which tries them all.
 """
@@ -30,7 +31,7 @@ _WANTED = {"item": "an integer or '['", ",": "','", "]": "']'"}
 
 
 class _Exploded(NamedTuple):
-    """What is left of a number when nothing in it can explode, and what left it at either end."""
+    """A number after all its explosions, with the values that they threw off its two ends."""
 
     values: list[int]
     depths: list[int]
@@ -89,6 +90,7 @@ class Snailfish:
 
     @cached_property
     def _operand(self) -> _Exploded:
+        """This number as one side of a sum: one level deeper, and with its explosions done."""
         return _explode(self._values, [depth + 1 for depth in self._depths])
 
 
@@ -129,7 +131,11 @@ def best_pair(numbers: Iterable[Snailfish]) -> int | None:
 
 
 def _pairs(counts: Counter[Snailfish]) -> Iterator[tuple[Snailfish, Snailfish]]:
-    """In rounds that use every number alike, so that the first show what all will cost."""
+    """Every ordered pair of numbers, in rounds that each use every number equally often.
+
+    The first rounds then show what the rest will cost, so a list that is too costly is refused
+    early.
+    """
     numbers = list(counts)
     yield from ((number, number) for number in numbers if counts[number] > 1)
     for shift in range(1, len(numbers)):
@@ -137,7 +143,11 @@ def _pairs(counts: Counter[Snailfish]) -> Iterator[tuple[Snailfish, Snailfish]]:
 
 
 class _BudgetedAdder:
-    """Hands out the limit on splits addition by addition, so that a costly list stops early."""
+    """Adds numbers within the limit on splits for a whole list.
+
+    Each addition earns its share of the limit and pays for its own splits. A list whose additions
+    cost more than their share thus fails early, and not after all the allowed work has been done.
+    """
 
     def __init__(self, additions: int) -> None:
         self.share = SPLITS_EACH + SPARE_SPLITS // max(additions, 1)
@@ -191,7 +201,8 @@ def _explode(values: Sequence[int], depths: Sequence[int]) -> _Exploded:
     carry = 0
     for value, depth in zip(values, depths, strict=True):
         value, carry = value + carry, 0
-        # Deep pairs never stay, so a deep neighbour at this depth is this pair's left side.
+        # A pair that is too deep explodes as soon as its right side is read. So if the integer
+        # before is as deep as this one, the two are such a pair.
         while depth > _DEEPEST and depth == levels[-1]:
             left = kept.pop()
             levels.pop()
@@ -203,9 +214,11 @@ def _explode(values: Sequence[int], depths: Sequence[int]) -> _Exploded:
 
 
 def _join(a: _Exploded, b: _Exploded) -> tuple[list[int], list[int]]:
+    """The integers and depths of the pair `[a,b]`, after its explosions but before any split."""
     values, last = a.values + b.values, len(a.values) - 1
     values[last] += b.to_left
-    # What lands on an integer that then explodes comes straight back.
+    # What `a` throws to the right lands on the first integer of `b`. If that one then explodes, it
+    # throws the value back to the last integer of `a`.
     values[last if b.first_exploded else last + 1] += a.to_right
     return values, a.depths + b.depths
 

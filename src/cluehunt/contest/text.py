@@ -1,7 +1,8 @@
 """Lines and integers, to and from text.
 
-Python converts at most 4,300 digits by default, in quadratic time. Halving avoids both, without
-changing that setting for the whole process.
+By default Python refuses to convert integers of more than 4,300 digits, because it takes quadratic
+time. Here a long number is split into halves that are converted apart. That is faster, and needs no
+change to a setting that holds for the whole process.
 """
 
 import decimal
@@ -13,13 +14,13 @@ from cluehunt.contest.errors import ContestError, LimitError
 INTEGER = r"(-?[0-9]+)"
 MOST_DIGITS = 100_000
 
-# Python's limit cannot be set below 640 digits.
+# Python converts numbers this short whatever its limit, which cannot be set below 640 digits.
 _SAFE_DIGITS, _SAFE_BITS = 600, 1900
 _QUOTED = 40
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Each line that is not blank, stripped, after its number. There must be one."""
+    """The number and stripped text of each line that is not blank. Having none is an error."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not text or text.isspace():
         raise ContestError("the input is empty")

@@ -2,7 +2,8 @@
 
 Idea: the axes share nothing but time. Each vx is within the target's columns for one run of steps,
 and each vy within its rows for at most two; an integer square root gives their ends. A faster vx
-both enters and leaves no later, so those that meet one of vy's runs are a slice of a sorted list.
+both enters and leaves the columns no later than a slower one. So the vx that are there during one
+of vy's runs are a slice of a sorted list.
 
 Cost: one binary search for each vy, so all but linear in the largest coordinate.
 """
@@ -75,7 +76,8 @@ def shots(target: Target) -> Shots:
     sides = [_HorizontalShots(left, right, slowest=0), _HorizontalShots(-right, -left, slowest=1)]
     sides = [side for side in sides if side.firsts]
     hits = fastest = 0
-    # A faster shot jumps over the rows both ways, or is back at y=0 after every vx has left.
+    # No greater vy can hit. It would step over the target's rows on the way up and down, or, if
+    # they include y=0, come back there only after every vx has left the columns.
     for vy in range(min(bottom, 0), up + (across if level else 0) + 1):
         if ranges := _steps_within(vy, bottom, top):
             for side in sides:
@@ -95,9 +97,10 @@ def _can_rest(low: int, high: int) -> bool:
 
 
 def _steps_above(velocity: int, height: int) -> _StepRange | None:
-    """The t, negative ones too, at which `t * velocity - triangle(t - 1) >= height`.
+    """The first and last step t, which may be negative, at which a probe is at `height` or above.
 
-    That is `(2t - b)**2 <= b**2 - 8 * height`, with `b = 2 * velocity + 1`.
+    After t steps it is at `t * velocity - triangle(t - 1)`. That is at least `height` when `(2t -
+    b)**2 <= b**2 - 8 * height`, with `b = 2 * velocity + 1`.
     """
     b = 2 * velocity + 1
     if (square := b * b - 8 * height) < 0:
@@ -116,7 +119,10 @@ def _steps_within(vy: int, bottom: int, top: int) -> list[_StepRange]:
 
 
 class _HorizontalShots:
-    """The runs of the rightward vx that are ever within the columns, from fastest to slowest."""
+    """The first and last step in the target's columns for each rightward vx, fastest first.
+
+    Leftward shots use the mirrored target, with `slowest` 1 so that vx = 0 is not counted twice.
+    """
 
     def __init__(self, left: int, right: int, slowest: int) -> None:
         self.firsts: list[int] = []
@@ -132,7 +138,7 @@ class _HorizontalShots:
                 self.lasts.append(last)
 
     def count_within(self, ranges: list[_StepRange]) -> int:
-        """How many vx are within the columns at some step of these runs."""
+        """How many vx are within the columns at some step of these ranges."""
         count = counted = 0
         for first, last in ranges:
             start = bisect_left(self.lasts, first, counted)

@@ -79,6 +79,13 @@ def _line_through(cells: list[Cell], size: int) -> Line:
 
 
 class _LineSearch:
+    """Finds the most chosen cells that lie on one line.
+
+    A cell's *margin* on an axis is its distance from the nearer edge. Its *partners* are the cells
+    further in that share a line with it, and a partner's *gap* is how many steps away it lies. A
+    set of cells is an integer with one bit for each index of `cells`.
+    """
+
     def __init__(self, size: int, cells: list[Cell]) -> None:
         self.top = size - 1
         # Innermost first, so that a cell's partners are the bits below its own.
@@ -121,6 +128,7 @@ class _LineSearch:
         return found
 
     def _partners_by_gap(self, cell: Cell, axes: set[int], candidates: int) -> dict[int, int]:
+        """The cell's partners among the candidates, as a set of cells for each gap."""
         groups: dict[int, int] = {}
         while candidates:
             other = self.cells[candidates.bit_length() - 1]
@@ -128,12 +136,13 @@ class _LineSearch:
             gap = abs(other[axis] - cell[axis])
             if gap not in groups:
                 groups[gap] = self._partners(cell, axes, gap, candidates)
-            # Whatever shares that coordinate is a partner at this gap, or at none.
+            # Any cell with the same value on that axis has the same gap, so it needs no more tests.
             candidates &= ~(groups[gap] | self.holders[axis][other[axis]])
             self.budget.spend(4)
         return {gap: group for gap, group in groups.items() if group}
 
     def _partners(self, cell: Cell, axes: set[int], gap: int, found: int) -> int:
+        """The cells of `found` that on each of `axes` equal this cell, or lie `gap` further in."""
         steps = 0
         for axis in axes:
             steps += 1
@@ -145,10 +154,11 @@ class _LineSearch:
         return found
 
     def _fullest_from(self, index: int, groups: dict[int, int]) -> list[int]:
-        """The cell and its partners in the most popular direction.
+        """The cell and its partners in the direction that has the most of them.
 
-        A line has one cell a group at most. So the largest group, which can hold nearly every
-        cell, is never listed: the directions of the others are looked up in it.
+        A line has at most one cell at each gap. So the largest group, which can hold nearly every
+        cell, need not be listed: only the directions that the other groups give are looked up in
+        it.
         """
         code = self.codes[index]
         largest = max(groups, key=lambda gap: groups[gap].bit_count())
@@ -187,6 +197,7 @@ def _code(cell: Cell, size: int) -> int:
 
 
 def _members(bits: int) -> Iterator[int]:
+    """The indices of the bits that are set, highest first."""
     while bits:
         index = bits.bit_length() - 1
         yield index

@@ -1,4 +1,7 @@
-"""A run of the ladder: the lock, the seeds, and as many passes as were asked for."""
+"""Runs or resumes a ladder: locks its directory, stores the seeds, and runs the passes.
+
+The options and seeds are checked before the directory is touched, so a bad start changes nothing.
+"""
 
 import os
 import warnings
@@ -33,15 +36,15 @@ from cluehunt.system.files import locked, remove_stale_drafts
 from cluehunt.system.resources import thread_count
 
 _LOCK = ".climb.lock"
-_LEAST_FOR_MOVES = 1 << 20  # Room for all that {+1} can make of one puzzle.
+_LEAST_FOR_MOVES = 1 << 20  # Bytes: enough for all the results of {+1} on one puzzle.
 
 
 @dataclass(frozen=True)
 class ClimbResult:
-    """Counts are by number of clues, largest first."""
+    """Where a ladder stands after a run. Counts are by number of clues, largest first."""
 
     closed: bool  # Nothing waits for another pass.
-    passes: int  # Finished in this directory, ever.
+    passes: int  # Finished in this directory, by all runs together.
     floor: int
     counts: dict[int, int]  # In the files `N`: used as seeds.
     new: dict[int, int]  # In the files `N.new`.
@@ -64,8 +67,9 @@ def climb(
     """Run or resume the ladder in `directory`, until it is closed or for so many `passes`.
 
     `seeds` must be minimal. `floor` is by default the one used last, and at first 35. With
-    `compress`, new files are zstd. `on_progress` hears the step, its lines done, and their total if
-    that is known. However it is stopped, the same call goes on from the last finished part.
+    `compress`, new files are zstd. `on_progress` is called with the name of the step, its lines
+    done, and their total if that is known. However it is stopped, the same call goes on from the
+    last finished part.
     """
     run = Climb(Path(directory), floor, passes, threads, SpillArea.of(memory, tmp), scheduler)
     if seeds is not None:
@@ -74,6 +78,8 @@ def climb(
 
 
 class Climb:
+    """One run of a ladder. Seeds are added a batch at a time, so they need not fit in memory."""
+
     def __init__(
         self,
         directory: Path,
@@ -111,10 +117,12 @@ class Climb:
     def run(
         self, twins: bool, compress: bool, progress: Progress, note: Callable[[str], None]
     ) -> ClimbResult:
+        """Lock the directory and run the passes. `note` is given warnings for the user."""
         directory = self._directory
         if not self._seed_sizes and not any(map(list_for, directory.glob("*"))):
             raise InputError(f"{directory}: it holds no lists of a ladder; start one with `seeds`")
-        # Lists this long belong on the disk that was chosen for them.
+        # Spills can be as large as the lists, so by default they go to the ladder's own disk. The
+        # sets get half of the memory, and the moves the other half.
         area = SpillArea(self._area.memory // 2, self._area.tmp or str(directory))
         memory = max(area.memory, _LEAST_FOR_MOVES)
         with (
@@ -133,12 +141,13 @@ class Climb:
             cure = "to use them again, rename N to N.new"
             note(f"the seeds so far were taken down only to floor {state.floor}; {cure}")
         state.floor = self._floor
+        # The same `passes` as an interrupted run finishes that run. Otherwise the count restarts.
         if (self._passes or 0) != state.passes_asked or not state.passes_left:
             state.passes_asked = state.passes_left = self._passes or 0
         for size in sorted(self._seed_sizes):
             seeds = (keys[clue_counts(unpack(keys)) == size] for keys in self._seeds)
             lists.merge(ListName(size, NEW), [seeds])
-        self._seeds = PuzzleSet(self._area)
+        self._seeds = PuzzleSet(self._area)  # This frees the seeds' memory and spills.
         state.save(self._directory)
         for clues in lists.sizes(NEW):
             if clues < self._floor:

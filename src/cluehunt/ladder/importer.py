@@ -1,4 +1,9 @@
-"""Takes in the files that were made or changed by hand, and deletes none of them."""
+"""Takes in the files of a ladder that were made or changed by hand, and deletes none of them.
+
+A *piece* is a file whose puzzles belong in one of the lists, such as `35.doingup.part00`, or a list
+that is not in the ladder's own form. Pieces are canonicalised and merged into their lists. Each
+file is then stamped with its size and time, so it is read again only if it changes.
+"""
 
 import re
 from collections import defaultdict
@@ -31,11 +36,16 @@ _PIECE = re.compile(
     rf"{NAME_PATTERN}(?:\.zst|\.gz)?\.(?:part|original)\w*(|\.ss|\.ms)(?:\.zst|\.gz|\.xz)?",
     re.ASCII,
 )
+# These pieces hold results of {+1}: puzzles with a single solution, and those with multiple ones.
 _KIND_OF_RESULTS = {".ss": NEW, ".ms": DOING}
 
 
 def list_for(path: Path) -> ListName | None:
-    """The list that a file is, or belongs in."""
+    """The list that a file is or belongs in, or None if its name is not a ladder's.
+
+    For example, `35.doneup.part00` belongs in `35.doneup`, and its results `35.doneup.part00.ss`,
+    which have one more clue, in `36.new`.
+    """
     if not (match := _PIECE.fullmatch(path.name)):
         return name_of(path)
     clues, kind, results = int(match[1]), match[2], match[3]
@@ -43,6 +53,8 @@ def list_for(path: Path) -> ListName | None:
 
 
 class FileImporter:
+    """Checks a ladder's new and changed files, and merges the pieces into their lists."""
+
     def __init__(
         self, lists: LadderLists, threads: int | None, note: Callable[[str], None]
     ) -> None:
@@ -52,17 +64,18 @@ class FileImporter:
         self._note = note
 
     def run(self) -> None:
-        """Nothing is changed before every file has been read."""
+        """Every piece is read before any list changes, so a bad file leaves all as it was."""
         pieces = self._pieces()
         taken = {name: self._read_pieces(name, paths) for name, paths in pieces.items()}
         kept = [self._set_aside(path) for paths in pieces.values() for path in paths]
+        # The lists of finished puzzles go first, so that those puzzles leave the waiting lists.
         for name in sorted(taken, key=lambda name: name.kind in NEXT_KIND):
             self._lists.merge(name, [taken[name]])
         for path in kept:
             self._state.stamp(path, 0)
 
     def _pieces(self) -> dict[ListName, list[Path]]:
-        """The files to be merged. A list that can be used as it stands is only stamped."""
+        """The files to merge into each list. A list that is usable as it is only gets a stamp."""
         pieces, lists = defaultdict(list), self._lists.paths()
         for path in sorted(self._lists.directory.iterdir()):
             if (name := list_for(path)) is None:
@@ -76,7 +89,10 @@ class FileImporter:
         return pieces
 
     def _stamp_if_regular(self, path: Path, name: ListName) -> bool:
-        """Whether rewriting the list would keep all that it says."""
+        """Stamp the list if it can be used as it is, and return whether it can.
+
+        It cannot if any puzzle does not belong there, or if it has notes that rewriting would lose.
+        """
         file, lines, is_regular = SortedFile(str(path)), 0, True
         for keys in with_progress(file, f"checking {path.name}", self._lists.progress):
             is_regular = is_regular and self._all_belong(keys, name)
@@ -86,6 +102,7 @@ class FileImporter:
         return is_regular and file.is_plain
 
     def _all_belong(self, keys: Keys, name: ListName) -> bool:
+        """Whether the puzzles have the list's size, are canonical, and are admitted to it."""
         batch = unpack(keys)
         return (
             bool((clue_counts(batch) == name.clues).all())
@@ -95,6 +112,7 @@ class FileImporter:
         )
 
     def _admitted(self, batch: Batch, name: ListName) -> Batch:
+        """The puzzles that the list may hold. `N.new` has seeds, so it takes only minimal ones."""
         if name.kind != NEW:
             return batch
         minimal: Batch = batch[check(batch, threads=self._threads) == Verdict.MINIMAL]
@@ -120,7 +138,11 @@ class FileImporter:
             self._note(f"{path}: left out the puzzles that are not minimal: {left_out:,}")
 
     def _set_aside(self, path: Path) -> Path:
-        """A list gets the name of a piece, under which it is taken in again after a crash."""
+        """Rename a list such as `36` to `36.original`, and return the file's path from now on.
+
+        The user's file is then safe from the merge. Its new name is that of a piece, so after a
+        crash it is taken in again.
+        """
         if not name_of(path):
             return path
         names = (path.with_name(f"{path.name}.original{number or ''}") for number in count())

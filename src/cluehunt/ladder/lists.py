@@ -1,4 +1,10 @@
-"""The lists `N`, `N.new`, `N.doingup` and `N.doneup`, and the one way in which they change."""
+"""A ladder's lists: for each number of clues N, up to four sorted files.
+
+`N` has the minimal puzzles that have been used as seeds, and `N.new` those that wait to be.
+`N.doingup` has the puzzles with several solutions that wait for {+1}, and `N.doneup` those that
+have had it. A list changes only by a merge into a new file that then replaces it, so a crash leaves
+the old list or the new one. The price is that every change rewrites the whole list.
+"""
 
 from __future__ import annotations
 
@@ -15,11 +21,12 @@ from cluehunt.sets.merging import SortedKeys, count, united, without
 from cluehunt.sets.sorted_files import SortedFile
 from cluehunt.sets.spill import SpillArea
 
-# Hears what is being done, how many lines of it are done, and of how many, if that is known.
+# A callback that is given the name of a step, its lines done, and their total if that is known.
 Progress: TypeAlias = Callable[[str, int, int | None], None]
 
+# The kinds of list, each given by the ending of its files' names.
 USED, NEW, DOING, DONE = "", ".new", ".doingup", ".doneup"
-# The lists of puzzles that wait, and where each puzzle goes when its turn is over.
+# For each kind of waiting list, the kind that its puzzles move to once they have been searched.
 NEXT_KIND = {NEW: USED, DOING: DONE}
 
 NAME_PATTERN = r"([1-9]\d?|0)(|\.new|\.doingup|\.doneup)"
@@ -27,6 +34,8 @@ _LIST = re.compile(rf"{NAME_PATTERN}(?:\.zst|\.gz)?", re.ASCII)
 
 
 class ListName(NamedTuple):
+    """Which list is meant, whatever its compression: `ListName(36, NEW)` prints as `36.new`."""
+
     clues: int
     kind: str
 
@@ -35,11 +44,13 @@ class ListName(NamedTuple):
 
 
 def name_of(path: Path) -> ListName | None:
+    """The list that a file is, or None if it is not named as a list."""
     match = _LIST.fullmatch(path.name)
     return ListName(int(match[1]), match[2]) if match else None
 
 
 def with_progress(blocks: Iterable[Keys], step: str, progress: Progress) -> Iterator[Keys]:
+    """The same blocks, while `progress` is told how many lines have gone by."""
     lines = 0
     for block in blocks:
         yield block
@@ -48,7 +59,7 @@ def with_progress(blocks: Iterable[Keys], step: str, progress: Progress) -> Iter
 
 
 class LadderLists:
-    """An empty list has no file."""
+    """Reads and rewrites the lists in a ladder's directory. An empty list has no file."""
 
     def __init__(
         self,
@@ -66,7 +77,7 @@ class LadderLists:
         self._suffix = ".zst" if is_packed else ""
 
     def paths(self) -> dict[ListName, Path]:
-        """Of `36` and `36.zst`, the second."""
+        """Each list's file. If both `36` and `36.zst` exist, the compressed one is the list."""
         return {name: path for path in sorted(self.directory.iterdir()) if (name := name_of(path))}
 
     def sizes(self, kind: str) -> list[int]:
@@ -81,7 +92,11 @@ class LadderLists:
         return SortedFile(str(path)) if path else ()
 
     def merge(self, name: ListName, additions: Iterable[SortedKeys] = ()) -> None:
-        """Add to a list. One of puzzles that wait loses those whose turn is over."""
+        """Rewrite a list with the `additions` in it.
+
+        A waiting list also loses the puzzles that are finished: `36.new` those in `36`, and
+        `35.doingup` those in `35.doneup`.
+        """
         blocks = united([*additions, self.read(name)], self.area)
         if name.kind in NEXT_KIND:
             blocks = without(

@@ -1,8 +1,11 @@
-"""Runs a move over a list in parts, and keeps each part's results until they are merged.
+"""Runs a move over a long list, saving its results in parts so that a stop loses little.
 
-A part is a file for each list that it adds to, and last a file of marks: the inputs that it has
-finished. Results are true whenever they were found and merging them twice does no harm, so a
-resumed run only has to leave out the inputs that are marked.
+Rewriting a list after every batch would cost too much, so results wait in `climb.parts/` until they
+are merged. A part is one file for each list that it adds to, such as `37.new.SERIAL.zst`, and then
+a file of *marks*, such as `36.plus.SERIAL.zst`, which lists the inputs that it has finished.
+
+The marks are written last, and merging a result twice does no harm. So a resumed run only has to
+leave out the inputs that are marked, and a kill costs at most the part that was not yet saved.
 """
 
 import re
@@ -28,14 +31,17 @@ from cluehunt.sets.sorted_files import SortedFile
 from cluehunt.system.files import remove_stale_drafts, sync_directory
 
 DIRECTORY = "climb.parts"
-MOST_LINES = 2_000_000  # In and out together.
-# A part ends after a tenth of the time that its move has run, within these bounds.
+# A part is saved once it has this many lines, counting both inputs and results.
+MOST_LINES = 2_000_000
+# It is also saved once it has taken a tenth of the time that its step has run, within these bounds.
 LEAST_SECONDS, MOST_SECONDS = 2, 600
 
 _PART = re.compile(r"(\d+)(\.[a-z]+)\.\d+\.zst", re.ASCII)
 
 
 class PartRunner:
+    """Runs moves, keeps their results and marks as parts, and merges those into the lists."""
+
     def __init__(self, lists: LadderLists, executor: Executor) -> None:
         self._lists = lists
         self._executor = executor
@@ -46,10 +52,15 @@ class PartRunner:
         self._lines = 0
 
     def sizes(self, kind: str) -> list[int]:
+        """The numbers of clues for which results of this kind wait to be merged."""
         return sorted(name.clues for name in self._files() if name.kind == kind)
 
     def run(self, step: str, move: Move, inputs: Callable[[], SortedKeys], marks: ListName) -> None:
-        """Give the move every input that is not marked yet."""
+        """Give the move every input that the files of `marks` do not list as finished.
+
+        `inputs` is called for a fresh stream each time, as they are counted before they are
+        searched.
+        """
         progress, total = self._lists.progress, count(inputs())
         left = with_progress(self._unmarked(inputs(), marks), f"{step}, counting", progress)
         before = total - count(left)
@@ -73,7 +84,7 @@ class PartRunner:
             raise CluehuntError(f"{step}: {to_strings(puzzle)[0]} still waits: {move.limit}")
 
     def merge(self, name: ListName) -> None:
-        """Merge the results into the list that they are for."""
+        """Merge the waiting results into the list `name`, and delete their files."""
         self._lists.merge(name, self._read(name))
         self.drop(name)
 
@@ -82,6 +93,7 @@ class PartRunner:
             path.unlink()
 
     def clear(self) -> None:
+        """Delete every part. At the end of a pass, only marks are left."""
         for name in self._files():
             self.drop(name)
         remove_stale_drafts(self._directory)
@@ -113,7 +125,8 @@ class PartRunner:
         for name, puzzles in [*self._results.items(), (marks, self._finished)]:
             with writing(self._directory / f"{name}.{serial}.zst") as file:
                 write_keys(file, puzzles)
-        # The marks go first, so that no interruption leaves them without their results.
+        # Forget the marks before the results. Ctrl-C between these lines saves again, and must not
+        # find marks whose results are gone.
         self._finished, self._lines = self._new_set(), 0
         self._results.clear()
 

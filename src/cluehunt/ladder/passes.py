@@ -1,4 +1,12 @@
-"""One pass of the ladder. Every step can be run again without harm, which is how it resumes."""
+"""One pass of the ladder: down from the seeds to the floor, and up again one clue at a time.
+
+Going down deletes clues from the seeds in `N.new`, which fills the floor's `N.doingup`. Going up
+runs {+1} on each `N.doingup`, smallest first. Its minimal results are seeds of the next pass, and
+those with several solutions wait in the next size's `N.doingup`.
+
+Every step can be run again without harm. So a pass resumes by starting its current half again, at
+the cost of repeating some merges.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,11 +23,14 @@ from cluehunt.sets.merging import SortedKeys, without
 
 @dataclass(frozen=True)
 class PassRunner:
+    """Runs the steps of a pass in their order. `twins` says whether twins become seeds too."""
+
     lists: LadderLists
     parts: PartRunner
     twins: bool
 
     def have_work(self) -> bool:
+        """Whether a pass is unfinished or a puzzle waits for one. If not, the ladder is closed."""
         is_begun = self.lists.state.is_going_up or self.parts.sizes(NEW)
         return bool(is_begun or self._seed_sizes() or self._waiting_sizes())
 
@@ -37,7 +48,11 @@ class PassRunner:
         state.save(directory)
 
     def _go_down(self) -> None:
-        """The seeds' twins stay in their parts for now: they are seeds of the next pass."""
+        """Take the seeds down to the floor, and add them to the lists of used seeds.
+
+        Their twins are left in the parts. Merged into `N.new` now, they would be taken for seeds
+        that this pass has used.
+        """
         floor, sizes = self.lists.state.floor, self._seed_sizes()
         for clues in sizes:
             self._find_twins(clues)
@@ -62,6 +77,7 @@ class PassRunner:
         self._merge_finds()
 
     def _add_a_clue(self, clues: int) -> None:
+        """Run {+1} on the puzzles of this size that wait, and move them to `N.doneup`."""
         lists, doing, done = self.lists, ListName(clues, DOING), ListName(clues, DONE)
         if clues in self.parts.sizes(DOING):
             self.parts.merge(doing)
@@ -74,7 +90,7 @@ class PassRunner:
         if clues + 1 in self.parts.sizes(DOING):
             self.parts.merge(ListName(clues + 1, DOING))
         lists.merge(done, [lists.read(doing)])
-        lists.merge(doing)
+        lists.merge(doing)  # They are all done now, so this empties the list.
         self.parts.drop(ListName(clues, ".plus"))
 
     def _find_twins(self, clues: int) -> None:

@@ -1,4 +1,8 @@
-"""The little that a ladder's lists do not say themselves."""
+"""A ladder's `.climb.json`: what must be remembered beside the lists.
+
+That is the floor, how far the passes have come, and a *stamp* of each file's size and time. Stamps
+show which files were changed by hand, without reading lists that may have billions of lines.
+"""
 
 from __future__ import annotations
 
@@ -20,11 +24,14 @@ DEFAULT_FLOOR = 35
 
 @dataclass
 class LadderState:
+    """The contents of `.climb.json`. The fields' names are its keys, so they must not change."""
+
     version: int = VERSION
     floor: int = DEFAULT_FLOOR
-    passes: int = 0  # Finished, ever.
-    is_going_up: bool = False  # The pass has used its seeds.
-    # A run that was cut short is finished by the same command, and not begun again.
+    passes: int = 0  # Finished in this directory, by all runs together.
+    is_going_up: bool = False  # The current pass has taken its seeds down to the floor.
+    # The latest `passes`, and how many of them remain. If a run of 3 is stopped after 2, the same
+    # call runs 1 more, not 3.
     passes_asked: int = 0
     passes_left: int = 0
     # The size, time and lines of each file that has been checked or written, by name.
@@ -55,6 +62,7 @@ class LadderState:
         self.stamps[path.name] = [*_size_and_time(path), lines]
 
     def is_unchanged(self, path: Path) -> bool:
+        """Whether the file has the size and time of its stamp."""
         return self.stamps.get(path.name, [])[:2] == _size_and_time(path)
 
     def lines(self, path: Path) -> int:

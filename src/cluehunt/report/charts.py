@@ -1,4 +1,7 @@
-"""The page's charts, as SVG. No text of the user's reaches them."""
+"""Draws the page's charts with Matplotlib, as SVG.
+
+The SVG goes into the page unescaped. That is safe because no text from the user reaches a chart.
+"""
 
 # mypy: allow-untyped-calls
 
@@ -45,7 +48,7 @@ _STYLE: dict[Any, Any] = {
 
 
 def curves_chart(curves: dict[int, Curve]) -> str:
-    """One panel for each size, all over the same time."""
+    """The puzzles stored over time: one panel for each size, all with the same time axis."""
     start = min(curve[0][0] for curve in curves.values())
     end = max(start + _LEAST_SECONDS, *(curve[-1][0] for curve in curves.values()))
     with matplotlib.rc_context(_STYLE):
@@ -70,9 +73,10 @@ def _draw_curve(axes: Axes, curve: Curve, start: int, end: int, colour: str) -> 
 
 
 def graph_chart(positions: Positions, categories: list[str], links: dict[str, Indices]) -> str:
+    """A dot for each puzzle, coloured by its category, and a line for each link, by its kind."""
     low = positions.min(axis=0) - 1
     width, height = np.maximum(positions.max(axis=0) + 1 - low, (50, 1))
-    unit = 72 * _INCHES / width  # In points.
+    unit = 72 * _INCHES / width  # The room of one node, in points.
     with matplotlib.rc_context(_STYLE):
         figure = Figure((_INCHES, _INCHES * height / width))
         axes = figure.add_axes((0, 0, 1, 1))
@@ -89,6 +93,7 @@ def graph_chart(positions: Positions, categories: list[str], links: dict[str, In
 
 
 def _as_svg(figure: Figure) -> str:
+    """The `<svg>` element alone, without the XML header, so that it can stand inside HTML."""
     text = io.StringIO()
     figure.savefig(
         text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"])

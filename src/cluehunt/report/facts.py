@@ -1,4 +1,8 @@
-"""What the page shows, read in one view of the campaign. The work is bounded, whatever its size."""
+"""Reads from a campaign all that its page shows.
+
+It is read in one transaction, so the figures agree even while a hunt runs. Only so many curves,
+points and puzzles are read, as set below, so the work hardly grows with the campaign's size.
+"""
 
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -15,32 +19,36 @@ from cluehunt.campaign.trace import Ancestor, ancestor, lineage
 from cluehunt.core.batch import to_strings
 from cluehunt.hunt.status import Status, latest_plan, status_of
 
-MOST_CURVES = 4
-MOST_POINTS = 500
-MOST_DRAWN = 6
-MOST_IN_GRAPH = 3000
-MOST_STEPS = 500
+MOST_CURVES = 4  # Sizes that get a curve of finds over time.
+MOST_POINTS = 500  # Points on each curve.
+MOST_DRAWN = 6  # Puzzles that are drawn as grids.
+MOST_IN_GRAPH = 3000  # Puzzles in the graph of clusters.
+MOST_STEPS = 500  # Moves shown of each lineage.
 
 CATEGORIES = {NEW: "new", KNOWN: "known", SEED: "seed"}
 
-Curve = list[tuple[int, int]]  # Unix time, and the puzzles stored by then.
+Curve = list[tuple[int, int]]  # Each point is a Unix time, and the number stored by then.
 
 
 @dataclass(frozen=True)
 class BestPuzzle:
-    category: str
+    """One of the puzzles that the page draws, with its lineage from a seed."""
+
+    category: str  # "new", "known" or "seed".
     seed: Ancestor
-    moves: int
-    steps: list[Ancestor]  # The last ones, ending in the puzzle itself. A seed has none.
+    moves: int  # The length of the whole lineage.
+    steps: list[Ancestor]  # Its last steps, ending in the puzzle itself. A seed has none.
 
 
 @dataclass(frozen=True)
 class CampaignFacts:
+    """All that the page says about a campaign. `curves` is by number of clues, best first."""
+
     status: Status
     top_sizes: list[int]
     curves: dict[int, Curve]
     best: list[BestPuzzle]
-    top: dict[str, str]  # The puzzles of the graph, with their standings.
+    top: dict[str, str]  # The puzzles of the graph, each with its category.
 
 
 def gather(directory: Path) -> CampaignFacts:
@@ -63,7 +71,7 @@ def gather(directory: Path) -> CampaignFacts:
 def _curve(store: Store, ids: range) -> Curve:
     """Ids are in the order found, so a few evenly spaced rows give exact points of the curve."""
     ranks = np.unique(np.linspace(0, len(ids) - 1, MOST_POINTS).round().astype(int)).tolist()
-    # The clock may have been set back.
+    # A curve must not run backwards, even if the clock was set back during the hunt.
     times = np.maximum.accumulate([store.row(ids[rank]).found for rank in ranks]).tolist()
     return [(time, rank + 1) for time, rank in zip(times, ranks, strict=True)]
 

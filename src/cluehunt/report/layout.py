@@ -1,4 +1,9 @@
-"""Places for a graph's nodes: each cluster keeps its distances as well as it can, in a disc."""
+"""Chooses where the nodes of the graph of clusters are drawn.
+
+Each cluster is laid out alone, so that the distance between two nodes on the page is close to the
+number of links between them. The clusters are then packed into rows. Nothing is random, so a graph
+always gives the same picture. A cluster of n nodes takes O(n^3) time and O(n^2) memory.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,15 +13,18 @@ from cluehunt.core.batch import Indices
 Positions = NDArray[np.float64]  # Shape (n, 2). A node takes about one unit of room.
 
 _ROUNDS = 60
-_TOUCHING = 0.85
-_GAP = 1.6
-_ASPECT = 2.4
+_TOUCHING = 0.85  # Nodes that are closer than this push each other apart.
+_GAP = 1.6  # Between clusters.
+_ASPECT = 2.4  # The picture's width over its height, roughly.
 _LEAST_WIDTH = 50
 _GOLDEN_ANGLE = 2.39996
 
 
 def layout(clusters: list[Indices], links: Indices) -> Positions:
-    """The clusters, given largest first, fill rows from the top left. Links have shape (m, 2)."""
+    """The position of each node. `links` has shape (m, 2), and each cluster lists its nodes.
+
+    The clusters fill rows from the top left, tallest first.
+    """
     positions = np.zeros((sum(map(len, clusters)), 2))
     own_index = np.zeros(len(positions), np.intp)
     for nodes in clusters:
@@ -47,7 +55,11 @@ def _hops(count: int, links: Indices) -> NDArray[np.float32]:
 
 
 def _spread(hops: NDArray[np.float32]) -> Positions:
-    """Stress majorisation, from a sunflower whose heart is the most central node."""
+    """Positions for one cluster whose distances are close to `hops`, by stress majorisation.
+
+    The nodes start on a spiral like a sunflower's seeds, with the most central ones in the middle.
+    A point is the complex number x + iy.
+    """
     count = len(hops)
     if count == 1:
         return np.zeros((1, 2))
@@ -56,7 +68,7 @@ def _spread(hops: NDArray[np.float32]) -> Positions:
     for _ in range(_ROUNDS):
         pull = hops / np.maximum(np.abs(points[:, None] - points), 1e-6)
         points = (pull.sum(axis=1) * points - pull @ points) / count
-    # Lay the long side flat, and give tight clusters room.
+    # Turn the cluster so that its long axis is horizontal, and enlarge it if it is crowded.
     points *= np.exp(-0.5j * np.angle((points**2).sum()))
     points *= max(1.1, 0.55 * np.sqrt(count / np.mean(np.abs(points) ** 2)))
     for _ in range(_ROUNDS // 2):

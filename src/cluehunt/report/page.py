@@ -1,4 +1,8 @@
-"""Writing the page. Only this module of the package can be imported without the extra `report`."""
+"""Writes a campaign's page to a file.
+
+Jinja2 and Matplotlib come with the extra `report`, so the modules that need them are imported only
+when a page is written. Without the extra, the error says how to install it.
+"""
 
 import os
 from pathlib import Path

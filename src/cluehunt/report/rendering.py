@@ -1,4 +1,4 @@
-"""Fills in the page."""
+"""Fills in the template `page.html` with a campaign's facts and charts, escaping all text."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,14 +14,16 @@ from cluehunt.report.charts import COLOURS, curves_chart, graph_chart
 from cluehunt.report.facts import MOST_POINTS, CampaignFacts, gather
 from cluehunt.report.layout import layout
 
-_KINDS = ("minus:2", "twins")  # The last is drawn on top.
-_MOST_LINKS = 10_000  # Of each kind, beside one for each puzzle.
+_KINDS = ("minus:2", "twins")  # The kinds of link. The last is drawn on top.
+_MOST_LINKS = 10_000  # Drawn of each kind, besides each puzzle's first link.
 
 
 class ClusterGraph(NamedTuple):
+    """The picture of the top puzzles and their links, with the figures for its caption."""
+
     svg: str
     sizes: list[int]  # Of the clusters, the largest first.
-    left_out: int  # Links.
+    left_out: int  # How many links are not drawn.
 
 
 def render(directory: Path, threads: int | None) -> str:
@@ -56,7 +58,7 @@ def _graph(facts: CampaignFacts, threads: int | None) -> ClusterGraph:
 
 
 def _thinned(pairs: Indices) -> Indices:
-    """Evenly spaced links, and each puzzle's first, so that none seems to stand alone."""
+    """An even sample of the links, plus each puzzle's first, so that none looks isolated."""
     firsts = np.unique(pairs, return_index=True)[1] // 2
     return pairs[np.union1d(firsts, np.arange(0, len(pairs), len(pairs) // _MOST_LINKS + 1))]
 

@@ -1,4 +1,9 @@
-"""Set operations on streams. Each is lazy, and holds a few blocks for each list that it reads."""
+"""Union, intersection and difference of streams of sorted keys.
+
+The kernel merges one block of each stream at a time, and reports how far it got in both. Nothing is
+read until the result is iterated, so operations can be chained. Merging two streams takes time
+linear in their keys, and memory for a few blocks.
+"""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,15 +16,20 @@ from cluehunt.core.batch import Batch, Keys, as_keys, join, unpack
 from cluehunt.sets.spill import Spill, SpillArea
 from cluehunt.system.variant import kernel
 
-# Blocks of keys, each key greater than the one before.
+# A set as blocks of keys. Each key is greater than the one before it, from block to block too.
 SortedKeys: TypeAlias = Iterable[Keys]
 
-# The kernel's bits for where a key is found.
+# These bits tell the kernel's merge which keys to keep: those only in the left list, those in both,
+# and those only in the right.
 _LEFT, _BOTH, _RIGHT = 1, 2, 4
 
 
 def united(lists: Iterable[SortedKeys], area: SpillArea) -> Iterator[Keys]:
-    """The union. More lists than may be open at once are merged in rounds, through spills."""
+    """The keys that are in any list.
+
+    Only `area.fan_in` lists are read at once. If there are more, groups of them are first merged
+    into spills until few enough are left.
+    """
     waiting = deque(lists)
     while (excess := len(waiting) - area.fan_in) > 0:
         group = [waiting.popleft() for _ in range(min(excess + 1, area.fan_in))]
@@ -28,6 +38,7 @@ def united(lists: Iterable[SortedKeys], area: SpillArea) -> Iterator[Keys]:
 
 
 def united_at_once(lists: Sequence[SortedKeys], area: SpillArea) -> Iterator[Keys]:
+    """The union, by a balanced tree of merges that has every list open at the same time."""
     if len(lists) < 2:
         return chain.from_iterable(lists)
     half = len(lists) // 2
@@ -36,10 +47,12 @@ def united_at_once(lists: Sequence[SortedKeys], area: SpillArea) -> Iterator[Key
 
 
 def shared(left: SortedKeys, right: SortedKeys, area: SpillArea) -> Iterator[Keys]:
+    """The keys that are in both lists."""
     return _merged(left, right, _BOTH, area)
 
 
 def without(left: SortedKeys, right: SortedKeys, area: SpillArea) -> Iterator[Keys]:
+    """The keys of `left` that are not in `right`."""
     return _merged(left, right, _LEFT, area)
 
 
@@ -48,18 +61,19 @@ def count(blocks: Iterable[Keys]) -> int:
 
 
 def gathered(blocks: Iterable[Keys]) -> Batch:
+    """All the keys, unpacked into one batch of puzzles in memory."""
     return join(map(unpack, blocks))
 
 
 def cut(blocks: Iterable[Keys], size: int) -> Iterator[Keys]:
-    """The same keys, in blocks of 1 to `size`."""
+    """The same keys, in blocks that hold at most `size` and are never empty."""
     for block in blocks:
         for start in range(0, len(block), size):
             yield block[start : start + size]
 
 
 class SortedSpill:
-    """A sorted list, put on disk to be read any number of times."""
+    """A stream of sorted keys, written to a temporary file so that it can be read many times."""
 
     def __init__(self, blocks: SortedKeys, area: SpillArea) -> None:
         self._spill = Spill(area, (block.tobytes() for block in cut(blocks, area.block_keys)))
@@ -77,7 +91,8 @@ def _merged(left: SortedKeys, right: SortedKeys, keep: int, area: SpillArea) -> 
             yield as_keys(kept)
         a = a[a_used:] if a_used < len(a) else next(lefts, None)
         b = b[b_used:] if b_used < len(b) else next(rights, None)
-    # The rest is read even if it is not kept: a line out of order there could hide a match.
+    # One list has ended. The rest of the other is read even if none of it is kept, because reading
+    # checks a file's order, and a line that is out of order there could be a match that we missed.
     for first, rest, side in ((a, lefts, _LEFT), (b, rights, _RIGHT)):
         if first is not None:
             yield from (block for block in chain([first], rest) if keep & side)

@@ -1,4 +1,9 @@
-"""Union, intersection and difference, up to morphs."""
+"""Union, intersection and difference of puzzle lists, where morphs count as one puzzle.
+
+Each list is put into subcanon form and sorted in a `PuzzleSet`, and the sorted streams are merged.
+Canonicalising takes most of the time, so files that are promised to be sorted and canonical already
+skip it and are streamed.
+"""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -15,8 +20,9 @@ from cluehunt.sets.sorted_files import SortedFile
 from cluehunt.sets.spill import Directory, SpillArea
 from cluehunt.system.resources import thread_count
 
-# Puzzles, or a file. A string is a puzzle, so a file is named by a `Path`.
+# What callers give as a list: puzzles, or a file. A string is a puzzle, so a file needs a `Path`.
 PuzzleList: TypeAlias = Puzzles | os.PathLike[str]
+# The same once it is checked: a batch, or the name of a file, with "-" for standard input.
 Source: TypeAlias = Batch | str
 
 _CANONICALISED_AT_ONCE = 1 << 16
@@ -67,12 +73,14 @@ def _sources(*lists: PuzzleList) -> list[Source]:
 
 
 def canonical_keys(batch: Batch, threads: int | None) -> Keys:
-    """For a batch that is known to have no clashes."""
+    """The keys of the puzzles' subcanon forms. The caller must have ruled out clashing clues."""
     return pack(forms_of(batch, "subcanon", threads))
 
 
 @dataclass(frozen=True)
 class SetOperations:
+    """The three operations, with the options that they share. Each gives a sorted stream."""
+
     area: SpillArea
     threads: int | None = None
     canonical: bool = False  # The files are promised to be sorted and in subcanon form.
@@ -80,7 +88,7 @@ class SetOperations:
     skip_bad: bool = False
 
     def __post_init__(self) -> None:
-        thread_count(self.threads)
+        thread_count(self.threads)  # This refuses a bad number before anything is read.
 
     def union(self, sources: Sequence[Source]) -> Iterator[Keys]:
         _check_stdin_once(sources)

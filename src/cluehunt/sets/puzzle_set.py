@@ -1,4 +1,10 @@
-"""A set that grows, in bounded memory."""
+"""A set of puzzles that can grow past the memory that it is given.
+
+This is an external merge sort. New keys are sorted into short lists in memory. When those fill the
+memory they are merged into one *run* on disk, and runs are merged in turn so that few stay open.
+Each key is moved O(log n) times. A key may be in several lists until they are merged, so the set's
+size is known only by reading it.
+"""
 
 from collections.abc import Iterable, Iterator
 
@@ -9,15 +15,18 @@ from cluehunt.sets.merging import SortedKeys, SortedSpill, count, cut, united_at
 from cluehunt.sets.spill import SpillArea
 from cluehunt.system.variant import kernel
 
-# Neither a sort nor a merge of this many keys holds up Ctrl-C.
+# The most keys in one sort, and in one merged list in memory. Ctrl-C is not heard during a call of
+# the kernel or NumPy, and these bounds keep each call short.
 _LONGEST_SORT = 1 << 15
 _LONGEST_HELD = 1 << 21
 
 
 class PuzzleSet:
-    """Collects keys as they are, so they should be canonical. Iterating gives them sorted.
+    """A growing set of keys. Iterating gives them sorted, each once.
 
-    Every change is made in one step, so that Ctrl-C or a full disk leaves a whole set.
+    It does not canonicalise, so morphs count as one only if the caller gives canonical keys. A list
+    is replaced only when its successor is complete, so Ctrl-C or a full disk loses no key that it
+    held.
     """
 
     def __init__(self, area: SpillArea, blocks: Iterable[Keys] = ()) -> None:
@@ -42,7 +51,8 @@ class PuzzleSet:
 
     def _hold(self, keys: Keys) -> None:
         held = self._held.copy()
-        # Merging only lists of like length keeps them few, and moves each key only log n times.
+        # Merge only with lists that are less than twice as long. Like the carries of a binary
+        # counter, that keeps the lists few and moves each key only O(log n) times.
         while (
             held
             and len(held[-1]) < 2 * len(keys)
@@ -52,6 +62,7 @@ class PuzzleSet:
         self._held = [*held, keys]
 
     def _spill(self) -> None:
+        """Move the held keys to a run, and merge any `fan_in` runs that have had as many merges."""
         area = self._area
         self._runs.append(
             (0, SortedSpill(united_at_once([[keys] for keys in self._held], area), area))

@@ -1,4 +1,9 @@
-"""Files that are taken to be in subcanon form. Their order is checked, and nothing else."""
+"""Streams a file that is promised to be sorted and in subcanon form.
+
+The kernel turns plain lines (`puzzle`, or `puzzle TAB clues`) straight into keys. From the first
+block that holds anything else, the slower general reader takes over. The order is checked, but the
+form is not, since that would cost as much as canonicalising.
+"""
 
 from collections.abc import Callable, Iterator
 from itertools import chain
@@ -13,7 +18,7 @@ from cluehunt.system.variant import kernel
 
 
 class SortedFile:
-    """Iterating reads it. A repeated line counts once."""
+    """A sorted file as a stream of keys. Each iteration reads it. Repeated lines count once."""
 
     def __init__(
         self, path: str, note: Callable[[str], None] | None = None, skip_bad: bool = False
@@ -37,7 +42,8 @@ class SortedFile:
             keys = as_keys(kernel().read_lines(np.frombuffer(block, np.uint8)))
             if not len(keys):
                 self.is_plain = False
-                # With the line before, lest the rest be taken for a text without any puzzle.
+                # The general reader refuses a text with no puzzle, and the rest may be only a
+                # comment. So it also gets the last plain line, which is then dropped as a repeat.
                 rest = chain(before, [(first, block)], blocks)
                 for chunk in read_blocks(name, rest, note=self._note, skip_bad=self._skip_bad):
                     yield pack(chunk.puzzles), chunk.lines
@@ -47,7 +53,10 @@ class SortedFile:
 
 
 def _checked_distinct(keys: Keys, last: bytes, name: str, lines: range | Indices) -> Keys:
-    """The keys, less those that repeat the one before. `last` came before the first."""
+    """The keys without repeats. A key that is out of order is an error that names its line.
+
+    `last` is the final key of the block before, and `lines` has the line number of each key.
+    """
     if keys[0].tobytes() > last and kernel().count_ascending(keys.view(np.uint8)) == len(keys):
         return keys
     kept = np.flatnonzero(np.append(keys[0].tobytes() != last, keys[1:] != keys[:-1]))

@@ -1,4 +1,8 @@
-"""The memory that a set may use, and the disk that it spills to."""
+"""How much memory a set may use, and the temporary files that take the rest.
+
+A `SpillArea` turns one memory limit into the sizes that sorting and merging use. A `Spill` is one
+temporary file. It uses the fastest level of zstd, which spends a little CPU time to save disk.
+"""
 
 from __future__ import annotations
 
@@ -14,35 +18,39 @@ from cluehunt.system.resources import memory_limit
 
 Directory: TypeAlias = str | os.PathLike[str]
 
-# Less would save nothing beside Python itself, and cost a file for every few lines.
+# A smaller limit is treated as this one. It would save nothing next to Python's own memory, and
+# would make a file for every few lines.
 LEAST_MEMORY = 1 << 16
 _OPEN_LIST_BYTES = 16 << 20  # What reading one compressed file may take.
-_SIZE_BYTES = 8
+_SIZE_BYTES = 8  # In a spill file, each compressed record follows its length.
 
 
 @dataclass(frozen=True)
 class SpillArea:
+    """A limit on memory, in bytes, and the directory to spill to. None means the system's."""
+
     memory: int
     tmp: str | None
 
     @classmethod
     def of(cls, memory: int | None, tmp: Directory | None = None) -> SpillArea:
+        """The area for a user's `memory` and `tmp`, which are checked here."""
         if tmp is not None and not (os.path.isdir(tmp) and os.access(tmp, os.W_OK)):  # noqa: PTH112
             raise InputError(f"{tmp}: not a directory that can be written; name another for `tmp`")
         return cls(memory_limit(memory), None if tmp is None else os.fspath(tmp))
 
     def share(self, parts: int) -> SpillArea:
-        """One of so many equal parts."""
+        """An area with the same directory, and the memory divided by `parts`."""
         return replace(self, memory=self.memory // parts)
 
     @property
     def most_keys(self) -> int:
-        """How many may be held. The other half of the memory is for sorting and merging them."""
+        """How many keys a set may hold. They fill half the memory; sorting needs the rest."""
         return max(self.memory, LEAST_MEMORY) // KEY_BYTES // 2
 
     @property
     def block_keys(self) -> int:
-        """How many keys a merge takes from each list at a time. The most still fit a cache."""
+        """How many keys a merge takes from each list at a time: few enough for the CPU's cache."""
         return min(max(self.most_keys // 256, 128), 4096)
 
     @property
@@ -52,9 +60,10 @@ class SpillArea:
 
 
 class Spill:
-    """Records, compressed, to be read in order; those past the first `held` bytes go to disk.
+    """A sequence of byte strings that is kept compressed, and can be read in order many times.
 
-    The file has no name, so the system takes it back however the process ends.
+    The first `held` compressed bytes stay in memory, so a small spill never touches the disk. The
+    file has no name, so the system frees it however the process ends.
     """
 
     def __init__(self, area: SpillArea, records: Iterable[bytes] = (), *, held: int = 0) -> None:
