@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from cluehunt._kernel import CancelToken
 from cluehunt.clusters.components import Pairs
+from cluehunt.clusters.groups import pairs_within_groups
 from cluehunt.core.batch import Batch
 from cluehunt.system.parallel import map_parts
 from cluehunt.system.variant import kernel
@@ -64,7 +65,7 @@ class Candidates:
             keys.sort()
             # A puzzle with symmetries has some keys many times.
             keys = keys[np.concatenate([keys[:1] == keys[:1], keys[1:] != keys[:-1]])]
-            yield from _within_runs(keys, bits)
+            yield from pairs_within_groups(keys, bits)
 
     def _keys(self, bits: int, part: int, passes: int) -> Iterator[NDArray[np.uint64]]:
         step = max(1, _MOST_AT_A_TIME // self._subsets_each())
@@ -78,15 +79,3 @@ class Candidates:
         for done, keys in enumerate(map_parts(work, starts, self.threads)):
             self.on_progress((part + done / len(starts)) / passes)
             yield keys
-
-
-def _within_runs(keys: NDArray[np.uint64], bits: int) -> Iterator[Pairs]:
-    """The indices in the low `bits` of sorted keys whose other bits agree; neighbours first."""
-    mask = (1 << bits) - 1
-    starts, gap = np.flatnonzero(keys[1:] ^ keys[:-1] <= mask), 1
-    while len(starts):
-        codes = np.unique((keys[starts] & mask) << bits | keys[starts + gap] & mask)
-        yield np.column_stack([codes >> bits, codes & mask]).astype(np.intp)
-        gap += 1
-        starts = starts[starts + gap < len(keys)]
-        starts = starts[keys[starts] ^ keys[starts + gap] <= mask]

@@ -12,6 +12,7 @@ from cluehunt._kernel import CancelToken
 from cluehunt.clusters.candidates import Candidates
 from cluehunt.clusters.components import Components, Pairs
 from cluehunt.clusters.distances import align
+from cluehunt.clusters.groups import pairs_within_groups
 from cluehunt.core.batch import Batch, Indices, clue_counts, empty_batch, join, pack
 from cluehunt.core.solving import solve
 from cluehunt.core.symmetry import canon, canon_codes, subcanon
@@ -106,7 +107,7 @@ class Linker:
 
     def _twins(self) -> tuple[Pairs, Batch]:
         """Twins have the same solution in their blank cells, so one transform aligns the two."""
-        pairs = _cliques(self._twin_classes)
+        pairs = _every_pair(self._twin_classes)
         a, b = (canon_codes(self._rests[side], "subcanon", self.threads) for side in pairs.T)
         twins = apply_codes(apply_codes(self.puzzles[pairs[:, 1]], b), inverse_codes(a))
         return pairs, twins * (twins != self.puzzles[pairs[:, 0]])
@@ -163,11 +164,8 @@ def _stars(classes: Indices) -> Pairs:
     return np.column_stack([classes[later], later])
 
 
-def _cliques(classes: Indices) -> Pairs:
-    order = np.argsort(classes, kind="stable")
-    parts, starts, gap = [np.empty((0, 2), np.intp)], np.arange(len(order)), 1
-    while len(starts := starts[starts + gap < len(order)]):
-        starts = starts[classes[order[starts]] == classes[order[starts + gap]]]
-        parts.append(np.column_stack([order[starts], order[starts + gap]]))
-        gap += 1
-    return np.concatenate(parts)
+def _every_pair(classes: Indices) -> Pairs:
+    """Every two rows that are in the same class."""
+    bits = len(classes).bit_length()
+    entries = np.sort(classes << bits | np.arange(len(classes))).astype(np.uint64)
+    return np.concatenate([np.empty((0, 2), np.intp), *pairs_within_groups(entries, bits)])
