@@ -58,12 +58,15 @@ def canon(
     threads = resources.threads
 
     def columns(batch: Batch) -> list[Column]:
-        forms = symmetry.forms_of(batch, form, threads)
+        if transform:
+            forms, codes = symmetry.forms_and_codes(batch, form, threads)
+        else:
+            forms = symmetry.forms_of(batch, form, threads)
         fields = [_PATTERN_MARKS[forms] if form == "pattern" else characters(forms)]
         if automorphisms:
             fields.append(words(symmetry.automorphisms(batch, threads=threads).tolist()))
         if transform:
-            fields.append(words(transforms.code_texts(symmetry.canon_codes(batch, form, threads))))
+            fields.append(words(transforms.code_texts(codes)))
         return fields
 
     print_lines(inputs, output, columns)

@@ -5,6 +5,7 @@ from functools import partial
 
 import click
 import numpy as np
+from numpy.typing import NDArray
 
 from cluehunt.cli.line_output import SLOW, Tags, print_lines, print_text, repeated_tag
 from cluehunt.cli.messages import say
@@ -46,7 +47,7 @@ def check(
     def columns(batch: Batch) -> list[Column]:
         verdicts = solving.check(batch, threads=resources.threads)
         np.add.at(tally, verdicts, 1)
-        proofs = _proof_columns(batch) if explain else []
+        proofs = _proof_columns(batch, verdicts) if explain else []
         return [characters(batch), clue_column(batch), _VERDICTS[verdicts], *proofs]
 
     print_lines(inputs, output, columns, allow_clashes=True, at_a_time=SLOW if explain else 8192)
@@ -55,8 +56,8 @@ def check(
         raise click.exceptions.Exit(1)
 
 
-def _proof_columns(batch: Batch) -> list[Column]:
-    explanations = solving.explain(batch)
+def _proof_columns(batch: Batch, verdicts: NDArray[np.uint8]) -> list[Column]:
+    explanations = solving.explain_solvable(batch, verdicts != Verdict.UNSOLVABLE)
     spare = [",".join(map(cell_name, one.spare)) for one in explanations]
     needed = [
         ",".join(f"{cell_name(cell)}={grid}" for cell, grid in one.witnesses.items())
@@ -108,14 +109,16 @@ def solve(
 
 def _every_solution(limit: int | None, batch: Batch, tags: Tags) -> Iterator[bytes]:
     for index, puzzle in enumerate(batch[:, None]):
-        printed = 0
-        for grids in solving.solution_batches(puzzle, limit):
-            printed += len(grids)
+        found = 0
+        # One solution more than the limit tells whether the limit left any out.
+        for listed in solving.solution_batches(puzzle, limit and limit + 1):
+            grids = listed[: limit and limit - found]
+            found += len(listed)
             columns = [characters(puzzle).repeat(len(grids), axis=0), characters(grids)]
             yield join_columns(columns, repeated_tag(tags, index, len(grids)))
-        if not printed:
+        if not found:
             yield join_columns([characters(puzzle), words(["none"])], repeated_tag(tags, index, 1))
-        elif printed == limit and solving.count_solutions(puzzle, limit=limit + 1)[0] > limit:
+        elif limit and found > limit:
             say(f"cluehunt: {to_strings(puzzle)[0]} has more than these {limit:,} solutions")
 
 

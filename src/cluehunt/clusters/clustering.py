@@ -7,8 +7,8 @@ import numpy as np
 
 from cluehunt.clusters.components import Components
 from cluehunt.clusters.links import Linker, Links, checked_kind, needs_unique
-from cluehunt.core.batch import Batch, Indices, Puzzles, as_batch, first_of_each
-from cluehunt.core.solving import require_unique
+from cluehunt.core.batch import Batch, Indices, Puzzles, as_batch, empty_batch, pack
+from cluehunt.core.solving import require_one_each, solve
 from cluehunt.core.symmetry import canon
 from cluehunt.core.unavoidable import USUAL_SIZE, check_size
 from cluehunt.errors import InputError
@@ -50,12 +50,10 @@ def cluster(
     kinds = checked_kinds(by)
     bridges = None if bridges is None else checked_kind(bridges)
     check_size(max_size)
-    batch = as_batch(puzzles)
-    if kind := next(filter(needs_unique, [*kinds, bridges or ""]), None):
-        require_unique(batch, f"a puzzle linked by {kind}", threads)
-    batch = canon(batch, threads=threads)
-    batch = batch[first_of_each(batch)]
-    linker = Linker(batch, max_size, threads, memory_limit(memory), on_progress or _ignore)
+    batch, solutions = _distinct_puzzles(as_batch(puzzles), [*kinds, bridges or ""], threads)
+    linker = Linker(
+        batch, solutions, max_size, threads, memory_limit(memory), on_progress or _ignore
+    )
     components = Components(len(batch))
     found = [linker.all_links(kind) for kind in kinds] if links else []
     for one in found:
@@ -71,6 +69,19 @@ def checked_kinds(by: str | Iterable[str]) -> list[str]:
     if not kinds:
         raise InputError("name at least one kind of link")
     return list(kinds)
+
+
+def _distinct_puzzles(batch: Batch, kinds: list[str], threads: int | None) -> tuple[Batch, Batch]:
+    """The distinct subcanon forms, sorted, and their solutions if a kind of link needs them."""
+    forms = canon(batch, threads=threads)
+    _, first, form_of_input = np.unique(pack(forms), return_index=True, return_inverse=True)
+    forms = forms[first]
+    if not (kind := next(filter(needs_unique, kinds), None)):
+        return forms, empty_batch()
+    solutions, counts = solve(forms, threads=threads)
+    # In the order of the input, so that an error names the first line at fault.
+    require_one_each(counts[form_of_input], f"a puzzle linked by {kind}")
+    return forms, solutions
 
 
 def _numbered(roots: Indices) -> tuple[Indices, Indices]:

@@ -14,7 +14,6 @@ from cluehunt.clusters.components import Components, Pairs
 from cluehunt.clusters.distances import align
 from cluehunt.clusters.groups import pairs_within_groups
 from cluehunt.core.batch import Batch, Indices, clue_counts, empty_batch, join, pack
-from cluehunt.core.solving import solve
 from cluehunt.core.symmetry import canon, canon_codes, subcanon
 from cluehunt.core.transforms import apply_codes, inverse_codes
 from cluehunt.errors import InputError
@@ -56,6 +55,7 @@ class Linker:
     """Finds links in a list that is sorted, in subcanon form and without duplicates."""
 
     puzzles: Batch
+    solutions: Batch  # Of each puzzle; it may be empty unless a kind `needs_unique`.
     max_size: int
     threads: int | None
     memory: int
@@ -108,7 +108,8 @@ class Linker:
     def _twins(self) -> tuple[Pairs, Batch]:
         """Twins have the same solution in their blank cells, so one transform aligns the two."""
         pairs = _every_pair(self._twin_classes)
-        a, b = (canon_codes(self._rests[side], "subcanon", self.threads) for side in pairs.T)
+        rests = self.solutions - self.puzzles
+        a, b = (canon_codes(rests[side], "subcanon", self.threads) for side in pairs.T)
         twins = apply_codes(apply_codes(self.puzzles[pairs[:, 1]], b), inverse_codes(a))
         return pairs, twins * (twins != self.puzzles[pairs[:, 0]])
 
@@ -133,7 +134,7 @@ class Linker:
         return np.column_stack([origins, places])[listed], refilled[listed]
 
     def _minlex_grids(self) -> Batch:
-        return canon(self._rests + self.puzzles, "minlex", threads=self.threads)
+        return canon(self.solutions, "minlex", threads=self.threads)
 
     @cached_property
     def _keys(self) -> np.ndarray:
@@ -144,13 +145,8 @@ class Linker:
         return canon(self.puzzles, "pattern", threads=self.threads)
 
     @cached_property
-    def _rests(self) -> Batch:
-        """Each solution, less its puzzle."""
-        return solve(self.puzzles, threads=self.threads).grids - self.puzzles
-
-    @cached_property
     def _twin_classes(self) -> Indices:
-        return _classes(canon(self._rests, threads=self.threads))
+        return _classes(canon(self.solutions - self.puzzles, threads=self.threads))
 
 
 def _classes(batch: Batch) -> Indices:

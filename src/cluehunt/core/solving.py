@@ -63,10 +63,14 @@ def check(puzzles: Puzzles, *, threads: int | None = None) -> NDArray[np.uint8]:
 def explain(puzzles: Puzzles) -> list[Explanation]:
     """Each puzzle's spare clues, and the proof that the others are needed."""
     batch = as_batch(puzzles, allow_clashes=True)
-    solvable = count_solutions(batch, limit=1)
+    return explain_solvable(batch, count_solutions(batch, limit=1) > 0)
+
+
+def explain_solvable(batch: Batch, solvable: NDArray[np.bool_]) -> list[Explanation]:
+    """As `explain`, for a caller that knows already which puzzles have a solution."""
     return [
-        _explained(puzzle) if count else Explanation([], {})
-        for puzzle, count in zip(batch[:, None], solvable, strict=True)
+        _explained(puzzle) if has_solution else Explanation([], {})
+        for puzzle, has_solution in zip(batch[:, None], solvable, strict=True)
     ]
 
 
@@ -98,18 +102,22 @@ def list_solutions(
 
 
 def solution_batches(puzzle: Batch, limit: int | None) -> Iterator[Batch]:
-    """The solutions of a batch of one, in bounded memory however many there are."""
-    left, waiting = _checked_limit(limit), [puzzle]
+    """The solutions of a batch of one, in bounded memory however many there are.
+
+    The kernel cannot resume a listing. So a puzzle with too many solutions for one batch is split
+    into nine cases, one for each digit in its first blank cell.
+    """
+    left = _checked_limit(limit)
+    grids = list_solutions(puzzle, min(left, _SOLUTIONS_AT_A_TIME))
+    waiting = _cases(puzzle) if len(grids) == _SOLUTIONS_AT_A_TIME < left else []
+    if len(grids) and not waiting:
+        yield grids
     while waiting and left:
-        puzzle = waiting.pop()
-        if (
-            count_solutions(puzzle, limit=min(left, _SOLUTIONS_AT_A_TIME))[0]
-            == _SOLUTIONS_AT_A_TIME
-        ):
-            cases = puzzle.repeat(9, axis=0)
-            cases[:, puzzle.argmin()] = range(9, 0, -1)
-            waiting.extend(cases[:, None])
-        elif len(grids := list_solutions(puzzle, left)):
+        case = waiting.pop()
+        # A case is likely to be too large as well, and counting tells that sooner than listing.
+        if left > _SOLUTIONS_AT_A_TIME == count_solutions(case, limit=_SOLUTIONS_AT_A_TIME)[0]:
+            waiting += _cases(case)
+        elif len(grids := list_solutions(case, left)):
             left -= len(grids)
             yield grids
 
@@ -129,12 +137,12 @@ def depth(puzzles: Puzzles, *, threads: int | None = None) -> NDArray[np.int8]:
 
 def unique_solutions(batch: Batch, purpose: str, threads: int | None) -> Batch:
     grids, counts = solve(batch, threads=threads)
-    _require_one_each(counts, purpose)
+    require_one_each(counts, purpose)
     return grids
 
 
 def require_unique(batch: Batch, purpose: str, threads: int | None = None) -> None:
-    _require_one_each(count_solutions(batch, limit=2, threads=threads), purpose)
+    require_one_each(count_solutions(batch, limit=2, threads=threads), purpose)
 
 
 def require_minimal(batch: Batch, purpose: str, threads: int | None = None) -> None:
@@ -144,10 +152,17 @@ def require_minimal(batch: Batch, purpose: str, threads: int | None = None) -> N
         raise PuzzleError(index, f"{fault}, but {purpose} must be minimal; take it out")
 
 
-def _require_one_each(counts: NDArray[np.integer], purpose: str) -> None:
+def require_one_each(counts: NDArray[np.integer], purpose: str) -> None:
     for index in np.flatnonzero(counts != 1)[:1].tolist():
         fault = _FAULTS[Verdict.MULTIPLE if counts[index] else Verdict.UNSOLVABLE]
         raise PuzzleError(index, f"{fault}, but {purpose} must be unique; take it out")
+
+
+def _cases(puzzle: Batch) -> list[Batch]:
+    """The puzzle with each digit in its first blank cell, from 9 down, to be taken from the end."""
+    cases = puzzle.repeat(9, axis=0)
+    cases[:, puzzle.argmin()] = range(9, 0, -1)
+    return list(cases[:, None])
 
 
 def _explained(puzzle: Batch) -> Explanation:

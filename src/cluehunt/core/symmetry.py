@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from cluehunt._kernel import CancelToken
 from cluehunt.core.batch import Batch, Puzzles, as_batch
 from cluehunt.core.solving import require_unique
-from cluehunt.core.transforms import Codes, Transform, from_codes
+from cluehunt.core.transforms import Codes, Transform, apply_codes, from_codes
 from cluehunt.errors import InputError
 from cluehunt.system.parallel import map_slices
 from cluehunt.system.variant import kernel
@@ -44,6 +44,15 @@ def forms_of(batch: Batch, form: str, threads: int | None) -> Batch:
 def canon_codes(batch: Batch, form: str, threads: int | None) -> Codes:
     number = _form_number(batch, form, threads)
     return map_slices(lambda part, stop: kernel().transforms(part, stop, number), batch, threads)
+
+
+def forms_and_codes(batch: Batch, form: str, threads: int | None) -> tuple[Batch, Codes]:
+    """Each puzzle's form, and the transform that leads to it."""
+    codes = canon_codes(batch, form, threads)
+    # The solution form would solve each puzzle again. The kernel finds any other form sooner than
+    # NumPy applies a transform.
+    forms = apply_codes(batch, codes) if form == "solution" else forms_of(batch, form, threads)
+    return forms, codes
 
 
 def subcanon(batch: Batch, cancel: CancelToken) -> Batch:
