@@ -9,9 +9,9 @@ from cluehunt import InputError, campaign_status, export_campaign, run_hunt
 from cluehunt.campaign.directory import reading
 from cluehunt.campaign.store import Size
 from cluehunt.core.batch import clue_counts, to_strings
+from cluehunt.core.random_puzzles import random_minimal
 from cluehunt.hunt.plan import Plan, Step
 from cluehunt.hunt.policy import Scheduler
-from cluehunt.hunt.seeds import random_minimal
 from cluehunt.objectives.size import HIGH, LOW
 from helpers import SEEDS, SPARSE, lines
 

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from cluehunt.campaign import audit, checker
 from cluehunt.campaign.directory import reading
-from cluehunt.campaign.ranking import ranked_counts, top_sizes
 from cluehunt.campaign.schema import DamagedError
+from cluehunt.campaign.scores import ranked_counts, top_sizes
 from cluehunt.campaign.store import ids_of_size
 from cluehunt.errors import CluehuntError
 from cluehunt.system.parallel import map_parts

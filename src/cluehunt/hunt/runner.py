@@ -20,13 +20,13 @@ from cluehunt.compute.driver import Driver, Report, Task
 from cluehunt.compute.executor import Executor
 from cluehunt.compute.selection import executor_for
 from cluehunt.core.batch import Puzzles, as_batch, checked_clues, clue_counts, empty_batch, unpack
+from cluehunt.core.random_puzzles import default_seeds
 from cluehunt.core.solving import require_minimal
 from cluehunt.core.symmetry import canon
 from cluehunt.errors import CampaignError, InputError
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.policy import Scheduler
 from cluehunt.hunt.records import keep_records
-from cluehunt.hunt.seeds import default_seeds
 from cluehunt.hunt.status import Status, status_of, stored_goal
 from cluehunt.objectives.size import Goal, named_goal
 from cluehunt.puzzle import Puzzle

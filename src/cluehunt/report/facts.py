@@ -12,8 +12,8 @@ import numpy as np
 
 from cluehunt.campaign.directory import reading
 from cluehunt.campaign.frontier import Queues
-from cluehunt.campaign.ranking import ranked_counts, top_sizes
 from cluehunt.campaign.schema import KNOWN, NEW, SEED
+from cluehunt.campaign.scores import ranked_counts, top_sizes
 from cluehunt.campaign.store import Row, Store, ids_of_size, unpacked
 from cluehunt.campaign.trace import Ancestor, ancestor, lineage
 from cluehunt.core.batch import to_strings
