@@ -14,8 +14,11 @@ import numpy as np
 
 import cluehunt
 from cluehunt.campaign.directory import writing
-from cluehunt.campaign.store import Store, Work, ids_of_size
+from cluehunt.campaign.frontier import NewestFirst
+from cluehunt.campaign.schema import ids_of_size
+from cluehunt.campaign.store import Store, Work
 from cluehunt.core.batch import Batch
+from cluehunt.moves.table import Step
 from timing import CLUEHUNT, Targets, median_of, timed
 
 # The same work in both campaigns: cheap moves, which give the store the most to do.
@@ -34,8 +37,10 @@ def filler(models: Batch, count: int, rng: np.random.Generator) -> Batch:
 
 def commit(store: Store, puzzles: Batch) -> int:
     parent = np.array(ids_of_size(39, 1))
-    work = Work("near:9", 39, FILLER_CLUES, parent, 0.0, puzzles, parent.repeat(len(puzzles)))
+    parents, scores = parent.repeat(len(puzzles)), np.full(len(puzzles), FILLER_CLUES)
+    work = Work(Step("near:9", 39), 1, 0.0, puzzles, parents, scores)
     with store.transaction():
+        NewestFirst(store).finish(work.step, parent, FILLER_CLUES)
         return len(store.add_work(work))
 
 

@@ -10,24 +10,27 @@ from random import Random
 import numpy as np
 
 import cluehunt
-from cluehunt.campaign import schema
-from cluehunt.campaign.store import Size, Store
+from cluehunt.campaign.connection import create
+from cluehunt.campaign.scores import score_book
+from cluehunt.campaign.store import Counts, Store
 from cluehunt.compute.threads import ThreadExecutor
 from cluehunt.core.batch import Batch
-from cluehunt.hunt.plan import Plan, Step
-from cluehunt.hunt.policy import Scheduler
-from cluehunt.hunt.runner import _Hunt
-from cluehunt.objectives.size import HIGH
+from cluehunt.hunt.plan import Plan
+from cluehunt.hunt.policy import YieldPolicy
+from cluehunt.hunt.queues import Queues
+from cluehunt.hunt.runner import Hunt
+from cluehunt.moves.table import Step
+from cluehunt.objectives.size import High
 from replay import OutOfTime, Replay
 from timing import with_lists
 
 
-class Fixed(Scheduler):
+class Fixed(YieldPolicy):
     """The first queue that is not empty, in an order that was tuned on the 175."""
 
     ORDER = "39:twins 38:twins 39:2 38:1 39:3 38:2 37:twins 37:1 38:3 37:2 39:4"
 
-    def choose(self, waiting: Sequence[Step], sizes: Mapping[int, Size]) -> Step:
+    def choose(self, waiting: Sequence[Step], sizes: Mapping[int, Counts]) -> Step:
         places = {name: place for place, name in enumerate(self.ORDER.split())}
         return min(waiting, key=lambda step: places.get(str(step), len(places)))
 
@@ -38,30 +41,30 @@ class Untuned(Fixed):
     ORDER = "39:twins 38:twins 37:twins 39:2 38:1 39:3 38:2 37:1 39:4 38:3 37:2"
 
 
-class TopOnly(Scheduler):
+class TopOnly(YieldPolicy):
     """By yield, but only finds of the top size count."""
 
-    def worths(self, sizes: Mapping[int, Size]) -> dict[int, float]:
+    def worths(self, sizes: Mapping[int, Counts]) -> dict[int, float]:
         return {clues: float(clues >= 39) for clues in sizes}
 
 
-class Scarcity(Scheduler):
+class Scarcity(YieldPolicy):
     """By yield, and a find is worth more the fewer of its size there are."""
 
-    def worths(self, sizes: Mapping[int, Size]) -> dict[int, float]:
+    def worths(self, sizes: Mapping[int, Counts]) -> dict[int, float]:
         return {clues: min(1, sizes[39].stored / size.stored) for clues, size in sizes.items()}
 
 
-class Hopeful(Scheduler):
+class Hopeful(YieldPolicy):
     """As shipped, but each step is credited with one 39 more than it found, so it explores more."""
 
-    def gain(self, step: Step, worths: Mapping[int, float]) -> float:
+    def earnings(self, step: Step, worths: Mapping[int, float]) -> float:
         is_choosing = step.clues in worths  # Else that size's worth is being worked out.
-        return super().gain(step, worths) + is_choosing
+        return super().earnings(step, worths) + is_choosing
 
 
 POLICIES = {
-    "shipped": Scheduler,
+    "shipped": YieldPolicy,
     "fixed": Fixed,
     "untuned": Untuned,
     "scarcity": Scarcity,
@@ -77,20 +80,22 @@ SEEDS = {
 }
 
 
-def hunt(policy: type[Scheduler], seeds: Batch, seed: int, replay: Replay) -> dict[int, Size]:
-    with closing(Store(schema.create(Path(":memory:")))) as store:
+def hunt(policy: type[YieldPolicy], seeds: Batch, seed: int, replay: Replay) -> dict[int, Counts]:
+    with closing(Store(create(Path(":memory:")))) as store:
         with store.transaction():
             # One at a time, so that the order of the queues differs from run to run.
             for one in np.random.default_rng(seed).permutation(seeds)[:, None]:
                 store.add_seeds(one)
-        steering = policy(store, HIGH, Random(seed))
+        steering = policy(High(), {}, Random(seed))
         with suppress(OutOfTime):
-            _Hunt(Path(), store, Plan(), steering, replay, None, None).run(float("inf"), None)
+            Hunt(Path(), Queues(score_book(store), Plan(High())), steering, replay).run(
+                float("inf"), None
+            )
         return store.sizes()
 
 
-def summary(runs: list[dict[int, Size]], clues: int) -> str:
-    finds = [sizes.get(clues, Size()).new for sizes in runs]
+def summary(runs: list[dict[int, Counts]], clues: int) -> str:
+    finds = [sizes.get(clues, Counts()).new for sizes in runs]
     return f"{clues}s: {statistics.median(finds):,} ({min(finds):,} to {max(finds):,})"
 
 

@@ -9,9 +9,11 @@ from concurrent.futures import Future
 
 import numpy as np
 
+from cluehunt._kernel import CancelToken
 from cluehunt.compute.move import Move, Outcome
 from cluehunt.compute.threads import ThreadExecutor
 from cluehunt.core.batch import KEY_BYTES, Batch, clue_counts, pack, unpack
+from cluehunt.objectives.scored_move import ScoredMove
 
 FEWEST_KEPT = 36
 
@@ -36,9 +38,10 @@ class Replay:
             "CREATE TABLE IF NOT EXISTS runs (move, key, results, seconds, UNIQUE (move, key))"
         )
 
-    def submit(self, move: Move, batch: Batch, *, alone: bool = False) -> Future[Outcome]:
+    def submit(self, scored: ScoredMove, batch: Batch, *, alone: bool = False) -> Future[Outcome]:
         if self.seconds_left <= 0:
             raise OutOfTime
+        move = scored.move
         name, keys = repr(move), pack(batch).tolist()
         query = "SELECT results, seconds FROM runs WHERE move = ? AND key = ?"
         runs = [self._cache.execute(query, (name, key)).fetchone() for key in keys]
@@ -53,7 +56,8 @@ class Replay:
         sources = np.arange(len(keys)).repeat([len(own) // KEY_BYTES for own in results])
         future: Future[Outcome] = Future()
         puzzles, unique = unpack(b"".join(results)), np.ones(len(sources), np.bool_)
-        future.set_result(Outcome(puzzles, sources, unique, sources[:0], sum(seconds)))
+        outcome = Outcome(puzzles, sources, unique, sources[:0], sum(seconds))
+        future.set_result(scored.scored(outcome, CancelToken()))
         return future
 
     def _run(self, move: Move, batch: Batch) -> list[tuple[bytes, float]]:

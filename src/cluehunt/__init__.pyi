@@ -1,5 +1,6 @@
 """The public API. Each name is imported when it is first used, so commands start quickly."""
 
+from .campaign.export import export_campaign
 from .campaign.trace import Ancestor, trace_puzzle
 from .campaign.verify import Verification, verify_campaign
 from .clusters.clustering import Clustering, cluster
@@ -33,8 +34,9 @@ from .errors import (
 from .formats.bundled import bundled_seeds
 from .formats.output import write
 from .formats.reader import read
-from .hunt.runner import Find, HuntResult, run_hunt
-from .hunt.status import MoveStatus, Status, campaign_status, export_campaign
+from .hunt.launch import run_hunt
+from .hunt.runner import Find, HuntResult
+from .hunt.status import MoveStatus, Status, campaign_status
 from .ladder.climb import ClimbResult, climb
 from .moves.benchmark import Benchmark, bench
 from .moves.minimize import minimize

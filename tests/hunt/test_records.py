@@ -36,7 +36,7 @@ def test_a_40_is_announced_and_written_down(run, tmp_path):
 
 def test_it_is_on_disk_before_it_is_stored(tmp_path):
     code = f"""
-import os, sys, cluehunt.hunt.store
+import os, sys, cluehunt.campaign.store
 cluehunt.campaign.store.Store.add_work = lambda *_: os.kill(os.getpid(), 9)
 cluehunt.run_hunt(sys.argv[1], **{HUNT})"""
     assert subprocess.run([sys.executable, "-c", code, tmp_path]).returncode == -9
@@ -67,7 +67,9 @@ def test_a_false_41_stops_the_hunt_and_is_not_stored(run, tmp_path, monkeypatch)
     false = reference.put(FIND, 0, next(reference.solutions(FIND))[0])
     nothing, first = np.empty(0, int), np.zeros(1, int)
     monkeypatch.setattr(
-        Near, "__call__", lambda _, __, shop: shop.outcome(cluehunt.as_batch(false), first, nothing)
+        Near,
+        "__call__",
+        lambda _, __, context: context.outcome(cluehunt.as_batch(false), first, nothing),
     )
     result = run("hunt", tmp_path, "--moves", "40:1", "--seed", "-", stdin=SEED)
     assert (result.status, result.out) == (1, "")

@@ -64,6 +64,13 @@ def test_each_find_is_minimal_and_comes_from_its_parent(tmp_path, rng):
         assert puzzle in (parent.twins() if move == "twins" else parent.near(minus=int(move[5:])))
 
 
+def test_a_hunt_with_swaps_is_closed_under_them(tmp_path):
+    assert run_hunt(tmp_path, seeds=SEEDS[:3], moves="swaps", min_clues=39).ending == "closed"
+    stored = cluehunt.export_campaign(tmp_path)
+    assert len(stored) > 3
+    assert not len(cluehunt.swaps(stored, min_clues=39))
+
+
 def test_work_that_kept_fewer_sizes_is_done_again(tmp_path):
     run_hunt(tmp_path, **SMALL | {"min_clues": 39})
     run_hunt(tmp_path, **SMALL)
@@ -136,7 +143,7 @@ def test_a_failed_commit_stores_nothing_of_its_batch(tmp_path, small_closure, mo
         raise sqlite3.OperationalError("database or disk is full")
 
     with monkeypatch.context() as patch:
-        patch.setattr(Store, "_account", fail)
+        patch.setattr(Store, "_add_to_totals", fail)
         with pytest.raises(cluehunt.CluehuntError, match="disk is full"):
             run_hunt(tmp_path, **SMALL)
     status = campaign_status(tmp_path)

@@ -1,4 +1,4 @@
-"""Checks of a campaign's tables. What the store keeps count of, they count again."""
+"""Checks that a campaign's tables agree with each other. Every counter is counted again."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,25 +6,27 @@ from itertools import chain
 
 import numpy as np
 
-from cluehunt.campaign.schema import IDS_PER_SIZE, KNOWN, NEW, SEED
+from cluehunt.campaign.schema import IDS_PER_SIZE, Novelty
 from cluehunt.campaign.store import Store
 
 _KEY_BYTES = 41
 
-# Each query gives one row for each fault, to fill in the message.
+# Each query gives one row for each fault, whose values fill in the message.
 _RULES = {
     "the {} puzzles with {} clues are not numbered from 0 without gaps": f"""
         SELECT count(*), clues FROM puzzles GROUP BY clues
         HAVING min(id) != clues * {IDS_PER_SIZE} OR max(id) != min(id) + count(*) - 1""",
     "the counters for {} clues differ from the puzzles stored": f"""
         SELECT clues FROM (
-            SELECT clues, 1 AS a, standing = {SEED} AS b, standing = {KNOWN} AS c FROM puzzles
+            SELECT clues, 1 AS a, standing = {Novelty.SEED} AS b, standing = {Novelty.KNOWN} AS c
+            FROM puzzles
             UNION ALL SELECT clues, -stored, -seeds, -rediscovered FROM sizes
         ) GROUP BY clues HAVING sum(a) OR sum(b) OR sum(c)""",
     "puzzle {}: its standing disagrees with the known lists": f"""
-        SELECT id FROM puzzles WHERE standing NOT IN ({NEW}, {SEED})
-            AND (standing != {KNOWN} OR key NOT IN known)
-        UNION ALL SELECT id FROM known CROSS JOIN puzzles USING (key) WHERE standing = {NEW}""",
+        SELECT id FROM puzzles WHERE standing NOT IN ({Novelty.NEW}, {Novelty.SEED})
+            AND (standing != {Novelty.KNOWN} OR key NOT IN known)
+        UNION ALL
+        SELECT id FROM known CROSS JOIN puzzles USING (key) WHERE standing = {Novelty.NEW}""",
     "puzzle {}: its time is not a time": """
         SELECT id FROM puzzles WHERE found NOT BETWEEN 0 AND 1e11""",
     "puzzle {}: its parent {} is missing": """
@@ -32,7 +34,8 @@ _RULES = {
         WHERE parent NOTNULL AND NOT EXISTS (SELECT 1 FROM puzzles WHERE id = child.parent)""",
     "puzzle {}: it is neither a seed nor the result of a move on a parent": f"""
         SELECT id FROM puzzles
-        WHERE (parent ISNULL) != (move ISNULL) OR (parent ISNULL AND standing != {SEED})""",
+        WHERE (parent ISNULL) != (move ISNULL)
+            OR (parent ISNULL AND standing != {Novelty.SEED})""",
     "puzzle {}: {} found something from it, but is not marked as done": """
         SELECT * FROM (SELECT DISTINCT parent, move FROM puzzles) AS p
         WHERE parent NOTNULL AND NOT EXISTS (
@@ -61,7 +64,7 @@ _RULES = {
 
 
 def broken_pages(store: Store) -> list[str]:
-    """SQLite's own check, which also holds the index against the table."""
+    """The faults that SQLite's own check finds. It also compares each index with its table."""
     text = "\n".join(row for (row,) in chain(*store.scan("PRAGMA integrity_check")))
     return [f"damaged: {line}" for line in text.splitlines() if not line.startswith(("ok", "***"))]
 
@@ -75,7 +78,7 @@ def broken_rules(store: Store) -> Iterator[str]:
 
 
 def _clue_counts(keys: list[object]) -> list[int]:
-    """-1 for what is not a key."""
+    """The number of clues in each key, or -1 for a value that is not a puzzle's key."""
     whole = (
         key if isinstance(key, bytes) and len(key) == _KEY_BYTES else b"\xff" * _KEY_BYTES
         for key in keys
@@ -109,7 +112,11 @@ def _wrong_known_counts(store: Store) -> Iterator[str]:
 
 
 def _loops(store: Store) -> Iterator[str]:
-    """Only parents can lie on a loop. Each round doubles the steps taken from each of them."""
+    """Find the puzzles that are their own ancestors.
+
+    Only parents can lie on such a loop. `above` points from each to an ancestor, and each round
+    doubles the distance. In the end it points past a seed, to `end`, or else into a loop.
+    """
     parts = store.scan(
         "SELECT id, iif(typeof(parent) = 'integer', parent, -1) FROM puzzles"
         " WHERE id IN (SELECT parent FROM puzzles) ORDER BY id"

@@ -1,70 +1,132 @@
-"""The puzzles that still wait for each step. Queues are not stored: they are what is not done."""
+"""The frontier: for each step, the stored puzzles that it has yet to run on, the best first.
 
-from cluehunt.campaign.store import Store, ids_of_size
-from cluehunt.compute.driver import BatchSizer
-from cluehunt.hunt.plan import Plan, Step
+What waits is never stored. The table `done` holds the ranges of ids that have had each move, and
+the frontier is all the rest. So a batch that was handed out and lost simply waits again when the
+campaign is next opened.
+"""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from cluehunt.campaign.schema import ids_of_size
+from cluehunt.campaign.store import Counts, Store, consecutive_runs
+from cluehunt.core.batch import Indices
+from cluehunt.moves.table import Step
 
 
-class Queue:
-    """Ranges of ids. The newest go first, which keeps a hunt in the region that is yielding."""
+class _Backlog:
+    """The ids of one size that have not had one move, as ascending ranges."""
 
-    def __init__(self, step: Step, done: list[range]) -> None:
-        self.step = step
-        self.sizer = BatchSizer()
-        self._gaps: list[range] = []
-        self._end = ids_of_size(step.clues).start
+    def __init__(self, clues: int, done: list[range]) -> None:
+        self.ranges: list[range] = []
+        self._end = ids_of_size(clues).start  # The ids from here on have not been looked at.
         for ids in done:
-            self._extend(ids.start)
+            self.extend_to(ids.start)
             self._end = max(self._end, ids.stop)
 
-    def __len__(self) -> int:
-        return sum(map(len, self._gaps))
-
-    def __bool__(self) -> bool:
-        return bool(self._gaps)
-
-    def grow(self, stored: int) -> None:
-        self._extend(ids_of_size(self.step.clues, stored).stop)
-
-    def take(self) -> range:
-        """The next batch."""
-        gap = self._gaps.pop()
-        if rest := gap[: -self.sizer.size]:
-            self._gaps.append(rest)
-        return gap[-self.sizer.size :]
-
-    def _extend(self, stop: int) -> None:
+    def extend_to(self, stop: int) -> None:
+        """Add the ids before `stop` that have not been looked at."""
         if stop > self._end:
-            joined = self._gaps and self._gaps[-1].stop == self._end
-            self._gaps.append(range(self._gaps.pop().start if joined else self._end, stop))
+            touches = self.ranges and self.ranges[-1].stop == self._end
+            self.ranges.append(range(self.ranges.pop().start if touches else self._end, stop))
             self._end = stop
 
 
-class Queues:
-    """A plan's queues, in its order."""
+class Frontier(ABC):
+    """Hands out each puzzle that waits for a step once. A subclass gives the order."""
 
-    def __init__(self, store: Store, plan: Plan) -> None:
+    def __init__(self, store: Store) -> None:
         self._store = store
-        self.plan = plan
-        self._all: dict[Step, Queue] = {}
-        self.refresh()
+        self._backlogs: dict[Step, _Backlog] = {}
 
-    def refresh(self) -> None:
-        """Take in what has been stored since the last call."""
-        self.sizes = {clues: size for clues, size in self._store.sizes().items() if size.stored}
-        worst = self.plan.worst_kept(self.sizes)
-        self.kept = self.plan.goal.down_to(worst)
-        self.least_merit = self.plan.goal.merit(worst)
-        self.ordered = [self._queue(step) for step in self.plan.steps(self.sizes)]
-        for queue in self.ordered:
-            if size := self.sizes.get(queue.step.clues):
-                queue.grow(size.stored)
+    @abstractmethod
+    def take(self, step: Step, most: int) -> Indices:
+        """The ids, ascending, of the best puzzles that wait for the step. Some must be waiting."""
 
-    def lengths(self) -> dict[str, int]:
-        return {str(queue.step): len(queue) for queue in self.ordered}
+    def update(self, steps: Iterable[Step], sizes: Mapping[int, Counts], least_score: int) -> None:
+        """Take in the puzzles stored since the last call, and any step that is new."""
+        for step in steps:
+            # Within a hunt the least score can only rise, so what was done stays done.
+            if step not in self._backlogs:
+                self._backlogs[step] = _Backlog(step.clues, self.done(step, least_score))
+            if counts := sizes.get(step.clues):
+                self._backlogs[step].extend_to(ids_of_size(step.clues, counts.stored).stop)
 
-    def _queue(self, step: Step) -> Queue:
-        # Within a hunt `least_merit` can only rise, so what was done stays done.
-        if step not in self._all:
-            self._all[step] = Queue(step, self._store.done(*step, self.least_merit))
-        return self._all[step]
+    def waiting(self, step: Step) -> int:
+        """How many puzzles wait for the step, and have not been handed out."""
+        return sum(map(len, self._backlogs[step].ranges))
+
+    def done(self, step: Step, least_score: int) -> list[range]:
+        """The ids that have had the step in a run that kept every find of `least_score` or more."""
+        ids = ids_of_size(step.clues)
+        # The column `min_clues` holds the least score kept, whatever the objective.
+        rows = self._store.sql(
+            "SELECT start, stop FROM done WHERE move = ? AND min_clues <= ?"
+            " AND start >= ? AND start < ? ORDER BY start",
+            (step.move, least_score, ids.start, ids.stop),
+        )
+        return [range(*row) for row in rows]
+
+    def finish(self, step: Step, ids: Indices, least_score: int) -> None:
+        """Mark ascending ids as done. This belongs in the transaction that stores their finds."""
+        for run in consecutive_runs(ids):
+            self._mark((step.move, least_score), run.start, run.stop)
+
+    def _mark(self, work: tuple[str, int], start: int, stop: int) -> None:
+        """Add a range, joined with those that it touches or overlaps: a batch may run twice."""
+        sql, same_work = self._store.sql, "FROM done WHERE move = ? AND min_clues = ?"
+        last_before = f"SELECT start, stop {same_work} AND start <= ? ORDER BY start DESC LIMIT 1"
+        while (row := sql(last_before, (*work, stop)).fetchone()) and row[1] >= start:
+            sql(f"DELETE {same_work} AND start = ?", (*work, row[0]))
+            start, stop = min(start, row[0]), max(stop, row[1])
+        insert = "INSERT INTO done (move, min_clues, start, stop) VALUES (?, ?, ?, ?)"
+        sql(insert, (*work, start, stop))
+
+
+class NewestFirst(Frontier):
+    """The latest finds go first, which keeps a hunt in a region for as long as it yields."""
+
+    def take(self, step: Step, most: int) -> Indices:
+        ranges = self._backlogs[step].ranges
+        newest = ranges.pop()
+        if rest := newest[:-most]:
+            ranges.append(rest)
+        return np.arange(newest.start + len(rest), newest.stop)
+
+
+class HighestScoreFirst(Frontier):
+    """The best stored scores go first, and the newest among equals.
+
+    A step's backlog moves into a temporary table that is sorted by score. SQLite spills that to
+    disk, so memory stays bounded, and taking a batch never passes over work that is done.
+    """
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._sorted: Counter[Step] = Counter()  # How many wait in that table.
+
+    def waiting(self, step: Step) -> int:
+        return super().waiting(step) + self._sorted[step]
+
+    def take(self, step: Step, most: int) -> Indices:
+        self._sort_backlog(step)
+        of_step = "FROM waiting WHERE move = ? AND clues = ?"
+        query = f"SELECT score, id {of_step} ORDER BY score DESC, id DESC LIMIT ?"
+        best = self._store.sql(query, (*step, most)).fetchall()
+        self._store.sql(f"DELETE {of_step} AND (score, id) >= (?, ?)", (*step, *best[-1]))
+        self._sorted[step] -= len(best)
+        return np.sort([id_ for _, id_ in best])
+
+    def _sort_backlog(self, step: Step) -> None:
+        sql, ranges = self._store.sql, self._backlogs[step].ranges
+        sql(
+            "CREATE TEMP TABLE IF NOT EXISTS waiting (move TEXT, clues INTEGER, score INTEGER,"
+            " id INTEGER, PRIMARY KEY (move, clues, score, id)) WITHOUT ROWID"
+        )
+        query = "INSERT INTO waiting SELECT ?, ?, score, id FROM scores WHERE id >= ? AND id < ?"
+        while ranges:
+            ids = ranges.pop()
+            self._sorted[step] += sql(query, (*step, ids.start, ids.stop)).rowcount

@@ -1,4 +1,8 @@
-"""Everything that reads or changes a campaign's tables."""
+"""A campaign's puzzles, known lists, settings and totals: reading them, and adding to them.
+
+Counters are kept beside the rows and change in the same transaction, so nothing is ever counted by
+a scan. The marks of work done belong to `frontier`, and stored scores to `scores`.
+"""
 
 import sqlite3
 import time
@@ -10,20 +14,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cluehunt.campaign.schema import IDS_PER_SIZE, KNOWN, NEW, SEED, Damage
+from cluehunt.campaign.damage import Damage
+from cluehunt.campaign.schema import IDS_PER_SIZE, Novelty, ids_of_size
 from cluehunt.core.batch import KEY_BYTES, Batch, Indices, clue_counts, first_of_each, pack, unpack
+from cluehunt.moves.table import Step
+from cluehunt.objectives.objective import Scores
 
 _ROWS_PER_FETCH = 1 << 16
 _STEPS_PER_POLL = 100_000
+_COLUMNS = "id, key, clues, parent, move, found, standing"
 
 
-class Size(NamedTuple):
-    """The counters of one number of clues."""
+class Counts(NamedTuple):
+    """How many puzzles of one size, or of one score, a campaign has."""
 
     stored: int = 0
     seeds: int = 0
-    rediscovered: int = 0  # Found, and in a known list.
-    listed: int = 0  # In a known list, found or not.
+    rediscovered: int = 0  # Stored, and in a known list.
+    listed: int = 0  # In a known list, whether stored or not.
 
     @property
     def new(self) -> int:
@@ -32,25 +40,27 @@ class Size(NamedTuple):
 
 @dataclass(frozen=True)
 class Work:
-    """A finished batch: one move on puzzles of one size."""
+    """A batch that has run, with the results that the campaign keeps."""
 
-    move: str
-    clues: int
-    min_clues: int  # In a low campaign, the fewest blanks: see `Goal.merit`.
-    finished: Indices  # Ids, ascending.
+    step: Step
+    sources: int  # How many puzzles it finished.
     cpu_seconds: float
-    puzzles: Batch  # Those of the sizes that are kept.
-    parents: Indices
+    puzzles: Batch
+    parents: Indices  # For each result, the id of its source.
+    scores: Scores
 
 
-class Stored(NamedTuple):
+class Added(NamedTuple):
+    """A result that the campaign did not have before."""
+
     key: bytes
     clues: int
-    standing: int
+    score: int
+    novelty: Novelty
 
 
 class Row(NamedTuple):
-    """A row of the table of puzzles."""
+    """A row of the table `puzzles`."""
 
     id: int
     key: bytes
@@ -58,15 +68,11 @@ class Row(NamedTuple):
     parent: int | None
     move: str | None
     found: int
-    standing: int
-
-
-def ids_of_size(clues: int, count: int = IDS_PER_SIZE) -> range:
-    return range(clues * IDS_PER_SIZE, clues * IDS_PER_SIZE + count)
+    novelty: int
 
 
 def unpacked(keys: list[bytes]) -> Batch:
-    """SQLite keeps no checksums, and the kernel must never see a cell above 9."""
+    """The puzzles of stored keys. They are checked, as the kernel must never see a cell above 9."""
     if all(isinstance(key, bytes) and len(key) == KEY_BYTES for key in keys):
         puzzles = unpack(b"".join(keys))
         if puzzles.max(initial=0) <= 9:
@@ -74,49 +80,59 @@ def unpacked(keys: list[bytes]) -> Batch:
     raise Damage("a key is not a puzzle")
 
 
+def consecutive_runs(ids: Indices) -> list[range]:
+    """The same ids as ranges: 3, 4, 5, 9 become range(3, 6) and range(9, 10)."""
+    runs = np.split(ids, np.flatnonzero(np.diff(ids) != 1) + 1)
+    return [range(int(run[0]), int(run[-1]) + 1) for run in runs if len(run)]
+
+
 class Store:
+    """An open campaign. `campaign.directory` opens one for reading or for writing."""
+
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
-        self._sql = connection.execute
+        self.sql = connection.execute
 
     def close(self) -> None:
         self._connection.close()
 
     @contextmanager
-    def transaction(self, *, writing: bool = True) -> Iterator[None]:
+    def transaction(self) -> Iterator[None]:
+        """All the changes of the block are stored, or none is."""
         with self._connection:
-            self._sql("BEGIN IMMEDIATE" if writing else "BEGIN")
+            self.sql("BEGIN IMMEDIATE")
             yield
 
-    def sizes(self) -> dict[int, Size]:
-        rows = self._sql("SELECT clues, stored, seeds, rediscovered, listed FROM sizes")
-        return {clues: Size(*counters) for clues, *counters in rows}
+    def sizes(self) -> dict[int, Counts]:
+        """The counts of each size of which some puzzle is stored."""
+        return {clues: counts for clues, counts in self._all_sizes().items() if counts.stored}
 
     def setting(self, name: str) -> str | int | None:
-        row = self._sql("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
+        row = self.sql("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
         return row[0] if row else None
 
-    def puzzles(self, ids: range) -> Batch:
+    def puzzles(self, ids: Indices) -> Batch:
         query = "SELECT key FROM puzzles WHERE id >= ? AND id < ? ORDER BY id"
-        puzzles = unpacked([key for (key,) in self._sql(query, (ids.start, ids.stop))])
+        runs = (self.sql(query, (run.start, run.stop)) for run in consecutive_runs(ids))
+        puzzles = unpacked([key for rows in runs for (key,) in rows])
         if len(puzzles) != len(ids):
             raise Damage("a puzzle is missing")
         return puzzles
 
     def row(self, id_: int) -> Row:
-        if row := self._sql("SELECT * FROM puzzles WHERE id = ?", (id_,)).fetchone():
+        if row := self.sql(f"SELECT {_COLUMNS} FROM puzzles WHERE id = ?", (id_,)).fetchone():
             return Row(*row)
         raise Damage("a puzzle is missing")
 
     def id_of(self, key: bytes) -> int | None:
-        row = self._sql("SELECT id FROM puzzles WHERE key = ?", (key,)).fetchone()
+        row = self.sql("SELECT id FROM puzzles WHERE key = ?", (key,)).fetchone()
         return row[0] if row else None
 
     def scan(self, query: str) -> Iterator[list[Any]]:
         """A query's rows, in parts. However long it takes, Ctrl-C stops it."""
-        # Python sees a signal only while it runs some Python.
+        # Python sees a signal only while it runs some Python, so SQLite calls some now and then.
         self._connection.set_progress_handler(lambda: 0, _STEPS_PER_POLL)
-        rows = self._sql(query)
+        rows = self.sql(query)
         while part := rows.fetchmany(_ROWS_PER_FETCH):
             yield part
 
@@ -124,116 +140,106 @@ class Store:
         # All sizes come in order from the index; one size is a range of ids, which SQLite sorts.
         ids = None if clues is None else ids_of_size(clues)
         tests = [f"id >= {ids.start} AND id < {ids.stop}"] if ids else ["1"]
-        tests += [f"standing = {NEW}"] if only_new else []
-        rows = self._sql(f"SELECT key FROM puzzles WHERE {' AND '.join(tests)} ORDER BY key")
+        tests += [f"standing = {Novelty.NEW}"] if only_new else []
+        rows = self.sql(f"SELECT key FROM puzzles WHERE {' AND '.join(tests)} ORDER BY key")
         while part := rows.fetchmany(_ROWS_PER_FETCH):
             yield unpacked([key for (key,) in part])
 
-    def done(self, move: str, clues: int, min_clues: int) -> list[range]:
-        """The ids that have had a move which kept all finds down to `min_clues`, by first id."""
-        ids = ids_of_size(clues)
-        rows = self._sql(
-            "SELECT start, stop FROM done WHERE move = ? AND min_clues <= ?"
-            " AND start >= ? AND start < ? ORDER BY start",
-            (move, min_clues, ids.start, ids.stop),
-        )
-        return [range(*row) for row in rows]
-
-    def efforts(self) -> list[tuple[str, int, int, float]]:
+    def efforts(self) -> list[tuple[Step, int, float]]:
+        """Each step that has run, with its number of sources and its CPU seconds."""
         query = "SELECT move, clues, runs, cpu_seconds FROM efforts ORDER BY clues DESC, move"
-        return self._sql(query).fetchall()
+        return [(Step(move, clues), runs, time) for move, clues, runs, time in self.sql(query)]
 
-    def yields(self, move: str, clues: int) -> dict[int, int]:
+    def yields(self, step: Step) -> dict[int, int]:
+        """How many puzzles of each size a step was the first to find."""
         query = "SELECT found_clues, finds FROM yields WHERE move = ? AND clues = ? ORDER BY 1 DESC"
-        return dict(self._sql(query, (move, clues)))
+        return dict(self.sql(query, step))
 
     # The methods below belong inside a transaction. Their puzzles are in subcanon form.
 
     def remember(self, name: str, value: str | int | None) -> None:
-        self._sql("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, value))
+        self.sql("INSERT OR REPLACE INTO settings (name, value) VALUES (?, ?)", (name, value))
 
     def add_seeds(self, puzzles: Batch) -> None:
         self._insert(puzzles, [None] * len(puzzles), None)
         for key in pack(puzzles).tolist():
-            self._raise_standing(key, SEED)
+            self._demote(key, Novelty.SEED)
 
     def add_known(self, puzzles: Batch) -> None:
         for key, clues in zip(pack(puzzles).tolist(), clue_counts(puzzles).tolist(), strict=True):
-            if self._sql("INSERT OR IGNORE INTO known VALUES (?)", (key,)).rowcount:
+            if self.sql("INSERT OR IGNORE INTO known (key) VALUES (?)", (key,)).rowcount:
                 self._count(clues, "listed", 1)
-                self._raise_standing(key, KNOWN)
+                self._demote(key, Novelty.KNOWN)
 
-    def add_work(self, work: Work) -> list[Stored]:
-        """Store a batch's finds and mark it done. Returns the puzzles that were not there."""
+    def add_work(self, work: Work) -> list[Added]:
+        """Store a batch's results and what it cost. Returns those that were not there."""
         first = first_of_each(work.puzzles)
-        stored = self._insert(work.puzzles[first], work.parents[first].tolist(), work.move)
-        for run in np.split(work.finished, np.flatnonzero(np.diff(work.finished) != 1) + 1):
-            if len(run):
-                self._mark_done(work.move, work.min_clues, int(run[0]), int(run[-1]) + 1)
-        self._account(work, stored)
-        return stored
+        scores = work.scores[first].tolist()
+        rows = self._insert(work.puzzles[first], work.parents[first].tolist(), work.step.move)
+        added = [Added(key, clues, scores[at], novelty) for at, key, clues, novelty in rows]
+        self._add_to_totals(work, added)
+        return added
 
-    def _insert(self, puzzles: Batch, parents: list[int | None], move: str | None) -> list[Stored]:
-        sizes, now, stored = self.sizes(), int(time.time()), []
+    def _all_sizes(self) -> dict[int, Counts]:
+        rows = self.sql("SELECT clues, stored, seeds, rediscovered, listed FROM sizes")
+        return {clues: Counts(*counters) for clues, *counters in rows}
+
+    def _insert(
+        self, puzzles: Batch, parents: list[int | None], move: str | None
+    ) -> list[tuple[int, bytes, int, Novelty]]:
+        """Add the puzzles that are not there. Returns each one's index, key, size and novelty."""
+        query = (
+            f"INSERT INTO puzzles ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, {Novelty.NEW})"
+            " ON CONFLICT (key) DO NOTHING"
+        )
+        sizes, now, inserted = self._all_sizes(), int(time.time()), []
         added: Counter[int] = Counter()
         rows = zip(pack(puzzles).tolist(), clue_counts(puzzles).tolist(), parents, strict=True)
-        for key, clues, parent in rows:
-            size = sizes.get(clues) or Size()
-            id_ = clues * IDS_PER_SIZE + size.stored + added[clues]
-            if self._sql(
-                "INSERT INTO puzzles VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO NOTHING",
-                (id_, key, clues, parent, move, now, NEW),
-            ).rowcount:
+        for at, (key, clues, parent) in enumerate(rows):
+            before = sizes.get(clues) or Counts()
+            id_ = clues * IDS_PER_SIZE + before.stored + added[clues]
+            if self.sql(query, (id_, key, clues, parent, move, now)).rowcount:
                 added[clues] += 1
-                known = size.listed and self._is_known(key)
-                if known:
-                    self._raise_standing(key, KNOWN)
-                stored.append(Stored(key, clues, KNOWN if known else NEW))
+                novelty = self._look_up(key) if before.listed else Novelty.NEW
+                inserted.append((at, key, clues, novelty))
         for clues, count in added.items():
             self._count(clues, "stored", count)
-        return stored
+        return inserted
 
-    def _is_known(self, key: bytes) -> bool:
-        return self._sql("SELECT 1 FROM known WHERE key = ?", (key,)).fetchone() is not None
+    def _look_up(self, key: bytes) -> Novelty:
+        """Hold a puzzle that has just been stored against the known lists."""
+        if self.sql("SELECT 1 FROM known WHERE key = ?", (key,)).fetchone() is None:
+            return Novelty.NEW
+        self._demote(key, Novelty.KNOWN)
+        return Novelty.KNOWN
 
-    def _raise_standing(self, key: bytes, standing: int) -> None:
+    def _demote(self, key: bytes, novelty: Novelty) -> None:
         """A stored puzzle goes from new to known to seed, never back, and keeps its parent."""
         query = "SELECT id, clues, standing FROM puzzles WHERE key = ? AND standing < ?"
-        for id_, clues, before in self._sql(query, (key, standing)).fetchall():
-            self._sql("UPDATE puzzles SET standing = ? WHERE id = ?", (standing, id_))
-            self._count(clues, "seeds" if standing == SEED else "rediscovered", 1)
-            if before == KNOWN:
+        for id_, clues, before in self.sql(query, (key, novelty.value)).fetchall():
+            self.sql("UPDATE puzzles SET standing = ? WHERE id = ?", (novelty.value, id_))
+            self._count(clues, "seeds" if novelty is Novelty.SEED else "rediscovered", 1)
+            if before == Novelty.KNOWN:
                 self._count(clues, "rediscovered", -1)
 
     def _count(self, clues: int, counter: str, change: int) -> None:
-        self._sql(
+        self.sql(
             f"INSERT INTO sizes (clues, {counter}) VALUES (?, ?)"
             f" ON CONFLICT (clues) DO UPDATE SET {counter} = {counter} + excluded.{counter}",
             (clues, change),
         )
 
-    def _mark_done(self, move: str, min_clues: int, start: int, stop: int) -> None:
-        """Add a range, joined with those that it touches; a batch may be reported twice."""
-        lane = "FROM done WHERE move = ? AND min_clues = ?"
-        while row := self._sql(
-            f"SELECT start, stop {lane} AND start <= ? ORDER BY start DESC LIMIT 1",
-            (move, min_clues, stop),
-        ).fetchone():
-            if row[1] < start:
-                break
-            self._sql(f"DELETE {lane} AND start = ?", (move, min_clues, row[0]))
-            start, stop = min(start, row[0]), max(stop, row[1])
-        self._sql("INSERT INTO done VALUES (?, ?, ?, ?)", (move, min_clues, start, stop))
-
-    def _account(self, work: Work, stored: list[Stored]) -> None:
-        self._sql(
-            "INSERT INTO efforts VALUES (?, ?, ?, ?) ON CONFLICT (move, clues) DO UPDATE"
+    def _add_to_totals(self, work: Work, added: list[Added]) -> None:
+        self.sql(
+            "INSERT INTO efforts (move, clues, runs, cpu_seconds) VALUES (?, ?, ?, ?)"
+            " ON CONFLICT (move, clues) DO UPDATE"
             " SET runs = runs + excluded.runs, cpu_seconds = cpu_seconds + excluded.cpu_seconds",
-            (work.move, work.clues, len(work.finished), work.cpu_seconds),
+            (*work.step, work.sources, work.cpu_seconds),
         )
-        for clues, finds in Counter(puzzle.clues for puzzle in stored).items():
-            self._sql(
-                "INSERT INTO yields VALUES (?, ?, ?, ?) ON CONFLICT (move, clues, found_clues)"
+        for clues, finds in Counter(puzzle.clues for puzzle in added).items():
+            self.sql(
+                "INSERT INTO yields (move, clues, found_clues, finds) VALUES (?, ?, ?, ?)"
+                " ON CONFLICT (move, clues, found_clues)"
                 " DO UPDATE SET finds = finds + excluded.finds",
-                (work.move, work.clues, clues, finds),
+                (*work.step, clues, finds),
             )

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from numpy.typing import ArrayLike
 
+from cluehunt.campaign.damage import Damage, as_damage
 from cluehunt.campaign.directory import reading
-from cluehunt.campaign.schema import IDS_PER_SIZE, Damage, as_damage
+from cluehunt.campaign.schema import IDS_PER_SIZE
 from cluehunt.campaign.store import Row, Store, unpacked
 from cluehunt.core.batch import as_batch, pack
 from cluehunt.errors import InputError
-from cluehunt.hunt.plan import Step
+from cluehunt.moves.table import Step
 from cluehunt.puzzle import Puzzle
 
 
@@ -21,7 +22,7 @@ class Ancestor:
     """One puzzle of a lineage, in subcanon form."""
 
     puzzle: Puzzle
-    move: str | None  # What made it of the one before, named as in `moves`. None for the seed.
+    move: str | None  # The move that found it from the one before, such as 39:2. None for a seed.
     found: datetime
 
 
@@ -36,7 +37,7 @@ def trace_puzzle(directory: str | os.PathLike[str], puzzle: ArrayLike) -> list[A
 
 
 def lineage(store: Store, id_: int) -> list[Row]:
-    """The seed first."""
+    """The rows of a puzzle's ancestors, from its seed down to the puzzle itself."""
     rows = {id_: store.row(id_)}
     while (parent := rows[id_].parent) is not None:
         if parent in rows:

@@ -11,14 +11,14 @@ from itertools import islice
 from pathlib import Path
 
 from cluehunt.campaign import audit, checker
+from cluehunt.campaign.damage import DamagedError
 from cluehunt.campaign.directory import reading
-from cluehunt.campaign.schema import DamagedError
-from cluehunt.campaign.scores import ranked_counts, top_sizes
-from cluehunt.campaign.store import ids_of_size
+from cluehunt.campaign.schema import ids_of_size
+from cluehunt.campaign.scores import score_book
 from cluehunt.errors import CluehuntError
 from cluehunt.system.parallel import map_parts
 
-SAMPLE = 200  # Of each size that is not a top size.
+SAMPLE = 200  # How many puzzles are tested of each size that is not a top size.
 MOST_FAULTS = 100
 _PUZZLES_PER_PART = 50
 
@@ -51,7 +51,8 @@ def verify_campaign(
             faults = audit.broken_pages(store) or _first(audit.broken_rules(store))
             if faults:
                 return Verification(faults, {}, {})
-            stored, top = ranked_counts(store), top_sizes(store)
+            book = score_book(store)
+            stored, top = book.ranked_sizes(), book.top_sizes()
     except DamagedError as error:
         return Verification([str(error)], {}, {})
     chosen = {
@@ -86,7 +87,7 @@ def _parts(path: Path, chosen: Mapping[int, Sequence[int]]) -> Iterator[tuple[in
 
 
 def _check(part: tuple[int, dict[int, str]], _: object) -> tuple[int, int, list[str]]:
-    """The checker runs as a process of its own: so it can use a core, and loads no kernel."""
+    """Run the checker as a process of its own, so that it can use a core and loads no kernel."""
     clues, puzzles = part
     command = [sys.executable, "-I", "-S", checker.__file__]
     text = "\n".join(puzzles.values())

@@ -2,10 +2,10 @@
 
 import click
 
+from cluehunt.campaign.export import export_batches
 from cluehunt.cli.options import with_directory
 from cluehunt.cli.set_output import SetOutput, with_set_output
 from cluehunt.core.batch import pack
-from cluehunt.hunt.status import export_batches
 
 
 @click.command()

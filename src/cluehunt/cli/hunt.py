@@ -22,17 +22,22 @@ from cluehunt.cli.scheduler_options import scheduler_words, with_scheduler
 from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.errors import SchedulerError
 from cluehunt.formats.reader import Listing, located
+from cluehunt.hunt.launch import run_hunt
 from cluehunt.hunt.records import RECORD_CLUES, RECORDS
-from cluehunt.hunt.runner import HuntResult, run_hunt
+from cluehunt.hunt.runner import HuntResult
 from cluehunt.hunt.status import Status, campaign_status
-from cluehunt.objectives.size import GOALS
+from cluehunt.objectives.table import OBJECTIVES, objective_named
 
 
 @click.command()
 @with_directory
 @click.option("--seed", multiple=True, metavar="FILE", help="Minimal puzzles to search from.")
 @click.option("--known", multiple=True, metavar="FILE", help="Puzzles that are no discovery.")
-@click.option("--goal", type=click.Choice(list(GOALS)), help="Many clues (the default), or few.")
+@click.option(
+    "--goal",
+    type=click.Choice([objective.name for objective in OBJECTIVES]),
+    help="Many clues (the default), or few.",
+)
 @click.option(
     "--time", "seconds", callback=parse_time, metavar="TIME", help="Such as 90s, 10m, 2d."
 )
@@ -105,8 +110,7 @@ def _resume_command(
 
 def _conclude(result: HuntResult, directory: str, resume: str) -> None:
     status = result.status
-    high = status.goal == "high"
-    kept = f"{status.min_clues} clues or more" if high else f"{status.max_clues} clues or fewer"
+    kept = objective_named(status.goal).describe_kept(status.min_clues, status.max_clues)
     endings = {
         "time": "Time is up.",
         "until": "The campaign holds a new puzzle of the size asked for.",

@@ -1,20 +1,13 @@
-"""Where a new campaign starts if it is given no seeds."""
+"""Random minimal puzzles, for a hunt to start from."""
 
 import numpy as np
 
 from cluehunt.core.batch import Batch
 from cluehunt.core.solving import count_solutions, list_solutions
 from cluehunt.core.transforms import generator, random_morphs
-from cluehunt.formats.bundled import bundled_seeds
-from cluehunt.objectives.size import HIGH, Goal
 
-_RANDOM_SEEDS = 200
 # Three boxes that share no row or column. However they are filled, there is a grid.
 _DIAGONAL_BOXES = [[corner + 9 * (at // 3) + at % 3 for at in range(9)] for corner in (0, 30, 60)]
-
-
-def default_seeds(goal: Goal, random_seed: int | None) -> Batch:
-    return bundled_seeds() if goal == HIGH else random_minimal(_RANDOM_SEEDS, random_seed)
 
 
 def random_minimal(count: int, random_seed: int | None) -> Batch:

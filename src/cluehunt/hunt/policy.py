@@ -1,80 +1,102 @@
 """Where a hunt spends its time: on the step that has yielded most for each CPU second.
 
-A find of the top size is worth 1. A smaller one is worth what puzzles of its size have led to. All
-of this is worked out from the campaign's own totals, so a resumed hunt knows what the last one did.
+A find of the top score is worth 1. A lesser one is worth what puzzles of its score have led to: if
+1,000 38s gave twenty 39s, a 38 is worth 0.02. All of this is worked out from the campaign's own
+totals, so a resumed hunt knows what the last one learned.
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from cluehunt.campaign.store import Size, Store
-from cluehunt.hunt.plan import Step
-from cluehunt.objectives.size import Goal
+from cluehunt.campaign.scores import ScoreBook
+from cluehunt.campaign.store import Counts
+from cluehunt.moves.table import Step, move_named
+from cluehunt.objectives.objective import Objective
 
 _EXPLORING = 0.02  # The share of the time that a step gets even if it finds nothing.
-_NOISE = 0.3
-_BEYOND_TOP = 30  # What each clue beyond the top size multiplies a find's worth by.
+_NOISE = 0.3  # The spread of the log of the random factor that lets close rivals take turns.
+_BEYOND_TOP = 30  # Each point beyond the top score multiplies a find's worth by this.
+_EXTRA_PUZZLES = 10  # Added to each score's count, so that a few lucky ones do not seem precious.
 
 
 @dataclass
-class Record:
-    """What one step has cost and given."""
+class StepHistory:
+    """What one step has cost, and how many puzzles of each score it has found."""
 
     seconds: float = 0
     finds: Counter[int] = field(default_factory=Counter)
 
 
-class Scheduler:
-    def __init__(self, store: Store, goal: Goal, random: Random) -> None:
-        self.goal = goal
-        self.random = random
-        self.records = {
-            Step(move, clues): Record(seconds, Counter(store.yields(move, clues)))
-            for move, clues, _, seconds in store.efforts()
-        }
+def histories_of(book: ScoreBook) -> dict[Step, StepHistory]:
+    """What a campaign's earlier hunts have learned."""
+    yields = book.yields()
+    return {step: StepHistory(seconds, yields[step]) for step, _, seconds in book.store.efforts()}
 
-    def learn(self, step: Step, seconds: float, found: Sequence[int]) -> None:
-        """`found` has the size of each puzzle that was new."""
-        record = self.records.setdefault(step, Record())
-        record.seconds += seconds
-        record.finds.update(found)
 
-    def choose(self, waiting: Sequence[Step], sizes: Mapping[int, Size]) -> Step:
-        """`waiting` has the cheaper steps of a lane first."""
-        # Else a costly step would be credited with what the cheap one was about to find.
-        steps = list({step.lane(): step for step in reversed(waiting)}.values())
+class YieldPolicy:
+    """Chooses the step for each batch of a hunt whose moves are automatic."""
+
+    def __init__(
+        self, objective: Objective, histories: dict[Step, StepHistory], random: Random
+    ) -> None:
+        self.objective = objective
+        self.histories = histories
+        self._random = random
+
+    def learn(self, step: Step, seconds: float, found: Iterable[int]) -> None:
+        """Take in a batch. `found` has the score of each puzzle that it was the first to find."""
+        history = self.histories.setdefault(step, StepHistory())
+        history.seconds += seconds
+        history.finds.update(found)
+
+    def choose(self, waiting: Sequence[Step], by_score: Mapping[int, Counts]) -> Step:
+        """The best of the steps that have puzzles waiting."""
+        steps = [step for step in reversed(waiting) if not _must_wait(step, waiting)]
         neglected = min(steps, key=self.seconds)
-        total = sum(record.seconds for record in self.records.values())
+        total = sum(history.seconds for history in self.histories.values())
         if self.seconds(neglected) < _EXPLORING * total:
             return neglected
-        worths = self.worths(sizes)
-        promises = {
-            step: self.gain(step, worths) / self.seconds(step) * self.noise() for step in steps
-        }
-        return max(steps, key=lambda step: (promises[step], -self.seconds(step)))
+        worths = self.worths(by_score)
+
+        def promise(step: Step) -> tuple[float, float]:
+            seconds, noise = self.seconds(step), self._random.lognormvariate(0, _NOISE)
+            return self.earnings(step, worths) / seconds * noise, -seconds
+
+        return max(steps, key=promise)
 
     def seconds(self, step: Step) -> float:
-        """With one more run, so that a costly step is not tried until the hunt can afford it."""
-        return self.records.get(step, Record()).seconds + step.likely_seconds()
+        """Its time so far and one run more, so that a costly step waits until it is affordable."""
+        spent = self.histories.get(step, StepHistory()).seconds
+        return spent + move_named(step.move).likely_seconds(step.clues)
 
-    def gain(self, step: Step, worths: Mapping[int, float]) -> float:
-        finds = self.records.get(step, Record()).finds
-        return sum(worths.get(clues, 0) * count for clues, count in finds.items())
+    def earnings(self, step: Step, worths: Mapping[int, float]) -> float:
+        """The worth of all that a step has found."""
+        finds = self.histories.get(step, StepHistory()).finds
+        return sum(worths.get(score, 0) * count for score, count in finds.items())
 
-    def noise(self) -> float:
-        return self.random.lognormvariate(0, _NOISE)
-
-    def worths(self, sizes: Mapping[int, Size]) -> dict[int, float]:
-        """What one new puzzle of each size is worth."""
-        top, worths, better = self.goal.merit(self.goal.top(sizes)), {}, 1.0
-        for clues in self.goal.best_first(sizes):
-            if (beyond := self.goal.merit(clues) - top) >= 0:
-                worths[clues] = float(_BEYOND_TOP**beyond)
+    def worths(self, by_score: Mapping[int, Counts]) -> dict[int, float]:
+        """What one new puzzle of each score is worth."""
+        top, worths, next_better = self.objective.top_score(by_score), {}, 1.0
+        for score in sorted(by_score, reverse=True):
+            if score >= top:
+                worths[score] = float(_BEYOND_TOP ** (score - top))
                 continue
-            # One find of the next better size is assumed, so that no size is ever worth nothing.
-            steps = [step for step in self.records if step.clues == clues]
-            led_to = better + sum(self.gain(step, worths) for step in steps)
-            worths[clues] = better = min(better, led_to / (sizes[clues].stored + 10))
+            # Only better scores have a worth yet, so this counts only the finds that were gains.
+            # One find of the next better score is assumed, so that no score is ever worth nothing.
+            led_to = next_better + sum(self.earnings(s, worths) for s in self._steps_from(score))
+            each = led_to / (by_score[score].stored + _EXTRA_PUZZLES)
+            worths[score] = next_better = min(next_better, each)
         return worths
+
+    def _steps_from(self, score: int) -> list[Step]:
+        """The steps whose sources may have had that score."""
+        score_of_size = self.objective.score_of_size
+        return [step for step in self.histories if score_of_size(step.clues) in (score, None)]
+
+
+def _must_wait(step: Step, waiting: Sequence[Step]) -> bool:
+    """Whether a cheaper step that finds much the same still has puzzles of this size to run on."""
+    rivals = (move_named(other.move) for other in waiting if other.clues == step.clues)
+    return any(map(move_named(step.move).waits_for, rivals))

@@ -1,4 +1,4 @@
-"""Finds of a record size. Each is checked and on disk, as text, before the store hears of it."""
+"""Finds of 40 clues or more. Each is checked, and saved as text, before it is even stored."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,7 +9,6 @@ from cluehunt.campaign import checker
 from cluehunt.campaign.store import Store, Work
 from cluehunt.core.batch import clue_counts, pack, to_strings
 from cluehunt.errors import CluehuntError
-from cluehunt.hunt.plan import Step
 from cluehunt.system.files import replacing, sync_directory
 
 RECORDS = "records.txt"
@@ -21,9 +20,8 @@ def keep_records(directory: Path, store: Store, work: Work) -> None:
     for at in np.flatnonzero(clue_counts(work.puzzles) >= RECORD_CLUES):
         found = work.puzzles[at : at + 1]
         if store.id_of(pack(found).tobytes()) is None:
-            parent = int(work.parents[at])
-            source = to_strings(store.puzzles(range(parent, parent + 1)))[0]
-            origin = f"by {Step(work.move, work.clues)} from {source}"
+            source = to_strings(store.puzzles(work.parents[at : at + 1]))[0]
+            origin = f"by {work.step} from {source}"
             _keep(directory / RECORDS, to_strings(found)[0], origin)
 
 

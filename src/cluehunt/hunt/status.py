@@ -1,17 +1,13 @@
-"""Looking at a campaign. All of this works while a hunt runs."""
+"""How far a campaign is: what it holds, what waits, and what each move has cost and given."""
 
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from cluehunt.campaign.directory import reading
-from cluehunt.campaign.frontier import Queues
-from cluehunt.campaign.schema import as_damage
-from cluehunt.campaign.store import Store
-from cluehunt.core.batch import Batch, checked_clues, join
-from cluehunt.hunt.plan import Plan, Step
-from cluehunt.objectives.size import Goal, named_goal
+from cluehunt.campaign.scores import ScoreBook, score_book
+from cluehunt.hunt.plan import Plan
+from cluehunt.hunt.queues import Queues
 
 
 @dataclass(frozen=True)
@@ -25,7 +21,10 @@ class MoveStatus:
 
 @dataclass(frozen=True)
 class Status:
-    """Counts are by number of clues, the best first; moves are named as in `moves`."""
+    """A campaign at one moment.
+
+    Counts are by number of clues, the best first. Moves are spelt as in a hunt's `moves`.
+    """
 
     counts: dict[int, int]  # All that is stored.
     seeds: dict[int, int]
@@ -39,53 +38,30 @@ class Status:
 
 
 def campaign_status(directory: str | os.PathLike[str]) -> Status:
-    """What a campaign holds, what waits, and each move's time and yield."""
+    """What a campaign holds, what waits, and each move's time and yield. It may be running."""
     with reading(Path(directory)) as store:
-        return status_of(store, Queues(store, latest_plan(store)))
+        return stored_status(score_book(store))
 
 
-def export_campaign(
-    directory: str | os.PathLike[str], *, clues: int | None = None, new: bool = False
-) -> Batch:
-    """A campaign's puzzles, sorted, in subcanon form; with `new`, neither seeds nor known."""
-    return join(export_batches(directory, clues, new))
+def stored_status(book: ScoreBook) -> Status:
+    """The status under the latest hunt's plan. All that is not marked as done counts as waiting."""
+    return status_of(Queues(book, Plan.load(book.store, book.objective)))
 
 
-def export_batches(
-    directory: str | os.PathLike[str], clues: int | None, new: bool
-) -> Iterator[Batch]:
-    checked_clues(clues or 0, "`clues`")
-    with reading(Path(directory)) as store:
-        yield from store.sorted_puzzles(clues, new)
-
-
-def latest_plan(store: Store) -> Plan:
-    moves = store.setting("moves")
-    bounds = (store.setting(name) for name in ("min_clues", "max_clues"))
-    with as_damage("its settings are not a hunt's"):
-        min_clues, max_clues = (None if bound is None else int(bound) for bound in bounds)
-        return Plan(None if moves is None else str(moves), min_clues, max_clues, stored_goal(store))
-
-
-def stored_goal(store: Store) -> Goal:
-    with as_damage("its settings are not a hunt's"):
-        return named_goal(str(store.setting("goal") or "high"))
-
-
-def status_of(store: Store, queues: Queues) -> Status:
-    goal = queues.plan.goal
-    sizes = [(clues, queues.sizes[clues]) for clues in goal.best_first(queues.sizes)]
+def status_of(queues: Queues) -> Status:
+    objective, store = queues.plan.objective, queues.book.store
+    sizes = {clues: queues.by_size[clues] for clues in objective.best_first(queues.by_size)}
     return Status(
-        counts={clues: size.stored for clues, size in sizes},
-        seeds={clues: size.seeds for clues, size in sizes},
-        known={clues: size.rediscovered for clues, size in sizes},
-        new={clues: size.new for clues, size in sizes},
-        goal=goal.name,
-        min_clues=queues.kept[0],
-        max_clues=queues.kept[-1],
-        queues=queues.lengths(),
+        counts={clues: counts.stored for clues, counts in sizes.items()},
+        seeds={clues: counts.seeds for clues, counts in sizes.items()},
+        known={clues: counts.rediscovered for clues, counts in sizes.items()},
+        new={clues: counts.new for clues, counts in sizes.items()},
+        goal=objective.name,
+        min_clues=queues.kept_sizes[0],
+        max_clues=queues.kept_sizes[-1],
+        queues={str(step): length for step, length in queues.lengths().items()},
         moves={
-            str(Step(move, clues)): MoveStatus(runs, seconds, store.yields(move, clues))
-            for move, clues, runs, seconds in store.efforts()
+            str(step): MoveStatus(runs, seconds, store.yields(step))
+            for step, runs, seconds in store.efforts()
         },
     )

@@ -13,6 +13,8 @@ from cluehunt.system.variant import kernel
 
 @dataclass(frozen=True)
 class Minimize:
+    """Every subset of a unique puzzle's clues that is minimal and has `min_clues` or more."""
+
     min_clues: int = 0
 
     limit = "it holds more minimal puzzles than fit the memory; raise `memory`, or use fewer clues"

@@ -21,7 +21,7 @@ _NEVER_REACHED = 1 << 62  # Making so many subsets would take a hundred thousand
 
 @dataclass(frozen=True)
 class Minus:
-    """Makes the subsets numbered from `first`, `count` at most. None is marked unique."""
+    """Makes up to `count` subsets of each puzzle, from number `first` on, without solving them."""
 
     deleted: int
     first: int = 0
@@ -45,6 +45,7 @@ class Minus:
         return Minus(self.deleted, first, count)
 
     def _subsets(self, batch: Batch, sources: Indices, numbers: Indices) -> Batch:
+        """Decode each number into its deleted clues, the last clue first."""
         cells = np.argsort(batch == 0, axis=1, kind="stable")  # Those with clues come first.
         subsets, rows = batch[sources], np.arange(len(sources))
         for n in range(self.deleted, 0, -1):

@@ -1,9 +1,15 @@
-"""The neighbourhood search: delete n clues, add up to m, keep the minimal puzzles."""
+"""The neighbourhood search: delete n clues, add up to m, and keep the minimal puzzles.
 
+The kernel does the work that all the subsets of a parent share only once; docs/architecture.md
+has its two methods. A 39 takes about a second at {-4}, and each clue deeper ten times as long.
+"""
+
+import re
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import partial
-from typing import TYPE_CHECKING
+from math import comb
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,31 +18,32 @@ from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.compute.move import MoveContext, Outcome
 from cluehunt.core.batch import Batch, Puzzles, checked_clues, clue_counts, join, require_clues
 from cluehunt.errors import InputError
+from cluehunt.moves.hunt_move import HuntMove
 from cluehunt.moves.search import Search
+from cluehunt.moves.twins import Twins
 from cluehunt.sets.spill import SpillArea
 from cluehunt.system.variant import kernel
 
 if TYPE_CHECKING:
     from cluehunt._kernel import Neighbourhood
 
-ANY = 81  # No puzzle can gain more clues.
+ANY = 81  # As `plus`, this is no bound at all: no puzzle can gain more clues.
 
-# A batch this short holds slow parents, or ends a list: idle threads are asked to help with it.
-_SHARED_BATCH = 1
+_DEPTHS = re.compile(r"(\d\d?)(?:\+(\d\d?))?", re.ASCII)
 
 
 class Method(IntEnum):
-    """How the kernel searches. Both methods give the same results."""
+    """Whether the kernel searches a table of grids, or calls the solver. The results agree."""
 
     QUICKEST = 0
     QUICKEST_THAT_FITS = 1  # The solver takes over if the table passes the memory.
     TABLE = 2
     SOLVER = 3
-    SOLVER_WITH_MULTI = 4
+    SOLVER_WITH_MULTI = 4  # It also gives the irreducible puzzles with several solutions.
 
 
 @dataclass(frozen=True)
-class Near:
+class Near(HuntMove):
     """{-minus,+plus}; with a floor, each parent loses as many clues as take it there."""
 
     minus: int = 0
@@ -45,16 +52,56 @@ class Near:
     method: Method = Method.QUICKEST
 
     limit = "its results alone would pass the memory limit; add fewer clues, or raise `memory`"
+    usage = "CLUES:DELETED (39:3), CLUES:DELETED+ADDED (18:2+1)"
 
     def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
         last_chance = context.alone and self.method is Method.QUICKEST
         method = Method.QUICKEST_THAT_FITS if last_chance else self.method
         neighbourhood = kernel().Neighbourhood(self.plus, method, context.memory)
         deleted = self._deleted(batch)
-        if context.spare_threads and len(batch) <= _SHARED_BATCH:
+        # A batch of one holds a slow parent, or ends a list, so idle threads are asked to help.
+        if context.spare_threads and len(batch) == 1:
             neighbourhood.reset(batch, int(deleted[0]))
             return _shared_search(neighbourhood, context)
         return context.outcome(*neighbourhood.search_each(batch, context.cancel, deleted))
+
+    @classmethod
+    def read_arguments(cls, text: str, clues: int) -> str | None:
+        if not (depths := _DEPTHS.fullmatch(text)):
+            return None
+        if not 1 <= int(depths[1]) <= clues <= 81:
+            entry = f"{clues}:{text}"
+            raise InputError(f"`moves`: {entry!r} must delete from 1 to all of at most 81 clues")
+        return "+".join(str(int(depth)) for depth in depths.groups() if depth)
+
+    @classmethod
+    def with_arguments(cls, arguments: str) -> Self:
+        minus, _, plus = arguments.partition("+")
+        return cls(int(minus), min(int(plus or ANY), ANY))
+
+    @property
+    def gain(self) -> int | None:
+        return None if self.plus == ANY else self.plus - self.minus
+
+    def likely_seconds(self, clues: int) -> float:
+        # Few additions go to the solver, whose time grows with each. The table's grows as the
+        # parent gets sparser.
+        if self.plus <= 2:
+            return comb(clues, self.minus) * 1e-4 * 60.0 ** (self.plus - 1)
+        return comb(clues, self.minus) * 2e-5 * 1.6 ** max(0, 36 - clues)
+
+    def narrowed(self, clues: int, kept: range) -> "Near":
+        return Near(self.minus, max(0, min(self.plus, kept[-1] - clues + self.minus)))
+
+    def covers(self, other: HuntMove) -> bool:
+        # A deleted clue may come back, so {-2,+2} covers {-1,+1}, but {-2,+1} does not.
+        if not isinstance(other, Near) or other.minus > self.minus:
+            return False
+        return self.gain is None or (other.gain is not None and other.gain <= self.gain)
+
+    def waits_for(self, other: HuntMove) -> bool:
+        # A twin often differs from its source in only a few clues, so a deep search finds it too.
+        return self.gain is None if isinstance(other, Twins) else super().waits_for(other)
 
     def _deleted(self, batch: Batch) -> NDArray[np.uint8]:
         if self.floor is None:
@@ -63,6 +110,7 @@ class Near:
 
 
 def _shared_search(neighbourhood: "Neighbourhood", context: MoveContext) -> Outcome:
+    """Search round one parent, on every thread that is idle."""
     context.share(neighbourhood.list)
     neighbourhood.file(context.cancel)
     context.share(neighbourhood.unite)
@@ -92,6 +140,7 @@ def near(
 
 
 def near_move(minus: int | None, plus: int | None, floor: int | None) -> Near:
+    """Check the depths that a user gave."""
     if (minus is None) == (floor is None):
         raise InputError("give either `minus` or `floor`")
     for name, value in (("minus", minus), ("floor", floor)):

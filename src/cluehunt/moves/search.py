@@ -19,11 +19,11 @@ _INPUTS_PER_RECORD = 1 << 14
 
 
 class Search:
-    """Keeps what it has found and how far it got, so that an interruption loses neither.
+    """One move on a list of inputs, with the set of its results. An interruption loses neither.
 
-    All inputs are added before it runs, so a bad one does not come to light after hours.
-    `require` raises `PuzzleError` for those. With `multi`, the results that are not unique are kept
-    apart.
+    All inputs are added before it runs, so that a bad one does not come to light after hours:
+    `require` raises `PuzzleError` for a batch that holds one. With `without_inputs`, the inputs are
+    left out of the results. With `multi`, the results that are not unique are kept apart.
     """
 
     def __init__(
@@ -42,19 +42,20 @@ class Search:
         self._threads = threads
         self._require = require
         self._without_inputs = without_inputs
-        # The tables get most: a set that lacks room only spills.
         self.space = space
+        # The kernel's tables get most of the memory, since a set that lacks room can spill to disk.
         self._tables = max(space.memory * 3 // 4, 1)
-        self._space = space.share(8)
+        self._set_area = space.share(8)
         self._executor = executor_for(scheduler, threads, self._tables)
         self._inputs = Spill(space, held=space.memory // 32)
-        self._found = PuzzleSet(self._space)
-        self._left_out = PuzzleSet(self._space.share(2))
+        self._found = PuzzleSet(self._set_area)
+        self._left_out = PuzzleSet(self._set_area.share(2))
         self._keeps_apart = multi
-        self.multi = PuzzleSet(self._space)
+        self.multi = PuzzleSet(self._set_area)
         self.sweep = self._sweep()
 
     def add(self, batch: Batch) -> None:
+        """Check some inputs, and put them by until the search runs."""
         self._require(batch)
         for keys in cut([pack(batch)], _INPUTS_PER_RECORD):
             self._inputs.append(keys.tobytes())
@@ -66,24 +67,24 @@ class Search:
         """Yield several times a second. It ends early if `sweep` refuses too many inputs."""
         self.sweep = self._sweep()
         with self._executor:
-            for step in self.sweep.run():
-                keys = pack(step.results)
+            for output in self.sweep.run():
+                keys = pack(output.results)
                 if self._keeps_apart:
-                    self.multi.add(keys[~step.unique])
-                    keys = keys[step.unique]
+                    self.multi.add(keys[~output.unique])
+                    keys = keys[output.unique]
                 self._found.add(keys)
                 yield
 
     def results(self) -> Iterator[Keys]:
-        """So far, sorted, less those that were taken."""
-        return without(self._found, self._left_out, self._space)
+        """The results so far, sorted, less those that `take` has given."""
+        return without(self._found, self._left_out, self._set_area)
 
     def take(self) -> Iterator[Keys]:
-        """The same, and no later call gives them again."""
+        """The results so far, which no later call will give again."""
         for keys in self.results():
             self._left_out.add(keys)
             yield keys
-        self._found = PuzzleSet(self._space)
+        self._found = PuzzleSet(self._set_area)
 
     def collect(self, puzzles: Puzzles) -> Batch:
         """The whole search at once. Raises `UnfinishedError` if some input was refused."""

@@ -1,17 +1,20 @@
 """Swaps: the same pattern, with one minimal unavoidable set of the solution refilled."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cluehunt.compute.move import MoveContext, Outcome
 from cluehunt.core.batch import Batch, Puzzles, checked_clues
 from cluehunt.core.unavoidable import USUAL_SIZE, check_size
+from cluehunt.moves.hunt_move import HuntMove
 from cluehunt.moves.search import Search, search_for_others
 from cluehunt.sets.spill import SpillArea
 from cluehunt.system.variant import kernel
 
 
 @dataclass(frozen=True)
-class Swaps:
+class Swaps(HuntMove):
+    """The minimal puzzles of `min_clues` or more inside the swaps of unique puzzles."""
+
     max_size: int = USUAL_SIZE
     min_clues: int = 0
 
@@ -20,6 +23,12 @@ class Swaps:
     def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
         bounds = self.max_size, self.min_clues, context.memory
         return context.canonical_outcome(*kernel().swaps(batch, context.cancel, *bounds))
+
+    def likely_seconds(self, clues: int) -> float:
+        return 0.03
+
+    def narrowed(self, clues: int, kept: range) -> "Swaps":
+        return replace(self, min_clues=kept.start)
 
 
 def swaps(

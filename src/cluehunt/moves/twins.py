@@ -1,9 +1,14 @@
-"""Twins: the same pattern, with the clue cells of the solution filled in another way."""
+"""Twins: the same pattern, with the clue cells of the solution filled in another way.
+
+The solution stays the same in every blank cell, so a twin of a unique puzzle is unique. They are
+listed by solving the puzzle's complement, which takes under a millisecond for a 39.
+"""
 
 from dataclasses import dataclass
 
 from cluehunt.compute.move import MoveContext, Outcome
 from cluehunt.core.batch import Batch, Puzzles
+from cluehunt.moves.hunt_move import HuntMove
 from cluehunt.moves.search import Search, search_for_others
 from cluehunt.sets.spill import SpillArea
 from cluehunt.system.variant import kernel
@@ -13,7 +18,9 @@ MOST_TWINS = 1_000_000
 
 
 @dataclass(frozen=True)
-class Twins:
+class Twins(HuntMove):
+    """The minimal twins of unique puzzles; with `redundant_too`, all their twins."""
+
     redundant_too: bool = False
 
     limit = f"it has over {MOST_TWINS:,} twins, the most that are tried; use one with fewer clues"
@@ -21,6 +28,9 @@ class Twins:
     def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
         finds = kernel().twins(batch, context.cancel, self.redundant_too, MOST_TWINS)
         return context.canonical_outcome(*finds)
+
+    def likely_seconds(self, clues: int) -> float:
+        return 0.001
 
 
 def twins(

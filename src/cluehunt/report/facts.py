@@ -11,13 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from cluehunt.campaign.directory import reading
-from cluehunt.campaign.frontier import Queues
-from cluehunt.campaign.schema import KNOWN, NEW, SEED
-from cluehunt.campaign.scores import ranked_counts, top_sizes
-from cluehunt.campaign.store import Row, Store, ids_of_size, unpacked
+from cluehunt.campaign.schema import Novelty, ids_of_size
+from cluehunt.campaign.scores import score_book
+from cluehunt.campaign.store import Row, Store, unpacked
 from cluehunt.campaign.trace import Ancestor, ancestor, lineage
 from cluehunt.core.batch import to_strings
-from cluehunt.hunt.status import Status, latest_plan, status_of
+from cluehunt.hunt.status import Status, stored_status
 
 MOST_CURVES = 4  # Sizes that get a curve of finds over time.
 MOST_POINTS = 500  # Points on each curve.
@@ -25,7 +24,7 @@ MOST_DRAWN = 6  # Puzzles that are drawn as grids.
 MOST_IN_GRAPH = 3000  # Puzzles in the graph of clusters.
 MOST_STEPS = 500  # Moves shown of each lineage.
 
-CATEGORIES = {NEW: "new", KNOWN: "known", SEED: "seed"}
+CATEGORIES = {novelty.value: novelty.name.lower() for novelty in Novelty}
 
 Curve = list[tuple[int, int]]  # Each point is a Unix time, and the number stored by then.
 
@@ -53,18 +52,19 @@ class CampaignFacts:
 
 def gather(directory: Path) -> CampaignFacts:
     with reading(directory) as store:
-        counts, sizes = ranked_counts(store), top_sizes(store)
+        book = score_book(store)
+        counts, sizes = book.ranked_sizes(), book.top_sizes()
         newest_first = chain(*(reversed(ids_of_size(clues, counts[clues])) for clues in sizes))
         top = list(map(store.row, islice(newest_first, MOST_IN_GRAPH)))
-        best = sorted(top, key=lambda row: (sizes.index(row.clues), row.standing))[:MOST_DRAWN]
+        best = sorted(top, key=lambda row: (sizes.index(row.clues), row.novelty))[:MOST_DRAWN]
         return CampaignFacts(
-            status=status_of(store, Queues(store, latest_plan(store))),
+            status=stored_status(book),
             top_sizes=sizes,
             curves={
                 c: _curve(store, ids_of_size(c, counts[c])) for c in list(counts)[:MOST_CURVES]
             },
             best=[_best_puzzle(store, row) for row in best],
-            top={to_strings(unpacked([row.key]))[0]: CATEGORIES[row.standing] for row in top},
+            top={to_strings(unpacked([row.key]))[0]: CATEGORIES[row.novelty] for row in top},
         )
 
 
@@ -79,4 +79,4 @@ def _curve(store: Store, ids: range) -> Curve:
 def _best_puzzle(store: Store, row: Row) -> BestPuzzle:
     seed, *steps = lineage(store, row.id)
     shown = list(map(ancestor, steps[-MOST_STEPS:]))
-    return BestPuzzle(CATEGORIES[row.standing], ancestor(seed), len(steps), shown)
+    return BestPuzzle(CATEGORIES[row.novelty], ancestor(seed), len(steps), shown)

@@ -1,0 +1,76 @@
+"""Noticing that a campaign's file is damaged, and saying so.
+
+SQLite keeps no checksums, and lets a column hold a value of any type. So whoever reads a value that
+no hunt would have written raises `Damage`, and `explained` words that as it words SQLite's own.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from cluehunt.campaign.schema import DATABASE, IDS_PER_SIZE
+from cluehunt.errors import CampaignError, CluehuntError, InputError
+
+# The small tables are read whole at each opening. These columns hold whole numbers, from 0 up to
+# the bound given.
+_BOUNDS = {
+    "sizes": {"clues": 81} | dict.fromkeys(["stored", "seeds", "rediscovered", "listed"], 10**12),
+    "done": {"min_clues": 81, "start": 82 * IDS_PER_SIZE, "stop": 82 * IDS_PER_SIZE},
+    "efforts": {"clues": 81, "runs": 10**18},
+    "yields": {"clues": 81, "found_clues": 81, "finds": IDS_PER_SIZE},
+}
+_OTHER_RULES = {
+    "done": ["typeof(move) = 'text'"],
+    "efforts": ["typeof(move) = 'text'", "cpu_seconds BETWEEN 0 AND 1e18"],
+    "yields": ["typeof(move) = 'text'", "found_clues IN (SELECT clues FROM sizes WHERE stored)"],
+}
+
+_DAMAGE_CODES = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB
+_DAMAGE_WORDS = "UTF-8", "unsupported file format"  # These come with no code of their own.
+
+
+class Damage(sqlite3.DatabaseError):
+    """The file holds something that no hunt would have written."""
+
+    sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+
+
+class DamagedError(CampaignError):
+    """What users get for damage of any kind: the file cannot be read as it was written."""
+
+
+@contextmanager
+def explained(directory: Path) -> Iterator[None]:
+    """Turn SQLite's errors, and `Damage`, into errors that name the file and the cure."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        path, code = directory / DATABASE, getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in _DAMAGE_CODES or any(words in str(error) for words in _DAMAGE_WORDS):
+            cause = f"damaged, or not a campaign ({error}); restore it from a copy"
+            raise DamagedError(f"{path}: {cause}") from None
+        if code == sqlite3.SQLITE_INTERRUPT:
+            raise KeyboardInterrupt from None
+        raise CluehuntError(f"{path}: {error}; what was stored before is intact") from error
+
+
+@contextmanager
+def as_damage(cause: str) -> Iterator[None]:
+    """Treat a bad value in the block as damage: every value was checked when it was stored."""
+    try:
+        yield
+    except (InputError, ValueError, TypeError, OverflowError, OSError):
+        raise Damage(cause) from None
+
+
+def check_counters(connection: sqlite3.Connection) -> None:
+    """Raise `Damage` if a table of counters holds an impossible value."""
+    for table, bounds in _BOUNDS.items():
+        rules = [
+            f"typeof({column}) = 'integer' AND {column} BETWEEN 0 AND {most}"
+            for column, most in bounds.items()
+        ]
+        sound = " AND ".join(rules + _OTHER_RULES.get(table, []))
+        if connection.execute(f"SELECT 1 FROM {table} WHERE ({sound}) IS NOT 1").fetchone():
+            raise Damage(f"its table {table} holds an impossible value")

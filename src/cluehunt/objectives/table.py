@@ -1,0 +1,18 @@
+"""The objectives that a campaign can have."""
+
+from cluehunt.errors import InputError
+from cluehunt.objectives.objective import Objective
+from cluehunt.objectives.size import High, Low
+
+# The first is the default.
+OBJECTIVES: list[Objective] = [
+    High(),
+    Low(),
+]
+
+
+def objective_named(name: str | None) -> Objective:
+    by_name = {objective.name: objective for objective in OBJECTIVES}
+    if name and name not in by_name:
+        raise InputError(f"there is no goal {name!r}; choose from: {', '.join(by_name)}")
+    return by_name[name] if name else OBJECTIVES[0]
