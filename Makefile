@@ -2,13 +2,23 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-KERNEL = $(wildcard kernel/*/*.hpp kernel/*/*.cpp)
+PIP = $(BIN)/python -m pip --quiet
+PYTEST = $(BIN)/python -m pytest --numprocesses=auto --maxprocesses=8
+
+KERNEL = $(shell find kernel -name '*.[ch]pp')
+# The folders are here so that deleting or renaming a file also builds the kernel again.
+BUILD_INPUTS = pyproject.toml CMakeLists.txt $(KERNEL) $(shell find kernel -type d)
 BUILD_OPTIONS = $(if $(WERROR),-C cmake.define.CLUEHUNT_WERROR=ON)
 
+# The sanitized kernel has an environment to itself, so that nothing else can load it by mistake.
+# That environment borrows every other package from .venv.
 SANITIZED = $(VENV)-sanitized
 KERNEL_TESTS = tests/core tests/moves tests/clusters tests/sets/test_set_merging.py
 
-.PHONY: demo install test sanitize lint format
+# The tests start Python hundreds of times. Without bytecode, each start compiles all it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo install tools test test-long sanitize lint format
 
 demo: install
 	$(BIN)/cluehunt hunt demo-campaign --time 1m
@@ -16,14 +26,23 @@ demo: install
 
 install: $(VENV)/installed$(if $(WERROR),-strictly)
 
-test: install
-	$(BIN)/python -m pytest
+tools: $(VENV)/linters $(SANITIZED)/installed
+
+test: $(VENV)/test-tools
+	$(PYTEST)
+
+test-long: $(VENV)/test-tools
+	$(PYTEST) -m slow --dist=load
 
 # With GCC on Linux. Python itself is not instrumented, so the runtime has to be loaded first.
 # The tests that only repeat the same code on long lists are left out.
-sanitize: $(SANITIZED)/installed
-	LD_PRELOAD="$$($(CXX) -print-file-name=libasan.so) $$($(CXX) -print-file-name=libstdc++.so)" \
-	ASAN_OPTIONS=detect_leaks=0 $(SANITIZED)/bin/python -m pytest -p no:cacheprovider \
+sanitize: $(SANITIZED)/installed $(VENV)/test-tools
+	export PYTHONPATH="$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')" \
+		LD_PRELOAD="$$($(CXX) -print-file-name=libasan.so) $$($(CXX) -print-file-name=libstdc++.so)" \
+		ASAN_OPTIONS=detect_leaks=0; \
+	grep -q __asan_init "$$($(SANITIZED)/bin/python -c 'import cluehunt._kernel as k; print(k.__file__)')" \
+		|| { echo "The kernel that Python loads is not the sanitized one."; exit 1; }; \
+	exec $(SANITIZED)/bin/python -m pytest -p no:cacheprovider \
 		--capture=sys -k "not (published or known or expected_results or swaps_hold)" $(KERNEL_TESTS)
 
 lint: $(VENV)/linters
@@ -31,6 +50,7 @@ lint: $(VENV)/linters
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/clang-format --dry-run --Werror $(KERNEL)
+	$(BIN)/lint-imports --no-logo
 
 format: $(VENV)/linters
 	$(BIN)/ruff check --fix-only --quiet .
@@ -38,18 +58,26 @@ format: $(VENV)/linters
 	$(BIN)/clang-format -i $(KERNEL)
 
 # The pip that some Pythons bring does not know dependency groups.
-$(BIN)/python $(SANITIZED)/bin/python:
-	$(PYTHON) -m venv $(@:/bin/python=)
-	$@ -m pip install --quiet "pip>=25.1"
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+	$(PIP) install "pip>=25.1"
 
-$(VENV)/installed $(VENV)/installed-strictly: pyproject.toml CMakeLists.txt $(KERNEL) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet $(BUILD_OPTIONS) --editable . --group test
+$(VENV)/installed $(VENV)/installed-strictly: $(BUILD_INPUTS) | $(BIN)/python
+	$(PIP) install $(BUILD_OPTIONS) --editable .
 	touch $(VENV)/installed $@
 
-$(SANITIZED)/installed: pyproject.toml CMakeLists.txt $(KERNEL) | $(SANITIZED)/bin/python
-	$| -m pip install --quiet -C cmake.define.CLUEHUNT_SANITIZE=ON --editable . --group kernel-test
+# Most modules of these tools are never imported, so Python is left to compile those that are.
+$(VENV)/test-tools: pyproject.toml | install
+	$(PIP) install --no-compile --group test
 	touch $@
 
-$(VENV)/linters: pyproject.toml | install
-	$(BIN)/python -m pip install --quiet --group lint
+# mypy reads the types of the libraries that come with the test tools.
+$(VENV)/linters: pyproject.toml | $(VENV)/test-tools
+	$(PIP) install --no-compile --group lint
+	touch $@
+
+$(SANITIZED)/installed: $(BUILD_INPUTS) | $(BIN)/python
+	$(PYTHON) -m venv --without-pip $(SANITIZED)
+	$(PIP) --python $(SANITIZED)/bin/python install --no-deps \
+		-C cmake.define.CLUEHUNT_SANITIZE=ON --editable .
 	touch $@
