@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import cluehunt
+from cluehunt import _kernel
 from cluehunt.core.batch import to_strings
 
 DATA = Path(__file__).parent / "data"
@@ -22,6 +23,18 @@ EMPTY = "." * 81
 CLASHING = "11" + "." * 79
 SPARSE = (
     "5..2...3.9....8....7....2........8.54...6...3....49..7.1.9.......375.6....6......"  # Minimal.
+)
+
+
+def slow(*values):
+    """A case of a parametrized test that is left to `make test-long`."""
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+# For a costly test with the `variant` fixture: `make test` runs it in the fastest variant only.
+*_SLOWER, _FASTEST = _kernel.variants
+slow_in_other_variants = pytest.mark.parametrize(
+    "variant", [*map(slow, _SLOWER), _FASTEST], indirect=True
 )
 
 

@@ -45,22 +45,29 @@ def solutions(puzzle, forbid=()):
     candidates = [DIGITS if symbol == "." else symbol for symbol in puzzle]
     for cell, digit in forbid:
         candidates[cell] = candidates[cell].replace(str(digit), "")
-    return _complete(candidates, set())
+    if all(candidates):
+        yield from _complete(candidates, [cell for cell in range(81) if len(candidates[cell]) == 1])
 
 
-def _complete(candidates, placed):
-    while len(placed) < 81:
-        cell = min(set(range(81)) - placed, key=lambda cell: len(candidates[cell]))
-        if len(candidates[cell]) != 1:
-            for digit in candidates[cell]:
-                yield from _complete(
-                    [*candidates[:cell], digit, *candidates[cell + 1 :]], {*placed}
-                )
-            return
-        placed.add(cell)
+def _complete(candidates, singles):
+    """Take each single's digit from its peers, then try every digit of a cell that has fewest."""
+    while singles:
+        cell = singles.pop()
+        digit = candidates[cell]
         for peer in PEERS[cell]:
-            candidates[peer] = candidates[peer].replace(candidates[cell], "")
-    yield "".join(candidates)
+            if digit in candidates[peer]:
+                candidates[peer] = candidates[peer].replace(digit, "")
+                if not candidates[peer]:
+                    return
+                if len(candidates[peer]) == 1:
+                    singles.append(peer)
+    undecided = set(range(81)) - {cell for cell in range(81) if len(candidates[cell]) == 1}
+    if not undecided:
+        yield "".join(candidates)
+        return
+    cell = min(undecided, key=lambda cell: len(candidates[cell]))
+    for digit in candidates[cell]:
+        yield from _complete([*candidates[:cell], digit, *candidates[cell + 1 :]], [cell])
 
 
 def count(puzzle, limit=None):

@@ -17,6 +17,7 @@ from helpers import (
     SEEDS,
     lines,
     set_lines,
+    slow,
     snapshot,
     start,
 )
@@ -128,7 +129,7 @@ def test_help(run, name):
     assert f"Usage: cluehunt {name}" in result.out
 
 
-@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("threads", [slow(1), 2])
 def test_the_fingerprint_is_the_same_everywhere(variant, run, threads):
     rows = run("bench", "--threads", threads).out.splitlines()
     assert rows[0].split()[-1] == variant

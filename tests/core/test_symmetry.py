@@ -8,7 +8,7 @@ import cluehunt
 import reference
 from cluehunt import InputError, Puzzle, Transform
 from cluehunt.core.batch import to_strings
-from helpers import CLASHING, EMPTY, EXTRA, SEEDS, lines, needs_extra, table
+from helpers import CLASHING, EMPTY, EXTRA, SEEDS, lines, needs_extra, slow, table
 
 ANY_PUZZLE = ["subcanon", "minlex", "patminlex", "pattern"]
 MOST_SYMMETRIC = "123456789456789123789123456231564897564897231897231564312645978645978312978312645"
@@ -49,12 +49,13 @@ def test_the_pattern_is_that_of_patminlex(run):
 
 
 @pytest.mark.parametrize("form", ANY_PUZZLE)
-def test_all_morphs_share_one_form_at_every_size(variant, rng, form):
+@pytest.mark.parametrize("morphs", [1, slow(3)])
+def test_all_morphs_share_one_form_at_every_size(variant, rng, form, morphs):
     puzzles = [reference.random_puzzle(rng, clues) for clues in range(82)] + DEGENERATE
     forms = canon(puzzles, form)
     assert [form.count(".") for form in forms] == [puzzle.count(".") for puzzle in puzzles]
     assert form == "pattern" or canon(forms, form) == forms
-    for _ in range(3):
+    for _ in range(morphs):
         assert canon([reference.random_morph(puzzle, rng) for puzzle in puzzles], form) == forms
 
 

@@ -18,6 +18,7 @@ from helpers import (
     SPARSE,
     lines,
     set_lines,
+    slow,
     snapshot,
     start,
     wait_until,
@@ -152,8 +153,10 @@ def test_a_failed_commit_stores_nothing_of_its_batch(tmp_path, small_closure, mo
     assert exported(tmp_path) == small_closure
 
 
-def test_a_hunt_survives_every_signal(tmp_path):
-    options = ["--moves", "39:2,38:2,twins", "--min-clues", 38]
+@pytest.mark.parametrize(("seeds", "threads"), [(SEEDS[:50], 1), slow(SEEDS, 2)])
+def test_a_hunt_survives_every_signal(tmp_path, seeds, threads):
+    options = ["--moves", "39:2,38:2,twins", "--min-clues", 38, "--threads", threads]
+    run_hunt(tmp_path, seeds=seeds, seconds=0)
     for stop in (signal.SIGKILL, signal.SIGINT, signal.SIGKILL, signal.SIGTERM, signal.SIGKILL):
         before = runs(tmp_path)
         with start("hunt", tmp_path, *options) as process:
@@ -165,7 +168,7 @@ def test_a_hunt_survives_every_signal(tmp_path):
         assert stop == signal.SIGKILL or "Resume: cluehunt hunt" in message
         assert seen <= set(exported(tmp_path))
     status = run_hunt(tmp_path, moves=options[1], min_clues=38).status
-    assert exported(tmp_path) == closure(SEEDS, {39: 2, 38: 2}, 38)
+    assert exported(tmp_path) == closure(seeds, {39: 2, 38: 2}, 38)
     assert status.moves["38:2"].runs == status.counts[38]
 
 

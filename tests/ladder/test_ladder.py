@@ -14,7 +14,7 @@ import cluehunt
 from cluehunt.core.batch import to_strings
 from cluehunt.ladder import parts
 from cluehunt.moves.plus import Plus
-from helpers import DATA, FORTIES, SEEDS, lines, set_lines, snapshot, start, wait_until
+from helpers import DATA, FORTIES, SEEDS, lines, set_lines, slow, snapshot, start, wait_until
 
 THIRTY_SEVENS = (DATA / "expected/near-37-floor35/input.txt").read_text().split()
 # Their ladders are short. SEED has finds and twins in each of two passes.
@@ -135,7 +135,8 @@ def is_unfinished(directory, passes=2):
 
 @pytest.mark.filterwarnings("ignore:.*taken in")
 @pytest.mark.parametrize("by_hand", [False, True])
-def test_a_kill_at_each_file_change_loses_nothing(tmp_path, monkeypatch, by_hand):
+@pytest.mark.parametrize("every", [5, slow(1)])
+def test_a_kill_at_each_file_change_loses_nothing(tmp_path, monkeypatch, by_hand, every):
     ladder, copies, seeds = tmp_path / "ladder", tmp_path / "copies", FEW[2:3]
     ladder.mkdir()
     passes = 1 if by_hand else 2
@@ -154,7 +155,7 @@ def test_a_kill_at_each_file_change_loses_nothing(tmp_path, monkeypatch, by_hand
         tuple(snapshot_key(copy)): copy for copy in copies.iterdir() if is_unfinished(copy, passes)
     }
     assert len(states) > 40
-    for copy in states.values():
+    for copy in sorted(states.values(), key=lambda copy: int(copy.name))[::every]:
         cluehunt.climb(copy, **options)
         assert contents(copy) == contents(ladder), copy.name
 

@@ -123,6 +123,7 @@ def test_all_twins_are_unique_and_agree_with_brute_force(variant, run):
     assert (cluehunt.count_solutions(twins, limit=2) == 1).all()
 
 
+@pytest.mark.slow
 def test_swaps_hold_the_expected_ones(run):
     folder = DATA / "expected/swaps"
     results = run("swaps", "--min-clues", 37, folder / "input.txt").out.splitlines()

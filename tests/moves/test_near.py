@@ -10,22 +10,45 @@ from cluehunt import InputError, UnfinishedError
 from cluehunt.compute.threads import ThreadExecutor
 from cluehunt.core.batch import clue_counts, to_strings
 from cluehunt.moves.near import Method, Near
-from helpers import DATA, EXTRA, FORTIES, SEEDS, SPARSE, forms, lines, needs_extra, puzzle_of
+from helpers import (
+    DATA,
+    EXTRA,
+    FORTIES,
+    SEEDS,
+    SPARSE,
+    forms,
+    lines,
+    needs_extra,
+    puzzle_of,
+    slow,
+    slow_in_other_variants,
+)
 
 CASES = sorted(path.name for path in (DATA / "expected").glob("near-*"))
+QUICK_CASES = ["near-37-minus1-plus2", "near-39-minus3-plus3"]
 
 
 def flags(case):
     return [word for name, n in re.findall(r"([a-z]+)(\d+)", case) for word in (f"--{name}", n)]
 
 
-@pytest.mark.parametrize("case", CASES)
+def assert_expected_results(run, rng, folder, *options):
+    inputs = [reference.random_morph(p, rng) for p in (folder / "input.txt").read_text().split()]
+    result = run("near", *flags(folder.name), *options, stdin=lines(*inputs))
+    assert (result.status, result.raw) == (0, (folder / "output.txt").read_bytes())
+
+
+@pytest.mark.parametrize("case", QUICK_CASES)
 @pytest.mark.parametrize("threads", [1, 3])
 def test_expected_results_from_morphed_input(variant, run, rng, case, threads):
-    folder = DATA / "expected" / case
-    inputs = [reference.random_morph(p, rng) for p in (folder / "input.txt").read_text().split()]
-    result = run("near", *flags(case), "--threads", threads, stdin=lines(*inputs))
-    assert (result.status, result.raw) == (0, (folder / "output.txt").read_bytes())
+    assert_expected_results(run, rng, DATA / "expected" / case, "--threads", threads)
+
+
+@slow_in_other_variants
+@pytest.mark.parametrize("case", [case for case in CASES if case not in QUICK_CASES])
+@pytest.mark.parametrize("threads", [slow(1), 3])
+def test_expected_results_of_longer_searches(variant, run, rng, case, threads):
+    assert_expected_results(run, rng, DATA / "expected" / case, "--threads", threads)
 
 
 @needs_extra
@@ -111,7 +134,16 @@ def by_method(method, parents, minus, plus, threads=1):
 
 @pytest.mark.parametrize(
     ("clues", "minus", "plus"),
-    [(29, 1, 1), (30, 1, 2), (33, 2, 2), (30, 0, 3), (34, 2, 3), (32, 1, 81), (39, 2, 81)],
+    [
+        (29, 1, 1),
+        (30, 1, 2),
+        (30, 0, 3),
+        (32, 1, 81),
+        (39, 2, 81),
+        (37, 2, 2),
+        slow(33, 2, 2),
+        slow(34, 2, 3),
+    ],
 )
 def test_both_methods_agree(variant, clues, minus, plus):
     parents = cluehunt.as_batch([puzzle_of(clues + 2 * (minus == 0), seed) for seed in range(2)])
@@ -127,10 +159,7 @@ def test_both_methods_agree(variant, clues, minus, plus):
 @needs_extra
 @pytest.mark.parametrize("case", ["17-minus1-plus1", "hard-minus1-plus1", "17-minus2-plus2"])
 def test_expected_results_of_sparse_puzzles(variant, run, rng, case):
-    folder = EXTRA / f"expected/near-{case}"
-    inputs = [reference.random_morph(p, rng) for p in (folder / "input.txt").read_text().split()]
-    result = run("near", *flags(case), stdin=lines(*inputs))
-    assert (result.status, result.raw) == (0, (folder / "output.txt").read_bytes())
+    assert_expected_results(run, rng, EXTRA / f"expected/near-{case}")
 
 
 @pytest.mark.parametrize("threads", [1, 2])
