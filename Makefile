@@ -4,6 +4,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 PIP = $(BIN)/python -m pip --quiet
 PYTEST = $(BIN)/python -m pytest --numprocesses=auto --maxprocesses=8
+PRINT_PACKAGES = -c 'import sysconfig; print(sysconfig.get_path("purelib"))'
 
 KERNEL = $(shell find kernel -name '*.[ch]pp')
 # The folders are here so that deleting or renaming a file also builds the kernel again.
@@ -13,6 +14,10 @@ BUILD_OPTIONS = $(if $(WERROR),-C cmake.define.CLUEHUNT_WERROR=ON)
 # The sanitized kernel has an environment to itself, so that nothing else can load it by mistake.
 # That environment borrows every other package from .venv.
 SANITIZED = $(VENV)-sanitized
+# With GCC on Linux. Python itself is not instrumented, so the runtime has to be loaded first.
+SANITIZED_PYTHON = ASAN_OPTIONS=detect_leaks=0 \
+	LD_PRELOAD="$$($(CXX) -print-file-name=libasan.so) $$($(CXX) -print-file-name=libstdc++.so)" \
+	$(SANITIZED)/bin/python
 KERNEL_TESTS = tests/core tests/moves tests/clusters tests/sets/test_set_merging.py
 
 # The tests start Python hundreds of times. Without bytecode, each start compiles all it imports.
@@ -34,16 +39,12 @@ test: $(VENV)/test-tools
 test-long: $(VENV)/test-tools
 	$(PYTEST) -m slow --dist=load
 
-# With GCC on Linux. Python itself is not instrumented, so the runtime has to be loaded first.
+# The first line makes sure that the kernel which Python loads is the sanitized one.
 # The tests that only repeat the same code on long lists are left out.
 sanitize: $(SANITIZED)/installed $(VENV)/test-tools
-	export PYTHONPATH="$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')" \
-		LD_PRELOAD="$$($(CXX) -print-file-name=libasan.so) $$($(CXX) -print-file-name=libstdc++.so)" \
-		ASAN_OPTIONS=detect_leaks=0; \
-	grep -q __asan_init "$$($(SANITIZED)/bin/python -c 'import cluehunt._kernel as k; print(k.__file__)')" \
-		|| { echo "The kernel that Python loads is not the sanitized one."; exit 1; }; \
-	exec $(SANITIZED)/bin/python -m pytest -p no:cacheprovider \
-		--capture=sys -k "not (published or known or expected_results or swaps_hold)" $(KERNEL_TESTS)
+	grep -q __asan_init "$$($(SANITIZED_PYTHON) -c 'import cluehunt._kernel as k; print(k.__file__)')"
+	$(SANITIZED_PYTHON) -m pytest -p no:cacheprovider \
+		--capture=sys -k "not (published or known or expected_results)" $(KERNEL_TESTS)
 
 lint: $(VENV)/linters
 	$(BIN)/ruff check .
@@ -80,4 +81,5 @@ $(SANITIZED)/installed: $(BUILD_INPUTS) | $(BIN)/python
 	$(PYTHON) -m venv --without-pip $(SANITIZED)
 	$(PIP) --python $(SANITIZED)/bin/python install --no-deps \
 		-C cmake.define.CLUEHUNT_SANITIZE=ON --editable .
+	$(BIN)/python $(PRINT_PACKAGES) > "$$($(SANITIZED)/bin/python $(PRINT_PACKAGES))/borrowed.pth"
 	touch $@
