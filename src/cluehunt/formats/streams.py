@@ -5,7 +5,6 @@ None waits for more than it needs, so a line from a pipe is handed on as soon as
 """
 
 import codecs
-import io
 import json
 import sys
 from collections.abc import Iterator
@@ -47,7 +46,7 @@ def texts(path: str, *, longest_line: int = LONGEST_LINE) -> Iterator[tuple[str,
             _widen_pipe(file)
             seekable = file if file.seekable() and file.tell() == 0 else None
             for name, pieces in _unpack(display_name(path), compression.pieces_of(file), seekable):
-                yield name, _blocks(name, _decoded(pieces), longest_line)
+                yield name, _blocks(name, _in_utf8(pieces), longest_line)
     except (OSError, StreamError) as error:
         raise _unreadable(display_name(path), error) from None
 
@@ -113,33 +112,51 @@ def _unpack(
         yield name, pieces
 
 
-def _decoded(pieces: Pieces) -> Pieces:
-    """The text in UTF-8, with LF after each line. Bytes that are not UTF-8 stay as they are.
+def _in_utf8(pieces: Pieces) -> Pieces:
+    """The text in UTF-8. Bytes that are not UTF-8 stay as they are, so tags keep their encoding.
 
-    These are the two decoders that `io.TextIOWrapper` is made of. The wrapper itself cannot give
-    just what a pipe holds: `read` waits for a full block, and a line at a time is far too slow.
+    `io.TextIOWrapper` would do this and `_with_line_feeds` in one. But its `read` waits until a
+    pipe has filled a block, and its decoding adds up to a fifth to the time of `convert`.
     """
     head, pieces = _peek(pieces, 4)
     encoding = json.detect_encoding(head)  # UTF-8, UTF-16 or UTF-32, with a mark or without.
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    after_return = False
+    if encoding == "utf-8":
+        yield from pieces
+        return
     try:
         for text in codecs.iterdecode(pieces, encoding, "surrogateescape"):
-            # A CR ends its line at once. If the next piece begins with the LF of a CRLF, that goes.
-            lines = newlines.decode(text.removeprefix("\n") if after_return else text, final=True)
-            after_return = text.endswith("\r")
-            yield lines.encode(errors="surrogateescape")
+            yield text.encode(errors="surrogateescape")
     except UnicodeDecodeError:
         kind = encoding[:6].upper()
         raise StreamError(f"the {kind} text is cut short or damaged; save it again") from None
 
 
+def _with_line_feeds(pieces: Pieces) -> Pieces:
+    """Turn CRLF and CR into LF. A CRLF may be split between two pieces, none of which is empty."""
+    after_return = False
+    for piece in pieces:
+        text = piece.removeprefix(b"\n") if after_return else piece
+        after_return = piece.endswith(b"\r")
+        if b"\r" not in text:
+            yield text
+        elif _has_only_crlf(text):  # Deleting one byte is several times faster than replacing two.
+            yield text.replace(b"\r", b"") + (b"\n" if after_return else b"")
+        else:
+            yield text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def _has_only_crlf(text: bytes) -> bool:
+    data = np.frombuffer(text, np.uint8)
+    return np.array_equal(data[:-1] == ord("\r"), data[1:] == ord("\n"))
+
+
 def _blocks(name: str, pieces: Pieces, longest_line: int) -> Blocks:
     """Cut the text after the last LF of each piece, and number the lines."""
     number, rest = 1, b""
+    # No piece is longer than a line may be, so only a piece's first line can be too long.
+    size = min(longest_line, compression.PIECE_BYTES)
     try:
-        # No piece is longer than a line may be, so only a piece's first line can be too long.
-        for piece in compression.cut(pieces, min(longest_line, compression.PIECE_BYTES)):
+        for piece in _with_line_feeds(compression.cut(pieces, size)):
             end = piece.rfind(b"\n") + 1
             if len(rest) + (piece.find(b"\n") if end else len(piece)) > longest_line:
                 limit = f"{longest_line / 2**20:.3g} MB"
