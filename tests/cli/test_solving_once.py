@@ -7,7 +7,7 @@ from cluehunt import Puzzle, Transform
 from cluehunt.core import solving
 from helpers import EMPTY, SEEDS, SPARSE, lines
 
-SEVERAL = SEEDS[0][:-18] + "." * 18
+SEVERAL = "." * 18 + str(Puzzle(SEEDS[0]).solve())[18:]
 
 
 @pytest.mark.parametrize("at_a_time", [2, 3, 1 << 16])

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import cluehunt.contest
-from cluehunt.cli import contest as commands
+from cluehunt.cli.contest import reading
 from cluehunt.contest import LimitError, chiton
 from cluehunt.contest.text import digits, integer
 from helpers import DATA, lines
@@ -124,7 +124,7 @@ def test_absurd_options_are_refused(run, arguments, text):
 
 
 def test_too_much_input_is_refused(run, monkeypatch):
-    monkeypatch.setattr(commands, "MOST_BYTES", 1 << 20)
+    monkeypatch.setattr(reading, "MOST_BYTES", 1 << 20)
     result = run("contest", "day15", stdin="1\n" * 600_000)
     assert result.status == 2
     assert "limit of 1 MB" in result.err

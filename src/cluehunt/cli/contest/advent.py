@@ -1,0 +1,147 @@
+"""The commands `contest day13` to `contest day18`, for Advent of Code 2021."""
+
+import copy
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import click
+
+from cluehunt.cli.contest.printing import Value, label_of, print_fields, with_json
+from cluehunt.cli.contest.reading import error_text, naming_source, read_text
+from cluehunt.cli.messages import say
+from cluehunt.cli.options import Resources, with_output, with_resources
+from cluehunt.formats.streams import display_name
+
+COMMANDS: list[click.Command] = []  # `day` adds each command, and its alias.
+
+
+@dataclass
+class Answer:
+    """Both parts, and whatever else there is to show, under their names in JSON."""
+
+    name: str
+    fields: dict[str, Value] = field(default_factory=dict)
+    complete: bool = True
+
+    @contextmanager
+    def within_limits(self, key: str) -> Iterator[None]:
+        """Compute the field `key`. If it passes a limit, say so and keep the other fields."""
+        from cluehunt.contest import LimitError
+
+        try:
+            yield
+        except LimitError as error:
+            self.fields[key] = None
+            self.complete &= key != "part2"
+            say(f"cluehunt: {error_text(self.name, error)}; {label_of(key)} is left out")
+
+
+def day(number: int) -> Callable[[Callable[..., None]], click.Command]:
+    """Make `solve(text, answer, ...)` the command `dayNN`, with its own name as an alias."""
+
+    def register(solve: Callable[..., None]) -> click.Command:
+        @click.command(f"day{number}")
+        @click.argument("file", default="-")
+        @with_json
+        @with_output
+        @with_resources
+        @functools.wraps(solve)
+        def command(
+            file: str, as_json: bool, output: str | None, resources: Resources, **options: Any
+        ) -> None:
+            answer = Answer(display_name(file))
+            with naming_source(answer.name):
+                solve(read_text(file), answer, **options)
+            print_fields(answer.fields, as_json, output)
+            if not answer.complete:
+                raise click.exceptions.Exit(1)
+
+        alias = copy.copy(command)
+        alias.name, alias.hidden = solve.__name__, True
+        COMMANDS.extend([command, alias])
+        return command
+
+    return register
+
+
+@day(13)
+def origami(text: str, answer: Answer) -> None:
+    """Or `origami`: the dots after one fold; the letters after all."""
+    from cluehunt.contest.origami import fold, letters, parse, picture
+
+    dots, folds = parse(text)
+    answer.fields.update(part1=len(fold(dots, folds[:1])), part2=None, picture=None)
+    with answer.within_limits("part2"):
+        folded = fold(dots, folds)
+        answer.fields["part2"] = letters(folded)
+        with answer.within_limits("picture"):
+            answer.fields["picture"] = picture(folded)
+
+
+@day(14)
+@click.option("--steps", type=click.IntRange(0), default=40, metavar="N", help="For part 2 (40).")
+def polymer(text: str, answer: Answer, steps: int) -> None:
+    """Or `polymer`: the commonest letter's count less the rarest's."""
+    from cluehunt.contest.polymer import parse, spread
+
+    start = parse(text)
+    answer.fields.update(part1=spread(start, 10), part2=spread(start, steps))
+
+
+@day(15)
+@click.option("--tiles", type=click.IntRange(1), metavar="N", help="Copies a side in part 2 (5).")
+@click.option("--show", is_flag=True, help="Also draw both routes.")
+def chiton(text: str, answer: Answer, tiles: int | None, show: bool) -> None:
+    """Or `chiton`: the least risk across the map; across its tiling."""
+    from cluehunt.contest.chiton import cheapest_route, draw, parse
+
+    rows = parse(text)
+
+    def solve(part: int, copies: int) -> None:
+        route = cheapest_route(rows, copies)
+        answer.fields[f"part{part}"] = route.cost
+        if show:
+            answer.fields[f"route{part}"] = draw(rows, route, copies)
+
+    solve(1, 1)
+    if tiles:  # Too many of these is bad usage; a map too large for the usual five is not.
+        solve(2, tiles)
+    else:
+        with answer.within_limits("part2"):
+            solve(2, 5)
+
+
+@day(16)
+@click.option("--show", is_flag=True, help="Also write the expression out.")
+def packets(text: str, answer: Answer, show: bool) -> None:
+    """Or `packets`: the sum of the versions; the value."""
+    from cluehunt.contest.packets import parse
+
+    packet = parse(text)
+    answer.fields["part1"] = packet.version_sum()
+    with answer.within_limits("part2"):
+        answer.fields["part2"] = packet.value()
+    if show:
+        answer.fields["expression"] = packet.expression()
+
+
+@day(17)
+def trickshot(text: str, answer: Answer) -> None:
+    """Or `trickshot`: the greatest height; the velocities that hit."""
+    from cluehunt.contest.trickshot import parse, shots
+
+    answer.fields["part1"], answer.fields["part2"] = shots(parse(text))
+
+
+@day(18)
+def snailfish(text: str, answer: Answer) -> None:
+    """Or `snailfish`: the magnitude of the sum; of the best pair."""
+    from cluehunt.contest.snailfish import best_pair, parse, total
+
+    numbers = parse(text)
+    answer.fields["part1"] = total(numbers).magnitude
+    with answer.within_limits("part2"):
+        answer.fields["part2"] = best_pair(numbers)

@@ -1,0 +1,42 @@
+"""Prints a contest's answers, as lines or as one JSON object."""
+
+import json
+
+import click
+
+from cluehunt.formats.output import open_output
+
+Value = int | str | list[str] | None
+
+with_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+def print_fields(fields: dict[str, Value], as_json: bool, output: str | None) -> None:
+    if as_json:
+        members = (f'"{key}": {_json(value)}' for key, value in fields.items())
+        text = "{" + ", ".join(members) + "}\n"
+    else:
+        text = "".join(_plain(key, value) for key, value in fields.items())
+    with open_output(output) as file:
+        file.write(text.encode())
+
+
+def _json(value: Value) -> str:
+    from cluehunt.contest.text import digits
+
+    return digits(value) if isinstance(value, int) else json.dumps(value)
+
+
+def _plain(key: str, value: Value) -> str:
+    if key == "answer":
+        return f"{_json(value)}\n"
+    if key in ("line", "missing") and isinstance(value, list):
+        return " ".join([f"{key}:", *value]) + "\n"
+    if isinstance(value, list):
+        return "\n".join(value) + "\n"
+    text = "none" if value is None else value if isinstance(value, str) else _json(value)
+    return f"{label_of(key)}: {text}\n"
+
+
+def label_of(key: str) -> str:
+    return key.replace("part", "part ")

@@ -1,0 +1,41 @@
+"""Reads a contest's input, and says where a fault in it lies."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from cluehunt.errors import InputError
+from cluehunt.formats.streams import texts
+
+if TYPE_CHECKING:
+    from cluehunt.contest import ContestError
+
+MOST_BYTES = 32 << 20
+TYPED_CELLS = "the cells"  # Stands for a file's name where the input came as arguments.
+
+
+def read_text(path: str) -> str:
+    data = bytearray()
+    for index, (name, blocks) in enumerate(texts(path, longest_line=MOST_BYTES)):
+        if index:
+            raise InputError(f"{name}: a second file in the archive; unpack the one to solve")
+        for _, block in blocks:
+            data += block
+            if len(data) > MOST_BYTES:
+                raise InputError(f"{name}: the input is over the limit of {MOST_BYTES >> 20} MB")
+    return data.decode(errors="replace")
+
+
+@contextmanager
+def naming_source(name: str) -> Iterator[None]:
+    from cluehunt.contest import ContestError
+
+    try:
+        yield
+    except ContestError as error:
+        raise InputError(error_text(name, error)) from None
+
+
+def error_text(name: str, error: "ContestError") -> str:
+    has_line = error.line is not None and name != TYPED_CELLS
+    return f"{name}, {error}" if has_line else f"{name}: {error.cause}"

@@ -1,0 +1,74 @@
+"""The `contest tupleline` command."""
+
+import re
+from os.path import lexists
+
+import click
+
+from cluehunt.cli.contest.printing import Value, print_fields, with_json
+from cluehunt.cli.contest.reading import TYPED_CELLS, naming_source, read_text
+from cluehunt.cli.options import Resources, with_output, with_resources
+from cluehunt.errors import InputError
+from cluehunt.formats.streams import display_name
+
+MOST_SHOWN = 1_000_000  # Coordinates in a TupleLine that is written out.
+_CELL_LIKE = re.compile(r"""[0-9\s,"'(){}\[\]\u2018\u2019\u201c\u201d]*""")
+
+
+@click.command()
+@click.argument("size")
+@click.argument("cells", nargs=-1, metavar="[CELL... | FILE]")
+@click.option("--show", is_flag=True, help="Also print a best line, and the cells that it lacks.")
+@with_json
+@with_output
+@with_resources
+def tupleline(
+    size: str,
+    cells: tuple[str, ...],
+    show: bool,
+    as_json: bool,
+    output: str | None,
+    resources: Resources,
+) -> None:
+    """Print the fewest cells to add to own a whole line.
+
+    Write cells as 00 02 21, as '{"00","02","21"}', or as '(0,0)' '(0,12)' in a grid of more than
+    ten. They can also come from a FILE or from standard input.
+    """
+    from cluehunt.contest import best_line
+    from cluehunt.contest.cells import read_cells, written
+
+    side = _size(size)
+    name, text = _cell_text(cells)
+    with naming_source(name):
+        chosen = read_cells(text, side)
+        if show and side * len(chosen[0] if chosen else "0") > MOST_SHOWN:
+            raise click.UsageError(f"--show has a limit of {MOST_SHOWN:,} coordinates.")
+        line = best_line(side, chosen)
+    fields: dict[str, Value] = {"answer": line.needed}
+    if show:
+        fields["line"] = [written(cell, side) for cell in line.cells()]
+        fields["missing"] = [written(cell, side) for cell in line.missing()]
+    print_fields(fields, as_json, output)
+
+
+def _size(text: str) -> int:
+    from cluehunt.contest.text import MOST_DIGITS, integer, quoted
+
+    size = integer(text) if re.fullmatch(f"[0-9]{{1,{MOST_DIGITS}}}", text) else 0
+    if size < 2:
+        raise click.UsageError(f"SIZE must be a whole number of 2 or more, not {quoted(text)}.")
+    return size
+
+
+def _cell_text(cells: tuple[str, ...]) -> tuple[str, str]:
+    """Where the cells come from, and their text."""
+    if not cells:
+        # No cells anywhere is the empty list; a named file that is empty is a mistake.
+        text = read_text("-")
+        return display_name("-"), text if text.strip() else "{}"
+    if len(cells) == 1 and not _CELL_LIKE.fullmatch(path := cells[0]):
+        if path != "-" and not lexists(path):
+            raise InputError(f"{path}: neither a file nor a cell like 021")
+        return display_name(path), read_text(path)
+    return TYPED_CELLS, " ".join(" ".join(cell.split()) or '""' for cell in cells)
