@@ -67,9 +67,11 @@ class Puzzle:
         return 81 - self._text.count(".")
 
     def check(self) -> Verdict:
+        """Whether the puzzle is minimal, and if not, why not."""
         return Verdict(solving.check(self._batch())[0])
 
     def explain(self) -> Explanation:
+        """The spare clues, and the proof that each other clue is needed."""
         return solving.explain(self._batch())[0]
 
     def is_unique(self) -> bool:
@@ -93,6 +95,7 @@ class Puzzle:
         return _puzzles(solving.list_solutions(self._batch(), limit, forbid))
 
     def expand(self) -> Puzzle:
+        """The puzzle with everything that naked and hidden singles place."""
         return Puzzle(solving.expand(self._batch()))
 
     def depth(self) -> int | None:
@@ -101,6 +104,7 @@ class Puzzle:
         return depth if depth >= 0 else None
 
     def canon(self, form: str = "subcanon") -> Puzzle:
+        """The canonical form, which all morphs of the puzzle share."""
         if form == "pattern":
             raise InputError("a pattern is not a puzzle; call pattern()")
         return Puzzle(symmetry.canon(self._batch(), form))
@@ -110,9 +114,11 @@ class Puzzle:
         return to_strings(symmetry.canon(self._batch(), "pattern"))[0].replace("1", "x")
 
     def canon_transform(self, form: str = "subcanon") -> Transform:
+        """A transform that takes the puzzle to its canonical form."""
         return symmetry.canon_transforms(self._batch(), form)[0]
 
     def automorphisms(self) -> int:
+        """The number of cell maps that, with a relabelling, give the puzzle back."""
         return int(symmetry.automorphisms(self._batch())[0])
 
     def morph(
@@ -124,9 +130,11 @@ class Puzzle:
         return Puzzle(transforms.morph(self._batch(), random_seed=random_seed))
 
     def distance(self, other: Puzzle | str) -> Distance:
+        """The least {-n,+m} that leads from this puzzle to a morph of the other."""
         return distance(self._batch(), Puzzle(other)._batch())[0]
 
     def unavoidable_sets(self, *, max_size: int = USUAL_SIZE) -> UnavoidableSets:
+        """The minimal unavoidable sets of up to `max_size` cells in the puzzle's solution."""
         return unavoidable_sets(self._batch(), max_size=max_size)[0]
 
     # The moves give their results sorted, in subcanon form.
@@ -138,18 +146,23 @@ class Puzzle:
         return _puzzles(near(self._batch(), minus=minus, plus=plus, floor=floor))
 
     def minus(self, n: int) -> list[Puzzle]:
+        """Every puzzle with `n` clues fewer."""
         return _puzzles(minus(self._batch(), n))
 
     def plus(self, m: int) -> list[Puzzle]:
+        """Every minimal puzzle with up to `m` clues more."""
         return _puzzles(plus(self._batch(), m))
 
     def minimize(self, *, min_clues: int = 0) -> list[Puzzle]:
+        """Every minimal puzzle inside this one, which must be unique."""
         return _puzzles(minimize(self._batch(), min_clues=min_clues))
 
     def twins(self, *, redundant_too: bool = False) -> list[Puzzle]:
+        """The other minimal puzzles with this pattern, and this solution in every blank cell."""
         return _puzzles(twins(self._batch(), redundant_too=redundant_too))
 
     def swaps(self, *, max_size: int = USUAL_SIZE, min_clues: int = 0) -> list[Puzzle]:
+        """The minimal puzzles that come from refilling one unavoidable set of the solution."""
         return _puzzles(swaps(self._batch(), max_size=max_size, min_clues=min_clues))
 
     def _batch(self) -> Batch:
@@ -157,7 +170,7 @@ class Puzzle:
 
 
 def _puzzles(batch: Batch) -> list[Puzzle]:
-    """The kernel's results need no checking."""
+    """A `Puzzle` for each row, made without the checks, which the kernel's results do not need."""
     puzzles = [object.__new__(Puzzle) for _ in range(len(batch))]
     for puzzle, text in zip(puzzles, to_strings(batch), strict=True):
         object.__setattr__(puzzle, "_text", text)

@@ -14,7 +14,7 @@ from cluehunt.errors import CluehuntError, InputError
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
-# By module. Only the module of the command that runs is imported.
+# Each module of this package, and the commands that it defines, in the order of `--help`.
 _COMMANDS = {
     "verdicts": "check solve expand depth",
     "forms": "convert canon morph unavoidable",
@@ -37,6 +37,8 @@ _COMMANDS = {
 
 
 class _LazyGroup(click.Group):
+    """Imports only the module of the command that runs, so that each command starts quickly."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for names in _COMMANDS.values() for name in names.split()]
 
@@ -64,7 +66,8 @@ def cluehunt() -> None:
 
 
 def main() -> NoReturn:
-    # NumPy would start a thread a core for linear algebra, of which there is none here.
+    """Run the command in `sys.argv`, and exit with its status. SIGTERM acts as Ctrl-C does."""
+    # NumPy would start one thread for each core to do linear algebra, which we never use.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -102,9 +105,9 @@ def run(arguments: list[str]) -> int:
 
 
 def _invoke(arguments: list[str]) -> None:
-    if "_CLUEHUNT_COMPLETE" in os.environ:
+    if "_CLUEHUNT_COMPLETE" in os.environ:  # A shell asks for completions; click answers and exits.
         cluehunt.main(arguments, "cluehunt")
-    # Not through `main`, which has its own ideas about Ctrl-C and closed pipes.
+    # click's `main` would catch Ctrl-C and closed pipes, and exit with other statuses than ours.
     with cluehunt.make_context("cluehunt", arguments) as context:
         cluehunt.invoke(context)
     sys.stdout.flush()
@@ -116,7 +119,10 @@ def _fail(status: int, message: str, prefix: str = "cluehunt: ") -> int:
 
 
 def _discard_output() -> None:
-    """Python flushes standard output as it exits, which would fail again."""
+    """If standard output cannot be written, point it at /dev/null.
+
+    Python flushes it on exit, which would otherwise fail again and print a second error.
+    """
     try:
         sys.stdout.flush()
     except OSError:

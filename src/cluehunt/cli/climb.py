@@ -1,4 +1,4 @@
-"""The ladder's command, and what it shows."""
+"""The `climb` command, which runs the ladder, and what it shows."""
 
 import shlex
 from datetime import timedelta
@@ -57,6 +57,7 @@ def climb(
 
 
 def _sum_up(result: ClimbResult, again: list[str]) -> None:
+    """Say how the climb ended. `again` is the command that would go on with it."""
     ending = "Closed" if result.closed else "Stopped"
     passes = "1 pass" if result.passes == 1 else f"{result.passes:,} passes"
     say(f"{ending} after {passes}, at floor {result.floor}.")

@@ -1,4 +1,4 @@
-"""Words the library's messages for the command line.
+"""Puts flags in place of the arguments that the library's messages name.
 
 The library names its arguments, as in "`min_clues` must be from 0 to 81". Someone who typed a
 command should read "--min-clues must be from 0 to 81".

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 import numpy as np
 
-from cluehunt.cli.line_output import SLOW, Tags, print_lines, print_text, repeated_tag
+from cluehunt.cli.line_output import SMALL_BATCH, Tags, print_lines, print_text, repeated_tag
 from cluehunt.cli.options import (
     Inputs,
     Resources,
@@ -107,10 +107,11 @@ def unavoidable(
             grids = characters(sets.grid).repeat(len(fields), axis=0)
             yield join_columns([grids, words(fields)], repeated_tag(tags, index, len(fields)))
 
-    print_text(inputs, output, printer, at_a_time=SLOW)
+    print_text(inputs, output, printer, at_a_time=SMALL_BATCH)
 
 
 def _rows(sets: UnavoidableSets) -> list[str]:
+    """For each set: its size, its valency and its cells."""
     names = (_CELL_NAMES[cells] for cells in sets.cells)
     return [
         f"{len(cells)}\t{valency}\t{','.join(cells)}"

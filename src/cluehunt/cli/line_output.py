@@ -1,4 +1,7 @@
-"""Printing the lines of a line command: in order, each with its puzzle's tag as the last field."""
+"""Prints the output of a line command, which is one that answers puzzle by puzzle, as `check` does.
+
+The lines come in the order of the input, each with its puzzle's tag as the last field.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
@@ -15,8 +18,9 @@ Tags: TypeAlias = Sequence[bytes] | None
 # Turns puzzles and their tags into text. It raises `PuzzleError`, if at all, before any text.
 Printer: TypeAlias = Callable[[Batch, Tags], Iterator[bytes]]
 
-_QUICK = 1 << 20
-SLOW = 128  # Puzzles at a time, where each takes long or prints much.
+# How many puzzles are worked on before their lines are printed.
+_LARGE_BATCH = 1 << 20
+SMALL_BATCH = 128  # For commands where each puzzle takes long or prints much.
 
 
 def print_lines(
@@ -25,9 +29,9 @@ def print_lines(
     columns: Callable[[Batch], list[Column]],
     *,
     allow_clashes: bool = False,
-    at_a_time: int = _QUICK,
+    at_a_time: int = _LARGE_BATCH,
 ) -> None:
-    """One line for each puzzle."""
+    """Print one line for each puzzle. `columns` gives the fields for a batch of them."""
 
     def printer(batch: Batch, tags: Tags) -> Iterator[bytes]:
         yield join_columns(columns(batch), tags)
@@ -41,8 +45,9 @@ def print_text(
     printer: Printer,
     *,
     allow_clashes: bool = False,
-    at_a_time: int = _QUICK,
+    at_a_time: int = _LARGE_BATCH,
 ) -> None:
+    """Print what `printer` makes of the puzzles, which may be any number of lines for each."""
     with open_output(output) as file:
         for chunk in inputs.chunks(allow_clashes=allow_clashes):
             rows = range(len(chunk.puzzles))
@@ -55,12 +60,16 @@ def print_text(
 
 
 def repeated_tag(tags: Tags, index: int, lines: int) -> Tags:
-    """For a puzzle that has several lines."""
+    """The tag of the puzzle at `index`, once for each of the `lines` that are printed for it."""
     return None if tags is None else [tags[index]] * lines
 
 
 def _texts(chunk: Chunk, rows: range, printer: Printer, skip_bad: bool) -> Iterator[bytes]:
-    """Halves the rows round a puzzle that cannot be used, so that those before it are printed."""
+    """The text for these rows of the chunk.
+
+    If the printer refuses a puzzle, each half of the rows is tried in turn until that puzzle stands
+    alone. So the puzzles before it are still printed, and with `skip_bad` those after it too.
+    """
     part = slice(rows.start, rows.stop)
     try:
         yield from printer(chunk.puzzles[part], chunk.tags and chunk.tags[part])

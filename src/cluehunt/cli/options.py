@@ -21,6 +21,7 @@ _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 
 
 def parse_size(_context: click.Context, _option: click.Parameter, text: str | None) -> int | None:
+    """A click callback that turns a size such as 500M or 1.5GiB into bytes."""
     if text is None:
         return None
     match = re.fullmatch(rf"{_NUMBER} ?(?:([KMGT])I?)?B?", text.upper(), re.ASCII)
@@ -31,6 +32,7 @@ def parse_size(_context: click.Context, _option: click.Parameter, text: str | No
 
 
 def parse_time(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
+    """A click callback that turns a time such as 90, 10m or 1h30m into seconds."""
     if text is None:
         return None
     if re.fullmatch(_NUMBER, text, re.ASCII):
@@ -43,6 +45,8 @@ def parse_time(_context: click.Context, _option: click.Parameter, text: str | No
 
 @dataclass(frozen=True)
 class Resources:
+    """The values of --threads, --memory and --tmp. None stands for the default."""
+
     threads: int | None
     memory: int | None
     tmp: str | None
@@ -54,16 +58,20 @@ class Resources:
 
 @dataclass(frozen=True)
 class Inputs:
+    """The files that a command reads. With none, it reads standard input."""
+
     files: tuple[str, ...]
     skip_bad: bool = False
 
     def chunks(self, *, allow_clashes: bool = False, tags: bool = True) -> Iterator[Chunk]:
+        """Stream the puzzles, in bounded memory."""
         files = self.files or ("-",)
         return read_chunks(
             files, allow_clashes=allow_clashes, note=say, skip_bad=self.skip_bad, tags=tags
         )
 
     def listing(self) -> Listing:
+        """Read all the puzzles into memory, without their tags."""
         return Listing(self.chunks(tags=False))
 
 

@@ -1,4 +1,4 @@
-"""The options that send a command's work to other machines, and the news from those."""
+"""The options that send a command's work to a Dask scheduler, and the news of its workers."""
 
 import functools
 import logging
@@ -15,7 +15,7 @@ from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.errors import InputError
 from cluehunt.system.progress import above_progress
 
-_FILES = {
+_TLS_FILES = {
     "tls_ca_file": "The authority that signed the scheduler's certificate.",
     "tls_cert": "This machine's certificate.",
     "tls_key": "Its key, if that is in another file.",
@@ -26,7 +26,7 @@ _OPTIONS = [
     click.option(
         "--scheduler", metavar="ADDRESS", help="Run on Dask workers, such as tls://HOST:8786."
     ),
-    *(click.option(flag_of(name), metavar="FILE", help=text) for name, text in _FILES.items()),
+    *(click.option(flag_of(name), metavar="FILE", help=text) for name, text in _TLS_FILES.items()),
     click.option("--insecure", is_flag=True, help="Allow plain TCP to other machines."),
 ]
 
@@ -36,10 +36,10 @@ def with_scheduler(command: Command) -> Command:
 
     @functools.wraps(command)
     def bundled(scheduler: str | None, **values: Any) -> None:
-        access = {name: values.pop(name) for name in (*_FILES, "insecure")}
+        access = {name: values.pop(name) for name in (*_TLS_FILES, "insecure")}
         if scheduler is None and (stray := next(filter(access.get, access), None)):
             raise InputError(f"{flag_of(stray)} needs --scheduler ADDRESS")
-        with _showing_news():
+        with _printing_log():
             command(
                 **values,
                 scheduler=None if scheduler is None else DaskScheduler(scheduler, **access),
@@ -52,24 +52,26 @@ def with_scheduler(command: Command) -> Command:
 
 
 def scheduler_words(scheduler: DaskScheduler | None) -> list[str]:
-    """The options again, for a command that resumes."""
+    """The options that name this scheduler, to print in the command that resumes a run."""
     if scheduler is None:
         return []
     words = ["--scheduler", scheduler.address]
-    for name in _FILES:
+    for name in _TLS_FILES:
         words += [flag_of(name), path] if (path := getattr(scheduler, name)) else []
     return [*words, "--insecure"] if scheduler.insecure else words
 
 
-class _News(logging.Handler):
+class _LogPrinter(logging.Handler):
+    """Prints what the library logs, such as the loss of a worker, above the progress bars."""
+
     def emit(self, record: logging.LogRecord) -> None:
         with above_progress():
             say(f"cluehunt: {with_flags(record.getMessage())}")
 
 
 @contextmanager
-def _showing_news() -> Iterator[None]:
-    log, handler = logging.getLogger("cluehunt"), _News()
+def _printing_log() -> Iterator[None]:
+    log, handler = logging.getLogger("cluehunt"), _LogPrinter()
     level = log.level
     log.setLevel(logging.INFO)
     log.addHandler(handler)

@@ -33,29 +33,34 @@ def print_search(
         with located(chunk):
             search.add(chunk.puzzles)
         places.add(chunk)
-    printer = _Printer(
+    printer = _SearchPrinter(
         search, out, stream and not out.count and not is_plain_file(out.output), multi
     )
     try:
         printer.run(places)
     except KeyboardInterrupt:
-        say(f"cluehunt: interrupted. {printer.salvage()}")
+        say(f"cluehunt: interrupted. {printer.save_partial_results()}")
         raise
     except (_RefusedError, SchedulerError) as error:
-        raise CluehuntError(f"{error}\n{printer.salvage()}") from None
+        raise CluehuntError(f"{error}\n{printer.save_partial_results()}") from None
 
 
 class _RefusedError(Exception):
-    """Leaves the output files unmade."""
+    """A move passed its limit on an input. Raising this keeps the output files from being made."""
 
 
-class _Printer:
+class _SearchPrinter:
+    """Runs a search and writes its results.
+
+    `multi` names the file of `plus --multi`, which takes the puzzles with several solutions.
+    """
+
     def __init__(self, search: Search, out: SetOutput, streaming: bool, multi: str | None) -> None:
         self._search = search
         self._out = out
         self._streaming = streaming
         self._multi = None if multi is None else replace(out, output=multi, count=False)
-        self._begun: list[SetOutput] = []  # What a pipe has had must not be printed again.
+        self._written_to: list[SetOutput] = []  # A pipe must not get the same results twice.
 
     def run(self, places: InputLines) -> None:
         search, out, multi = self._search, self._out, self._multi
@@ -75,7 +80,11 @@ class _Printer:
                 file.flush()
                 self._write(multi, multi_file, search.multi)
 
-    def salvage(self) -> str:
+    def save_partial_results(self) -> str:
+        """Write out what was found, and return a message that says how far the search got.
+
+        Results that were meant for a file go to FILE.partial, so that they cannot be taken for all.
+        """
         search, sweep = self._search, self._search.sweep
         extent = (
             f"The search is not complete: {sweep.finished:,} of {search.total:,} inputs"
@@ -90,16 +99,20 @@ class _Printer:
             if out and is_plain_file(out.output):
                 out.print(blocks, ".partial")
                 files.append(f"{out.output}.partial")
-            elif out and out not in self._begun:
+            elif out and out not in self._written_to:
                 out.print(blocks)
         return f"{extent}; the results so far are in {' and '.join(files)}" if files else extent
 
     def _write(self, out: SetOutput, file: IO[bytes], blocks: Iterable[Keys]) -> None:
-        self._begun.append(out)
+        self._written_to.append(out)
         out.write(file, blocks)
 
     def _streamed(self, steps: Iterator[None], file: IO[bytes]) -> Iterator[None]:
-        """Telling what is new reads all that was printed, so it gets a fifth of the time."""
+        """Pass the steps on, and between them print the results that are new.
+
+        To tell which are new, the search reads all that was printed before. That grows slow, so
+        each time we wait four times as long as it took, which keeps it to a fifth of the run.
+        """
         due = 0.0
         for step in steps:
             if time.monotonic() >= due:

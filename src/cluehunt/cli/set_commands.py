@@ -1,4 +1,7 @@
-"""Set commands: `puzzle TAB clues`, in subcanon form, sorted bytewise, without duplicates."""
+"""The commands that run one move on a list: near, minus, plus, minimize, twins and swaps.
+
+Each prints a set: lines of `puzzle TAB clues`, in subcanon form, sorted, without duplicates.
+"""
 
 import click
 

@@ -14,11 +14,14 @@ from cluehunt.sets.merging import count
 
 @dataclass(frozen=True)
 class SetOutput:
+    """Where and how a set is printed: the values of --output, --count and --bare."""
+
     output: str | None
     count: bool
     bare: bool
 
     def print(self, blocks: Iterable[Keys], suffix: str = "") -> None:
+        """Open the output, with `suffix` added to its name, and write the set there."""
         with open_output(self.output, suffix=suffix) as file:
             self.write(file, blocks)
 

@@ -1,4 +1,4 @@
-"""Line commands that solve and judge."""
+"""The line commands that solve and judge: `check`, `solve`, `expand` and `depth`."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,7 +7,7 @@ import click
 import numpy as np
 from numpy.typing import NDArray
 
-from cluehunt.cli.line_output import SLOW, Tags, print_lines, print_text, repeated_tag
+from cluehunt.cli.line_output import SMALL_BATCH, Tags, print_lines, print_text, repeated_tag
 from cluehunt.cli.messages import say
 from cluehunt.cli.options import Inputs, Resources, with_inputs, with_output, with_resources
 from cluehunt.core import solving
@@ -16,13 +16,15 @@ from cluehunt.core.solving import Verdict
 from cluehunt.formats.lines import Column, clue_column, join_columns, words
 
 _VERDICTS = words(list(Verdict))
-_MEETING = {"minimal": [Verdict.MINIMAL], "unique": [Verdict.MINIMAL, Verdict.REDUNDANT]}
-_NO_DEPTH = {solving.NO_SOLUTION: "none", solving.SEVERAL_SOLUTIONS: "multiple"}
+_VERDICTS_THAT_PASS = {"minimal": [Verdict.MINIMAL], "unique": [Verdict.MINIMAL, Verdict.REDUNDANT]}
+_WORDS_FOR_NO_DEPTH = {solving.NO_SOLUTION: "none", solving.SEVERAL_SOLUTIONS: "multiple"}
 
 
 @click.command()
 @with_inputs
-@click.option("--require", type=click.Choice(list(_MEETING)), help="Exit with 1 unless all are so.")
+@click.option(
+    "--require", type=click.Choice(list(_VERDICTS_THAT_PASS)), help="Exit with 1 unless all are so."
+)
 @click.option(
     "--explain",
     is_flag=True,
@@ -50,13 +52,16 @@ def check(
         proofs = _proof_columns(batch, verdicts) if explain else []
         return [characters(batch), clue_column(batch), _VERDICTS[verdicts], *proofs]
 
-    print_lines(inputs, output, columns, allow_clashes=True, at_a_time=SLOW if explain else 8192)
-    if require and (failed := tally.sum() - tally[_MEETING[require]].sum()):
+    print_lines(
+        inputs, output, columns, allow_clashes=True, at_a_time=SMALL_BATCH if explain else 8192
+    )
+    if require and (failed := tally.sum() - tally[_VERDICTS_THAT_PASS[require]].sum()):
         say(f"cluehunt: not {require}: {failed:,} of {tally.sum():,}")
         raise click.exceptions.Exit(1)
 
 
 def _proof_columns(batch: Batch, verdicts: NDArray[np.uint8]) -> list[Column]:
+    """The two fields of `--explain`: the spare clues, and a witness for each needed clue."""
     explanations = solving.explain_solvable(batch, verdicts != Verdict.UNSOLVABLE)
     spare = [",".join(map(cell_name, one.spare)) for one in explanations]
     needed = [
@@ -145,6 +150,9 @@ def depth(inputs: Inputs, output: str | None, resources: Resources) -> None:
 
     def columns(batch: Batch) -> list[Column]:
         depths = solving.depth(batch, threads=resources.threads).tolist()
-        return [characters(batch), words([_NO_DEPTH.get(depth, depth) for depth in depths])]
+        return [
+            characters(batch),
+            words([_WORDS_FOR_NO_DEPTH.get(depth, depth) for depth in depths]),
+        ]
 
-    print_lines(inputs, output, columns, at_a_time=8 * SLOW)
+    print_lines(inputs, output, columns, at_a_time=8 * SMALL_BATCH)

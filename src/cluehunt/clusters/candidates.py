@@ -1,7 +1,9 @@
-"""Pairs of puzzles of one size that may be within {-n}. No close pair is left out.
+"""Lists the pairs of puzzles of one size that may be within {-n}. No close pair is left out.
 
-A short list just tries every pair. In a long one, close pairs share a subset, and so a subset's
-key: sorting all keys brings them together, in as many passes as the memory needs.
+In a short list, every pair is a candidate. In a long one we use that two close puzzles have a
+subset in common, up to a morph. Each subset of n clues fewer gets a key that is the same for all
+its morphs, and sorting the keys brings such puzzles together. If the keys do not fit the memory,
+they are made again in several passes, each of which keeps its own share.
 """
 
 from collections.abc import Callable, Iterator
@@ -18,40 +20,42 @@ from cluehunt.core.batch import Batch
 from cluehunt.system.parallel import map_parts
 from cluehunt.system.variant import kernel
 
-_KEYS_PER_PAIR = 30  # What trying a pair costs.
+_KEYS_PER_PAIR = 30  # Measuring one pair's distance takes as long as making this many keys.
 _BYTES_PER_KEY = 32  # With the copies made in sorting and comparing.
-_BYTES_PER_PAIR = 1024  # While it is tried.
+_BYTES_PER_PAIR = 1024  # While its distance is measured.
 _MOST_AT_A_TIME = 1 << 20
 
 
 @dataclass(frozen=True)
 class Candidates:
+    """The pairs of `puzzles` whose distance must be measured, to find all within `minus`."""
+
     puzzles: Batch
     minus: int
     threads: int | None
     memory: int
-    on_progress: Callable[[float], None]  # Hears the share that is done.
+    on_progress: Callable[[float], None]  # Is called with the share done, from 0 to 1.
 
     def __iter__(self) -> Iterator[Pairs]:
         """Batches of pairs, the smaller index first. A pair may come more than once."""
         count = len(self.puzzles)
-        subsets = count * self._subsets_each()
+        subsets = count * self._subsets_per_puzzle()
         passes = -(-subsets * _BYTES_PER_KEY // self.memory)
         by_keys = 0 < subsets * passes < comb(count, 2) * _KEYS_PER_PAIR
         step = self._at_a_time(_BYTES_PER_PAIR)
-        for pairs in self._sharing_a_key(passes) if by_keys else self._all(step):
+        for pairs in self._sharing_a_key(passes) if by_keys else self._every_pair(step):
             yield from (pairs[start : start + step] for start in range(0, len(pairs), step))
 
-    def _subsets_each(self) -> int:
+    def _subsets_per_puzzle(self) -> int:
         return comb(int(np.count_nonzero(self.puzzles[0])), self.minus)
 
     def _at_a_time(self, bytes_each: int) -> int:
         return max(1, min(self.memory // 4, 64 * _MOST_AT_A_TIME) // bytes_each)
 
-    def _all(self, step: int) -> Iterator[Pairs]:
+    def _every_pair(self, step: int) -> Iterator[Pairs]:
         count, start = len(self.puzzles), 1
         while start < count:
-            # Small at first, since pairs that these join need not be tried.
+            # The first batches are small: the caller skips the pairs that earlier links connect.
             stop = min(count, 2 * start, start + 1 + step // (2 * start))
             later, earlier = np.nonzero(np.arange(start, stop)[:, None] > np.arange(stop))
             yield np.column_stack([earlier, later + start])
@@ -68,7 +72,8 @@ class Candidates:
             yield from pairs_within_groups(keys, bits)
 
     def _keys(self, bits: int, part: int, passes: int) -> Iterator[NDArray[np.uint64]]:
-        step = max(1, _MOST_AT_A_TIME // self._subsets_each())
+        """The keys of one pass. The low `bits` of each hold the index of its puzzle."""
+        step = max(1, _MOST_AT_A_TIME // self._subsets_per_puzzle())
 
         def work(start: int, cancel: CancelToken) -> NDArray[np.uint64]:
             batch = self.puzzles[start : start + step]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cluehunt.clusters.components import Components
-from cluehunt.clusters.links import Linker, Links, checked_kind, needs_unique
+from cluehunt.clusters.links import LinkFinder, Links, checked_kind, needs_unique
 from cluehunt.core.batch import Batch, Indices, Puzzles, as_batch, empty_batch, pack
 from cluehunt.core.solving import require_one_each, solve
 from cluehunt.core.symmetry import canon
@@ -17,7 +17,10 @@ from cluehunt.system.resources import memory_limit
 
 @dataclass(frozen=True)
 class Clustering:
-    """`puzzles` are the list's, sorted, in subcanon form, once each. Links index into them."""
+    """What `cluster` finds.
+
+    `puzzles` are those of the list, sorted, in subcanon form, once each. Links index into them.
+    """
 
     puzzles: Batch
     numbers: Indices  # Each puzzle's cluster, from 1; the largest clusters come first.
@@ -45,22 +48,25 @@ def cluster(
     """Cluster a list by "minus:N", "twins", "swaps", "pattern" or "solution", or by several.
 
     With `links`, every link is kept. `bridges` names a kind, whose links between two clusters are
-    found. `max_size` bounds the sets that swaps refill. `on_progress` hears a stage and its share.
+    found. `max_size` bounds the sets that swaps refill. `on_progress` is called with the name of a
+    stage and the share of it that is done.
     """
     kinds = checked_kinds(by)
     bridges = None if bridges is None else checked_kind(bridges)
     check_size(max_size)
     batch, solutions = _distinct_puzzles(as_batch(puzzles), [*kinds, bridges or ""], threads)
-    linker = Linker(
+    finder = LinkFinder(
         batch, solutions, max_size, threads, memory_limit(memory), on_progress or _ignore
     )
     components = Components(len(batch))
-    found = [linker.all_links(kind) for kind in kinds] if links else []
-    for one in found:
-        components.join(one.pairs)
-    for kind in [] if links else kinds:
-        linker.connect(kind, components)
-    between = None if bridges is None else linker.all_links(bridges, components)
+    found = []
+    for kind in kinds:
+        if links:
+            found.append(finder.all_links(kind))
+            components.join(found[-1].pairs)
+        else:
+            finder.connect(kind, components)
+    between = None if bridges is None else finder.all_links(bridges, components)
     return Clustering(batch, *_numbered(components.roots), found, between)
 
 
@@ -85,6 +91,7 @@ def _distinct_puzzles(batch: Batch, kinds: list[str], threads: int | None) -> tu
 
 
 def _numbered(roots: Indices) -> tuple[Indices, Indices]:
+    """For each puzzle, the number and the size of its cluster. The largest cluster is number 1."""
     _, clusters, sizes = np.unique(roots, return_inverse=True, return_counts=True)
     numbers = np.argsort(np.argsort(-sizes, kind="stable")) + 1
     return numbers[clusters], sizes[clusters]

@@ -10,8 +10,10 @@ Pairs: TypeAlias = NDArray[np.intp]
 
 
 class Components:
+    """A union-find over the numbers below `size`, in NumPy. At first each is a component alone."""
+
     def __init__(self, size: int) -> None:
-        self.roots = np.arange(size)  # For each member, the first of its component.
+        self.roots = np.arange(size)  # For each number, the smallest in its component.
 
     def apart(self, pairs: Pairs) -> Pairs:
         """The pairs that are in two components."""
@@ -22,6 +24,11 @@ class Components:
         return apart
 
     def join(self, pairs: Pairs) -> None:
+        """Merge the components of each pair.
+
+        Each round points the larger root of every pair at a smaller one, and then follows the
+        pointers until all lead straight to a root. A root in several pairs takes further rounds.
+        """
         while len(pairs := self.apart(pairs)):
             ends = self.roots[pairs]
             np.minimum.at(self.roots, ends.max(axis=1), ends.min(axis=1))

@@ -12,7 +12,7 @@ from cluehunt.errors import InputError
 from cluehunt.system.parallel import map_slices
 from cluehunt.system.variant import kernel
 
-_FARTHER = 255
+_FARTHER = 255  # What the kernel gives for a distance that is over the bound.
 
 
 class Distance(NamedTuple):
@@ -24,7 +24,10 @@ class Distance(NamedTuple):
 
 
 class Alignment(NamedTuple):
-    """For pairs of puzzles. Where `close` is false, the others hold nothing."""
+    """For each pair: whether it is within the bound, its distance, and the code that morphs B.
+
+    Where `close` is false, `minus` and `codes` mean nothing.
+    """
 
     close: NDArray[np.bool_]
     minus: NDArray[np.uint8]
@@ -46,7 +49,11 @@ def distance(a: Puzzles, b: Puzzles, *, threads: int | None = None) -> list[Dist
 
 
 def align(a: Batch, b: Batch, most: int, threads: int | None, least: int) -> Alignment:
-    """Distances over `most` are not worked out, which is far quicker. `least` pairs a thread."""
+    """Morph each puzzle of `b` to keep as many clues as it can of its partner in `a`.
+
+    Distances over `most` are not worked out, which is far quicker. A thread is given at least
+    `least` pairs at a time.
+    """
 
     def work(pairs: Batch, cancel: CancelToken) -> NDArray[np.uint8]:
         return kernel().align(pairs.reshape(-1, 81), cancel, most)

@@ -22,7 +22,7 @@ from cluehunt.system.variant import kernel
 
 _KIND = re.compile(r"minus:0*(\d|[1-7]\d|8[01])|twins|swaps|pattern|solution", re.ASCII)
 _SWAPS_AT_A_TIME = 8
-_LEAST_CHANGED = 3
+_LEAST_CHANGED = 3  # A swap that changes fewer clues is no link: `minus:2` finds those.
 
 
 class Links(NamedTuple):
@@ -40,6 +40,7 @@ class Links(NamedTuple):
 
 
 def checked_kind(kind: str) -> str:
+    """The kind of link in its usual spelling, such as minus:5 for minus:05."""
     if not (match := _KIND.fullmatch(kind)):
         kinds = "minus:N (N up to 81), twins, swaps, pattern or solution"
         raise InputError(f"{kind!r} is not a kind of link; write {kinds}")
@@ -51,7 +52,7 @@ def needs_unique(kind: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Linker:
+class LinkFinder:
     """Finds links in a list that is sorted, in subcanon form and without duplicates."""
 
     puzzles: Batch
@@ -62,7 +63,7 @@ class Linker:
     on_progress: Callable[[str, float], None]
 
     def all_links(self, kind: str, apart_in: Components | None = None) -> Links:
-        """Each link once, in order; or only those between two of the components."""
+        """Each link once, in order. With `apart_in`, only those between two of its components."""
         parts = list(self._links(kind, apart_in, every=True))
         pairs = np.concatenate([np.empty((0, 2), np.intp), *(pairs for pairs, _ in parts)])
         first = np.unique(np.sort(pairs, axis=1), axis=0, return_index=True)[1]
@@ -70,25 +71,36 @@ class Linker:
         return Links(kind, pairs[first], join(evidence for _, evidence in parts)[first])
 
     def connect(self, kind: str, components: Components) -> None:
-        """Join what links join. Pairs that are joined already are not tried."""
+        """Join the components that links of this kind connect, without keeping the links."""
         for pairs, _ in self._links(kind, components, every=False):
             components.join(pairs)
 
     def _links(
         self, kind: str, apart_in: Components | None, every: bool
     ) -> Iterator[tuple[Pairs, Batch]]:
+        """Batches of pairs with their evidence. A link may come more than once.
+
+        Pairs that `apart_in` connects already may be skipped. Unless `every` is set, so may links
+        that are not needed to connect the puzzles, and the evidence.
+        """
         if kind.startswith("minus:"):
-            yield from self._close(kind, apart_in)
+            yield from self._within_minus(kind, apart_in)
         elif kind == "swaps":
-            yield from self._swaps()
+            yield from self._swap_links()
         elif kind == "twins":
-            yield self._twins() if every else (_stars(self._twin_classes), empty_batch())
+            yield (
+                self._twin_links()
+                if every
+                else (_pairs_with_first(self._twin_classes), empty_batch())
+            )
         else:
             shared = self._patterns if kind == "pattern" else self._minlex_grids()
-            pairs = _stars(_classes(shared))
+            pairs = _pairs_with_first(_classes(shared))
             yield pairs, shared[pairs[:, 0]]
 
-    def _close(self, kind: str, apart_in: Components | None) -> Iterator[tuple[Pairs, Batch]]:
+    def _within_minus(
+        self, kind: str, apart_in: Components | None
+    ) -> Iterator[tuple[Pairs, Batch]]:
         minus, clues = int(kind.removeprefix("minus:")), clue_counts(self.puzzles)
         for size in np.unique(clues):
             members = np.flatnonzero(clues == size)
@@ -105,15 +117,19 @@ class Linker:
                 a, morphed = a[close], apply_codes(b[close], codes[close])
                 yield pairs[close], a * (a == morphed)
 
-    def _twins(self) -> tuple[Pairs, Batch]:
-        """Twins have the same solution in their blank cells, so one transform aligns the two."""
+    def _twin_links(self) -> tuple[Pairs, Batch]:
+        """Every pair of twins, with the cells in which they differ.
+
+        Twins have the same solution in their blank cells, which we call the rest. So the transforms
+        that take the two rests to their canonical form also lay one twin over the other.
+        """
         pairs = _every_pair(self._twin_classes)
         rests = self.solutions - self.puzzles
         a, b = (canon_codes(rests[side], "subcanon", self.threads) for side in pairs.T)
         twins = apply_codes(apply_codes(self.puzzles[pairs[:, 1]], b), inverse_codes(a))
         return pairs, twins * (twins != self.puzzles[pairs[:, 0]])
 
-    def _swaps(self) -> Iterator[tuple[Pairs, Batch]]:
+    def _swap_links(self) -> Iterator[tuple[Pairs, Batch]]:
         # A swap keeps the pattern, so only puzzles that share theirs with a non-twin can have one.
         patterns, twins = _classes(self._patterns), self._twin_classes
         sources = np.flatnonzero(np.isin(patterns, patterns[patterns != twins]))
@@ -126,6 +142,7 @@ class Linker:
             yield pairs[kept], cells[kept]
 
     def _swaps_of(self, sources: Indices, cancel: CancelToken) -> tuple[Pairs, Batch]:
+        """The swaps of these puzzles that are in the list too, and the cells that each refills."""
         swaps, local, _ = kernel().swaps(self.puzzles[sources], cancel, self.max_size, None, 0)
         keys, origins = pack(subcanon(swaps, cancel)), sources[local]
         places = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
@@ -146,6 +163,7 @@ class Linker:
 
     @cached_property
     def _twin_classes(self) -> Indices:
+        """For each puzzle, the index of its first twin in the list, which may be itself."""
         return _classes(canon(self.solutions - self.puzzles, threads=self.threads))
 
 
@@ -155,7 +173,8 @@ def _classes(batch: Batch) -> Indices:
     return first[inverse]
 
 
-def _stars(classes: Indices) -> Pairs:
+def _pairs_with_first(classes: Indices) -> Pairs:
+    """Each row paired with the first of its class, which is enough to connect the class."""
     later = np.flatnonzero(classes != np.arange(len(classes)))
     return np.column_stack([classes[later], later])
 

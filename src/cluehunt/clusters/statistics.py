@@ -12,7 +12,7 @@ from cluehunt.core.symmetry import canon
 
 @dataclass(frozen=True)
 class Stats:
-    """All but `puzzles` count up to morphs."""
+    """What `stats` counts. `puzzles` is the length of the list; the rest count morphs as one."""
 
     puzzles: int
     distinct: int

@@ -21,6 +21,7 @@ Puzzles: TypeAlias = ArrayLike | Iterable[ArrayLike]
 
 BLANKS = ".0*_-"
 NOT_A_CELL = 255
+# For `bytes.translate`: each digit's value, 0 for a blank, and NOT_A_CELL for any other byte.
 CELL_OF_BYTE = bytes(
     0 if chr(byte) in BLANKS else byte - 48 if 48 < byte < 58 else NOT_A_CELL for byte in range(256)
 )
@@ -82,21 +83,24 @@ def unpack(keys: Keys | bytes) -> Batch:
 
 
 def first_of_each(batch: Batch) -> Indices:
-    """Where each distinct puzzle first stands, in the order of their text."""
+    """The index of each distinct puzzle's first occurrence, in the order of the puzzles' text."""
     return np.unique(pack(batch), return_index=True)[1]
 
 
 def find_clashes(batch: Batch) -> Indices:
+    """The indices of the puzzles that have a digit twice in a row, a column or a box."""
     return np.flatnonzero(kernel().clashes(batch, CancelToken()))
 
 
 def checked_clues(clues: int, name: str) -> int:
+    """`clues`, if a puzzle can have that many. `name` is what the error calls the number."""
     if not 0 <= clues <= 81:
         raise InputError(f"{name} must be from 0 to 81, not {clues}")
     return clues
 
 
 def require_clues(batch: Batch, least: int, need: str) -> None:
+    """Refuse the first puzzle with fewer than `least` clues. The error calls that bound `need`."""
     clues = clue_counts(batch)
     for index in np.flatnonzero(clues < least)[:1].tolist():
         cause = f"it has {clues[index]} clues, fewer than {need}; lower that or take it out"

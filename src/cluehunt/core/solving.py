@@ -34,7 +34,10 @@ class Verdict(IntEnum):
 
 
 class Solved(NamedTuple):
-    """For each puzzle: its solution if it is unique, else blanks; and 0, 1 or 2 for several."""
+    """For each puzzle, its solution and how many it has.
+
+    A row of `grids` is blank unless the puzzle is unique. A count is 0, 1, or 2 for several.
+    """
 
     grids: Batch
     counts: NDArray[np.uint8]
@@ -136,16 +139,22 @@ def depth(puzzles: Puzzles, *, threads: int | None = None) -> NDArray[np.int8]:
 
 
 def unique_solutions(batch: Batch, purpose: str, threads: int | None) -> Batch:
+    """Each puzzle's solution. A puzzle that is not unique is refused, as by `require_unique`."""
     grids, counts = solve(batch, threads=threads)
     require_one_each(counts, purpose)
     return grids
 
 
 def require_unique(batch: Batch, purpose: str, threads: int | None = None) -> None:
+    """Refuse the first puzzle that is not unique.
+
+    `purpose` says in the error what the puzzle is for, such as "a puzzle to minimize".
+    """
     require_one_each(count_solutions(batch, limit=2, threads=threads), purpose)
 
 
 def require_minimal(batch: Batch, purpose: str, threads: int | None = None) -> None:
+    """Refuse the first puzzle that is not minimal. `purpose` is as in `require_unique`."""
     verdicts = check(batch, threads=threads)
     for index in np.flatnonzero(verdicts != Verdict.MINIMAL)[:1].tolist():
         fault = _FAULTS[Verdict(verdicts[index])]
@@ -153,6 +162,7 @@ def require_minimal(batch: Batch, purpose: str, threads: int | None = None) -> N
 
 
 def require_one_each(counts: NDArray[np.integer], purpose: str) -> None:
+    """As `require_unique`, for a caller that has counted the solutions already."""
     for index in np.flatnonzero(counts != 1)[:1].tolist():
         fault = _FAULTS[Verdict.MULTIPLE if counts[index] else Verdict.UNSOLVABLE]
         raise PuzzleError(index, f"{fault}, but {purpose} must be unique; take it out")

@@ -11,7 +11,8 @@ from cluehunt.errors import InputError
 from cluehunt.system.parallel import map_slices
 from cluehunt.system.variant import kernel
 
-# With the kernel's number for each. The smallest pattern is that of the `patminlex` form.
+# Each form's number in the kernel. `pattern` shares that of `patminlex`, whose clues lie in the
+# smallest pattern.
 FORMS = {"subcanon": 0, "minlex": 1, "patminlex": 2, "solution": 3, "pattern": 2}
 
 
@@ -36,12 +37,14 @@ def automorphisms(puzzles: Puzzles, *, threads: int | None = None) -> NDArray[np
 
 
 def forms_of(batch: Batch, form: str, threads: int | None) -> Batch:
+    """As `canon`."""
     number = _form_number(batch, form, threads)
     forms = map_slices(lambda part, cancel: kernel().canon(part, cancel, number), batch, threads)
     return forms.clip(max=1) if form == "pattern" else forms
 
 
 def canon_codes(batch: Batch, form: str, threads: int | None) -> Codes:
+    """As `canon_transforms`, but as one array, which is far quicker to make."""
     number = _form_number(batch, form, threads)
     return map_slices(lambda part, stop: kernel().transforms(part, stop, number), batch, threads)
 
@@ -56,11 +59,12 @@ def forms_and_codes(batch: Batch, form: str, threads: int | None) -> tuple[Batch
 
 
 def subcanon(batch: Batch, cancel: CancelToken) -> Batch:
-    """For moves: on this thread."""
+    """The subcanon forms, found on the calling thread. It is for moves, which run on workers."""
     return kernel().canon(batch, cancel, FORMS["subcanon"])
 
 
 def _form_number(batch: Batch, form: str, threads: int | None) -> int:
+    """The kernel's number for the form, after checking that every puzzle has such a form."""
     if form not in FORMS:
         raise InputError(f"there is no form {form!r}; choose from: {', '.join(FORMS)}")
     if form == "solution":

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from cluehunt.core.batch import Batch, Puzzles, as_batch
 from cluehunt.errors import InputError
 
-# Many transforms, as the kernel gives them: rows of `transposed`, `rows`, `columns` and `digits`.
+# Many transforms, as the kernel gives them. A code is a row of 28 bytes with the fields of a
+# `Transform`: 1 for `transposed`, then 9 each for `rows`, `columns` and `digits`.
 Codes: TypeAlias = NDArray[np.uint8]
 
 _LINES = tuple(range(9))
@@ -87,7 +88,9 @@ def generator(random_seed: int | None) -> np.random.Generator:
 
 
 def random_morphs(batch: Batch, random: np.random.Generator) -> Batch:
-    # One draw of a fixed size for each puzzle: the result does not depend on how a list is cut up.
+    # Each puzzle takes 34 random numbers, so its morph does not depend on how a list is cut into
+    # batches. Sorting them gives random orders: 12 for the bands and the rows in each, 12 for the
+    # stacks and their columns, and 9 for the digits. The last decides whether to transpose.
     draws = random.random((len(batch), 34))
     orders = draws[:, :24].reshape(-1, 2, 4, 3).argsort()
     lines = (3 * orders[:, :, 0, :, None] + orders[:, :, 1:]).reshape(-1, 18)
@@ -115,6 +118,7 @@ def from_codes(codes: Codes) -> list[Transform]:
 
 
 def code_texts(codes: Codes) -> list[str]:
+    """Each transform as text, as `str(Transform)` gives it."""
     shown = codes[:, 1:] + np.array([ord("1")] * 18 + [ord("0")] * 9, np.uint8)
     texts = (row.tobytes().decode() for row in shown)
     return [

@@ -22,7 +22,7 @@ class UnavoidableSets(NamedTuple):
 
     grid: NDArray[np.uint8]
     cells: NDArray[np.bool_]  # A row of 81 for each set.
-    valencies: NDArray[np.intp]
+    valencies: NDArray[np.intp]  # The ways to fill each set, counting the grid's own.
 
 
 def unavoidable_sets(
@@ -45,11 +45,12 @@ def check_size(max_size: int) -> None:
 
 
 def counts_by_size(sets: UnavoidableSets, max_size: int) -> list[int]:
+    """The number of sets of each size, from `SMALLEST_SET` to `max_size`."""
     sizes = clue_counts(sets.cells.view(np.uint8))
     return list(map(int, np.bincount(sizes, minlength=max_size + 1)[SMALLEST_SET:]))
 
 
 def _gathered(grid: NDArray[np.uint8], rows: Batch) -> UnavoidableSets:
-    """The kernel repeats a set once for each other filling."""
+    """Merge the kernel's rows, which repeat a set once for each other way to fill it."""
     starts = np.flatnonzero(np.diff(rows, axis=0, prepend=0).any(axis=1))
     return UnavoidableSets(grid, rows[starts] != 0, np.diff(starts, append=len(rows)) + 1)

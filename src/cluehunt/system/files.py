@@ -14,13 +14,18 @@ from cluehunt.errors import CampaignError, InputError
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Write beside `path`, sync, and rename over it. On any error `path` stays as it was."""
+    """Give a file to write, which takes the place of `path` only when it is whole and synced.
+
+    Until then it is a draft: a hidden file beside `path`. On any error `path` stays as it was.
+    """
     target = path.resolve()
     remove_stale_drafts(target.parent, glob.escape(target.name[:100]))
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
     try:
         with open_for_writing(draft, "xb", path) as file:
-            with suppress(OSError):  # Where there are no locks, no draft is taken for stale.
+            # The lock marks the draft as in use. A file system without locks refuses it, but then
+            # `remove_stale_drafts` cannot lock the draft either, and leaves it alone.
+            with suppress(OSError):
                 fcntl.flock(file, fcntl.LOCK_EX)
             if target.exists():
                 draft.chmod(stat.S_IMODE(target.stat().st_mode))
@@ -37,7 +42,10 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 
 def remove_stale_drafts(directory: Path, names: str = "*") -> None:
-    """Remove what killed writers of `names` left. A writer that lives has its draft locked."""
+    """Remove the drafts that killed writers left, for the files that match the glob `names`.
+
+    A writer that is still running holds a lock on its draft, so that one stays.
+    """
     for draft in directory.glob(f".{names}.{'[0-9a-f]' * 8}.tmp"):
         with suppress(OSError), draft.open("r+b") as file:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -45,7 +53,7 @@ def remove_stale_drafts(directory: Path, names: str = "*") -> None:
 
 
 def sync_directory(directory: Path) -> None:
-    """Make its renames outlast a power cut, where the file system can."""
+    """Make the files created or renamed in it outlast a power cut, where the file system can."""
     with suppress(OSError):
         handle = os.open(directory, os.O_RDONLY)
         try:
@@ -64,7 +72,10 @@ def open_for_writing(path: Path, mode: str, shown: Path) -> IO[bytes]:
 
 @contextmanager
 def locked(directory: Path, name: str, busy: str) -> Iterator[None]:
-    """Make the directory and hold its lock file `name`. If another holds it, say `busy`."""
+    """Make the directory and hold its lock file `name`.
+
+    If another process holds the lock, raise an error with the message `busy`.
+    """
     from filelock import FileLock, Timeout
 
     lock = FileLock(directory / name)

@@ -29,7 +29,10 @@ def map_slices(
     threads: int | None,
     least: int = _LEAST_SLICE,
 ) -> NDArray[Scalar]:
-    """Run a kernel function that gives one row for each row in, on slices of `least` or more."""
+    """Run a kernel function that gives one row for each of `rows`, and join its results.
+
+    The rows are shared among the threads in slices of at least `least`.
+    """
     if len(rows) < 2 * least and threads is None:
         return work(rows, CancelToken())
     threads = thread_count(threads)

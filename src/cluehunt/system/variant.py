@@ -22,4 +22,5 @@ def variant_name() -> str:
 
 
 def kernel() -> Variant:
+    """The kernel's functions, in the build that `variant_name` chooses."""
     return _kernel.variants[variant_name()]

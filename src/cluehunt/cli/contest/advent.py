@@ -20,11 +20,11 @@ COMMANDS: list[click.Command] = []  # `day` adds each command, and its alias.
 
 @dataclass
 class Answer:
-    """Both parts, and whatever else there is to show, under their names in JSON."""
+    """A day's two parts, and whatever else there is to show, under their names in JSON."""
 
-    name: str
+    name: str  # Of the input, for messages.
     fields: dict[str, Value] = field(default_factory=dict)
-    complete: bool = True
+    complete: bool = True  # False if part 2 was left out, which gives status 1.
 
     @contextmanager
     def within_limits(self, key: str) -> Iterator[None]:
@@ -107,7 +107,9 @@ def chiton(text: str, answer: Answer, tiles: int | None, show: bool) -> None:
             answer.fields[f"route{part}"] = draw(rows, route, copies)
 
     solve(1, 1)
-    if tiles:  # Too many of these is bad usage; a map too large for the usual five is not.
+    # If the user asks for too many tiles, that is an error. If the usual five are too many for
+    # this map, part 1 is still printed.
+    if tiles:
         solve(2, tiles)
     else:
         with answer.within_limits("part2"):

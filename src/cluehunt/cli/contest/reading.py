@@ -15,6 +15,7 @@ TYPED_CELLS = "the cells"  # Stands for a file's name where the input came as ar
 
 
 def read_text(path: str) -> str:
+    """The whole text of a file, which may be compressed, or of standard input for `-`."""
     data = bytearray()
     for index, (name, blocks) in enumerate(texts(path, longest_line=MOST_BYTES)):
         if index:
@@ -28,6 +29,7 @@ def read_text(path: str) -> str:
 
 @contextmanager
 def naming_source(name: str) -> Iterator[None]:
+    """Turn a solver's error into one that also names the input."""
     from cluehunt.contest import ContestError
 
     try:
@@ -37,5 +39,6 @@ def naming_source(name: str) -> Iterator[None]:
 
 
 def error_text(name: str, error: "ContestError") -> str:
+    """The input's name, the line if it has lines, and the cause."""
     has_line = error.line is not None and name != TYPED_CELLS
     return f"{name}, {error}" if has_line else f"{name}: {error.cause}"

@@ -64,7 +64,7 @@ def _size(text: str) -> int:
 def _cell_text(cells: tuple[str, ...]) -> tuple[str, str]:
     """Where the cells come from, and their text."""
     if not cells:
-        # No cells anywhere is the empty list; a named file that is empty is a mistake.
+        # Empty standard input means that no cell is chosen. An empty named file is an error.
         text = read_text("-")
         return display_name("-"), text if text.strip() else "{}"
     if len(cells) == 1 and not _CELL_LIKE.fullmatch(path := cells[0]):
