@@ -23,7 +23,7 @@ def full(day: int) -> Path:
     return CASES / f"day{day}" / "full_1.txt"
 
 
-def map_parts(*jobs: Callable[[], Any]) -> list[float]:
+def side_by_side(*jobs: Callable[[], Any]) -> list[float]:
     """Each job's best time, in turns, so that noise falls on all alike."""
     best = [float("inf")] * len(jobs)
     for _ in range(RUNS):
@@ -88,7 +88,7 @@ def against_dijkstra(targets: Targets) -> None:
     rows = chiton.parse(full(15).read_text())
     ours, textbook = partial(chiton.cheapest_route, rows, 5), partial(textbook_dijkstra, rows, 5)
     targets.holds("day 15 agrees with heapq", ours().cost == textbook())
-    fast, slow = map_parts(ours, textbook)
+    fast, slow = side_by_side(ours, textbook)
     name = f"day 15 against heapq ({fast * 1000:.0f} ms, {slow * 1000:.0f} ms)"
     targets.at_least(name, slow / fast, 4, "x")
 
@@ -157,7 +157,7 @@ def scaling(targets: Targets) -> None:
         ("day 18 part 1, lines", partial(snailfish_job, snailfish.total), 1000, 15),
         ("day 18 part 2, lines", partial(snailfish_job, snailfish.best_pair), 30, 150),
     ]:
-        small, large = map_parts(job(size), job(10 * size))
+        small, large = side_by_side(job(size), job(10 * size))
         targets.at_most(f"{name} {size:,} x 10 ({large:.2f} s)", large / small, most, "x")
 
 
