@@ -1,7 +1,7 @@
 // Uninitialised memory for large tables. They are read at random, so huge pages matter.
 #pragma once
 
-#include "base/common.hpp"
+#include "base/library.hpp"
 
 namespace cluehunt {
 

@@ -1,6 +1,9 @@
 // A puzzle's rows and columns, and a way of reading them.
 #pragma once
 
+#include "base/bits.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
 #include "simd/bytes.hpp"
 
 namespace cluehunt::VARIANT {

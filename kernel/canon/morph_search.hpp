@@ -6,7 +6,11 @@
 // same ties and have used the same labels: both are kept once, for the whole frontier.
 #pragma once
 
+#include "base/bits.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
 #include "canon/morph.hpp"
+#include "simd/bytes.hpp"
 
 namespace cluehunt::VARIANT {
 

@@ -9,8 +9,18 @@
 // loop over all the lists, whose length is the same for every template tried.
 #pragma once
 
+#include "base/bits.hpp"
+#include "base/buffer.hpp"
+#include "base/cancellation.hpp"
+#include "base/cells.hpp"
+#include "base/grid.hpp"
+#include "base/job_share.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
 #include "grids/paths.hpp"
 #include "grids/sieves.hpp"
+#include "grids/templates.hpp"
+#include "simd/lanes.hpp"
 
 namespace cluehunt::VARIANT {
 

@@ -5,54 +5,18 @@
 // three stages (`list`, `file`, `unite`); any number of threads may share the first and the last.
 #pragma once
 
+#include "base/buffer.hpp"
+#include "base/cancellation.hpp"
+#include "base/cells.hpp"
+#include "base/grid.hpp"
+#include "base/job_share.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
+#include "grids/candidates.hpp"
+#include "grids/clue_set_ranks.hpp"
 #include "grids/grid_lister.hpp"
 
 namespace cluehunt::VARIANT {
-
-class Ranks {
- public:
-  static double count(int clues, int budget) {
-    double sets = 0, of_size = 1;
-    for (int size = 0; size <= budget; ++size) {
-      sets += of_size;
-      of_size = of_size * (clues - size) / (size + 1);
-    }
-    return sets;
-  }
-
-  // `count(clues, budget)` must fit 32 bits.
-  void reset(int clues, int budget) {
-    binomials_.assign(budget + 1, {});
-    offsets_.assign(budget + 2, 0);
-    binomials_[0].fill(1);
-    for (int size = 0; size <= budget; ++size) {
-      for (int n = 1; size && n <= clues; ++n) {
-        binomials_[size][n] = binomials_[size][n - 1] + binomials_[size - 1][n - 1];
-      }
-      offsets_[size + 1] = offsets_[size] + binomials_[size][clues];
-    }
-  }
-
-  u32 size() const { return offsets_.back(); }
-  u32 first_of_size(int size) const { return offsets_[size]; }
-
-  // What `clue` adds to the rank as the set's `place`-th member, counting from 1.
-  u32 weight(int place, int clue) const { return binomials_[place][clue]; }
-
-  u32 of(Cells clues) const {
-    u32 rank = 0;
-    int place = 0;
-    for (u64 left = clues.low; left; left &= left - 1) rank += weight(++place, lowest_bit(left));
-    for (u64 left = clues.high; left; left &= left - 1) {
-      rank += weight(++place, 64 + lowest_bit(left));
-    }
-    return rank + offsets_[place];
-  }
-
- private:
-  std::vector<std::array<u32, 82>> binomials_;
-  std::vector<u32> offsets_;
-};
 
 class GridTable {
  public:

@@ -1,6 +1,7 @@
 // The last steps of listing grids, when all the lists that are left fit the bits of one word.
 #pragma once
 
+#include "base/types.hpp"
 #include "grids/templates.hpp"
 
 namespace cluehunt::VARIANT {

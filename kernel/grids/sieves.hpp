@@ -1,7 +1,11 @@
 // Which templates may join those chosen: disjoint from them, and together within budget.
 #pragma once
 
+#include "base/bits.hpp"
+#include "base/cells.hpp"
+#include "base/types.hpp"
 #include "grids/templates.hpp"
+#include "simd/lanes.hpp"
 
 namespace cluehunt::VARIANT {
 

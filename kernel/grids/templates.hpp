@@ -7,6 +7,8 @@
 #pragma once
 
 #include "base/cells.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
 
 namespace cluehunt::VARIANT {
 

@@ -5,8 +5,13 @@
 // labels, by the best matching of digits. Most pairs that are not close fail at the first step.
 #pragma once
 
+#include "base/bits.hpp"
+#include "base/cancellation.hpp"
 #include "base/cells.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
 #include "canon/morph.hpp"
+#include "simd/bytes.hpp"
 
 namespace cluehunt::VARIANT {
 

@@ -5,7 +5,9 @@
 // subsets seldom agree; when they do, the exact distance tells them apart.
 #pragma once
 
-#include "simd/lanes.hpp"
+#include "base/cancellation.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
 
 namespace cluehunt::VARIANT {
 

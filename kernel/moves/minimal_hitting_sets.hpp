@@ -4,7 +4,11 @@
 // difference that it alone hits, and a branch ends when one has none (Murakami and Uno, 2014).
 #pragma once
 
+#include "base/bits.hpp"
+#include "base/cancellation.hpp"
 #include "base/cells.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
 
 namespace cluehunt::VARIANT {
 

@@ -6,7 +6,14 @@
 // difference has met every minimal puzzle. Where only the largest are wanted, deleting is quicker.
 #pragma once
 
+#include "base/cancellation.hpp"
+#include "base/cells.hpp"
+#include "base/finds.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
 #include "moves/minimal_hitting_sets.hpp"
+#include "solve/board.hpp"
+#include "solve/solver.hpp"
 #include "solve/verdict.hpp"
 
 namespace cluehunt::VARIANT {

@@ -1,8 +1,15 @@
 // Swaps: refill one minimal unavoidable set of the solution, and read the clue cells.
 #pragma once
 
+#include "base/cancellation.hpp"
+#include "base/cells.hpp"
+#include "base/finds.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
 #include "moves/minimiser.hpp"
 #include "moves/unavoidable.hpp"
+#include "solve/board.hpp"
+#include "solve/solver.hpp"
 
 namespace cluehunt::VARIANT {
 

@@ -3,6 +3,12 @@
 // unique as the puzzle is. Only minimality needs checking.
 #pragma once
 
+#include "base/cancellation.hpp"
+#include "base/finds.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
+#include "solve/board.hpp"
+#include "solve/solver.hpp"
 #include "solve/verdict.hpp"
 
 namespace cluehunt::VARIANT {

@@ -5,7 +5,15 @@
 // minimal sets of up to n cells. Every other filling of such a set differs in all of its cells.
 #pragma once
 
+#include "base/cancellation.hpp"
+#include "base/cells.hpp"
+#include "base/finds.hpp"
+#include "base/grid.hpp"
+#include "base/job_share.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
 #include "grids/grid_lister.hpp"
+#include "solve/board.hpp"
 #include "solve/solver.hpp"
 
 namespace cluehunt::VARIANT {

@@ -7,7 +7,16 @@
 // branch.
 #pragma once
 
+#include "base/cancellation.hpp"
+#include "base/cells.hpp"
+#include "base/finds.hpp"
+#include "base/job_share.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
 #include "canon/canonicaliser.hpp"
+#include "solve/board.hpp"
+#include "solve/places.hpp"
+#include "solve/solver.hpp"
 #include "solve/verdict.hpp"
 
 namespace cluehunt::VARIANT {
@@ -175,44 +184,6 @@ class Additions {
   std::vector<Places> ruled_out_;  // By second-last clue: last clues that leave several solutions.
   SpareClueFinder finder_;
   Canonicaliser canonicaliser_;
-};
-
-// Walks every set of deleted clues, and adds clues above each. As in `DeletionWalk`, the parent's
-// own clues are never added: putting one back is what a smaller set does.
-class SolverWalk {
- public:
-  SolverWalk(const Puzzle& parent, int minus, int plus, Additions& additions, Turns turns)
-      : puzzle_(parent),
-        own_(Places::of(parent)),
-        minus_(minus),
-        plus_(plus),
-        additions_(additions),
-        turns_(turns) {}
-
-  void run() { walk(0, 0); }
-
- private:
-  void walk(int depth, int next_cell) {
-    const int most = plus_ - (minus_ - depth);
-    // Threads share out the sets, or where one set is much of the work, its first added clues.
-    if (most > 2 || (most > 1 && depth == 0)) {
-      additions_.run(puzzle_, own_, most, &turns_);
-    } else if (most >= 0 && turns_.mine()) {
-      additions_.run(puzzle_, own_, most, nullptr);
-    }
-    for (int cell = next_cell; cell < 81 && depth < minus_; ++cell) {
-      if (!puzzle_[cell]) continue;
-      const u8 digit = std::exchange(puzzle_[cell], 0);
-      walk(depth + 1, cell + 1);
-      puzzle_[cell] = digit;
-    }
-  }
-
-  Puzzle puzzle_;
-  Places own_;
-  int minus_, plus_;
-  Additions& additions_;
-  Turns turns_;
 };
 
 }  // namespace cluehunt::VARIANT

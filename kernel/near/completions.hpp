@@ -6,7 +6,11 @@
 // kept clues, before any set is tried.
 #pragma once
 
+#include "base/cancellation.hpp"
 #include "base/cells.hpp"
+#include "base/grid.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
 
 namespace cluehunt::VARIANT {
 

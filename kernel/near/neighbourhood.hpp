@@ -6,7 +6,15 @@
 // puzzles have too many such grids, and there the solver drives the search (additions.hpp).
 #pragma once
 
+#include "base/cancellation.hpp"
+#include "base/cells.hpp"
+#include "base/finds.hpp"
+#include "base/job_share.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
+#include "grids/grid_table.hpp"
 #include "near/additions.hpp"
+#include "near/solver_walk.hpp"
 #include "near/table_walk.hpp"
 
 namespace cluehunt::VARIANT {

@@ -1,7 +1,13 @@
 // The solutions of a puzzle, stored plane by plane so that one is compared with many at once.
 #pragma once
 
+#include "base/cancellation.hpp"
 #include "base/cells.hpp"
+#include "base/grid.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
+#include "grids/candidates.hpp"
+#include "simd/lanes.hpp"
 
 namespace cluehunt::VARIANT {
 

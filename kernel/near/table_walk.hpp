@@ -6,7 +6,17 @@
 // are never alive: putting one back is what a smaller R does.
 #pragma once
 
+#include "base/buffer.hpp"
+#include "base/cancellation.hpp"
+#include "base/cells.hpp"
+#include "base/finds.hpp"
+#include "base/grid.hpp"
+#include "base/job_share.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
 #include "canon/canonicaliser.hpp"
+#include "grids/candidates.hpp"
+#include "grids/clue_set_ranks.hpp"
 #include "grids/grid_table.hpp"
 #include "near/completions.hpp"
 #include "near/solution_list.hpp"

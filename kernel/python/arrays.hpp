@@ -5,7 +5,10 @@
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/optional.h>
 
-#include "base/common.hpp"
+#include "base/cancellation.hpp"
+#include "base/finds.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
 
 namespace cluehunt {
 

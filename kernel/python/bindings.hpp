@@ -1,6 +1,26 @@
 // One variant's functions as Python sees them. _kernel.pyi describes each.
 #pragma once
 
+#include "python/arrays.hpp"
+#include "base/cancellation.hpp"
+#include "base/finds.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
+#include "canon/canonicaliser.hpp"
+#include "lists/distance.hpp"
+#include "lists/key_text.hpp"
+#include "lists/keys.hpp"
+#include "lists/subset_keys.hpp"
+#include "moves/minimiser.hpp"
+#include "moves/swaps.hpp"
+#include "moves/twins.hpp"
+#include "moves/unavoidable.hpp"
+#include "near/neighbourhood.hpp"
+#include "solve/board.hpp"
+#include "solve/singles.hpp"
+#include "solve/solver.hpp"
+#include "solve/verdict.hpp"
+
 namespace cluehunt::VARIANT {
 
 inline void bind_solving(nb::module_& module) {

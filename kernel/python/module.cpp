@@ -1,6 +1,7 @@
 // The extension module: one submodule for each variant that this CPU can run.
 
 #include "python/arrays.hpp"
+#include "base/cancellation.hpp"
 
 namespace cluehunt {
 
@@ -19,7 +20,7 @@ void check_signals() {
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
 
-// The features are those of VARIANT_TARGET in variant.hpp.
+// The features are those of VARIANT_TARGET in simd/instruction_set.hpp.
 static void bind_variants(nb::module_& module) {
   nb::dict variants;
   const auto add = [&](const char* name, void (*bind)(nb::module_)) {

@@ -1,53 +1,40 @@
-// One variant of the kernel. The build includes this file once for each instruction set, with
-// VARIANT naming its namespace.
+// One variant of the kernel: all its code, compiled for one instruction set.
 //
-// The instruction set is switched on by pragma, after every library header, and not by a compiler
-// flag. So a library function that the linker shares between variants never holds wide
-// instructions.
+// The build compiles this file once for each of portable, avx2 and avx512. VARIANT names the
+// variant's namespace, so the linker keeps their functions apart. The price is compile time.
+//
+// Inline functions outside those namespaces, such as std::vector's, are another matter: the linker
+// keeps one copy for all variants. If that copy held wide instructions, the portable variant would
+// crash on an older CPU. So the instruction set is switched on by pragma, after every shared
+// header, and not by a compiler flag. `make headers` fails if a header is on the wrong side.
+#pragma once
 
-#include "python/arrays.hpp"
+// What the variants share: the libraries, and everything in plain `namespace cluehunt`.
+#include "python/arrays.hpp"  // First, because Python.h must come before the standard library.
 #include "base/buffer.hpp"
-#include "base/common.hpp"
+#include "base/cancellation.hpp"
+#include "base/finds.hpp"
+#include "base/job_share.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
+#include "simd/instruction_set.hpp"
 
-#ifdef __aarch64__
-#include <arm_neon.h>
-#endif
-
-#if defined(VARIANT_AVX512)
-#define VARIANT_TARGET "avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq"
-#elif defined(VARIANT_AVX2)
-#define VARIANT_TARGET "avx2,bmi,bmi2,popcnt"
-#endif
-
-#define PRAGMA_TEXT(text) _Pragma(#text)
-#define PRAGMA(text) PRAGMA_TEXT(text)
-
-#ifdef VARIANT_TARGET
-#include <immintrin.h>
-#ifdef __clang__
-PRAGMA(clang attribute push(__attribute__((target(VARIANT_TARGET))), apply_to = function))
-#else
-PRAGMA(GCC push_options)
-PRAGMA(GCC target(VARIANT_TARGET))
-#endif
-#endif
-
+// The variant's own code: the headers that the bindings call.
+BEGIN_INSTRUCTION_SET
 #include "canon/canonicaliser.hpp"
-#include "lists/keys.hpp"
-#include "near/neighbourhood.hpp"
 #include "lists/distance.hpp"
-#include "solve/singles.hpp"
+#include "lists/key_text.hpp"
+#include "lists/keys.hpp"
 #include "lists/subset_keys.hpp"
+#include "moves/minimiser.hpp"
 #include "moves/swaps.hpp"
 #include "moves/twins.hpp"
+#include "moves/unavoidable.hpp"
+#include "near/neighbourhood.hpp"
+#include "solve/singles.hpp"
+#include "solve/solver.hpp"
 #include "solve/verdict.hpp"
+END_INSTRUCTION_SET
 
-#ifdef VARIANT_TARGET
-#ifdef __clang__
-PRAGMA(clang attribute pop)
-#else
-PRAGMA(GCC pop_options)
-#endif
-#endif
-
+// The bindings only pass arrays to and fro, and need no wide instructions.
 #include "python/bindings.hpp"

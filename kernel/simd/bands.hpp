@@ -5,7 +5,8 @@
 //          one digit                     | the next digit                |
 #pragma once
 
-#include "simd/lanes.hpp"
+#include "base/types.hpp"
+#include "simd/instruction_set.hpp"
 
 namespace cluehunt::VARIANT {
 

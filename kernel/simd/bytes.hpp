@@ -1,7 +1,8 @@
 // `Bytes`: sixteen of them, of which a row of cells uses the first nine.
 #pragma once
 
-#include "simd/lanes.hpp"
+#include "base/types.hpp"
+#include "simd/instruction_set.hpp"
 
 namespace cluehunt::VARIANT {
 

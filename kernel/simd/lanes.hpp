@@ -2,6 +2,11 @@
 // Tests give a bit a lane. All intrinsics live here, in bands.hpp and in bytes.hpp.
 #pragma once
 
+#include "base/bits.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
+#include "simd/instruction_set.hpp"
+
 namespace cluehunt::VARIANT {
 
 #if defined(VARIANT_AVX512)
@@ -9,7 +14,6 @@ namespace cluehunt::VARIANT {
 inline constexpr u32 kLanes = 8;
 using Lanes = u64 __attribute__((vector_size(64)));
 
-inline int count_bits(u64 word) { return __builtin_popcountll(word); }
 inline Lanes count_bits(Lanes x) { return Lanes(_mm512_popcnt_epi64(__m512i(x))); }
 inline Lanes splat(u64 word) { return Lanes(_mm512_set1_epi64(word)); }
 inline u32 zero_lanes(Lanes x) { return _mm512_testn_epi64_mask(__m512i(x), __m512i(x)); }
@@ -23,7 +27,6 @@ inline u32 zero_and_at_most(Lanes zero, Lanes x, Lanes limit) {
 inline constexpr u32 kLanes = 4;
 using Lanes = u64 __attribute__((vector_size(32)));
 
-inline int count_bits(u64 word) { return __builtin_popcountll(word); }
 inline Lanes splat(u64 word) { return Lanes(_mm256_set1_epi64x(word)); }
 
 inline Lanes count_bits(Lanes x) {
@@ -46,13 +49,6 @@ inline u32 zero_and_at_most(Lanes zero, Lanes x, Lanes limit) {
 inline constexpr u32 kLanes = 1;
 using Lanes = u64;
 
-// Spelt out because plain x86-64 has no such instruction, and the library's call is slow.
-inline int count_bits(u64 word) {
-  word -= word >> 1 & 0x5555555555555555;
-  word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
-  return int(((word + (word >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
-}
-
 inline Lanes splat(u64 word) { return word; }
 inline u32 zero_lanes(Lanes x) { return x == 0; }
 inline u32 zero_and_at_most(Lanes zero, Lanes x, Lanes limit) { return (zero == 0) & (x <= limit); }
@@ -69,8 +65,6 @@ inline void store(u64* words, Lanes x) { std::memcpy(words, &x, sizeof x); }
 
 // The lanes that hold items when `left` remain.
 inline u32 first_lanes(u32 left) { return (1u << (left < kLanes ? left : kLanes)) - 1; }
-
-inline int lowest_bit(u64 word) { return __builtin_ctzll(word); }
 
 // Writes `first + i` for each bit i of 16. It may write junk up to the sixteenth place.
 inline void write_indices(u32* out, u32 first, u32 bits) {

@@ -5,6 +5,9 @@
 //        18 19 20 | 21 22 23 | 24 25 26
 #pragma once
 
+#include "base/bits.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
 #include "simd/bands.hpp"
 
 namespace cluehunt::VARIANT {

@@ -3,6 +3,12 @@
 // The solver's board will not do here: it also draws conclusions from locked candidates.
 #pragma once
 
+#include "base/bits.hpp"
+#include "base/cancellation.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
+#include "solve/board.hpp"
+#include "solve/places.hpp"
 #include "solve/solver.hpp"
 
 namespace cluehunt::VARIANT {

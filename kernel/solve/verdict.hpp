@@ -2,6 +2,10 @@
 // one solver run a clue, stopped at the first solution.
 #pragma once
 
+#include "base/cancellation.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
+#include "solve/board.hpp"
 #include "solve/solver.hpp"
 
 namespace cluehunt::VARIANT {

@@ -1,0 +1,25 @@
+// Counting and finding bits.
+#pragma once
+
+#include "base/types.hpp"
+
+namespace cluehunt::VARIANT {
+
+#if defined(VARIANT_AVX512) || defined(VARIANT_AVX2)
+
+inline int count_bits(u64 word) { return __builtin_popcountll(word); }
+
+#else
+
+// Spelt out because plain x86-64 has no such instruction, and the library's call is slow.
+inline int count_bits(u64 word) {
+  word -= word >> 1 & 0x5555555555555555;
+  word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
+  return int(((word + (word >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
+}
+
+#endif
+
+inline int lowest_bit(u64 word) { return __builtin_ctzll(word); }
+
+}  // namespace cluehunt::VARIANT

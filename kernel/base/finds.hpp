@@ -1,0 +1,49 @@
+// The results of moves.
+#pragma once
+
+#include "base/library.hpp"
+#include "base/types.hpp"
+
+namespace cluehunt {
+
+// The results of a move, each with the index of the puzzle that it came from.
+struct Finds {
+  std::vector<Puzzle> puzzles;
+  std::vector<u32> sources;
+  std::vector<u32> unfinished;  // Sources that passed a limit. None of their results is listed.
+
+  void add(const Puzzle& puzzle, u32 source) {
+    puzzles.push_back(puzzle);
+    sources.push_back(source);
+  }
+
+  void give_up(u32 source) {
+    while (!sources.empty() && sources.back() == source) {
+      sources.pop_back();
+      puzzles.pop_back();
+    }
+    unfinished.push_back(source);
+  }
+};
+
+// What a result costs on its way out: in the kernel's list as it grows, and again in Python.
+inline constexpr u64 kBytesPerResult = 400;
+
+// Thrown when the results pass the memory limit.
+struct TooMany {};
+
+// Counts the results of threads that share a search, and stops each once there are too many.
+class ResultCount {
+ public:
+  ResultCount(std::atomic<u64>& count, u64 limit) : count_(count), limit_(limit) {}
+
+  void add() {
+    if (count_.fetch_add(1, std::memory_order_relaxed) >= limit_) throw TooMany{};
+  }
+
+ private:
+  std::atomic<u64>& count_;
+  u64 limit_;
+};
+
+}  // namespace cluehunt

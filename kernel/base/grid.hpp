@@ -1,0 +1,60 @@
+// A grid as bits.
+#pragma once
+
+#include "base/cells.hpp"
+#include "base/types.hpp"
+
+namespace cluehunt::VARIANT {
+
+// Four planes: plane p holds bit p of each cell's digit. Two grids compare in a few XORs.
+struct Grid {
+  u64 low[4];
+  u32 high[4];
+
+  static Grid of(const Cells (&digits)[9]) {
+    const Cells planes[4] = {digits[1] | digits[3] | digits[5] | digits[7],
+                             digits[2] | digits[3] | digits[6] | digits[7],
+                             digits[4] | digits[5] | digits[6] | digits[7], digits[8]};
+    Grid grid;
+    for (int p = 0; p < 4; ++p) {
+      grid.low[p] = planes[p].low;
+      grid.high[p] = planes[p].high;
+    }
+    return grid;
+  }
+
+  static Grid of(const Puzzle& grid) {
+    Cells digits[9] = {};
+    for (int cell = 0; cell < 81; ++cell) digits[grid[cell] - 1] |= Cells::of(cell);
+    return of(digits);
+  }
+
+  Cells plane(int p) const { return {low[p], high[p]}; }
+
+  Cells cells_of(int digit) const {
+    if (digit == 8) return plane(3);
+    Cells cells = digit ? Cells::all() : Cells::all() - plane(3);
+    for (int p = 0; p < 3; ++p) cells = digit >> p & 1 ? cells & plane(p) : cells - plane(p);
+    return cells;
+  }
+
+  int digit_at(int cell) const {
+    int digit = 0;
+    for (int p = 0; p < 4; ++p) digit |= bool(plane(p) & Cells::of(cell)) << p;
+    return digit;
+  }
+
+  Puzzle puzzle() const {
+    Puzzle cells;
+    for (int cell = 0; cell < 81; ++cell) cells[cell] = digit_at(cell) + 1;
+    return cells;
+  }
+
+  Cells difference(const Grid& other) const {
+    Cells cells = Cells::none();
+    for (int p = 0; p < 4; ++p) cells |= Cells{low[p] ^ other.low[p], high[p] ^ other.high[p]};
+    return cells;
+  }
+};
+
+}  // namespace cluehunt::VARIANT
