@@ -16,21 +16,21 @@ struct CancelToken {
 void check_signals();
 
 // Long loops beat once a step, which is how Ctrl-C and `CancelToken` reach them.
-class Pulse {
+class WorkCounter {
  public:
-  explicit Pulse(const CancelToken* cancel) : cancel_(cancel) {}
+  explicit WorkCounter(const CancelToken* cancel) : cancel_(cancel) {}
 
   // One unit of weight is up to about a microsecond of work.
-  void beat(std::int64_t weight = 1) {
-    if ((credit_ -= weight) < 0) poll();
+  void add(std::int64_t units = 1) {
+    if ((credit_ -= units) < 0) poll();
   }
 
  private:
   using Clock = std::chrono::steady_clock;
-  static constexpr std::int64_t kBeatsPerPoll = 4096;
+  static constexpr std::int64_t kUnitsPerPoll = 4096;
 
   [[gnu::noinline]] void poll() {
-    credit_ = kBeatsPerPoll;
+    credit_ = kUnitsPerPoll;
     if (cancel_ && cancel_->requested.load(std::memory_order_relaxed)) throw Cancelled{};
     // Signals need the GIL, so they are looked at rarely.
     if (Clock::now() - checked_ < std::chrono::milliseconds(100)) return;
@@ -39,7 +39,7 @@ class Pulse {
   }
 
   const CancelToken* cancel_;
-  std::int64_t credit_ = kBeatsPerPoll;
+  std::int64_t credit_ = kUnitsPerPoll;
   Clock::time_point checked_ = Clock::now();
 };
 

@@ -48,7 +48,7 @@ inline Cells differing_cells(const Puzzle& a, const Puzzle& b) {
 
 inline Cells clue_cells(const Puzzle& puzzle) { return differing_cells(puzzle, Puzzle{}); }
 
-inline Puzzle only(const Puzzle& grid, Cells cells) {
+inline Puzzle clues_at(const Puzzle& grid, Cells cells) {
   Puzzle puzzle{};
   while (cells) {
     const int cell = cells.pop();

@@ -30,7 +30,7 @@ struct Finds {
 inline constexpr u64 kBytesPerResult = 400;
 
 // Thrown when the results pass the memory limit.
-struct TooMany {};
+struct TooManyResults {};
 
 // Counts the results of threads that share a search, and stops each once there are too many.
 class ResultCount {
@@ -38,7 +38,7 @@ class ResultCount {
   ResultCount(std::atomic<u64>& count, u64 limit) : count_(count), limit_(limit) {}
 
   void add() {
-    if (count_.fetch_add(1, std::memory_order_relaxed) >= limit_) throw TooMany{};
+    if (count_.fetch_add(1, std::memory_order_relaxed) >= limit_) throw TooManyResults{};
   }
 
  private:

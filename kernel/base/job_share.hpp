@@ -7,17 +7,17 @@
 namespace cluehunt {
 
 // Shares a sequence of jobs between threads that all walk it: each job goes to the first one free.
-class Turns {
+class JobShare {
  public:
-  explicit Turns(std::atomic<u64>& shared) : shared_(shared), ticket_(shared++) {}
+  explicit JobShare(std::atomic<u64>& tickets) : tickets_(tickets), ticket_(tickets++) {}
 
-  bool mine() {
-    if (ticket_ < seen_) ticket_ = shared_++;
+  bool claim_next() {
+    if (ticket_ < seen_) ticket_ = tickets_++;
     return ticket_ == seen_++;
   }
 
  private:
-  std::atomic<u64>& shared_;
+  std::atomic<u64>& tickets_;
   u64 ticket_;
   u64 seen_ = 0;
 };

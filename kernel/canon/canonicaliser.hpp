@@ -27,7 +27,7 @@ class Canonicaliser {
   Puzzle subcanon(const Puzzle& puzzle) {
     const Lines lines(puzzle);
     start_from_best_bands(BandScores(lines));
-    frontier_.minimise(lines, 3, kAllTied);
+    search_.minimise(lines, 3, kAllTied);
     return lines.read(best());
   }
 
@@ -35,10 +35,10 @@ class Canonicaliser {
     const Lines lines(puzzle);
     if (count_clues(puzzle) == 81) {
       start_from_row_pairs(lines);
-      frontier_.minimise(lines, 2, 0);
+      search_.minimise(lines, 2, 0);
     } else {
       start_from_best_rows(BandScores(lines));
-      frontier_.minimise(lines, 1, kAllTied);
+      search_.minimise(lines, 1, kAllTied);
     }
     return lines.read(best());
   }
@@ -47,40 +47,40 @@ class Canonicaliser {
     if (count_clues(puzzle) == 81) return minlex(puzzle);  // Every morph has the best pattern.
     const Lines lines(puzzle);
     start_from_best_rows(BandScores(lines));
-    for (Morph& morph : frontier_.morphs) morph.labels = kNoLabels / kUnlabelled;
-    frontier_.minimise(lines, 1, kAllTied);
-    for (Morph& morph : frontier_.morphs) morph.labels = kNoLabels;
-    frontier_.minimise(lines, 9, frontier_.ties());
+    for (Morph& morph : search_.morphs) morph.labels = kNoLabels / kUnlabelled;
+    search_.minimise(lines, 1, kAllTied);
+    for (Morph& morph : search_.morphs) morph.labels = kNoLabels;
+    search_.minimise(lines, 9, search_.ties());
     return lines.read(best());
   }
 
   Puzzle by_solution(const Puzzle& puzzle, const Puzzle& solution) {
     minlex(solution);
     const Lines lines(puzzle);
-    for (Morph& morph : frontier_.morphs) {
-      if (lines.read(morph) < lines.read(best())) std::swap(morph, frontier_.morphs[0]);
+    for (Morph& morph : search_.morphs) {
+      if (lines.read(morph) < lines.read(best())) std::swap(morph, search_.morphs[0]);
     }
     return lines.read(best());
   }
 
   // For kSolution the puzzle must have a solution.
-  Puzzle form(Form which, const Puzzle& puzzle, Pulse& pulse) {
-    pulse.beat(16);
+  Puzzle form(Form which, const Puzzle& puzzle, WorkCounter& work) {
+    work.add(16);
     if (which == kSubcanon) return subcanon(puzzle);
     if (which == kMinlex) return minlex(puzzle);
     if (which == kPatminlex) return patminlex(puzzle);
     Puzzle solution;
-    if (!count_solutions(Board(puzzle), 1, pulse, &solution))
+    if (!count_solutions(Board(puzzle), 1, work, &solution))
       throw std::invalid_argument("unsolvable");
     return by_solution(puzzle, solution);
   }
 
   // The morph that gave the last form.
-  const Morph& best() const { return frontier_.morphs[0]; }
+  const Morph& best() const { return search_.morphs[0]; }
 
   u32 automorphisms(const Puzzle& puzzle) {
     subcanon(puzzle);
-    return frontier_.cell_maps();
+    return search_.cell_maps();
   }
 
  private:
@@ -90,13 +90,13 @@ class Canonicaliser {
       ranks[index] = scores.rank(index / 6, index % 6);
       least = std::min(least, ranks[index]);
     }
-    frontier_.morphs.clear();
+    search_.morphs.clear();
     for (int index = 0; index < 36; ++index) {
       if (ranks[index] != least) continue;
       const int band = index / 6, stacks = index % 6;
       for (const auto& rows : kOrders) {
         if (scores.score(band, stacks, rows) != least >> 32) continue;
-        Morph& morph = frontier_.morphs.emplace_back(band / 3, kOrders[stacks]);
+        Morph& morph = search_.morphs.emplace_back(band / 3, kOrders[stacks]);
         for (int at = 0; at < 3; ++at) morph.take_row(at, 3 * band + rows[at]);
       }
     }
@@ -105,12 +105,12 @@ class Canonicaliser {
   void start_from_best_rows(const BandScores& scores) {
     u32 least = ~0u;
     for (int line = 0; line < 18; ++line) least = std::min(least, scores.least_of_row(line));
-    frontier_.morphs.clear();
+    search_.morphs.clear();
     for (int line = 0; line < 18; ++line) {
       if (scores.least_of_row(line) != least) continue;
       for (int stacks = 0; stacks < 6; ++stacks) {
         if (scores.of_row(line, stacks) != least) continue;
-        frontier_.morphs.emplace_back(line / 9, kOrders[stacks]).take_row(0, line);
+        search_.morphs.emplace_back(line / 9, kOrders[stacks]).take_row(0, line);
       }
     }
   }
@@ -118,7 +118,7 @@ class Canonicaliser {
   // A grid's first row tells no columns apart. But its second can always be made to begin with 45,
   // and that leaves few orders of the first two stacks.
   void start_from_row_pairs(const Lines& lines) {
-    frontier_.morphs.clear();
+    search_.morphs.clear();
     for (int first = 0; first < 18; ++first) {
       u8 column_of[10], above[9];
       for (int at = 0; at < 9; ++at) column_of[lines.digits[first][at]] = at;
@@ -145,12 +145,12 @@ class Canonicaliser {
       for (const auto& order : kOrders) {
         for (int at = 0; at < 3; ++at)
           morph.columns[6 + at] = 3 * (3 - stack - above[a] / 3) + order[at];
-        frontier_.morphs.push_back(morph);
+        search_.morphs.push_back(morph);
       }
     }
   }
 
-  Frontier frontier_;
+  MorphSearch search_;
 };
 
 }  // namespace cluehunt::VARIANT

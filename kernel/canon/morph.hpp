@@ -19,7 +19,7 @@ struct Morph {
 
   Morph(int orientation, const u8 (&stacks)[3]) : free_rows(0x1ffu << 9 * orientation) {
     const u64 a = 0x030303 * stacks[0], b = 0x030303 * stacks[1], c = 0x030303 * stacks[2];
-    columns = Bytes(Words{a | b << 24 | c << 48, c & 255}) + Bytes{0, 1, 2, 0, 1, 2, 0, 1, 2};
+    columns = Bytes(WordPair{a | b << 24 | c << 48, c & 255}) + Bytes{0, 1, 2, 0, 1, 2, 0, 1, 2};
   }
 
   void take_row(int position, int row) {
@@ -53,8 +53,8 @@ struct Lines {
       u64 row, column = 0;
       std::memcpy(&row, &puzzle[9 * line], 8);
       for (int at = 0; at < 8; ++at) column |= u64{puzzle[9 * at + line]} << 8 * at;
-      set(line, Words{row, puzzle[9 * line + 8]});
-      set(9 + line, Words{column, puzzle[72 + line]});
+      set(line, WordPair{row, puzzle[9 * line + 8]});
+      set(9 + line, WordPair{column, puzzle[72 + line]});
     }
   }
 
@@ -68,7 +68,7 @@ struct Lines {
   }
 
  private:
-  void set(int line, Words words) {
+  void set(int line, WordPair words) {
     digits[line] = Bytes(words);
     patterns[line] = bits_of_bytes(Bytes(Bytes(words) != 0));
   }

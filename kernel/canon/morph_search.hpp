@@ -40,7 +40,7 @@ class TieSorter {
   Bytes first_, second_;
 };
 
-class Frontier {
+class MorphSearch {
  public:
   std::vector<Morph> morphs;
 
@@ -73,7 +73,7 @@ class Frontier {
   // A number that compares as the labels do. All new digits read as kUnlabelled: they take the next
   // labels in turn, so rows compare as they would with those.
   static u64 spelling(Bytes cells) {
-    const Words words = Words(cells & 0xf0);
+    const WordPair words = WordPair(cells & 0xf0);
     return __builtin_bswap64(words[0]) | (words[1] >> 4 & 15);
   }
 
@@ -93,7 +93,7 @@ class Frontier {
     u32 count = 0;
     for (u32 index = 0, size = morphs.size(); index < size; ++index) {
       const Morph& morph = morphs[index];
-      const Bytes labels = Bytes(Words(morph.labels) << 4), columns = morph.columns;
+      const Bytes labels = Bytes(WordPair(morph.labels) << 4), columns = morph.columns;
       for (u32 rows = rows_allowed(morph, position, fixed); rows; rows &= rows - 1) {
         const u32 row = lowest_bit(rows);
         const Bytes cells = sort(pick(labels, pick(lines.digits[row], columns)) | columns);
@@ -117,13 +117,13 @@ class Frontier {
       morph.take_row(position, choice.row);
       morph.columns = choice.cells & 15;
     }
-    branch(alike & fresh);
+    branch_on_ties(alike & fresh);
     ties_ = alike & ~fresh;
-    if (fresh) label(lines, position, fresh);
+    if (fresh) label_new_digits(lines, position, fresh);
     morphs.swap(next_);
   }
 
-  void label(const Lines& lines, int position, u32 fresh) {
+  void label_new_digits(const Lines& lines, int position, u32 fresh) {
     for (Morph& morph : next_) {
       const Bytes digits = pick(lines.digits[morph.rows[position]], morph.columns);
       Bytes labels = morph.labels, next = Bytes{} + next_label_;
@@ -136,7 +136,7 @@ class Frontier {
   }
 
   // New digits in tied columns spell the same in any order, but get other labels: try each order.
-  void branch(u32 ties) {
+  void branch_on_ties(u32 ties) {
     for (int at = 0; ties; at += 3, ties >>= 3) {
       const std::size_t alone = next_.size();
       if (ties & 1) add_swapped(alone, at, at + 1);

@@ -8,7 +8,7 @@
 
 namespace cluehunt::VARIANT {
 
-class Ranks {
+class ClueSetRanks {
  public:
   static double count(int clues, int budget) {
     double sets = 0, of_size = 1;

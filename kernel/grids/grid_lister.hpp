@@ -30,7 +30,7 @@ class GridLister {
   using Bits = Template<Words>;
 
  public:
-  GridLister(const Puzzle& puzzle, int budget, Pulse& pulse) : budget_(budget), pulse_(pulse) {
+  GridLister(const Puzzle& puzzle, int budget, WorkCounter& work) : budget_(budget), work_(work) {
     int clues[10] = {};
     for (u8 digit : puzzle) ++clues[digit];
     leftover_digit_ = int(std::min_element(clues + 1, clues + 10) - clues) - 1;
@@ -44,19 +44,19 @@ class GridLister {
     }
     root_.end = all.size();
     sort_by_size(root_);
-    kept_.reserve(all.size() + kMasked);
+    kept_.reserve(all.size() + kMaskBits);
     marks_.reserve(all.size() / 16 + 1);
     for (int w = 0; w < Words; ++w) {
-      stack_[w].reserve(kLevels * (all.size() + kMasked));
+      stack_[w].reserve(kLevels * (all.size() + kMaskBits));
       for (u32 at = 0; at < all.size(); ++at) stack_[w][at] = all[at].words[w];
     }
   }
 
   // Calls `take(grid, contradicted clues)` for this thread's share of the grids.
   template <class Take>
-  void list(Turns turns, Take&& take) {
+  void list(JobShare jobs, Take&& take) {
     for (u32 index = 0; index < root_.lists[0].size; ++index) {
-      if (turns.mine()) descend(root_, index, take);
+      if (jobs.claim_next()) descend(root_, index, take);
     }
   }
 
@@ -82,7 +82,7 @@ class GridLister {
 
  private:
   static constexpr int kLevels = 8;
-  static constexpr u32 kMasked = 64, kEnds = 16, kQueued = 64;
+  static constexpr u32 kMaskBits = 64, kMostEnds = 16, kQueueSize = 64;
 
   struct List {
     u32 begin, size;
@@ -103,11 +103,11 @@ class GridLister {
   };
 
   // A node's lists as fields of one word.
-  struct Fields {
+  struct ListMasks {
     u64 of_list[kLevels];
     u64 tops[kLevels], rests[kLevels];  // Of the lists from this one on: the top bit, the others.
 
-    explicit Fields(const Node& node) {
+    explicit ListMasks(const Node& node) {
       u64 top = 0, all = 0;
       for (int i = node.count - 1; i >= 0; --i) {
         of_list[i] = ~u64{0} >> (64 - node.lists[i].size) << (node.lists[i].begin - node.begin);
@@ -156,11 +156,11 @@ class GridLister {
 
   // Takes a template from the shortest list. False if that leaves some digit without any.
   bool choose(const Node& node, u32 index, Node& child) {
-    pulse_.beat(1 + (node.end - node.begin) / 1024);
+    work_.add(1 + (node.end - node.begin) / 1024);
     const Bits bits = at(node.lists[0].begin + index);
     digits_[node.lists[0].digit] = bits.cells();
     child.chosen = node.chosen | bits;
-    if (child.chosen.cost() == budget_) return filter(node, SpentSieve(child.chosen), child);
+    if (child.chosen.cost() == budget_) return filter(node, SpentBudgetSieve(child.chosen), child);
     return filter(node, Sieve(child.chosen, budget_), child);
   }
 
@@ -220,7 +220,7 @@ class GridLister {
   void descend(const Node& node, u32 index, Take& take) {
     Node child;
     if (!choose(node, index, child)) return;
-    if (child.end - child.begin <= kMasked) return finish(child, take);
+    if (child.end - child.begin <= kMaskBits) return finish(child, take);
     for (u32 next = 0; next < child.lists[0].size; ++next) {
       if (child.count > 1) {
         descend(child, next, take);
@@ -233,49 +233,50 @@ class GridLister {
   template <class Take>
   void finish(const Node& node, Take& take) {
     const bool spent = node.chosen.cost() == budget_;
-    if (node.end - node.begin <= kMasked / 2) {
-      return spent ? finish<true, kMasked / 2>(node, take) : finish<false, kMasked / 2>(node, take);
+    if (node.end - node.begin <= kMaskBits / 2) {
+      return spent ? finish<true, kMaskBits / 2>(node, take)
+                   : finish<false, kMaskBits / 2>(node, take);
     }
-    return spent ? finish<true, kMasked>(node, take) : finish<false, kMasked>(node, take);
+    return spent ? finish<true, kMaskBits>(node, take) : finish<false, kMaskBits>(node, take);
   }
 
   // One loop, which queues by arithmetic. Oldest first, so that steps overlap in the processor; but
   // newest first once the queue is half full, which bounds it.
   template <bool Spent, u32 Width, class Take>
   void finish(const Node& node, Take& take) {
-    const Fields fields(node);
+    const ListMasks masks(node);
     const int last = node.count - 1;
-    Paths<Words, kQueued> queue;
-    Paths<Words, kEnds + 1> ends;
-    const Path<Words> first{node.chosen, fields.of_list[0], 0, 0};
+    PathArray<Words, kQueueSize> queue;
+    PathArray<Words, kMostEnds + 1> ends;
+    const Path<Words> first{node.chosen, masks.of_list[0], 0, 0};
     queue.put(0, first);
     ends.put(0, first);
     for (u32 head = 0, tail = last > 0, ended = last == 0; head != tail || ended;) {
-      while (head != tail && ended < kEnds) {
-        Path<Words> path = queue.get((tail - head > kQueued / 2 ? --tail : head++) % kQueued);
+      while (head != tail && ended < kMostEnds) {
+        Path<Words> path = queue.get((tail - head > kQueueSize / 2 ? --tail : head++) % kQueueSize);
         const u64 bit = path.untried & -path.untried;
         const Bits chosen = path.chosen | at(node.begin + lowest_bit(bit));
-        const u64 fits = Spent ? fitting<Width>(node.begin, SpentSieve(chosen))
+        const u64 fits = Spent ? fitting<Width>(node.begin, SpentBudgetSieve(chosen))
                                : fitting<Width>(node.begin, Sieve(chosen, budget_));
         const int level = path.level + 1;
-        const Path<Words> next{chosen, fits & fields.of_list[level], path.picked | bit, level};
+        const Path<Words> next{chosen, fits & masks.of_list[level], path.picked | bit, level};
         path.untried ^= bit;
-        queue.put(tail % kQueued, path);
+        queue.put(tail % kQueueSize, path);
         tail += path.untried != 0;
-        queue.put(tail % kQueued, next);
+        queue.put(tail % kQueueSize, next);
         ends.put(ended, next);
-        const bool possible = fields.each_has_one(level, fits);
+        const bool possible = masks.each_has_one(level, fits);
         tail += possible & (level < last);
         ended += possible & (level == last);
       }
-      for (; ended; --ended) complete(node, fields, ends.get(ended - 1), take);
+      for (; ended; --ended) complete(node, masks, ends.get(ended - 1), take);
     }
   }
 
   template <class Take>
-  void complete(const Node& node, const Fields& fields, const Path<Words>& path, Take& take) {
+  void complete(const Node& node, const ListMasks& masks, const Path<Words>& path, Take& take) {
     for (int i = 0; i < path.level; ++i) {
-      const u32 index = node.begin + lowest_bit(path.picked & fields.of_list[i]);
+      const u32 index = node.begin + lowest_bit(path.picked & masks.of_list[i]);
       digits_[node.lists[i].digit] = at(index).cells();
     }
     for (u64 left = path.untried; left; left &= left - 1) {
@@ -289,12 +290,12 @@ class GridLister {
     chosen = chosen | at(index);
     digits_[digit] = at(index).cells();
     digits_[leftover_digit_] = Cells::all() - chosen.cells();
-    pulse_.beat();
+    work_.add();
     take(Grid::of(digits_), chosen.clues());
   }
 
   int budget_;
-  Pulse& pulse_;
+  WorkCounter& work_;
   int leftover_digit_;
   Buffer<u64> stack_[Words];
   Buffer<u32> kept_;  // The templates that fit.
@@ -305,9 +306,9 @@ class GridLister {
 
 // Calls `use(lister)` with the narrowest lister that fits the puzzle.
 template <class Use>
-auto with_lister(const Puzzle& puzzle, int budget, Pulse& pulse, Use&& use) {
-  if (count_clues(puzzle) <= kCluesInTwoWords) return use(GridLister<2>(puzzle, budget, pulse));
-  return use(GridLister<3>(puzzle, budget, pulse));
+auto with_lister(const Puzzle& puzzle, int budget, WorkCounter& work, Use&& use) {
+  if (count_clues(puzzle) <= kCluesInTwoWords) return use(GridLister<2>(puzzle, budget, work));
+  return use(GridLister<3>(puzzle, budget, work));
 }
 
 }  // namespace cluehunt::VARIANT

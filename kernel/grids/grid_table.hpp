@@ -26,8 +26,8 @@ class GridTable {
   void reset(const Puzzle& puzzle, int budget) {
     puzzle_ = puzzle;
     budget_ = budget;
-    used_blocks_ = list_turn_ = unite_turn_ = 0;
-    const double sets = Ranks::count(count_clues(puzzle), budget);
+    used_blocks_ = list_tickets_ = unite_tickets_ = 0;
+    const double sets = ClueSetRanks::count(count_clues(puzzle), budget);
     const double left = double(memory_) - sets * kBytesPerSet;
     too_large_ = left < kBytesPerBlock || sets >= std::numeric_limits<u32>::max();
     if (too_large_) return;
@@ -40,46 +40,46 @@ class GridTable {
   // Would the table pass the memory limit? If so, it is incomplete and must not be used.
   bool too_large() const { return too_large_; }
 
-  void list(Pulse& pulse) {
+  void list(WorkCounter& work) {
     if (too_large_) return;
     try {
-      with_lister(puzzle_, budget_, pulse, [&](auto&& lister) {
-        if (surely_too_many(lister)) throw Full{};
+      with_lister(puzzle_, budget_, work, [&](auto&& lister) {
+        if (surely_too_many(lister)) throw OutOfBlocks{};
         Block* block = nullptr;
-        lister.list(Turns(list_turn_), [&](const Grid& grid, Cells clues) {
+        lister.list(JobShare(list_tickets_), [&](const Grid& grid, Cells clues) {
           if (!block || block->size == kBlockGrids) block = next_block();
           block->grids[block->size] = grid;
           block->ranks[block->size++] = ranks_.of(clues);
         });
       });
-    } catch (const Full&) {
+    } catch (const OutOfBlocks&) {
       too_large_ = true;
     }
   }
 
   // A counting sort of the grids' addresses by rank.
-  void file(Pulse& pulse) {
+  void file(WorkCounter& work) {
     starts_.reserve(ranks_.size() + 2);
     unions_.reserve(ranks_.size());
     std::fill_n(starts_.data(), ranks_.size() + 2, 0);
-    each_address(pulse, [&](u32 rank, u32) { ++starts_[rank + 2]; });
+    each_address(work, [&](u32 rank, u32) { ++starts_[rank + 2]; });
     for (u32 rank = 0; rank < ranks_.size(); ++rank) starts_[rank + 2] += starts_[rank + 1];
     grid_count_ = starts_[ranks_.size() + 1];
     addresses_.reserve(grid_count_);
-    each_address(pulse, [&](u32 rank, u32 address) { addresses_[starts_[rank + 1]++] = address; });
+    each_address(work, [&](u32 rank, u32 address) { addresses_[starts_[rank + 1]++] = address; });
   }
 
-  void unite(Pulse& pulse) {
-    constexpr u32 kRanksPerTurn = 4096;
-    Turns turns(unite_turn_);
-    for (u64 first = 0; first < ranks_.size(); first += kRanksPerTurn) {
-      if (!turns.mine()) continue;
-      const u32 last = std::min<u64>(first + kRanksPerTurn, ranks_.size());
-      for (u32 rank = first; rank < last; ++rank) unite(rank, pulse);
+  void unite(WorkCounter& work) {
+    constexpr u32 kRanksPerJob = 4096;
+    JobShare jobs(unite_tickets_);
+    for (u64 first = 0; first < ranks_.size(); first += kRanksPerJob) {
+      if (!jobs.claim_next()) continue;
+      const u32 last = std::min<u64>(first + kRanksPerJob, ranks_.size());
+      for (u32 rank = first; rank < last; ++rank) unite(rank, work);
     }
   }
 
-  const Ranks& ranks() const { return ranks_; }
+  const ClueSetRanks& ranks() const { return ranks_; }
   const Candidates& candidates(u32 rank) const { return unions_[rank]; }
 
   void prefetch(u32 rank) const {
@@ -93,7 +93,7 @@ class GridTable {
   }
 
  private:
-  struct Full {};
+  struct OutOfBlocks {};
 
   // An address is a block's number and a place in it, 16 bits each.
   static constexpr u32 kMostBlocks = 1 << 16;
@@ -118,7 +118,7 @@ class GridTable {
 
   Block* next_block() {
     const std::lock_guard lock(mutex_);
-    if (used_blocks_ == block_limit_) throw Full{};
+    if (used_blocks_ == block_limit_) throw OutOfBlocks{};
     if (used_blocks_ == blocks_.size()) {
       Buffer<Block> block;
       block.reserve(1);
@@ -130,10 +130,10 @@ class GridTable {
   }
 
   template <class Take>
-  void each_address(Pulse& pulse, Take&& take) const {
+  void each_address(WorkCounter& work, Take&& take) const {
     for (u32 number = 0; number < used_blocks_; ++number) {
       const Block& block = blocks_[number][0];
-      pulse.beat(block.size / 64);
+      work.add(block.size / 64);
       for (u32 at = 0; at < block.size; ++at) take(block.ranks[at], number << 16 | at);
     }
   }
@@ -142,7 +142,7 @@ class GridTable {
     return blocks_[addresses_[at] >> 16][0].grids[addresses_[at] & 0xffff];
   }
 
-  void unite(u32 rank, Pulse& pulse) {
+  void unite(u32 rank, WorkCounter& work) {
     constexpr u32 kAhead = 24;
     Candidates all{};
     for (u32 at = starts_[rank]; at < starts_[rank + 1]; ++at) {
@@ -151,7 +151,7 @@ class GridTable {
       __builtin_prefetch(ahead.high + 3);
       all.add(grid(at));
     }
-    pulse.beat();
+    work.add();
     unions_[rank] = all;
   }
 
@@ -165,9 +165,9 @@ class GridTable {
   u64 memory_;
   Puzzle puzzle_{};
   int budget_ = 0;
-  Ranks ranks_;
+  ClueSetRanks ranks_;
   std::atomic<bool> too_large_ = false;
-  std::atomic<u64> list_turn_ = 0, unite_turn_ = 0;
+  std::atomic<u64> list_tickets_ = 0, unite_tickets_ = 0;
 
   std::mutex mutex_;
   std::vector<Buffer<Block>> blocks_;

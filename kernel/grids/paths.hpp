@@ -16,7 +16,7 @@ struct Path {
 
 // Word by word: copying whole paths as vectors would stall on the words just written.
 template <int Words, u32 Size>
-class Paths {
+class PathArray {
  public:
   void put(u32 at, const Path<Words>& path) {
     for (int w = 0; w < Words; ++w) chosen_[w][at] = path.chosen.words[w];

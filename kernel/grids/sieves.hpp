@@ -29,9 +29,9 @@ class Sieve {
 
 // The same once the budget is spent, as it is at most nodes: there is nothing to count.
 template <int Words>
-class SpentSieve {
+class SpentBudgetSieve {
  public:
-  explicit SpentSieve(Template<Words> chosen) {
+  explicit SpentBudgetSieve(Template<Words> chosen) {
     const u64 clue_bits[3] = {0, ~kHighMask, ~u64{0}};
     for (int w = 0; w < Words; ++w) barred_[w] = splat(chosen.words[w] ^ clue_bits[w]);
   }

@@ -16,14 +16,14 @@
 namespace cluehunt::VARIANT {
 
 // Bands 0 to 2 are the puzzle's, 3 to 5 its transpose's.
-struct Shape {
+struct ClueLayout {
   Lines lines;
   int clues;
   // By order of lines, band and order of stacks: three bits a segment, as many set as it has
   // clues. So the bits that two bands share are the most clues that they can share.
   u32 segments[6][6][6];
 
-  explicit Shape(const Puzzle& puzzle) : lines(puzzle), clues(count_clues(puzzle)) {
+  explicit ClueLayout(const Puzzle& puzzle) : lines(puzzle), clues(count_clues(puzzle)) {
     u32 rows[18][6];
     for (int line = 0; line < 18; ++line) {
       u32 bits[3];
@@ -45,12 +45,12 @@ struct Shape {
   }
 };
 
-class Overlap {
+class OverlapSearch {
  public:
   // Overlaps below `least` are not looked for.
-  Overlap(const Shape& a, const Shape& b, int least, Pulse& pulse)
-      : a_(a), b_(b), need_(least), pulse_(pulse) {
-    pulse.beat();
+  OverlapSearch(const ClueLayout& a, const ClueLayout& b, int least, WorkCounter& work)
+      : a_(a), b_(b), need_(least), work_(work) {
+    work.add();
     u32 most[6][36] = {};  // By band of A, then band of B and order of stacks.
     for (int band = 0; band < 6; ++band) {
       for (const auto& way : b.segments) {
@@ -66,11 +66,12 @@ class Overlap {
         sum += most[of_a + at][6 * (of_b + kOrders[bands][at]) + stacks];
       return sum;
     };
-    for (int turned = 0; turned < 2; ++turned) {
+    for (int transposed = 0; transposed < 2; ++transposed) {
       for (int bands = 0; bands < 6; ++bands) {
         for (int stacks = 0; stacks < 6; ++stacks) {
-          if (bound(0, 3 * turned, bands, stacks) < need_) continue;
-          if (bound(3, 3 - 3 * turned, stacks, bands) >= need_) try_boxes(turned, bands, stacks);
+          if (bound(0, 3 * transposed, bands, stacks) < need_) continue;
+          if (bound(3, 3 - 3 * transposed, stacks, bands) >= need_)
+            try_boxes(transposed, bands, stacks);
         }
       }
     }
@@ -100,11 +101,11 @@ class Overlap {
     }
   }
 
-  void try_boxes(int turned, int bands, int stacks) {
+  void try_boxes(int transposed, int bands, int stacks) {
     int scores[3][6];
     for (int at = 0; at < 3; ++at) {
-      first_rows_[at] = 9 * turned + 3 * kOrders[bands][at];
-      const int stack = 3 - 3 * turned + kOrders[stacks][at];
+      first_rows_[at] = 9 * transposed + 3 * kOrders[bands][at];
+      const int stack = 3 - 3 * transposed + kOrders[stacks][at];
       for (int way = 0; way < 6; ++way) {
         scores[at][way] = count_bits(a_.segments[0][3 + at][0] & b_.segments[way][stack][bands]);
       }
@@ -118,7 +119,7 @@ class Overlap {
   }
 
   void try_columns() {
-    pulse_.beat();
+    work_.add();
     int scores[3][6];
     for (int band = 0; band < 3; ++band) {
       u32 of_a[3], of_b[3];
@@ -178,15 +179,15 @@ class Overlap {
     for (u32 left = free; left; left &= left - 1) {
       const int label = lowest_bit(left), next = bound - most_[digit] + all_.of[label][digit];
       if (next < need_) continue;
-      pulse_.beat();
+      work_.add();
       morph_.labels[digit] = label + 1;
       match(digit + 1, free & ~(1u << label), next);
     }
   }
 
-  const Shape &a_, &b_;
+  const ClueLayout &a_, &b_;
   int need_;
-  Pulse& pulse_;
+  WorkCounter& work_;
   Morph morph_{0, kOrders[0]};
   int first_rows_[3];  // By band of A: where the band of B that lies on it starts.
   Meetings meetings_[3][6], all_;
@@ -197,9 +198,9 @@ class Overlap {
 inline constexpr u8 kFarther = 255;
 
 // The distance from A to B, or kFarther if it is over `most`; then the transform.
-inline std::array<u8, 29> align(const Puzzle& a, const Puzzle& b, int most, Pulse& pulse) {
-  const Shape of_a(a), of_b(b);
-  const Overlap overlap(of_a, of_b, std::max(of_a.clues - most, 0), pulse);
+inline std::array<u8, 29> align(const Puzzle& a, const Puzzle& b, int most, WorkCounter& work) {
+  const ClueLayout of_a(a), of_b(b);
+  const OverlapSearch overlap(of_a, of_b, std::max(of_a.clues - most, 0), work);
   std::array<u8, 29> row{overlap.clues < 0 ? kFarther : u8(of_a.clues - overlap.clues)};
   std::ranges::copy(overlap.transform, row.begin() + 1);
   return row;

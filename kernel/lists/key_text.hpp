@@ -8,8 +8,9 @@
 
 namespace cluehunt::VARIANT {
 
-using Pairs8 = u16 __attribute__((vector_size(16)));  // The same bytes: the first cell is the low.
-using Packed8 = u8 __attribute__((vector_size(8)));
+using CellPairs =
+    u16 __attribute__((vector_size(16)));  // The same bytes: the first cell is the low.
+using PackedCells = u8 __attribute__((vector_size(8)));
 
 // False unless the 81 characters are all dots and digits from 1 to 9.
 inline bool read_key(const u8* text, Key& key) {
@@ -18,8 +19,8 @@ inline bool read_key(const u8* text, Key& key) {
     const auto characters = load<Bytes>(text + 16 * at);
     const auto is_clue = Bytes(characters - '1' < 9);
     wrong |= ~is_clue & (characters ^ '.');
-    const auto pairs = Pairs8(characters & is_clue & 15);
-    const auto packed = __builtin_convertvector(pairs << 4 | pairs >> 8, Packed8);
+    const auto pairs = CellPairs(characters & is_clue & 15);
+    const auto packed = __builtin_convertvector(pairs << 4 | pairs >> 8, PackedCells);
     std::memcpy(&key[8 * at], &packed, 8);
   }
   const bool is_clue = u8(text[80] - '1') < 9;
@@ -50,7 +51,7 @@ inline std::vector<Key> read_lines(std::span<const u8> text) {
 inline int write_cells(const Key& key, u8* text) {
   Bytes clues{};
   for (int at = 0; at < 5; ++at) {
-    const auto packed = __builtin_convertvector(load<Packed8>(&key[8 * at]), Pairs8);
+    const auto packed = __builtin_convertvector(load<PackedCells>(&key[8 * at]), CellPairs);
     const auto cells = Bytes(packed >> 4 | (packed & 15) << 8);
     const auto is_clue = Bytes(cells != 0);
     const Bytes characters = cells + '.' + (is_clue & ('0' - '.'));

@@ -73,11 +73,11 @@ class SubsetKeys {
 
 // The keys that fall to one of several passes, with the puzzle's index in place of their low bits.
 inline std::vector<u64> subset_keys(Puzzles puzzles, int minus, int index_bits, u64 pass,
-                                    u64 passes, Pulse& pulse) {
+                                    u64 passes, WorkCounter& work) {
   std::vector<u64> keys;
   for (u64 index = 0; index < puzzles.size(); ++index) {
     SubsetKeys(puzzles[index]).each(minus, [&](u64 key) {
-      pulse.beat();
+      work.add();
       if ((key >> 32) * passes >> 32 == pass)
         keys.push_back(key >> index_bits << index_bits | index);
     });

@@ -12,22 +12,22 @@
 
 namespace cluehunt::VARIANT {
 
-class Transversals {
+class MinimalHittingSets {
  public:
   // Shows `judge` each set within `allowed`. It may `add` a difference that the set misses, and the
   // walk then goes on below that set. Sets passed by before are not looked at again.
   template <class Judge>
-  void walk(Cells allowed, Pulse& pulse, Judge&& judge) {
-    words_ = family_.size() / 32 + 4;  // Room for as many again.
+  void walk(Cells allowed, WorkCounter& work, Judge&& judge) {
+    words_ = differences_.size() / 32 + 4;  // Room for as many again.
     hits_.assign(81 * words_, 0);
     const std::size_t levels = allowed.size() + 2;
     levels_.assign(levels * (levels + 1) / 2 * words_, 0);
-    for (std::size_t index = 0; index < family_.size(); ++index) enter(index, 0);
-    extend(Cells::none(), allowed, 0, pulse, judge);
+    for (std::size_t index = 0; index < differences_.size(); ++index) enter(index, 0);
+    extend(Cells::none(), allowed, 0, work, judge);
   }
 
-  void add(Cells difference) { family_.push_back(difference); }
-  std::size_t size() const { return family_.size(); }
+  void add(Cells difference) { differences_.push_back(difference); }
+  std::size_t size() const { return differences_.size(); }
 
  private:
   // The differences not hit at this depth, and then those that each chosen cell alone hits.
@@ -35,27 +35,27 @@ class Transversals {
 
   void enter(std::size_t index, int depth) {
     const u64 bit = u64{1} << index % 64;
-    for (Cells cells = family_[index]; cells;) hits_[cells.pop() * words_ + index / 64] |= bit;
+    for (Cells cells = differences_[index]; cells;) hits_[cells.pop() * words_ + index / 64] |= bit;
     for (int above = 0; above <= depth; ++above) level(above)[index / 64] |= bit;
   }
 
   // False if the family has outgrown this walk.
   template <class Judge>
-  bool extend(Cells chosen, Cells allowed, int depth, Pulse& pulse, Judge& judge) {
-    pulse.beat(1 + words_ / 16);
+  bool extend(Cells chosen, Cells allowed, int depth, WorkCounter& work, Judge& judge) {
+    work.add(1 + words_ / 16);
     std::optional<Cells> choices = narrowest(level(depth), allowed);
     if (!choices) {
-      const std::size_t index = family_.size();
+      const std::size_t index = differences_.size();
       if (index == 64 * words_) return false;
       judge(chosen);
-      if (index == family_.size()) return true;
+      if (index == differences_.size()) return true;
       enter(index, depth);
-      choices = family_[index] & allowed;
+      choices = differences_[index] & allowed;
     }
     for (allowed -= *choices; *choices;) {
       const int cell = choices->pop();
       if (choose(cell, depth) &&
-          !extend(chosen | Cells::of(cell), allowed, depth + 1, pulse, judge)) {
+          !extend(chosen | Cells::of(cell), allowed, depth + 1, work, judge)) {
         return false;
       }
       allowed |= Cells::of(cell);
@@ -68,7 +68,7 @@ class Transversals {
     int least = 82;
     for (std::size_t word = 0; word < words_; ++word) {
       for (u64 left = unhit[word]; left; left &= left - 1) {
-        const Cells cells = family_[64 * word + lowest_bit(left)] & allowed;
+        const Cells cells = differences_[64 * word + lowest_bit(left)] & allowed;
         if (cells.size() < least) least = (best = cells)->size();
       }
     }
@@ -91,7 +91,7 @@ class Transversals {
     return true;
   }
 
-  std::vector<Cells> family_;
+  std::vector<Cells> differences_;
   std::size_t words_ = 0;
   std::vector<u64> hits_;  // By cell: a bit for each difference that holds it.
   std::vector<u64> levels_;

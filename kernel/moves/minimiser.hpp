@@ -20,22 +20,23 @@ namespace cluehunt::VARIANT {
 
 class Minimiser {
  public:
-  Minimiser(const Puzzle& puzzle, const Puzzle& solution, Pulse& pulse)
-      : puzzle_(puzzle), solution_(solution), pulse_(pulse) {}
+  Minimiser(const Puzzle& puzzle, const Puzzle& solution, WorkCounter& work)
+      : puzzle_(puzzle), solution_(solution), work_(work) {}
 
-  // Shows `take` each one of at least `least` clues. Throws `TooMany` if there are over `limit`.
+  // Shows `take` each one of at least `least` clues. Throws `TooManyResults` if there are over
+  // `limit`.
   template <class Take>
   void each(int least, u64 limit, Take&& take) {
     const int most_deleted = count_clues(puzzle_) - least;
     if (most_deleted < 0) return;
     if (most_deleted <= kFewDeleted) return delete_spare(0, most_deleted, take);
     for (int cell = 0; cell < 81; ++cell) {
-      if (puzzle_[cell]) (is_needed(puzzle_, cell, pulse_) ? needed_ : spare_) |= Cells::of(cell);
+      if (puzzle_[cell]) (is_needed(puzzle_, cell, work_) ? needed_ : spare_) |= Cells::of(cell);
     }
     // Listing them only to give up would take hours.
-    if (spare_.size() > 40 && estimate(256) > 1000.0 * limit) throw TooMany{};
+    if (spare_.size() > 40 && estimate(256) > 1000.0 * limit) throw TooManyResults{};
     for (Cells added : hitting_sets(limit)) {
-      if ((needed_ | added).size() >= least) take(only(solution_, needed_ | added));
+      if ((needed_ | added).size() >= least) take(clues_at(solution_, needed_ | added));
     }
   }
 
@@ -50,25 +51,25 @@ class Minimiser {
   void delete_spare(int first, int most, Take& take) {
     bool deleted = false;
     for (int cell = first; most > 0 && cell < 81; ++cell) {
-      if (!puzzle_[cell] || is_needed(puzzle_, cell, pulse_)) continue;
+      if (!puzzle_[cell] || is_needed(puzzle_, cell, work_)) continue;
       deleted = true;
       puzzle_[cell] = 0;
       delete_spare(cell + 1, most - 1, take);
       puzzle_[cell] = solution_[cell];
     }
-    if (!deleted && finder_.all_needed(puzzle_, pulse_)) take(puzzle_);
+    if (!deleted && finder_.all_needed(puzzle_, work_)) take(puzzle_);
   }
 
   std::unordered_set<Cells, Hash> hitting_sets(u64 limit) {
     std::unordered_set<Cells, Hash> found;
-    Transversals transversals;
-    for (std::size_t known = ~0ull; known != transversals.size();) {
-      known = transversals.size();
-      transversals.walk(spare_, pulse_, [&](Cells added) {
+    MinimalHittingSets sets;
+    for (std::size_t known = ~0ull; known != sets.size();) {
+      known = sets.size();
+      sets.walk(spare_, work_, [&](Cells added) {
         if (found.contains(added)) return;
-        if (const Cells difference = narrow_difference(added)) return transversals.add(difference);
+        if (const Cells difference = narrow_difference(added)) return sets.add(difference);
         found.insert(added);
-        if (found.size() > limit) throw TooMany{};
+        if (found.size() > limit) throw TooManyResults{};
       });
     }
     return found;
@@ -88,7 +89,8 @@ class Minimiser {
         }
         added |= Cells::of(difference.first());
       }
-      if (weight && finder_.all_needed(only(solution_, needed_ | added), pulse_)) total += weight;
+      if (weight && finder_.all_needed(clues_at(solution_, needed_ | added), work_))
+        total += weight;
     }
     return total / paths;
   }
@@ -105,40 +107,40 @@ class Minimiser {
 
   Cells any_difference(Cells added) {
     Cells cells = Cells::none();
-    pulse_.beat();
-    each_solution(Board(only(solution_, needed_ | added)), pulse_, [&](const Board& solved) {
+    work_.add();
+    each_solution(Board(clues_at(solution_, needed_ | added)), work_, [&](const Board& solved) {
       return !(cells = differing_cells(solution_, solved.grid()));
     });
     return cells & spare_;
   }
 
   Puzzle puzzle_, solution_;
-  Pulse& pulse_;
+  WorkCounter& work_;
   Cells needed_ = Cells::none(), spare_ = Cells::none();
   SpareClueFinder finder_;
 };
 
 // Adds the minimal puzzles inside a unique one. False if that would take the finds past `limit`.
 inline bool add_minimal(const Puzzle& puzzle, const Puzzle& solution, int least, u64 limit,
-                        u32 source, Finds& finds, Pulse& pulse) {
+                        u32 source, Finds& finds, WorkCounter& work) {
   const u64 room = limit - std::min<u64>(limit, finds.puzzles.size());
   try {
-    Minimiser(puzzle, solution, pulse).each(least, room, [&](const Puzzle& minimal) {
+    Minimiser(puzzle, solution, work).each(least, room, [&](const Puzzle& minimal) {
       finds.add(minimal, source);
     });
-  } catch (const TooMany&) {
+  } catch (const TooManyResults&) {
     return false;
   }
   return true;
 }
 
 // Those of at least `least` clues. A source that takes the finds past `limit` is left unfinished.
-inline Finds find_minimal(Puzzles puzzles, int least, u64 limit, Pulse& pulse) {
+inline Finds find_minimal(Puzzles puzzles, int least, u64 limit, WorkCounter& work) {
   Finds finds;
   for (u32 source = 0; source < puzzles.size(); ++source) {
     Puzzle solution;
-    if (count_solutions(Board(puzzles[source]), 2, pulse, &solution) != 1) continue;
-    if (!add_minimal(puzzles[source], solution, least, limit, source, finds, pulse)) {
+    if (count_solutions(Board(puzzles[source]), 2, work, &solution) != 1) continue;
+    if (!add_minimal(puzzles[source], solution, least, limit, source, finds, work)) {
       finds.give_up(source);
     }
   }

@@ -15,14 +15,14 @@ namespace cluehunt::VARIANT {
 
 // Shows `take` each twin of a unique puzzle. False, and soon, if there are more than `limit`.
 template <class Take>
-bool each_twin(const Puzzle& puzzle, u64 limit, Pulse& pulse, Take&& take) {
+bool each_twin(const Puzzle& puzzle, u64 limit, WorkCounter& work, Take&& take) {
   Puzzle rest;
-  if (count_solutions(Board(puzzle), 2, pulse, &rest) != 1) return true;
+  if (count_solutions(Board(puzzle), 2, work, &rest) != 1) return true;
   for (int cell = 0; cell < 81; ++cell) rest[cell] -= puzzle[cell];
   const u64 suspicious = std::min<u64>(limit + 2, 4096);
   u64 fillings = 0;
-  return each_solution(Board(rest), pulse, [&](const Board& solved) {
-    if (++fillings == suspicious && count_solutions(Board(rest), limit + 2, pulse) > limit + 1) {
+  return each_solution(Board(rest), work, [&](const Board& solved) {
+    if (++fillings == suspicious && count_solutions(Board(rest), limit + 2, work) > limit + 1) {
       return false;
     }
     Puzzle twin = solved.grid();
@@ -33,12 +33,12 @@ bool each_twin(const Puzzle& puzzle, u64 limit, Pulse& pulse, Take&& take) {
 }
 
 // The twins as they stand in their source's cells. A source with over `limit` is left unfinished.
-inline Finds find_twins(Puzzles puzzles, bool redundant_too, u64 limit, Pulse& pulse) {
+inline Finds find_twins(Puzzles puzzles, bool redundant_too, u64 limit, WorkCounter& work) {
   Finds finds;
   SpareClueFinder finder;
   for (u32 source = 0; source < puzzles.size(); ++source) {
-    const bool finished = each_twin(puzzles[source], limit, pulse, [&](const Puzzle& twin) {
-      if (redundant_too || finder.all_needed(twin, pulse)) finds.add(twin, source);
+    const bool finished = each_twin(puzzles[source], limit, work, [&](const Puzzle& twin) {
+      if (redundant_too || finder.all_needed(twin, work)) finds.add(twin, source);
     });
     if (!finished) finds.give_up(source);
   }

@@ -28,40 +28,40 @@ class UnavoidableSets {
  public:
   explicit UnavoidableSets(const Puzzle& grid) : grid_(grid) {}
 
-  void add_up_to(int size, Pulse& pulse) {
-    std::atomic<u64> turn = 0;
-    GridLister<3>(grid_, size, pulse).list(Turns(turn), [&](const Grid& other, Cells cells) {
+  void add_up_to(int size, WorkCounter& work) {
+    std::atomic<u64> tickets = 0;
+    GridLister<3>(grid_, size, work).list(JobShare(tickets), [&](const Grid& other, Cells cells) {
       if (cells) refills_.push_back({cells, other});
       // Most large differences are unions of small ones, and need not fill the memory.
-      if (refills_.size() > 2 * sifted_ + kUnsifted) sift(pulse);
+      if (refills_.size() > 2 * checked_ + kMostUnchecked) keep_minimal(work);
     });
   }
 
   // Those within two rows, two columns or two digits, which have up to 18 cells.
-  void add_within_pairs(Pulse& pulse) {
+  void add_within_pairs(WorkCounter& work) {
     for (int a = 0; a < 9; ++a) {
       for (int b = 0; b < a; ++b) {
-        add_within([&](int cell) { return cell / 9 == a || cell / 9 == b; }, pulse);
-        add_within([&](int cell) { return cell % 9 == a || cell % 9 == b; }, pulse);
-        add_within([&](int cell) { return grid_[cell] == a + 1 || grid_[cell] == b + 1; }, pulse);
+        add_within([&](int cell) { return cell / 9 == a || cell / 9 == b; }, work);
+        add_within([&](int cell) { return cell % 9 == a || cell % 9 == b; }, work);
+        add_within([&](int cell) { return grid_[cell] == a + 1 || grid_[cell] == b + 1; }, work);
       }
     }
   }
 
   // Each once, by size and then by cells, so the fillings of one set lie side by side.
-  const std::vector<Refill>& refills(Pulse& pulse) {
-    sift(pulse);
+  const std::vector<Refill>& refills(WorkCounter& work) {
+    keep_minimal(work);
     return refills_;
   }
 
  private:
-  static constexpr std::size_t kUnsifted = 1 << 16;
+  static constexpr std::size_t kMostUnchecked = 1 << 16;
 
   template <class Inside>
-  void add_within(Inside&& inside, Pulse& pulse) {
+  void add_within(Inside&& inside, WorkCounter& work) {
     Puzzle rest;
     for (int cell = 0; cell < 81; ++cell) rest[cell] = inside(cell) ? 0 : grid_[cell];
-    each_solution(Board(rest), pulse, [&](const Board& solved) {
+    each_solution(Board(rest), work, [&](const Board& solved) {
       const Puzzle other = solved.grid();
       if (other != grid_) refills_.push_back({differing_cells(grid_, other), Grid::of(other)});
       return true;
@@ -75,7 +75,7 @@ class UnavoidableSets {
     return std::memcmp(&a.grid, &b.grid, sizeof(Grid)) < 0;
   }
 
-  void sift(Pulse& pulse) {
+  void keep_minimal(WorkCounter& work) {
     std::sort(refills_.begin(), refills_.end(), before);
     std::size_t kept = 0, smaller = 0;
     for (const Refill& refill : refills_) {
@@ -83,25 +83,25 @@ class UnavoidableSets {
       while (smaller < kept && refills_[smaller].cells.size() < refill.cells.size()) ++smaller;
       std::size_t at = 0;
       while (at < smaller && !refills_[at].cells.within(refill.cells)) ++at;
-      pulse.beat(1 + at / 1024);
+      work.add(1 + at / 1024);
       if (at == smaller) refills_[kept++] = refill;
     }
-    refills_.resize(sifted_ = kept);
+    refills_.resize(checked_ = kept);
   }
 
   Puzzle grid_;
   std::vector<Refill> refills_;
-  std::size_t sifted_ = 0;
+  std::size_t checked_ = 0;
 };
 
 // Each set of up to `size` cells, as the grid's digits there, once for each other filling.
-inline Finds find_unavoidable(Puzzles grids, int size, Pulse& pulse) {
+inline Finds find_unavoidable(Puzzles grids, int size, WorkCounter& work) {
   Finds finds;
   for (u32 source = 0; source < grids.size(); ++source) {
     UnavoidableSets sets(grids[source]);
-    sets.add_up_to(size, pulse);
-    for (const Refill& refill : sets.refills(pulse)) {
-      finds.add(only(grids[source], refill.cells), source);
+    sets.add_up_to(size, work);
+    for (const Refill& refill : sets.refills(work)) {
+      finds.add(clues_at(grids[source], refill.cells), source);
     }
   }
   return finds;

@@ -25,52 +25,52 @@ namespace cluehunt::VARIANT {
 class Additions {
  public:
   // With `multi`, the results with several solutions are kept too.
-  Additions(bool multi, ResultCount count, Pulse& pulse)
-      : multi_(multi), count_(count), pulse_(pulse), ruled_out_(Places::kIndices) {
+  Additions(bool multi, ResultCount count, WorkCounter& work)
+      : multi_(multi), count_(count), work_(work), ruled_out_(Places::kIndices) {
     for (int cell = 0; cell < 81; ++cell) suspects_[cell] = cell;
   }
 
-  // Adds up to `most` clues, none of them `barred`. With `turns`, only this thread's share of that.
-  void run(const Puzzle& base, const Places& barred, int most, Turns* turns) {
+  // Adds up to `most` clues, none of them `barred`. With `jobs`, only this thread's share of that.
+  void run(const Puzzle& base, const Places& barred, int most, JobShare* jobs) {
     Board board(puzzle_ = base);
-    const u64 solutions = count_solutions(board, 2, pulse_);
+    const u64 solutions = count_solutions(board, 2, work_);
     if (solutions == 0 || (solutions > 1 && most == 0)) return;
-    if (!finder_.all_needed(base, pulse_)) return;
+    if (!finder_.all_needed(base, work_)) return;
     if (solutions == 1) {
-      if (!turns || turns->mine()) keep();
+      if (!jobs || jobs->claim_next()) keep();
       return;
     }
     board.propagate();
-    extend(board, board.open_places() - barred, Places{}, most, false, turns);
+    extend(board, board.open_places() - barred, Places{}, most, false, jobs);
   }
 
   std::vector<Puzzle> found;
 
  private:
   // Candidates, by the number of solutions that hold them.
-  struct Census {
+  struct SolutionCounts {
     Places one{}, several{};
     Places all;  // In every solution seen so far.
   };
 
   // `puzzle_` is irreducible and has several solutions, and so do `known` candidates added to it.
-  void extend(Board board, const Places& allowed, const Places& known, int most, bool noting,
-              Turns* turns = nullptr) {
-    Census census{{}, known, board.places()};
-    if (!count_all(board, census)) probe(board, allowed, noting, census);
-    Places wanted = census.one;
-    if (most > 1 || multi_) wanted |= census.several;
+  void extend(Board board, const Places& allowed, const Places& known, int most, bool note_pairs,
+              JobShare* jobs = nullptr) {
+    SolutionCounts counts{{}, known, board.places()};
+    if (!count_all(board, counts)) probe(board, allowed, note_pairs, counts);
+    Places wanted = counts.one;
+    if (most > 1 || multi_) wanted |= counts.several;
     if (!(wanted &= allowed)) return;
-    drop_implied(board, census.all - census.one, wanted);
+    drop_implied(board, counts.all - counts.one, wanted);
     keep_clues_needed(wanted);
-    Places later = wanted & census.several;
+    Places later = wanted & counts.several;
     if (most == 2) later.each([&](int index) { ruled_out_[index] = {}; });
     wanted.each([&](int index) {
       later.erase(index);
-      if (turns && !turns->mine()) return;
+      if (jobs && !jobs->claim_next()) return;
       puzzle_[Places::cell_of(index)] = Places::digit_of(index) + 1;
-      if (multi_ || census.one.has(index)) keep();
-      if (most > 1 && !census.one.has(index)) {
+      if (multi_ || counts.one.has(index)) keep();
+      if (most > 1 && !counts.one.has(index)) {
         Board next = with(board, index);
         next.propagate();
         const Places several = most == 2 ? ruled_out_[index] : Places{};
@@ -81,23 +81,24 @@ class Additions {
   }
 
   // Dense puzzles have so few solutions that listing them is quickest. False if there are more.
-  bool count_all(const Board& board, Census& census) {
-    if (count_clues(puzzle_) < kDense) return false;
+  bool count_all(const Board& board, SolutionCounts& counts) {
+    if (count_clues(puzzle_) < kDenseClues) return false;
     Places any{};
     int left = kFewSolutions;
-    const bool all = each_solution(board, pulse_, [&](const Board& solved) {
-      census.several |= any & solved.places();
-      census.all &= solved.places();
+    const bool all = each_solution(board, work_, [&](const Board& solved) {
+      counts.several |= any & solved.places();
+      counts.all &= solved.places();
       any |= solved.places();
       return --left > 0;
     });
-    if (all) census.one = any - census.several;
+    if (all) counts.one = any - counts.several;
     return all;
   }
 
-  // With `noting`, pairs of solutions also rule out the last clue for the siblings still to come.
-  void probe(Board& board, const Places& allowed, bool noting, Census& census) {
-    Places doubtful = allowed - census.several;
+  // With `note_pairs`, pairs of solutions also rule out the last clue for the siblings still to
+  // come.
+  void probe(Board& board, const Places& allowed, bool note_pairs, SolutionCounts& counts) {
+    Places doubtful = allowed - counts.several;
     for (int index = 0; doubtful &= board.places();) {
       doubtful.erase(index = doubtful.next(index));
       Places shared = board.places();
@@ -106,19 +107,19 @@ class Additions {
         shared &= solved.places();
         return ++solutions < 2;
       };
-      each_solution(with(board, index), pulse_, visit, &doubtful);
+      each_solution(with(board, index), work_, visit, &doubtful);
       if (solutions == 0) {
         rule_out(board, index);
         continue;
       }
-      census.all &= shared;
+      counts.all &= shared;
       if (solutions == 1) {
-        census.one.insert(index);
+        counts.one.insert(index);
         continue;
       }
-      census.several |= shared;
+      counts.several |= shared;
       doubtful -= shared;
-      if (noting) (shared & allowed).each([&](int other) { ruled_out_[other] |= shared; });
+      if (note_pairs) (shared & allowed).each([&](int other) { ruled_out_[other] |= shared; });
     }
   }
 
@@ -127,7 +128,7 @@ class Additions {
     (suspects & wanted).each([&](int index) {
       Board without = board;
       without.forbid(Places::cell_of(index), Places::digit_of(index));
-      if (!count_solutions(without, 1, pulse_)) wanted.erase(index);
+      if (!count_solutions(without, 1, work_)) wanted.erase(index);
     });
   }
 
@@ -141,7 +142,7 @@ class Additions {
 
   // Drops the candidates that would leave the clue at `cell` spare. False if that is all of them.
   bool keep_needed(int cell, Places& wanted) {
-    Board witnesses = contradicting(puzzle_, cell);
+    Board witnesses = witness_board(puzzle_, cell);
     witnesses.propagate();
     Places doubtful = wanted;
     for (int index = 0; doubtful &= witnesses.places();) {
@@ -150,7 +151,7 @@ class Additions {
         doubtful -= solved.places();
         return false;
       };
-      if (each_solution(with(witnesses, index), pulse_, visit, &doubtful)) {
+      if (each_solution(with(witnesses, index), work_, visit, &doubtful)) {
         rule_out(witnesses, index);
       }
     }
@@ -158,7 +159,7 @@ class Additions {
   }
 
   Board with(Board board, int index) {
-    pulse_.beat();
+    work_.add();
     board.place(Places::cell_of(index), Places::digit_of(index));
     return board;
   }
@@ -174,11 +175,11 @@ class Additions {
     found.push_back(canonicaliser_.subcanon(puzzle_));
   }
 
-  static constexpr int kDense = 29, kFewSolutions = 256;
+  static constexpr int kDenseClues = 29, kFewSolutions = 256;
 
   bool multi_;
   ResultCount count_;
-  Pulse& pulse_;
+  WorkCounter& work_;
   Puzzle puzzle_;
   u8 suspects_[81];                // The cells; the one whose clue last ended a branch is first.
   std::vector<Places> ruled_out_;  // By second-last clue: last clues that leave several solutions.

@@ -14,7 +14,7 @@
 
 namespace cluehunt::VARIANT {
 
-class HittingSets {
+class Completions {
  public:
   // Starts on a solution, of which only the `alive` cells may be added.
   void reset(Cells alive) {
@@ -59,8 +59,8 @@ class HittingSets {
 
   // Calls `take(cells)` once for each set of at most `most` cells.
   template <class Take>
-  void each(int most, Pulse& pulse, Take&& take) {
-    extend(Cells::none(), alive_, most, 0, 0, pulse, take);
+  void each(int most, WorkCounter& work, Take&& take) {
+    extend(Cells::none(), alive_, most, 0, 0, work, take);
   }
 
  private:
@@ -74,9 +74,9 @@ class HittingSets {
   // The witnesses that agree with `added` are the top of two stacks: their lists begin at `begin`
   // in `agreements_`, and end where `ends_` says from `first_end` on.
   template <class Take>
-  void extend(Cells added, Cells allowed, int most, u32 begin, u32 first_end, Pulse& pulse,
+  void extend(Cells added, Cells allowed, int most, u32 begin, u32 first_end, WorkCounter& work,
               Take& take) {
-    pulse.beat(1 + differences_.size() / 256);
+    work.add(1 + differences_.size() / 256);
     Cells needed = Cells::none(), narrowest = Cells::all();
     bool finished = true;
     for (Cells difference : differences_) {
@@ -97,7 +97,7 @@ class HittingSets {
       const Cells cell = Cells::of(narrowest.pop());
       allowed -= cell;
       if (Cells possible = allowed; narrow(cell, begin, first_end, possible)) {
-        extend(added | cell, possible, most - 1, top, top_end, pulse, take);
+        extend(added | cell, possible, most - 1, top, top_end, work, take);
       }
       agreements_.resize(top);
       ends_.resize(top_end);

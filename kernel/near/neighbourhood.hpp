@@ -31,36 +31,36 @@ class Neighbourhood {
   void reset(const Puzzle& parent, int minus) {
     parent_ = parent;
     minus_ = minus;
-    turn_ = results_ = 0;
+    tickets_ = results_ = 0;
     too_many_ = false;
     prefers_table_ = method_ == kTable || (method_ < kTable && table_is_quicker());
     if (prefers_table_) table_.reset(parent, minus + 1);
   }
 
-  void list(Pulse& pulse) {
-    if (prefers_table_) table_.list(pulse);
+  void list(WorkCounter& work) {
+    if (prefers_table_) table_.list(work);
   }
 
-  void file(Pulse& pulse) {
-    if (has_table()) table_.file(pulse);
+  void file(WorkCounter& work) {
+    if (has_table()) table_.file(work);
   }
 
-  void unite(Pulse& pulse) {
-    if (has_table()) table_.unite(pulse);
+  void unite(WorkCounter& work) {
+    if (has_table()) table_.unite(work);
   }
 
   // Threads that call this together each get a share of the results.
-  std::vector<Puzzle> search(Pulse& pulse) {
+  std::vector<Puzzle> search(WorkCounter& work) {
     if (gave_up()) return {};
     ResultCount count(results_, most_results_);
     try {
       if (has_table()) {
-        return DeletionWalk(table_, parent_, minus_, plus_, Turns(turn_), count, pulse).run();
+        return TableWalk(table_, parent_, minus_, plus_, JobShare(tickets_), count, work).run();
       }
-      Additions additions(method_ == kSolverWithMulti, count, pulse);
-      SolverWalk(parent_, minus_, plus_, additions, Turns(turn_)).run();
+      Additions additions(method_ == kSolverWithMulti, count, work);
+      SolverWalk(parent_, minus_, plus_, additions, JobShare(tickets_)).run();
       return std::move(additions.found);
-    } catch (const TooMany&) {
+    } catch (const TooManyResults&) {
       too_many_ = true;
       return {};
     }
@@ -88,19 +88,19 @@ class Neighbourhood {
   GridTable table_;
   bool prefers_table_ = false;
   std::atomic<bool> too_many_ = false;
-  std::atomic<u64> turn_ = 0, results_ = 0;
+  std::atomic<u64> tickets_ = 0, results_ = 0;
 };
 
 // Searches each parent in turn, on this thread. One that passes `memory` is left unfinished.
 inline Finds find_near(Puzzles parents, const u8* minus, Neighbourhood& neighbourhood,
-                       Pulse& pulse) {
+                       WorkCounter& work) {
   Finds finds;
   for (u32 source = 0; source < parents.size(); ++source) {
     neighbourhood.reset(parents[source], minus[source]);
-    neighbourhood.list(pulse);
-    neighbourhood.file(pulse);
-    neighbourhood.unite(pulse);
-    for (const Puzzle& puzzle : neighbourhood.search(pulse)) finds.add(puzzle, source);
+    neighbourhood.list(work);
+    neighbourhood.file(work);
+    neighbourhood.unite(work);
+    for (const Puzzle& puzzle : neighbourhood.search(work)) finds.add(puzzle, source);
     if (neighbourhood.gave_up()) finds.give_up(source);
   }
   return finds;

@@ -11,7 +11,7 @@
 
 namespace cluehunt::VARIANT {
 
-class Solutions {
+class SolutionList {
  public:
   u32 size() const { return size_; }
   void truncate(u32 size) { size_ = size; }
@@ -39,7 +39,7 @@ class Solutions {
   // Calls `take(index, cells)` for each solution that its cells with alive candidates tell from
   // every other.
   template <class Take>
-  void each_survivor(const Candidates& alive, Pulse& pulse, Take&& take) const {
+  void each_distinguishable(const Candidates& alive, WorkCounter& work, Take&& take) const {
     Lanes low[9], high[9];
     for (int digit = 0; digit < 9; ++digit) {
       low[digit] = splat(alive.cells_of(digit).low);
@@ -50,7 +50,7 @@ class Solutions {
       u64 lows[kLanes], highs[kLanes];
       store(lows, by_digit(group.low, low));
       store(highs, by_digit(group.high, high));
-      pulse.beat(1 + size_ / 128);
+      work.add(1 + size_ / 128);
       for (u32 lane = 0; lane < kLanes && first + lane < size_; ++lane) {
         const Cells cells{lows[lane], highs[lane]};
         if (stands_out(first + lane, cells)) take(first + lane, cells);

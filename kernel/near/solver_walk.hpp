@@ -9,17 +9,17 @@
 
 namespace cluehunt::VARIANT {
 
-// Walks every set of deleted clues, and adds clues above each. As in `DeletionWalk`, the parent's
+// Walks every set of deleted clues, and adds clues above each. As in `TableWalk`, the parent's
 // own clues are never added: putting one back is what a smaller set does.
 class SolverWalk {
  public:
-  SolverWalk(const Puzzle& parent, int minus, int plus, Additions& additions, Turns turns)
+  SolverWalk(const Puzzle& parent, int minus, int plus, Additions& additions, JobShare jobs)
       : puzzle_(parent),
         own_(Places::of(parent)),
         minus_(minus),
         plus_(plus),
         additions_(additions),
-        turns_(turns) {}
+        jobs_(jobs) {}
 
   void run() { walk(0, 0); }
 
@@ -28,8 +28,8 @@ class SolverWalk {
     const int most = plus_ - (minus_ - depth);
     // Threads share out the sets, or where one set is much of the work, its first added clues.
     if (most > 2 || (most > 1 && depth == 0)) {
-      additions_.run(puzzle_, own_, most, &turns_);
-    } else if (most >= 0 && turns_.mine()) {
+      additions_.run(puzzle_, own_, most, &jobs_);
+    } else if (most >= 0 && jobs_.claim_next()) {
       additions_.run(puzzle_, own_, most, nullptr);
     }
     for (int cell = next_cell; cell < 81 && depth < minus_; ++cell) {
@@ -44,7 +44,7 @@ class SolverWalk {
   Places own_;
   int minus_, plus_;
   Additions& additions_;
-  Turns turns_;
+  JobShare jobs_;
 };
 
 }  // namespace cluehunt::VARIANT

@@ -24,17 +24,17 @@
 namespace cluehunt::VARIANT {
 
 // Not for sharing between threads: each makes its own, over the one table.
-class DeletionWalk {
+class TableWalk {
  public:
-  DeletionWalk(const GridTable& table, const Puzzle& parent, int minus, int plus, Turns turns,
-               ResultCount count, Pulse& pulse)
+  TableWalk(const GridTable& table, const Puzzle& parent, int minus, int plus, JobShare jobs,
+            ResultCount count, WorkCounter& work)
       : table_(table),
         puzzle_(parent),
         minus_(minus),
         plus_(plus),
-        turns_(turns),
+        jobs_(jobs),
         count_(count),
-        pulse_(pulse) {
+        work_(work) {
     for (int cell = 0; cell < 81; ++cell) {
       if (parent[cell]) cells_[clues_++] = cell;
     }
@@ -74,10 +74,11 @@ class DeletionWalk {
   bool kept(int clue) const { return puzzle_[cells_[clue]]; }
 
   void walk(int depth, int next_clue) {
-    if (depth >= shared_depth() ? depth > 0 || turns_.mine() : turns_.mine()) examine(depth);
+    if (depth >= shared_depth() ? depth > 0 || jobs_.claim_next() : jobs_.claim_next())
+      examine(depth);
     if (depth == minus_) return;
     for (int clue = next_clue; clue < clues_; ++clue) {
-      if (depth + 1 == shared_depth() && !turns_.mine()) continue;
+      if (depth + 1 == shared_depth() && !jobs_.claim_next()) continue;
       const u8 digit = std::exchange(puzzle_[cells_[clue]], 0);
       const u32 solutions = solutions_.size();
       add_subsets(depth, clue);
@@ -90,7 +91,7 @@ class DeletionWalk {
 
   // `deleted` comes after all of R, so ranks follow from those of the subsets without it.
   void add_subsets(int depth, int deleted) {
-    const Ranks& ranks = table_.ranks();
+    const ClueSetRanks& ranks = table_.ranks();
     const std::size_t half = std::size_t{1} << depth;
     const int clues = clues_;
     for (std::size_t index = 0; index < half; ++index) {
@@ -130,7 +131,7 @@ class DeletionWalk {
   }
 
   void examine(int depth) {
-    pulse_.beat(1 << depth);
+    work_.add(1 << depth);
     const int most = plus_ - (minus_ - depth);
     if (most < 0 || (most == 0 && solutions_.size() != 1)) return;
     Candidates alive = not_own_;
@@ -138,24 +139,24 @@ class DeletionWalk {
       if (kept(clue)) alive &= unions_[depth * clues_ + clue];
     }
     gathered_ = Cells::none();
-    solutions_.each_survivor(alive, pulse_,
-                             [&](u32 index, Cells cells) { complete(depth, index, cells, most); });
+    solutions_.each_distinguishable(
+        alive, work_, [&](u32 index, Cells cells) { complete(depth, index, cells, most); });
   }
 
   void complete(int depth, u32 index, Cells alive, int most) {
     const Grid solution = solutions_[index];
-    pulse_.beat(1 + solutions_.size() / 16);
-    sets_.reset(alive);
+    work_.add(1 + solutions_.size() / 16);
+    completions_.reset(alive);
     for (u32 other = 0; other < solutions_.size(); ++other) {
-      if (other != index) sets_.add_difference(solution.difference(solutions_[other]));
+      if (other != index) completions_.add_difference(solution.difference(solutions_[other]));
     }
     for (int at = 0; at < clues_; ++at) {
       const int clue = suspects_[at];
-      if (!kept(clue) || sets_.add_witnesses(solution, witnesses(depth, clue))) continue;
+      if (!kept(clue) || completions_.add_witnesses(solution, witnesses(depth, clue))) continue;
       std::rotate(suspects_, suspects_ + at, suspects_ + at + 1);
       return;
     }
-    sets_.each(most, pulse_, [&](Cells added) {
+    completions_.each(most, work_, [&](Cells added) {
       Puzzle puzzle = puzzle_;
       while (added) {
         const int cell = added.pop();
@@ -177,16 +178,16 @@ class DeletionWalk {
         table_.each_grid(rank, [&](const Grid& grid) { grids.push_back(grid); });
       }
     }
-    pulse_.beat(1 + grids.size() / 16);
+    work_.add(1 + grids.size() / 16);
     return grids;
   }
 
   const GridTable& table_;
   Puzzle puzzle_;  // The parent, less R.
   int minus_, plus_;
-  Turns turns_;
+  JobShare jobs_;
   ResultCount count_;
-  Pulse& pulse_;
+  WorkCounter& work_;
 
   int clues_ = 0;
   u8 cells_[81];     // By clue.
@@ -195,11 +196,11 @@ class DeletionWalk {
 
   std::vector<Subset> subsets_;
   Buffer<Candidates> unions_;  // By depth and kept clue: the candidates of its witnesses.
-  Solutions solutions_;
+  SolutionList solutions_;
   std::vector<Grid> witnesses_[81];
   Cells gathered_{};
 
-  HittingSets sets_;
+  Completions completions_;
   Canonicaliser canonicaliser_;
   std::vector<Puzzle> found_;
 };

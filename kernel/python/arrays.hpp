@@ -21,7 +21,7 @@ inline Puzzles puzzles_of(const BatchIn& batch) {
   return {reinterpret_cast<const Puzzle*>(batch.data()), batch.shape(0)};
 }
 
-inline const Puzzle& only_puzzle(const BatchIn& batch) {
+inline const Puzzle& single_puzzle(const BatchIn& batch) {
   if (batch.shape(0) != 1) throw nb::value_error("wrong shape");
   return puzzles_of(batch)[0];
 }
@@ -46,29 +46,30 @@ inline nb::object to_arrays(Finds finds) {
                         to_array<u32>(std::move(finds.unfinished)));
 }
 
-// Calls `work(pulse)` without the GIL.
-template <class Work>
-auto released(const CancelToken& cancel, Work&& work) {
+// Calls `run(work)` without the GIL.
+template <class Run>
+auto without_gil(const CancelToken& cancel, Run&& run) {
   const nb::gil_scoped_release release;
-  Pulse pulse(&cancel);
-  return work(pulse);
+  WorkCounter work(&cancel);
+  return run(work);
 }
 
-// The arrays of the `Finds` that `work(puzzles, pulse)` returns.
-template <class Work>
-nb::object map_finds(const BatchIn& batch, const CancelToken& cancel, Work&& work) {
-  return to_arrays(released(cancel, [&](Pulse& pulse) { return work(puzzles_of(batch), pulse); }));
+// The arrays of the `Finds` that `run(puzzles, work)` returns.
+template <class Run>
+nb::object map_finds(const BatchIn& batch, const CancelToken& cancel, Run&& run) {
+  return to_arrays(
+      without_gil(cancel, [&](WorkCounter& work) { return run(puzzles_of(batch), work); }));
 }
 
-// The array of `work(puzzle, pulse)` for each puzzle.
-template <class Scalar, class Work>
-nb::object map_puzzles(const BatchIn& batch, const CancelToken& cancel, Work&& work) {
-  return to_array<Scalar>(released(cancel, [&](Pulse& pulse) {
-    std::vector<decltype(work(puzzles_of(batch)[0], pulse))> results;
+// The array of `run(puzzle, work)` for each puzzle.
+template <class Scalar, class Run>
+nb::object map_puzzles(const BatchIn& batch, const CancelToken& cancel, Run&& run) {
+  return to_array<Scalar>(without_gil(cancel, [&](WorkCounter& work) {
+    std::vector<decltype(run(puzzles_of(batch)[0], work))> results;
     results.reserve(batch.shape(0));
     for (const Puzzle& puzzle : puzzles_of(batch)) {
-      pulse.beat();
-      results.push_back(work(puzzle, pulse));
+      work.add();
+      results.push_back(run(puzzle, work));
     }
     return results;
   }));

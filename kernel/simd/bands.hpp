@@ -18,7 +18,7 @@ using Bands = u32 __attribute__((vector_size(64), may_alias));
 inline Bands next_band(Bands x) {
   return Bands(_mm512_maskz_shuffle_epi32(-1, __m512i(x), _MM_PERM_DACB));
 }
-inline Bands last_band(Bands x) {
+inline Bands previous_band(Bands x) {
   return Bands(_mm512_maskz_shuffle_epi32(-1, __m512i(x), _MM_PERM_DBAC));
 }
 inline bool any(Bands x) { return _mm512_test_epi32_mask(__m512i(x), __m512i(x)); }
@@ -35,7 +35,9 @@ inline constexpr int kDigitsAtOnce = 2;
 using Bands = u32 __attribute__((vector_size(32), may_alias));
 
 inline Bands next_band(Bands x) { return Bands(_mm256_shuffle_epi32(__m256i(x), 0b11'00'10'01)); }
-inline Bands last_band(Bands x) { return Bands(_mm256_shuffle_epi32(__m256i(x), 0b11'01'00'10)); }
+inline Bands previous_band(Bands x) {
+  return Bands(_mm256_shuffle_epi32(__m256i(x), 0b11'01'00'10));
+}
 inline bool any(Bands x) { return !_mm256_testz_si256(__m256i(x), __m256i(x)); }
 
 inline Bands other_digits(Bands x, int) {
@@ -48,7 +50,7 @@ inline constexpr int kDigitsAtOnce = 1;
 using Bands = u32 __attribute__((vector_size(16), may_alias));
 
 inline Bands next_band(Bands x) { return Bands{x[1], x[2], x[0], x[3]}; }
-inline Bands last_band(Bands x) { return Bands{x[2], x[0], x[1], x[3]}; }
+inline Bands previous_band(Bands x) { return Bands{x[2], x[0], x[1], x[3]}; }
 inline bool any(Bands x) { return x[0] | x[1] | x[2] | x[3]; }
 inline Bands other_digits(Bands x, int) { return x; }
 
@@ -58,18 +60,18 @@ inline Bands other_digits(Bands x, int) { return x; }
 inline constexpr int kVectors = (9 + kDigitsAtOnce - 1) / kDigitsAtOnce;
 
 // Counts, to three, how many digits have each cell.
-struct Tally {
+struct DigitTally {
   Bands once{}, twice{}, thrice{};
 
-  void add(const Tally& other) {
+  void add(const DigitTally& other) {
     thrice |= other.thrice | (twice & other.once) | (once & other.twice);
     twice |= other.twice | (once & other.once);
     once |= other.once;
   }
 
   // Every digit's words get the whole count.
-  static Tally of(const Bands (&digits)[kVectors]) {
-    Tally all;
+  static DigitTally of(const Bands (&digits)[kVectors]) {
+    DigitTally all;
 #pragma GCC unroll 9
     for (const Bands& some : digits) all.add({some});
 #pragma GCC unroll 2

@@ -7,7 +7,7 @@
 namespace cluehunt::VARIANT {
 
 using Bytes = u8 __attribute__((vector_size(16)));
-using Words = u64 __attribute__((vector_size(16)));
+using WordPair = u64 __attribute__((vector_size(16)));
 
 inline constexpr Bytes kPositions = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
@@ -32,7 +32,7 @@ inline Bytes pick(Bytes table, Bytes indices) {
 }
 
 inline u32 bits_of_bytes(Bytes bytes) {
-  const Words bits = (Words(bytes) & 0x8040201008040201) * 0x0101010101010101 >> 56;
+  const WordPair bits = (WordPair(bytes) & 0x8040201008040201) * 0x0101010101010101 >> 56;
   return bits[0] | bits[1] << 8;
 }
 
@@ -40,7 +40,7 @@ inline u32 bits_of_bytes(Bytes bytes) {
 
 inline Bytes bytes_of_bits(u32 bits) {
   constexpr u64 kEach = 0x0101010101010101, kOwn = 0x8040201008040201;
-  return Bytes(Bytes(Words{(bits & 255) * kEach, (bits >> 8) * kEach} & kOwn) != 0);
+  return Bytes(Bytes(WordPair{(bits & 255) * kEach, (bits >> 8) * kEach} & kOwn) != 0);
 }
 
 }  // namespace cluehunt::VARIANT

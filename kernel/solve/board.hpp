@@ -31,7 +31,7 @@ class Board {
     Bands places[kVectors], alone[kVectors];  // Alone in their row.
     for (int at = 0; at < kVectors; ++at) places[at] = places_[at];
     while (true) {
-      const Tally tally = Tally::of(places);
+      const DigitTally tally = DigitTally::of(places);
       Bands changes{}, faults = ~tally.once & kAllPlaces[0];
 #pragma GCC unroll 9
       for (int at = 0; at < kVectors; ++at) {
@@ -39,17 +39,17 @@ class Board {
         faults |= Bands(left == 0) & kAllPlaces[at];
         changes |= left ^ places[at];
         places[at] = left;
-        alone[at] = left & ~rows_with(left & (left - kColumn));
+        alone[at] = left & ~rows_with(left & (left - kFirstColumn));
       }
       if (any(faults)) return false;
-      const Bands settled = Tally::of(alone).once;
+      const Bands settled = DigitTally::of(alone).once;
 #pragma GCC unroll 9
       for (int at = 0; at < kVectors; ++at) {
         const Bands lost = places[at] & settled & ~alone[at];
         changes |= lost;
         places[at] ^= lost;
       }
-      if (!any(changes)) return rest_at(places, settled);
+      if (!any(changes)) return store_if_consistent(places, settled);
     }
   }
 
@@ -73,7 +73,7 @@ class Board {
     for (int band = 0; band < 3; ++band) {
       for (u32 left = cells[band]; left; left &= left - 1) {
         const int at = lowest_bit(left);
-        const u64 column = kColumn * kTwice << at % 9;
+        const u64 column = kFirstColumn * kTwice << at % 9;
         const int seen = count_bits(both[band] & kRivals[at] * kTwice) +
                          count_bits(both[(band + 1) % 3] & column) +
                          count_bits(both[(band + 2) % 3] & column);
@@ -106,8 +106,8 @@ class Board {
 
   // Two digits that need one cell, or two cells of a row that need one digit, change nothing. They
   // show only here: the cells with one candidate are not the settled ones.
-  bool rest_at(const Bands (&places)[kVectors], Bands settled) {
-    const Tally tally = Tally::of(places);
+  bool store_if_consistent(const Bands (&places)[kVectors], Bands settled) {
+    const DigitTally tally = DigitTally::of(places);
     for (int at = 0; at < kVectors; ++at) places_[at] = places[at];
     open_ = tally.twice;
     pairs_ = tally.twice & ~tally.thrice;
@@ -116,18 +116,19 @@ class Board {
 
   static Bands narrowed(Bands places, Bands naked_singles) {
     places &= naked_singles | ~rows_with(naked_singles);
-    return places & on_a_way_across(places) & on_a_way_down(places);
+    return places & usable_in_band(places) & usable_in_stack(places);
   }
 
   // The whole of each row that has one of the cells.
   static Bands rows_with(Bands cells) {
-    const Bands ends = (((cells & 0xff * kColumn) + 0xff * kColumn) | cells) & 0x100 * kColumn;
+    const Bands ends =
+        (((cells & 0xff * kFirstColumn) + 0xff * kFirstColumn) | cells) & 0x100 * kFirstColumn;
     return ends + ends - (ends >> 8);
   }
 
   // Turns groups of three things, each `Width` bits wide, by one. `Last` has each group's third.
   template <int Width, u32 Last>
-  static Bands turned(Bands x) {
+  static Bands rotated(Bands x) {
     return (x >> Width & ~Last) | (x << 2 * Width & Last);
   }
 
@@ -135,21 +136,21 @@ class Board {
   // two can share out the others.
   template <int Width, u32 Last>
   static Bands left_over(Bands a, Bands b) {
-    constexpr auto turn = turned<Width, Last>;
-    return turn((a & turn(b)) | (turn(a) & b));
+    constexpr auto rotate = rotated<Width, Last>;
+    return rotate((a & rotate(b)) | (rotate(a) & b));
   }
 
-  static Bands on_a_way_across(Bands places) {
-    constexpr u32 kSegments = 0b001'001'001 * kColumn;
+  static Bands usable_in_band(Bands places) {
+    constexpr u32 kSegments = 0b001'001'001 * kFirstColumn;
     const Bands held = (places | places >> 1 | places >> 2) & kSegments;
     const Bands usable =
-        left_over<3, 0700 * kColumn>(held >> 9 | held << 18, held >> 18 | held << 9);
+        left_over<3, 0700 * kFirstColumn>(held >> 9 | held << 18, held >> 18 | held << 9);
     return (usable << 3) - usable;
   }
 
-  static Bands on_a_way_down(Bands places) {
+  static Bands usable_in_stack(Bands places) {
     const Bands held = places | places >> 9 | places >> 18;
-    const Bands usable = left_over<1, 0444>(next_band(held), last_band(held)) & 0777;
+    const Bands usable = left_over<1, 0444>(next_band(held), previous_band(held)) & 0777;
     return usable | usable << 9 | usable << 18;
   }
 

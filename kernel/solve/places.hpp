@@ -12,14 +12,14 @@
 
 namespace cluehunt::VARIANT {
 
-inline constexpr u32 kBand = 0x7ffffff;
-inline constexpr u32 kColumn = 0x40201;
+inline constexpr u32 kWholeBand = 0x7ffffff;
+inline constexpr u32 kFirstColumn = 0x40201;
 
 // By cell of a band: the others of its row, column and box there.
 inline constexpr std::array<u32, 27> kRivals = [] {
   std::array<u32, 27> rivals{};
   for (u32 cell = 0; cell < 27; ++cell) {
-    const u32 row = 0x1ffu << cell / 9 * 9, box = 7 * kColumn << cell % 9 / 3 * 3;
+    const u32 row = 0x1ffu << cell / 9 * 9, box = 7 * kFirstColumn << cell % 9 / 3 * 3;
     rivals[cell] = (row | box) & ~(1u << cell);
   }
   return rivals;
@@ -108,7 +108,7 @@ struct Places {
 
 inline constexpr Places kAllPlaces = [] {
   Places places{};
-  for (int at = 0; at < Places::kWords; ++at) places.words[at] = at % 4 < 3 ? kBand : 0;
+  for (int at = 0; at < Places::kWords; ++at) places.words[at] = at % 4 < 3 ? kWholeBand : 0;
   return places;
 }();
 

@@ -33,22 +33,22 @@ class Singles {
 
   // Deletes every candidate whose assumption leads to a contradiction at `depth` - 1, again and
   // again. False at a contradiction. The `safe` candidates are known to lead to none.
-  bool eliminate(int depth, const Places& safe, Pulse& pulse) {
+  bool eliminate(int depth, const Places& safe, WorkCounter& work) {
     if (depth == 0) return propagate();
     // The order of deletions does not matter, so the cheaper ones go first.
-    if (!eliminate(depth - 1, safe, pulse)) return false;
+    if (!eliminate(depth - 1, safe, work)) return false;
     Places tried = safe;
     int index = 0;
     for (Places left; (left = places_ - settled() - tried);) {
       Singles trial = *this;
       trial.place(index = left.next(index));
-      pulse.beat();
-      if (trial.eliminate(depth - 1, Places{}, pulse)) {
+      work.add();
+      if (trial.eliminate(depth - 1, Places{}, work)) {
         tried |= trial.settled();  // What follows from a harmless assumption is harmless.
         continue;
       }
       places_.erase(index);
-      if (!eliminate(depth - 1, safe, pulse)) return false;
+      if (!eliminate(depth - 1, safe, work)) return false;
       tried = safe;
     }
     return true;
@@ -67,7 +67,7 @@ class Singles {
     const int word = index / 32, at = index % 32, band = word % 4;
     for (int digit = 0; digit < 9; ++digit) places_.words[Places::word(band, digit)] &= ~(1u << at);
     for (int other = 0; other < 3; ++other)
-      places_.words[word - band + other] &= ~(kColumn << at % 9);
+      places_.words[word - band + other] &= ~(kFirstColumn << at % 9);
     places_.words[word] = (places_.words[word] & ~kRivals[at]) | 1u << at;
     open_[band] &= ~(1u << at);
     ++placed_;
@@ -89,7 +89,7 @@ class Singles {
         twice |= once & places_.words[word];
         once |= places_.words[word];
       }
-      if (once != kBand) return false;
+      if (once != kWholeBand) return false;
       const u32 singles = ~twice & open_[band];
       for (int word = band; singles && word < Places::kWords; word += 4) {
         if (!place_all(word, places_.words[word] & singles)) return false;
@@ -108,7 +108,7 @@ class Singles {
       }
       if (once != 511) return false;
       for (int band = 0; band < 3; ++band) {
-        if (!place_hidden(Places::word(band, digit), (once & ~twice) * kColumn)) return false;
+        if (!place_hidden(Places::word(band, digit), (once & ~twice) * kFirstColumn)) return false;
       }
     }
     return true;
@@ -119,7 +119,7 @@ class Singles {
     u32 singles = places & lone_columns;
     bool possible = true;
     for (int third = 0; third < 3; ++third) {
-      for (const u32 unit : {places & 511u << 9 * third, places & 7 * kColumn << 3 * third}) {
+      for (const u32 unit : {places & 511u << 9 * third, places & 7 * kFirstColumn << 3 * third}) {
         possible &= unit != 0;
         singles |= unit & (unit - 1) ? 0 : unit;
       }
@@ -128,12 +128,12 @@ class Singles {
   }
 
   Places places_ = kAllPlaces;
-  u32 open_[4] = {kBand, kBand, kBand, 0};
+  u32 open_[4] = {kWholeBand, kWholeBand, kWholeBand, 0};
   u32 placed_ = 0;
 };
 
 // The expansion, then whether singles met no contradiction.
-inline std::array<u8, 82> expand(const Puzzle& puzzle, Pulse&) {
+inline std::array<u8, 82> expand(const Puzzle& puzzle, WorkCounter&) {
   Singles singles(puzzle);
   std::array<u8, 82> row;
   row[81] = singles.propagate();
@@ -143,14 +143,14 @@ inline std::array<u8, 82> expand(const Puzzle& puzzle, Pulse&) {
 
 inline constexpr std::int8_t kNoSolution = -1, kSeveralSolutions = -2;
 
-inline std::int8_t trial_depth(const Puzzle& puzzle, Pulse& pulse) {
+inline std::int8_t trial_depth(const Puzzle& puzzle, WorkCounter& work) {
   Puzzle grid;
-  const u64 solutions = count_solutions(Board(puzzle), 2, pulse, &grid);
+  const u64 solutions = count_solutions(Board(puzzle), 2, work, &grid);
   if (solutions != 1) return solutions ? kSeveralSolutions : kNoSolution;
   const Places solution = Places::of(grid);
   Singles singles(puzzle);
   std::int8_t depth = 0;
-  while (singles.eliminate(depth, solution, pulse) && !singles.solved()) ++depth;
+  while (singles.eliminate(depth, solution, work) && !singles.solved()) ++depth;
   return depth;
 }
 

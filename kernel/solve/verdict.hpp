@@ -32,15 +32,16 @@ inline bool has_clash(const Puzzle& puzzle) {
 }
 
 // Its solutions are the witnesses that the clue at `cell` is needed.
-inline Board contradicting(Puzzle puzzle, int cell) {
+inline Board witness_board(Puzzle puzzle, int cell) {
   const int digit = std::exchange(puzzle[cell], 0) - 1;
   Board board(puzzle);
   board.forbid(cell, digit);
   return board;
 }
 
-inline bool is_needed(const Puzzle& puzzle, int cell, Pulse& pulse, Puzzle* witness = nullptr) {
-  return count_solutions(contradicting(puzzle, cell), 1, pulse, witness);
+inline bool is_needed(const Puzzle& puzzle, int cell, WorkCounter& work,
+                      Puzzle* witness = nullptr) {
+  return count_solutions(witness_board(puzzle, cell), 1, work, witness);
 }
 
 // Keep one for a run of similar puzzles: the cell that was last to spare is tried first.
@@ -50,9 +51,9 @@ class SpareClueFinder {
     for (int cell = 0; cell < 81; ++cell) suspects_[cell] = cell;
   }
 
-  bool all_needed(const Puzzle& puzzle, Pulse& pulse) {
+  bool all_needed(const Puzzle& puzzle, WorkCounter& work) {
     for (int at = 0; at < 81; ++at) {
-      if (!puzzle[suspects_[at]] || is_needed(puzzle, suspects_[at], pulse)) continue;
+      if (!puzzle[suspects_[at]] || is_needed(puzzle, suspects_[at], work)) continue;
       std::rotate(suspects_, suspects_ + at, suspects_ + at + 1);
       return false;
     }
@@ -64,18 +65,18 @@ class SpareClueFinder {
 };
 
 // By cell: a grid that proves its clue needed, or blanks.
-inline std::vector<Puzzle> find_witnesses(const Puzzle& puzzle, Pulse& pulse) {
+inline std::vector<Puzzle> find_witnesses(const Puzzle& puzzle, WorkCounter& work) {
   std::vector<Puzzle> grids(81);
   for (int cell = 0; cell < 81; ++cell) {
-    if (puzzle[cell]) is_needed(puzzle, cell, pulse, &grids[cell]);
+    if (puzzle[cell]) is_needed(puzzle, cell, work, &grids[cell]);
   }
   return grids;
 }
 
-inline Verdict judge(const Puzzle& puzzle, Pulse& pulse) {
-  const u64 solutions = count_solutions(Board(puzzle), 2, pulse);
+inline Verdict judge(const Puzzle& puzzle, WorkCounter& work) {
+  const u64 solutions = count_solutions(Board(puzzle), 2, work);
   if (solutions == 0) return kUnsolvable;
-  if (SpareClueFinder().all_needed(puzzle, pulse)) return solutions == 1 ? kMinimal : kIrreducible;
+  if (SpareClueFinder().all_needed(puzzle, work)) return solutions == 1 ? kMinimal : kIrreducible;
   return solutions == 1 ? kRedundant : kMultiple;
 }
 
