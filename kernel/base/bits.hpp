@@ -1,4 +1,4 @@
-// Counting and finding bits.
+// Counting and finding the set bits of a word, in the quickest way that the variant has.
 #pragma once
 
 #include "base/types.hpp"
@@ -11,7 +11,7 @@ inline int count_bits(u64 word) { return __builtin_popcountll(word); }
 
 #else
 
-// Spelt out because plain x86-64 has no such instruction, and the library's call is slow.
+// This is spelt out because plain x86-64 has no such instruction, and the library's call is slow.
 inline int count_bits(u64 word) {
   word -= word >> 1 & 0x5555555555555555;
   word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
@@ -20,6 +20,7 @@ inline int count_bits(u64 word) {
 
 #endif
 
+// The index of the lowest set bit. The word must not be 0.
 inline int lowest_bit(u64 word) { return __builtin_ctzll(word); }
 
 }  // namespace cluehunt::VARIANT

@@ -1,4 +1,8 @@
-// Uninitialised memory for large tables. They are read at random, so huge pages matter.
+// Uninitialised memory for large tables.
+//
+// The tables are read at random, so they are put on huge pages where the system has them: that
+// saves most misses in the processor's cache of addresses. In return, a buffer of 1 MiB or more is
+// rounded up to a multiple of 2 MiB.
 #pragma once
 
 #include "base/library.hpp"
@@ -7,6 +11,8 @@ namespace cluehunt {
 
 inline constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
+// An array that starts on a cache line. Unlike std::vector it never fills, constructs or copies its
+// items, so they must be of a plain type.
 template <class T>
 class Buffer {
  public:

@@ -1,26 +1,31 @@
-// Cancelling.
+// How Ctrl-C, or another thread, stops a long call into the kernel.
+//
+// Every long loop tells a `WorkCounter` roughly how much work it has done. After every few thousand
+// units the counter looks for a reason to stop, and throws if it finds one. Between those looks, a
+// report costs one subtraction and one branch.
 #pragma once
 
 #include "base/library.hpp"
 
 namespace cluehunt {
 
+// Thrown out of a call whose `CancelToken` was set. Python sees it as `_kernel.Cancelled`.
 struct Cancelled : std::exception {};
 
-// Set from one thread to stop the kernel calls of others.
+// A flag that one thread sets to stop the calls that other threads were given it for.
 struct CancelToken {
   std::atomic<bool> requested{false};
 };
 
-// Runs Python's signal handlers, and throws what they raise.
+// Runs Python's signal handlers, and throws what they raise. python/module.cpp defines it.
 void check_signals();
 
-// Long loops beat once a step, which is how Ctrl-C and `CancelToken` reach them.
+// Counts one thread's work, and now and then checks whether that thread should stop.
 class WorkCounter {
  public:
   explicit WorkCounter(const CancelToken* cancel) : cancel_(cancel) {}
 
-  // One unit of weight is up to about a microsecond of work.
+  // Reports some work, and throws if it is time to stop. A unit is up to about a microsecond.
   void add(std::int64_t units = 1) {
     if ((credit_ -= units) < 0) poll();
   }
@@ -32,14 +37,14 @@ class WorkCounter {
   [[gnu::noinline]] void poll() {
     credit_ = kUnitsPerPoll;
     if (cancel_ && cancel_->requested.load(std::memory_order_relaxed)) throw Cancelled{};
-    // Signals need the GIL, so they are looked at rarely.
+    // Running the signal handlers needs the GIL, so it is done at most ten times a second.
     if (Clock::now() - checked_ < std::chrono::milliseconds(100)) return;
     check_signals();
     checked_ = Clock::now();
   }
 
   const CancelToken* cancel_;
-  std::int64_t credit_ = kUnitsPerPoll;
+  std::int64_t credit_ = kUnitsPerPoll;  // The units left until the next poll.
   Clock::time_point checked_ = Clock::now();
 };
 

@@ -1,4 +1,6 @@
-// Sets of cells, grids and sets of candidates, as bits. Digits count from 0 here.
+// Sets of cells, and the functions that take a puzzle to such a set and back.
+//
+// A set is 81 bits in two words, so a union, a difference or a size takes a few instructions.
 #pragma once
 
 #include "base/bits.hpp"
@@ -6,9 +8,12 @@
 
 namespace cluehunt::VARIANT {
 
+// How many cells are left for the second word, and the bits that they take there.
 inline constexpr int kHighCells = 17;
 inline constexpr u64 kHighMask = (u64{1} << kHighCells) - 1;
 
+// A set of cells, or of any other numbers from 0 to 80, such as the numbers of a puzzle's clues.
+// The operators are those of sets, and as a bool it says whether it has any member.
 struct Cells {
   u64 low;   // Cells 0 to 63.
   u64 high;  // Cells 64 to 80.
@@ -32,6 +37,7 @@ struct Cells {
   int size() const { return count_bits(low) + count_bits(high); }
   int first() const { return low ? lowest_bit(low) : 64 + lowest_bit(high); }
 
+  // Removes the lowest member and returns it. Like `first`, it needs a set that is not empty.
   int pop() {
     const int cell = first();
     *this -= of(cell);
@@ -48,6 +54,7 @@ inline Cells differing_cells(const Puzzle& a, const Puzzle& b) {
 
 inline Cells clue_cells(const Puzzle& puzzle) { return differing_cells(puzzle, Puzzle{}); }
 
+// The puzzle that has the digits of `grid` in `cells`, and is blank elsewhere.
 inline Puzzle clues_at(const Puzzle& grid, Cells cells) {
   Puzzle puzzle{};
   while (cells) {

@@ -1,4 +1,8 @@
-// A grid as bits.
+// A full grid in the form that is quickest to compare.
+//
+// Its digits are stored as four planes: plane p is the set of cells whose digit has bit p set. So
+// four XORs of planes give the cells where two grids differ. A grid takes 48 bytes, and reading a
+// single cell is slower than in a `Puzzle`.
 #pragma once
 
 #include "base/cells.hpp"
@@ -6,11 +10,12 @@
 
 namespace cluehunt::VARIANT {
 
-// Four planes: plane p holds bit p of each cell's digit. Two grids compare in a few XORs.
+// The four planes, each split as `Cells` is. Digits count from 0 here, so only 8 is in plane 3.
 struct Grid {
   u64 low[4];
   u32 high[4];
 
+  // Builds a grid from the cells of each digit.
   static Grid of(const Cells (&digits)[9]) {
     const Cells planes[4] = {digits[1] | digits[3] | digits[5] | digits[7],
                              digits[2] | digits[3] | digits[6] | digits[7],
@@ -50,6 +55,7 @@ struct Grid {
     return cells;
   }
 
+  // The cells where the two grids have different digits.
   Cells difference(const Grid& other) const {
     Cells cells = Cells::none();
     for (int p = 0; p < 4; ++p) cells |= Cells{low[p] ^ other.low[p], high[p] ^ other.high[p]};

@@ -1,4 +1,8 @@
-// Sharing jobs between threads.
+// Shares the jobs of one search between threads, with no queue.
+//
+// Every thread walks the same sequence of jobs, and skips those that are not its own. A thread that
+// is free draws a ticket from a common counter, and the ticket is the number of its next job. That
+// costs one atomic addition for each job, and each thread repeats the walk between the jobs.
 #pragma once
 
 #include "base/library.hpp"
@@ -6,11 +10,13 @@
 
 namespace cluehunt {
 
-// Shares a sequence of jobs between threads that all walk it: each job goes to the first one free.
+// One thread's share of the jobs. The threads' common counter, `tickets`, must start at 0.
 class JobShare {
  public:
   explicit JobShare(std::atomic<u64>& tickets) : tickets_(tickets), ticket_(tickets++) {}
 
+  // Moves on to the next job of the sequence, and says whether this thread is to do it. Every
+  // thread must call this once for each job, in the same order.
   bool claim_next() {
     if (ticket_ < seen_) ticket_ = tickets_++;
     return ticket_ == seen_++;
@@ -18,8 +24,8 @@ class JobShare {
 
  private:
   std::atomic<u64>& tickets_;
-  u64 ticket_;
-  u64 seen_ = 0;
+  u64 ticket_;    // The number of the job that this thread drew last.
+  u64 seen_ = 0;  // How many jobs this thread has done or skipped.
 };
 
 }  // namespace cluehunt

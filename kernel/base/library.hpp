@@ -1,4 +1,7 @@
-// The library headers.
+// Every standard and system header that the kernel uses. Add a new one here, and nowhere else.
+//
+// They must all be read before a variant's instruction set is switched on (python/variant.hpp says
+// why), and one list makes that easy to keep true. Other headers include this one in their place.
 #pragma once
 
 #include <algorithm>

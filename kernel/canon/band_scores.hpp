@@ -1,4 +1,8 @@
-// The scores of bands.
+// Scores that say which rows and bands can come first in a canonical form.
+//
+// A row's score is the clue counts of its three segments, read as one number, and a band's is the
+// scores of its three rows. Reordering the columns of a stack or relabelling changes neither, so a
+// few look-ups in a table of 4 KiB rule out most morphs before any digit is read.
 #pragma once
 
 #include "base/library.hpp"
@@ -7,8 +11,8 @@
 
 namespace cluehunt::VARIANT {
 
-// By a row's pattern and the order of the stacks: the clue counts of its segments, two bits each.
-// The seventh entry is the least.
+// A row's score, by its pattern of clues and the order of the stacks. Each segment's count takes
+// two bits. Entry 6 is the least score under any of the six orders.
 inline constexpr auto kRowScores = [] {
   std::array<std::array<u8, 8>, 512> scores{};
   for (u32 pattern = 0; pattern < 512; ++pattern) {
@@ -21,7 +25,8 @@ inline constexpr auto kRowScores = [] {
   return scores;
 }();
 
-// Bands 0 to 2 are the puzzle's, 3 to 5 its transpose's.
+// The scores of one puzzle. Bands 0 to 2 are its own, and 3 to 5 those of its transpose. `stacks`
+// is always an index into `kOrders`.
 class BandScores {
  public:
   explicit BandScores(const Lines& lines) {
@@ -31,12 +36,13 @@ class BandScores {
   u32 of_row(int line, int stacks) const { return rows_[line][stacks]; }
   u32 least_of_row(int line) const { return rows_[line][6]; }
 
+  // A band's score with its rows in the given order.
   u32 score(int band, int stacks, const u8 (&rows)[3]) const {
     return rows_[3 * band + rows[0]][stacks] << 12 | rows_[3 * band + rows[1]][stacks] << 6 |
            rows_[3 * band + rows[2]][stacks];
   }
 
-  // Under any order of the band's rows.
+  // A band's least score under any order of its rows.
   u32 least(int band, int stacks) const {
     const u32 a = rows_[3 * band][stacks], b = rows_[3 * band + 1][stacks];
     const u32 c = rows_[3 * band + 2][stacks];
@@ -44,7 +50,8 @@ class BandScores {
     return low << 12 | (a + b + c - low - high) << 6 | high;
   }
 
-  // What `subcanon` minimises first. Empty bands are told apart by the better of the other two.
+  // The number that `subcanon` minimises first. It orders bands by their least score, and empty
+  // bands by the lesser score of the other two bands.
   u64 rank(int band, int stacks) const {
     if (const u32 own = least(band, stacks)) return u64{own} << 32;
     const int first = band / 3 * 3;

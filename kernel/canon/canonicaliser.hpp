@@ -1,9 +1,10 @@
-// Canonical forms. A form decides which partial morphs may start; the frontier does the rest.
+// Canonical forms: the one morph that stands for all the morphs of a puzzle.
 //
-// `subcanon` starts from the smallest score of a top band: the clue counts of its nine segments,
-// read row by row. Few of the 216 choices of band, row order and stack order reach it.
-// `minlex` starts from the emptiest rows. `patminlex` minimises twice: the pattern, and then the
-// digits of the morphs that are left.
+// docs/vocabulary.md defines the forms. Here each one only decides which partial morphs may start,
+// and `MorphSearch` completes them. `subcanon` starts from the top bands with the least score,
+// which few of the 216 choices of band, row order and stack order reach. `minlex` starts from the
+// rows with the least score. `patminlex` minimises twice: first the pattern, and then the digits of
+// the morphs that are left. Each of these three takes about a microsecond (docs/performance.md).
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -18,10 +19,11 @@
 
 namespace cluehunt::VARIANT {
 
-// In the order of `FORMS` in symmetry.py.
+// The forms, as `FORMS` in core/symmetry.py numbers them.
 enum Form : u8 { kSubcanon, kMinlex, kPatminlex, kSolution };
 
-// Holds working memory, so keep one for many puzzles. Their clues must not clash.
+// Puts puzzles into canonical form. Their clues must not clash. It holds working memory, so keep
+// one for many puzzles.
 class Canonicaliser {
  public:
   Puzzle subcanon(const Puzzle& puzzle) {
@@ -47,6 +49,7 @@ class Canonicaliser {
     if (count_clues(puzzle) == 81) return minlex(puzzle);  // Every morph has the best pattern.
     const Lines lines(puzzle);
     start_from_best_rows(BandScores(lines));
+    // With every digit labelled 1, the search sees only the pattern.
     for (Morph& morph : search_.morphs) morph.labels = kNoLabels / kUnlabelled;
     search_.minimise(lines, 1, kAllTied);
     for (Morph& morph : search_.morphs) morph.labels = kNoLabels;
@@ -54,6 +57,7 @@ class Canonicaliser {
     return lines.read(best());
   }
 
+  // The least morph of the puzzle among those that take its solution to minlex form.
   Puzzle by_solution(const Puzzle& puzzle, const Puzzle& solution) {
     minlex(solution);
     const Lines lines(puzzle);
@@ -63,7 +67,7 @@ class Canonicaliser {
     return lines.read(best());
   }
 
-  // For kSolution the puzzle must have a solution.
+  // Gives any of the forms. For `kSolution`, it throws if the puzzle has no solution.
   Puzzle form(Form which, const Puzzle& puzzle, WorkCounter& work) {
     work.add(16);
     if (which == kSubcanon) return subcanon(puzzle);
@@ -78,12 +82,15 @@ class Canonicaliser {
   // The morph that gave the last form.
   const Morph& best() const { return search_.morphs[0]; }
 
+  // Counts the cell maps that give the puzzle back. As many take it to its canonical form.
   u32 automorphisms(const Puzzle& puzzle) {
     subcanon(puzzle);
     return search_.cell_maps();
   }
 
  private:
+  // Starts a morph for each top band, order of its rows and order of stacks that has the least
+  // rank.
   void start_from_best_bands(const BandScores& scores) {
     u64 ranks[36], least = ~u64{0};
     for (int index = 0; index < 36; ++index) {
@@ -102,6 +109,7 @@ class Canonicaliser {
     }
   }
 
+  // Starts a morph for each top row and order of stacks that has the least score.
   void start_from_best_rows(const BandScores& scores) {
     u32 least = ~0u;
     for (int line = 0; line < 18; ++line) least = std::min(least, scores.least_of_row(line));
@@ -115,8 +123,9 @@ class Canonicaliser {
     }
   }
 
-  // A grid's first row tells no columns apart. But its second can always be made to begin with 45,
-  // and that leaves few orders of the first two stacks.
+  // Starts the morphs of a full grid. Its first row reads 123456789 in any order of the columns,
+  // and so rules none out. But its second row can always be made to begin with 45, and that leaves
+  // few orders of the first two stacks.
   void start_from_row_pairs(const Lines& lines) {
     search_.morphs.clear();
     for (int first = 0; first < 18; ++first) {
@@ -130,8 +139,10 @@ class Canonicaliser {
     }
   }
 
-  // `above[c]` is the column where the first row has the second row's digit of column c.
+  // Starts the morphs with these two top rows in which the second begins with 45. `above[c]` is the
+  // column in which the first row has the digit that the second has in column c.
   void start_from_row_pair(int first, int second, const u8 (&above)[9]) {
+    // Given two columns of a stack, this is the other one.
     const auto third = [](int a, int b) { return a / 3 * 9 + 3 - a - b; };
     Morph morph(first / 9, kOrders[0]);
     morph.take_row(0, first);

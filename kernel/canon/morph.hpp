@@ -1,4 +1,7 @@
-// A puzzle's rows and columns, and a way of reading them.
+// A morph of a puzzle, held as a way of reading it and not as 81 cells.
+//
+// The puzzle's rows and columns are put in vectors once. A morph then says only which of them to
+// read, in what order, and with what labels, and reading one of its rows takes two shuffles.
 #pragma once
 
 #include "base/bits.hpp"
@@ -8,15 +11,20 @@
 
 namespace cluehunt::VARIANT {
 
+// The label of a digit that has not been met yet. It sorts after every real label. A blank is
+// always labelled 0.
 inline constexpr u8 kUnlabelled = 10;
 inline constexpr Bytes kNoLabels = {0, 10, 10, 10, 10, 10, 10, 10, 10, 10};
 
+// An order of the rows, an order of the columns and labels for the digits. While a search builds
+// it, only its first rows and some of its labels are chosen.
 struct Morph {
-  Bytes columns;
+  Bytes columns;             // By position: the column that is read there.
   Bytes labels = kNoLabels;  // By digit.
-  std::array<u8, 9> rows{};  // 0 to 8 are rows of the puzzle, 9 to 17 of its transpose.
-  u32 free_rows;
+  std::array<u8, 9> rows{};  // By position: the line of `Lines` that is read there.
+  u32 free_rows;             // A bit for each line that may still be taken.
 
+  // Starts with no rows, and with the stacks in the given order. `orientation` is 1 to transpose.
   Morph(int orientation, const u8 (&stacks)[3]) : free_rows(0x1ffu << 9 * orientation) {
     const u64 a = 0x030303 * stacks[0], b = 0x030303 * stacks[1], c = 0x030303 * stacks[2];
     columns = Bytes(WordPair{a | b << 24 | c << 48, c & 255}) + Bytes{0, 1, 2, 0, 1, 2, 0, 1, 2};
@@ -27,7 +35,7 @@ struct Morph {
     free_rows &= ~(1u << row);
   }
 
-  // Digits that the puzzle lacks take the labels that are left.
+  // The finished morph, as Python takes it. Digits that the puzzle lacks get the labels left over.
   Transform transform() const {
     Transform code{u8(rows[0] / 9)};
     u32 unused = 0b1111111110;
@@ -43,10 +51,10 @@ struct Morph {
   }
 };
 
-// The nine rows and the nine columns of a puzzle.
+// A puzzle as 18 lines: 0 to 8 are its rows, and 9 to 17 its columns, the rows of its transpose.
 struct Lines {
   Bytes digits[18];
-  u16 patterns[18];
+  u16 patterns[18];  // A bit for each clue of the line.
 
   explicit Lines(const Puzzle& puzzle) {
     for (int line = 0; line < 9; ++line) {
@@ -58,6 +66,7 @@ struct Lines {
     }
   }
 
+  // Writes out the 81 cells of a morph.
   Puzzle read(const Morph& morph) const {
     Puzzle cells;
     for (int row = 0; row < 9; ++row) {

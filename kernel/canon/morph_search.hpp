@@ -1,9 +1,13 @@
-// The smallest morph, built a row at a time.
+// Finds the morphs of a puzzle that spell the smallest string, a row at a time.
 //
-// The frontier holds every partial morph that spells the smallest rows so far. Columns of a stack
-// that have read alike stay tied, and are put in order only when a row tells them apart, so most
-// of the 1,296 column orders are never tried. Partial morphs that spell the same rows have the
-// same ties and have used the same labels: both are kept once, for the whole frontier.
+// The search holds every partial morph that spells the smallest rows so far, tries each one's
+// possible next rows, and keeps the best. Columns of a stack that have read alike so far stay tied,
+// and are put in order only when a row tells them apart. So most of the 1,296 orders of the columns
+// are never tried. Morphs that spell the same rows have the same ties and have used the same
+// labels, so those are stored once for all.
+//
+// The cost follows the number of morphs that stay level, which is greatest for very symmetric
+// puzzles.
 #pragma once
 
 #include "base/bits.hpp"
@@ -14,10 +18,12 @@
 
 namespace cluehunt::VARIANT {
 
-// Bit i of some ties: the columns at positions i and i + 1 may still change places.
+// Ties are a mask, in which bit i says that the columns at positions i and i + 1 may still change
+// places. At the start, that is so within every stack.
 inline constexpr u32 kAllTied = 0b011'011'011;
 
-// Puts the tied bytes of a row in order: the first pair of each stack, the second, the first again.
+// Sorts the bytes of a row within each run of tied columns. A stack has three columns, so three
+// exchanges do it: the first pair, the second pair, and the first again.
 class TieSorter {
  public:
   explicit TieSorter(u32 ties) : first_(partners(ties & 0111)), second_(partners(ties & 0222)) {}
@@ -27,11 +33,13 @@ class TieSorter {
   }
 
  private:
+  // For each position, the other position of its pair, or itself if it is in none.
   static Bytes partners(u32 pairs) {
     const Bytes lower = bytes_of_bits(pairs), upper = bytes_of_bits(pairs << 1);
     return kPositions - lower + upper;
   }
 
+  // Puts the smaller byte of each pair first.
   static Bytes exchange(Bytes row, Bytes partners) {
     const Bytes other = pick(row, partners);
     return kPositions < partners ? (row < other ? row : other) : (row < other ? other : row);
@@ -40,11 +48,14 @@ class TieSorter {
   Bytes first_, second_;
 };
 
+// The search and its working memory. Fill `morphs` with the starts that are allowed, and call
+// `minimise`.
 class MorphSearch {
  public:
   std::vector<Morph> morphs;
 
-  // Keeps the morphs that spell the smallest string. Their first `fixed` rows are given.
+  // Completes the morphs, and keeps those that spell the smallest string. Their first `fixed` rows
+  // are already chosen, and `ties` says which of their columns may still change places.
   void minimise(const Lines& lines, int fixed, u32 ties) {
     ties_ = ties;
     next_label_ = 1;
@@ -56,7 +67,8 @@ class MorphSearch {
   // After `minimise`: the columns that read alike all the way down.
   u32 ties() const { return ties_; }
 
-  // After `minimise`: how many cell maps the morphs stand for.
+  // After `minimise`: how many cell maps give the smallest string. Each morph stands for every
+  // order of its tied columns.
   u32 cell_maps() const {
     constexpr u32 kOrdersOfTied[4] = {1, 2, 2, 6};
     u32 count = morphs.size();
@@ -65,25 +77,27 @@ class MorphSearch {
   }
 
  private:
+  // One way to go on: a morph, the row that it takes next, and how that row reads.
   struct Choice {
-    Bytes cells;  // Each a label, and in its low four bits the column.
+    Bytes cells;  // Each has a label in its high four bits, and its column in the low four.
     u32 morph, row;
   };
 
-  // A number that compares as the labels do. All new digits read as kUnlabelled: they take the next
-  // labels in turn, so rows compare as they would with those.
+  // Packs a row's labels into a number that compares as the row does. Every new digit reads as
+  // `kUnlabelled`. That gives the right order, because new digits take the next labels in turn.
   static u64 spelling(Bytes cells) {
     const WordPair words = WordPair(cells & 0xf0);
     return __builtin_bswap64(words[0]) | (words[1] >> 4 & 15);
   }
 
+  // A mask of the rows that may come at `position`. A band that was begun must be finished first.
   static u32 rows_allowed(const Morph& morph, int position, bool fixed) {
     if (fixed) return 1u << morph.rows[position];
     if (position % 3 == 0) return morph.free_rows;
     return morph.free_rows & 7u << morph.rows[position - 1] / 3 * 3;
   }
 
-  // Finds every way to get the smallest next row, and returns their number.
+  // Puts every way to get the smallest next row into `choices_`, and returns their number.
   u32 choose_rows(const Lines& lines, int position, bool fixed) {
     const TieSorter sort(ties_);
     const std::size_t room = (fixed ? 1 : 9) * morphs.size() + 1;
@@ -98,7 +112,8 @@ class MorphSearch {
         const u32 row = lowest_bit(rows);
         const Bytes cells = sort(pick(labels, pick(lines.digits[row], columns)) | columns);
         const u64 spelt = spelling(cells);
-        count &= u32{spelt < best} - 1;  // Not a branch: it could not be predicted.
+        // A smaller row empties the list. A branch here could not be predicted.
+        count &= u32{spelt < best} - 1;
         choices[count] = {cells, index, row};
         best = std::min(best, spelt);
         count += spelt == best;
@@ -107,6 +122,8 @@ class MorphSearch {
     return count;
   }
 
+  // Replaces the morphs by those that the first `count` choices lead to, and updates ties and
+  // labels.
   void advance(const Lines& lines, int position, u32 count) {
     const Bytes labels = choices_[0].cells >> 4;
     const u32 fresh = bits_of_bytes(Bytes(labels == kUnlabelled)) & 0777;
@@ -123,6 +140,7 @@ class MorphSearch {
     morphs.swap(next_);
   }
 
+  // Gives the next labels, from left to right, to the digits at the positions in the mask `fresh`.
   void label_new_digits(const Lines& lines, int position, u32 fresh) {
     for (Morph& morph : next_) {
       const Bytes digits = pick(lines.digits[morph.rows[position]], morph.columns);
@@ -135,7 +153,8 @@ class MorphSearch {
     next_label_ += count_bits(fresh);
   }
 
-  // New digits in tied columns spell the same in any order, but get other labels: try each order.
+  // New digits in tied columns spell the same in any order, but each order labels them differently.
+  // So this adds a morph for every order of those columns.
   void branch_on_ties(u32 ties) {
     for (int at = 0; ties; at += 3, ties >>= 3) {
       const std::size_t alone = next_.size();
@@ -147,6 +166,7 @@ class MorphSearch {
     }
   }
 
+  // Adds a copy of each of the first `count` morphs, with the columns at `a` and `b` exchanged.
   void add_swapped(std::size_t count, u8 a, u8 b) {
     const Bytes order = kPositions ^ (Bytes((kPositions == a) | (kPositions == b)) & u8(a ^ b));
     for (std::size_t index = 0; index < count; ++index) {

@@ -1,4 +1,8 @@
-// Sets of candidates.
+// `Candidates`: a set of candidates, laid out for the table of grids.
+//
+// The table keeps one such set for each set of clues, and the search mostly unites and intersects
+// them. So the 729 bits are packed into 96 bytes, which is three 256-bit operations. The solver's
+// `Places` holds the same in 144 bytes or more, in an order that suits its rules.
 #pragma once
 
 #include "base/cells.hpp"
@@ -7,7 +11,8 @@
 
 namespace cluehunt::VARIANT {
 
-// 729 bits: the low cells of each digit in words 0 to 8, the high cells three digits to a word.
+// Words 0 to 8 hold cells 0 to 63 of each digit. Words 9 to 11 hold the other 17 cells, three
+// digits to a word. Digits count from 0 here.
 struct alignas(32) Candidates {
   u64 words[12];
 
@@ -16,6 +21,7 @@ struct alignas(32) Candidates {
     words[9 + digit / 3] |= cells.high << kHighCells * (digit % 3);
   }
 
+  // Adds the grid's 81 candidates.
   void add(const Grid& grid) {
 #pragma GCC unroll 9
     for (int digit = 0; digit < 9; ++digit) add(digit, grid.cells_of(digit));

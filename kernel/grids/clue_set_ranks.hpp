@@ -1,4 +1,9 @@
-// Numbers for sets of clues.
+// Numbers the small sets of a puzzle's clues from 0 with no gaps, so that they can index an array.
+//
+// Sets are ordered by size, and then by their largest member, their next largest, and so on. In
+// that order, a set's place among those of its size is a sum with one binomial coefficient for each
+// member: {1, 4, 6} has C(1,1) + C(4,2) + C(6,3) = 27 before it. So a rank costs one look-up a
+// member.
 #pragma once
 
 #include "base/bits.hpp"
@@ -8,8 +13,10 @@
 
 namespace cluehunt::VARIANT {
 
+// The ranks of the sets of at most `budget` clues.
 class ClueSetRanks {
  public:
+  // How many such sets there are. It is a double because it can pass any integer type.
   static double count(int clues, int budget) {
     double sets = 0, of_size = 1;
     for (int size = 0; size <= budget; ++size) {
@@ -19,7 +26,7 @@ class ClueSetRanks {
     return sets;
   }
 
-  // `count(clues, budget)` must fit 32 bits.
+  // Prepares for a puzzle with so many clues. `count(clues, budget)` must fit 32 bits.
   void reset(int clues, int budget) {
     binomials_.assign(budget + 1, {});
     offsets_.assign(budget + 2, 0);
@@ -38,6 +45,7 @@ class ClueSetRanks {
   // What `clue` adds to the rank as the set's `place`-th member, counting from 1.
   u32 weight(int place, int clue) const { return binomials_[place][clue]; }
 
+  // The rank of a set of clue numbers.
   u32 of(Cells clues) const {
     u32 rank = 0;
     int place = 0;

@@ -1,12 +1,14 @@
 // Lists every grid that contradicts at most `budget` of a puzzle's clues.
 //
-// A grid is nine disjoint templates. Take the digit with the shortest list; for each of its
-// templates, keep from the other lists what is disjoint from it and still within budget; repeat.
-// The digit with the fewest clues has no list, and takes the cells left over. Once all the lists
-// fit one word's bits, they are no longer copied, only masked.
+// A grid is nine disjoint templates, one for each digit. We list each digit's templates that fit
+// the budget, and take the digit with the shortest list. For each of its templates, we keep from
+// the other lists what is disjoint from it and still within budget, and repeat. The digit with the
+// fewest clues needs no list: it takes the cells left over. Once 64 templates or fewer are left,
+// the lists are no longer copied, only masked.
 //
 // The lists are short, and most of the time would go to mispredicted branches. So each step is one
-// loop over all the lists, whose length is the same for every template tried.
+// loop over all the lists, whose length is the same for every template tried. A 39 has about 2
+// million such grids at a budget of 5, and listing them is the largest part of a search round it.
 #pragma once
 
 #include "base/bits.hpp"
@@ -24,7 +26,7 @@
 
 namespace cluehunt::VARIANT {
 
-// Not for sharing between threads: each makes its own.
+// The lister for one puzzle and budget. Threads that share a listing each make their own.
 template <int Words>
 class GridLister {
   using Bits = Template<Words>;
@@ -52,7 +54,7 @@ class GridLister {
     }
   }
 
-  // Calls `take(grid, contradicted clues)` for this thread's share of the grids.
+  // Calls `take(grid, numbers of the contradicted clues)` for this thread's share of the grids.
   template <class Take>
   void list(JobShare jobs, Take&& take) {
     for (u32 index = 0; index < root_.lists[0].size; ++index) {
@@ -60,9 +62,10 @@ class GridLister {
     }
   }
 
+  // The number of templates in the first list. Each is one job of `list`.
   u32 branches() const { return root_.lists[0].size; }
 
-  // The number of grids, estimated without bias from random paths down the tree (Knuth, 1975).
+  // Estimates the number of grids, without bias, from random paths down the tree (Knuth, 1975).
   double estimate(u32 paths) {
     std::minstd_rand random;
     double total = 0;
@@ -81,15 +84,19 @@ class GridLister {
   }
 
  private:
-  static constexpr int kLevels = 8;
+  static constexpr int kLevels = 8;  // One for each digit that has a list.
+  // The sizes of `finish`: how many templates it takes, how many paths it gathers before it
+  // completes them, and how many it can queue.
   static constexpr u32 kMaskBits = 64, kMostEnds = 16, kQueueSize = 64;
 
+  // The templates that one digit may still take, as a range of `stack_`.
   struct List {
     u32 begin, size;
     int digit;
   };
 
-  // The lists lie side by side on the stack, from `begin` to `end`.
+  // A step of the search: the union of the templates chosen so far, and a list for each digit that
+  // is left. The lists lie side by side in `stack_`, between `begin` and `end`.
   struct Node {
     Bits chosen{};
     List lists[kLevels] = {};  // Shortest first.
@@ -97,15 +104,16 @@ class GridLister {
     u32 begin = 0, end = 0;
   };
 
-  // Of sixteen templates: those that fit, and how many did before them.
+  // For a run of sixteen templates: a mask of those that fit, and how many fitted in earlier runs.
   struct Marks {
     u32 bits, before;
   };
 
-  // A node's lists as fields of one word.
+  // The lists of a node that has at most 64 templates, each as a run of bits in one word.
   struct ListMasks {
     u64 of_list[kLevels];
-    u64 tops[kLevels], rests[kLevels];  // Of the lists from this one on: the top bit, the others.
+    // For the lists from this one on: the top bit of each, and all their other bits.
+    u64 tops[kLevels], rests[kLevels];
 
     explicit ListMasks(const Node& node) {
       u64 top = 0, all = 0;
@@ -116,6 +124,8 @@ class GridLister {
       }
     }
 
+    // Says whether `bits` has a template of every list from `from` on. The addition carries into a
+    // list's top bit if any of its other bits is set, so all the lists are tested at once.
     bool each_has_one(int from, u64 bits) const {
       return ((((bits & rests[from]) + rests[from]) | bits) & tops[from]) == tops[from];
     }
@@ -127,6 +137,7 @@ class GridLister {
     return bits;
   }
 
+  // Puts the shortest list first. It counts the lists that come before each, which needs no branch.
   static void sort_by_size(Node& node) {
     u32 keys[kLevels];
     List lists[kLevels];
@@ -141,7 +152,7 @@ class GridLister {
     }
   }
 
-  // A bit for each of `Count` templates: whether it fits.
+  // Returns a mask of the templates that pass the sieve, among `Count` of them from `first` on.
   template <u32 Count>
   u64 fitting(u32 first, const auto& sieve) const {
     u64 mask = 0;
@@ -154,7 +165,8 @@ class GridLister {
     return mask;
   }
 
-  // Takes a template from the shortest list. False if that leaves some digit without any.
+  // Takes template `index` of the shortest list, and makes `child` the node that follows. Returns
+  // false if that leaves some digit with no template.
   bool choose(const Node& node, u32 index, Node& child) {
     work_.add(1 + (node.end - node.begin) / 1024);
     const Bits bits = at(node.lists[0].begin + index);
@@ -164,6 +176,7 @@ class GridLister {
     return filter(node, Sieve(child.chosen, budget_), child);
   }
 
+  // Gives `child` the templates of the other lists that pass the sieve. Returns as `choose` does.
   bool filter(const Node& node, const auto& sieve, Node& child) {
     // Round a full grid nearly every template leaves some list empty, so look for that first.
     for (int i = 1; Words > 2 && i < node.count; ++i) {
@@ -173,6 +186,7 @@ class GridLister {
     return copy_marked(node, child);
   }
 
+  // Says whether any template of the list passes the sieve.
   bool may_fit(List list, const auto& sieve) const {
     for (u32 done = 0; done < list.size; done += 16) {
       const u32 own = (1u << std::min(list.size - done, 16u)) - 1;
@@ -181,6 +195,7 @@ class GridLister {
     return false;
   }
 
+  // Sieves all the node's templates, and notes those that fit in `kept_` and `marks_`.
   void mark(const Node& node, const auto& sieve) {
     Marks* marks = marks_.data();
     u32* const kept = kept_.data();
@@ -192,6 +207,8 @@ class GridLister {
     }
   }
 
+  // Copies the marked templates to the top of the stack, as the child's lists. If one of those
+  // would be empty, it copies nothing and returns false.
   bool copy_marked(const Node& node, Node& child) {
     const auto kept_before = [&](u32 index) {
       const Marks marks = marks_[(index - node.begin) / 16];
@@ -216,6 +233,7 @@ class GridLister {
     return true;
   }
 
+  // Lists the grids below `node` that have template `index` of its shortest list.
   template <class Take>
   void descend(const Node& node, u32 index, Take& take) {
     Node child;
@@ -230,6 +248,8 @@ class GridLister {
     }
   }
 
+  // Lists the grids below a node of at most 64 templates, with the loop that is compiled for its
+  // case.
   template <class Take>
   void finish(const Node& node, Take& take) {
     const bool spent = node.chosen.cost() == budget_;
@@ -240,8 +260,12 @@ class GridLister {
     return spent ? finish<true, kMaskBits>(node, take) : finish<false, kMaskBits>(node, take);
   }
 
-  // One loop, which queues by arithmetic. Oldest first, so that steps overlap in the processor; but
-  // newest first once the queue is half full, which bounds it.
+  // Each step takes a path from the queue, and tries its next template. It always writes back both
+  // the path and its extension, and moves the tail only past those that are worth keeping, so that
+  // there is no branch to mispredict. A path that lacks only the last list goes to `ends`.
+  //
+  // The oldest path is taken first, so that one step need not wait for the one before. Once the
+  // queue is half full the newest is taken, which bounds its length.
   template <bool Spent, u32 Width, class Take>
   void finish(const Node& node, Take& take) {
     const ListMasks masks(node);
@@ -273,6 +297,7 @@ class GridLister {
     }
   }
 
+  // Lists the grids of a path that lacks only the last list: one for each template left in that.
   template <class Take>
   void complete(const Node& node, const ListMasks& masks, const Path<Words>& path, Take& take) {
     for (int i = 0; i < path.level; ++i) {
@@ -284,7 +309,9 @@ class GridLister {
     }
   }
 
-  // The leftover digit adds no contradiction: another digit has missed or covered each of them.
+  // Adds the eighth template, gives the leftover digit the cells that remain, and hands the grid
+  // over. That digit adds no cost: if it misses a clue of its own, another digit has covered it,
+  // and if it covers another digit's clue, that digit has missed it.
   template <class Take>
   void complete(Bits chosen, u32 index, int digit, Take& take) {
     chosen = chosen | at(index);
@@ -297,14 +324,14 @@ class GridLister {
   int budget_;
   WorkCounter& work_;
   int leftover_digit_;
-  Buffer<u64> stack_[Words];
-  Buffer<u32> kept_;  // The templates that fit.
+  Buffer<u64> stack_[Words];  // By word: the templates of every node from the root down.
+  Buffer<u32> kept_;          // Where in `stack_` the templates that fit are.
   Buffer<Marks> marks_;
   Node root_{};
-  Cells digits_[9];
+  Cells digits_[9];  // The grid that is being built, as the cells of each digit.
 };
 
-// Calls `use(lister)` with the narrowest lister that fits the puzzle.
+// Calls `use(lister)` with a lister of two-word templates if the clues fit, and else of three.
 template <class Use>
 auto with_lister(const Puzzle& puzzle, int budget, WorkCounter& work, Use&& use) {
   if (count_clues(puzzle) <= kCluesInTwoWords) return use(GridLister<2>(puzzle, budget, work));

@@ -1,8 +1,11 @@
 // The grids near a puzzle, filed by the set of clues that each contradicts.
 //
-// A set's rank is its place among all sets within budget, by size and then in colexicographic
-// order. The table has, for each rank, the grids and the union of their candidates. It is built in
-// three stages (`list`, `file`, `unite`); any number of threads may share the first and the last.
+// For each such set, the table has its grids and the union of their candidates. It is built in
+// three stages: `list` stores the grids as they come, `file` sorts their addresses by set, and
+// `unite` works out the unions. Any number of threads may share the first stage and the last.
+//
+// It takes 56 bytes for each grid and 100 for each set of clues. If that would pass its memory
+// limit, it stops and says so.
 #pragma once
 
 #include "base/buffer.hpp"
@@ -18,11 +21,12 @@
 
 namespace cluehunt::VARIANT {
 
+// The table for one puzzle at a time. A set of clues is named by its rank in `ranks()`.
 class GridTable {
  public:
   explicit GridTable(u64 memory) : memory_(memory) {}
 
-  // Empties the table for another puzzle. The memory is kept: fresh pages are slow.
+  // Empties the table for another puzzle. It keeps its memory, because fresh pages are slow.
   void reset(const Puzzle& puzzle, int budget) {
     puzzle_ = puzzle;
     budget_ = budget;
@@ -37,9 +41,11 @@ class GridTable {
     if (blocks_.size() > block_limit_ || unions_.capacity() > sets + kHugePage) release();
   }
 
-  // Would the table pass the memory limit? If so, it is incomplete and must not be used.
+  // Says whether the table would pass the memory limit. If so, it is incomplete and must not be
+  // used.
   bool too_large() const { return too_large_; }
 
+  // The first stage: lists this thread's share of the grids into blocks.
   void list(WorkCounter& work) {
     if (too_large_) return;
     try {
@@ -57,7 +63,8 @@ class GridTable {
     }
   }
 
-  // A counting sort of the grids' addresses by rank.
+  // The second stage, for one thread: a counting sort of the grids' addresses by rank. The counts
+  // are kept two places along, so that placing the addresses leaves each rank's start at its index.
   void file(WorkCounter& work) {
     starts_.reserve(ranks_.size() + 2);
     unions_.reserve(ranks_.size());
@@ -69,6 +76,7 @@ class GridTable {
     each_address(work, [&](u32 rank, u32 address) { addresses_[starts_[rank + 1]++] = address; });
   }
 
+  // The third stage: works out the unions for this thread's share of the ranks.
   void unite(WorkCounter& work) {
     constexpr u32 kRanksPerJob = 4096;
     JobShare jobs(unite_tickets_);
@@ -80,19 +88,23 @@ class GridTable {
   }
 
   const ClueSetRanks& ranks() const { return ranks_; }
+  // The union of the grids that contradict exactly this set of clues.
   const Candidates& candidates(u32 rank) const { return unions_[rank]; }
 
+  // Asks the processor to fetch `candidates(rank)`, which will soon be read.
   void prefetch(u32 rank) const {
     __builtin_prefetch(unions_[rank].words);
     __builtin_prefetch(unions_[rank].words + 11);
   }
 
+  // Calls `take(grid)` for each grid that contradicts exactly this set of clues.
   template <class Take>
   void each_grid(u32 rank, Take&& take) const {
     for (u32 at = starts_[rank]; at < starts_[rank + 1]; ++at) take(grid(at));
   }
 
  private:
+  // Thrown within `list` when the grids do not fit the memory limit.
   struct OutOfBlocks {};
 
   // An address is a block's number and a place in it, 16 bits each.
@@ -101,14 +113,16 @@ class GridTable {
   static constexpr double kBytesPerBlock = kHugePage + kBlockGrids * sizeof(u32);
   static constexpr double kBytesPerSet = sizeof(Candidates) + sizeof(u32);
 
+  // One huge page of grids, with the rank of each. Only one thread fills it.
   struct Block {
     Grid grids[kBlockGrids];
     u32 ranks[kBlockGrids];
     u32 size;
   };
 
-  // Filling many gigabytes only to give up would take minutes. A rough estimate that comes near
-  // the limit is refined, and a close call is left to the listing itself.
+  // Estimates whether the grids are too many, since filling gigabytes only to give up would take
+  // minutes. A rough estimate that comes near the limit is refined, and a close call is left to the
+  // listing itself.
   template <class Lister>
   bool surely_too_many(Lister& lister) const {
     const double limit = double(block_limit_) * kBlockGrids;
@@ -116,6 +130,7 @@ class GridTable {
            lister.estimate(4096) > 1.5 * limit;
   }
 
+  // Hands a thread an empty block, which is an earlier puzzle's if there is one.
   Block* next_block() {
     const std::lock_guard lock(mutex_);
     if (used_blocks_ == block_limit_) throw OutOfBlocks{};
@@ -129,6 +144,7 @@ class GridTable {
     return block;
   }
 
+  // Calls `take(rank, address)` for every grid.
   template <class Take>
   void each_address(WorkCounter& work, Take&& take) const {
     for (u32 number = 0; number < used_blocks_; ++number) {
@@ -138,10 +154,12 @@ class GridTable {
     }
   }
 
+  // The grid at a place in the sorted order.
   const Grid& grid(u32 at) const {
     return blocks_[addresses_[at] >> 16][0].grids[addresses_[at] & 0xffff];
   }
 
+  // Works out one union. The grids lie scattered, so each is asked for well before it is read.
   void unite(u32 rank, WorkCounter& work) {
     constexpr u32 kAhead = 24;
     Candidates all{};
@@ -167,9 +185,9 @@ class GridTable {
   int budget_ = 0;
   ClueSetRanks ranks_;
   std::atomic<bool> too_large_ = false;
-  std::atomic<u64> list_tickets_ = 0, unite_tickets_ = 0;
+  std::atomic<u64> list_tickets_ = 0, unite_tickets_ = 0;  // For the stages' `JobShare`s.
 
-  std::mutex mutex_;
+  std::mutex mutex_;  // Guards the handing out of blocks.
   std::vector<Buffer<Block>> blocks_;
   u32 used_blocks_ = 0, block_limit_ = 0, grid_count_ = 0;
 

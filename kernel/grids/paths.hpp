@@ -1,4 +1,7 @@
-// The last steps of listing grids, when all the lists that are left fit the bits of one word.
+// Partly chosen grids, for the last steps of `GridLister`.
+//
+// Once at most 64 templates are left in all its lists, a set of them is one word. A partly chosen
+// grid is then just a few words, and the lister keeps a queue of them in place of recursing.
 #pragma once
 
 #include "base/types.hpp"
@@ -6,15 +9,16 @@
 
 namespace cluehunt::VARIANT {
 
-// Templates picked from the first `level` lists, and those of the next list that may follow.
+// A choice of one template from each of the first `level` lists.
 template <int Words>
 struct Path {
-  Template<Words> chosen;
-  u64 untried, picked;
+  Template<Words> chosen;  // The union of all the templates chosen for this grid.
+  u64 untried, picked;     // Masks: the next list's templates still to try, and those taken.
   int level;
 };
 
-// Word by word: copying whole paths as vectors would stall on the words just written.
+// An array of paths, stored field by field. Copying a whole path as a vector would stall the
+// processor, because its words have only just been written one by one.
 template <int Words, u32 Size>
 class PathArray {
  public:

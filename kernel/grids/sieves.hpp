@@ -1,4 +1,8 @@
-// Which templates may join those chosen: disjoint from them, and together within budget.
+// The test of which templates may join those already chosen for a grid.
+//
+// A template fits if it shares no cell with them, and if together they contradict no more clues
+// than the budget allows. This is the innermost step of listing grids, so a sieve spreads the
+// chosen bits over vectors once, and then tests `kLanes` templates at a time with no branch.
 #pragma once
 
 #include "base/bits.hpp"
@@ -9,6 +13,7 @@
 
 namespace cluehunt::VARIANT {
 
+// The general test, which counts the contradicted clues.
 template <int Words>
 class Sieve {
  public:
@@ -17,6 +22,7 @@ class Sieve {
     high_cells_ = splat(chosen.words[1] & kHighMask);
   }
 
+  // Returns a mask of the lanes whose template fits. `x[w]` holds word w of each template.
   u32 fits(const Lanes (&x)[Words]) const {
     Lanes cost = Lanes(count_bits((x[1] | chosen_[1]) & ~kHighMask));
     if constexpr (Words > 2) cost += count_bits(x[2] | chosen_[2]);
@@ -27,7 +33,8 @@ class Sieve {
   Lanes chosen_[Words], high_cells_, budget_;
 };
 
-// The same once the budget is spent, as it is at most nodes: there is nothing to count.
+// The same test for when the budget is spent, as it is at most nodes. There is nothing to count: a
+// template fits if it touches no chosen cell, and no clue that is not yet contradicted.
 template <int Words>
 class SpentBudgetSieve {
  public:

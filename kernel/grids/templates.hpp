@@ -1,9 +1,13 @@
-// Templates: the 46,656 ways to place one digit, each with the clues that it contradicts.
+// Templates: the 46,656 ways to place one digit nine times, each with the clues that it
+// contradicts.
 //
-// A template contradicts its digit's clues that it misses, and other digits' clues that it covers.
-// Clues are numbered in cell order, and their bits follow the cells':
+// A template contradicts the clues of its own digit that it misses, and the clues of other digits
+// that it covers. Its cells and those clues are bits of the same words, so one OR joins two
+// templates, and a count of bits gives their cost. Clues are numbered in the order of their cells.
 //
 //   word 0: cells 0..63 | word 1: cells 64..80, clues 0..46 | word 2, if needed: clues 47..80
+//
+// A template takes two words for a puzzle of up to 47 clues, and three for a larger one.
 #pragma once
 
 #include "base/cells.hpp"
@@ -19,6 +23,7 @@ template <int Words>
 struct Template {
   u64 words[Words];
 
+  // The template with one bit set. Cell c is bit c, and clue k is bit 81 + k.
   static Template bit(int index) {
     Template result{};
     result.words[index / 64] = u64{1} << index % 64;
@@ -37,7 +42,7 @@ struct Template {
 
   Cells cells() const { return {words[0], words[1] & kHighMask}; }
 
-  // The contradicted clues, by number.
+  // The numbers of the clues that it contradicts.
   Cells clues() const {
     const u64 more = Words > 2 ? words[Words - 1] : 0;
     return {words[1] >> kHighCells | more << kCluesInTwoWords, more >> kHighCells};
@@ -46,8 +51,8 @@ struct Template {
   int cost() const { return clues().size(); }
 };
 
-// Lists templates band by band. Bands have no clue in common, so their costs add up, and most
-// templates are dropped a band early.
+// Lists the templates of a puzzle that are within a budget. It builds them band by band: bands have
+// no clue in common, so their costs add up, and most templates are dropped before they are whole.
 template <int Words>
 class TemplateMaker {
   using Bits = Template<Words>;
@@ -73,7 +78,8 @@ class TemplateMaker {
     }
   }
 
-  // Shows `take` each template of `digit` (from 0) that contradicts at most `budget` clues.
+  // Calls `take(template)` for each template of `digit` that contradicts at most `budget` clues.
+  // Digits count from 0 here.
   template <class Take>
   void each(int digit, int budget, Take&& take) const {
     Ways bands[3][27];
@@ -89,14 +95,16 @@ class TemplateMaker {
   }
 
  private:
-  // The ways through one band that use one column of each stack.
+  // The ways through one band that use three given columns, one in each stack, and are within
+  // budget. `least` is the lowest cost of all six.
   struct Ways {
     Bits bits[6];
     int costs[6];
     int size, least;
   };
 
-  // The 216 ways to share the columns out between the bands; a band's three are a base-3 number.
+  // The 216 ways to share the nine columns out between the bands. A band gets one column of each
+  // stack, and those three are written as a number in base 3.
   static constexpr auto kColumnChoices = [] {
     std::array<std::array<u8, 3>, 216> choices{};
     for (int index = 0; index < 216; ++index) {
@@ -108,6 +116,8 @@ class TemplateMaker {
     return choices;
   }();
 
+  // Fills `ways` for one digit. The XOR with the digit's own clues clears those that a way covers,
+  // and sets those that it misses, which leaves the clues that it contradicts.
   static void select(const Bits (&all)[6], Bits own_clues, int budget, Ways& ways) {
     int size = 0, least = 81;
     for (const Bits& way : all) {
@@ -122,6 +132,7 @@ class TemplateMaker {
     ways.least = least;
   }
 
+  // Joins one way through each band, in every combination that is within budget.
   template <class Take>
   static void combine(const Ways& a, const Ways& b, const Ways& c, int budget, Take& take) {
     for (int i = 0; i < a.size; ++i) {

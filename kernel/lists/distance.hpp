@@ -1,8 +1,14 @@
-// The most clues of A that a morph of B keeps, by branch and bound.
+// The distance from puzzle A to puzzle B: how many of A's clues the best morph of B fails to keep.
 //
-// Each step fixes more of the morph, and bounds the overlap more tightly: the order of bands and
-// stacks, by the clue counts of the three-cell segments; the columns and rows, by the pattern; the
-// labels, by the best matching of digits. Most pairs that are not close fail at the first step.
+// We call the number of clues that a morph keeps its overlap, and find the greatest by branch and
+// bound. Each step fixes more of the morph, and bounds the overlap more tightly:
+//
+//   1. The order of the bands and stacks, bounded by the clue counts of the three-cell segments.
+//   2. The order of the columns and then the rows, bounded by the patterns of clues.
+//   3. The labels, bounded by how often each digit of B meets its best partner in A.
+//
+// There are 3,359,232 cell maps, but when only a small distance is of interest, most pairs that are
+// not close fail at the first step.
 #pragma once
 
 #include "base/bits.hpp"
@@ -15,12 +21,14 @@
 
 namespace cluehunt::VARIANT {
 
-// Bands 0 to 2 are the puzzle's, 3 to 5 its transpose's.
+// Where a puzzle's clues lie, in the form that the bounds need. Bands 0 to 2 are its own, and 3 to
+// 5 those of its transpose.
 struct ClueLayout {
   Lines lines;
   int clues;
-  // By order of lines, band and order of stacks: three bits a segment, as many set as it has
-  // clues. So the bits that two bands share are the most clues that they can share.
+  // The clue counts of a band, by the order of its rows, the band, and the order of the stacks.
+  // Each segment has three bits, of which as many are set as it has clues. So the bits that two
+  // bands have in common count the most clues that they can share.
   u32 segments[6][6][6];
 
   explicit ClueLayout(const Puzzle& puzzle) : lines(puzzle), clues(count_clues(puzzle)) {
@@ -45,6 +53,8 @@ struct ClueLayout {
   }
 };
 
+// Finds the morph of B with the greatest overlap with A. The constructor runs the search, and
+// leaves the answer in `clues` and `transform`.
 class OverlapSearch {
  public:
   // Overlaps below `least` are not looked for.
@@ -77,16 +87,17 @@ class OverlapSearch {
     }
   }
 
-  int clues = -1;         // If there is one of at least `least`.
+  int clues = -1;         // The greatest overlap, or -1 if none reaches `least`.
   Transform transform{};  // It takes B onto A.
 
  private:
-  // How often each digit of A meets each of B.
+  // How often each digit of A lies in the same cell as each digit of B.
   struct Meetings {
-    Bytes of[9];  // Byte 0 is for the blanks of B.
+    Bytes of[9];  // of[a - 1][b], where b is 0 for a blank.
   };
 
-  // Calls `take(orders)` for each choice of three orders whose scores reach the need.
+  // Each of three bands or stacks can take six orders, and `scores` bounds the overlap under each.
+  // This calls `take(orders)` for each choice of three whose scores add up to `need_` or more.
   template <class Take>
   void each_promising(const int (&scores)[3][6], Take&& take) {
     const int second = std::ranges::max(scores[1]), third = std::ranges::max(scores[2]);
@@ -101,6 +112,7 @@ class OverlapSearch {
     }
   }
 
+  // With the order of B's bands and stacks fixed, tries the orders of the columns in each stack.
   void try_boxes(int transposed, int bands, int stacks) {
     int scores[3][6];
     for (int at = 0; at < 3; ++at) {
@@ -118,6 +130,7 @@ class OverlapSearch {
     });
   }
 
+  // With the columns fixed, tries the orders of the rows in each band.
   void try_columns() {
     work_.add();
     int scores[3][6];
@@ -138,6 +151,8 @@ class OverlapSearch {
     each_promising(scores, [&](std::array<int, 3> ways) { try_rows(ways); });
   }
 
+  // The meetings within one band of A, under one order of B's rows there. They are counted once for
+  // each order of the columns.
   const Meetings& meetings(int band, int way) {
     Meetings& counts = meetings_[band][way];
     if (counted_ >> (6 * band + way) & 1) return counts;
@@ -153,6 +168,7 @@ class OverlapSearch {
     return counts;
   }
 
+  // With every cell fixed, adds up the meetings, and tries the labels if they can reach `need_`.
   void try_rows(std::array<int, 3> ways) {
     const Meetings &top = meetings(0, ways[0]), &middle = meetings(1, ways[1]);
     const Meetings& bottom = meetings(2, ways[2]);
@@ -169,7 +185,8 @@ class OverlapSearch {
     match(1, 0x1ff, bound);
   }
 
-  // Labels the digits of B from `digit` on. `bound` counts the best meeting of each of those.
+  // Labels the digits of B from `digit` on, with the `free` labels. `bound` is the overlap of the
+  // digits that have labels, plus the most that each of the others could add.
   void match(int digit, u32 free, int bound) {
     if (digit > 9) {
       need_ = (clues = bound) + 1;
@@ -186,18 +203,19 @@ class OverlapSearch {
   }
 
   const ClueLayout &a_, &b_;
-  int need_;
+  int need_;  // The least overlap that would beat the best so far.
   WorkCounter& work_;
   Morph morph_{0, kOrders[0]};
   int first_rows_[3];  // By band of A: where the band of B that lies on it starts.
   Meetings meetings_[3][6], all_;
   u32 counted_;  // Which of `meetings_` are for the present columns.
-  u8 most_[10];
+  u8 most_[10];  // By digit of B: its most meetings with any one digit of A.
 };
 
 inline constexpr u8 kFarther = 255;
 
-// The distance from A to B, or kFarther if it is over `most`; then the transform.
+// Returns the distance from A to B, or `kFarther` if it is over `most`, and then the 28 bytes of
+// the transform that takes B onto A.
 inline std::array<u8, 29> align(const Puzzle& a, const Puzzle& b, int most, WorkCounter& work) {
   const ClueLayout of_a(a), of_b(b);
   const OverlapSearch overlap(of_a, of_b, std::max(of_a.clues - most, 0), work);

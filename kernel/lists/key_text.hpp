@@ -1,4 +1,8 @@
-// Keys as text.
+// Turns plain lines of puzzles into keys, and keys back into lines.
+//
+// Eighty cells are converted sixteen at a time, in the compiler's own vectors, and the 81st by
+// itself. The price of that speed is that only lines such as `write_lines` makes are read. Any
+// other text is left to the readers in Python, which can say what is wrong with it.
 #pragma once
 
 #include "base/library.hpp"
@@ -8,11 +12,13 @@
 
 namespace cluehunt::VARIANT {
 
+// Sixteen cells with a byte each, seen as eight pairs whose first cell is the low byte; and the
+// same cells as they lie in a key.
 using CellPairs =
     u16 __attribute__((vector_size(16)));  // The same bytes: the first cell is the low.
 using PackedCells = u8 __attribute__((vector_size(8)));
 
-// False unless the 81 characters are all dots and digits from 1 to 9.
+// Packs 81 characters into `key`. Returns false unless all are dots or digits from 1 to 9.
 inline bool read_key(const u8* text, Key& key) {
   Bytes wrong{};
   for (int at = 0; at < 5; ++at) {
@@ -29,8 +35,8 @@ inline bool read_key(const u8* text, Key& key) {
   return (halves[0] | halves[1] | (!is_clue && text[80] != '.')) == 0;
 }
 
-// The keys of lines that each hold a puzzle, and after it at most a tab and a number of clues.
-// Nothing if there is any other line.
+// Returns the keys of lines that each hold a puzzle, and after it at most a tab and a number of
+// clues. If there is any other line, or the last has no newline, it returns no keys at all.
 inline std::vector<Key> read_lines(std::span<const u8> text) {
   std::vector<Key> keys;
   keys.reserve(text.size() / 82);
@@ -63,6 +69,7 @@ inline int write_cells(const Key& key, u8* text) {
   return ((halves[0] + halves[1]) * 0x0101010101010101 >> 56) + (key[40] != 0);
 }
 
+// Writes a line for each key: the puzzle and, unless `bare`, a tab and its number of clues.
 inline std::vector<u8> write_lines(Keys keys, bool bare) {
   std::vector<u8> text(keys.size() * 85);
   u8* at = text.data();

@@ -1,8 +1,8 @@
-// The inner loops of big lists: sorting and merging keys, and turning them into lines and back.
+// The inner loops of big lists: comparing, sorting and merging keys.
 //
-// A key is a puzzle with two cells to a byte, so keys sort as the puzzles' text does. Which of two
-// keys is less cannot be predicted, so comparing and merging have no branches. Text is converted 16
-// cells at a time, in the compiler's own vectors, and the 81st cell by itself.
+// A key is a puzzle in 41 bytes, with two cells to a byte, so keys sort as the puzzles' text does.
+// Which of two keys is less cannot be predicted. So a comparison always reads both keys whole, and
+// neither it nor a step of a merge branches on the answer.
 #pragma once
 
 #include "base/library.hpp"
@@ -12,6 +12,7 @@ namespace cluehunt::VARIANT {
 
 static_assert(std::endian::native == std::endian::little);
 
+// Reads a value from bytes that need not be aligned.
 template <class Value>
 Value load(const u8* bytes) {
   Value value;
@@ -19,7 +20,8 @@ Value load(const u8* bytes) {
   return value;
 }
 
-// Has the sign of a - b. Each word weighs more than all those after it.
+// Returns a number with the sign of a - b. Each word's result weighs more than all those after it
+// together. The last word overlaps the one before, to take in the 41st byte.
 inline int compare(const Key& a, const Key& b) {
   int order = 0;
   for (const int at : {0, 8, 16, 24, 32, 33}) {
@@ -29,13 +31,14 @@ inline int compare(const Key& a, const Key& b) {
   return order;
 }
 
-// How many keys from the start are each greater than the one before.
+// Counts how many keys from the start are each greater than the one before.
 inline std::size_t count_ascending(Keys keys) {
   std::size_t count = !keys.empty();
   while (count < keys.size() && compare(keys[count - 1], keys[count]) < 0) ++count;
   return count;
 }
 
+// Returns the keys in order, each once. It sorts pointers, which are cheaper to move than keys.
 inline std::vector<Key> sort_distinct(Keys keys) {
   std::vector<const Key*> order(keys.size());
   for (std::size_t at = 0; at < keys.size(); ++at) order[at] = &keys[at];
@@ -48,13 +51,14 @@ inline std::vector<Key> sort_distinct(Keys keys) {
   return sorted;
 }
 
+// What `merge` kept, and how many keys it used up from each list.
 struct Merged {
   std::vector<Key> keys;
   std::size_t left_used = 0, right_used = 0;
 };
 
 // Walks two ascending lists until either ends. `keep` has a bit for the keys that are only in the
-// left one (1), in both (2), and only in the right one (4).
+// left one (1), in both (2), and only in the right one (4). So 7 is a union, and 1 a difference.
 inline Merged merge(Keys left, Keys right, int keep) {
   std::vector<Key> keys(left.size() + (keep & 4 ? right.size() : 0));
   std::size_t a = 0, b = 0, kept = 0;

@@ -1,8 +1,13 @@
-// A number for each subset of a puzzle's clues, the same for all its morphs.
+// A hash of each subset of a puzzle's clues, which is the same for all the subset's morphs.
 //
-// Each clue is coloured by how many clues its row, column, segments and box hold. The key mixes
-// each digit's sum of colours. That is much quicker than a canonical form, and different
-// subsets seldom agree; when they do, the exact distance tells them apart.
+// Two puzzles can be close only if they have such a subset in common, so equal hashes show which
+// pairs of a list are worth measuring. Each clue is described by how many clues its row, column,
+// segments and box hold, which no morph changes. Those descriptions are summed by digit, and the
+// sums are mixed in a way that ignores their order.
+//
+// That is one pass over the clues, and much quicker than a canonical form. Different subsets seldom
+// agree, and when they do, the exact distance tells them apart. These keys have nothing to do with
+// `Key`, the packed puzzle.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -11,6 +16,7 @@
 
 namespace cluehunt::VARIANT {
 
+// Walks the subsets of one puzzle's clues, and keeps the counts up to date as clues go and return.
 class SubsetKeys {
  public:
   explicit SubsetKeys(const Puzzle& puzzle) {
@@ -24,7 +30,7 @@ class SubsetKeys {
     }
   }
 
-  // Shows `take` the key of each subset that lacks `minus` of the first `among` clues.
+  // Calls `take(key)` for each subset that lacks `minus` of the first `among` clues.
   template <class Take>
   void each(int minus, Take&& take, int among = 81) {
     if (minus == 0) return take(key());
@@ -38,11 +44,13 @@ class SubsetKeys {
   }
 
  private:
+  // A clue, with the places in `counts_` of the five regions that it lies in.
   struct Clue {
     u8 regions[5];  // Its row and the row's segment, its column and the column's segment, its box.
     u8 digit;
   };
 
+  // Scrambles a word, so that sums of different words seldom agree.
   static u64 mix(u64 word) {
     word = (word ^ word >> 31) * 0x9e3779b97f4a7c15;
     return (word ^ word >> 29) * 0xbf58476d1ce4e5b9;
@@ -52,13 +60,15 @@ class SubsetKeys {
     for (u8 region : clue.regions) counts_[region] += change;
   }
 
+  // The hash of the first `size_` clues.
   u64 key() const {
     u64 sums[10] = {}, key = 0;
     for (int at = 0; at < size_; ++at) {
       const auto& regions = clues_[at].regions;
       const u32 across = 4 * counts_[regions[0]] + counts_[regions[1]];
       const u32 down = 4 * counts_[regions[2]] + counts_[regions[3]];
-      // Sum and product name the two without saying which is the row.
+      // The sum and the product fix the two numbers without saying which is the row's, so
+      // transposing the puzzle changes nothing.
       sums[clues_[at].digit] +=
           mix(across * down << 12 | (across + down) << 4 | counts_[regions[4]]);
     }
@@ -71,7 +81,9 @@ class SubsetKeys {
   u8 counts_[81] = {};
 };
 
-// The keys that fall to one of several passes, with the puzzle's index in place of their low bits.
+// Lists the keys of every puzzle's subsets that lack `minus` clues, with the puzzle's index in
+// place of the low `index_bits`. To bound the memory, the keys are split by their high bits into
+// `passes` parts, and only part `pass` is returned.
 inline std::vector<u64> subset_keys(Puzzles puzzles, int minus, int index_bits, u64 pass,
                                     u64 passes, WorkCounter& work) {
   std::vector<u64> keys;

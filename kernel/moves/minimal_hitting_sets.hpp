@@ -1,7 +1,10 @@
-// The minimal sets of cells that hit every difference of a family, which may grow meanwhile.
+// Lists the minimal sets of cells that hit every one of some differences, while more may be added.
 //
-// Branch on the narrowest difference that is not hit yet. Each chosen cell keeps a bit for each
-// difference that it alone hits, and a branch ends when one has none (Murakami and Uno, 2014).
+// A difference is just a set of cells here. The search branches on the difference not yet hit that
+// has the fewest cells to choose from. Each chosen cell keeps a bit for each difference that it
+// alone hits, and a branch ends when a cell has none, since no larger set could be minimal
+// (Murakami and Uno, 2014). So testing a choice costs one AND for each chosen cell and each 64
+// differences.
 #pragma once
 
 #include "base/bits.hpp"
@@ -12,10 +15,14 @@
 
 namespace cluehunt::VARIANT {
 
+// The differences that are known so far, and the search over them.
 class MinimalHittingSets {
  public:
-  // Shows `judge` each set within `allowed`. It may `add` a difference that the set misses, and the
-  // walk then goes on below that set. Sets passed by before are not looked at again.
+  // Calls `judge(set)` for each minimal hitting set within `allowed`. The judge may `add` one
+  // difference that the set misses, and the walk then goes on to the sets that extend it.
+  //
+  // A walk during which differences were added can miss sets: it does not go back to branches that
+  // it has left, and it stops if the differences outgrow its room. Walk again until none is added.
   template <class Judge>
   void walk(Cells allowed, WorkCounter& work, Judge&& judge) {
     words_ = differences_.size() / 32 + 4;  // Room for as many again.
@@ -30,16 +37,18 @@ class MinimalHittingSets {
   std::size_t size() const { return differences_.size(); }
 
  private:
-  // The differences not hit at this depth, and then those that each chosen cell alone hits.
+  // The state at one depth, as rows with a bit for each difference. The first row has those not yet
+  // hit. Then each chosen cell has a row of those that it alone hits.
   u64* level(int depth) { return levels_.data() + depth * (depth + 1) / 2 * words_; }
 
+  // Enters a difference that no chosen cell hits into `hits_`, and into the levels down to `depth`.
   void enter(std::size_t index, int depth) {
     const u64 bit = u64{1} << index % 64;
     for (Cells cells = differences_[index]; cells;) hits_[cells.pop() * words_ + index / 64] |= bit;
     for (int above = 0; above <= depth; ++above) level(above)[index / 64] |= bit;
   }
 
-  // False if the family has outgrown this walk.
+  // Lists the sets that extend `chosen`. Returns false if the differences have outgrown this walk.
   template <class Judge>
   bool extend(Cells chosen, Cells allowed, int depth, WorkCounter& work, Judge& judge) {
     work.add(1 + words_ / 16);
@@ -63,6 +72,7 @@ class MinimalHittingSets {
     return true;
   }
 
+  // The allowed cells of the difference not yet hit that has fewest, or nothing if all are hit.
   std::optional<Cells> narrowest(const u64* unhit, Cells allowed) const {
     std::optional<Cells> best;
     int least = 82;
@@ -75,7 +85,8 @@ class MinimalHittingSets {
     return best;
   }
 
-  // Fills the next level. False if an earlier cell is left without a difference of its own.
+  // Fills the next level as it is once `cell` is chosen. Returns false if that leaves an earlier
+  // cell with no difference of its own.
   bool choose(int cell, int depth) {
     const std::size_t words = words_;
     const u64 *hits = hits_.data() + cell * words, *from = level(depth);
@@ -92,7 +103,7 @@ class MinimalHittingSets {
   }
 
   std::vector<Cells> differences_;
-  std::size_t words_ = 0;
+  std::size_t words_ = 0;  // The length of a row of bits.
   std::vector<u64> hits_;  // By cell: a bit for each difference that holds it.
   std::vector<u64> levels_;
 };

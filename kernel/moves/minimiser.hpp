@@ -1,9 +1,12 @@
-// Every minimal puzzle inside a unique one.
+// Lists every minimal puzzle inside a unique one.
 //
 // They are the minimal sets of its clues that hit the solution's difference from every other grid.
 // Few of those differences matter, and they are found on the way: a set that hits all the known
-// ones is either a minimal puzzle, or its second solution shows one more. A walk that meets no new
-// difference has met every minimal puzzle. Where only the largest are wanted, deleting is quicker.
+// ones is either a minimal puzzle, or has a second solution, which shows one more difference. A
+// walk that meets no new difference has met every minimal puzzle.
+//
+// There can be very many, and all are held in memory, even those too small to be wanted. So where
+// only a few clues may go, it is quicker to try deleting them, and that is done instead.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -18,13 +21,15 @@
 
 namespace cluehunt::VARIANT {
 
+// The search inside one unique puzzle.
 class Minimiser {
  public:
   Minimiser(const Puzzle& puzzle, const Puzzle& solution, WorkCounter& work)
       : puzzle_(puzzle), solution_(solution), work_(work) {}
 
-  // Shows `take` each one of at least `least` clues. Throws `TooManyResults` if there are over
-  // `limit`.
+  // Calls `take(puzzle)` for each minimal puzzle of at least `least` clues. Unless only a few clues
+  // may go, it throws `TooManyResults` if there are over `limit` of any size, or seem to be far
+  // more.
   template <class Take>
   void each(int least, u64 limit, Take&& take) {
     const int most_deleted = count_clues(puzzle_) - least;
@@ -33,7 +38,7 @@ class Minimiser {
     for (int cell = 0; cell < 81; ++cell) {
       if (puzzle_[cell]) (is_needed(puzzle_, cell, work_) ? needed_ : spare_) |= Cells::of(cell);
     }
-    // Listing them only to give up would take hours.
+    // Estimate first, since listing them only to give up would take hours.
     if (spare_.size() > 40 && estimate(256) > 1000.0 * limit) throw TooManyResults{};
     for (Cells added : hitting_sets(limit)) {
       if ((needed_ | added).size() >= least) take(clues_at(solution_, needed_ | added));
@@ -43,10 +48,13 @@ class Minimiser {
  private:
   static constexpr int kFewDeleted = 3;
 
+  // Lets sets of cells be kept in a std::unordered_set.
   struct Hash {
     std::size_t operator()(Cells cells) const { return cells.low * 31 + cells.high; }
   };
 
+  // Deletes up to `most` spare clues, from cell `first` on, in every way, and takes the puzzles
+  // that come out minimal.
   template <class Take>
   void delete_spare(int first, int most, Take& take) {
     bool deleted = false;
@@ -60,6 +68,7 @@ class Minimiser {
     if (!deleted && finder_.all_needed(puzzle_, work_)) take(puzzle_);
   }
 
+  // Returns every set of spare clues that makes a minimal puzzle together with the needed ones.
   std::unordered_set<Cells, Hash> hitting_sets(u64 limit) {
     std::unordered_set<Cells, Hash> found;
     MinimalHittingSets sets;
@@ -75,7 +84,8 @@ class Minimiser {
     return found;
   }
 
-  // Their number, estimated without bias from random paths down a tree (Knuth, 1975).
+  // Estimates the number of minimal puzzles, without bias, from random paths down a tree of choices
+  // (Knuth, 1975).
   double estimate(int paths) {
     std::minstd_rand random;
     double total = 0;
@@ -95,7 +105,8 @@ class Minimiser {
     return total / paths;
   }
 
-  // The spare cells of a difference that the `added` clues miss, as few as will do; else none.
+  // Like `any_difference`, but shrinks the difference until it holds no other. A small difference
+  // gives the search few branches.
   Cells narrow_difference(Cells added) {
     Cells difference = any_difference(added);
     for (Cells untried = spare_; untried &= difference;) {
@@ -105,6 +116,8 @@ class Minimiser {
     return difference;
   }
 
+  // Looks for a second solution of the needed clues with the `added` ones, and returns the cells of
+  // the spare clues that it contradicts. The set is empty if those clues are unique.
   Cells any_difference(Cells added) {
     Cells cells = Cells::none();
     work_.add();
@@ -116,11 +129,12 @@ class Minimiser {
 
   Puzzle puzzle_, solution_;
   WorkCounter& work_;
-  Cells needed_ = Cells::none(), spare_ = Cells::none();
+  Cells needed_ = Cells::none(), spare_ = Cells::none();  // The whole puzzle's clues.
   SpareClueFinder finder_;
 };
 
-// Adds the minimal puzzles inside a unique one. False if that would take the finds past `limit`.
+// Adds to `finds` the minimal puzzles of at least `least` clues inside a unique one. Returns false
+// if the `Minimiser` gave up, for want of room below `limit`.
 inline bool add_minimal(const Puzzle& puzzle, const Puzzle& solution, int least, u64 limit,
                         u32 source, Finds& finds, WorkCounter& work) {
   const u64 room = limit - std::min<u64>(limit, finds.puzzles.size());
@@ -134,7 +148,8 @@ inline bool add_minimal(const Puzzle& puzzle, const Puzzle& solution, int least,
   return true;
 }
 
-// Those of at least `least` clues. A source that takes the finds past `limit` is left unfinished.
+// Lists the minimal puzzles of at least `least` clues inside each unique puzzle, and skips the
+// others. A source that takes the results past `limit` is left unfinished.
 inline Finds find_minimal(Puzzles puzzles, int least, u64 limit, WorkCounter& work) {
   Finds finds;
   for (u32 source = 0; source < puzzles.size(); ++source) {

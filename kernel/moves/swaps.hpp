@@ -1,4 +1,8 @@
 // Swaps: refill one minimal unavoidable set of the solution, and read the clue cells.
+//
+// A swap has its source's pattern, but unlike a twin it may have several solutions, so each costs a
+// run of the solver. A unique swap may have spare clues, and listing the minimal puzzles inside it
+// can cost far more than finding it did.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -13,7 +17,9 @@
 
 namespace cluehunt::VARIANT {
 
-// Shows `take(swap, its solution)` each unique swap while it returns true. False if it was stopped.
+// Calls `take(swap, its solution)` for each unique swap, for as long as that returns true. Returns
+// false if `take` stopped it. The sets that it refills are those of up to `size` cells, and those
+// within two rows, two columns or two digits. A puzzle that is not unique has no swaps.
 template <class Take>
 bool each_swap(const Puzzle& puzzle, int size, WorkCounter& work, Take&& take) {
   Puzzle solution;
@@ -29,9 +35,9 @@ bool each_swap(const Puzzle& puzzle, int size, WorkCounter& work, Take&& take) {
   return true;
 }
 
-// The unique swaps over sets of up to `size` cells and those within two rows, columns or digits,
-// as they stand in their source's cells. With `least`: the minimal puzzles of at least so many
-// clues inside them, and a source that takes their number past `limit` is left unfinished.
+// Lists the unique swaps of each puzzle, not in canonical form. With `least`, it lists in their
+// place the minimal puzzles of at least that many clues inside them, and a source that takes the
+// results past `limit` is left unfinished.
 inline Finds find_swaps(Puzzles puzzles, int size, std::optional<int> least, u64 limit,
                         WorkCounter& work) {
   Finds finds;

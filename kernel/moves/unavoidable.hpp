@@ -1,8 +1,10 @@
-// The minimal unavoidable sets of a grid.
+// Finds the minimal unavoidable sets of a grid: the sets of cells that can be refilled in another
+// way, and that hold no smaller such set.
 //
-// Taken as 81 clues, a grid is contradicted by another exactly where the two differ. So the lister
-// gives every grid that differs in at most n cells, and the differences that hold no other are the
-// minimal sets of up to n cells. Every other filling of such a set differs in all of its cells.
+// Taken as 81 clues, a grid is contradicted by another exactly where the two differ. So
+// `GridLister` gives every grid that differs in at most n cells, and the differences that hold no
+// other are the minimal sets of up to n cells. Every other filling of such a set differs in all of
+// its cells. The cost grows steeply with n; docs/performance.md has it for 12.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -18,16 +20,18 @@
 
 namespace cluehunt::VARIANT {
 
-// Another filling of a minimal unavoidable set.
+// Another filling of an unavoidable set: the set's cells, and the whole grid that results.
 struct Refill {
   Cells cells;
   Grid grid;
 };
 
+// Gathers unavoidable sets of one grid, and gives back the minimal ones.
 class UnavoidableSets {
  public:
   explicit UnavoidableSets(const Puzzle& grid) : grid_(grid) {}
 
+  // Adds the sets of up to `size` cells.
   void add_up_to(int size, WorkCounter& work) {
     std::atomic<u64> tickets = 0;
     GridLister<3>(grid_, size, work).list(JobShare(tickets), [&](const Grid& other, Cells cells) {
@@ -37,7 +41,7 @@ class UnavoidableSets {
     });
   }
 
-  // Those within two rows, two columns or two digits, which have up to 18 cells.
+  // Adds the sets within two rows, two columns or two digits, which have up to 18 cells.
   void add_within_pairs(WorkCounter& work) {
     for (int a = 0; a < 9; ++a) {
       for (int b = 0; b < a; ++b) {
@@ -48,7 +52,8 @@ class UnavoidableSets {
     }
   }
 
-  // Each once, by size and then by cells, so the fillings of one set lie side by side.
+  // Each refill of a minimal set, once. They are sorted by size and then by cells, so the refills
+  // of one set lie side by side.
   const std::vector<Refill>& refills(WorkCounter& work) {
     keep_minimal(work);
     return refills_;
@@ -57,6 +62,7 @@ class UnavoidableSets {
  private:
   static constexpr std::size_t kMostUnchecked = 1 << 16;
 
+  // Adds every other way to fill the cells for which `inside(cell)` is true.
   template <class Inside>
   void add_within(Inside&& inside, WorkCounter& work) {
     Puzzle rest;
@@ -68,6 +74,7 @@ class UnavoidableSets {
     });
   }
 
+  // Orders refills by size, then by cells, and then by digits.
   static bool before(const Refill& a, const Refill& b) {
     if (a.cells.size() != b.cells.size()) return a.cells.size() < b.cells.size();
     const Cells apart = (a.cells - b.cells) | (b.cells - a.cells);
@@ -75,6 +82,7 @@ class UnavoidableSets {
     return std::memcmp(&a.grid, &b.grid, sizeof(Grid)) < 0;
   }
 
+  // Sorts the refills, and drops the repeats and those whose cells hold a smaller set.
   void keep_minimal(WorkCounter& work) {
     std::sort(refills_.begin(), refills_.end(), before);
     std::size_t kept = 0, smaller = 0;
@@ -91,10 +99,11 @@ class UnavoidableSets {
 
   Puzzle grid_;
   std::vector<Refill> refills_;
-  std::size_t checked_ = 0;
+  std::size_t checked_ = 0;  // How many refills the last `keep_minimal` left.
 };
 
-// Each set of up to `size` cells, as the grid's digits there, once for each other filling.
+// Lists each grid's minimal sets of up to `size` cells. A set is written as the grid's digits in
+// its cells, and comes once for each other way to fill it.
 inline Finds find_unavoidable(Puzzles grids, int size, WorkCounter& work) {
   Finds finds;
   for (u32 source = 0; source < grids.size(); ++source) {

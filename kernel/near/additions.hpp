@@ -1,10 +1,12 @@
-// The irreducible puzzles above a base, found by the solver, in memory that hardly grows.
+// Finds the minimal puzzles that adding clues to a base can make, with the solver.
 //
 // A clue makes a puzzle unique when it lies in exactly one solution. Any two solutions rule that
-// out for all the 50 or so clues that they share, so the solver runs only for the candidates still
-// in doubt, and is steered towards them. Witnesses work alike: one grid keeps a clue needed beside
-// any of its candidates. A puzzle with a spare clue keeps it whatever is added, and ends its
-// branch.
+// out for all the 50 or so candidates that they share. So the solver runs only for the candidates
+// still in doubt, and is steered towards solutions that hold many of them.
+//
+// Witnesses work alike: one witness shows that its clue stays needed when any of the witness's
+// candidates is added. A spare clue stays spare whatever is added, so a puzzle that has one ends
+// its branch. The search needs almost no memory but that of its results.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -21,16 +23,17 @@
 
 namespace cluehunt::VARIANT {
 
-// Not for sharing between threads: each makes its own.
+// The search above one base at a time. Threads that share a search each make their own.
 class Additions {
  public:
-  // With `multi`, the results with several solutions are kept too.
+  // With `multi`, the irreducible puzzles that have several solutions are kept too.
   Additions(bool multi, ResultCount count, WorkCounter& work)
       : multi_(multi), count_(count), work_(work), ruled_out_(Places::kIndices) {
     for (int cell = 0; cell < 81; ++cell) suspects_[cell] = cell;
   }
 
-  // Adds up to `most` clues, none of them `barred`. With `jobs`, only this thread's share of that.
+  // Adds up to `most` clues to `base`, none of them `barred`, and appends the results to `found`.
+  // With `jobs`, it does only this thread's share of that.
   void run(const Puzzle& base, const Places& barred, int most, JobShare* jobs) {
     Board board(puzzle_ = base);
     const u64 solutions = count_solutions(board, 2, work_);
@@ -44,16 +47,18 @@ class Additions {
     extend(board, board.open_places() - barred, Places{}, most, false, jobs);
   }
 
-  std::vector<Puzzle> found;
+  std::vector<Puzzle> found;  // In subcanon form.
 
  private:
-  // Candidates, by the number of solutions that hold them.
+  // What is known of how many solutions hold each candidate.
   struct SolutionCounts {
-    Places one{}, several{};
-    Places all;  // In every solution seen so far.
+    Places one{}, several{};  // In exactly one solution, and in more than one.
+    Places all;               // In every solution seen so far.
   };
 
-  // `puzzle_` is irreducible and has several solutions, and so do `known` candidates added to it.
+  // Tries each `allowed` candidate as the next clue of `puzzle_`, which is irreducible and has
+  // several solutions. `board` is that puzzle, propagated. The `known` candidates are already known
+  // to lie in several solutions. `note_pairs` is passed on to `probe`.
   void extend(Board board, const Places& allowed, const Places& known, int most, bool note_pairs,
               JobShare* jobs = nullptr) {
     SolutionCounts counts{{}, known, board.places()};
@@ -63,6 +68,7 @@ class Additions {
     if (!(wanted &= allowed)) return;
     drop_implied(board, counts.all - counts.one, wanted);
     keep_clues_needed(wanted);
+    // A branch may add only the candidates that come after its own, so each set is tried once.
     Places later = wanted & counts.several;
     if (most == 2) later.each([&](int index) { ruled_out_[index] = {}; });
     wanted.each([&](int index) {
@@ -80,7 +86,8 @@ class Additions {
     });
   }
 
-  // Dense puzzles have so few solutions that listing them is quickest. False if there are more.
+  // Fills `counts` by listing every solution, which is quickest for a dense puzzle. Returns false
+  // if the puzzle is sparse or has too many solutions, and `probe` must then finish the job.
   bool count_all(const Board& board, SolutionCounts& counts) {
     if (count_clues(puzzle_) < kDenseClues) return false;
     Places any{};
@@ -95,8 +102,12 @@ class Additions {
     return all;
   }
 
-  // With `note_pairs`, pairs of solutions also rule out the last clue for the siblings still to
-  // come.
+  // Fills `counts` by looking for two solutions with each candidate that is still in doubt. Those
+  // that have none are taken off the board.
+  //
+  // `note_pairs` is set when the clue sought is the last, and comes after another added clue. Two
+  // solutions found here also fit the branches still to come whose added clue they share, so they
+  // are noted in `ruled_out_` for those.
   void probe(Board& board, const Places& allowed, bool note_pairs, SolutionCounts& counts) {
     Places doubtful = allowed - counts.several;
     for (int index = 0; doubtful &= board.places();) {
@@ -123,7 +134,8 @@ class Additions {
     }
   }
 
-  // A clue that every solution has would be spare.
+  // Drops from `wanted` those of the `suspects` that every solution has: such a clue would be
+  // spare.
   void drop_implied(const Board& board, const Places& suspects, Places& wanted) {
     (suspects & wanted).each([&](int index) {
       Board without = board;
@@ -132,6 +144,7 @@ class Additions {
     });
   }
 
+  // Drops from `wanted` the candidates that would make one of the present clues spare.
   void keep_clues_needed(Places& wanted) {
     for (int at = 0; at < 81 && wanted; ++at) {
       if (puzzle_[suspects_[at]] && !keep_needed(suspects_[at], wanted)) {
@@ -140,7 +153,8 @@ class Additions {
     }
   }
 
-  // Drops the candidates that would leave the clue at `cell` spare. False if that is all of them.
+  // Drops the candidates that would make the clue at `cell` spare, which are those that lie in none
+  // of its witnesses. Returns false if no candidate is left.
   bool keep_needed(int cell, Places& wanted) {
     Board witnesses = witness_board(puzzle_, cell);
     witnesses.propagate();
@@ -158,18 +172,20 @@ class Additions {
     return bool(wanted &= witnesses.places());
   }
 
+  // A copy of the board with one candidate placed.
   Board with(Board board, int index) {
     work_.add();
     board.place(Places::cell_of(index), Places::digit_of(index));
     return board;
   }
 
-  // The board has solutions, and none with this candidate.
+  // Removes a candidate that is known to lie in none of the board's solutions.
   static void rule_out(Board& board, int index) {
     board.forbid(Places::cell_of(index), Places::digit_of(index));
     board.propagate();
   }
 
+  // Records `puzzle_` as a result.
   void keep() {
     count_.add();
     found.push_back(canonicaliser_.subcanon(puzzle_));
@@ -180,7 +196,7 @@ class Additions {
   bool multi_;
   ResultCount count_;
   WorkCounter& work_;
-  Puzzle puzzle_;
+  Puzzle puzzle_;                  // The base, and the clues added so far.
   u8 suspects_[81];                // The cells; the one whose clue last ended a branch is first.
   std::vector<Places> ruled_out_;  // By second-last clue: last clues that leave several solutions.
   SpareClueFinder finder_;

@@ -1,9 +1,13 @@
-// Which clues of one solution, added to the kept clues, make a minimal puzzle?
+// Finds the sets of clues, taken from one solution, that complete the kept clues to a minimal
+// puzzle.
 //
-// They must hit its difference from every other solution, each with a difference to itself, and
-// for every kept clue they must lie within the cells where some witness agrees with the solution.
-// Such a witness's cells hit every difference too. Few do, so most solutions fail at the first
-// kept clues, before any set is tried.
+// Such a set must meet three conditions. It hits the solution's difference from every other
+// solution, so the puzzle is unique. Each of its cells is the only one to hit some difference, so
+// the added clues are needed. And for each kept clue it lies within an agreement, the cells where
+// one of that clue's witnesses agrees with the solution, so the kept clues stay needed.
+//
+// An agreement is of use only if it hits every difference itself. Few do, so most solutions fail at
+// their first kept clues, before any set is tried.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -14,6 +18,8 @@
 
 namespace cluehunt::VARIANT {
 
+// The search for one solution at a time. Call `reset`, `add_difference` for each other solution,
+// `add_witnesses` for each kept clue, and then `each`.
 class Completions {
  public:
   // Starts on a solution, of which only the `alive` cells may be added.
@@ -24,7 +30,8 @@ class Completions {
     ends_.clear();
   }
 
-  // Only the differences that hold no other are kept.
+  // Takes the cells where another solution differs. A difference that holds another is dropped,
+  // since whatever hits the smaller hits it too.
   void add_difference(Cells cells) {
     cells &= alive_;
     for (Cells known : differences_) {
@@ -38,7 +45,7 @@ class Completions {
     differences_.push_back(cells);
   }
 
-  // After all differences: takes one kept clue's witnesses. False if no set can keep it needed.
+  // Takes the witnesses of one kept clue. Returns false if no set can keep that clue needed.
   bool add_witnesses(const Grid& solution, std::span<const Grid> witnesses) {
     const u32 begin = agreements_.size();
     Cells possible = Cells::none();
@@ -57,7 +64,7 @@ class Completions {
     return agreements_.size() > begin;
   }
 
-  // Calls `take(cells)` once for each set of at most `most` cells.
+  // Calls `take(cells)` once for each completion of at most `most` cells.
   template <class Take>
   void each(int most, WorkCounter& work, Take&& take) {
     extend(Cells::none(), alive_, most, 0, 0, work, take);
@@ -71,8 +78,11 @@ class Completions {
     return true;
   }
 
-  // The witnesses that agree with `added` are the top of two stacks: their lists begin at `begin`
-  // in `agreements_`, and end where `ends_` says from `first_end` on.
+  // Extends `added` by up to `most` of the `allowed` cells. It branches on the difference not yet
+  // hit that has the fewest of them, and a last cell must hit all that are left.
+  //
+  // The agreements that hold `added` are on top of `agreements_`, from `begin` on, in one list for
+  // each kept clue. The ends of those lists are on top of `ends_`, from `first_end` on.
   template <class Take>
   void extend(Cells added, Cells allowed, int most, u32 begin, u32 first_end, WorkCounter& work,
               Take& take) {
@@ -104,7 +114,8 @@ class Completions {
     }
   }
 
-  // Pushes the witnesses that agree at `cell` too. False if some clue is left with none.
+  // Pushes a copy of the lists with only the agreements that hold `cell` too, and cuts `possible`
+  // down to the cells that every list still offers. Returns false if a list is left empty.
   bool narrow(Cells cell, u32 at, u32 first_end, Cells& possible) {
     for (u32 list = first_end, lists = ends_.size(); list < lists; ++list) {
       Cells any = Cells::none();

@@ -1,9 +1,12 @@
-// The minimal puzzles at {-minus,+plus} from a parent, by one of two methods.
+// Finds the minimal puzzles at {-minus,+plus} from a parent, by the quicker of two methods.
 //
-// A 39 has 82,251 subsets of 35 clues, and nearly all the work on them is shared. So it is done
-// once: one table of the grids that contradict at most minus + 1 clues holds every subset's
-// solutions, and every witness that a kept clue is needed. No solver runs after that. Sparse
-// puzzles have too many such grids, and there the solver drives the search (additions.hpp).
+// The table method (near/table_walk.hpp) is for dense puzzles. A 39 has 82,251 subsets of 35 clues,
+// and nearly all the work on them is the same, so it is done once. One table of the grids that
+// contradict at most minus + 1 clues holds every subset's solutions, and every witness that a kept
+// clue is needed. No solver runs after that, but the table can take hundreds of megabytes.
+//
+// Sparse puzzles have too many such grids. For them the solver method (near/solver_walk.hpp)
+// searches above each subset by itself, in almost no memory. Both give the same results.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -19,15 +22,20 @@
 
 namespace cluehunt::VARIANT {
 
-// In the order of `Method` in moves/near.py.
+// How to search, in the order of `Method` in moves/near.py. If the table passes the memory limit,
+// `kQuickest` gives up, and `kQuickestThatFits` lets the solver take over. `kSolverWithMulti` also
+// keeps the irreducible puzzles that have several solutions.
 enum Method : u8 { kQuickest, kQuickestThatFits, kTable, kSolver, kSolverWithMulti };
 
+// The search round one parent at a time. After `reset`, call `list`, `file`, `unite` and `search`
+// in that order. The first three build the table, and do nothing under the solver method. Several
+// threads may share any stage but `file`, and all must finish it before the next begins.
 class Neighbourhood {
  public:
   Neighbourhood(int plus, Method method, u64 memory)
       : plus_(plus), method_(method), most_results_(memory / kBytesPerResult), table_(memory) {}
 
-  // `minus` is at most the parent's number of clues.
+  // Starts on another parent. `minus` is at most its number of clues.
   void reset(const Puzzle& parent, int minus) {
     parent_ = parent;
     minus_ = minus;
@@ -49,7 +57,8 @@ class Neighbourhood {
     if (has_table()) table_.unite(work);
   }
 
-  // Threads that call this together each get a share of the results.
+  // Returns the results in subcanon form, perhaps with repeats. Threads that call this together
+  // each get a share of them.
   std::vector<Puzzle> search(WorkCounter& work) {
     if (gave_up()) return {};
     ResultCount count(results_, most_results_);
@@ -66,7 +75,7 @@ class Neighbourhood {
     }
   }
 
-  // Did the table or the results pass the memory limit? If so, the results are incomplete.
+  // Says whether the table or the results passed the memory limit, so that results are missing.
   bool gave_up() const {
     return too_many_ || (prefers_table_ && table_.too_large() && method_ != kQuickestThatFits);
   }
@@ -74,8 +83,9 @@ class Neighbourhood {
  private:
   bool has_table() const { return prefers_table_ && !table_.too_large(); }
 
-  // The table grows about 1.6-fold with each clue fewer, and the solver's work with each clue that
-  // may be added. These are the sizes where their times were measured to cross.
+  // The table grows about 1.6-fold with each clue fewer, and the solver's work grows with each clue
+  // that may be added. `kFewestLeft` has, for each `plus`, the number of clues left after deleting
+  // at which their times were measured to cross.
   bool table_is_quicker() const {
     constexpr int kFewestLeft[] = {34, 33, 30, 27, 23};
     return minus_ + plus_ > 1 && count_clues(parent_) - minus_ >= kFewestLeft[std::min(plus_, 4)];
@@ -91,7 +101,8 @@ class Neighbourhood {
   std::atomic<u64> tickets_ = 0, results_ = 0;
 };
 
-// Searches each parent in turn, on this thread. One that passes `memory` is left unfinished.
+// Searches round each parent in turn, on this thread. `minus` has a number for each parent. A
+// parent that passes the memory limit is left unfinished.
 inline Finds find_near(Puzzles parents, const u8* minus, Neighbourhood& neighbourhood,
                        WorkCounter& work) {
   Finds finds;

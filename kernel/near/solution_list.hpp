@@ -1,4 +1,9 @@
-// The solutions of a puzzle, stored plane by plane so that one is compared with many at once.
+// The solutions of a puzzle, and the test of which of them added clues could single out.
+//
+// A solution can be singled out only if it differs from every other in some cell where a clue
+// may be added. The grids are stored plane by plane, so that one is compared with `kLanes` others
+// in a step. At worst every pair is compared, but the test of a solution ends at the first other
+// that it cannot be told from.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -11,6 +16,7 @@
 
 namespace cluehunt::VARIANT {
 
+// A stack of grids, which grows and shrinks as the walk deletes clues and puts them back.
 class SolutionList {
  public:
   u32 size() const { return size_; }
@@ -36,8 +42,8 @@ class SolutionList {
     return grid;
   }
 
-  // Calls `take(index, cells)` for each solution that its cells with alive candidates tell from
-  // every other.
+  // Calls `take(index, cells)` for each solution that the `alive` candidates can tell from all the
+  // others. `cells` are those in which that solution's digit is alive.
   template <class Take>
   void each_distinguishable(const Candidates& alive, WorkCounter& work, Take&& take) const {
     Lanes low[9], high[9];
@@ -59,15 +65,17 @@ class SolutionList {
   }
 
  private:
+  // The planes of `kLanes` grids, with one grid in each lane.
   struct Group {
     u64 low[4][kLanes], high[4][kLanes];
   };
 
+  // Takes each bit from `yes` where `condition` has it set, and from `no` elsewhere.
   static Lanes select(Lanes condition, Lanes yes, Lanes no) {
     return no ^ (condition & (yes ^ no));
   }
 
-  // For each cell, its bit in the set that belongs to its digit.
+  // For each grid of a group: the cells that are in `sets[d]`, where d is the grid's digit there.
   static Lanes by_digit(const u64 (&planes)[4][kLanes], const Lanes (&sets)[9]) {
     const Lanes ones = load(planes[0]), twos = load(planes[1]), fours = load(planes[2]);
     const Lanes lower =
@@ -77,6 +85,7 @@ class SolutionList {
     return select(load(planes[3]), sets[8], select(fours, upper, lower));
   }
 
+  // Says whether solution `index` differs from every other solution somewhere in `cells`.
   bool stands_out(u32 index, Cells cells) const {
     const u32 own = index / kLanes, lane = index % kLanes, groups = (size_ + kLanes - 1) / kLanes;
     Lanes low[4], high[4];

@@ -1,4 +1,8 @@
-// The solver method.
+// The solver method: tries every set of deleted clues, and lets `Additions` add clues to the rest.
+//
+// A deleted clue may come back, but the parent's own clues are never added here. Deleting n and
+// putting one back is the same as deleting n - 1, with one addition fewer to spend, so the walk
+// visits the smaller sets too. The sets share no work, and the cost grows with their number.
 #pragma once
 
 #include "base/job_share.hpp"
@@ -9,8 +13,7 @@
 
 namespace cluehunt::VARIANT {
 
-// Walks every set of deleted clues, and adds clues above each. As in `TableWalk`, the parent's
-// own clues are never added: putting one back is what a smaller set does.
+// One thread's walk over the sets of deleted clues. The results gather in `additions.found`.
 class SolverWalk {
  public:
   SolverWalk(const Puzzle& parent, int minus, int plus, Additions& additions, JobShare jobs)
@@ -24,9 +27,12 @@ class SolverWalk {
   void run() { walk(0, 0); }
 
  private:
+  // Searches above `puzzle_`, which has lost `depth` clues, and then deletes each clue from
+  // `next_cell` on.
   void walk(int depth, int next_cell) {
     const int most = plus_ - (minus_ - depth);
-    // Threads share out the sets, or where one set is much of the work, its first added clues.
+    // A job is usually one set of deleted clues. Where one set is much of the whole work, every
+    // thread enters it, and a job is one choice of the first added clue.
     if (most > 2 || (most > 1 && depth == 0)) {
       additions_.run(puzzle_, own_, most, &jobs_);
     } else if (most >= 0 && jobs_.claim_next()) {
@@ -41,7 +47,7 @@ class SolverWalk {
   }
 
   Puzzle puzzle_;
-  Places own_;
+  Places own_;  // The parent's clues.
   int minus_, plus_;
   Additions& additions_;
   JobShare jobs_;

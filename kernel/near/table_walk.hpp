@@ -1,9 +1,16 @@
-// Walks every set R of deleted clues, depth first, and finds the minimal puzzles above each.
+// The table method: tries every set R of deleted clues, and reads what it needs from the table.
 //
-// R's solutions are the grids that contradict only clues in R. A witness that a kept clue g is
-// needed contradicts g, and otherwise only clues in R. An added clue must leave each g a witness,
-// so it is alive only if it lies in the union of g's witnesses for every g. The parent's own clues
-// are never alive: putting one back is what a smaller R does.
+// Once R is deleted, the solutions are the grids that contradict only clues in R. The witnesses of
+// a kept clue g are the grids that contradict g, and otherwise only clues in R. An added clue must
+// leave every g a witness, so we call a candidate alive if it lies in some witness of each g. Few
+// solutions can be told from all the others by alive candidates, and only those go on to
+// `Completions`.
+//
+// The parent's own clues are never alive. Putting one back is the same as a smaller R with one
+// addition fewer, so the walk visits the smaller sets too.
+//
+// The walk is depth first, and each R builds on the one before it. A set of k clues has 2^(k-1) new
+// subsets, and each costs one look-up in the table for every kept clue.
 #pragma once
 
 #include "base/buffer.hpp"
@@ -23,7 +30,7 @@
 
 namespace cluehunt::VARIANT {
 
-// Not for sharing between threads: each makes its own, over the one table.
+// One thread's walk over the sets of deleted clues. The threads of a search share one table.
 class TableWalk {
  public:
   TableWalk(const GridTable& table, const Puzzle& parent, int minus, int plus, JobShare jobs,
@@ -50,6 +57,7 @@ class TableWalk {
     unions_.reserve(std::size_t(minus + 1) * clues_);
   }
 
+  // Returns this thread's share of the results, in subcanon form.
   std::vector<Puzzle> run() {
     subsets_[0].rank = subsets_[0].size = 0;
     for (int clue = 0; clue < clues_; ++clue) {
@@ -62,17 +70,21 @@ class TableWalk {
   }
 
  private:
-  // A subset of R. Those without R's last clue come first.
+  // A subset of R, with its rank in the table. Bit i of its index in `subsets_` says whether it
+  // holds the i-th clue of R.
   struct Subset {
     u32 rank;
     int size;
-    u32 rank_with[81];  // By kept clue.
+    u32 rank_with[81];  // For each kept clue: the rank of the subset with that clue added.
   };
 
-  // Threads share the sets of this size out, each with all that follows from it.
+  // A set R of this size is one job, with all the sets that extend it. Each smaller set is a job by
+  // itself.
   int shared_depth() const { return std::min(minus_, 2); }
   bool kept(int clue) const { return puzzle_[cells_[clue]]; }
 
+  // Examines the present R, which has `depth` clues, and then extends it by each clue from
+  // `next_clue` on.
   void walk(int depth, int next_clue) {
     if (depth >= shared_depth() ? depth > 0 || jobs_.claim_next() : jobs_.claim_next())
       examine(depth);
@@ -89,7 +101,8 @@ class TableWalk {
     }
   }
 
-  // `deleted` comes after all of R, so ranks follow from those of the subsets without it.
+  // Adds the subsets that hold R's new clue, `deleted`, and their grids as solutions. That clue has
+  // a higher number than the rest of R, so each rank follows from that of the subset without it.
   void add_subsets(int depth, int deleted) {
     const ClueSetRanks& ranks = table_.ranks();
     const std::size_t half = std::size_t{1} << depth;
@@ -118,6 +131,7 @@ class TableWalk {
     table_.each_grid(rank, [&](const Grid& grid) { solutions_.push(grid); });
   }
 
+  // For each kept clue, adds the witnesses that the new subsets bring to its union of candidates.
   void add_unions(int depth) {
     const std::size_t half = std::size_t{1} << depth;
     for (int clue = 0; clue < clues_; ++clue) {
@@ -130,6 +144,7 @@ class TableWalk {
     }
   }
 
+  // Finds the results that keep exactly the parent's clues outside R.
   void examine(int depth) {
     work_.add(1 << depth);
     const int most = plus_ - (minus_ - depth);
@@ -143,6 +158,8 @@ class TableWalk {
         alive, work_, [&](u32 index, Cells cells) { complete(depth, index, cells, most); });
   }
 
+  // Finds the results whose solution is number `index`, by adding up to `most` of its `alive`
+  // cells.
   void complete(int depth, u32 index, Cells alive, int most) {
     const Grid solution = solutions_[index];
     work_.add(1 + solutions_.size() / 16);
@@ -167,7 +184,7 @@ class TableWalk {
     });
   }
 
-  // Gathered only when asked for, and once for each R.
+  // The witnesses of a kept clue. They are gathered only when asked for, and once for each R.
   std::span<const Grid> witnesses(int depth, int clue) {
     std::vector<Grid>& grids = witnesses_[clue];
     if (!(gathered_ & Cells::of(clue))) {
@@ -190,15 +207,15 @@ class TableWalk {
   WorkCounter& work_;
 
   int clues_ = 0;
-  u8 cells_[81];     // By clue.
-  u8 suspects_[81];  // The clues; the one that last ruled a solution out is first.
-  Candidates not_own_{};
+  u8 cells_[81];          // The cell of each clue.
+  u8 suspects_[81];       // The clues; the one that last ruled a solution out is first.
+  Candidates not_own_{};  // Every candidate but the parent's clues.
 
   std::vector<Subset> subsets_;
   Buffer<Candidates> unions_;  // By depth and kept clue: the candidates of its witnesses.
   SolutionList solutions_;
   std::vector<Grid> witnesses_[81];
-  Cells gathered_{};
+  Cells gathered_{};  // The clues whose `witnesses_` are those of the present R.
 
   Completions completions_;
   Canonicaliser canonicaliser_;

@@ -1,4 +1,8 @@
-// NumPy arrays in and out. Batches are checked in Python (batch.py): cells hold 0 to 9.
+// Takes NumPy arrays into the kernel and back, and runs the work between without the GIL.
+//
+// Nothing is copied either way: a batch is read where it lies, and a result's vector becomes the
+// memory of its array. Only shapes are checked here. core/batch.py has made sure that cells hold 0
+// to 9, and the kernel relies on that.
 #pragma once
 
 #include <nanobind/nanobind.h>
@@ -21,6 +25,7 @@ inline Puzzles puzzles_of(const BatchIn& batch) {
   return {reinterpret_cast<const Puzzle*>(batch.data()), batch.shape(0)};
 }
 
+// The puzzle of a batch that must have exactly one.
 inline const Puzzle& single_puzzle(const BatchIn& batch) {
   if (batch.shape(0) != 1) throw nb::value_error("wrong shape");
   return puzzles_of(batch)[0];
@@ -30,7 +35,7 @@ inline Keys keys_of(const BytesIn& bytes) {
   return {reinterpret_cast<const Key*>(bytes.data()), bytes.size() / sizeof(Key)};
 }
 
-// Hands the items over without a copy. Each is one Scalar, or a row of them.
+// Makes an array that owns the items. An item is one `Scalar`, or a row of them.
 template <class Scalar, class Item>
 nb::object to_array(std::vector<Item> items) {
   items.reserve(1);  // NumPy wants an address even for no items.
@@ -40,13 +45,14 @@ nb::object to_array(std::vector<Item> items) {
   return nb::ndarray<nb::numpy, Scalar>(owned->data(), shape[1] == 1 ? 1 : 2, shape, owner).cast();
 }
 
+// Makes the tuple that _kernel.pyi calls `_Finds`.
 inline nb::object to_arrays(Finds finds) {
   return nb::make_tuple(to_array<u8>(std::move(finds.puzzles)),
                         to_array<u32>(std::move(finds.sources)),
                         to_array<u32>(std::move(finds.unfinished)));
 }
 
-// Calls `run(work)` without the GIL.
+// Calls `run(work)` without the GIL, with a `WorkCounter` that watches `cancel`.
 template <class Run>
 auto without_gil(const CancelToken& cancel, Run&& run) {
   const nb::gil_scoped_release release;
@@ -54,14 +60,14 @@ auto without_gil(const CancelToken& cancel, Run&& run) {
   return run(work);
 }
 
-// The arrays of the `Finds` that `run(puzzles, work)` returns.
+// Calls `run(puzzles, work)` without the GIL, and returns its `Finds` as arrays.
 template <class Run>
 nb::object map_finds(const BatchIn& batch, const CancelToken& cancel, Run&& run) {
   return to_arrays(
       without_gil(cancel, [&](WorkCounter& work) { return run(puzzles_of(batch), work); }));
 }
 
-// The array of `run(puzzle, work)` for each puzzle.
+// Calls `run(puzzle, work)` for each puzzle without the GIL, and returns an array of the results.
 template <class Scalar, class Run>
 nb::object map_puzzles(const BatchIn& batch, const CancelToken& cancel, Run&& run) {
   return to_array<Scalar>(without_gil(cancel, [&](WorkCounter& work) {

@@ -1,4 +1,7 @@
-// One variant's functions as Python sees them. _kernel.pyi describes each.
+// One variant's functions as Python sees them. src/cluehunt/_kernel.pyi describes each.
+//
+// A binding only unpacks its arrays, lets go of the GIL and calls the kernel. Nearly all take a
+// whole batch, so the cost of a call from Python is paid once for many puzzles.
 #pragma once
 
 #include "python/arrays.hpp"
@@ -114,6 +117,7 @@ inline void bind_moves(nb::module_& module) {
 }
 
 inline void bind_neighbourhood(nb::module_& module) {
+  // Wraps a stage of building the table, so that it runs without the GIL.
   const auto stage = [](void (Neighbourhood::*run)(WorkCounter&)) {
     return [run](Neighbourhood& self, const CancelToken& cancel) {
       without_gil(cancel, [&](WorkCounter& work) { (self.*run)(work); });
@@ -160,7 +164,7 @@ inline void bind_distances(nb::module_& module) {
   });
 }
 
-// These are given a block at a time, and are too quick to need cancelling.
+// These are given one block of a list at a time, and are too quick to need cancelling.
 inline void bind_keys(nb::module_& module) {
   static const CancelToken never;
   module.def("count_ascending", [](BytesIn keys) {
@@ -186,6 +190,7 @@ inline void bind_keys(nb::module_& module) {
   });
 }
 
+// Fills the variant's submodule. It is not inline, because python/module.cpp calls it.
 void bind(nb::module_ module) {
   bind_keys(module);
   bind_solving(module);

@@ -1,10 +1,14 @@
-// The extension module: one submodule for each variant that this CPU can run.
+// The extension module, `cluehunt._kernel`: one submodule for each variant that this CPU can run.
+//
+// This file is compiled once, with no wide instructions, and asks the CPU what it has before it
+// calls into a variant. Python then chooses among those in `variants`.
 
 #include "python/arrays.hpp"
 #include "base/cancellation.hpp"
 
 namespace cluehunt {
 
+// python/bindings.hpp defines these, once for each variant.
 namespace portable {
 void bind(nb::module_);
 }
@@ -20,7 +24,8 @@ void check_signals() {
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
 
-// The features are those of VARIANT_TARGET in simd/instruction_set.hpp.
+// Adds the variants, slowest first. The features that it asks for are those of VARIANT_TARGET in
+// simd/instruction_set.hpp.
 static void bind_variants(nb::module_& module) {
   nb::dict variants;
   const auto add = [&](const char* name, void (*bind)(nb::module_)) {

@@ -1,8 +1,18 @@
-// `Bands`: the places of 4, 2 or 1 digits, as many as the instruction set works on at once.
+// `Bands`: the cells where each of 4, 2 or 1 digits may go, in one vector.
+//
+// A band is 27 cells, and takes one 32-bit word. A digit takes four words, of which the last is
+// wasted, so that it fills 128 bits and its bands can be rotated in one shuffle. A vector holds as
+// many digits as the instruction set works on at once.
 //
 //   word   0       1       2       3     | 4       5       6       7     | ...
 //          band 0  band 1  band 2  empty | band 0  band 1  band 2  empty |
 //          one digit                     | the next digit                |
+//
+// Every variant defines these:
+//
+//   next_band(x), previous_band(x)  Each band gets the word of its digit's next or previous band.
+//   any(x)                          Whether any bit is set.
+//   other_digits(x, step)           Digit i changes places with digit i ^ step.
 #pragma once
 
 #include "base/types.hpp"
@@ -56,10 +66,10 @@ inline Bands other_digits(Bands x, int) { return x; }
 
 #endif
 
-// So many hold all nine digits.
+// How many vectors it takes to hold all nine digits.
 inline constexpr int kVectors = (9 + kDigitsAtOnce - 1) / kDigitsAtOnce;
 
-// Counts, to three, how many digits have each cell.
+// The cells that at least one, at least two and at least three digits may go in.
 struct DigitTally {
   Bands once{}, twice{}, thrice{};
 
@@ -69,7 +79,8 @@ struct DigitTally {
     once |= other.once;
   }
 
-  // Every digit's words get the whole count.
+  // Counts over all nine digits. The result is repeated in every digit's words, ready to be used as
+  // a mask.
   static DigitTally of(const Bands (&digits)[kVectors]) {
     DigitTally all;
 #pragma GCC unroll 9

@@ -1,4 +1,10 @@
-// `Bytes`: sixteen of them, of which a row of cells uses the first nine.
+// `Bytes`: a vector of sixteen bytes, of which a row of cells uses the first nine.
+//
+// With a row in one vector, reordering its columns or relabelling its digits is a single shuffle.
+// Plain x86-64 has no such shuffle, and there it is done a byte at a time. Every variant defines:
+//
+//   pick(table, indices)  Byte i is table[indices[i]]. Only the first ten bytes can be relied on.
+//   bits_of_bytes(bytes)  A mask with bit i set if byte i is 255. Each byte must be 0 or 255.
 #pragma once
 
 #include "base/types.hpp"
@@ -7,11 +13,10 @@
 namespace cluehunt::VARIANT {
 
 using Bytes = u8 __attribute__((vector_size(16)));
-using WordPair = u64 __attribute__((vector_size(16)));
+using WordPair = u64 __attribute__((vector_size(16)));  // The same bytes, as two words.
 
 inline constexpr Bytes kPositions = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
-// `pick` is table[indices[i]] for each i below 10. `bits_of_bytes` takes bytes of 0 or 255.
 #if defined(VARIANT_AVX512) || defined(VARIANT_AVX2)
 
 inline Bytes pick(Bytes table, Bytes indices) {
@@ -38,6 +43,7 @@ inline u32 bits_of_bytes(Bytes bytes) {
 
 #endif
 
+// The reverse of `bits_of_bytes`: byte i is 255 if bit i is set, and otherwise 0.
 inline Bytes bytes_of_bits(u32 bits) {
   constexpr u64 kEach = 0x0101010101010101, kOwn = 0x8040201008040201;
   return Bytes(Bytes(WordPair{(bits & 255) * kEach, (bits >> 8) * kEach} & kOwn) != 0);

@@ -1,5 +1,12 @@
 // `Lanes`: as many 64-bit words as the instruction set works on at once (8, 4 or 1).
-// Tests give a bit a lane. All intrinsics live here, in bands.hpp and in bytes.hpp.
+//
+// The searches test many templates or grids in one step, one in each lane. They are written once,
+// with the compiler's own vector operators and the few functions here, which every variant defines:
+//
+//   splat(word)                       The word in every lane.
+//   count_bits(x)                     The number of set bits in each lane.
+//   zero_lanes(x)                     A mask with bit i set if lane i is 0.
+//   zero_and_at_most(zero, x, limit)  A mask of the lanes where `zero` is 0 and x <= limit.
 #pragma once
 
 #include "base/bits.hpp"
@@ -29,6 +36,7 @@ using Lanes = u64 __attribute__((vector_size(32)));
 
 inline Lanes splat(u64 word) { return Lanes(_mm256_set1_epi64x(word)); }
 
+// AVX2 cannot count bits, so this looks up the count of each half byte, and adds them up by lane.
 inline Lanes count_bits(Lanes x) {
   const __m256i of_nibble = _mm256_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4,  //
                                              0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
@@ -63,17 +71,19 @@ inline Lanes load(const u64* words) {
 
 inline void store(u64* words, Lanes x) { std::memcpy(words, &x, sizeof x); }
 
-// The lanes that hold items when `left` remain.
+// A mask of the lanes that hold items, when `left` items remain to be read.
 inline u32 first_lanes(u32 left) { return (1u << (left < kLanes ? left : kLanes)) - 1; }
 
-// Writes `first + i` for each bit i of 16. It may write junk up to the sixteenth place.
+// Writes `first + i` for each set bit i of a 16-bit mask, one after another. `out` needs room for
+// 16 numbers, because junk may be written after the last.
 inline void write_indices(u32* out, u32 first, u32 bits) {
 #if defined(VARIANT_AVX512)
   const __m512i steps = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
   const __m512i indices = _mm512_add_epi32(steps, _mm512_set1_epi32(first));
   _mm512_storeu_si512(out, _mm512_maskz_compress_epi32(bits, indices));
 #else
-  // Most have few bits, and a loop over just those would be mispredicted.
+  // Most masks have few bits. Four are written at a time, since the end of a loop over just the set
+  // bits would be mispredicted.
   do {
     for (int at = 0; at < 4; ++at, bits &= bits - 1) *out++ = first + lowest_bit(bits | 1 << 16);
   } while (bits);

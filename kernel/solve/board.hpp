@@ -1,4 +1,12 @@
-// The solver's board.
+// The solver's board: the candidates that are left, and the rules that remove more of them.
+//
+// A segment is the three cells that a row shares with a box. Within a band, a digit takes one
+// segment in each row and each box, which leaves it six ways through. Dropping the segments that
+// lie on none of those ways, and likewise down each stack, covers hidden singles and locked
+// candidates. Naked singles are found by counting across the digits.
+//
+// Each round does this for all digits and bands at once, with no table and no branch on the cells.
+// It repeats work where nothing has changed, but leaves the processor little to mispredict.
 #pragma once
 
 #include "base/bits.hpp"
@@ -9,6 +17,7 @@
 
 namespace cluehunt::VARIANT {
 
+// A puzzle that is being solved. It is small, so the search copies it and never undoes a step.
 // Digits count from 0 here.
 class Board {
  public:
@@ -22,13 +31,14 @@ class Board {
     }
   }
 
-  // This cell is not this digit.
+  // `forbid` rules the digit out of the cell, and `place` puts it there. Neither draws the
+  // consequences: that is left to `propagate`.
   void forbid(int cell, int digit) { remove(Places::word(cell / 27, digit), 1u << cell % 27); }
   void place(int cell, int digit) { remove(Places::word(cell / 27, digit), kRivals[cell % 27]); }
 
-  // Draws every conclusion. False if there is no solution.
+  // Applies the rules until they remove nothing more. Returns false at a contradiction.
   bool propagate() {
-    Bands places[kVectors], alone[kVectors];  // Alone in their row.
+    Bands places[kVectors], alone[kVectors];  // `alone`: a digit's only place in its row.
     for (int at = 0; at < kVectors; ++at) places[at] = places_[at];
     while (true) {
       const DigitTally tally = DigitTally::of(places);
@@ -42,6 +52,7 @@ class Board {
         alone[at] = left & ~rows_with(left & (left - kFirstColumn));
       }
       if (any(faults)) return false;
+      // A cell that is some digit's only place in its row is lost to the other digits.
       const Bands settled = DigitTally::of(alone).once;
 #pragma GCC unroll 9
       for (int at = 0; at < kVectors; ++at) {
@@ -53,7 +64,7 @@ class Board {
     }
   }
 
-  // These three follow `propagate`.
+  // This and the next two functions may be called only after `propagate` has returned true.
   bool solved() const { return !any(open_); }
 
   // The candidates of the cells that are not settled.
@@ -63,7 +74,8 @@ class Board {
     return open;
   }
 
-  // An open cell, with two candidates if possible, that sees most other such cells.
+  // Chooses the cell to guess in. It has two candidates if any cell does, and of those it sees the
+  // most open cells, where a cell with two candidates counts twice.
   int branching_cell() const {
     const Bands cells = any(pairs_) ? pairs_ : open_;
     u64 both[3];
@@ -83,6 +95,7 @@ class Board {
     return best & 255;
   }
 
+  // The digit to try first in a cell: its lowest `preferred` candidate, or else its lowest.
   int first_candidate(int cell, const Places* preferred) const {
     const u32 digits = places_.digits_at(cell);
     const u32 better = preferred ? digits & preferred->digits_at(cell) : 0;
@@ -90,22 +103,26 @@ class Board {
   }
 
   const Places& places() const { return places_; }
+  // The solution, once the board is solved.
   Puzzle grid() const { return places_.puzzle(); }
 
  private:
+  // Each word holds its own number, so that one comparison picks a word out of a vector.
   static constexpr Places kWordNumbers = [] {
     Places numbers{};
     for (u32 at = 0; at < std::size(numbers.words); ++at) numbers.words[at] = at;
     return numbers;
   }();
 
-  // On whole vectors: reading one back just after a word of it was written would stall.
+  // Clears some bits of one word. It works on whole vectors, because reading a vector just after
+  // one of its words was written would stall the processor.
   void remove(u32 word, u32 cells) {
     for (int at = 0; at < kVectors; ++at) places_[at] &= ~(Bands(kWordNumbers[at] == word) & cells);
   }
 
-  // Two digits that need one cell, or two cells of a row that need one digit, change nothing. They
-  // show only here: the cells with one candidate are not the settled ones.
+  // Stores the result of `propagate`, and returns false at two contradictions that its loop misses:
+  // two digits that need one cell, and two cells of a row that need one digit. Both show here,
+  // since the cells with one candidate are then not the same as the `settled` ones.
   bool store_if_consistent(const Bands (&places)[kVectors], Bands settled) {
     const DigitTally tally = DigitTally::of(places);
     for (int at = 0; at < kVectors; ++at) places_[at] = places[at];
@@ -114,6 +131,8 @@ class Board {
     return !any(settled ^ open_ ^ kAllPlaces[0]);
   }
 
+  // Applies the rules that concern one digit. A naked single takes the digit from the rest of its
+  // row, and what is left must lie on a way through its band and a way down its stack.
   static Bands narrowed(Bands places, Bands naked_singles) {
     places &= naked_singles | ~rows_with(naked_singles);
     return places & usable_in_band(places) & usable_in_stack(places);
@@ -126,20 +145,23 @@ class Board {
     return ends + ends - (ends >> 8);
   }
 
-  // Turns groups of three things, each `Width` bits wide, by one. `Last` has each group's third.
+  // Rotates every group of three fields, so that each field gets the value of the next. A field is
+  // `Width` bits wide, and `Last` has the bits of each group's third field.
   template <int Width, u32 Last>
   static Bands rotated(Bands x) {
     return (x >> Width & ~Last) | (x << 2 * Width & Last);
   }
 
-  // Given which of three things two lines have: the things that a third line may take, since the
-  // two can share out the others.
+  // Three lines must each take a different one of three things, as the rows of a band take its
+  // boxes. Given the things that lines `a` and `b` can take, this returns those that the third may
+  // take: the ones for which `a` and `b` can share out the other two.
   template <int Width, u32 Last>
   static Bands left_over(Bands a, Bands b) {
     constexpr auto rotate = rotated<Width, Last>;
     return rotate((a & rotate(b)) | (rotate(a) & b));
   }
 
+  // The segments that a digit can take, if the band's other two rows are to have it too.
   static Bands usable_in_band(Bands places) {
     constexpr u32 kSegments = 0b001'001'001 * kFirstColumn;
     const Bands held = (places | places >> 1 | places >> 2) & kSegments;
@@ -148,6 +170,7 @@ class Board {
     return (usable << 3) - usable;
   }
 
+  // The columns that a digit can take in a box, if the stack's other two boxes are to have it too.
   static Bands usable_in_stack(Bands places) {
     const Bands held = places | places >> 9 | places >> 18;
     const Bands usable = left_over<1, 0444>(next_band(held), previous_band(held)) & 0777;
@@ -155,7 +178,7 @@ class Board {
   }
 
   Places places_{};
-  Bands open_{}, pairs_{};
+  Bands open_{}, pairs_{};  // The cells with several candidates, and those with exactly two.
 };
 
 }  // namespace cluehunt::VARIANT

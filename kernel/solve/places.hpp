@@ -1,4 +1,7 @@
-// A set of candidates: for each digit and band, a word of 27 cells. Digits count from 0 here.
+// `Places`: a set of candidates, laid out for the solver. A candidate is one digit in one cell.
+//
+// Each digit has a word for each band, in the order that simd/bands.hpp draws, so an operation on
+// whole sets takes 3, 5 or 9 vector steps. Digits count from 0 here. The cells of a band are:
 //
 //   bit   0  1  2 |  3  4  5 |  6  7  8
 //         9 10 11 | 12 13 14 | 15 16 17
@@ -13,9 +16,10 @@
 namespace cluehunt::VARIANT {
 
 inline constexpr u32 kWholeBand = 0x7ffffff;
+// Bits 0, 9 and 18. Multiplying the bits of one row by this repeats them in all three rows.
 inline constexpr u32 kFirstColumn = 0x40201;
 
-// By cell of a band: the others of its row, column and box there.
+// For each cell of a band: the other cells of its row and its box.
 inline constexpr std::array<u32, 27> kRivals = [] {
   std::array<u32, 27> rivals{};
   for (u32 cell = 0; cell < 27; ++cell) {
@@ -25,17 +29,19 @@ inline constexpr std::array<u32, 27> kRivals = [] {
   return rivals;
 }();
 
+// A set of candidates. The operators are those of sets, and as a bool it says whether it has any.
 struct Places {
   static constexpr int kWords = 36, kIndices = 32 * kWords;
 
   alignas(Bands) u32 words[4 * kDigitsAtOnce * kVectors];
 
-  // A candidate's index is its word and its bit.
+  // A candidate is named by its index, which is 32 times the number of its word, plus its bit.
   static constexpr int word(int band, int digit) { return 4 * digit + band; }
   static int index(int cell, int digit) { return 32 * word(cell / 27, digit) + cell % 27; }
   static int cell_of(int index) { return index / 32 % 4 * 27 + index % 32; }
   static int digit_of(int index) { return index / 128; }
 
+  // The clues of a puzzle, as candidates.
   static Places of(const Puzzle& puzzle) {
     Places places{};
     for (int cell = 0; cell < 81; ++cell) {
@@ -44,17 +50,18 @@ struct Places {
     return places;
   }
 
+  // The words as `kVectors` vectors.
   Bands& operator[](int at) { return reinterpret_cast<Bands*>(words)[at]; }
   const Bands& operator[](int at) const { return reinterpret_cast<const Bands*>(words)[at]; }
 
-  // No cell may have two candidates.
+  // The puzzle that has these candidates as its clues. No cell may have two.
   Puzzle puzzle() const {
     Puzzle cells{};
     each([&](int index) { cells[cell_of(index)] = digit_of(index) + 1; });
     return cells;
   }
 
-  // A bit for each digit.
+  // The candidates of one cell, with a bit for each digit.
   u32 digits_at(int cell) const {
     const u32* band = words + cell / 27;
     u32 digits = 0;
@@ -66,13 +73,15 @@ struct Places {
   void insert(int index) { words[index / 32] |= 1u << index % 32; }
   void erase(int index) { words[index / 32] &= ~(1u << index % 32); }
 
-  // A member of a set that has some, from the word of `index` on and then round again.
+  // Returns some member, looking from the word of `index` on, and then from the start. The set must
+  // not be empty.
   int next(int index = 0) const {
     int at = index / 32;
     while (!words[at]) at = at == kWords - 1 ? 0 : at + 1;
     return 32 * at + lowest_bit(words[at]);
   }
 
+  // Calls `take(index)` for each member.
   template <class Take>
   void each(Take&& take) const {
     for (int at = 0; at < kWords; ++at) {
@@ -106,6 +115,7 @@ struct Places {
   Places operator-(const Places& other) const { return Places(*this) -= other; }
 };
 
+// All 729 candidates.
 inline constexpr Places kAllPlaces = [] {
   Places places{};
   for (int at = 0; at < Places::kWords; ++at) places.words[at] = at % 4 < 3 ? kWholeBand : 0;

@@ -1,6 +1,9 @@
-// Naked and hidden singles, and trial and error on top of them.
+// Solving by singles alone, and by trial and error on top of them: a puzzle's expansion and depth.
 //
-// The solver's board will not do here: it also draws conclusions from locked candidates.
+// A naked single is a cell with one candidate, and a hidden single is a digit's only place in a
+// row, column or box. The solver's `Board` will not do here, because it also draws conclusions from
+// locked candidates, and would make puzzles look easier than they are. Each level of depth tries
+// the level below on every candidate, so the cost grows steeply with the depth.
 #pragma once
 
 #include "base/bits.hpp"
@@ -13,6 +16,7 @@
 
 namespace cluehunt::VARIANT {
 
+// A board on which only singles are placed. The puzzle's clues must not clash.
 class Singles {
  public:
   explicit Singles(const Puzzle& puzzle) {
@@ -21,7 +25,7 @@ class Singles {
     }
   }
 
-  // Places singles until there are none. False at a contradiction.
+  // Places singles until there are none. Returns false at a contradiction.
   bool propagate() {
     for (u32 before = ~0u; before != placed_;) {
       before = placed_;
@@ -31,8 +35,9 @@ class Singles {
     return true;
   }
 
-  // Deletes every candidate whose assumption leads to a contradiction at `depth` - 1, again and
-  // again. False at a contradiction. The `safe` candidates are known to lead to none.
+  // Assumes each candidate in turn, and deletes it if that leads to a contradiction at `depth` - 1,
+  // until no more can be deleted. Depth 0 is singles alone. Returns false at a contradiction. The
+  // `safe` candidates are known to lead to none, and are not tried.
   bool eliminate(int depth, const Places& safe, WorkCounter& work) {
     if (depth == 0) return propagate();
     // The order of deletions does not matter, so the cheaper ones go first.
@@ -56,6 +61,7 @@ class Singles {
 
   bool solved() const { return placed_ == 81; }
 
+  // The clues, and the digits that have been placed since.
   Places settled() const {
     Places cells = places_;
     for (int word = 0; word < Places::kWords; ++word) cells.words[word] &= ~open_[word % 4];
@@ -63,6 +69,7 @@ class Singles {
   }
 
  private:
+  // Puts a candidate in its cell, and removes those that it rules out.
   void place(int index) {
     const int word = index / 32, at = index % 32, band = word % 4;
     for (int digit = 0; digit < 9; ++digit) places_.words[Places::word(band, digit)] &= ~(1u << at);
@@ -73,7 +80,7 @@ class Singles {
     ++placed_;
   }
 
-  // False if two of the cells rule each other out.
+  // Places one digit in several cells of a band. Returns false if one of them has been ruled out.
   bool place_all(int word, u32 cells) {
     for (; cells; cells &= cells - 1) {
       if (!places_.has(32 * word + lowest_bit(cells))) return false;
@@ -82,6 +89,7 @@ class Singles {
     return true;
   }
 
+  // This and `place_hidden` make one pass over the board, and return false at a contradiction.
   bool place_naked() {
     for (int band = 0; band < 3; ++band) {
       u32 once = 0, twice = 0;
@@ -114,6 +122,8 @@ class Singles {
     return true;
   }
 
+  // Places one digit's hidden singles in one band. `lone_columns` are the columns in which the
+  // digit has only one place.
   bool place_hidden(int word, u32 lone_columns) {
     const u32 places = places_.words[word];
     u32 singles = places & lone_columns;
@@ -128,11 +138,11 @@ class Singles {
   }
 
   Places places_ = kAllPlaces;
-  u32 open_[4] = {kWholeBand, kWholeBand, kWholeBand, 0};
+  u32 open_[4] = {kWholeBand, kWholeBand, kWholeBand, 0};  // By band: the cells not yet filled.
   u32 placed_ = 0;
 };
 
-// The expansion, then whether singles met no contradiction.
+// Returns the puzzle with all that singles place, and then a byte that is 0 at a contradiction.
 inline std::array<u8, 82> expand(const Puzzle& puzzle, WorkCounter&) {
   Singles singles(puzzle);
   std::array<u8, 82> row;
@@ -143,6 +153,7 @@ inline std::array<u8, 82> expand(const Puzzle& puzzle, WorkCounter&) {
 
 inline constexpr std::int8_t kNoSolution = -1, kSeveralSolutions = -2;
 
+// The least depth at which `Singles::eliminate` solves the puzzle, or one of the two codes above.
 inline std::int8_t trial_depth(const Puzzle& puzzle, WorkCounter& work) {
   Puzzle grid;
   const u64 solutions = count_solutions(Board(puzzle), 2, work, &grid);

@@ -1,9 +1,8 @@
-// The solver. It works on all digits and bands at once, without a branch or a table.
+// The solver: it visits, counts or lists the solutions of a puzzle.
 //
-// A digit takes one three-cell segment of each row and each box of a band, which leaves it six
-// ways through. Dropping the segments on none of them, and likewise down each stack, covers hidden
-// singles and locked candidates. Naked singles are found across the digits. The search branches on
-// a cell with two candidates where there is one.
+// It draws every conclusion that the `Board` can, guesses a digit in one cell, and searches on from
+// a copy. Then it forbids that guess and goes on. An ordinary puzzle takes a few microseconds, and
+// the hardest some tens (docs/performance.md).
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -14,8 +13,8 @@
 
 namespace cluehunt::VARIANT {
 
-// Shows each solution to `visit` while it returns true. False if it was stopped. Where it has to
-// guess, it tries `preferred` candidates first.
+// Calls `visit(solved board)` for each solution, for as long as that returns true. Returns false if
+// `visit` stopped the search. Where it has to guess, it tries the `preferred` candidates first.
 template <class Visit>
 bool each_solution(Board board, WorkCounter& work, Visit&& visit,
                    const Places* preferred = nullptr) {
@@ -31,7 +30,7 @@ bool each_solution(Board board, WorkCounter& work, Visit&& visit,
   return true;
 }
 
-// Counts up to `limit`, which is at least 1. `first` gets the first solution, if there is one.
+// Counts the solutions up to `limit`, which is at least 1. `first` gets the first one, if any.
 inline u64 count_solutions(const Board& board, u64 limit, WorkCounter& work,
                            Puzzle* first = nullptr) {
   u64 count = 0;
@@ -43,7 +42,8 @@ inline u64 count_solutions(const Board& board, u64 limit, WorkCounter& work,
   return count;
 }
 
-// Up to `limit` solutions that avoid the candidates flagged at `forbidden[9 * cell + digit]`.
+// Lists up to `limit` solutions that avoid the candidates flagged at `forbidden[9 * cell + digit]`.
+// Digits count from 0 there.
 inline std::vector<Puzzle> list_solutions(const Puzzle& puzzle, const u8* forbidden, u64 limit,
                                           WorkCounter& work) {
   Board board(puzzle);

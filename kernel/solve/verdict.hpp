@@ -1,5 +1,8 @@
-// Verdicts. A clue is needed when the other clues have a solution with another digit in its cell:
-// one solver run a clue, stopped at the first solution.
+// Judges a puzzle: whether it has one solution, and whether each of its clues is needed.
+//
+// A clue is needed when it has a witness: a grid that fits all the other clues, and has another
+// digit in its cell. Otherwise it is spare. That costs one run of the solver for each clue, which
+// stops at the first solution.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -10,11 +13,13 @@
 
 namespace cluehunt::VARIANT {
 
-// In the order of `Verdict` in solving.py.
+// What `judge` says of a puzzle, in the order of `Verdict` in core/solving.py.
 enum Verdict : u8 { kMinimal, kRedundant, kIrreducible, kMultiple, kUnsolvable };
 
+// Says whether a digit is repeated in some row, column or box.
 inline bool has_clash(const Puzzle& puzzle) {
-  // Adding digit bits carries exactly when one repeats, and then the sum is not the union.
+  // Each digit is one bit. The sum of a unit's bits equals their union if none repeats, and is
+  // greater if one does. Every cell is in three units, so one comparison checks all 27.
   u32 sum = 0, columns[9] = {}, boxes[9] = {}, unions = 0;
   for (int row = 0; row < 9; ++row) {
     u32 seen = 0;
@@ -31,7 +36,7 @@ inline bool has_clash(const Puzzle& puzzle) {
   return unions != 3 * sum;
 }
 
-// Its solutions are the witnesses that the clue at `cell` is needed.
+// The board whose solutions are the witnesses of the clue at `cell`.
 inline Board witness_board(Puzzle puzzle, int cell) {
   const int digit = std::exchange(puzzle[cell], 0) - 1;
   Board board(puzzle);
@@ -39,12 +44,15 @@ inline Board witness_board(Puzzle puzzle, int cell) {
   return board;
 }
 
+// Says whether the clue at `cell` is needed. If so, `witness` gets a grid that proves it.
 inline bool is_needed(const Puzzle& puzzle, int cell, WorkCounter& work,
                       Puzzle* witness = nullptr) {
   return count_solutions(witness_board(puzzle, cell), 1, work, witness);
 }
 
-// Keep one for a run of similar puzzles: the cell that was last to spare is tried first.
+// Checks whether a puzzle has any spare clue. Similar puzzles tend to have theirs in the same
+// cells, so it tries first the cells where it last found one. Keep one finder for a run of such
+// puzzles.
 class SpareClueFinder {
  public:
   SpareClueFinder() {
@@ -61,10 +69,10 @@ class SpareClueFinder {
   }
 
  private:
-  u8 suspects_[81];
+  u8 suspects_[81];  // The cells, in the order in which to try them.
 };
 
-// By cell: a grid that proves its clue needed, or blanks.
+// Returns 81 grids: for each cell a witness of its clue, or blanks if it has no needed clue.
 inline std::vector<Puzzle> find_witnesses(const Puzzle& puzzle, WorkCounter& work) {
   std::vector<Puzzle> grids(81);
   for (int cell = 0; cell < 81; ++cell) {
@@ -73,6 +81,7 @@ inline std::vector<Puzzle> find_witnesses(const Puzzle& puzzle, WorkCounter& wor
   return grids;
 }
 
+// Gives the verdict on a puzzle. One whose clues clash is unsolvable.
 inline Verdict judge(const Puzzle& puzzle, WorkCounter& work) {
   const u64 solutions = count_solutions(Board(puzzle), 2, work);
   if (solutions == 0) return kUnsolvable;

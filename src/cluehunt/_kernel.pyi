@@ -1,7 +1,8 @@
-"""The C++ kernel, built from kernel/.
+"""The C++ kernel, built from kernel/. Its bindings are in kernel/python/bindings.hpp.
 
-Every call releases the GIL and can be cancelled. A batch is C-contiguous with cells from 0 to 9.
-Only the solver's functions take clues that clash.
+The searches release the GIL, and those that take a `CancelToken` also stop at Ctrl-C. A batch is a
+C-contiguous array with a row of 81 cells, from 0 to 9, for each puzzle; the kernel does not check
+the cells. Only the solver's functions take clues that clash. `memory` is always in bytes.
 """
 
 from typing import Protocol, TypeAlias, type_check_only
@@ -10,71 +11,116 @@ import numpy as np
 from numpy.typing import NDArray
 
 _Bytes: TypeAlias = NDArray[np.uint8]
-# Results, the source index of each, and the sources left unfinished.
+# A move's results, the index in the batch of each one's source, and the sources that passed a
+# limit. Those are unfinished, and none of their results is listed.
 _Finds: TypeAlias = tuple[_Bytes, NDArray[np.uint32], NDArray[np.uint32]]
 
-class Cancelled(Exception): ...
+class Cancelled(Exception):
+    """Raised by a call whose `CancelToken` was requested."""
 
 class CancelToken:
+    """Lets one thread stop the kernel calls of others."""
+
     def request(self) -> None:
         """Make the calls that were given this object raise `Cancelled`."""
 
 @type_check_only
 class Neighbourhood(Protocol):
-    """The search round parents. Its results are in subcanon form."""
+    """The search for minimal puzzles at {-minus,+plus} from a parent. Results are in subcanon form.
 
-    def search_each(self, batch: _Bytes, cancel: CancelToken, minus: _Bytes, /) -> _Finds: ...
+    `search_each` does it all on one thread. To share one parent between threads, call `reset`, and
+    then the stages `list`, `file`, `unite` and `search`, each once the one before has ended.
+    """
+
+    def search_each(self, batch: _Bytes, cancel: CancelToken, minus: _Bytes, /) -> _Finds:
+        """Search round each parent. `minus` has the number of clues to delete from each."""
     def reset(self, parent: _Bytes, minus: int, /) -> None:
-        """Start on one parent. The stages follow in order; threads may share all but `file`."""
-    def list(self, cancel: CancelToken, /) -> None: ...
-    def file(self, cancel: CancelToken, /) -> None: ...
-    def unite(self, cancel: CancelToken, /) -> None: ...
-    def search(self, cancel: CancelToken, /) -> _Bytes: ...
+        """Start on one parent, given as a batch of one."""
+    def list(self, cancel: CancelToken, /) -> None:
+        """List the grids of the table, if one is used. Threads may share this."""
+    def file(self, cancel: CancelToken, /) -> None:
+        """File those grids by the clues that they contradict. Only one thread may call this."""
+    def unite(self, cancel: CancelToken, /) -> None:
+        """Unite the candidates of the grids that are filed together. Threads may share this."""
+    def search(self, cancel: CancelToken, /) -> _Bytes:
+        """Return the results. Threads that call this together each get a part."""
     def gave_up(self) -> bool:
         """After `search`: whether it passed the memory limit, so that results are missing."""
 
 @type_check_only
 class Variant(Protocol):
-    def clashes(self, batch: _Bytes, cancel: CancelToken, /) -> _Bytes: ...
-    def judge(self, batch: _Bytes, cancel: CancelToken, /) -> _Bytes: ...
-    def count(self, batch: _Bytes, cancel: CancelToken, limit: int, /) -> NDArray[np.uint64]: ...
+    """The kernel as compiled for one instruction set. All variants give the same results."""
+
+    def clashes(self, batch: _Bytes, cancel: CancelToken, /) -> _Bytes:
+        """For each puzzle, 1 if a digit is repeated in a row, column or box, and else 0."""
+    def judge(self, batch: _Bytes, cancel: CancelToken, /) -> _Bytes:
+        """For each puzzle, the value of its `Verdict`."""
+    def count(self, batch: _Bytes, cancel: CancelToken, limit: int, /) -> NDArray[np.uint64]:
+        """For each puzzle, its number of solutions, counted no further than `limit`."""
     def solve(self, batch: _Bytes, cancel: CancelToken, /) -> _Bytes:
-        """Rows of 82: the first solution, then the number of solutions up to 2."""
+        """Rows of 82: the first solution or blanks, then the number of solutions up to 2."""
     def solutions(
         self, one: _Bytes, cancel: CancelToken, limit: int, forbidden: _Bytes, /
     ) -> _Bytes:
-        """`forbidden[9 * cell + digit - 1]` says that the cell is not that digit."""
+        """Up to `limit` solutions of one puzzle.
+
+        If `forbidden[9 * cell + digit - 1]` is not 0, the cell may not have that digit.
+        """
     def witnesses(self, one: _Bytes, cancel: CancelToken, /) -> _Bytes:
-        """By cell: a grid that proves its clue needed, or blanks."""
+        """81 rows: for each cell, a grid that proves its clue needed, or blanks."""
     def expand(self, batch: _Bytes, cancel: CancelToken, /) -> _Bytes:
-        """Rows of 82: the expansion, then 0 if singles met a contradiction."""
-    def depth(self, batch: _Bytes, cancel: CancelToken, /) -> NDArray[np.int8]: ...
-    def canon(self, batch: _Bytes, cancel: CancelToken, form: int, /) -> _Bytes: ...
-    def transforms(self, batch: _Bytes, cancel: CancelToken, form: int, /) -> _Bytes: ...
-    def automorphisms(self, batch: _Bytes, cancel: CancelToken, /) -> NDArray[np.uint32]: ...
+        """Rows of 82: the puzzle with all that singles place, then 0 at a contradiction."""
+    def depth(self, batch: _Bytes, cancel: CancelToken, /) -> NDArray[np.int8]:
+        """Each puzzle's trial-and-error depth; -1 for no solution, and -2 for several."""
+    def canon(self, batch: _Bytes, cancel: CancelToken, form: int, /) -> _Bytes:
+        """Each puzzle in the canonical form that has this number in `FORMS`."""
+    def transforms(self, batch: _Bytes, cancel: CancelToken, form: int, /) -> _Bytes:
+        """Rows of 28: the transform that takes each puzzle to that form.
+
+        `Transform` in kernel/base/types.hpp gives the layout.
+        """
+    def automorphisms(self, batch: _Bytes, cancel: CancelToken, /) -> NDArray[np.uint32]:
+        """For each puzzle, how many cell maps give it back with some relabelling."""
     def unavoidable(self, grids: _Bytes, cancel: CancelToken, size: int, /) -> _Finds:
-        """Each minimal set, as the grid's digits there, once for each other filling."""
+        """Each grid's minimal unavoidable sets of up to `size` cells.
+
+        A set is written as the grid's digits in its cells, once for each other way to fill it.
+        """
     def twins(
         self, batch: _Bytes, cancel: CancelToken, redundant_too: bool, limit: int, /
-    ) -> _Finds: ...
+    ) -> _Finds:
+        """The minimal twins, or all of them. A source with over `limit` twins is unfinished."""
     def swaps(
         self, batch: _Bytes, cancel: CancelToken, size: int, least: int | None, memory: int, /
     ) -> _Finds:
-        """The minimal puzzles of `least` clues or more inside the swaps; with None, the swaps."""
-    def minimize(
-        self, batch: _Bytes, cancel: CancelToken, least: int, memory: int, /
-    ) -> _Finds: ...
-    def Neighbourhood(self, plus: int, method: int, memory: int, /) -> Neighbourhood: ...
+        """The minimal puzzles of `least` clues or more inside the swaps; with None, the swaps.
+
+        `size` bounds the unavoidable sets, but for those within two rows, columns or digits.
+        """
+    def minimize(self, batch: _Bytes, cancel: CancelToken, least: int, memory: int, /) -> _Finds:
+        """The minimal puzzles of `least` clues or more inside each unique puzzle."""
+    def Neighbourhood(self, plus: int, method: int, memory: int, /) -> Neighbourhood:
+        """Make a search that adds up to `plus` clues. `method` is a `Method` of moves/near.py."""
     def align(self, pairs: _Bytes, cancel: CancelToken, most: int, /) -> _Bytes:
-        """For each two rows: the distance, or 255 if over `most`; then the second's transform."""
+        """For each pair of rows, a row of 29.
+
+        It has the distance from the first puzzle to the second, or 255 if that is over `most`, and
+        then the transform that takes the second onto the first.
+        """
     def subset_keys(
         self, batch: _Bytes, cancel: CancelToken, minus: int, bits: int, part: int, parts: int, /
     ) -> NDArray[np.uint64]:
-        """Equal for morphs, but for the low `bits`, which hold the puzzle's index."""
-    # Keys go in as their bytes, joined, and come out as rows of 41. One call takes one block.
+        """A hash of each subset that lacks `minus` clues, the same for all its morphs.
+
+        The low `bits` hold the puzzle's index instead. The hashes are split into `parts` parts, and
+        only those of `part` are returned.
+        """
+    # A key is a puzzle packed into 41 bytes. Keys go in joined end to end, and come out as rows.
+    # These calls cannot be cancelled, so give them one block of a list at a time.
     def count_ascending(self, keys: _Bytes, /) -> int:
         """How many keys from the start are each greater than the one before."""
-    def sort_distinct(self, keys: _Bytes, /) -> _Bytes: ...
+    def sort_distinct(self, keys: _Bytes, /) -> _Bytes:
+        """The keys in order, each once."""
     def merge(self, left: _Bytes, right: _Bytes, keep: int, /) -> tuple[_Bytes, int, int]:
         """Walk two ascending lists until either ends: the keys kept, and how many each gave.
 
@@ -82,7 +128,8 @@ class Variant(Protocol):
         """
     def read_lines(self, text: _Bytes, /) -> _Bytes:
         """The keys of lines such as `write_lines` makes; none if there is any other line."""
-    def write_lines(self, keys: _Bytes, bare: bool, /) -> _Bytes: ...
+    def write_lines(self, keys: _Bytes, bare: bool, /) -> _Bytes:
+        """A line for each key: the puzzle and, unless `bare`, a tab and its number of clues."""
 
-# Those that this CPU can run, slowest first.
+# The variants that this CPU can run, by name, slowest first.
 variants: dict[str, Variant]
