@@ -16,7 +16,13 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND variants avx2 avx512)
 endif()
 
+# nanobind's own library is a dozen small files that each read the same large headers, so it is
+# compiled as one. Ours must stay apart, because each variant defines its own macros.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 nanobind_add_module(_kernel NOMINSIZE NB_SUPPRESS_WARNINGS kernel/python/module.cpp)
+set_target_properties(_kernel PROPERTIES UNITY_BUILD OFF)
+
 target_compile_options(_kernel PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${CLUEHUNT_WERROR}>:-Werror>)
 if(CLUEHUNT_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
@@ -24,7 +30,7 @@ if(CLUEHUNT_SANITIZE)
   target_link_options(_kernel PRIVATE ${sanitizers})
 endif()
 
-# One source, compiled once for each instruction set.
+# kernel/python/variant.hpp is compiled once for each instruction set, from a file of three lines.
 foreach(variant IN LISTS variants)
   set(source ${CMAKE_CURRENT_BINARY_DIR}/${variant}.cpp)
   string(TOUPPER ${variant} flag)
