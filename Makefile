@@ -53,6 +53,11 @@ lint: $(VENV)/linters
 	$(BIN)/clang-format --dry-run --Werror $(KERNEL)
 	$(BIN)/lint-imports --no-logo
 
+# Compiles each of the kernel's headers alone, and checks the rules of their includes.
+.PHONY: headers
+headers: $(VENV)/linters
+	CXX="$(CXX)" $(BIN)/python kernel/check_headers.py
+
 format: $(VENV)/linters
 	$(BIN)/ruff check --fix-only --quiet .
 	$(BIN)/ruff format --quiet .
