@@ -5,6 +5,6 @@ The names in `__all__`, which __init__.pyi lists, are the public API. The module
 
 import lazy_loader
 
-__version__ = "0.1.0"
+from cluehunt.system.version import __version__ as __version__
 
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

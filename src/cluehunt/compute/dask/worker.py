@@ -1,4 +1,7 @@
-"""What runs on the other machines. A task carries all that it needs, so they share no disk."""
+"""The functions that run on Dask's workers: one to check a worker, and one to run a batch.
+
+A task carries all that it needs, so the machines share no disk.
+"""
 
 import asyncio
 import ctypes
@@ -13,36 +16,44 @@ from typing import Any
 import distributed
 from distributed.core import Status
 
-import cluehunt
+from cluehunt.compute.fingerprint import fingerprint as run_workload
 from cluehunt.compute.move import Move, Outcome
 from cluehunt.compute.threads import ThreadExecutor
 from cluehunt.core.batch import Batch
 from cluehunt.errors import CluehuntError
 from cluehunt.system.resources import memory_limit, thread_count
+from cluehunt.system.version import __version__
 
+_PACKAGE_FOLDER = Path(__file__).parents[2]
 _POLL_SECONDS = 0.1
-_BENCH_THREADS = 4
+_FINGERPRINT_THREADS = 4
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # From malloc.h.
 
 
 @functools.cache
 def version() -> str:
-    """With a digest of the Python source, since two checkouts may share a version number."""
+    """The versions of cluehunt and Dask on this machine, in words.
+
+    It includes a digest of the Python source, since two checkouts may share a version number.
+    """
     digest = hashlib.sha256()
-    for path in sorted(Path(cluehunt.__file__).parent.rglob("*.py")):
+    for path in sorted(_PACKAGE_FOLDER.rglob("*.py")):
         digest.update(path.read_bytes())
     code, dask = digest.hexdigest()[:8], metadata.version("distributed")
-    return f"cluehunt {cluehunt.__version__} (source {code}) on Dask {dask}"
+    return f"cluehunt {__version__} (source {code}) on Dask {dask}"
 
 
 @functools.cache
 def fingerprint() -> str:
-    """That of `cluehunt bench`: it shows that this build, on this CPU, gets the same results."""
-    return cluehunt.bench(threads=min(thread_count(None), _BENCH_THREADS)).fingerprint
+    """The fingerprint that `cluehunt bench` would print here. It shows a faulty build or CPU."""
+    return run_workload(min(thread_count(None), _FINGERPRINT_THREADS))
 
 
 async def describe(dask_worker: Any) -> dict[str, Any]:
-    """Plain types only, so that any version can read the answer."""
+    """Prepare a worker for batches, and say what it runs and what it has.
+
+    The answer holds only plain types, so that a client of another version can read it.
+    """
     _keep_freed_memory()
     return {
         "version": version(),
@@ -53,12 +64,14 @@ async def describe(dask_worker: Any) -> dict[str, Any]:
 
 
 def run_move(move: Move, batch: Batch, alone: bool, expected: tuple[str, str]) -> Outcome:
+    """The task for one batch. `expected` is the client's version and fingerprint."""
     # A worker may have been replaced by another at the same address since it was described.
     if (version(), fingerprint()) != expected:
         raise CluehuntError("it is no longer the worker that was checked")
     worker = distributed.get_worker()
     threads, memory = worker.state.nthreads, _memory(worker)
     limits = (threads, memory) if alone else (1, max(memory // threads, 1))
+    # The move runs on a thread of its own, so that this one can cancel it by leaving the block.
     with ThreadExecutor(*limits) as executor:
         running = executor.submit(move, batch, alone=alone)
         while not wait([running], _POLL_SECONDS).done:
@@ -68,9 +81,10 @@ def run_move(move: Move, batch: Batch, alone: bool, expected: tuple[str, str]) -
 
 
 def _keep_freed_memory() -> None:
-    """A Dask nanny has glibc give memory back at once, and the page faults cost {+1} a third.
+    """Let glibc keep the memory that a batch frees, for the next batch.
 
-    These are the thresholds that glibc rises to when it is left alone.
+    A Dask nanny tells glibc to give memory back at once, and the page faults then cost the {+1}
+    move a third of its speed. These are the thresholds that glibc rises to when it is left alone.
     """
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
@@ -79,12 +93,15 @@ def _keep_freed_memory() -> None:
 
 
 def _memory(worker: Any) -> int:
-    """Half of the worker's limit, as for a local process. Dask pauses a worker at 80%."""
+    """The bytes that moves may use: half of the worker's limit, as Dask pauses a worker at 80%."""
     return memory_limit((worker.memory_manager.memory_limit or 0) // 2 or None)
 
 
 def _is_wanted(worker: Any) -> bool:
-    """Dask cannot stop a running task. It only marks one whose client has left, or was killed."""
+    """Whether anyone still waits for the task that this thread runs.
+
+    Dask cannot stop a running task. When its client leaves or is killed, Dask only marks it.
+    """
     task = worker.state.tasks.get(worker.get_current_task())
     is_closing = worker.status in (Status.closing, Status.closed)
     return task is not None and task.state != "cancelled" and not is_closing
