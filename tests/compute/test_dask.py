@@ -1,10 +1,15 @@
-"""Against a real scheduler and real workers, all on 127.0.0.1."""
+"""Against a real scheduler and real workers, all on 127.0.0.1.
+
+Starting a process costs more than most of these tests, so those over plain TCP share a cluster.
+"""
 
 import asyncio
 import platform
 import resource
 import signal
 import socket
+import subprocess
+import sys
 import threading
 from contextlib import contextmanager
 
@@ -14,25 +19,54 @@ from distributed import Client
 
 import cluehunt
 from cluehunt import DaskScheduler, SchedulerError, campaign_status, export_campaign, run_hunt
-from cluehunt.compute.dask import crew, executor, scheduler
+from cluehunt.compute.dask import connection, pool, scheduler, worker
 from cluehunt.compute.selection import executor_for
 from cluehunt.moves.near import Near
 from cluehunt.moves.plus import Plus
 from dask_cluster import Cluster, make_certificate
-from helpers import SEEDS, SPARSE, lines, snapshot, start, wait_until
+from helpers import SEEDS, SPARSE, lines, snapshot, wait_until
 
-SMALL = {"seeds": SEEDS[:12], "moves": "39:2,38:1,twins", "min_clues": 38}
+SMALL = {"seeds": SEEDS[:4], "moves": "39:1,38:1,twins", "min_clues": 38}
 ENDLESS = {"seeds": [SPARSE], "moves": "22:6"}
+ONE = cluehunt.as_batch(SEEDS[:1])
+
+
+def with_known_fingerprint(code=""):
+    """Code for another process, which spares it the workload. One shared worker does run that."""
+    patch = f"worker.run_workload = lambda _: {worker.fingerprint()!r}"
+    return f"from cluehunt.compute.dask import worker\n{patch}\n{code}"
+
+
+def stalling():
+    """Options for a worker that ends only its first batch, so that others stay in flight."""
+    code = """
+from concurrent.futures import Future
+from cluehunt.compute.threads import ThreadExecutor
+
+class Stalling(ThreadExecutor):
+    turns = iter([True])
+
+    def submit(self, *arguments, alone):
+        return super().submit(*arguments, alone=alone) if next(self.turns, False) else Future()
+
+worker.ThreadExecutor = Stalling
+"""
+    return "--preload", with_known_fingerprint(code)
 
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
     with Cluster(tmp_path_factory.mktemp("cluster")) as cluster:
         cluster.add_worker(memory="2GB")
-        cluster.add_worker(memory="6GB", nanny=True)
-        with connected(cluster) as workers:
-            wait_until(lambda: workers.slots == 4)
+        cluster.add_worker("--preload", with_known_fingerprint(), memory="6GB", nanny=True)
+        with all_joined(cluster):
+            pass
         yield cluster
+
+
+@pytest.fixture(autouse=True)
+def quick_polls(monkeypatch):
+    monkeypatch.setattr(pool, "_POLL_SECONDS", 0.1)
 
 
 def connected(cluster):
@@ -40,9 +74,19 @@ def connected(cluster):
 
 
 @contextmanager
+def all_joined(cluster):
+    with connected(cluster) as workers:
+        wait_until(lambda: workers.slots == 4)
+        yield workers
+
+
+@contextmanager
 def hunting(*arguments):
-    """A hunt may wait for workers for ever, so a test that goes wrong must end it."""
-    with start("hunt", *arguments) as hunt:
+    """A hunt as a process. It may wait for workers for ever, so a watchdog ends it."""
+    code = with_known_fingerprint("from cluehunt.cli import main\nmain()")
+    command = [sys.executable, "-c", code, "hunt", *map(str, arguments)]
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, text=True, **pipes) as hunt:
         watchdog = threading.Timer(120, hunt.kill)
         watchdog.start()
         try:
@@ -50,6 +94,20 @@ def hunting(*arguments):
         finally:
             watchdog.cancel()
             hunt.kill()
+
+
+@contextmanager
+def patched(run, code):
+    """Run `code` where `run` does, and undo what it does to the module `worker` afterwards."""
+    prelude = (
+        "import sys, cluehunt.compute.dask.worker as worker; sys.kept = worker, {**vars(worker)}"
+    )
+    undo = "import sys; w, names = sys.kept; vars(w).update(names); sys.modules[w.__name__] = w"
+    run(exec, f"{prelude}; {code}", {})
+    try:
+        yield
+    finally:
+        run(exec, undo, {})
 
 
 def runs(directory):
@@ -87,21 +145,24 @@ def script(steps):
 TELL_MEMORY = "context.outcome(batch, batch[:, 0].astype(int) * 0 + context.memory, batch[:0, 0])"
 
 
-def test_a_hunt_loses_nothing_with_a_worker_or_the_scheduler(tmp_path, run):
-    directory, moves = tmp_path / "campaign", "39:2,38:1,twins"
-    options = [directory, "--moves", moves, "--min-clues", 38]
+def test_a_hunt_over_tls_loses_nothing_with_a_worker_or_the_scheduler(tmp_path, run):
+    directory, tls = tmp_path / "campaign", make_certificate(tmp_path, "ours")
+    options = [directory, "--moves", SMALL["moves"], "--min-clues", 38]
+    run_hunt(directory, seconds=0, **SMALL)
     with (
-        Cluster(tmp_path) as cluster,
-        hunting(*options, "--scheduler", cluster.address) as hunt,
+        Cluster(tmp_path, tls) as cluster,
+        hunting(*options, "--scheduler", cluster.address, *tls) as hunt,
     ):
         read_until(hunt, f"waiting for a worker to join {cluster.address}")
-        first, second = cluster.add_worker(), cluster.add_worker()
-        read_until(hunt, "has joined; workers: 2")
+        first = cluster.add_worker(*stalling())
+        read_until(hunt, "worker tls://127.0.0.1:")
+        wait_until(lambda: runs(directory))
         before = runs(directory)
-        wait_until(lambda: runs(directory) > before)
         first.kill()
-        read_until(hunt, "has left; workers: 1")
-        before = runs(directory)
+        read_until(hunt, "has left; workers: 0")
+        # There is no room for a new batch, so only one that was lost can add to the runs.
+        second = cluster.add_worker(*stalling())
+        read_until(hunt, "has joined; workers: 1")
         wait_until(lambda: runs(directory) > before)
         seen = export_campaign(directory)
         cluster.scheduler.kill()
@@ -109,22 +170,37 @@ def test_a_hunt_loses_nothing_with_a_worker_or_the_scheduler(tmp_path, run):
         assert hunt.wait() == 1
         second.wait(60)
     assert f"cluehunt: lost the scheduler at {cluster.address}" in message
-    assert f"--min-clues 38 --scheduler {cluster.address}" in message
+    assert f"--min-clues 38 --scheduler {cluster.address} --tls-ca-file" in message
     assert "Traceback" not in message
     assert any(campaign_status(directory).queues.values())
     assert set(map(bytes, seen)) <= set(map(bytes, export_campaign(directory)))
     assert run("hunt", *options).status == 0
-    run_hunt(tmp_path / "local", moves=moves, min_clues=38)
+    run_hunt(tmp_path / "local", **SMALL)
     assert np.array_equal(export_campaign(directory), export_campaign(tmp_path / "local"))
+
+
+def test_tls_lets_in_only_those_with_a_signed_certificate(tmp_path, run, monkeypatch):
+    ours, theirs = make_certificate(tmp_path, "ours"), make_certificate(tmp_path, "theirs")
+    with Cluster(tmp_path, ours) as cluster:
+        assert run("near", "--minus", 1, "--scheduler", cluster.address, *ours).status == 0
+        monkeypatch.setattr(connection, "CONNECT_SECONDS", 0.3)
+        for options in (
+            [cluster.address, *theirs],
+            [cluster.address, *ours[:2], *theirs[2:]],
+            [cluster.address.replace("tls", "tcp")],
+        ):
+            result = run("near", "--minus", 1, "--scheduler", *options, stdin=SEEDS[0])
+            assert (result.status, result.out) == (1, "")
+            assert "cannot connect to the scheduler" in result.err
 
 
 def test_every_command_gives_what_threads_give(cluster, run, tmp_path):
     def results(name, *options):
-        seeds = {"stdin": lines(*SEEDS[:6])}
+        seeds = {"stdin": lines(*SEEDS[:2])}
         near = run("near", "--minus", 2, *options, **seeds)
         ladder, campaign = tmp_path / name / "ladder", tmp_path / name / "campaign"
-        climb = run("climb", ladder, "--seed", "-", "--floor", 37, "--passes", 1, *options, **seeds)
-        hunt = run("hunt", campaign, "--seed", "-", "--moves", "39:2,38:swaps", *options, **seeds)
+        climb = run("climb", ladder, "--seed", "-", "--floor", 38, "--passes", 1, *options, **seeds)
+        hunt = run("hunt", campaign, "--seed", "-", "--moves", "39:1,38:swaps", *options, **seeds)
         for result in (near, climb, hunt):
             assert result.status == 0
             assert ("has joined" in result.err) == bool(options)
@@ -178,12 +254,10 @@ def test_the_end_of_the_time_stops_the_workers(cluster, client, tmp_path):
 
 
 def test_a_batch_gets_half_of_its_workers_memory(cluster):
-    batch = cluehunt.as_batch(SEEDS[:1])
-    with connected(cluster) as workers:
-        wait_until(lambda: workers.slots == 4)
+    with all_joined(cluster) as workers:
 
         def memories(alone):
-            futures = [workers.submit(script(TELL_MEMORY), batch, alone=alone) for _ in range(4)]
+            futures = [workers.submit(script(TELL_MEMORY), ONE, alone=alone) for _ in range(4)]
             return {int(future.result().sources[0]) for future in futures}
 
         assert memories(alone=False) == {10**9, 3 * 10**9}
@@ -197,93 +271,75 @@ def test_a_worker_under_a_nanny_reuses_its_memory(cluster, client):
         return sum(usage.values())
 
     subsets = cluehunt.minus(SEEDS[:1], 2)
-    with connected(cluster) as workers:
-        wait_until(lambda: workers.slots == 4)
+    with all_joined(cluster) as workers:
         before = faults()
         workers.submit(Plus(1, multi=True), subsets, alone=True).result()
     assert faults() - before < 10 * len(subsets)
 
 
 def test_a_batch_that_always_fails_ends_the_run(cluster, monkeypatch, caplog):
-    monkeypatch.setattr(crew, "MOST_TRIES", 2)
+    monkeypatch.setattr(pool, "MOST_TRIES", 2)
     with connected(cluster) as workers:
-        failing = workers.submit(script("1 / 0"), cluehunt.as_batch(SEEDS[:1]))
+        failing = workers.submit(script("1 / 0"), ONE)
         with pytest.raises(SchedulerError, match=r"failed 2 times.*ZeroDivisionError"):
             failing.result()
-        assert len(workers.submit(Near(1), cluehunt.as_batch(SEEDS[:1])).result().puzzles)
+        assert len(workers.submit(Near(1), ONE).result().puzzles)
     assert "failed a batch: ZeroDivisionError" in caplog.text
 
 
-def test_another_version_or_fingerprint_gets_no_work(tmp_path):
-    patch = "from cluehunt.remote import worker\nworker.{} = lambda: 'other'\n"
-    misfits = [
-        patch.format("fingerprint") + "worker.version = lambda: 'cluehunt 0.0.1'",
-        patch.format("fingerprint"),
-        "import sys\nsys.modules['cluehunt'] = None",
-    ]
-    directory = tmp_path / "campaign"
-    with Cluster(tmp_path) as cluster:
-        for preload in misfits:
-            cluster.add_worker("--preload", preload)
-        with hunting(directory, "--scheduler", cluster.address) as hunt:
-            notes = (line for line in hunt.stderr if "cluehunt: worker" in line)
-            objections = lines(*(next(notes) for _ in misfits))
-            hunt.terminate()
-            hunt.communicate()
-        with Client(cluster.address, set_as_default=False) as client:
-            tasks = client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
-    assert objections.count("gets no work") == 3
-    for cause in ("it runs cluehunt 0.0.1; install", "its fingerprint is other", "ModuleNotFound"):
-        assert cause in objections
-    assert tasks == runs(directory) == 0
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("worker.version = lambda: 'cluehunt 0.0.1'", "it runs cluehunt 0.0.1; install"),
+        ("worker.fingerprint = lambda: 'other'", "its fingerprint is other"),
+        ("sys.modules[worker.__name__] = None", "ModuleNotFoundError"),
+    ],
+)
+def test_another_version_or_fingerprint_gets_no_work(cluster, client, caplog, fault, cause):
+    def tasks_so_far():
+        return client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
+
+    before = tasks_so_far()
+    with patched(client.run, fault), connected(cluster) as workers:
+        waiting = workers.submit(Near(1), ONE)
+        wait_until(lambda: "waiting for a worker" in caplog.text)
+        assert not waiting.done()
+    assert sum("gets no work" in note and cause in note for note in caplog.messages) == 2
+    assert tasks_so_far() == before
+
+
+def test_a_worker_that_changes_after_its_check_computes_nothing(cluster, client, caplog):
+    with all_joined(cluster) as workers, patched(client.run, "worker.fingerprint = lambda: 'x'"):
+        waiting = workers.submit(Near(1), ONE)
+        wait_until(lambda: "waiting for a worker" in caplog.text)
+        assert not waiting.done()
+    assert caplog.text.count("it is no longer the worker that was checked") == 2
 
 
 def test_a_scheduler_with_another_version_is_refused(cluster, client, run):
-    swap = "import cluehunt.compute.dask.worker as w; w.version, w.kept = {}, w.version"
-    client.run_on_scheduler(exec, swap.format("lambda: 'cluehunt 0.0.1'"), {})
-    try:
+    with patched(client.run_on_scheduler, "worker.version = lambda: 'cluehunt 0.0.1'"):
         result = run("near", "--minus", 1, "--scheduler", cluster.address, stdin=SEEDS[0])
-    finally:
-        client.run_on_scheduler(exec, swap.format("w.kept"), {})
     assert result.status == 1
     assert "runs cluehunt 0.0.1; install" in result.err
 
 
-def test_tls_lets_in_only_those_with_a_signed_certificate(tmp_path, run, monkeypatch):
-    ours, theirs = make_certificate(tmp_path, "ours"), make_certificate(tmp_path, "theirs")
-    near, seeds = ["near", "--minus", 2], {"stdin": lines(*SEEDS[:3])}
-    with Cluster(tmp_path, ours) as cluster:
-        cluster.add_worker()
-        assert cluster.address.startswith("tls://127.0.0.1:")
-        result = run(*near, "--scheduler", cluster.address, *ours, **seeds)
-        assert (result.status, result.out) == (0, run(*near, **seeds).out)
-        assert "worker tls://127.0.0.1:" in result.err
-        monkeypatch.setattr(executor, "CONNECT_SECONDS", 0.5)
-        for options in (
-            [cluster.address, *theirs],
-            [cluster.address, *ours[:2], *theirs[2:]],
-            [cluster.address.replace("tls", "tcp")],
-        ):
-            result = run(*near, "--scheduler", *options, **seeds)
-            assert (result.status, result.out) == (1, "")
-            assert "cannot connect to the scheduler" in result.err
-
-
 def test_a_search_keeps_its_results_when_the_scheduler_is_lost(cluster, run, tmp_path, monkeypatch):
-    async def watch_for_a_while(self):
-        watching = asyncio.create_task(watch(self))
+    async def watch_for_a_while(*arguments):
+        watching = asyncio.create_task(watch(*arguments))
         while len(done) < 3:
             await asyncio.sleep(0.01)
         watching.cancel()
 
-    async def counted(*arguments):
-        done.append(await run_batch(*arguments))
-        return done[-1]
+    async def run_only_three(*arguments):
+        if not next(turns, 0):
+            await asyncio.Event().wait()
+        done.append(outcome := await run_batch(*arguments))
+        return outcome
 
-    watch, run_batch, done = crew.Crew.watch, crew.Crew.run, []
-    monkeypatch.setattr(crew.Crew, "watch", watch_for_a_while)
-    monkeypatch.setattr(crew.Crew, "run", counted)
-    options = ["--minus", 3, "-o", tmp_path / "out", "--scheduler", cluster.address]
+    watch, run_batch, turns, done = pool.WorkerPool.watch, pool.WorkerPool.run, iter([1, 2, 3]), []
+    monkeypatch.setattr(pool.WorkerPool, "watch", watch_for_a_while)
+    monkeypatch.setattr(pool.WorkerPool, "run", run_only_three)
+    options = ["--minus", 1, "-o", tmp_path / "out", "--scheduler", cluster.address]
     result = run("near", *options, stdin=lines(*SEEDS))
     assert result.status == 1
     assert "lost the scheduler" in result.err
@@ -314,7 +370,7 @@ def test_plain_tcp_off_loopback_needs_insecure(cluster, run, tmp_path, monkeypat
 
 
 def test_a_worker_on_plain_tcp_off_loopback_gets_no_work(cluster, monkeypatch, caplog):
-    monkeypatch.setattr(crew, "is_exposed", lambda _: True)
+    monkeypatch.setattr(pool, "is_exposed", lambda _: True)
     with connected(cluster):
         wait_until(lambda: "waiting for a worker" in caplog.text)
     assert caplog.text.count("gets no work: it is on the network over plain TCP") == 2

@@ -1,13 +1,11 @@
-"""What happens before a scheduler is contacted, and the placing of batches. No sockets."""
+"""What happens before a scheduler is contacted. No test here opens a socket."""
 
-import asyncio
 import subprocess
 import sys
 
 import pytest
 
 from cluehunt import DaskScheduler, InputError, near
-from cluehunt.compute.dask.roster import Roster, Worker
 from cluehunt.compute.dask.scheduler import full_address, is_exposed
 from dask_cluster import make_certificate
 from helpers import SEEDS, snapshot
@@ -85,38 +83,25 @@ def test_without_dask_the_cure_is_named(run, tmp_path, monkeypatch):
     assert not snapshot(tmp_path)
 
 
-def test_dask_is_not_imported_until_it_is_needed():
-    code = "import sys, cluehunt.cli; sys.exit('dask' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+def test_dask_is_not_imported_until_it_is_needed(tmp_path):
+    code = """
+import sys, cluehunt
+from cluehunt import cli
+from cluehunt.compute.selection import executor_for
 
+def loaded():
+    return sorted({"dask", "distributed"} & sys.modules.keys())
 
-def test_a_batch_that_is_alone_clears_only_the_largest_worker():
-    async def scene():
-        roster, placed, ends = Roster(), {}, {}
-
-        async def batch(name):
-            async with roster.place(name == "alone") as worker:
-                placed[name] = worker.address
-                await ends[name].wait()
-
-        async def then(*, start="", end=""):
-            for name in start.split():
-                ends[name] = asyncio.Event()
-                group.create_task(batch(name))
-            for name in end.split():
-                ends[name].set()
-            for _ in range(5):
-                await asyncio.sleep(0)
-            return placed
-
-        async with asyncio.TaskGroup() as group:
-            assert await then(start="a b") == {}
-            roster.add(Worker("small", threads=1, memory=1))
-            roster.add(Worker("large", threads=1, memory=2))
-            assert await then(start="alone c d") == {"a": "small", "b": "large", "c": "small"}
-            assert (await then(end="b"))["alone"] == "large"
-            assert "d" not in placed
-            assert (await then(end="alone"))["d"] == "large"
-            await then(end="a c d")
-
-    asyncio.run(scene())
+for command in (
+    ["near", "--minus", "1", "--bare", "-o", "out", "seeds"],
+    ["hunt", "campaign", "--seed", "seeds", "--moves", "39:1"],
+    ["climb", "ladder", "--seed", "seeds", "--floor", "38", "--passes", "1"],
+):
+    assert cli.run(command) == 0
+scheduler = cluehunt.DaskScheduler("127.0.0.1")
+assert loaded() == []
+executor_for(scheduler, None, None)
+assert loaded() == ["dask", "distributed"]
+"""
+    (tmp_path / "seeds").write_text(SEEDS[0])
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)

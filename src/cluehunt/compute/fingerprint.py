@@ -57,7 +57,7 @@ def digest(results: Iterable[NDArray[Any]]) -> str:
 def fingerprint(threads: int) -> str:
     """Run the workload on this machine, and give the fingerprint of its results."""
     puzzles = workload()
-    results = [
+    results: list[NDArray[Any]] = [
         count_solutions(puzzles.to_count, threads=threads),
         check(puzzles.to_check, threads=threads),
         canon(puzzles.to_canon, threads=threads),

@@ -11,7 +11,7 @@ from cluehunt.errors import InputError
 def executor_for(
     scheduler: DaskScheduler | None, threads: int | None, memory: int | None
 ) -> Executor:
-    """The scheduler's workers, or else local threads. Nothing runs until its `with` block."""
+    """An executor on the scheduler's workers, or else on local threads. It is not started yet."""
     if scheduler is None:
         return ThreadExecutor(threads, memory)
     if not isinstance(scheduler, DaskScheduler):

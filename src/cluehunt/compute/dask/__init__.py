@@ -1,1 +1,4 @@
-"""Moves on many machines, through Dask distributed. Only `scheduler` imports without Dask."""
+"""Runs moves on many machines, through Dask distributed.
+
+Dask is optional and slow to load, so only `scheduler` can be imported without it.
+"""

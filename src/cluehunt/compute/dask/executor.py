@@ -1,35 +1,31 @@
-"""The `Executor` on Dask. Its connection lives on an event loop in a thread of its own."""
+"""The `Executor` on Dask. Each batch is a coroutine, on an event loop in a thread of its own."""
 
 import asyncio
 import logging
-import os
-import ssl
 import threading
 import warnings
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, asynccontextmanager, suppress
-from pathlib import Path
-from typing import Any, Self
+from contextlib import ExitStack, contextmanager
+from typing import Self
 
-from distributed import Client, Security
 from distributed.utils import silence_logging_cmgr
 from distributed.versions import VersionMismatchWarning
 
-from cluehunt.compute.dask.crew import Crew, summary
-from cluehunt.compute.dask.roster import Roster
+from cluehunt.compute.dask.connection import CLOSE_SECONDS, connect, disconnect, security_for
+from cluehunt.compute.dask.pool import BATCHES_PER_THREAD, WorkerPool
 from cluehunt.compute.dask.scheduler import DaskScheduler, full_address
-from cluehunt.compute.dask.worker import fingerprint, version
+from cluehunt.compute.dask.worker import fingerprint
 from cluehunt.compute.move import Move, Outcome
 from cluehunt.core.batch import Batch
-from cluehunt.errors import InputError, SchedulerError
+from cluehunt.errors import SchedulerError
 
-CONNECT_SECONDS = 10.0
-_CLOSE_SECONDS = 0.5
 # Dask spends some milliseconds on a batch, most of them in one thread of the scheduler. So batches
 # grow with the workers, to keep near 50 a second at most.
 _LEAST_BATCH_SECONDS = 0.5
 _BATCH_SECONDS_PER_SLOT = 0.01
+
+_log = logging.getLogger("cluehunt")
 
 
 class DaskExecutor:
@@ -39,15 +35,14 @@ class DaskExecutor:
 
     def __init__(self, scheduler: DaskScheduler) -> None:
         self._address = full_address(scheduler)
-        self._security = _security(scheduler)
-        self._insecure = scheduler.insecure
-        self._roster = Roster()
-        self._stack = ExitStack()
+        self._security = security_for(scheduler)
+        self._pool = WorkerPool(scheduler.insecure)
+        self._has_explained_memory = False
 
     @property
     def slots(self) -> int:
         # With no worker, one batch waits for the first: no slots would look like no work left.
-        return max(self._roster.slots, 1)
+        return max(BATCHES_PER_THREAD * self._pool.threads, 1)
 
     @property
     def batch_seconds(self) -> float:
@@ -57,120 +52,59 @@ class DaskExecutor:
         return asyncio.run_coroutine_threadsafe(self._run(move, batch, alone), self._loop)
 
     def __enter__(self) -> Self:
-        expected = version(), fingerprint()
+        fingerprint()  # It is cached now, so that it does not hold up the event loop later.
         with ExitStack() as stack:
-            # Dask logs tracebacks for the very events that are reported here in a line.
-            stack.enter_context(silence_logging_cmgr(logging.CRITICAL))
-            self._loop = asyncio.new_event_loop()
-            self._loop.set_exception_handler(lambda *_: None)
-            stop, connected = asyncio.Event(), Future[None]()
-            serving = self._serve(expected, connected, stop)
-            thread = threading.Thread(target=self._run_loop, args=[serving], daemon=True)
-            thread.start()
-            stack.callback(thread.join, _CLOSE_SECONDS)
-            stack.callback(self._loop.call_soon_threadsafe, stop.set)
+            self._loop = stack.enter_context(_quiet_event_loop())
             with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
-                connected.result()
+                asyncio.run_coroutine_threadsafe(self._connect(), self._loop).result()
             self._stack = stack.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    def _run_loop(self, serving: Coroutine[Any, Any, None]) -> None:
-        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-            runner.run(serving)
+    async def _connect(self) -> None:
+        self._client = await connect(self._address, self._security)
+        self._watching = asyncio.create_task(self._watch())
 
-    async def _serve(
-        self, expected: tuple[str, str], connected: Future[None], stop: asyncio.Event
-    ) -> None:
-        """The loop outlives the connection, so that every batch gets an answer."""
-        self._connection = asyncio.create_task(self._connect(expected, connected))
-        await stop.wait()
-        self._connection.cancel()
-        await asyncio.wait([self._connection])
-
-    async def _connect(self, expected: tuple[str, str], connected: Future[None]) -> None:
-        """Ends when the scheduler is lost."""
+    async def _watch(self) -> None:
+        """It ends when the scheduler is lost, or when the event loop stops."""
         try:
-            async with self._client() as client:
-                self._crew = Crew(client, self._roster, expected, self._insecure)
-                connected.set_result(None)
-                await self._crew.watch()
-        except Exception as error:
-            if not connected.done():
-                connected.set_exception(self._refusal(error))
-
-    @asynccontextmanager
-    async def _client(self) -> AsyncIterator[Any]:
-        client = Client(
-            self._address,
-            security=self._security,
-            timeout=CONNECT_SECONDS,
-            asynchronous=True,
-            set_as_default=False,
-            direct_to_workers=False,
-        )
-        try:
-            async with asyncio.timeout(2 * CONNECT_SECONDS):
-                await client
-                await self._check_scheduler(client)
-            yield client
+            await self._pool.watch(self._client)
         finally:
-            with suppress(Exception):
-                await client.close(timeout=_CLOSE_SECONDS)
-
-    async def _check_scheduler(self, client: Any) -> None:
-        """It unpacks every task, so it needs the same code."""
-        try:
-            theirs = await client.run_on_scheduler(version)
-        except (ImportError, AttributeError) as error:
-            theirs = f"another cluehunt, or none ({error})"
-        if theirs != version():
-            cure = f"install {version()} there, and restart it"
-            raise SchedulerError(f"the scheduler at {self._address} runs {theirs}; {cure}")
-
-    def _refusal(self, error: Exception) -> SchedulerError:
-        if isinstance(error, SchedulerError):
-            return error
-        while error.__cause__ and isinstance(error.__cause__, Exception):
-            error = error.__cause__
-        cure = "that the certificates match" if self._security else "that it does not use TLS"
-        return SchedulerError(
-            f"cannot connect to the scheduler at {self._address}: {summary(error)}\n"
-            f"Check that it is running, and {cure}."
-        )
+            await disconnect(self._client)
 
     async def _run(self, move: Move, batch: Batch, alone: bool) -> Outcome:
-        running = asyncio.create_task(self._crew.run(move, batch, alone))
-        await asyncio.wait([running, self._connection], return_when=asyncio.FIRST_COMPLETED)
-        if running.done():
-            return running.result()
-        running.cancel()
-        raise SchedulerError(
-            f"lost the scheduler at {self._address}; start it and its workers again"
-        )
+        running = asyncio.create_task(self._pool.run(move, batch, alone))
+        await asyncio.wait([running, self._watching], return_when=asyncio.FIRST_COMPLETED)
+        if not running.done() or (running.exception() and self._client.status != "running"):
+            running.cancel()
+            cure = "start it and its workers again"
+            raise SchedulerError(f"lost the scheduler at {self._address}; {cure}")
+        if alone and len(running.result().unfinished) and not self._has_explained_memory:
+            self._has_explained_memory = True
+            _log.warning("a puzzle passed a limit; on a worker, --memory-limit stands for `memory`")
+        return running.result()
 
 
-def _security(scheduler: DaskScheduler) -> Any:
-    """Reads the TLS files now, so that a bad one is named before anything is started."""
-    given = {
-        "tls_ca_file": scheduler.tls_ca_file,
-        "tls_client_cert": scheduler.tls_cert,
-        "tls_client_key": scheduler.tls_key,
-    }
-    paths = {name: os.fspath(path) for name, path in given.items() if path}
-    if not paths:
-        return None
-    try:
-        for path in paths.values():
-            if b"ENCRYPTED" in Path(path).read_bytes():
-                raise InputError(f"{path}: Dask cannot use a key with a passphrase; remove that")
-        security = Security(**{"tls_client_key": None} | paths)
-        security.get_connection_args("client")
-    except ssl.SSLError:
-        names = ", ".join(dict.fromkeys(paths.values()))
-        raise InputError(f"{names}: not an authority, a certificate and its key, in PEM") from None
-    except OSError as error:
-        raise InputError(f"{error.filename}: {error.strerror}") from None
-    return security
+@contextmanager
+def _quiet_event_loop() -> Iterator[asyncio.AbstractEventLoop]:
+    """A loop on another thread. The end of the block cancels all that still runs on it.
+
+    It is quiet because Dask and asyncio log tracebacks for the events that we report in one line.
+    """
+    loop, stop = asyncio.new_event_loop(), asyncio.Event()
+    loop.set_exception_handler(lambda *_: None)
+
+    def run() -> None:
+        with asyncio.Runner(loop_factory=lambda: loop) as runner:
+            runner.run(stop.wait())
+
+    with silence_logging_cmgr(logging.CRITICAL):
+        thread = threading.Thread(target=run, daemon=True)
+        thread.start()
+        try:
+            yield loop
+        finally:
+            loop.call_soon_threadsafe(stop.set)
+            thread.join(CLOSE_SECONDS)

@@ -42,14 +42,17 @@ class DaskScheduler:
 
 
 def full_address(scheduler: DaskScheduler) -> str:
-    """With protocol, host and port, so that Dask has nothing to guess."""
+    """The address with its protocol, host and port all spelt out.
+
+    Given no host, Dask would open a socket towards a public address to learn its own.
+    """
     protocol, host, port = _parts(scheduler.address)
     protocol = protocol or ("tls" if _has_tls_files(scheduler) else "tcp")
     return f"{protocol}://{host}:{port}"
 
 
 def is_exposed(address: str) -> bool:
-    """Whether it is plain TCP that may leave this machine. No name is looked up."""
+    """Whether the address is plain TCP that may leave this machine. No name is looked up."""
     protocol, host, _ = _parts(address)
     return protocol != "tls" and not _is_loopback(host)
 
@@ -62,6 +65,7 @@ def _is_loopback(host: str) -> bool:
 
 
 def _parts(address: str) -> tuple[str | None, str, int]:
+    """The protocol if one is written, the host, and the port."""
     match = _ADDRESS.fullmatch(address.strip().removesuffix("/"))
     if not match or not 0 < (port := int(match[3] or _USUAL_PORT)) < 1 << 16:
         raise InputError(f"{address!r} is not an address; write tls://HOST:PORT or tcp://HOST:PORT")

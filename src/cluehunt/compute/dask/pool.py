@@ -1,0 +1,182 @@
+"""The Dask workers that have passed our checks, and the choice of one for each batch.
+
+Each task names its worker, so Dask never gives one to a worker that was not checked. Dask's own
+means of doing this fall short:
+
+- A `WorkerPlugin` could check each worker as it joins. But it stays on the scheduler when its
+  client is killed, and what it finds on a later worker goes only to that worker's log.
+- Resources could mark the checked workers, and keep one for a batch that is `alone`. But they need
+  a flag on `dask worker`. One that is set later does not start the tasks that wait for it.
+- `retries` sends a failed batch straight back to the worker that failed it, and the limit on lost
+  workers is a setting of the scheduler. `Client.get_executor` offers no other way to try again.
+"""
+
+import asyncio
+import logging
+from dataclasses import dataclass, field
+from typing import Any, cast
+
+from cluehunt.compute.dask.connection import one_line
+from cluehunt.compute.dask.scheduler import is_exposed
+from cluehunt.compute.dask.worker import describe, fingerprint, run_move, version
+from cluehunt.compute.move import Move, Outcome
+from cluehunt.core.batch import Batch
+from cluehunt.errors import SchedulerError
+
+# Workers come and go, but a batch that is lost this often is presumably the cause.
+MOST_TRIES = 6
+_POLL_SECONDS = 0.5
+_SCHEDULER_SILENCE_SECONDS = 60  # A scheduler that takes longer to answer is lost.
+_RECHECK_SECONDS = 30  # For a worker that could not be reached.
+# One batch runs while the next is on its way, so that no thread waits for the network.
+BATCHES_PER_THREAD = 2
+# Machines of one make differ a little in the memory that they report, and all count as largest.
+_NEARLY = 0.9
+
+_log = logging.getLogger("cluehunt")
+
+
+@dataclass(eq=False)
+class Worker:
+    """A worker that has passed the checks."""
+
+    address: str
+    threads: int
+    memory: int
+    batches: set[Any] = field(default_factory=set)  # Dask's futures for its batches in flight.
+    is_reserved: bool = False  # Whether it is kept for a batch that is `alone`.
+    is_dropped: bool = False
+
+    @property
+    def load(self) -> float:
+        return len(self.batches) / self.threads
+
+
+class WorkerPool:
+    """Checks a scheduler's workers, runs batches on them, and tells the user who comes and goes.
+
+    It belongs to the client's event loop. Other threads only read `threads`.
+    """
+
+    def __init__(self, insecure: bool) -> None:
+        self.threads = 0
+        self._insecure = insecure
+        self._workers: dict[str, Worker] = {}  # By address.
+        self._checks: dict[str, asyncio.Task[None]] = {}  # Ended ones stay, so none is repeated.
+        self._changed = asyncio.Event()
+        self._has_said_waiting = False
+
+    async def watch(self, client: Any) -> None:
+        """Keep the pool up to date. It returns, or raises `OSError`, once the scheduler is lost."""
+        self._client = client
+        while client.status == "running":
+            listed = await client.nthreads(callback_timeout=_SCHEDULER_SILENCE_SECONDS)
+            for address in self._checks.keys() - listed.keys():
+                await self._drop(address, "has left")
+            for address in listed.keys() - self._checks.keys():
+                self._checks[address] = asyncio.create_task(self._check(address))
+            is_waiting = not self._workers and all(check.done() for check in self._checks.values())
+            if is_waiting and not self._has_said_waiting:
+                self._has_said_waiting = True
+                _log.warning("waiting for a worker to join %s", client.scheduler.address)
+            await asyncio.sleep(_POLL_SECONDS)
+
+    async def run(self, move: Move, batch: Batch, alone: bool) -> Outcome:
+        """Give a batch to a worker, and to another whenever that one fails it or leaves."""
+        task = run_move, move, batch, alone, (version(), fingerprint())
+        for _ in range(MOST_TRIES):
+            worker = await self._choose(alone)
+            future = self._client.submit(*task, workers=[worker.address], pure=False)
+            worker.batches.add(future)
+            try:
+                return cast(Outcome, await future)
+            except Exception as error:
+                cause = await self._set_aside(worker, error)
+            finally:
+                future.release()
+                worker.batches.remove(future)
+                worker.is_reserved &= not alone
+                self._wake()
+        raise SchedulerError(
+            f"a batch failed {MOST_TRIES} times, last on {worker.address}: {cause}"
+        )
+
+    async def _choose(self, alone: bool) -> Worker:
+        """Wait for a worker with room. For a batch that is `alone`, empty one of the largest."""
+        while True:
+            while not (candidates := self._candidates(alone)):
+                await self._changed.wait()
+            worker = min(candidates, key=lambda each: each.load)
+            worker.is_reserved = alone
+            while alone and worker.batches:
+                await self._changed.wait()
+            if not worker.is_dropped:
+                return worker
+
+    def _candidates(self, alone: bool) -> list[Worker]:
+        free = [worker for worker in self._workers.values() if not worker.is_reserved]
+        if not alone:
+            return [worker for worker in free if worker.load < BATCHES_PER_THREAD]
+        most = max((worker.memory for worker in self._workers.values()), default=0)
+        return [worker for worker in free if worker.memory >= _NEARLY * most]
+
+    async def _set_aside(self, worker: Worker, error: Exception) -> str:
+        """Have a worker that failed a batch checked again, and return the cause in words."""
+        if worker.is_dropped:
+            return "the worker went away, perhaps for lack of memory"
+        await asyncio.sleep(2 * _POLL_SECONDS)  # It may be leaving, and the note should say that.
+        if not worker.is_dropped:
+            await self._drop(worker.address, f"failed a batch: {one_line(error)}")
+        return one_line(error)
+
+    async def _drop(self, address: str, event: str) -> None:
+        """Cancel a worker's batches. If the scheduler still lists it, it is checked again."""
+        if check := self._checks.pop(address, None):
+            check.cancel()
+        if worker := self._workers.pop(address, None):
+            worker.is_dropped = True
+            self._announce(logging.WARNING, address, event)
+            await self._client.cancel(list(worker.batches))
+
+    async def _check(self, address: str) -> None:
+        """Add the worker to the pool, or tell the user why it gets no work."""
+        while True:
+            try:
+                answer = (await self._client.run(describe, workers=[address]))[address]
+                objection = self._objection(address, answer)
+                break
+            except OSError as error:
+                _log.warning("worker %s cannot be reached: %s", address, one_line(error))
+                await asyncio.sleep(_RECHECK_SECONDS)
+            except Exception as error:
+                objection = f"{one_line(error)}; install {version()} there, and restart it"
+                break
+        if objection:
+            _log.warning("worker %s gets no work: %s", address, objection)
+        else:
+            self._workers[address] = Worker(address, answer["threads"], answer["memory"])
+            self._has_said_waiting = False
+            self._announce(logging.INFO, address, "has joined")
+
+    def _objection(self, address: str, answer: dict[str, Any]) -> str | None:
+        if answer["version"] != version():
+            return f"it runs {answer['version']}; install {version()} there, and restart it"
+        if answer["fingerprint"] != fingerprint():
+            return (
+                f"its fingerprint is {answer['fingerprint']}, but here it is {fingerprint()};"
+                " build cluehunt again, and compare `cluehunt bench`"
+            )
+        if not self._insecure and is_exposed(address):
+            return "it is on the network over plain TCP; use TLS, or accept that with `insecure`"
+        return None
+
+    def _announce(self, level: int, address: str, event: str) -> None:
+        """Tell the user, and the batches that wait, that a worker has come or gone."""
+        self.threads = sum(worker.threads for worker in self._workers.values())
+        size = f"workers: {len(self._workers)}, threads: {self.threads}"
+        _log.log(level, "worker %s %s; %s", address, event, size)
+        self._wake()
+
+    def _wake(self) -> None:
+        self._changed.set()
+        self._changed.clear()

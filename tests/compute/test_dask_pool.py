@@ -1,0 +1,118 @@
+"""Which worker gets which batch, with a stand-in for Dask's client. No test here opens a socket."""
+
+import asyncio
+from types import SimpleNamespace
+
+import pytest
+
+from cluehunt import SchedulerError
+from cluehunt.compute.dask import pool
+
+SMALL, LARGE = "tcp://127.0.0.1:1", "tcp://127.0.0.1:2"
+
+
+class Remote(asyncio.Future):
+    """A future as Dask's client gives it."""
+
+    def release(self):
+        pass
+
+
+class Scene:
+    """A pool, and its client. A batch is just a name, and ends only when the test says so."""
+
+    status, scheduler = "running", SimpleNamespace(address="tcp://127.0.0.1:3")
+
+    def __init__(self):
+        self.memories = {}  # Of the workers that the scheduler lists, by address.
+        self.placed, self.remotes, self.runs = {}, {}, {}
+        self.pool = pool.WorkerPool(insecure=False)
+        self.watching = asyncio.create_task(self.pool.watch(self))
+
+    async def then(self, *, start="", end="", join=(), leave=()):
+        """Let these things happen, and say where each batch was last sent."""
+        for name in start.split():
+            self.runs[name] = asyncio.create_task(self.pool.run(None, name, name == "alone"))
+        for name in end.split():
+            self.remotes[name].set_result(f"outcome of {name}")
+        for address in (*join, *leave):
+            self.memories[address] = 0 if address in leave else 2 if address == LARGE else 1
+        for _ in range(10):
+            await asyncio.sleep(0)
+        return self.placed
+
+    async def nthreads(self, **_):
+        return {address: 1 for address, memory in self.memories.items() if memory}
+
+    async def run(self, _, workers):
+        answer = {"version": "same", "fingerprint": "same", "threads": 1}
+        return {address: answer | {"memory": self.memories[address]} for address in workers}
+
+    def submit(self, _, move, name, *arguments, workers, pure):
+        [self.placed[name]], self.remotes[name] = workers, Remote()
+        return self.remotes[name]
+
+    async def cancel(self, remotes):
+        for remote in remotes:
+            remote.set_exception(RuntimeError("cancelled"))
+
+
+@pytest.fixture(autouse=True)
+def no_delays(monkeypatch):
+    monkeypatch.setattr(pool, "_POLL_SECONDS", 0)
+    monkeypatch.setattr(pool, "version", lambda: "same")
+    monkeypatch.setattr(pool, "fingerprint", lambda: "same")
+
+
+async def with_a_batch_on_each():
+    scene = Scene()
+    await scene.then(join=[SMALL])
+    await scene.then(join=[LARGE])
+    assert await scene.then(start="a b") == {"a": SMALL, "b": LARGE}
+    return scene
+
+
+def test_batches_wait_for_room():
+    async def play():
+        scene = Scene()
+        assert await scene.then(start="a b c") == {}
+        assert await scene.then(join=[SMALL]) == {"a": SMALL, "b": SMALL}
+        assert (await scene.then(join=[LARGE]))["c"] == LARGE
+
+    asyncio.run(play())
+
+
+def test_a_batch_that_is_alone_clears_only_the_largest_worker():
+    async def play():
+        scene = await with_a_batch_on_each()
+        assert await scene.then(start="alone c d") == {"a": SMALL, "b": LARGE, "c": SMALL}
+        assert (await scene.then(end="b"))["alone"] == LARGE
+        assert "d" not in scene.placed
+        assert (await scene.then(end="alone"))["d"] == LARGE
+
+    asyncio.run(play())
+
+
+def test_the_batches_of_a_worker_that_leaves_go_to_another():
+    async def play():
+        scene = await with_a_batch_on_each()
+        await scene.then(start="alone")
+        assert await scene.then(leave=[LARGE]) == {"a": SMALL, "b": SMALL}
+        assert (await scene.then(end="a b"))["alone"] == SMALL
+        assert scene.runs["b"].result() == "outcome of b"
+
+    asyncio.run(play())
+
+
+def test_a_batch_that_loses_six_workers_ends_the_run():
+    async def play():
+        scene = Scene()
+        await scene.then(start="a")
+        for _ in range(6):
+            assert not scene.runs["a"].done()
+            await scene.then(join=[SMALL])
+            await scene.then(leave=[SMALL])
+        with pytest.raises(SchedulerError, match=r"failed 6 times.*the worker went away"):
+            scene.runs["a"].result()
+
+    asyncio.run(play())
