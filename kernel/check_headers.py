@@ -90,9 +90,10 @@ def instruction_set_faults(files: dict[str, str], variant: str) -> Iterator[str]
 
 
 def precompile_library(directory: Path) -> Path:
-    """A header to force on each compilation, which saves parsing the standard library again."""
+    """A header to force on each compilation, which saves parsing the libraries each time."""
     header = directory / "library.hpp"
-    header.write_text('#include "base/library.hpp"\n')
+    intrinsics = "#include <immintrin.h>\n" if WIDE_VARIANTS else ""
+    header.write_text(f'#include "base/library.hpp"\n{intrinsics}')
     subprocess.run([*COMPILER, f"-I{KERNEL}", header, "-o", f"{header}.gch"], check=True)
     return header
 
