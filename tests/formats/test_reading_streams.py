@@ -15,6 +15,7 @@ from reading_forms import PUZZLES, A, B, C, outcome
 import cluehunt
 from cluehunt import InputError
 from cluehunt.core.batch import to_strings
+from cluehunt.formats import compression
 from cluehunt.formats.streams import LONGEST_LINE, texts
 from helpers import SEEDS, lines, start
 
@@ -64,8 +65,9 @@ def test_a_frame_from_a_pipe_is_answered_before_the_next_comes(kind):
             assert process.stdout.readline() == lines(puzzle)
 
 
-def test_a_gzip_file_is_read_like_the_same_bytes_from_a_pipe(rng, tmp_path):
-    """xopen reads the file, and our own loop the pipe."""
+def test_a_gzip_file_is_read_like_the_same_bytes_from_a_pipe(rng, tmp_path, monkeypatch):
+    """xopen reads the file, as it does a long one, and zlib reads the pipe."""
+    monkeypatch.setattr(compression, "_LONG_GZIP_BYTES", 0)
     path, one = tmp_path / "list", FRAMES["gzip"](TEXT)
     whole = one + bytes(4) + one
     cases = [whole + TEXT, *(whole[:size] for size in range(6, len(whole) + 1))]

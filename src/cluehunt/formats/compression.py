@@ -1,8 +1,8 @@
 """Reads and writes gzip, zstd, xz and bzip2.
 
-xopen does the work, but for the cases in which it would lose data or a safeguard; `_unpack_frames`
-and `compressing` say which. Each library is imported only when a file needs it, since xopen alone
-would add a fifteenth to the time of a short command.
+xopen writes them, but for zstd, and reads long gzip files. `compressing` and `_unpack_frames` say
+why it cannot do the rest. Each library is imported only when a file needs it: xopen alone would
+add a tenth to the time of a short command.
 """
 
 import io
@@ -26,6 +26,8 @@ _FORMATS = {
     ".xz": ("xz", rb"\xfd7zXZ\0"),
     ".bz2": ("bzip2", rb"BZh[1-9](?:1A|\x17r)"),
 }
+# xopen unpacks gzip much faster than zlib. From this size on, that amply repays importing it.
+_LONG_GZIP_BYTES = 8 << 20
 _XZ_MEMORY = 256 << 20
 # A decompressor copies the input that follows its frame, so it is given little at a time.
 _INPUT_BYTES = 1 << 16
@@ -115,7 +117,10 @@ def decompressed(suffix: str, pieces: Pieces, file: IO[bytes] | None) -> Pieces:
     """What `pieces` holds in the format of `suffix`. `file` has the same bytes, if it can seek."""
     kind, _ = _FORMATS[suffix]
     try:
-        yield from _unpack_gzip(file) if file and kind == "gzip" else _unpack_frames(kind, pieces)
+        if kind == "gzip" and file and _size(file) >= _LONG_GZIP_BYTES:
+            yield from _unpack_gzip_file(file)
+        else:
+            yield from _unpack_frames(kind, pieces)
     except EOFError:
         cause = f"the {kind} data is cut short; copy or download the file again"
         raise StreamError(cause) from None
@@ -127,7 +132,13 @@ def decompressed(suffix: str, pieces: Pieces, file: IO[bytes] | None) -> Pieces:
         raise damaged(kind, error) from None
 
 
-def _unpack_gzip(file: IO[bytes]) -> Pieces:
+def _size(file: IO[bytes]) -> int:
+    position, size = file.tell(), file.seek(0, io.SEEK_END)
+    file.seek(position)
+    return size
+
+
+def _unpack_gzip_file(file: IO[bytes]) -> Pieces:
     from xopen import xopen
 
     file.seek(0)
