@@ -73,7 +73,7 @@ def test_output_reads_back_as_its_first_field(run, command):
         (f'note,solution,puzzle\n"a, b",{SOLVED_A},{A}', A),
         (f'note, minlex, puzzle\n"a ""b"", c", {B}, "{A}"', A),
         (f'size\tminlex\tpuzzle\tnote\n5" disk\t{B}\t{A}\t3" disk', A),
-        pytest.param(f"solution,puzzle,note\n{SOLVED_A},{A},{'x' * 200_000}", A, id="long field"),
+        pytest.param(f'solution,puzzle,note\n{SOLVED_A},{A},"{"x" * 200_000}"', A, id="long"),
         (f"puzzle,grid\n7,{SOLVED_A}", SOLVED_A),
         (EMPTY, EMPTY),
         (lines(*rows(EMPTY)), EMPTY),
@@ -169,6 +169,8 @@ def test_damage_is_refused_or_reported(damaged, cause):
 
 def test_a_solution_does_not_stand_in_for_a_missing_puzzle():
     assert "line 2: it has a solution, but no" in outcome(f"puzzle,solution\n,{SOLVED_A}").error
+    stray_quote = f'puzzle,solution\n"{A[:9]}"{A[9:]},{SOLVED_A}'
+    assert "line 2: it has a solution, but no" in outcome(stray_quote).error
 
 
 @pytest.mark.parametrize("blank", ".0")

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 _PUZZLE_NAME = re.compile(rb"(?:puzzle|quiz(?:ze)?|question|given|problem|sudoku)s?")
 _SOLUTION_NAME = re.compile(rb"(?:solution|answer|solved)s?")
+# Spaces, and what a spreadsheet puts round digits to keep them text: `="1"` or `'1`.
+_PADDING = b" \"'="
 
 
 class Header(NamedTuple):
@@ -41,10 +43,11 @@ def _columns(names: list[bytes], wanted: re.Pattern[bytes]) -> list[int]:
 
 
 def _fields(line: bytes, delimiter: str) -> list[bytes]:
-    """The fields, less what a spreadsheet puts round digits to keep them text: `="1"` or `'1`."""
+    if b'"' not in line:
+        return [field.strip(_PADDING) for field in line.split(delimiter.encode())]
     text = line.decode(errors="surrogateescape")
     try:
         [fields] = csv.reader([text], delimiter=delimiter, skipinitialspace=True)
     except csv.Error:  # A field is longer than csv allows, so the line is read without the header.
         return []
-    return [field.encode(errors="surrogateescape").strip(b" \"'=") for field in fields]
+    return [field.encode("utf-8", "surrogateescape").strip(_PADDING) for field in fields]

@@ -1,4 +1,8 @@
-"""Tells a damaged puzzle from prose, in text that holds no whole one."""
+"""Tells a damaged puzzle from prose, in text that holds no whole one.
+
+Prose is passed over, so a damaged puzzle that is taken for prose would be lost. These are rules of
+thumb; the tests list the prose and the damage that they must tell apart.
+"""
 
 import re
 from collections import Counter
@@ -6,7 +10,8 @@ from collections import Counter
 from cluehunt.formats.findings import DamageError
 
 CELLS = b"0123456789.*_-"
-# The number of Sudoku grids has 22 digits: no count in this field is as long as this.
+# So many cells in a row are taken for a puzzle, or a part of one. The longest count that people
+# quote, the number of Sudoku grids, has 22 digits.
 LONG_RUN = 24
 LONG_RUNS = re.compile(rb"[0-9.*_-]{%d,}" % LONG_RUN)
 MEND = "mend or delete the line"
@@ -15,6 +20,7 @@ _LONG_WORDS = re.compile(rb"""[^\s,;:|"']{40,}""")
 _SPACING = b" \t,;|/[]()\"'"
 _SPACED_CELLS = re.compile(rb"[%b]{60,}" % re.escape(CELLS + _SPACING))
 _GROUPS = re.compile(rb"[0-9.*_-]+")
+# A spreadsheet saves 81 digits as a number such as 1.23456E+69.
 _ROUNDED = re.compile(rb"(?<![\w.])\d(?:[.,]\d+)?[Ee]\+?0?(?:[3-7]\d|80)(?![\w.])")
 # Decoding with `surrogateescape` turns each byte that is not UTF-8 into one of these.
 _NOT_UTF8 = re.compile(r"[\udc80-\udcff]")
@@ -34,7 +40,7 @@ def refuse_damage(text: bytes) -> None:
         )
     if len(text) >= LONG_RUN:
         _refuse_strange_characters(text)
-        _refuse_runs(text)
+        _refuse_long_runs(text)
         _refuse_spaced_cells(text)
 
 
@@ -58,6 +64,7 @@ def count_clues(text: bytes) -> int:
 
 
 def wrong_length(cells: int) -> str:
+    """The message for a line with so many cells."""
     if cells == 729:
         return "it has 729 cells, which are pencil marks; give the 81 cells of the puzzle"
     if cells and cells % 81 == 0:
@@ -66,10 +73,13 @@ def wrong_length(cells: int) -> str:
 
 
 def strange_character(character: str) -> str:
-    return f"{character!r} is neither a digit nor a blank (one of . 0 * _ -); {MEND}"
+    """The message for a character that stands where a cell should."""
+    shown = _NOT_UTF8.sub("\N{REPLACEMENT CHARACTER}", character)
+    return f"{shown!r} is neither a digit nor a blank (one of . 0 * _ -); {MEND}"
 
 
 def _refuse_strange_characters(text: bytes) -> None:
+    """Refuse a long word that would be cells, but for a few kinds of character."""
     for word in _LONG_WORDS.findall(text):
         if not (strange := word.translate(None, CELLS)):
             continue
@@ -80,7 +90,7 @@ def _refuse_strange_characters(text: bytes) -> None:
             raise DamageError(strange_character(strange.decode(errors="replace")[0]))
 
 
-def _refuse_runs(text: bytes) -> None:
+def _refuse_long_runs(text: bytes) -> None:
     for run in LONG_RUNS.findall(text):
         if _is_like_a_puzzle(run):
             raise DamageError(wrong_length(len(run)))
@@ -90,13 +100,14 @@ def _is_like_a_puzzle(run: bytes) -> bool:
     if run.isdigit():
         return True
     blanks, numbers = set(run.translate(None, b"123456789")), len(re.findall(rb"\d+", run))
-    if len(run) < 40:  # A time stamp mixes zeros with dots or dashes.
+    if len(run) < 40:  # A puzzle has one kind of blank. A time stamp mixes zeros with dashes.
         return numbers >= 3 and len(blanks) == 1
-    # A rule may hold a title: -----39-----.
+    # A longer run with only a number or two in it is a ruled title, such as -----39-----.
     return numbers >= 3 or count_clues(run) > 4 or (len(run) > 70 and blanks == set(b"."))
 
 
 def _refuse_spaced_cells(text: bytes) -> None:
+    """Refuse many cells in even groups. Had there been 81, they would have been read already."""
     strange = text.translate(None, CELLS + _SPACING)
     # A few stray characters do not turn a line of cells into prose.
     if len(strange) < 4:

@@ -13,7 +13,7 @@ class DamageError(Exception):
 
 @dataclass(frozen=True)
 class Found:
-    """Puzzles in the order of their lines."""
+    """Puzzles, with the number and the tag of each one's line, in the order of the lines."""
 
     puzzles: Batch
     lines: Indices
@@ -34,20 +34,26 @@ class Found:
 
 @dataclass
 class Findings:
+    """Collects what a parser finds in one text, until the reader takes it.
+
+    A line is passed over if it holds nothing like a puzzle, as a title does. A line that holds a
+    damaged puzzle is a fault.
+    """
+
     passed_over: int = 0
-    first_passed_over: int = 0
-    second_puzzles: int = 0  # Lines whose tag holds another puzzle.
+    first_passed_over: int = 0  # The number of that line, or 0.
+    lines_with_several: int = 0  # Lines whose tag holds another puzzle.
     _faults: list[tuple[int, str]] = field(default_factory=list)
-    _singles: list[tuple[int, bytes, bytes]] = field(default_factory=list)
-    _bulk: Found | None = None
+    _one_by_one: list[tuple[int, bytes, bytes]] = field(default_factory=list)
+    _plain: Found | None = None
 
     def add(self, line: int, cells: bytes, tag: bytes = b"") -> None:
         """One puzzle, as 81 characters."""
-        self._singles.append((line, cells, tag))
+        self._one_by_one.append((line, cells, tag))
 
-    def add_bulk(self, found: Found) -> None:
-        """The plain lines of a block. `take` must come before the next."""
-        self._bulk = found
+    def add_plain_lines(self, found: Found) -> None:
+        """All that the fast path found in a block. Call `take` before adding the next block's."""
+        self._plain = found
 
     def refuse(self, line: int, cause: object) -> None:
         self._faults.append((line, str(cause)))
@@ -58,14 +64,14 @@ class Findings:
 
     def take(self) -> tuple[Found, list[tuple[int, str]]]:
         """The puzzles, and the line and cause of each fault, since the last call."""
-        singles, bulk, faults = self._singles, self._bulk, self._faults
-        self._singles, self._bulk, self._faults = [], None, []
-        if bulk and not singles:
-            return bulk, faults
-        cells = b"".join([cells for _, cells, _ in singles]).translate(CELL_OF_BYTE)
+        others, plain, faults = self._one_by_one, self._plain, self._faults
+        self._one_by_one, self._plain, self._faults = [], None, []
+        if plain and not others:
+            return plain, faults
+        cells = b"".join([cells for _, cells, _ in others]).translate(CELL_OF_BYTE)
         found = Found(
             np.frombuffer(bytearray(cells), np.uint8).reshape(-1, 81),
-            np.array([line for line, _, _ in singles], np.intp),
-            [tag for _, _, tag in singles],
+            np.array([line for line, _, _ in others], np.intp),
+            [tag for _, _, tag in others],
         )
-        return bulk.merge(found) if bulk else found, faults
+        return plain.merge(found) if plain else found, faults

@@ -13,6 +13,7 @@ Column: TypeAlias = NDArray[np.uint8]
 
 
 def words(texts: Sequence[object]) -> Column:
+    """A column with one line for each text."""
     strings = np.array([str(text).encode() for text in texts], np.bytes_)
     return strings.view(np.uint8).reshape(len(strings), strings.itemsize)
 

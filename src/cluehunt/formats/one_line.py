@@ -11,35 +11,43 @@ from cluehunt.formats.findings import DamageError
 DELIMITERS = b"\t,;:|"
 SEPARATORS = DELIMITERS + b" \v\f"
 _SEPARATOR = re.compile(rb" *[%b]?\s*" % DELIMITERS)
-# What the commands print after a grid: a count, a size or a depth.
-_OWN_FIELD = re.compile(rb"\t\d{1,3}\t")
+# Our commands may print a full grid and then a small number. That grid is itself the puzzle, even
+# if a puzzle that it solves stands later on the line.
+_COUNT_FIELD = re.compile(rb"\t\d{1,3}\t")
 _SPACING = re.compile(r"""[\s,;|/\[\](){}"']+""")
 _ALL_CELLS = re.compile(r"[0-9.*_-]{81}")
 
 
-class Line(NamedTuple):
+class LinePuzzle(NamedTuple):
+    """The puzzle of a line as 81 characters, and what else stands on the line."""
+
     cells: bytes
     tag: bytes
     has_second_puzzle: bool
 
 
-def parse_line(line: bytes, header: Header | None) -> Line | None:
-    """The line's puzzle, if it has 81 cells in a row."""
+def parse_line(line: bytes, header: Header | None) -> LinePuzzle | None:
+    """The line's puzzle, if it has 81 cells in a row.
+
+    Of several such runs, the header picks one, or else `_by_content` does. The others are part of
+    the tag. Raises `DamageError` if it is not clear which one is meant.
+    """
     runs = [run for run in LONG_RUNS.finditer(line) if len(run[0]) == 81 and not _is_rule(run[0])]
     if not runs:
         return None
     fields = header.fields(line) if header else None
     run = (header and fields and _by_column(runs, header, fields)) or _by_content(runs, line)
     before, after = line[: run.start()], line[run.end() :]
-    others = [other[0] for other in runs if not _is_grid(other[0]) and not _fills(other[0], run[0])]
+    # Solutions, and copies of the puzzle with more cells filled in, are not other puzzles.
+    others = [one for one in runs if not _is_full_grid(one[0]) and not _fills(one[0], run[0])]
     if others and not fields and not after.startswith(b"\t"):
         raise DamageError("it holds several puzzles; put each on a line of its own")
     if not (header and fields and fields[header.puzzle_column] == run[0]):
         # What was found may be only the solution, or some other form, of a damaged puzzle.
-        suspect = line if _is_grid(run[0]) and not _OWN_FIELD.match(after) else before
-        if _is_grid(run[0]) or LONG_RUNS.search(suspect):
-            refuse_damage(LONG_RUNS.sub(_unless_whole, suspect).replace(b"\0", b" "))
-    return Line(run[0], tag_around(before, after), bool(others))
+        suspect = line if _is_full_grid(run[0]) and not _COUNT_FIELD.match(after) else before
+        if _is_full_grid(run[0]) or LONG_RUNS.search(suspect):
+            refuse_damage(LONG_RUNS.sub(_blank_if_whole, suspect).replace(b"\0", b" "))
+    return LinePuzzle(run[0], tag_around(before, after), bool(others))
 
 
 def tag_around(before: bytes, after: bytes) -> bytes:
@@ -64,32 +72,35 @@ def parse_spaced(text: str) -> bytes | None:
 
 
 def _past_separator(text: bytes) -> bytes:
-    return _SEPARATOR.sub(b"", text, count=1)
+    separator = _SEPARATOR.match(text)
+    return text[separator.end() :] if separator else text
 
 
 def _by_column(
     runs: list[re.Match[bytes]], header: Header, fields: list[bytes]
 ) -> re.Match[bytes] | None:
+    """The run in the header's puzzle column, if there is one."""
     for run in runs:
         if run[0] == fields[header.puzzle_column]:
             return run
     solutions = [fields[column] for column in header.solution_columns]
-    if all(_is_grid(run[0]) and run[0] in solutions for run in runs):
-        refuse_damage(fields[header.puzzle_column])
+    if all(_is_full_grid(run[0]) and run[0] in solutions for run in runs):
+        refuse_damage(LONG_RUNS.sub(_blank_if_whole, fields[header.puzzle_column]))
         raise DamageError(f"it has a solution, but no puzzle in the puzzle column; {MEND}")
     return None
 
 
 def _by_content(runs: list[re.Match[bytes]], line: bytes) -> re.Match[bytes]:
-    """The first, unless that is the solution of the second."""
+    """The first run, unless that is the solution of the second."""
     first = runs[0]
-    if len(runs) == 1 or _OWN_FIELD.match(line, first.end()):
+    if len(runs) == 1 or _COUNT_FIELD.match(line, first.end()):
         return first
-    is_solution = _is_grid(first[0]) and not _is_grid(runs[1][0]) and _fills(first[0], runs[1][0])
+    grid, puzzle = first[0], runs[1][0]
+    is_solution = _is_full_grid(grid) and not _is_full_grid(puzzle) and _fills(grid, puzzle)
     return runs[1] if is_solution else first
 
 
-def _unless_whole(run: re.Match[bytes]) -> bytes:
+def _blank_if_whole(run: re.Match[bytes]) -> bytes:
     return b" " if len(run[0]) == 81 else run[0]
 
 
@@ -97,11 +108,13 @@ def _is_rule(cells: bytes) -> bool:
     return not cells.strip(b"*_-")
 
 
-def _is_grid(cells: bytes) -> bool:
+def _is_full_grid(cells: bytes) -> bool:
     return cells.isdigit() and b"0" not in cells
 
 
 def _fills(fuller: bytes, puzzle: bytes) -> bool:
     """Whether `fuller` has every clue of `puzzle`."""
+    if fuller == puzzle:
+        return True
     pairs = zip(fuller.translate(CELL_OF_BYTE), puzzle.translate(CELL_OF_BYTE), strict=True)
-    return fuller == puzzle or all(clue in (0, cell) for cell, clue in pairs)
+    return all(clue in (0, cell) for cell, clue in pairs)

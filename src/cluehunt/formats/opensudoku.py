@@ -9,8 +9,9 @@ from cluehunt.formats.findings import Findings
 _START = re.compile(rb"\s*<(?:\?xml|opensudoku|!DOCTYPE\s++(?!html))", re.IGNORECASE)
 # A saved game has `value|notes|editable|` for each cell; its clues are those not editable.
 _SAVED_GAME = re.compile(r"(?:version:\s*\d+\s*)?((?:\d\|[^|]*\|[01]\|){81})")
-# The parser is fed at the same places however the file arrives, so its limits fall there too.
-_BITE = 1 << 16
+# expat is fed so many bytes at a time, however the file arrives. A file then meets the limits below
+# at the same place, whether it comes from a disk or a pipe.
+_FEED_BYTES = 1 << 16
 _LONGEST_MARKUP = 1 << 20
 _MOST_NAMES = _DEEPEST = 1000
 
@@ -20,21 +21,25 @@ def is_xml(block: bytes) -> bool:
 
 
 class XmlParser:
-    """Raises `StreamError` where it cannot go on; `line` is then the place."""
+    """Takes the blocks of one XML text in order, and notes its games in `findings`.
+
+    It raises `StreamError` where it cannot go on; `line` is then the place.
+    """
 
     def __init__(self, findings: Findings) -> None:
         from xml.parsers import expat
 
         self._findings = findings
-        self._failure = expat.ExpatError
-        # Only ASCII matters, and UTF-16 is already converted: the declared encoding is overruled.
+        self._expat_error = expat.ExpatError
+        # Only ASCII matters here, and UTF-16 is already converted. So the declared encoding is
+        # overruled, by the one in which expat accepts every byte.
         self._parser = expat.ParserCreate("ISO-8859-1")
         self._parser.StartDoctypeDeclHandler = self._doctype
         self._parser.StartElementHandler = self._start
         self._parser.EndElementHandler = self._end
         self._waiting = b""
         self._names: set[str] = set()
-        self._first_line = self._fed = self._depth = self._games = 0
+        self._first_line = self._bytes_fed = self._depth = self._games = 0
 
     @property
     def line(self) -> int:
@@ -45,9 +50,9 @@ class XmlParser:
             text = block.lstrip()
             self._first_line, block = first + block.count(b"\n", 0, len(block) - len(text)), text
         data = self._waiting + block
-        whole = len(data) - len(data) % _BITE
-        for start in range(0, whole, _BITE):
-            self._parse(data[start : start + _BITE], is_last=False)
+        whole = len(data) - len(data) % _FEED_BYTES
+        for start in range(0, whole, _FEED_BYTES):
+            self._parse(data[start : start + _FEED_BYTES], is_last=False)
         self._waiting = data[whole:]
 
     def finish(self) -> None:
@@ -58,20 +63,20 @@ class XmlParser:
     def _parse(self, data: bytes, *, is_last: bool) -> None:
         try:
             self._parser.Parse(data, is_last)
-        except self._failure as error:
+        except self._expat_error as error:
             reason = str(error).partition(":")[0]
             cause = f"the XML is damaged or cut short ({reason}); export it again"
             raise StreamError(cause) from None
-        self._fed += len(data)
-        if self._fed - self._parser.CurrentByteIndex > _LONGEST_MARKUP:
+        self._bytes_fed += len(data)
+        if self._bytes_fed - self._parser.CurrentByteIndex > _LONGEST_MARKUP:
             raise StreamError("an XML tag or comment is longer than 1 MB; is this the right file?")
 
-    def _doctype(self, _name: str, _system: str | None, _public: str | None, declares: int) -> None:
-        if declares:
+    def _doctype(self, _name: str, _system: object, _public: object, has_declarations: int) -> None:
+        if has_declarations:
             raise StreamError("XML that declares entities is not read; delete its DOCTYPE")
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
-        # expat keeps every name that it has met, and every element that is open.
+        # expat keeps every name that it has met and every open element, so both are limited.
         self._depth += 1
         self._names.update([name], attributes)
         longest = max(map(len, [name, *attributes]))

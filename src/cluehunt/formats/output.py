@@ -39,7 +39,10 @@ def write_keys(file: IO[bytes], blocks: Iterable[Keys], *, bare: bool = False) -
 
 @contextmanager
 def open_output(path: str | None, *, suffix: str = "") -> Iterator[IO[bytes]]:
-    """Standard output for None or `-`; else the file `path + suffix`, compressed as `path` says."""
+    """Standard output for None or `-`; otherwise the file `path + suffix`.
+
+    `path` alone says how the file is compressed, so `list.gz` with the suffix `.36` is gzip.
+    """
     if path is None or path == "-":
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()

@@ -1,7 +1,8 @@
 """The fast path: finds, a block at a time, the lines that can be read in only one way.
 
-Such a line has one long run of cells, of 81, and after it at most whole grids. Every other line is
-left to `text`, which would read these lines in the same way.
+Such a line is called plain. It has a run of exactly 81 cells, and no other long run but for full
+grids after it. NumPy finds them without a Python step for each line. Every other line is left to
+`text`, which would read the plain lines in the same way; a test holds the two together.
 """
 
 from typing import NamedTuple
@@ -18,38 +19,42 @@ from cluehunt.formats.one_line import DELIMITERS, SEPARATORS, tag_around
 Bytes = NDArray[np.uint8]
 
 
-def _among(characters: bytes) -> NDArray[np.bool_]:
+def _byte_table(characters: bytes) -> NDArray[np.bool_]:
+    """For each value of a byte, whether it is one of `characters`."""
     table = np.zeros(256, np.bool_)
     table[list(characters)] = True
     return table
 
 
-_IS_DELIMITER = _among(DELIMITERS)
-_IS_SEPARATOR = _among(SEPARATORS)
-_IS_SPACE = _among(b" ")
-_IS_INDENT = _among(b" \t")
+_IS_DELIMITER = _byte_table(DELIMITERS)
+_IS_SEPARATOR = _byte_table(SEPARATORS)
+_IS_SPACE = _byte_table(b" ")
+_IS_INDENT = _byte_table(b" \t")
 _DEEPEST_INDENT = 16
-_MAY_START_A_RULE = _among(b"*_-")
-# A comment, perhaps indented further, or the byte-order mark of a file that was appended.
-_NEEDS_A_LOOK = _among(b"#/ \t\v\f\xef")
+_MAY_START_A_RULE = _byte_table(b"*_-")
+# What may begin a comment, a deeper indent, or the byte-order mark of a file that was appended.
+_IS_DOUBTFUL_START = _byte_table(b"#/ \t\v\f\xef")
 
 
 class Scan(NamedTuple):
+    """The puzzles of a block's plain lines; and for every line, its bounds and if it is plain."""
+
     found: Found
-    starts: Indices  # Of every line.
+    starts: Indices
     ends: Indices
     is_plain: NDArray[np.bool_]
 
 
 def scan(first: int, block: bytes, *, tags: bool) -> Scan:
+    """Find the plain lines of a block, whose first line has the number `first`."""
     data = np.frombuffer(block, np.uint8)
     ends = np.flatnonzero(data == ord("\n"))
     starts = np.concatenate([[0], ends[:-1] + 1])
     lines, offsets = _sole_runs(data, ends)
     puzzles = _cells_at(data, offsets)
     has_tag = ends[lines] - starts[lines] > 81
-    heads = _past(_IS_INDENT, data, starts, _DEEPEST_INDENT)
-    doubtful = _NEEDS_A_LOOK[data[heads[lines]]]
+    text_starts = _skip(_IS_INDENT, data, starts, _DEEPEST_INDENT)
+    doubtful = _IS_DOUBTFUL_START[data[text_starts[lines]]]
     # A line of dashes is a rule, and a grid with a tag may be the solution of a damaged puzzle.
     ruled = np.flatnonzero(_MAY_START_A_RULE[data[offsets]])
     doubtful[ruled] |= ~puzzles[ruled].any(axis=1)
@@ -59,11 +64,12 @@ def scan(first: int, block: bytes, *, tags: bool) -> Scan:
         lines, offsets, puzzles = lines[~doubtful], offsets[~doubtful], puzzles[~doubtful]
     is_plain = np.zeros(len(ends), np.bool_)
     is_plain[lines] = True
-    texts = _tags(block, heads[lines], offsets, ends[lines]) if tags and has_tag.any() else None
+    has_tags = tags and has_tag.any()
+    texts = _tags(block, text_starts[lines], offsets, ends[lines]) if has_tags else None
     return Scan(Found(puzzles, lines + first, texts), starts, ends, is_plain)
 
 
-def _past(is_wanted: NDArray[np.bool_], data: Bytes, places: Indices, most: int) -> Indices:
+def _skip(is_wanted: NDArray[np.bool_], data: Bytes, places: Indices, most: int) -> Indices:
     """Each place, moved on over at most `most` wanted characters."""
     for _ in range(most):
         if not (steps := is_wanted[data[places]]).any():
@@ -75,25 +81,28 @@ def _past(is_wanted: NDArray[np.bool_], data: Bytes, places: Indices, most: int)
 def _sole_runs(data: Bytes, ends: Indices) -> tuple[Indices, Indices]:
     """The lines whose only long run, but for grids after it, has 81 cells; and where it starts."""
     is_cell = np.zeros(len(data) + 1, np.bool_)
+    # In ASCII, `-./0123456789` follow each other.
     is_cell[1:] = (data - ord("-") <= ord("9") - ord("-")) & (data != ord("/"))
     is_cell[1:] |= (data == ord("*")) | (data == ord("_"))
     edges = np.flatnonzero(is_cell[1:] != is_cell[:-1])
     lengths = edges[1::2] - edges[::2]
     long = np.flatnonzero(lengths >= LONG_RUN)
     offsets, whole = edges[2 * long], lengths[long] == 81
+    # Usually, each line has exactly one long run.
     if len(offsets) == len(ends) and (offsets < ends).all() and (offsets[1:] > ends[:-1]).all():
         return np.flatnonzero(whole), offsets[whole]
     lines = np.searchsorted(ends, offsets)
-    leads = np.diff(lines, prepend=-1) > 0
-    later = np.flatnonzero(whole & ~leads)
+    is_first = np.diff(lines, prepend=-1) > 0
+    later = np.flatnonzero(whole & ~is_first)
     whole[later] = _cells_at(data, offsets[later]).all(axis=1)
     spoiled = np.zeros(len(ends), np.bool_)
     spoiled[lines[~whole]] = True
-    sole = leads & ~spoiled[lines]
+    sole = is_first & ~spoiled[lines]
     return lines[sole], offsets[sole]
 
 
 def _cells_at(data: Bytes, offsets: Indices) -> Batch:
+    """The puzzles that start at the offsets. Every character but a digit is a blank."""
     if not len(offsets):
         return empty_batch()
     cells: Batch = sliding_window_view(data, 81)[offsets]
@@ -114,19 +123,20 @@ def _slices(data: Bytes, starts: Indices, stops: Indices) -> list[bytes]:
 def _tags(block: bytes, starts: Indices, offsets: Indices, ends: Indices) -> list[bytes]:
     """`tag_around` for each line; without calling it where the separators are simple."""
     data = np.frombuffer(block, np.uint8)
-    begins = _past(_IS_DELIMITER, data, _past(_IS_SPACE, data, offsets + 81, 8), 1)
+    begins = _skip(_IS_DELIMITER, data, _skip(_IS_SPACE, data, offsets + 81, 8), 1)
     tags = _slices(data, begins, ends)
     if _IS_SEPARATOR[data[ends - 1]].any():
         tags = list(map(bytes.rstrip, tags))
-    is_odd = _IS_SEPARATOR[data[begins]]
+    is_unusual = _IS_SEPARATOR[data[begins]]
+    # An id is text before the puzzle. It is simple if exactly one separator follows it.
     if (has_id := offsets > starts).any():
         stops = np.maximum(offsets - 1, starts)
         is_simple = _IS_SEPARATOR[data[stops]] & ~_IS_SEPARATOR[data[stops - 1]] & (stops > starts)
-        is_odd |= has_id & ~is_simple
+        is_unusual |= has_id & ~is_simple
         parts = zip(_slices(data, starts, stops), tags, strict=True)
         tags = list(map(bytes.strip, map(b" ".join, parts)))
-    odd = np.flatnonzero(is_odd)
-    places = np.stack([odd, starts[odd], offsets[odd], ends[odd]], axis=1)
+    unusual = np.flatnonzero(is_unusual)
+    places = np.stack([unusual, starts[unusual], offsets[unusual], ends[unusual]], axis=1)
     for index, start, offset, end in places.tolist():
         tags[index] = tag_around(block[start:offset], block[offset + 81 : end])
     return tags

@@ -1,7 +1,6 @@
 """Reads puzzles in chunks, remembering where each came from.
 
-`streams` turns a file into blocks of lines, `text` or `opensudoku` finds what is in them, and this
-module decides what becomes of damage and clashes.
+The parsers only report what they find. This module decides what becomes of damage and clashes.
 """
 
 import os
@@ -31,11 +30,12 @@ class Chunk:
     lines: Indices
 
     def place(self, index: int) -> str:
+        """Where a puzzle stands, for a message: `list.txt, line 7`."""
         return f"{self.name}, line {self.lines[index]}"
 
 
 class Listing:
-    """Whole files in one batch."""
+    """The puzzles of whole files in one batch, with the file and line of each."""
 
     def __init__(self, chunks: Iterable[Chunk]) -> None:
         self._chunks = list(chunks)
@@ -79,7 +79,11 @@ def read_chunks(
     skip_bad: bool = False,
     tags: bool = True,
 ) -> Iterator[Chunk]:
-    """Stream the files. `note` hears of lines passed over or skipped; else the skipped warn."""
+    """Stream the puzzles of the files.
+
+    `note` is told of lines that were passed over or skipped. Without it, a skipped line gives a
+    warning. `tags=False` saves the time that it takes to cut out the tags.
+    """
     for path in paths:
         yield from _FileReader(allow_clashes, note, skip_bad, tags).read(path, texts(path))
 
@@ -93,28 +97,31 @@ def read_blocks(
 
 @dataclass
 class _FileReader:
+    """Reads one file, or all the members of one archive, with the options of `read_chunks`."""
+
     allow_clashes: bool
     note: Callable[[str], None] | None
     skip_bad: bool
     tags: bool
-    _puzzles_met: int = 0  # Whole or damaged.
+    _puzzles_met: int = 0  # Damaged puzzles count too.
 
     def read(self, path: str, contents: Iterable[tuple[str, Blocks]]) -> Iterator[Chunk]:
-        passed_over, second_puzzles, first_text = 0, 0, ""
+        passed_over, lines_with_several, first_passed_over = 0, 0, ""
         for name, blocks in contents:
             findings = Findings()
-            yield from self._read_text(name, blocks, findings)
+            yield from self._parse(name, blocks, findings)
             if findings.passed_over and not passed_over:
-                first_text = f"{name}, line {findings.first_passed_over}"
+                first_passed_over = f"{name}, line {findings.first_passed_over}"
             passed_over += findings.passed_over
-            second_puzzles += findings.second_puzzles
+            lines_with_several += findings.lines_with_several
         if passed_over and not self._puzzles_met:
             cause = "there is text, but no puzzle; write 81 cells on a line, or nine rows of nine"
-            self._refuse(first_text, cause)
-        elif self.note and (summary := _summary(passed_over, second_puzzles)):
+            self._refuse(first_passed_over, cause)
+        elif self.note and (summary := _summary(passed_over, lines_with_several)):
             self.note(f"{display_name(path)}: {summary}")
 
-    def _read_text(self, name: str, blocks: Blocks, findings: Findings) -> Iterator[Chunk]:
+    def _parse(self, name: str, blocks: Blocks, findings: Findings) -> Iterator[Chunk]:
+        """The chunks of one text. Its first block that is not blank says whether it is XML."""
         parser: TextParser | XmlParser = TextParser(findings, tags=self.tags)
         has_begun = False
         try:
@@ -123,15 +130,15 @@ class _FileReader:
                     parser = XmlParser(findings)
                 has_begun = has_begun or not block.isspace()
                 parser.feed(first, block)
-                yield from self._release(name, findings)
+                yield from self._take_chunks(name, findings)
             parser.finish()
         except StreamError as error:
             assert isinstance(parser, XmlParser)
-            yield from self._release(name, findings)
+            yield from self._take_chunks(name, findings)
             raise InputError(f"{name}, line {parser.line}: {error}") from None
-        yield from self._release(name, findings)
+        yield from self._take_chunks(name, findings)
 
-    def _release(self, name: str, findings: Findings) -> Iterator[Chunk]:
+    def _take_chunks(self, name: str, findings: Findings) -> Iterator[Chunk]:
         """The good puzzles found so far: up to the first fault, unless faults are skipped."""
         found, faults = findings.take()
         self._puzzles_met += len(found.lines) + len(faults)
@@ -158,10 +165,10 @@ class _FileReader:
         (self.note or warnings.warn)(f"{place}: skipped: {cause}")
 
 
-def _summary(passed_over: int, second_puzzles: int) -> str:
+def _summary(passed_over: int, lines_with_several: int) -> str:
     counts = {
         "passed over {} without a puzzle": passed_over,
-        "read only one puzzle from {} with several": second_puzzles,
+        "read only one puzzle from {} with several": lines_with_several,
     }
     return "; ".join(
         text.format("1 line" if count == 1 else f"{count:,} lines")

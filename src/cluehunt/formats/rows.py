@@ -7,10 +7,10 @@ from typing import NamedTuple
 from cluehunt.formats.damage import MEND, strange_character
 
 COLUMN_NUMBERS = "123456789"
-_UPRIGHTS = "¦│┃║┆┇┊┋╎╏"
-_ASCII = (
+_BARS = "¦│┃║┆┇┊┋╎╏"
+_TO_ASCII = (
     dict.fromkeys(range(0x2500, 0x2580), "=")
-    | dict.fromkeys(map(ord, _UPRIGHTS), "|")
+    | dict.fromkeys(map(ord, _BARS), "|")
     | dict.fromkeys(map(ord, "·•∙⋅"), ".")
     | dict.fromkeys([0x2013, 0x2212], "-")  # Dashes, as word processors set them.
     | dict.fromkeys([0xAD, 0x200B, 0xFEFF], "")  # Invisible.
@@ -20,30 +20,39 @@ _MARKUP = re.compile(
     r"|^\s*(?:\w+ ?= ?)?(?:\w+\.)?(?:array\()?(?=\[\[)|, dtype=[\w.]+\)",  # Python and NumPy.
     re.IGNORECASE,
 )
-_LABEL = re.compile(r"^\s*(?:[A-Ja-j]|[Rr](?:ow ?)?[1-9])(?:[\s:]+|(?=\|))|^\s*[1-9](?::| *(?=\|))")
-_REMARK = re.compile(rb"(?:  |\t|\| )(?=[A-Za-z#(<])")
+# What names a row, to the left of its cells: `A `, `r1 `, `Row 1:` or `1 |`.
+_ROW_LABEL = re.compile(
+    r"^\s*(?:[A-Ja-j]|[Rr](?:ow ?)?[1-9])(?:[\s:]+|(?=\|))|^\s*[1-9](?::| *(?=\|))"
+)
+_REMARK_START = re.compile(rb"(?:  |\t|\| )(?=[A-Za-z#(<])")
+# The parts of a row between its spaces, bars and brackets.
 _GROUPS = re.compile(r"""[^\s|:,;\[\](){}"']+""")
 _CELLS = re.compile(r"[0-9.*_-]+")
+# Cells, and the characters that people put in their place.
 _MISTYPED = re.compile(r"[0-9.*_xXoOl?-]+")
 _RULE = re.compile(r"""[\s|:.,'"+=*_~#\\/-]+""")
+# A number as it stands in prose: `39`, `11.9`, `1.2.3`, `9x9` or `**2.**`.
 _NUMBER = re.compile(r"[*_-]*(?:\d{1,4}(?:[.-]\d{1,4}){2}|(?:0?[1-9]\d*|0)(?:[.x-]\d+)?)[.*_?-]*")
 _DATE = re.compile(r"\d\d?([.-])\d\d?\1(20\d\d)|20\d\d([.-])\d\d?\3\d\d?")
+# The pencil marks of one cell: digits in rising order, perhaps starred.
 _CANDIDATES = re.compile(r"\*?1?2?3?4?5?6?7?8?9?\*?")
 
 
 class Row(NamedTuple):
+    """A line that may be a row of a grid. `grids` decides, from the lines round it."""
+
     cells: str  # A space is a blank that was left empty.
-    fault: str = ""
+    fault: str = ""  # What is wrong with it, if it is a row.
     may_be_prose: bool = False  # It is just as likely a count, a date or an ellipsis.
-    is_ruler: bool = False  # It may number the columns.
-    remark: bytes = b""
+    may_number_columns: bool = False  # It is 1 to 9 in order.
+    remark: bytes = b""  # Text to the right of the cells, which becomes the tag.
 
 
 def simplified(line: bytes) -> str:
     """The line with ASCII in place of box-drawing and typographic characters, less its markup."""
     text = line.decode(errors="surrogateescape")
     if not line.isascii():
-        text = unicodedata.normalize("NFKC", text).translate(_ASCII)
+        text = unicodedata.normalize("NFKC", text).translate(_TO_ASCII)
     return _MARKUP.sub("", text.replace("!", "|"))
 
 
@@ -51,10 +60,10 @@ def parse_row(line: bytes, text: str) -> Row | None:
     """A row, whole or damaged. `text` is the simplified line."""
     if len(text) == 9 and _CELLS.fullmatch(text) and not _DATE.fullmatch(text):
         return Row(text, may_be_prose=not text.strip(".") or (text.isdigit() and text[0] != "0"))
-    if cells := _nine_cells(text) or _nine_cells(_LABEL.sub("", text)):
+    if cells := _nine_cells(text) or _nine_cells(_ROW_LABEL.sub("", text)):
         are_numbers = all(map(_NUMBER.fullmatch, _GROUPS.findall(text)))
-        return Row(cells, may_be_prose=are_numbers, is_ruler=cells == COLUMN_NUMBERS)
-    for remark in _REMARK.finditer(line):
+        return Row(cells, may_be_prose=are_numbers, may_number_columns=cells == COLUMN_NUMBERS)
+    for remark in _REMARK_START.finditer(line):
         head = simplified(line[: remark.end()])
         if (cells := _nine_cells(head)) and not head.strip().isdigit():
             return Row(cells, remark=line[remark.end() :].strip())
@@ -62,6 +71,7 @@ def parse_row(line: bytes, text: str) -> Row | None:
 
 
 def is_rule(text: str) -> bool:
+    """Whether the line is only drawn, as `+---+---+---+` is."""
     return bool(_RULE.fullmatch(text))
 
 
@@ -70,6 +80,7 @@ def _is_spaced_dots(text: str) -> bool:
 
 
 def _nine_cells(text: str) -> str | None:
+    """The cells, if the text is one whole row."""
     groups = _GROUPS.findall(text)
     cells = "".join(groups)
     if len(cells) != 9 or not _CELLS.fullmatch(cells):
@@ -83,7 +94,7 @@ def _nine_cells(text: str) -> str | None:
 
 
 def _boxed_with_spaces(text: str) -> str | None:
-    """`| 5 3   |   7   |       |`, or a box for each cell: position tells the blanks."""
+    """The cells of a row with spaces for blanks: `| 5 3   |   7   |       |`, or nine boxes."""
     if text[0] != "|" or text[-1] != "|":
         return None
     boxes = [box for box in text.split("|") if box]
@@ -99,6 +110,7 @@ def _boxed_with_spaces(text: str) -> str | None:
 
 
 def _damaged_row(text: str) -> Row | None:
+    """The row with its fault, if the text is like a row without being one; None for prose."""
     groups = _GROUPS.findall(text)
     cells = "".join(groups)
     strange = _CELLS.sub("", cells)

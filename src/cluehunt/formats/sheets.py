@@ -14,14 +14,18 @@ from cluehunt.formats.findings import DamageError
 from cluehunt.formats.rows import Row
 
 _FIELD = re.compile(r"[0-9.*_-]?")
-_WIDEST_GAP = 3
+_WIDEST_GAP = 3  # Empty rows between two grids.
 
 
 def parse_fields(text: str) -> Row | None:
-    """A character for each of nine fields or more; a space for an empty one."""
+    """The row, if the line has nine fields or more and each is a cell or empty.
+
+    No cell holds a delimiter, so quotes hide none, and splitting is enough.
+    """
     for delimiter in ",;\t":
         if text.count(delimiter) >= 8:
             fields = [field.strip(" \"'") for field in text.split(delimiter)]
+            # pandas writes the digits of a column with empty cells as floats.
             fields = [field[0] if field[1:] == ".0" else field for field in fields]
             wrong = [field for field in fields if not _FIELD.fullmatch(field)]
             if not wrong:
@@ -48,8 +52,8 @@ def place_grids(rows: list[str]) -> list[tuple[int, str]]:
         placements[tuple(grid.replace(" ", ".") for grid in grids)] = tops
     if not placements:
         raise DamageError(wrong_height(len(rows)))
-    if len(placements) > 1:
-        placements = {grids: tops for grids, tops in placements.items() if not _clash(grids)}
+    if len(placements) > 1:  # In the wrong place, a grid's clues usually clash.
+        placements = {grids: tops for grids, tops in placements.items() if not _any_clash(grids)}
     if len(placements) != 1:
         raise DamageError(
             "it is not clear which empty rows and columns belong to the grid; "
@@ -73,5 +77,5 @@ def _row_placements(used: list[int], height: int) -> Iterator[range]:
                 yield tops
 
 
-def _clash(grids: tuple[str, ...]) -> bool:
+def _any_clash(grids: tuple[str, ...]) -> bool:
     return bool(len(find_clashes(as_batch(grids, allow_clashes=True))))

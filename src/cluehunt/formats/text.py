@@ -17,83 +17,91 @@ from cluehunt.formats.sheets import parse_fields
 # `#12`, a separator and a puzzle is a numbered puzzle, not a comment.
 _COMMENT = re.compile(rb"\s*(?://|#(?!\d{1,15}[.):]?[\s,;:|]+(?:- +)?[0-9.*_-]{40}))")
 # An .sdk file may go on, after the puzzle, with how far its player got.
-_PROGRESS = re.compile(rb"\[(?:State|PencilMarks|Colou?rs)\]", re.IGNORECASE)
+_SAVED_STATE = re.compile(rb"\[(?:State|PencilMarks|Colou?rs)\]", re.IGNORECASE)
 _WIDEST_ROW = 400
-_WIDEST_SPACED = 1000
+_WIDEST_SPACED_PUZZLE = 1000
 
 
 class TextParser:
+    """Takes the blocks of one text in order, and notes what they hold in `findings`."""
+
     def __init__(self, findings: Findings, *, tags: bool) -> None:
         self._findings = findings
         self._tags = tags
         self._grids = Grids(findings)
         self._header: Header | None = None
-        self._in_progress = False
-        self._last_dots: tuple[int, int] | None = None  # The line, and how many.
+        self._in_saved_state = False
+        # If the last line was nothing but dots: its number, and how many there were.
+        self._trailing_dots: tuple[int, int] | None = None
 
     def feed(self, first: int, block: bytes) -> None:
+        """Read a block of whole lines, the first of which has the number `first`."""
         if block.isspace() and b"\t" not in block:
-            self._blank()
+            self._read_blank()
             return
         found, starts, ends, is_plain = plain_lines.scan(first, block, tags=self._tags)
-        self._findings.add_bulk(found)
-        # Of several empty or plain lines, only the first can end a grid.
-        alike = np.zeros(len(ends), np.bool_)
+        self._findings.add_plain_lines(found)
+        # A plain or an empty line still matters here, because it may end a grid above it. But of
+        # several in a row only the first can, so the others are skipped.
+        skipped = np.zeros(len(ends), np.bool_)
         is_empty = starts == ends
-        alike[1:] = (is_plain[1:] | is_empty[1:]) & is_plain[:-1] | is_empty[1:] & is_empty[:-1]
-        for index in map(int, np.flatnonzero(~alike)):
+        skipped[1:] = (is_plain[1:] | is_empty[1:]) & is_plain[:-1] | is_empty[1:] & is_empty[:-1]
+        for index in map(int, np.flatnonzero(~skipped)):
             if is_plain[index]:
-                self._end_rows()
+                self._end_grid()
             else:
                 self.read_line(first + index, block[starts[index] : ends[index]])
 
     def finish(self) -> None:
         # Elsewhere, dots are a rule. At the end, they are the start of a puzzle that was cut off.
-        if self._last_dots:
-            number, dots = self._last_dots
+        if self._trailing_dots:
+            number, dots = self._trailing_dots
             self._findings.refuse(number, wrong_length(dots))
-        self._end_rows()
+        self._end_grid()
 
     def read_line(self, number: int, line: bytes) -> None:
-        line = line.removeprefix(codecs.BOM_UTF8)
+        """Read any one line, without the fast path."""
+        line = line.removeprefix(codecs.BOM_UTF8)  # Files that were joined keep their marks.
         if not line or _COMMENT.match(line):
-            self._blank()
+            self._read_blank()
             return
         try:
             if not self._read_puzzle(number, line):
                 self._read_other(number, line)
         except DamageError as error:
-            self._end_rows()
+            self._end_grid()
             self._findings.refuse(number, error)
 
     def _read_puzzle(self, number: int, line: bytes) -> bool:
+        """Whether the line holds a puzzle as 81 cells in a row."""
         if len(line) < 81 or not (puzzle := parse_line(line, self._header)):
             return False
-        self._end_rows()
+        self._end_grid()
         self._findings.add(number, puzzle.cells, puzzle.tag)
-        self._findings.second_puzzles += puzzle.has_second_puzzle
+        self._findings.lines_with_several += puzzle.has_second_puzzle
         return True
 
     def _read_other(self, number: int, line: bytes) -> None:
+        """Read a line as spaced cells, damage, a part of a grid or prose, in that order."""
         line = line.rstrip(b" ")
-        is_short = len(line) <= _WIDEST_SPACED
+        is_short = len(line) <= _WIDEST_SPACED_PUZZLE
         text = simplified(line) if is_short else line.decode(errors="surrogateescape")
-        if 81 <= len(text) <= _WIDEST_SPACED and (cells := parse_spaced(text)):
-            self._end_rows()
+        if 81 <= len(text) <= _WIDEST_SPACED_PUZZLE and (cells := parse_spaced(text)):
+            self._end_grid()
             self._findings.add(number, cells)
             return
         if not line.isascii():
             refuse_other_encoding(text)
         refuse_damage(line.strip())
-        if not line.isascii():
+        if not line.isascii():  # The damage may show only once typographic characters are ASCII.
             refuse_damage(text.encode(errors="surrogateescape"))
-        is_stub = len(line) > 3 and not line.strip(b".") and not self._grids.has_rows
-        self._last_dots = (number, len(line)) if is_stub else None
+        may_be_cut_off = len(line) > 3 and not line.strip(b".") and not self._grids.has_rows
+        self._trailing_dots = (number, len(line)) if may_be_cut_off else None
         if not self._read_row(number, line, text):
-            self._end_rows()
+            self._end_grid()
             self._findings.pass_over(number)
             self._header = parse_header(line) or self._header
-            self._in_progress = bool(_PROGRESS.fullmatch(line.strip()))
+            self._in_saved_state = bool(_SAVED_STATE.fullmatch(line.strip()))
 
     def _read_row(self, number: int, line: bytes, text: str) -> bool:
         """Whether the line can be part of a grid."""
@@ -101,9 +109,9 @@ class TextParser:
         if is_narrow and (row := parse_fields(text)):
             self._grids.add_row(number, row, is_sheet=True)
         elif not text.replace(",", "").replace(";", "").replace('""', "").strip():
-            self._blank()
+            self._read_blank()  # This is how a spreadsheet saves an empty row.
         elif is_narrow and (row := parse_row(line, text)):
-            if self._in_progress:
+            if self._in_saved_state:
                 self._findings.pass_over(number)
             else:
                 self._grids.add_row(number, row)
@@ -113,12 +121,12 @@ class TextParser:
             return False
         return True
 
-    def _blank(self) -> None:
+    def _read_blank(self) -> None:
         self._grids.add_gap()
-        self._in_progress = False
-        self._last_dots = None
+        self._in_saved_state = False
+        self._trailing_dots = None
 
-    def _end_rows(self) -> None:
+    def _end_grid(self) -> None:
         self._grids.close()
-        self._in_progress = False
-        self._last_dots = None
+        self._in_saved_state = False
+        self._trailing_dots = None
