@@ -16,11 +16,14 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND variants avx2 avx512)
 endif()
 
-# nanobind's own library is a dozen small files that each read the same large headers, so it is
-# compiled as one. Ours must stay apart, because each variant defines its own macros.
-set(CMAKE_UNITY_BUILD ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+# nanobind's own library is a dozen small files that each read the same large headers, so the
+# builds for CI compile it as one. Users' builds do not, because that fails with nanobind 2.5.
+if(CLUEHUNT_WERROR OR CLUEHUNT_SANITIZE)
+  set(CMAKE_UNITY_BUILD ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+endif()
 nanobind_add_module(_kernel NOMINSIZE NB_SUPPRESS_WARNINGS kernel/python/module.cpp)
+# Our own files must stay apart, because each variant defines its own macros.
 set_target_properties(_kernel PROPERTIES UNITY_BUILD OFF)
 
 target_compile_options(_kernel PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${CLUEHUNT_WERROR}>:-Werror>)
