@@ -42,7 +42,7 @@ def climb(
     time. Its finds and their twins seed the next pass. Lists made by hand are taken in. Stop it in
     any way: the same command goes on from the last finished part.
     """
-    run = Climb(Path(directory), floor, passes, resources.threads, resources.space, scheduler)
+    run = Climb(Path(directory), floor, passes, resources.threads, resources.area, scheduler)
     for chunk in Inputs(seed).chunks(tags=False) if seed else ():
         with located(chunk):
             run.add_seeds(chunk.puzzles)

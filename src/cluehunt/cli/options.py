@@ -52,7 +52,7 @@ class Resources:
     tmp: str | None
 
     @property
-    def space(self) -> SpillArea:
+    def area(self) -> SpillArea:
         return SpillArea.of(self.memory, self.tmp)
 
 

@@ -28,7 +28,7 @@ def print_search(
     search: Search, inputs: Inputs, out: SetOutput, stream: bool, multi: str | None = None
 ) -> None:
     """Run a search to its end. If it stops short, print what it has and say how far it got."""
-    places = InputLines(search.space)
+    places = InputLines(search.area)
     for chunk in inputs.chunks(tags=False):
         with located(chunk):
             search.add(chunk.puzzles)

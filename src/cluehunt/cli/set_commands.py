@@ -47,7 +47,7 @@ def near(
     Below about 28 clues, give --plus: without it the results are too many to list.
     """
     move = near_move(minus, plus, floor)
-    search = near_search(move, resources.threads, resources.space, scheduler)
+    search = near_search(move, resources.threads, resources.area, scheduler)
     print_search(search, inputs, out, stream)
 
 
@@ -59,7 +59,7 @@ def near(
 @with_resources
 def minus(n: int, inputs: Inputs, stream: bool, out: SetOutput, resources: Resources) -> None:
     """Print every puzzle with N clues fewer."""
-    search = minus_search(n, resources.threads, resources.space)
+    search = minus_search(n, resources.threads, resources.area)
     print_search(search, inputs, out, stream)
 
 
@@ -76,7 +76,7 @@ def plus(
     m: int, inputs: Inputs, multi: str | None, stream: bool, out: SetOutput, resources: Resources
 ) -> None:
     """Print every minimal puzzle with up to M clues more."""
-    search = plus_search(m, multi is not None, resources.threads, resources.space)
+    search = plus_search(m, multi is not None, resources.threads, resources.area)
     print_search(search, inputs, out, stream, multi)
 
 
@@ -90,7 +90,7 @@ def minimize(
     inputs: Inputs, min_clues: int, stream: bool, out: SetOutput, resources: Resources
 ) -> None:
     """Print every minimal puzzle inside each unique input."""
-    search = minimize_search(min_clues, resources.threads, resources.space)
+    search = minimize_search(min_clues, resources.threads, resources.area)
     print_search(search, inputs, out, stream)
 
 
@@ -107,7 +107,7 @@ def twins(
 
     A twin has a unique puzzle's pattern, and its solution in every blank cell.
     """
-    search = twins_search(redundant_too, resources.threads, resources.space)
+    search = twins_search(redundant_too, resources.threads, resources.area)
     print_search(search, inputs, out, stream)
 
 
@@ -132,5 +132,5 @@ def swaps(
     any within two rows, two columns or two digits. One with clues to spare gives every minimal
     puzzle inside it. That is tens of thousands for a 39, most below 30 clues: see --min-clues.
     """
-    search = swaps_search(max_size, min_clues, resources.threads, resources.space)
+    search = swaps_search(max_size, min_clues, resources.threads, resources.area)
     print_search(search, inputs, out, stream)

@@ -48,7 +48,7 @@ def diff(inputs: Inputs, canonical: bool, out: SetOutput, resources: Resources) 
 
 
 def _operations(inputs: Inputs, canonical: bool, resources: Resources) -> SetOperations:
-    return SetOperations(resources.space, resources.threads, canonical, say, inputs.skip_bad)
+    return SetOperations(resources.area, resources.threads, canonical, say, inputs.skip_bad)
 
 
 def _two_or_more(inputs: Inputs) -> tuple[str, ...]:

@@ -31,7 +31,7 @@ def minimize(
     return minimize_search(min_clues, threads, SpillArea.of(memory)).collect(puzzles)
 
 
-def minimize_search(min_clues: int, threads: int | None, space: SpillArea) -> Search:
+def minimize_search(min_clues: int, threads: int | None, area: SpillArea) -> Search:
     require = partial(require_unique, purpose="a puzzle to minimize", threads=threads)
     move = Minimize(checked_clues(min_clues, "`min_clues`"))
-    return Search(move, threads, space, require=require)
+    return Search(move, threads, area, require=require)

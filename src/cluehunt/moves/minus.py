@@ -67,7 +67,7 @@ def minus(
     return minus_search(n, threads, SpillArea.of(memory)).collect(puzzles)
 
 
-def minus_search(n: int, threads: int | None, space: SpillArea) -> Search:
+def minus_search(n: int, threads: int | None, area: SpillArea) -> Search:
     checked_clues(n, "the clues to delete")
     require = partial(require_clues, least=n, need=f"the {n} to delete")
-    return Search(Minus(n), threads, space, require=require)
+    return Search(Minus(n), threads, area, require=require)

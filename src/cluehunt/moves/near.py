@@ -1,6 +1,6 @@
 """The neighbourhood search: delete n clues, add up to m, and keep the minimal puzzles.
 
-The kernel does the work that all the subsets of a parent share only once; docs/architecture.md
+The kernel does the work that all the subsets of a parent share only once; docs/search.md
 has its two methods. A 39 takes about a second at {-4}, and each clue deeper ten times as long.
 """
 
@@ -151,8 +151,8 @@ def near_move(minus: int | None, plus: int | None, floor: int | None) -> Near:
 
 
 def near_search(
-    move: Near, threads: int | None, space: SpillArea, scheduler: DaskScheduler | None = None
+    move: Near, threads: int | None, area: SpillArea, scheduler: DaskScheduler | None = None
 ) -> Search:
     flag, least = ("`minus`", move.minus) if move.floor is None else ("`floor`", move.floor)
     require = partial(require_clues, least=least, need=f"{flag} {least}")
-    return Search(move, threads, space, require=require, scheduler=scheduler)
+    return Search(move, threads, area, require=require, scheduler=scheduler)

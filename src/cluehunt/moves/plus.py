@@ -51,7 +51,7 @@ def plus_multi(
     return Irreducible(search.collect(puzzles), gathered(search.multi))
 
 
-def plus_search(m: int, multi: bool, threads: int | None, space: SpillArea) -> Search:
+def plus_search(m: int, multi: bool, threads: int | None, area: SpillArea) -> Search:
     if m < 0:
         raise InputError(f"the clues to add must be 0 or more, not {m}")
-    return Search(Plus(min(m, ANY), multi), threads, space, multi=multi)
+    return Search(Plus(min(m, ANY), multi), threads, area, multi=multi)

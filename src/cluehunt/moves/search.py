@@ -30,7 +30,7 @@ class Search:
         self,
         move: Move,
         threads: int | None,
-        space: SpillArea,
+        area: SpillArea,
         *,
         require: Callable[[Batch], None] = lambda _: None,
         without_inputs: bool = False,
@@ -42,12 +42,12 @@ class Search:
         self._threads = threads
         self._require = require
         self._without_inputs = without_inputs
-        self.space = space
+        self.area = area
         # The kernel's tables get most of the memory, since a set that lacks room can spill to disk.
-        self._tables = max(space.memory * 3 // 4, 1)
-        self._set_area = space.share(8)
+        self._tables = max(area.memory * 3 // 4, 1)
+        self._set_area = area.share(8)
         self._executor = executor_for(scheduler, threads, self._tables)
-        self._inputs = Spill(space, held=space.memory // 32)
+        self._inputs = Spill(area, held=area.memory // 32)
         self._found = PuzzleSet(self._set_area)
         self._left_out = PuzzleSet(self._set_area.share(2))
         self._keeps_apart = multi
@@ -102,7 +102,7 @@ class Search:
         return Sweep(self.move, inputs, self.total, self._executor, self._tables // 2)
 
 
-def search_for_others(move: Move, purpose: str, threads: int | None, space: SpillArea) -> Search:
+def search_for_others(move: Move, purpose: str, threads: int | None, area: SpillArea) -> Search:
     """A move from unique puzzles, whose results leave those puzzles out."""
     require = partial(require_unique, purpose=purpose, threads=threads)
-    return Search(move, threads, space, require=require, without_inputs=True)
+    return Search(move, threads, area, require=require, without_inputs=True)

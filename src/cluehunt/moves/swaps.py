@@ -48,7 +48,7 @@ def swaps(
     return swaps_search(max_size, min_clues, threads, SpillArea.of(memory)).collect(puzzles)
 
 
-def swaps_search(max_size: int, min_clues: int, threads: int | None, space: SpillArea) -> Search:
+def swaps_search(max_size: int, min_clues: int, threads: int | None, area: SpillArea) -> Search:
     check_size(max_size)
     move = Swaps(max_size, checked_clues(min_clues, "`min_clues`"))
-    return search_for_others(move, "a puzzle with swaps", threads, space)
+    return search_for_others(move, "a puzzle with swaps", threads, area)

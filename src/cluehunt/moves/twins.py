@@ -44,5 +44,5 @@ def twins(
     return twins_search(redundant_too, threads, SpillArea.of(memory)).collect(puzzles)
 
 
-def twins_search(redundant_too: bool, threads: int | None, space: SpillArea) -> Search:
-    return search_for_others(Twins(redundant_too), "a puzzle with twins", threads, space)
+def twins_search(redundant_too: bool, threads: int | None, area: SpillArea) -> Search:
+    return search_for_others(Twins(redundant_too), "a puzzle with twins", threads, area)
