@@ -91,5 +91,5 @@ async def _check_scheduler(client: Any, address: str, security: Any) -> None:
 
 
 def _first_cause(error: Exception) -> Exception:
-    """Dask reports every failure to connect as a timeout, with the real fault as its cause."""
+    """The fault at the bottom of a chain. Dask reports a refused connection as a timeout."""
     return _first_cause(error.__cause__) if isinstance(error.__cause__, Exception) else error

@@ -1,12 +1,12 @@
 """The Dask workers that have passed our checks, and the choice of one for each batch.
 
 Each task names its worker, so Dask never gives one to a worker that was not checked. Dask's own
-means of doing this fall short:
+features do not do the same job:
 
 - A `WorkerPlugin` could check each worker as it joins. But it stays on the scheduler when its
-  client is killed, and what it finds on a later worker goes only to that worker's log.
+  client is killed, and would go on running on the workers of the scheduler's next user.
 - Resources could mark the checked workers, and keep one for a batch that is `alone`. But they need
-  a flag on `dask worker`. One that is set later does not start the tasks that wait for it.
+  a flag on `dask worker`: a resource that is set later does not start the tasks that wait for it.
 - `retries` sends a failed batch straight back to the worker that failed it, and the limit on lost
   workers is a setting of the scheduler. `Client.get_executor` offers no other way to try again.
 """
@@ -45,7 +45,7 @@ class Worker:
     memory: int
     batches: set[Any] = field(default_factory=set)  # Dask's futures for its batches in flight.
     is_reserved: bool = False  # Whether it is kept for a batch that is `alone`.
-    is_dropped: bool = False
+    is_dropped: bool = False  # Whether it has left the pool. If it returns, it is a new `Worker`.
 
     @property
     def load(self) -> float:
@@ -178,5 +178,6 @@ class WorkerPool:
         self._wake()
 
     def _wake(self) -> None:
+        """Have each batch that waits for a worker look again."""
         self._changed.set()
         self._changed.clear()
