@@ -23,7 +23,7 @@ KERNEL_TESTS = tests/core tests/moves tests/clusters tests/sets/test_set_merging
 # The tests start Python hundreds of times. Without bytecode, each start compiles all it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo install tools test test-long sanitize lint format
+.PHONY: demo install tools test test-long sanitize sanitize-long lint headers format
 
 demo: install
 	$(BIN)/cluehunt hunt demo-campaign --time 1m
@@ -41,12 +41,14 @@ test-long: $(VENV)/test-tools
 
 # The first line makes sure that the kernel which Python loads is the sanitized one.
 # The tests that only repeat the same code on long lists are left out.
-sanitize: $(SANITIZED)/installed $(VENV)/test-tools
+sanitize: MARKS = not slow and not slow_if_sanitized
+sanitize-long: MARKS = slow_if_sanitized
+sanitize sanitize-long: $(SANITIZED)/installed $(VENV)/test-tools
 	grep -q __asan_init "$$($(SANITIZED_PYTHON) -c 'import cluehunt._kernel as k; print(k.__file__)')"
-	$(SANITIZED_PYTHON) -m pytest -p no:cacheprovider \
+	$(SANITIZED_PYTHON) -m pytest -p no:cacheprovider -m "$(MARKS)" \
 		--capture=sys -k "not (published or known or expected_results)" $(KERNEL_TESTS)
 
-lint: $(VENV)/linters
+lint: $(VENV)/linters headers
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -54,7 +56,6 @@ lint: $(VENV)/linters
 	$(BIN)/lint-imports --no-logo
 
 # Compiles each of the kernel's headers alone, and checks the rules of their includes.
-.PHONY: headers
 headers: $(VENV)/linters
 	CXX="$(CXX)" $(BIN)/python kernel/check_headers.py
 

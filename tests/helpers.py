@@ -31,6 +31,11 @@ def slow(*values):
     return pytest.param(*values, marks=pytest.mark.slow)
 
 
+def slow_if_sanitized(*values):
+    """A case of a parametrized test that `make sanitize` leaves to `make sanitize-long`."""
+    return pytest.param(*values, marks=pytest.mark.slow_if_sanitized)
+
+
 # For a costly test with the `variant` fixture: `make test` runs it in the fastest variant only.
 *_SLOWER, _FASTEST = _kernel.variants
 slow_in_other_variants = pytest.mark.parametrize(

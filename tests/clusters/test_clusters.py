@@ -13,7 +13,7 @@ import reference
 from cluehunt import InputError, Puzzle
 from cluehunt.clusters import candidates
 from cluehunt.core.batch import to_strings
-from helpers import DATA, EMPTY, FORTIES, SEEDS, SPARSE, forms, lines, table
+from helpers import DATA, EMPTY, FORTIES, SEEDS, SPARSE, forms, lines, slow_if_sanitized, table
 
 SYMMETRIC = "123456789456789123789123456231564897564897231897231564312645978645978312978312645"
 
@@ -106,7 +106,7 @@ def mixed_list():
     return forms(near[:40] + gaps + tiny)
 
 
-@pytest.mark.parametrize("minus", [0, 1, 2, 3])
+@pytest.mark.parametrize("minus", [0, 1, 2, slow_if_sanitized(3)])
 @pytest.mark.parametrize(("cost", "memory"), [(0, None), (10**9, None), (10**9, 1 << 20)])
 def test_minus_agrees_with_comparing_subsets(monkeypatch, minus, cost, memory):
     monkeypatch.setattr(candidates, "_KEYS_PER_PAIR", cost)

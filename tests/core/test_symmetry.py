@@ -8,7 +8,17 @@ import cluehunt
 import reference
 from cluehunt import InputError, Puzzle, Transform
 from cluehunt.core.batch import to_strings
-from helpers import CLASHING, EMPTY, EXTRA, SEEDS, lines, needs_extra, slow, table
+from helpers import (
+    CLASHING,
+    EMPTY,
+    EXTRA,
+    SEEDS,
+    lines,
+    needs_extra,
+    slow,
+    slow_if_sanitized,
+    table,
+)
 
 ANY_PUZZLE = ["subcanon", "minlex", "patminlex", "pattern"]
 MOST_SYMMETRIC = "123456789456789123789123456231564897564897231897231564312645978645978312978312645"
@@ -74,7 +84,7 @@ def test_the_solution_form_is_the_smallest_among_automorphic_grids():
     assert canon(MOST_SYMMETRIC[:80] + ".", "solution") == ["." + MOST_SYMMETRIC[1:]]
 
 
-@pytest.mark.parametrize("form", [*ANY_PUZZLE, "solution"])
+@pytest.mark.parametrize("form", [*map(slow_if_sanitized, ANY_PUZZLE), "solution"])
 def test_the_transform_leads_to_the_form(variant, rng, form):
     puzzles = [reference.random_morph(puzzle, rng) for puzzle in SEEDS[::20]]
     puzzles += [MOST_SYMMETRIC] if form == "solution" else DEGENERATE

@@ -10,6 +10,7 @@ from helpers import DATA, EMPTY, SEEDS, lines, table
 GRID = next(reference.solutions(SEEDS[0]))
 
 
+@pytest.mark.slow_if_sanitized
 def test_expected_counts(variant, run):
     rows = table(DATA / "expected/unavoidable-set-counts.tsv")
     result = run("unavoidable", "--count", stdin=lines(*(row[0] for row in rows)))
@@ -34,6 +35,7 @@ def test_sets_and_valencies_agree_with_brute_force(variant):
         assert {one: count for one, count in valencies.items() if one <= region} == expected
 
 
+@pytest.mark.slow_if_sanitized
 def test_a_set_with_three_fillings():
     grid = table(DATA / "expected/unavoidable-set-counts.tsv")[1][0]
     for sets in cluehunt.unavoidable_sets([grid, *SEEDS[:8]]):

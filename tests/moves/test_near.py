@@ -21,6 +21,7 @@ from helpers import (
     needs_extra,
     puzzle_of,
     slow,
+    slow_if_sanitized,
     slow_in_other_variants,
 )
 
@@ -98,6 +99,7 @@ def test_a_parent_with_more_clues_than_fit_two_words(variant, rng):
         assert not len(cluehunt.near(reference.random_puzzle(rng, clues), minus=2))
 
 
+@pytest.mark.slow_if_sanitized
 def test_a_search_is_the_union_of_those_from_its_subsets(variant):
     subsets = [reference.put(SEEDS[5], cell, ".") for cell in reference.clue_cells(SEEDS[5])]
     whole = cluehunt.near(SEEDS[5], minus=2, plus=3)
@@ -109,6 +111,7 @@ def test_a_floor_deletes_more_from_larger_parents():
     assert to_strings(cluehunt.near([FORTIES[0], SEEDS[0]], floor=38)) == forms(apart)
 
 
+@pytest.mark.slow_if_sanitized
 def test_each_result_names_its_source():
     parents = cluehunt.as_batch(SEEDS[::20])
     with ThreadExecutor(1) as executor:
@@ -139,8 +142,8 @@ def by_method(method, parents, minus, plus, threads=1):
         (30, 1, 2),
         (30, 0, 3),
         (32, 1, 81),
-        (39, 2, 81),
-        (37, 2, 2),
+        slow_if_sanitized(39, 2, 81),
+        slow_if_sanitized(37, 2, 2),
         slow(33, 2, 2),
         slow(34, 2, 3),
     ],
