@@ -181,15 +181,21 @@ def test_a_list_cut_off_in_its_last_puzzle_is_refused(blank):
 
 
 @pytest.mark.parametrize(
+    "drawn",
+    [boxed(A, "·", "¦"), boxed(A, "•", "|"), FORMS["hard spaces"](A), "\N{NO-BREAK SPACE}".join(A)],
+    ids=range(4),
+)
+def test_a_windows_code_page_is_drawn_like_utf_8(drawn):
+    assert outcome(drawn.encode("cp1252")).puzzles == [A]
+
+
+@pytest.mark.parametrize(
     ("drawn", "encoding"),
     [
-        (boxed(A, "·", "¦"), "cp1252"),
         (boxed(A, ".", "│"), "cp437"),
-        (FORMS["hard spaces"](A), "cp1252"),
         (lines(*rows(A, "·")), "mac-roman"),
-        ("\N{NO-BREAK SPACE}".join(A), "cp1252"),
     ],
-    ids=range(5),
+    ids=range(2),
 )
 def test_a_grid_drawn_in_another_encoding_is_not_passed_over(drawn, encoding):
     assert outcome(lines(B) + drawn).puzzles == [B, A]

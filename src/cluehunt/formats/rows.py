@@ -14,6 +14,8 @@ _TO_ASCII = (
     | dict.fromkeys(map(ord, "·•∙⋅"), ".")
     | dict.fromkeys([0x2013, 0x2212], "-")  # Dashes, as word processors set them.
     | dict.fromkeys([0xAD, 0x200B, 0xFEFF], "")  # Invisible.
+    # The same symbols as Windows code pages save them, each a byte that is not UTF-8.
+    | {0xDCA6: "|", 0xDCB7: ".", 0xDC95: ".", 0xDC85: "...", 0xDC96: "-", 0xDCA0: " ", 0xDCAD: ""}
 )
 _MARKUP = re.compile(
     r"^[> ]*>|\[/?(?:code|quote|b|pre)\]|</?(?:br|pre|code) ?/?>|`"  # Mail and forums.
