@@ -42,6 +42,7 @@ def test_impossible_numbers_are_refused(text):
         parse_moves(text)
 
 
+@pytest.mark.slow_if_sanitized
 def test_a_move_covers_exactly_those_whose_results_it_always_holds():
     names = ["near:1", "near:2", "near:1+1", "near:2+1", "near:1+2", "near:2+2"]
     parents = as_batch([puzzle_of(33, index) for index in range(2)])
