@@ -22,6 +22,17 @@ if(CLUEHUNT_WERROR OR CLUEHUNT_SANITIZE)
   set(CMAKE_UNITY_BUILD ON)
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 endif()
+
+# A sanitized kernel runs only where it is built, so it leaves out AVX-512 if this CPU lacks it.
+if(CLUEHUNT_SANITIZE AND avx512 IN_LIST variants)
+  include(CheckCXXSourceRuns)
+  check_cxx_source_runs(
+    [[int main() { return !__builtin_cpu_supports("avx512vpopcntdq"); }]] CPU_RUNS_AVX512)
+  if(NOT CPU_RUNS_AVX512)
+    list(REMOVE_ITEM variants avx512)
+  endif()
+endif()
+
 nanobind_add_module(_kernel NOMINSIZE NB_SUPPRESS_WARNINGS kernel/python/module.cpp)
 # Our own files must stay apart, because each variant defines its own macros.
 set_target_properties(_kernel PROPERTIES UNITY_BUILD OFF)
@@ -29,7 +40,7 @@ set_target_properties(_kernel PROPERTIES UNITY_BUILD OFF)
 target_compile_options(_kernel PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${CLUEHUNT_WERROR}>:-Werror>)
 if(CLUEHUNT_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-  target_compile_options(_kernel PRIVATE ${sanitizers} -O1 -D_GLIBCXX_ASSERTIONS)
+  target_compile_options(_kernel PRIVATE ${sanitizers} -Og -D_GLIBCXX_ASSERTIONS)
   target_link_options(_kernel PRIVATE ${sanitizers})
 endif()
 

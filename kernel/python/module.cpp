@@ -38,11 +38,13 @@ static void bind_variants(nb::module_& module) {
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
       __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt")) {
     add("avx2", avx2::bind);
+#ifdef HAS_AVX512
     if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
         __builtin_cpu_supports("avx512vpopcntdq")) {
       add("avx512", avx512::bind);
     }
+#endif
   }
 #endif
   module.attr("variants") = variants;
