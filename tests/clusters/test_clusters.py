@@ -41,6 +41,7 @@ def subsets(puzzle, minus):
     return frozenset(to_strings(cluehunt.minus(puzzle, min(minus, clues(puzzle)))))
 
 
+@pytest.mark.slow_if_sanitized
 def test_expected_distances(variant, rng):
     rows = table(DATA / "expected/distances.tsv")
     a, b = ([reference.random_morph(row[side], rng) for row in rows] for side in (0, 1))

@@ -46,22 +46,30 @@ def by_brute_force(form):
     return {puzzle: getattr(reference, form)(puzzle) for puzzle in puzzles}
 
 
+@pytest.mark.slow_if_sanitized
 @pytest.mark.parametrize("form", ["subcanon", "minlex", "patminlex"])
 def test_forms_agree_with_brute_force(variant, form):
     expected = by_brute_force(form)
     assert canon(list(expected), form) == list(expected.values())
 
 
+@pytest.mark.slow_if_sanitized
 def test_the_pattern_is_that_of_patminlex(run):
     expected = by_brute_force("patminlex")
     result = run("canon", "--form", "pattern", stdin=lines(*expected))
     assert result.out == lines(*map(reference.pattern, expected.values()))
 
 
+@functools.cache
+def one_of_every_size():
+    rng = random.Random(4)
+    return [reference.random_puzzle(rng, clues) for clues in range(82)]
+
+
 @pytest.mark.parametrize("form", ANY_PUZZLE)
 @pytest.mark.parametrize("morphs", [1, slow(3)])
 def test_all_morphs_share_one_form_at_every_size(variant, rng, form, morphs):
-    puzzles = [reference.random_puzzle(rng, clues) for clues in range(82)] + DEGENERATE
+    puzzles = one_of_every_size() + DEGENERATE
     forms = canon(puzzles, form)
     assert [form.count(".") for form in forms] == [puzzle.count(".") for puzzle in puzzles]
     assert form == "pattern" or canon(forms, form) == forms

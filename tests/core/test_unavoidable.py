@@ -5,7 +5,7 @@ import pytest
 
 import cluehunt
 import reference
-from helpers import DATA, EMPTY, SEEDS, lines, table
+from helpers import DATA, EMPTY, SEEDS, lines, slow_if_sanitized, table
 
 GRID = next(reference.solutions(SEEDS[0]))
 
@@ -24,14 +24,15 @@ def within_regions():
     return [(set(region), reference.refills(GRID, region)) for region in regions]
 
 
-def test_sets_and_valencies_agree_with_brute_force(variant):
-    sets = cluehunt.unavoidable_sets(SEEDS[0], max_size=13)[0]
+@pytest.mark.parametrize("most", [9, slow_if_sanitized(13)])
+def test_sets_and_valencies_agree_with_brute_force(variant, most):
+    sets = cluehunt.unavoidable_sets(SEEDS[0], max_size=most)[0]
     cells = [frozenset(np.flatnonzero(row).tolist()) for row in sets.cells]
     valencies = dict(zip(cells, sets.valencies.tolist(), strict=True))
     assert len(valencies) == len(cells)
     assert list(map(len, cells)) == sorted(map(len, cells))
     for region, refills in within_regions():
-        expected = {one: 1 + len(grids) for one, grids in refills.items() if len(one) <= 13}
+        expected = {one: 1 + len(grids) for one, grids in refills.items() if len(one) <= most}
         assert {one: count for one, count in valencies.items() if one <= region} == expected
 
 

@@ -3,12 +3,13 @@
 import gzip
 from unittest import mock
 
+import pytest
 from reading_forms import FORMS, SAMPLES, SOLVED_A, A, outcome
 
 from cluehunt.formats.text import TextParser
-from helpers import SEEDS
+from helpers import SEEDS, slow
 
-ROUNDS = 3
+in_rounds = pytest.mark.parametrize("rounds", [1, slow(3)])
 # Forms that hold nothing that could be taken for a comment, or a comment for them, after one edit.
 MUTATED = [form for name, form in FORMS.items() if name != "numbered"]
 BYTES = b"0123456789.*_- \t,;|\"'\n\r+xE<\0\xe2\xff"
@@ -38,8 +39,9 @@ def line_by_line(parser, first, block):
         parser.read_line(number, line)
 
 
-def test_round_trip(rng):
-    for _ in range(400 * ROUNDS):
+@in_rounds
+def test_round_trip(rng, rounds):
+    for _ in range(400 * rounds):
         puzzles, text = document(rng, list(FORMS.values()))
         text = text.rstrip("\n") if rng.random() < 0.3 else text
         text = text.replace("\n", rng.choice(["\n", "\r\n", "\r"]))
@@ -48,8 +50,9 @@ def test_round_trip(rng):
         assert (result.error, result.puzzles) == ("", puzzles), text
 
 
-def test_one_edit_never_loses_a_puzzle_or_changes_two(rng):
-    for _ in range(2000 * ROUNDS):
+@in_rounds
+def test_one_edit_never_loses_a_puzzle_or_changes_two(rng, rounds):
+    for _ in range(2000 * rounds):
         puzzles, text = document(rng, MUTATED)
         data = mutated(rng, text.encode())
         result = outcome(data)
@@ -62,11 +65,12 @@ def test_one_edit_never_loses_a_puzzle_or_changes_two(rng):
             assert sum(puzzle not in result.puzzles for puzzle in puzzles) <= 1, data
 
 
-def test_neither_blocks_nor_the_fast_path_change_anything(rng):
+@in_rounds
+def test_neither_blocks_nor_the_fast_path_change_anything(rng, rounds):
     samples = [path.read_bytes() for path in sorted(SAMPLES.glob("re*/*")) if path.suffix != ".gz"]
     samples += [f"{A},{SOLVED_A}\n{SOLVED_A} 4\n{'-' * 81}\n{A}  | x \n{A}\t\n# {A}\n".encode()] * 5
     samples += [f"7 {A} x\n 7,{A}\n,{A},\n\t# {A}\n7 ;{A}  y\n{A[:12]}\n".encode()] * 5
-    for _ in range(200 * ROUNDS):
+    for _ in range(200 * rounds):
         data = rng.choice(samples) + document(rng, list(FORMS.values()))[1].encode()
         for _ in range(rng.randrange(8)):
             data = mutated(rng, data)

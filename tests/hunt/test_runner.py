@@ -153,7 +153,7 @@ def test_a_failed_commit_stores_nothing_of_its_batch(tmp_path, small_closure, mo
     assert exported(tmp_path) == small_closure
 
 
-@pytest.mark.parametrize(("seeds", "threads"), [(SEEDS[:50], 1), slow(SEEDS, 2)])
+@pytest.mark.parametrize(("seeds", "threads"), [(SEEDS[:30], 1), slow(SEEDS, 2)])
 def test_a_hunt_survives_every_signal(tmp_path, seeds, threads):
     options = ["--moves", "39:2,38:2,twins", "--min-clues", 38, "--threads", threads]
     run_hunt(tmp_path, seeds=seeds, seconds=0)

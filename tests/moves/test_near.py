@@ -80,7 +80,7 @@ def by_brute_force(kind, minus, plus):
     ("kind", "minus", "plus"),
     [
         ("minimal", 0, 0),
-        ("minimal", 1, 2),
+        slow_if_sanitized("minimal", 1, 2),
         ("several solutions", 0, 2),
         ("redundant", 1, 0),
         ("redundant", 1, 1),
@@ -123,6 +123,7 @@ def test_each_result_names_its_source():
         assert forms(own) == to_strings(cluehunt.near(parent, minus=2))
 
 
+@pytest.mark.slow_if_sanitized
 def test_a_table_too_large_for_one_threads_share_gets_all_the_memory():
     expected = to_strings(cluehunt.near(SEEDS[:3], minus=3))
     assert to_strings(cluehunt.near(SEEDS[:3], minus=3, threads=8, memory=100 << 20)) == expected
@@ -138,10 +139,10 @@ def by_method(method, parents, minus, plus, threads=1):
 @pytest.mark.parametrize(
     ("clues", "minus", "plus"),
     [
-        (29, 1, 1),
+        slow_if_sanitized(29, 1, 1),
         (30, 1, 2),
         (30, 0, 3),
-        (32, 1, 81),
+        slow_if_sanitized(32, 1, 81),
         slow_if_sanitized(39, 2, 81),
         slow_if_sanitized(37, 2, 2),
         slow(33, 2, 2),
@@ -165,7 +166,7 @@ def test_expected_results_of_sparse_puzzles(variant, run, rng, case):
     assert_expected_results(run, rng, EXTRA / f"expected/near-{case}")
 
 
-@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("threads", [slow_if_sanitized(1), 2])
 def test_the_solver_takes_over_from_a_table_beyond_the_memory(threads):
     results = cluehunt.near(SEEDS[:2], minus=2, threads=threads, memory=1 << 20)
     assert to_strings(results) == to_strings(cluehunt.near(SEEDS[:2], minus=2))

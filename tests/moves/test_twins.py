@@ -28,6 +28,7 @@ def test_a_puzzle_that_is_not_unique_has_no_twins(run):
     assert "line 2: it has several solutions" in result.err
 
 
+@pytest.mark.slow_if_sanitized
 def test_too_many_twins_are_refused(run, rng):
     result = run("twins", stdin=reference.random_grid(rng))
     assert result.status == 1
