@@ -154,20 +154,22 @@ def _unpack_frames(kind: str, pieces: Pieces) -> Pieces:
     gigabytes of memory. In gzip and zstd, it waits for a pipe until it has a full buffer.
     """
     frame = _decompressor(kind)
-    for data in cut(pieces, _INPUT_BYTES):
+    for piece in pieces:
+        # The parts are joined, since the reader is slower on many short pieces.
         parts, size, is_full = [], 0, False
-        while data or is_full:
-            if frame.eof:
-                if not (data := data.lstrip(b"\0")):
-                    break
-                frame = _decompressor(kind)
-            parts.append(frame.decompress(data, PIECE_BYTES - size))
-            size += len(parts[-1])
-            # zlib hands back the input that it had no room to unpack. The others keep it.
-            data = frame.unused_data if frame.eof else getattr(frame, "unconsumed_tail", b"")
-            if is_full := size == PIECE_BYTES:
-                yield b"".join(parts)
-                parts, size = [], 0
+        for data in cut(iter([piece]), _INPUT_BYTES):
+            while data or is_full:
+                if frame.eof:
+                    if not (data := data.lstrip(b"\0")):
+                        break
+                    frame = _decompressor(kind)
+                parts.append(frame.decompress(data, PIECE_BYTES - size))
+                size += len(parts[-1])
+                # zlib hands back the input that it had no room to unpack. The others keep it.
+                data = frame.unused_data if frame.eof else getattr(frame, "unconsumed_tail", b"")
+                if is_full := size == PIECE_BYTES:
+                    yield b"".join(parts)
+                    parts, size = [], 0
         yield b"".join(parts)
     if not frame.eof:
         raise EOFError
