@@ -9,6 +9,7 @@ import cluehunt
 from cluehunt import _kernel
 from cluehunt.core.batch import Batch, clue_counts, join
 from cluehunt.moves.near import ANY, Method
+from cluehunt.moves.wanted import wanted_from
 from cluehunt.system.variant import kernel
 from timing import CLUEHUNT, TESTS, Targets, median_of, morphed, spread, timed, with_lists
 
@@ -37,7 +38,8 @@ def deeper(targets: Targets, source: Path) -> None:
 
 def stages(parents: Batch) -> None:
     """Where the time goes. Listing the grids is the least that this method must do."""
-    neighbourhood, seconds = kernel().Neighbourhood(ANY, Method.TABLE, 1 << 32), {}
+    neighbourhood = kernel().Neighbourhood(ANY, wanted_from(0, 1), Method.TABLE, 1 << 32)
+    seconds: dict[str, float] = {}
     for parent in parents[:, None]:
         neighbourhood.reset(parent, 4)
         for stage in ("list", "file", "unite", "search"):

@@ -1,8 +1,8 @@
 // Twins: keep the solution where the puzzle is blank, and fill its clue cells in every other way.
 //
-// Each filling leaves the same digits to the blank cells of each row, column and box, so a twin is
-// unique just as the puzzle is. One search by the solver lists them all, and only their minimality
-// is left to check.
+// Each filling leaves the same digits to the blank cells of each row, column and box, so a twin has
+// as many solutions as the puzzle. One search by the solver lists them all, and it only remains to
+// check that no clue is spare.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -15,12 +15,12 @@
 
 namespace cluehunt::VARIANT {
 
-// Calls `take(twin)` for each twin. A puzzle that is not unique has none. Returns false if there
+// Calls `take(twin)` for each twin. A puzzle with no solution has none. Returns false if there
 // are more than `limit`, in which case some may already have been taken.
 template <class Take>
 bool each_twin(const Puzzle& puzzle, u64 limit, WorkCounter& work, Take&& take) {
   Puzzle rest;
-  if (count_solutions(Board(puzzle), 2, work, &rest) != 1) return true;
+  if (!count_solutions(Board(puzzle), 1, work, &rest)) return true;
   for (int cell = 0; cell < 81; ++cell) rest[cell] -= puzzle[cell];
   // After so many fillings they are all counted, which is quicker than taking them only to give up.
   // The puzzle itself is one of the fillings.
@@ -37,7 +37,7 @@ bool each_twin(const Puzzle& puzzle, u64 limit, WorkCounter& work, Take&& take) 
   });
 }
 
-// Lists the minimal twins of each puzzle, or with `redundant_too` all of them. They have their
+// Lists the irreducible twins of each puzzle, or with `redundant_too` all of them. They have their
 // source's pattern, and are not in canonical form. A source with over `limit` is left unfinished.
 inline Finds find_twins(Puzzles puzzles, bool redundant_too, u64 limit, WorkCounter& work) {
   Finds finds;

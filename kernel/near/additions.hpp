@@ -1,4 +1,4 @@
-// Finds the minimal puzzles that adding clues to a base can make, with the solver.
+// Finds the irreducible puzzles that adding clues to a base can make, with the solver.
 //
 // A clue makes a puzzle unique when it lies in exactly one solution. Any two solutions rule that
 // out for all the 50 or so candidates that they share. So the solver runs only for the candidates
@@ -15,6 +15,7 @@
 #include "base/job_share.hpp"
 #include "base/library.hpp"
 #include "base/types.hpp"
+#include "base/wanted.hpp"
 #include "canon/canonicaliser.hpp"
 #include "solve/board.hpp"
 #include "solve/places.hpp"
@@ -26,23 +27,25 @@ namespace cluehunt::VARIANT {
 // The search above one base at a time. Threads that share a search each make their own.
 class Additions {
  public:
-  // With `multi`, the irreducible puzzles that have several solutions are kept too.
-  Additions(bool multi, ResultCount count, WorkCounter& work)
-      : multi_(multi), count_(count), work_(work), ruled_out_(Places::kIndices) {
+  Additions(const Wanted& wanted, ResultCount count, WorkCounter& work)
+      : wanted_(wanted),
+        multi_(wanted.has_multis()),
+        count_(count),
+        work_(work),
+        ruled_out_(Places::kIndices) {
     for (int cell = 0; cell < 81; ++cell) suspects_[cell] = cell;
   }
 
   // Adds up to `most` clues to `base`, none of them `barred`, and appends the results to `found`.
   // With `jobs`, it does only this thread's share of that.
   void run(const Puzzle& base, const Places& barred, int most, JobShare* jobs) {
+    if (most < wanted_.fewest_to_add(count_clues(base))) return;
     Board board(puzzle_ = base);
     const u64 solutions = count_solutions(board, 2, work_);
-    if (solutions == 0 || (solutions > 1 && most == 0)) return;
+    if (solutions == 0 || (solutions > 1 && most == 0 && !multi_)) return;
     if (!finder_.all_needed(base, work_)) return;
-    if (solutions == 1) {
-      if (!jobs || jobs->claim_next()) keep();
-      return;
-    }
+    if ((solutions == 1 || multi_) && (!jobs || jobs->claim_next())) keep(solutions == 1);
+    if (solutions == 1 || most == 0) return;
     board.propagate();
     extend(board, board.open_places() - barred, Places{}, most, false, jobs);
   }
@@ -75,7 +78,7 @@ class Additions {
       later.erase(index);
       if (jobs && !jobs->claim_next()) return;
       puzzle_[Places::cell_of(index)] = Places::digit_of(index) + 1;
-      if (multi_ || counts.one.has(index)) keep();
+      if (multi_ || counts.one.has(index)) keep(counts.one.has(index));
       if (most > 1 && !counts.one.has(index)) {
         Board next = with(board, index);
         next.propagate();
@@ -185,15 +188,19 @@ class Additions {
     board.propagate();
   }
 
-  // Records `puzzle_` as a result.
-  void keep() {
+  // Records `puzzle_`, which is irreducible, as a result if it is wanted.
+  void keep(bool is_unique) {
+    const u64 most = wanted_.most_solutions[count_clues(puzzle_)];
+    const bool must_count = !is_unique && most != Wanted::kAnyNumber;
+    if (!most || (must_count && count_solutions(Board(puzzle_), most + 1, work_) > most)) return;
     count_.add();
     found.push_back(canonicaliser_.subcanon(puzzle_));
   }
 
   static constexpr int kDenseClues = 29, kFewSolutions = 256;
 
-  bool multi_;
+  const Wanted& wanted_;
+  bool multi_;  // Whether any puzzle with several solutions is wanted.
   ResultCount count_;
   WorkCounter& work_;
   Puzzle puzzle_;                  // The base, and the clues added so far.

@@ -1,4 +1,4 @@
-// Finds the minimal puzzles at {-minus,+plus} from a parent, by the quicker of two methods.
+// Finds the wanted puzzles at {-minus,+plus} from a parent, by the quicker of two methods.
 //
 // The table method (near/table_walk.hpp) is for dense puzzles. A 39 has 82,251 subsets of 35 clues,
 // and nearly all the work on them is the same, so it is done once. One table of the grids that
@@ -15,6 +15,7 @@
 #include "base/job_share.hpp"
 #include "base/library.hpp"
 #include "base/types.hpp"
+#include "base/wanted.hpp"
 #include "grids/grid_table.hpp"
 #include "near/additions.hpp"
 #include "near/solver_walk.hpp"
@@ -23,17 +24,21 @@
 namespace cluehunt::VARIANT {
 
 // How to search, in the order of `Method` in moves/near.py. If the table passes the memory limit,
-// `kQuickest` gives up, and `kQuickestThatFits` lets the solver take over. `kSolverWithMulti` also
-// keeps the irreducible puzzles that have several solutions.
-enum Method : u8 { kQuickest, kQuickestThatFits, kTable, kSolver, kSolverWithMulti };
+// `kQuickest` gives up, and `kQuickestThatFits` lets the solver take over. Only the solver finds
+// puzzles with several solutions, so it runs whenever those are wanted.
+enum Method : u8 { kQuickest, kQuickestThatFits, kTable, kSolver };
 
 // The search round one parent at a time. After `reset`, call `list`, `file`, `unite` and `search`
 // in that order. The first three build the table, and do nothing under the solver method. Several
 // threads may share any stage but `file`, and all must finish it before the next begins.
 class Neighbourhood {
  public:
-  Neighbourhood(int plus, Method method, u64 memory)
-      : plus_(plus), method_(method), most_results_(memory / kBytesPerResult), table_(memory) {}
+  Neighbourhood(int plus, const Wanted& wanted, Method method, u64 memory)
+      : plus_(plus),
+        wanted_(wanted),
+        method_(wanted.has_multis() ? kSolver : method),
+        most_results_(memory / kBytesPerResult),
+        table_(memory) {}
 
   // Starts on another parent. `minus` is at most its number of clues.
   void reset(const Puzzle& parent, int minus) {
@@ -64,9 +69,10 @@ class Neighbourhood {
     ResultCount count(results_, most_results_);
     try {
       if (has_table()) {
-        return TableWalk(table_, parent_, minus_, plus_, JobShare(tickets_), count, work).run();
+        return TableWalk(table_, parent_, minus_, plus_, wanted_, JobShare(tickets_), count, work)
+            .run();
       }
-      Additions additions(method_ == kSolverWithMulti, count, work);
+      Additions additions(wanted_, count, work);
       SolverWalk(parent_, minus_, plus_, additions, JobShare(tickets_)).run();
       return std::move(additions.found);
     } catch (const TooManyResults&) {
@@ -93,6 +99,7 @@ class Neighbourhood {
 
   Puzzle parent_{};
   int minus_ = 0, plus_;
+  Wanted wanted_;
   Method method_;
   u64 most_results_;
   GridTable table_;

@@ -21,6 +21,7 @@
 #include "base/job_share.hpp"
 #include "base/library.hpp"
 #include "base/types.hpp"
+#include "base/wanted.hpp"
 #include "canon/canonicaliser.hpp"
 #include "grids/candidates.hpp"
 #include "grids/clue_set_ranks.hpp"
@@ -33,12 +34,13 @@ namespace cluehunt::VARIANT {
 // One thread's walk over the sets of deleted clues. The threads of a search share one table.
 class TableWalk {
  public:
-  TableWalk(const GridTable& table, const Puzzle& parent, int minus, int plus, JobShare jobs,
-            ResultCount count, WorkCounter& work)
+  TableWalk(const GridTable& table, const Puzzle& parent, int minus, int plus, const Wanted& wanted,
+            JobShare jobs, ResultCount count, WorkCounter& work)
       : table_(table),
         puzzle_(parent),
         minus_(minus),
         plus_(plus),
+        wanted_(wanted),
         jobs_(jobs),
         count_(count),
         work_(work) {
@@ -148,7 +150,8 @@ class TableWalk {
   void examine(int depth) {
     work_.add(1 << depth);
     const int most = plus_ - (minus_ - depth);
-    if (most < 0 || (most == 0 && solutions_.size() != 1)) return;
+    fewest_ = wanted_.fewest_to_add(clues_ - depth);
+    if (most < fewest_ || (most == 0 && solutions_.size() != 1)) return;
     Candidates alive = not_own_;
     for (int clue = 0; clue < clues_; ++clue) {
       if (kept(clue)) alive &= unions_[depth * clues_ + clue];
@@ -161,6 +164,7 @@ class TableWalk {
   // Finds the results whose solution is number `index`, by adding up to `most` of its `alive`
   // cells.
   void complete(int depth, u32 index, Cells alive, int most) {
+    if (alive.size() < fewest_) return;
     const Grid solution = solutions_[index];
     work_.add(1 + solutions_.size() / 16);
     completions_.reset(alive);
@@ -174,6 +178,7 @@ class TableWalk {
       return;
     }
     completions_.each(most, work_, [&](Cells added) {
+      if (!wanted_.has(clues_ - depth + added.size(), 1)) return;
       Puzzle puzzle = puzzle_;
       while (added) {
         const int cell = added.pop();
@@ -202,6 +207,8 @@ class TableWalk {
   const GridTable& table_;
   Puzzle puzzle_;  // The parent, less R.
   int minus_, plus_;
+  const Wanted& wanted_;
+  int fewest_ = 0;  // The fewest clues that a result must add to the present R's base.
   JobShare jobs_;
   ResultCount count_;
   WorkCounter& work_;

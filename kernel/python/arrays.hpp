@@ -13,6 +13,7 @@
 #include "base/finds.hpp"
 #include "base/library.hpp"
 #include "base/types.hpp"
+#include "base/wanted.hpp"
 
 namespace cluehunt {
 
@@ -33,6 +34,15 @@ inline const Puzzle& single_puzzle(const BatchIn& batch) {
 
 inline Keys keys_of(const BytesIn& bytes) {
   return {reinterpret_cast<const Key*>(bytes.data()), bytes.size() / sizeof(Key)};
+}
+
+// A `Wanted`, as Python gives it.
+using WantedIn = nb::ndarray<const u64, nb::shape<82>, nb::c_contig, nb::device::cpu>;
+
+inline Wanted wanted_of(const WantedIn& array) {
+  Wanted wanted;
+  std::copy_n(array.data(), 82, wanted.most_solutions.begin());
+  return wanted;
 }
 
 // Makes an array that owns the items. An item is one `Scalar`, or a row of them.

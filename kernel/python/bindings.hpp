@@ -19,6 +19,7 @@
 #include "moves/twins.hpp"
 #include "moves/unavoidable.hpp"
 #include "near/neighbourhood.hpp"
+#include "near/step_batch.hpp"
 #include "solve/board.hpp"
 #include "solve/singles.hpp"
 #include "solve/solver.hpp"
@@ -116,6 +117,18 @@ inline void bind_moves(nb::module_& module) {
   });
 }
 
+inline void bind_step(nb::module_& module) {
+  module.def("step", [](BatchIn batch, const CancelToken& cancel, BytesIn plus, WantedIn wanted,
+                        u64 memory) {
+    if (plus.size() != batch.shape(0)) throw nb::value_error("wrong shape");
+    StepFinds found = without_gil(cancel, [&](WorkCounter& work) {
+      return StepBatch(wanted_of(wanted), memory, work).run(puzzles_of(batch), plus.data());
+    });
+    return nb::make_tuple(to_arrays(std::move(found.finds)),
+                          to_array<u64>(std::move(found.solutions)));
+  });
+}
+
 inline void bind_neighbourhood(nb::module_& module) {
   // Wraps a stage of building the table, so that it runs without the GIL.
   const auto stage = [](void (Neighbourhood::*run)(WorkCounter&)) {
@@ -124,8 +137,10 @@ inline void bind_neighbourhood(nb::module_& module) {
     };
   };
   nb::class_<Neighbourhood>(module, "Neighbourhood")
-      .def("__init__", [](Neighbourhood* self, int plus, u8 method,
-                          u64 memory) { new (self) Neighbourhood(plus, Method(method), memory); })
+      .def("__init__",
+           [](Neighbourhood* self, int plus, WantedIn wanted, u8 method, u64 memory) {
+             new (self) Neighbourhood(plus, wanted_of(wanted), Method(method), memory);
+           })
       .def("search_each",
            [](Neighbourhood& self, BatchIn batch, const CancelToken& cancel, BytesIn minus) {
              if (minus.size() != batch.shape(0)) throw nb::value_error("wrong shape");
@@ -197,6 +212,7 @@ void bind(nb::module_ module) {
   bind_symmetry(module);
   bind_moves(module);
   bind_neighbourhood(module);
+  bind_step(module);
   bind_distances(module);
 }
 

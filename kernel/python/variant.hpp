@@ -17,6 +17,7 @@
 #include "base/job_share.hpp"
 #include "base/library.hpp"
 #include "base/types.hpp"
+#include "base/wanted.hpp"
 #include "simd/instruction_set.hpp"
 
 // The variant's own code: the headers that the bindings call.
@@ -31,6 +32,7 @@ BEGIN_INSTRUCTION_SET
 #include "moves/twins.hpp"
 #include "moves/unavoidable.hpp"
 #include "near/neighbourhood.hpp"
+#include "near/step_batch.hpp"
 #include "solve/singles.hpp"
 #include "solve/solver.hpp"
 #include "solve/verdict.hpp"

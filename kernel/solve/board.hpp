@@ -36,6 +36,15 @@ class Board {
   void forbid(int cell, int digit) { remove(Places::word(cell / 27, digit), 1u << cell % 27); }
   void place(int cell, int digit) { remove(Places::word(cell / 27, digit), kRivals[cell % 27]); }
 
+  // Takes the clue out of a cell, and forbids its digit there. The board must not have been
+  // propagated, since the consequences of the clue would stay.
+  void contradict(int cell) {
+    const u32 band = cell / 27, bit = 1u << cell % 27;
+    for (int at = 0; at < kVectors; ++at) {
+      places_[at] ^= Bands((kWordNumbers[at] & 3) == band) & kAllPlaces[at] & bit;
+    }
+  }
+
   // Applies the rules until they remove nothing more. Returns false at a contradiction.
   bool propagate() {
     Bands places[kVectors], alone[kVectors];  // `alone`: a digit's only place in its row.

@@ -9,6 +9,8 @@
 #pragma once
 
 #include "base/bits.hpp"
+#include "base/cells.hpp"
+#include "base/grid.hpp"
 #include "base/library.hpp"
 #include "base/types.hpp"
 #include "simd/bands.hpp"
@@ -46,6 +48,19 @@ struct Places {
     Places places{};
     for (int cell = 0; cell < 81; ++cell) {
       if (puzzle[cell]) places.insert(index(cell, puzzle[cell] - 1));
+    }
+    return places;
+  }
+
+  // The 81 candidates of a grid.
+  static Places of(const Grid& grid) {
+    Places places{};
+#pragma GCC unroll 9
+    for (int digit = 0; digit < 9; ++digit) {
+      const Cells cells = grid.cells_of(digit);
+      places.words[word(0, digit)] = cells.low & kWholeBand;
+      places.words[word(1, digit)] = cells.low >> 27 & kWholeBand;
+      places.words[word(2, digit)] = cells.low >> 54 | cells.high << 10;
     }
     return places;
   }
@@ -88,6 +103,14 @@ struct Places {
       for (u32 left = words[at]; left; left &= left - 1) take(32 * at + lowest_bit(left));
     }
   }
+
+  int size() const {
+    int size = 0;
+    for (int at = 0; at < kWords; at += 2) size += count_bits(u64{words[at + 1]} << 32 | words[at]);
+    return size;
+  }
+
+  bool within(const Places& other) const { return !(*this - other); }
 
   explicit operator bool() const {
     Bands all{};

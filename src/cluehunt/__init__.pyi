@@ -41,8 +41,8 @@ from .ladder.climb import ClimbResult, climb
 from .moves.benchmark import Benchmark, bench
 from .moves.minimize import minimize
 from .moves.minus import minus
-from .moves.near import near
-from .moves.plus import Irreducible, plus, plus_multi
+from .moves.near import Irreducible, near, near_multi
+from .moves.plus import plus, plus_multi
 from .moves.swaps import swaps
 from .moves.twins import twins
 from .puzzle import Puzzle
@@ -100,6 +100,7 @@ __all__ = [
     "minus",
     "morph",
     "near",
+    "near_multi",
     "plus",
     "plus_multi",
     "read",

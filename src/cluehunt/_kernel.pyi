@@ -14,6 +14,8 @@ _Bytes: TypeAlias = NDArray[np.uint8]
 # A move's results, the index in the batch of each one's source, and the sources that passed a
 # limit. Those are unfinished, and none of their results is listed.
 _Finds: TypeAlias = tuple[_Bytes, NDArray[np.uint32], NDArray[np.uint32]]
+# For each number of clues from 0 to 81: the most solutions that a result may have.
+_Wanted: TypeAlias = NDArray[np.uint64]
 
 class Cancelled(Exception):
     """Raised by a call whose `CancelToken` was requested."""
@@ -26,7 +28,7 @@ class CancelToken:
 
 @type_check_only
 class Neighbourhood(Protocol):
-    """The search for minimal puzzles at {-minus,+plus} from a parent. Results are in subcanon form.
+    """The search for the wanted puzzles at {-minus,+plus} from a parent, in subcanon form.
 
     `search_each` does it all on one thread. To share one parent between threads, call `reset`, and
     then the stages `list`, `file`, `unite` and `search`, each once the one before has ended.
@@ -89,7 +91,7 @@ class Variant(Protocol):
     def twins(
         self, batch: _Bytes, cancel: CancelToken, redundant_too: bool, limit: int, /
     ) -> _Finds:
-        """The minimal twins, or all of them. A source with over `limit` twins is unfinished."""
+        """The irreducible twins, or all of them. A source with over `limit` twins is unfinished."""
     def swaps(
         self, batch: _Bytes, cancel: CancelToken, size: int, least: int | None, memory: int, /
     ) -> _Finds:
@@ -99,7 +101,13 @@ class Variant(Protocol):
         """
     def minimize(self, batch: _Bytes, cancel: CancelToken, least: int, memory: int, /) -> _Finds:
         """The minimal puzzles of `least` clues or more inside each unique puzzle."""
-    def Neighbourhood(self, plus: int, method: int, memory: int, /) -> Neighbourhood:
+    def step(
+        self, batch: _Bytes, cancel: CancelToken, plus: _Bytes, wanted: _Wanted, memory: int, /
+    ) -> tuple[_Finds, NDArray[np.uint64]]:
+        """The wanted puzzles at {-1,+plus}, in subcanon form, and how many solutions each has."""
+    def Neighbourhood(
+        self, plus: int, wanted: _Wanted, method: int, memory: int, /
+    ) -> Neighbourhood:
         """Make a search that adds up to `plus` clues. `method` is a `Method` of moves/near.py."""
     def align(self, pairs: _Bytes, cancel: CancelToken, most: int, /) -> _Bytes:
         """For each pair of rows, a row of 29.

@@ -140,10 +140,17 @@ class Puzzle:
     # The moves give their results sorted, in subcanon form.
 
     def near(
-        self, *, minus: int | None = None, plus: int | None = None, floor: int | None = None
+        self,
+        *,
+        minus: int | None = None,
+        plus: int | None = None,
+        floor: int | None = None,
+        min_clues: int = 0,
     ) -> list[Puzzle]:
         """Every minimal puzzle at {-minus,+plus}, or above the floor."""
-        return _puzzles(near(self._batch(), minus=minus, plus=plus, floor=floor))
+        return _puzzles(
+            near(self._batch(), minus=minus, plus=plus, floor=floor, min_clues=min_clues)
+        )
 
     def minus(self, n: int) -> list[Puzzle]:
         """Every puzzle with `n` clues fewer."""

@@ -25,7 +25,7 @@ from helpers import (
     slow_in_other_variants,
 )
 
-CASES = sorted(path.name for path in (DATA / "expected").glob("near-*"))
+CASES = sorted(path.name for path in (DATA / "expected").glob("near-[0-9]*"))
 QUICK_CASES = ["near-37-minus1-plus2", "near-39-minus3-plus3"]
 
 

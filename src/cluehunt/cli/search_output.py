@@ -52,7 +52,7 @@ class _RefusedError(Exception):
 class _SearchPrinter:
     """Runs a search and writes its results.
 
-    `multi` names the file of `plus --multi`, which takes the puzzles with several solutions.
+    `multi` names the file of `--multi`, which takes the puzzles with several solutions.
     """
 
     def __init__(self, search: Search, out: SetOutput, streaming: bool, multi: str | None) -> None:

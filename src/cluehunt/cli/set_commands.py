@@ -16,9 +16,13 @@ from cluehunt.moves.near import near_move, near_search
 from cluehunt.moves.plus import plus_search
 from cluehunt.moves.swaps import swaps_search
 from cluehunt.moves.twins import twins_search
+from cluehunt.moves.wanted import USUAL_SOLUTIONS
 
 with_min_clues = click.option(
     "--min-clues", type=int, default=0, metavar="N", help="Leave out smaller results, to save time."
+)
+with_multi = click.option(
+    "--multi", metavar="FILE", help="Write the irreducible ones with several solutions here."
 )
 
 
@@ -27,6 +31,14 @@ with_min_clues = click.option(
 @click.option("--minus", type=int, metavar="N", help="Delete exactly N clues.")
 @click.option("--floor", type=int, metavar="F", help="Delete clues until F are left.")
 @click.option("--plus", type=int, metavar="M", help="Add at most M clues. Default: any number.")
+@with_min_clues
+@with_multi
+@click.option(
+    "--max-solutions",
+    type=int,
+    metavar="K",
+    help=f"With --multi: the most solutions that those may have. Default: {USUAL_SOLUTIONS}.",
+)
 @with_stream
 @with_set_output
 @with_resources
@@ -36,6 +48,9 @@ def near(
     minus: int | None,
     floor: int | None,
     plus: int | None,
+    min_clues: int,
+    multi: str | None,
+    max_solutions: int | None,
     stream: bool,
     out: SetOutput,
     resources: Resources,
@@ -46,9 +61,13 @@ def near(
     A deleted clue may come back, so a minimal input is among the results when M is at least N.
     Below about 28 clues, give --plus: without it the results are too many to list.
     """
-    move = near_move(minus, plus, floor)
+    if max_solutions is None:
+        max_solutions = 1 if multi is None else USUAL_SOLUTIONS
+    elif multi is None:
+        raise click.UsageError("--max-solutions goes with --multi FILE.")
+    move = near_move(minus, plus, floor, min_clues, max_solutions)
     search = near_search(move, resources.threads, resources.area, scheduler)
-    print_search(search, inputs, out, stream)
+    print_search(search, inputs, out, stream, multi)
 
 
 @click.command()
@@ -66,9 +85,7 @@ def minus(n: int, inputs: Inputs, stream: bool, out: SetOutput, resources: Resou
 @click.command()
 @click.argument("m", type=click.IntRange(0))
 @with_inputs
-@click.option(
-    "--multi", metavar="FILE", help="Write the irreducible ones with several solutions here."
-)
+@with_multi
 @with_stream
 @with_set_output
 @with_resources

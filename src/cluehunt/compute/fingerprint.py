@@ -23,6 +23,7 @@ from cluehunt.system.variant import kernel
 # Arguments of the kernel, which leave its searches unlimited and let it choose their method.
 _ANY_GAIN = 81
 _ANY_TWINS = 2**31
+_ONE_SOLUTION = np.ones(82, np.uint64)
 _QUICKEST_METHOD = 0
 
 
@@ -89,8 +90,10 @@ def _twins(batch: Batch, threads: int) -> Batch:
 def _near(batch: Batch, minus: int, threads: int) -> Batch:
     """What `cluehunt.near` gives: the minimal puzzles at {-minus} from the batch, sorted."""
 
+    memory = memory_limit(None)
+
     def search(part: Batch, cancel: CancelToken) -> Batch:
-        neighbourhood = kernel().Neighbourhood(_ANY_GAIN, _QUICKEST_METHOD, memory_limit(None))
+        neighbourhood = kernel().Neighbourhood(_ANY_GAIN, _ONE_SOLUTION, _QUICKEST_METHOD, memory)
         return neighbourhood.search_each(part, cancel, np.full(len(part), minus, np.uint8))[0]
 
     found = map_slices(search, np.ascontiguousarray(batch), threads, least=1)

@@ -7,7 +7,7 @@ again after a crash.
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
 
 import numpy as np
@@ -31,6 +31,11 @@ class Outcome:
     cpu_seconds: float
     # In a hunt, each result's score under the campaign's objective.
     scores: NDArray[np.intp] = field(default_factory=lambda: np.empty(0, np.intp))
+
+    def only(self, chosen: NDArray[np.bool_]) -> "Outcome":
+        """The outcome with just the chosen results, before they are scored."""
+        puzzles, sources, unique = self.puzzles[chosen], self.sources[chosen], self.unique[chosen]
+        return replace(self, puzzles=puzzles, sources=sources, unique=unique)
 
 
 class MoveContext:

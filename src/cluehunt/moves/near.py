@@ -5,11 +5,11 @@ has its two methods. A 39 takes about a second at {-4}, and each clue deeper ten
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import partial
 from math import comb
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,8 @@ from cluehunt.errors import InputError
 from cluehunt.moves.hunt_move import HuntMove
 from cluehunt.moves.search import Search
 from cluehunt.moves.twins import Twins
+from cluehunt.moves.wanted import USUAL_SOLUTIONS, wanted_from
+from cluehunt.sets.merging import gathered
 from cluehunt.sets.spill import SpillArea
 from cluehunt.system.variant import kernel
 
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     from cluehunt._kernel import Neighbourhood
 
 ANY = 81  # As `plus`, this is no bound at all: no puzzle can gain more clues.
+MOST_SOLUTIONS = 10**9
 
 _DEPTHS = re.compile(r"(\d\d?)(?:\+(\d\d?))?", re.ASCII)
 
@@ -39,25 +42,51 @@ class Method(IntEnum):
     QUICKEST_THAT_FITS = 1  # The solver takes over if the table passes the memory.
     TABLE = 2
     SOLVER = 3
-    SOLVER_WITH_MULTI = 4  # It also gives the irreducible puzzles with several solutions.
+
+
+class Irreducible(NamedTuple):
+    """Irreducible puzzles: those with one solution, and those with several."""
+
+    minimal: Batch
+    multi: Batch
 
 
 @dataclass(frozen=True)
 class Near(HuntMove):
-    """{-minus,+plus}; with a floor, each parent loses as many clues as take it there."""
+    """{-minus,+plus}; with a floor, each parent loses as many clues as take it there.
+
+    The results are the irreducible puzzles with `min_clues` or more and `max_solutions` or fewer.
+    """
 
     minus: int = 0
     plus: int = ANY
     floor: int | None = None
     method: Method = Method.QUICKEST
+    min_clues: int = 0
+    max_solutions: int = 1
 
     limit = "its results alone would pass the memory limit; add fewer clues, or raise `memory`"
     usage = "CLUES:DELETED (39:3), CLUES:DELETED+ADDED (18:2+1)"
 
     def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
+        if self.max_solutions == 1:
+            return self._search(batch, context)
+        if self.minus == 1 and self.method is Method.QUICKEST:
+            return self._step(batch, context)
+        outcome = self._search(batch, context)
+        return replace(outcome, unique=kernel().count(outcome.puzzles, context.cancel, 2) == 1)
+
+    def _step(self, batch: Batch, context: MoveContext) -> Outcome:
+        plus = np.full(len(batch), self.plus, np.uint8)
+        wanted = wanted_from(self.min_clues, self.max_solutions)
+        finds, solutions = kernel().step(batch, context.cancel, plus, wanted, context.memory)
+        return replace(context.outcome(*finds), unique=solutions == 1)
+
+    def _search(self, batch: Batch, context: MoveContext) -> Outcome:
+        wanted = wanted_from(self.min_clues, self.max_solutions)
         last_chance = context.alone and self.method is Method.QUICKEST
         method = Method.QUICKEST_THAT_FITS if last_chance else self.method
-        neighbourhood = kernel().Neighbourhood(self.plus, method, context.memory)
+        neighbourhood = kernel().Neighbourhood(self.plus, wanted, method, context.memory)
         deleted = self._deleted(batch)
         # A batch of one holds a slow parent, or ends a list, so idle threads are asked to help.
         if context.spare_threads and len(batch) == 1:
@@ -91,7 +120,8 @@ class Near(HuntMove):
         return comb(clues, self.minus) * 2e-5 * 1.6 ** max(0, 36 - clues)
 
     def narrowed(self, clues: int, kept: range) -> "Near":
-        return Near(self.minus, max(0, min(self.plus, kept[-1] - clues + self.minus)))
+        plus = max(0, min(self.plus, kept[-1] - clues + self.minus))
+        return replace(self, plus=plus, min_clues=kept.start)
 
     def covers(self, other: HuntMove) -> bool:
         # A deleted clue may come back, so {-2,+2} covers {-1,+1}, but {-2,+1} does not.
@@ -126,6 +156,7 @@ def near(
     minus: int | None = None,
     plus: int | None = None,
     floor: int | None = None,
+    min_clues: int = 0,
     threads: int | None = None,
     memory: int | None = None,
     scheduler: DaskScheduler | None = None,
@@ -133,21 +164,46 @@ def near(
     """Every minimal puzzle at {-minus,+plus} from any of `puzzles`, sorted, in subcanon form.
 
     Give `minus`, or the `floor` of clues to delete down to. `plus` is unlimited by default.
+    `min_clues` leaves out smaller results, and the work for them.
     Raises `UnfinishedError` if one puzzle's results need more than `memory` bytes.
     """
-    move = near_move(minus, plus, floor)
+    move = near_move(minus, plus, floor, min_clues)
     return near_search(move, threads, SpillArea.of(memory), scheduler).collect(puzzles)
 
 
-def near_move(minus: int | None, plus: int | None, floor: int | None) -> Near:
-    """Check the depths that a user gave."""
+def near_multi(
+    puzzles: Puzzles,
+    *,
+    minus: int | None = None,
+    plus: int | None = None,
+    floor: int | None = None,
+    min_clues: int = 0,
+    max_solutions: int = USUAL_SOLUTIONS,
+    threads: int | None = None,
+    memory: int | None = None,
+    scheduler: DaskScheduler | None = None,
+) -> Irreducible:
+    """What `near` gives, and the irreducible puzzles there with 2 to `max_solutions` solutions."""
+    move = near_move(minus, plus, floor, min_clues, max_solutions)
+    search = near_search(move, threads, SpillArea.of(memory), scheduler)
+    return Irreducible(search.collect(puzzles), gathered(search.multi))
+
+
+def near_move(
+    minus: int | None, plus: int | None, floor: int | None, min_clues: int, max_solutions: int = 1
+) -> Near:
+    """Check the depths and the bounds that a user gave."""
     if (minus is None) == (floor is None):
         raise InputError("give either `minus` or `floor`")
-    for name, value in (("minus", minus), ("floor", floor)):
+    for name, value in (("minus", minus), ("floor", floor), ("min_clues", min_clues)):
         checked_clues(value or 0, f"`{name}`")
     if plus is not None and plus < 0:
         raise InputError(f"`plus` must be 0 or more, not {plus}")
-    return Near(minus or 0, ANY if plus is None else min(plus, ANY), floor)
+    if not 1 <= max_solutions <= MOST_SOLUTIONS:
+        cause = f"must be from 1 to {MOST_SOLUTIONS:,}, not {max_solutions}"
+        raise InputError(f"`max_solutions` {cause}")
+    plus = ANY if plus is None else min(plus, ANY)
+    return Near(minus or 0, plus, floor, min_clues=min_clues, max_solutions=max_solutions)
 
 
 def near_search(
@@ -155,4 +211,5 @@ def near_search(
 ) -> Search:
     flag, least = ("`minus`", move.minus) if move.floor is None else ("`floor`", move.floor)
     require = partial(require_clues, least=least, need=f"{flag} {least}")
-    return Search(move, threads, area, require=require, scheduler=scheduler)
+    multi = move.max_solutions > 1
+    return Search(move, threads, area, require=require, multi=multi, scheduler=scheduler)

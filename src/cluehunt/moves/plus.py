@@ -1,16 +1,15 @@
 """Adding clues: the neighbourhood search with none deleted, and the rungs of the ladder."""
 
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from cluehunt.compute.move import MoveContext, Outcome
-from cluehunt.core.batch import Batch, Puzzles
+from cluehunt.core.batch import Batch, Puzzles, clue_counts
 from cluehunt.errors import InputError
-from cluehunt.moves.near import ANY, Method, Near
+from cluehunt.moves.near import ANY, Irreducible, Near
 from cluehunt.moves.search import Search
+from cluehunt.moves.wanted import ANY_NUMBER
 from cluehunt.sets.merging import gathered
 from cluehunt.sets.spill import SpillArea
-from cluehunt.system.variant import kernel
 
 
 @dataclass(frozen=True)
@@ -25,15 +24,10 @@ class Plus:
     def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
         if not self.multi:
             return Near(0, self.most)(batch, context)
-        outcome = Near(0, self.most, method=Method.SOLVER_WITH_MULTI)(batch, context)
-        return replace(outcome, unique=kernel().count(outcome.puzzles, context.cancel, 2) == 1)
-
-
-class Irreducible(NamedTuple):
-    """Irreducible puzzles: those with one solution, and those with several."""
-
-    minimal: Batch
-    multi: Batch
+        outcome = Near(0, self.most, max_solutions=ANY_NUMBER)(batch, context)
+        # An input with several solutions is no result here, though `near` counts it as one.
+        has_grown = clue_counts(outcome.puzzles) > clue_counts(batch)[outcome.sources]
+        return outcome.only(outcome.unique | has_grown)
 
 
 def plus(

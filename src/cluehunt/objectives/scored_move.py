@@ -6,8 +6,6 @@ hunt. So the workers score their own results, and send back only those that the 
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from cluehunt._kernel import CancelToken
 from cluehunt.compute.move import Move, MoveContext, Outcome
 from cluehunt.core.batch import Batch
@@ -32,14 +30,7 @@ class ScoredMove:
 
     def scored(self, outcome: Outcome, cancel: CancelToken) -> Outcome:
         """The part of the plain move's outcome that the campaign keeps."""
-        unique = np.flatnonzero(outcome.unique)
-        scores = self.objective.scores(outcome.puzzles[unique], self.least_score, cancel)
+        outcome = outcome.only(outcome.unique)
+        scores = self.objective.scores(outcome.puzzles, self.least_score, cancel)
         is_good = scores >= self.least_score
-        kept = unique[is_good]
-        return replace(
-            outcome,
-            puzzles=outcome.puzzles[kept],
-            sources=outcome.sources[kept],
-            unique=outcome.unique[kept],
-            scores=scores[is_good],
-        )
+        return replace(outcome.only(is_good), scores=scores[is_good])

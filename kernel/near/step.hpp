@@ -1,0 +1,139 @@
+// The walk's step: every irreducible puzzle at {-1,+m} from a dense parent, with its solutions.
+//
+// With clue r deleted, the solutions are the parent's own and the witnesses of r. A candidate may
+// be added if it lies in some of them but not all, and leaves every other clue needed. Adding it
+// filters the solutions, and those that it removes become its own witnesses. We recurse, taking
+// the candidates in order, so that each set of them is tried once.
+//
+// A 38 has some 3,500 pairs of a deletion and an addition, and about 20 are irreducible. Most fail
+// on one of the few clues that have the fewest witnesses. So those are tested first, and witnesses
+// are looked for only while some candidate depends on them (near/witness_finder.hpp).
+#pragma once
+
+#include "base/cancellation.hpp"
+#include "base/cells.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
+#include "base/wanted.hpp"
+#include "near/close_grids.hpp"
+#include "near/witness_finder.hpp"
+#include "solve/board.hpp"
+#include "solve/places.hpp"
+
+namespace cluehunt::VARIANT {
+
+// Steps from one parent at a time, and keeps its memory between them. It is for one thread.
+class Step {
+ public:
+  Step(const Wanted& wanted, WorkCounter& work)
+      : wanted_(wanted), work_(work), finder_(close_, work) {}
+
+  // Calls `take(puzzle, solutions)` for each wanted result at {-1,+plus}. Returns false, having
+  // taken none, if the parent has more than `most_grids` close grids.
+  template <class Take>
+  bool run(const Puzzle& parent, int plus, u64 most_grids, Take&& take) {
+    if (!close_.list(parent, most_grids, work_)) return false;
+    const Board board(puzzle_ = parent);
+    const Places others = kAllPlaces - Places::of(parent);
+    // Deleting a clue and putting it back is the same as deleting none, with one addition fewer.
+    if (plus > 0) search(board, WitnessFinder::kNoClue, others, plus - 1, take);
+    for (int clue : close_.weakest_first()) {
+      puzzle_[clue] = 0;
+      search(board, clue, others, plus, take);
+      puzzle_[clue] = parent[clue];
+    }
+    return true;
+  }
+
+ private:
+  static constexpr int kSolution = -1;
+
+  // A solution of the base that contradicts no added clue, or else only number `contradicts`.
+  struct Entry {
+    const Places* grid;
+    int contradicts;
+  };
+
+  // Finds the results that hold all of `puzzle_`, the base, which is the parent less `deleted`.
+  template <class Take>
+  void search(const Board& parent, int deleted, const Places& allowed, int most, Take& take) {
+    entries_.clear();
+    for (const CloseGrid& grid : close_.solutions()) entries_.push_back({&grid.places, kSolution});
+    if (deleted != WitnessFinder::kNoClue) {
+      for (const auto& grid : close_.witnesses(deleted))
+        entries_.push_back({&grid.places, kSolution});
+    }
+    if (entries_.empty()) return;
+    finder_.reset(parent, deleted);
+    base_clues_ = close_.weakest_first().size() - (deleted != WitnessFinder::kNoClue);
+    if (wanted_.has(base_clues_, entries_.size()) && finder_.all_needed()) {
+      take(puzzle_, entries_.size());
+    }
+    extend(0, allowed, most, take);
+  }
+
+  // Adds up to `most` of the `allowed` candidates to `puzzle_`, whose entries start at `begin`.
+  template <class Take>
+  void extend(std::size_t begin, const Places& allowed, int most, Take& take) {
+    const int clues = base_clues_ + added_.size(), fewest = 1 + wanted_.fewest_to_add(clues + 1);
+    if (most < fewest) return;
+    const std::size_t end = entries_.size();
+    Places left = finder_.keeping_clues_needed(allowed & dividing(begin), added_, fewest);
+    Places(left).each([&](int index) {
+      left.erase(index);
+      const u64 solutions = push_entries(begin, end, index);
+      added_.push_back(index);
+      puzzle_[Places::cell_of(index)] = Places::digit_of(index) + 1;
+      if (wanted_.has(clues + 1, solutions)) take(puzzle_, solutions);
+      if (solutions > 1 && left) extend(end, left, most - 1, take);
+      puzzle_[Places::cell_of(index)] = 0;
+      added_.pop_back();
+      entries_.resize(end);
+    });
+  }
+
+  // The candidates that lie in some solutions but not in all, and in a witness of each added clue.
+  Places dividing(std::size_t begin) {
+    work_.add(1 + (entries_.size() - begin) / 64);
+    Places some{}, all = kAllPlaces;
+    in_witnesses_.assign(added_.size(), Places{});
+    for (const Entry& entry : std::span(entries_).subspan(begin)) {
+      if (entry.contradicts == kSolution) {
+        some |= *entry.grid;
+        all &= *entry.grid;
+      } else {
+        in_witnesses_[entry.contradicts] |= *entry.grid;
+      }
+    }
+    for (const Places& places : in_witnesses_) some &= places;
+    return some - all;
+  }
+
+  // Pushes the entries of the puzzle with that candidate added, and returns how many are solutions.
+  u64 push_entries(std::size_t begin, std::size_t end, int index) {
+    work_.add(1 + (end - begin) / 256);
+    u64 solutions = 0;
+    for (std::size_t at = begin; at < end; ++at) {
+      const Entry entry = entries_[at];
+      if (entry.grid->has(index)) {
+        entries_.push_back(entry);
+        solutions += entry.contradicts == kSolution;
+      } else if (entry.contradicts == kSolution) {
+        entries_.push_back({entry.grid, int(added_.size())});
+      }
+    }
+    return solutions;
+  }
+
+  const Wanted& wanted_;
+  WorkCounter& work_;
+  CloseGrids close_;
+  WitnessFinder finder_;
+  Puzzle puzzle_;  // The base, with the clues added so far.
+  int base_clues_;
+  std::vector<u16> added_;
+  std::vector<Entry> entries_;        // A stack: one run of entries for each added clue.
+  std::vector<Places> in_witnesses_;  // For each added clue, while `dividing` runs.
+};
+
+}  // namespace cluehunt::VARIANT
