@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import click
 import pytest
 
 import cluehunt
@@ -53,11 +54,13 @@ def test_python_examples_print_what_is_shown(page, tmp_path, monkeypatch):
 @with_blocks("sh")
 def test_commands_too_long_to_run_are_well_formed(page):
     text = "".join(blocks(page, "sh")).replace("\\\n", " ")
+    # Click keeps the help flags that a command first gets, and those come from its parent.
+    parent = click.Context(cli.cluehunt, **cli.cluehunt.context_settings)
     for line in re.findall(r"(?:^|\| )cluehunt ([^|#<>&\n]*)", text, re.M):
         name, *arguments = shlex.split(line)
         command = cli.cluehunt.get_command(None, name)
         assert command, line
-        command.make_context(name, arguments)
+        command.make_context(name, arguments, parent)
 
 
 @each_page
