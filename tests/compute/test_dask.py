@@ -212,6 +212,13 @@ def test_every_command_gives_what_threads_give(cluster, run, tmp_path):
     assert results("remote", "--scheduler", cluster.address) == local
 
 
+def test_a_walk_runs_on_the_workers(cluster, tmp_path):
+    options = {"seeds": SEEDS[:3], "moves": "walk", "until": 39}
+    status = run_hunt(tmp_path, scheduler=DaskScheduler(cluster.address), **options).status
+    assert status.moves["walk"].finds[39] == status.new[39] > 0
+    assert (cluehunt.check(export_campaign(tmp_path)) == cluehunt.Verdict.MINIMAL).all()
+
+
 def test_the_functions_take_a_scheduler(cluster, tmp_path, caplog):
     caplog.set_level("INFO", "cluehunt")
     remote = {"scheduler": DaskScheduler(cluster.address.removeprefix("tcp://"))}

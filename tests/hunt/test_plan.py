@@ -34,14 +34,15 @@ def test_the_sizes_that_are_kept(plan, sizes, expected):
 
 
 def test_the_automatic_steps_follow_the_top_size():
-    assert {step[:2] for step in steps(Plan(High()), {30, 34, 35, 36})} == {"34", "35", "36"}
+    sizes = {step.partition(":")[0] for step in steps(Plan(High()), {30, 34, 35, 36})}
+    assert sizes == {"34", "35", "36", "walk"}
     assert steps(Plan(High()), {39, 40})[:3] == ["40:twins", "40:2", "40:swaps"]
     assert steps(Plan(Low()), {18, 20, 21})[-2:] == ["20:1+1", "20:2+1"]
 
 
 def test_no_automatic_step_aims_at_a_size_that_is_not_kept():
     assert steps(Plan(Low(), max_clues=18), {18}) == ["18:1+1", "18:2+1", "18:2+2"]
-    assert steps(Plan(High(), min_clues=25), {25}) == ["25:1+1", "25:1+2", "25:2+2"]
+    assert steps(Plan(High(), min_clues=25), {25}) == ["25:1+1", "25:1+2", "25:2+2", "walk"]
 
 
 def test_a_users_steps_keep_their_order_and_come_once():

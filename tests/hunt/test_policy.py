@@ -10,17 +10,17 @@ from cluehunt.campaign.directory import reading
 from cluehunt.campaign.scores import score_book
 from cluehunt.campaign.store import Counts
 from cluehunt.hunt.policy import YieldPolicy, histories_of
-from cluehunt.moves.table import Step
+from cluehunt.moves.table import WALK, Step
 from cluehunt.objectives.size import High
 from helpers import SEEDS
 
 
-def time_spent(finds_of):
+def time_spent(finds_of, walk_share=0):
     """Each step's share of 2,000 seconds in a world where `finds_of` gives each second's finds."""
-    policy, stored = YieldPolicy(High(), {}, Random(1)), Counter({39: 1, 38: 1, 37: 1})
+    policy, stored = YieldPolicy(High(), {}, Random(1), walk_share), Counter({39: 1, 38: 1, 37: 1})
     spent = Counter()
     for _ in range(2000):
-        step = policy.choose(list(finds_of), {n: Counts(count) for n, count in stored.items()})
+        step = policy.choose(list(finds_of), {n: Counts(count) for n, count in stored.items()}, 39)
         found = finds_of[step](spent)
         policy.learn(step, 1, found)
         stored.update(found)
@@ -39,13 +39,19 @@ def test_time_goes_to_the_best_yield_but_every_step_is_tried():
     assert [rich, poor, barren] == pytest.approx([0.96, 0.02, 0.02], abs=0.002)
 
 
+def test_the_walk_has_its_share_whatever_it_yields_and_can_earn_more():
+    nothing, much, wide = (lambda _: []), (lambda _: [39]), Step("near:3", 39)
+    assert time_spent({WALK: nothing, wide: much}, 0.9) == pytest.approx([0.9, 0.1], abs=0.002)
+    assert time_spent({WALK: much, wide: nothing}, 0.9) == pytest.approx([0.995, 0.005], abs=0.002)
+
+
 def test_a_rich_start_does_not_hide_which_of_the_poor_steps_is_better():
     policy, sizes = YieldPolicy(High(), {}, Random(1)), {39: Counts(1010)}
     better, worse = Step("near:3", 38), Step("near:4", 39)
     policy.learn(Step("twins", 39), 1, [39] * 1000)
     policy.learn(better, 900, [39] * 9)
     policy.learn(worse, 100, [])
-    assert {policy.choose([worse, better], sizes) for _ in range(50)} == {better}
+    assert {policy.choose([worse, better], sizes, 39) for _ in range(50)} == {better}
 
 
 def test_a_step_that_never_paid_is_taken_up_once_it_does():
@@ -71,10 +77,10 @@ def test_a_costly_step_waits_for_a_cheap_one_that_finds_the_same():
 def test_finds_count_for_what_they_lead_to():
     policy = YieldPolicy(High(), {}, Random(1))
     sizes = {40: Counts(1), 39: Counts(100), 38: Counts(990), 37: Counts(9990)}
-    assert policy.worths(sizes) == pytest.approx({40: 30, 39: 1, 38: 1e-3, 37: 1e-7})
+    assert policy.worths(sizes, 39) == pytest.approx({40: 30, 39: 1, 38: 1e-3, 37: 1e-7})
     policy.learn(Step("near:2", 38), 1, [39] * 19 + [38] * 500 + [37] * 5000)
     policy.learn(Step("near:1", 37), 1, [39] + [38] * 49)
-    assert policy.worths(sizes) == pytest.approx({40: 30, 39: 1, 38: 0.02, 37: 2e-4})
+    assert policy.worths(sizes, 39) == pytest.approx({40: 30, 39: 1, 38: 0.02, 37: 2e-4})
 
 
 def test_what_was_learned_survives_a_resume(tmp_path):

@@ -31,7 +31,7 @@ def test_a_move_without_arguments_needs_no_size():
 
 @pytest.mark.parametrize("text", ["", "3", "near", "39:near", "39:near:3", "39:2+", "39:twin"])
 def test_what_is_no_move_is_told_every_spelling(text):
-    spellings = r"CLUES:DELETED \(39:3\), CLUES:DELETED\+ADDED \(18:2\+1\), twins or swaps$"
+    spellings = r"CLUES:DELETED \(39:3\), CLUES:DELETED\+ADDED \(18:2\+1\), twins, swaps or walk$"
     with pytest.raises(InputError, match=f"is not a move; write {spellings}"):
         parse_moves(text)
 

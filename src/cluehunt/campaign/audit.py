@@ -6,10 +6,17 @@ from itertools import chain
 
 import numpy as np
 
-from cluehunt.campaign.schema import IDS_PER_SIZE, Novelty
+from cluehunt.campaign.multis import RANDOM_START
+from cluehunt.campaign.schema import FIRST_MULTI_ID, IDS_PER_SIZE, Novelty
 from cluehunt.campaign.store import Store
+from cluehunt.campaign.walk_journal import WalkJournal
+from cluehunt.moves.table import WALK
 
 _KEY_BYTES = 41
+# A lineage runs through both tables.
+_BOTH = """(
+    SELECT id, key, clues, parent, found FROM puzzles
+    UNION ALL SELECT id, key, clues, parent, found FROM multis)"""
 
 # Each query gives one row for each fault, whose values fill in the message.
 _RULES = {
@@ -27,18 +34,31 @@ _RULES = {
             AND (standing != {Novelty.KNOWN} OR key NOT IN known)
         UNION ALL
         SELECT id FROM known CROSS JOIN puzzles USING (key) WHERE standing = {Novelty.NEW}""",
-    "puzzle {}: its time is not a time": """
-        SELECT id FROM puzzles WHERE found NOT BETWEEN 0 AND 1e11""",
-    "puzzle {}: its parent {} is missing": """
-        SELECT id, parent FROM puzzles AS child
-        WHERE parent NOTNULL AND NOT EXISTS (SELECT 1 FROM puzzles WHERE id = child.parent)""",
+    "puzzle {}: its time is not a time": f"""
+        SELECT id FROM {_BOTH} WHERE found NOT BETWEEN 0 AND 1e11""",
+    "puzzle {}: its parent {} is missing": f"""
+        SELECT id, parent FROM {_BOTH} AS child WHERE parent NOTNULL
+            AND NOT EXISTS (SELECT 1 FROM puzzles WHERE id = child.parent)
+            AND NOT EXISTS (SELECT 1 FROM multis WHERE id = child.parent)""",
+    "the {} multis are not numbered without gaps": f"""
+        SELECT count(*) FROM multis GROUP BY NULL
+        HAVING min(id) != {FIRST_MULTI_ID} OR max(id) != min(id) + count(*) - 1""",
+    "the counter of multis with {} clues differs from those stored": """
+        SELECT clues FROM (
+            SELECT clues, solutions > 1 AS a FROM multis UNION ALL SELECT clues, -multis FROM sizes
+        ) GROUP BY clues HAVING sum(a)""",
+    "puzzle {}: its number of solutions is impossible": """
+        SELECT id FROM multis WHERE typeof(solutions) != 'integer'
+            OR solutions NOT BETWEEN 1 AND 255""",
+    "puzzle {}: it is neither a random start nor the result of a walk": f"""
+        SELECT id FROM multis WHERE move != iif(parent ISNULL, '{RANDOM_START}', '{WALK.move}')""",
     "puzzle {}: it is neither a seed nor the result of a move on a parent": f"""
         SELECT id FROM puzzles
         WHERE (parent ISNULL) != (move ISNULL)
             OR (parent ISNULL AND standing != {Novelty.SEED})""",
-    "puzzle {}: {} found something from it, but is not marked as done": """
+    "puzzle {}: {} found something from it, but is not marked as done": f"""
         SELECT * FROM (SELECT DISTINCT parent, move FROM puzzles) AS p
-        WHERE parent NOTNULL AND NOT EXISTS (
+        WHERE parent NOTNULL AND move != '{WALK.move}' AND NOT EXISTS (
             SELECT 1 FROM done WHERE move = p.move AND start <= p.parent AND p.parent < stop)""",
     "{} is marked as done from {} up to {}, which is not a range of stored puzzles": f"""
         SELECT move, start, stop FROM done
@@ -53,10 +73,11 @@ _RULES = {
         SELECT move, clues FROM (
             SELECT move, start / {IDS_PER_SIZE} AS clues, stop - start AS marks FROM done
             UNION ALL SELECT move, clues, -runs FROM efforts
-        ) GROUP BY move, clues HAVING sum(marks) > 0""",
+        ) WHERE move != '{WALK.move}' GROUP BY move, clues HAVING sum(marks) > 0""",
     "the yield of {} on {} clues differs from the finds with {} clues stored": f"""
         SELECT move, source, clues FROM (
-            SELECT move, parent / {IDS_PER_SIZE} AS source, clues, 1 AS finds
+            SELECT move, iif(move = '{WALK.move}', {WALK.clues}, parent / {IDS_PER_SIZE}) AS source,
+                clues, 1 AS finds
             FROM puzzles WHERE parent NOTNULL
             UNION ALL SELECT move, clues, found_clues, -finds FROM yields
         ) GROUP BY move, source, clues HAVING sum(finds)""",
@@ -75,6 +96,15 @@ def broken_rules(store: Store) -> Iterator[str]:
     yield from _wrong_keys(store)
     yield from _wrong_known_counts(store)
     yield from _loops(store)
+    yield from _wrong_walks(store)
+
+
+def _wrong_walks(store: Store) -> Iterator[str]:
+    journal = WalkJournal(store)
+    for id_, state in journal.states().items():
+        nodes, stepped = journal.read(id_)
+        if len(nodes) - len(np.unique(stepped)) != state.waiting:
+            yield f"walk {id_}: the count of its waiting puzzles differs from its journal"
 
 
 def _clue_counts(keys: list[object]) -> list[int]:
@@ -91,7 +121,7 @@ def _clue_counts(keys: list[object]) -> list[int]:
 
 
 def _wrong_keys(store: Store) -> Iterator[str]:
-    for part in store.scan("SELECT id, clues, key FROM puzzles"):
+    for part in store.scan(f"SELECT id, clues, key FROM {_BOTH}"):
         for (id_, clues, _), count in zip(
             part, _clue_counts([row[2] for row in part]), strict=True
         ):
@@ -118,8 +148,8 @@ def _loops(store: Store) -> Iterator[str]:
     doubles the distance. In the end it points past a seed, to `end`, or else into a loop.
     """
     parts = store.scan(
-        "SELECT id, iif(typeof(parent) = 'integer', parent, -1) FROM puzzles"
-        " WHERE id IN (SELECT parent FROM puzzles) ORDER BY id"
+        f"SELECT id, iif(typeof(parent) = 'integer', parent, -1) FROM {_BOTH}"
+        f" WHERE id IN (SELECT parent FROM {_BOTH}) ORDER BY id"
     )
     ids, parents = np.concatenate([np.empty((0, 2), np.int64), *map(np.array, parts)]).T
     end = len(ids)

@@ -4,7 +4,7 @@ It is plain Python and imports nothing of this package, so a fault in the kernel
 here. The price is speed: it solves a puzzle once for each clue, with Python's integers as bit sets.
 
 A puzzle is 81 characters, with `.` for a blank. Run as a program, this reads one puzzle a line, and
-prints for each its fault or an empty line.
+prints for each its fault or an empty line. A multi is followed by a space and its solutions.
 """
 
 import sys
@@ -21,18 +21,21 @@ _Band = tuple[str, ...]  # The rows of a band.
 _PartialMorph = tuple[str, _Band, tuple[_Band, ...]]
 
 
-def fault(puzzle: str) -> str | None:
-    """Why this is not a minimal puzzle in subcanon form, if it is not."""
+def fault(puzzle: str, expected: int = 1) -> str | None:
+    """Why this is not irreducible, in subcanon form and with so many solutions, if it is not."""
     if len(puzzle) != 81 or not set(puzzle) <= {".", *_DIGITS}:
         return "it is not 81 digits and blanks"
     clues = [9 * cell + int(digit) - 1 for cell, digit in enumerate(puzzle) if digit != "."]
-    if (solutions := _count_solutions(_candidates_given(clues), 2)) != 1:
+    if (solutions := _count_solutions(_candidates_given(clues), expected + 1)) != expected:
+        if solutions and expected > 1:
+            return f"it does not have {expected} solutions"
         return "it has several solutions" if solutions else "it has no solution"
     for clue in clues:
         # A clue is needed if the others have a solution with another digit in its cell.
         others = _candidates_given([other for other in clues if other != clue])
         if not _count_solutions(others & ~(1 << clue), 1):
-            return f"it is not minimal: r{clue // 81 + 1}c{clue // 9 % 9 + 1} can be spared"
+            kind = "minimal" if expected == 1 else "irreducible"
+            return f"it is not {kind}: r{clue // 81 + 1}c{clue // 9 % 9 + 1} can be spared"
     return None if subcanon(puzzle) == puzzle else "it is not in subcanon form"
 
 
@@ -176,4 +179,5 @@ def _relabelled(text: str) -> str:
 
 if __name__ == "__main__":
     for line in sys.stdin:
-        print(fault(line.strip()) or "")
+        puzzle, _, expected = line.strip().partition(" ")
+        print(fault(puzzle, int(expected or 1)) or "")

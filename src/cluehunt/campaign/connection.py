@@ -51,6 +51,7 @@ def _set_up_writer(connection: sqlite3.Connection, path: Path) -> None:
     connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
     migrations.migrate(connection, migrations.latest_version())
+    check_counters(connection)
 
 
 def _set_up_reader(connection: sqlite3.Connection, path: Path) -> None:
@@ -58,6 +59,7 @@ def _set_up_reader(connection: sqlite3.Connection, path: Path) -> None:
     connection.execute("BEGIN")
     _check(connection, path)
     migrations.show_as_latest(connection)
+    check_counters(connection)
     connection.execute("PRAGMA query_only = ON")
 
 
@@ -70,7 +72,6 @@ def _check(connection: sqlite3.Connection, path: Path) -> None:
         raise CampaignError(f"{path}: {cause}; upgrade cluehunt")
     if version < 1 or not _has_tables(connection, migrations.layout_at(version)):
         raise Damage("its tables are not a campaign's")
-    check_counters(connection)
 
 
 def _has_tables(connection: sqlite3.Connection, expected: migrations.Layout) -> bool:

@@ -12,18 +12,21 @@ from pathlib import Path
 from cluehunt.campaign.schema import DATABASE, IDS_PER_SIZE
 from cluehunt.errors import CampaignError, CluehuntError, InputError
 
+_COUNTERS = "stored", "seeds", "rediscovered", "listed", "multis"
 # The small tables are read whole at each opening. These columns hold whole numbers, from 0 up to
 # the bound given.
 _BOUNDS = {
-    "sizes": {"clues": 81} | dict.fromkeys(["stored", "seeds", "rediscovered", "listed"], 10**12),
+    "sizes": {"clues": 81} | dict.fromkeys(_COUNTERS, IDS_PER_SIZE),
     "done": {"min_clues": 81, "start": 82 * IDS_PER_SIZE, "stop": 82 * IDS_PER_SIZE},
     "efforts": {"clues": 81, "runs": 10**18},
     "yields": {"clues": 81, "found_clues": 81, "finds": IDS_PER_SIZE},
+    "walks": {"from_seeds": 1, "steps": 10**18, "waiting": 2**31},
 }
 _OTHER_RULES = {
     "done": ["typeof(move) = 'text'"],
     "efforts": ["typeof(move) = 'text'", "cpu_seconds BETWEEN 0 AND 1e18"],
     "yields": ["typeof(move) = 'text'", "found_clues IN (SELECT clues FROM sizes WHERE stored)"],
+    "walks": ["level BETWEEN 0 AND 81", "promise BETWEEN 0 AND 1e9"],
 }
 
 _DAMAGE_CODES = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB

@@ -24,8 +24,12 @@ class _Backlog:
         self.ranges: list[range] = []
         self._end = ids_of_size(clues).start  # The ids from here on have not been looked at.
         for ids in done:
-            self.extend_to(ids.start)
-            self._end = max(self._end, ids.stop)
+            self.leave_out(ids)
+
+    def leave_out(self, ids: range) -> None:
+        """Look at the ids up to the end of those given, and add only the ones before them."""
+        self.extend_to(ids.start)
+        self._end = max(self._end, ids.stop)
 
     def extend_to(self, stop: int) -> None:
         """Add the ids before `stop` that have not been looked at."""
@@ -74,6 +78,12 @@ class Frontier(ABC):
         """Mark ascending ids as done. This belongs in the transaction that stores their finds."""
         for run in consecutive_runs(ids):
             self._mark((step.move, least_score), run.start, run.stop)
+
+    def pass_over(self, step: Step, ids: range, least_score: int) -> None:
+        """Mark as done some puzzles that were stored just now, and that are never to wait."""
+        if backlog := self._backlogs.get(step):
+            backlog.leave_out(ids)
+        self._mark((step.move, least_score), ids.start, ids.stop)
 
     def _mark(self, work: tuple[str, int], start: int, stop: int) -> None:
         """Add a range, joined with those that it touches or overlaps: a batch may run twice."""

@@ -18,8 +18,41 @@ from cluehunt.campaign.schema import FIRST_VERSION
 # For each table: its columns in order, with their defaults as SQL.
 Layout: TypeAlias = dict[str, dict[str, str]]
 
+
+def _add_walks(connection: sqlite3.Connection) -> None:
+    for statement in (
+        "ALTER TABLE sizes ADD COLUMN multis INTEGER NOT NULL DEFAULT 0",
+        """CREATE TABLE multis (
+            id INTEGER PRIMARY KEY,
+            key BLOB NOT NULL UNIQUE,
+            clues INTEGER NOT NULL,
+            solutions INTEGER NOT NULL,
+            parent INTEGER,
+            move TEXT NOT NULL,
+            found INTEGER NOT NULL
+        )""",
+        """CREATE TABLE walks (
+            id INTEGER PRIMARY KEY,
+            from_seeds INTEGER NOT NULL,
+            level REAL NOT NULL,
+            steps INTEGER NOT NULL,
+            promise REAL NOT NULL,
+            waiting INTEGER NOT NULL
+        )""",
+        """CREATE TABLE walk_journal (
+            id INTEGER PRIMARY KEY,
+            walk INTEGER NOT NULL REFERENCES walks,
+            added BLOB NOT NULL,
+            stepped BLOB NOT NULL
+        )""",
+        "CREATE INDEX walk_journal_by_walk ON walk_journal (walk)",
+        "CREATE TABLE walked (first INTEGER PRIMARY KEY, fingerprints BLOB NOT NULL)",
+    ):
+        connection.execute(statement)
+
+
 # The first leads from version 1 to version 2. A step that has been released never changes.
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = []
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_add_walks]
 
 
 def latest_version() -> int:

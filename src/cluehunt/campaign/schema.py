@@ -11,6 +11,7 @@ APPLICATION_ID = int.from_bytes(b"CLUE")
 # An id is the number of clues, then a serial number from 0 without gaps. So each size is one range
 # of the table, in the order found, and work done is a few ranges instead of a mark on each row.
 IDS_PER_SIZE = 10**12
+FIRST_MULTI_ID = 100 * IDS_PER_SIZE  # Beyond every size, so that a parent may be either kind.
 
 FIRST_VERSION = f"""
 PRAGMA application_id = {APPLICATION_ID};

@@ -60,7 +60,7 @@ class Added(NamedTuple):
 
 
 class Row(NamedTuple):
-    """A row of the table `puzzles`."""
+    """A row of the table `puzzles`, or of `multis`."""
 
     id: int
     key: bytes
@@ -69,6 +69,7 @@ class Row(NamedTuple):
     move: str | None
     found: int
     novelty: int
+    solutions: int = 1
 
 
 def unpacked(keys: list[bytes]) -> Batch:
@@ -141,7 +142,11 @@ class Store:
         ids = None if clues is None else ids_of_size(clues)
         tests = [f"id >= {ids.start} AND id < {ids.stop}"] if ids else ["1"]
         tests += [f"standing = {Novelty.NEW}"] if only_new else []
-        rows = self.sql(f"SELECT key FROM puzzles WHERE {' AND '.join(tests)} ORDER BY key")
+        return self.batches(f"SELECT key FROM puzzles WHERE {' AND '.join(tests)} ORDER BY key")
+
+    def batches(self, query: str) -> Iterator[Batch]:
+        """The puzzles of a query that selects keys, a part at a time."""
+        rows = self.sql(query)
         while part := rows.fetchmany(_ROWS_PER_FETCH):
             yield unpacked([key for (key,) in part])
 
@@ -168,7 +173,7 @@ class Store:
     def add_known(self, puzzles: Batch) -> None:
         for key, clues in zip(pack(puzzles).tolist(), clue_counts(puzzles).tolist(), strict=True):
             if self.sql("INSERT OR IGNORE INTO known (key) VALUES (?)", (key,)).rowcount:
-                self._count(clues, "listed", 1)
+                self.count(clues, "listed", 1)
                 self._demote(key, Novelty.KNOWN)
 
     def add_work(self, work: Work) -> list[Added]:
@@ -203,7 +208,7 @@ class Store:
                 novelty = self._look_up(key) if before.listed else Novelty.NEW
                 inserted.append((at, key, clues, novelty))
         for clues, count in added.items():
-            self._count(clues, "stored", count)
+            self.count(clues, "stored", count)
         return inserted
 
     def _look_up(self, key: bytes) -> Novelty:
@@ -218,11 +223,12 @@ class Store:
         query = "SELECT id, clues, standing FROM puzzles WHERE key = ? AND standing < ?"
         for id_, clues, before in self.sql(query, (key, novelty.value)).fetchall():
             self.sql("UPDATE puzzles SET standing = ? WHERE id = ?", (novelty.value, id_))
-            self._count(clues, "seeds" if novelty is Novelty.SEED else "rediscovered", 1)
+            self.count(clues, "seeds" if novelty is Novelty.SEED else "rediscovered", 1)
             if before == Novelty.KNOWN:
-                self._count(clues, "rediscovered", -1)
+                self.count(clues, "rediscovered", -1)
 
-    def _count(self, clues: int, counter: str, change: int) -> None:
+    def count(self, clues: int, counter: str, change: int) -> None:
+        """Change a counter of the table `sizes`."""
         self.sql(
             f"INSERT INTO sizes (clues, {counter}) VALUES (?, ?)"
             f" ON CONFLICT (clues) DO UPDATE SET {counter} = {counter} + excluded.{counter}",

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from cluehunt.campaign.damage import Damage, as_damage
 from cluehunt.campaign.directory import reading
+from cluehunt.campaign.multis import any_id_of, any_row
 from cluehunt.campaign.schema import IDS_PER_SIZE
 from cluehunt.campaign.store import Row, Store, unpacked
 from cluehunt.core.batch import as_batch, pack
@@ -22,15 +23,18 @@ class Ancestor:
     """One puzzle of a lineage, in subcanon form."""
 
     puzzle: Puzzle
-    move: str | None  # The move that found it from the one before, such as 39:2. None for a seed.
+    # The move that found it from the one before, such as "39:2" or "walk". It is None for a seed,
+    # and "random" for the start of a fresh walk.
+    move: str | None
     found: datetime
+    solutions: int = 1
 
 
 def trace_puzzle(directory: str | os.PathLike[str], puzzle: ArrayLike) -> list[Ancestor]:
-    """The chain of moves from a seed to `puzzle`, which may be any morph of a stored one."""
+    """The chain of moves from a seed or a random start to any morph of a stored puzzle."""
     key = pack(as_batch(Puzzle(puzzle).canon())).tobytes()
     with reading(Path(directory)) as store:
-        if (id_ := store.id_of(key)) is None:
+        if (id_ := any_id_of(store, key)) is None:
             cause = "it holds no morph of that puzzle; `cluehunt export` lists what it holds"
             raise InputError(f"{directory}: {cause}")
         return list(map(ancestor, lineage(store, id_)))
@@ -38,15 +42,17 @@ def trace_puzzle(directory: str | os.PathLike[str], puzzle: ArrayLike) -> list[A
 
 def lineage(store: Store, id_: int) -> list[Row]:
     """The rows of a puzzle's ancestors, from its seed down to the puzzle itself."""
-    rows = {id_: store.row(id_)}
+    rows = {id_: any_row(store, id_)}
     while (parent := rows[id_].parent) is not None:
         if parent in rows:
             raise Damage("a puzzle descends from itself")
-        id_, rows[parent] = parent, store.row(parent)
+        id_, rows[parent] = parent, any_row(store, parent)
     return list(rows.values())[::-1]
 
 
 def ancestor(row: Row) -> Ancestor:
     with as_damage(f"the row of puzzle {row.id} holds an impossible value"):
-        move = None if row.parent is None else str(Step(str(row.move), row.parent // IDS_PER_SIZE))
-        return Ancestor(Puzzle(unpacked([row.key])), move, datetime.fromtimestamp(row.found, UTC))
+        move, found = row.move, datetime.fromtimestamp(row.found, UTC)
+        if row.parent is not None:
+            move = str(Step(str(move), row.parent // IDS_PER_SIZE))
+        return Ancestor(Puzzle(unpacked([row.key])), move, found, int(row.solutions))

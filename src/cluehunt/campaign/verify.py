@@ -13,14 +13,17 @@ from pathlib import Path
 from cluehunt.campaign import audit, checker
 from cluehunt.campaign.damage import DamagedError
 from cluehunt.campaign.directory import reading
+from cluehunt.campaign.multis import any_row, multi_ids
 from cluehunt.campaign.schema import ids_of_size
 from cluehunt.campaign.scores import score_book
+from cluehunt.campaign.store import Row
 from cluehunt.errors import CluehuntError
 from cluehunt.system.parallel import map_parts
 
 SAMPLE = 200  # How many puzzles are tested of each size that is not a top size.
 MOST_FAULTS = 100
 _PUZZLES_PER_PART = 50
+_MULTIS = -1  # Puzzles are tested in groups: one for each size, and this one.
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class Verification:
     faults: list[str]  # The checks stop at 100.
     stored: dict[int, int]
     checked: dict[int, int]  # Tested for being minimal and canonical.
+    multis: int = 0  # With the small puzzles that are kept only as a walk's ancestors.
+    multis_checked: int = 0
 
 
 def verify_campaign(
@@ -42,8 +47,8 @@ def verify_campaign(
 ) -> Verification:
     """Check a campaign with code that shares nothing with the search. It may be running.
 
-    If its tables are sound, all puzzles of the top sizes and a sample of each other size, or
-    `everything`, are tested. `on_progress` is told how many of how many have been.
+    If its tables are sound, all puzzles of the top sizes and a sample of each other size and of the
+    multis, or `everything`, are tested. `on_progress` is told how many of how many have been.
     """
     path, rng = Path(directory), random.Random(random_seed)
     try:
@@ -51,50 +56,70 @@ def verify_campaign(
             faults = audit.broken_pages(store) or _first(audit.broken_rules(store))
             if faults:
                 return Verification(faults, {}, {})
-            book = score_book(store)
+            book, ancestors = score_book(store), multi_ids(store)
             stored, top = book.ranked_sizes(), book.top_sizes()
     except DamagedError as error:
         return Verification([str(error)], {}, {})
+    groups = {clues: ids_of_size(clues, count) for clues, count in stored.items()}
     chosen = {
-        clues: ids_of_size(clues, count)
-        if everything or clues in top or count <= SAMPLE
-        else sorted(rng.sample(ids_of_size(clues, count), SAMPLE))
-        for clues, count in stored.items()
+        group: ids if everything or group in top else _sample(ids, rng)
+        for group, ids in (groups | {_MULTIS: ancestors}).items()
     }
-    checked, total = dict.fromkeys(stored, 0), sum(map(len, chosen.values()))
-    with closing(map_parts(_check, _parts(path, chosen), threads)) as results:
-        for clues, count, found in results:
-            checked[clues] += count
-            faults += found
-            if on_progress:
-                on_progress(sum(checked.values()), total)
-            if len(faults) >= MOST_FAULTS:
-                break
-    return Verification(_first(faults), stored, checked)
+    faults, checked = _test(path, chosen, threads, on_progress)
+    multis_checked = checked.pop(_MULTIS)
+    return Verification(_first(faults), stored, checked, len(ancestors), multis_checked)
 
 
 def _first(faults: Iterable[str]) -> list[str]:
     return list(islice(faults, MOST_FAULTS))
 
 
-def _parts(path: Path, chosen: Mapping[int, Sequence[int]]) -> Iterator[tuple[int, dict[int, str]]]:
-    for clues, ids in chosen.items():
+def _sample(ids: range, rng: random.Random) -> Sequence[int]:
+    return ids if len(ids) <= SAMPLE else sorted(rng.sample(ids, SAMPLE))
+
+
+def _test(
+    path: Path,
+    chosen: Mapping[int, Sequence[int]],
+    threads: int | None,
+    on_progress: Callable[[int, int], None] | None,
+) -> tuple[list[str], dict[int, int]]:
+    """The faults of the chosen ids, and how many of each group were tested."""
+    faults: list[str] = []
+    checked, total = dict.fromkeys(chosen, 0), sum(map(len, chosen.values()))
+    with closing(map_parts(_check, _parts(path, chosen), threads)) as results:
+        for group, count, found in results:
+            checked[group] += count
+            faults += found
+            if on_progress:
+                on_progress(sum(checked.values()), total)
+            if len(faults) >= MOST_FAULTS:
+                break
+    return faults, checked
+
+
+def _parts(path: Path, chosen: Mapping[int, Sequence[int]]) -> Iterator[tuple[int, list[Row]]]:
+    for group, ids in chosen.items():
         for at in range(0, len(ids), _PUZZLES_PER_PART):
             # One long reading would keep a running hunt from emptying its log.
             with reading(path) as store:
-                keys = {id_: store.row(id_).key for id_ in ids[at : at + _PUZZLES_PER_PART]}
-            yield clues, {id_: key.hex()[:81].replace("0", ".") for id_, key in keys.items()}
+                rows = [any_row(store, id_) for id_ in ids[at : at + _PUZZLES_PER_PART]]
+            yield group, rows
 
 
-def _check(part: tuple[int, dict[int, str]], _: object) -> tuple[int, int, list[str]]:
+def _check(part: tuple[int, list[Row]], _: object) -> tuple[int, int, list[str]]:
     """Run the checker as a process of its own, so that it can use a core and loads no kernel."""
-    clues, puzzles = part
+    group, rows = part
     command = [sys.executable, "-I", "-S", checker.__file__]
-    text = "\n".join(puzzles.values())
+    text = "\n".join(f"{_text(row)} {row.solutions}" for row in rows)
     done = subprocess.run(command, input=text, capture_output=True, text=True, process_group=0)
     causes = done.stdout.splitlines()
-    if done.returncode or len(causes) != len(puzzles):
+    if done.returncode or len(causes) != len(rows):
         raise CluehuntError(f"the checker stopped with status {done.returncode}; run verify again")
-    pairs = zip(puzzles.items(), causes, strict=True)
-    faults = [f"puzzle {id_}: {cause}: {puzzle}" for (id_, puzzle), cause in pairs if cause]
-    return clues, len(puzzles), faults
+    pairs = zip(rows, causes, strict=True)
+    faults = [f"puzzle {row.id}: {cause}: {_text(row)}" for row, cause in pairs if cause]
+    return group, len(rows), faults
+
+
+def _text(row: Row) -> str:
+    return row.key.hex()[:81].replace("0", ".")

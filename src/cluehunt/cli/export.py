@@ -12,7 +12,8 @@ from cluehunt.core.batch import pack
 @with_directory
 @click.option("--clues", type=int, metavar="N", help="Only puzzles with N clues.")
 @click.option("--new", is_flag=True, help="Only puzzles that are neither seeds nor known.")
+@click.option("--multi", is_flag=True, help="Print the stored multis, not the minimal puzzles.")
 @with_set_output
-def export(directory: str, clues: int | None, new: bool, out: SetOutput) -> None:
+def export(directory: str, clues: int | None, new: bool, multi: bool, out: SetOutput) -> None:
     """Print a campaign's puzzles, sorted, in subcanon form."""
-    out.print(map(pack, export_batches(directory, clues, new)))
+    out.print(map(pack, export_batches(directory, clues, new, multi)))

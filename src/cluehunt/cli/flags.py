@@ -7,8 +7,8 @@ command should read "--min-clues must be from 0 to 81".
 import re
 
 _SPELT_ALIKE = """
-    clues floor insecure max_clues max_size max_solutions memory min_clues minus moves passes plus
-    scheduler tls_ca_file tls_cert tls_key tmp until
+    clues disk floor from_scratch insecure max_clues max_size max_solutions memory
+    min_clues minus moves multi new passes plus scheduler tls_ca_file tls_cert tls_key tmp until
 """
 
 

@@ -12,6 +12,7 @@ from cluehunt.cli.messages import say
 from cluehunt.cli.options import (
     Inputs,
     Resources,
+    parse_size,
     parse_time,
     with_directory,
     with_random_seed,
@@ -38,13 +39,20 @@ from cluehunt.objectives.table import OBJECTIVES, objective_named
     type=click.Choice([objective.name for objective in OBJECTIVES]),
     help="Many clues (the default), or few.",
 )
+@click.option("--from-scratch", is_flag=True, help="Start from random puzzles, not from seeds.")
 @click.option(
     "--time", "seconds", callback=parse_time, metavar="TIME", help="Such as 90s, 10m, 2d."
 )
 @click.option("--until", type=int, metavar="CLUES", help="Stop at a new puzzle of CLUES or better.")
-@click.option("--moves", metavar="LIST", help="Run these until closed, such as 39:5,38:4,twins.")
+@click.option("--moves", metavar="LIST", help="Run these until closed, such as 39:5,twins or walk.")
 @click.option("--min-clues", type=int, metavar="N", help="The smallest size kept; 37 among 39s.")
 @click.option("--max-clues", type=int, metavar="N", help="The largest size that a low hunt keeps.")
+@click.option(
+    "--disk",
+    callback=parse_size,
+    metavar="SIZE",
+    help="Bound on what the walk stores. Default: 20G.",
+)
 @with_random_seed
 @with_skip_bad
 @with_resources
@@ -54,11 +62,13 @@ def hunt(
     seed: tuple[str, ...],
     known: tuple[str, ...],
     goal: str | None,
+    from_scratch: bool,
     seconds: float | None,
     until: int | None,
     moves: str | None,
     min_clues: int | None,
     max_clues: int | None,
+    disk: int | None,
     random_seed: int | None,
     skip_bad: bool,
     resources: Resources,
@@ -66,14 +76,14 @@ def hunt(
 ) -> None:
     """Start or resume the campaign in DIR.
 
-    A new campaign without --seed starts from the 175 bundled 39s, or with --goal low from random
-    minimal puzzles. The goal, seeds and known lists stay in the campaign, and more lists can be
-    added at any time; the other options hold for this run. Finds of the top sizes are printed as
-    they come. Stop it in any way: only the batches in flight are lost.
+    A new campaign without --seed starts from the 175 bundled 39s, or with --from-scratch or
+    --goal low from random minimal puzzles. The goal, seeds and known lists stay in the campaign,
+    and more lists can be added at any time; the other options hold for this run. Finds of the top
+    sizes are printed as they come. Stop it in any way: only the batches in flight are lost.
     """
     seeds = Inputs(seed, skip_bad).listing() if seed else Listing([])
     listed = Inputs(known, skip_bad).listing().puzzles if known else None
-    options = {"--moves": moves, "--min-clues": min_clues, "--max-clues": max_clues}
+    options = {"--moves": moves, "--min-clues": min_clues, "--max-clues": max_clues, "--disk": disk}
     display, resume = HuntDisplay(directory), _resume_command(directory, options, scheduler)
     try:
         with located(seeds), closing(display):
@@ -82,6 +92,7 @@ def hunt(
                 seeds=seeds.puzzles if seed else None,
                 known=listed,
                 goal=goal,
+                from_scratch=from_scratch,
                 seconds=seconds,
                 until=until,
                 moves=moves,
@@ -90,6 +101,7 @@ def hunt(
                 random_seed=random_seed,
                 threads=resources.threads,
                 memory=resources.memory,
+                disk=disk,
                 scheduler=scheduler,
                 on_find=display.find,
                 on_progress=display.progress,
@@ -115,10 +127,14 @@ def _conclude(result: HuntResult, directory: str, resume: str) -> None:
         "time": "Time is up.",
         "until": "The campaign holds a new puzzle of the size asked for.",
         "closed": f"Closed under {','.join(status.queues)}, for {kept}.",
+        "walked": "The walk has nowhere left to go. It claims no closure.",
         "unfinished": "Nothing more can be run, but the campaign is not closed.",
     }
     _sum_up(
-        endings[result.ending], status, directory, None if result.ending == "closed" else resume
+        endings[result.ending],
+        status,
+        directory,
+        None if result.ending in ("closed", "walked") else resume,
     )
     for cause in dict.fromkeys(result.refused.values()):
         moves = ",".join(move for move, reason in result.refused.items() if reason == cause)
@@ -128,7 +144,7 @@ def _conclude(result: HuntResult, directory: str, resume: str) -> None:
 
 
 def _sum_up(ending: str, status: Status, directory: str, resume: str | None) -> None:
-    say(f"{ending}\nStored: {counts_line(status)}")
+    say(f"{ending}\nStored: {counts_line(status) or 'nothing yet'}")
     if best := next((clues for clues, count in status.new.items() if count), None):
         say(f"List the new {best}s: cluehunt export {shlex.quote(directory)} --clues {best} --new")
     if (records := Path(directory) / RECORDS).exists():

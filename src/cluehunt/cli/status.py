@@ -31,6 +31,10 @@ def _status_lines(status: Status) -> Iterator[str]:
     for clues, count in status.counts.items():
         seeds, known, new = status.seeds[clues], status.known[clues], status.new[clues]
         yield f"{clues:>5}{count:>14,}{seeds:>12,}{known:>12,}{new:>14,}"
+    if status.multi:
+        yield "multis: " + "  ".join(
+            f"{clues}s: {count:,}" for clues, count in status.multi.items()
+        )
     yield ""
     yield f"{'move':<9}{'queued':>12}{'done':>12}{'CPU time':>12}  finds"
     for name in status.queues | status.moves:

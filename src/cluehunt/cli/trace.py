@@ -18,7 +18,8 @@ def trace(directory: str, puzzle: str, output: str | None) -> None:
     """Print the chain of moves from a seed to PUZZLE.
 
     PUZZLE is any morph of a stored puzzle, or a file that holds one. Each line has a puzzle, its
-    clues, the move that found it from the line before, and when.
+    clues, the move that found it from the line before, and when. A walk passes through multis,
+    whose lines also give their solutions, and may have begun at a `random` puzzle.
     """
     puzzles = read_puzzle_argument(puzzle, label="not a puzzle", prefer_typed=True)
     if len(puzzles) != 1:
@@ -27,5 +28,6 @@ def trace(directory: str, puzzle: str, output: str | None) -> None:
     with open_output(output) as file:
         for one in chain:
             when = f"{one.found:%Y-%m-%dT%H:%M:%SZ}"
-            line = f"{one.puzzle}\t{one.puzzle.clue_count}\t{one.move or 'seed'}\t{when}\n"
-            file.write(line.encode())
+            line = f"{one.puzzle}\t{one.puzzle.clue_count}\t{one.move or 'seed'}\t{when}"
+            solutions = f"\t{one.solutions} solutions" if one.solutions > 1 else ""
+            file.write(f"{line}{solutions}\n".encode())

@@ -56,10 +56,15 @@ def _verdict(result: Verification) -> Iterator[str]:
         return
     yield "The file, the counters, the marks of work done and every parent are in order."
     for clues, stored in result.stored.items():
-        checked = result.checked[clues]
-        share = f"all {stored:,}" if checked == stored else f"a sample of {checked:,} of {stored:,}"
-        yield f"{clues}s: minimal and canonical: {share}"
+        yield f"{clues}s: minimal and canonical: {_share(result.checked[clues], stored)}"
+    if result.multis:
+        share = _share(result.multis_checked, result.multis)
+        yield f"The walks' ancestors: irreducible, canonical and rightly counted: {share}"
     yield "Sound."
+
+
+def _share(checked: int, stored: int) -> str:
+    return f"all {stored:,}" if checked == stored else f"a sample of {checked:,} of {stored:,}"
 
 
 def _start_display(progress: Progress) -> Callable[[int, int], None]:

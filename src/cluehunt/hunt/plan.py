@@ -6,8 +6,13 @@ from typing import Self
 
 from cluehunt.campaign.damage import as_damage
 from cluehunt.campaign.store import Store
-from cluehunt.moves.table import Step, move_named, parse_moves
+from cluehunt.errors import InputError
+from cluehunt.moves.table import WALK, Step, move_named, parse_moves
 from cluehunt.objectives.objective import SCORES_BELOW_TOP, Objective
+
+
+def began_from_scratch(store: Store) -> bool:
+    return bool(store.setting("from_scratch"))
 
 
 @dataclass(frozen=True)
@@ -18,11 +23,24 @@ class Plan:
     moves: str | None = None
     min_clues: int | None = None
     max_clues: int | None = None
+    from_scratch: bool = False  # The campaign began with no seeds. This never changes.
 
     def __post_init__(self) -> None:
         """Refuse bad options now, before anything is written."""
         self.objective.least_score_asked(self.min_clues, self.max_clues)
-        self._given_moves()
+        if WALK in self._given_moves() and not self.objective.walks:
+            raise InputError(
+                f"the walk climbs to many clues, so a {self.objective.name} hunt has none"
+            )
+
+    @property
+    def walks(self) -> bool:
+        return self.objective.walks and (self.moves is None or WALK in self._given_moves())
+
+    @property
+    def starts_at_random(self) -> bool:
+        """Whether walks may start from random puzzles. Given moves stay with the seeds."""
+        return self.moves is None or self.from_scratch
 
     @classmethod
     def load(cls, store: Store, objective: Objective) -> Self:
@@ -30,12 +48,18 @@ class Plan:
         moves, bounds = store.setting("moves"), map(store.setting, ("min_clues", "max_clues"))
         with as_damage("its settings are not a hunt's"):
             min_clues, max_clues = (None if bound is None else int(bound) for bound in bounds)
-            return cls(objective, None if moves is None else str(moves), min_clues, max_clues)
+            moves, from_scratch = None if moves is None else str(moves), began_from_scratch(store)
+            return cls(objective, moves, min_clues, max_clues, from_scratch)
 
     def save(self, store: Store) -> None:
         store.remember("moves", self.moves)
         store.remember("min_clues", self.min_clues)
         store.remember("max_clues", self.max_clues)
+        store.remember("from_scratch", self.from_scratch)
+
+    def top_score(self, stored_scores: Collection[int]) -> int:
+        """The score that the hunt builds on. A walk from scratch needs none of the way up."""
+        return self.objective.top_score([] if self.from_scratch else stored_scores)
 
     def least_score(self, stored_scores: Collection[int]) -> int:
         """Finds that score less are not kept."""
@@ -43,10 +67,10 @@ class Plan:
         if (asked := objective.least_score_asked(self.min_clues, self.max_clues)) is not None:
             return asked
         if self.moves is None:
-            return max(0, objective.top_score(stored_scores) - SCORES_BELOW_TOP)
+            return max(0, self.top_score(stored_scores) - SCORES_BELOW_TOP)
         # The user's moves lead to a closure, which must not depend on the order of the finds. So
         # the bound never rises: it lets in the sizes that the moves name, or else the worst seed.
-        sizes = [clues for _, clues in self._given_moves() if clues is not None]
+        sizes = [clues for _, clues in self._given_moves() if clues]
         named = [score for score in map(objective.score_of_size, sizes) if score is not None]
         return max(
             0, min([objective.plentiful_score - SCORES_BELOW_TOP, *(named or stored_scores)])
@@ -56,7 +80,7 @@ class Plan:
         """The user's steps in their order, or else the automatic ones, the best size first."""
         sizes = self.objective.best_first(stored_sizes)
         if self.moves is None:
-            return self._automatic_steps(sizes, stored_scores)
+            return self._automatic_steps(sizes, stored_scores) + [WALK] * self.walks
         steps = (
             Step(move, size)
             for move, clues in self._given_moves()
@@ -64,16 +88,25 @@ class Plan:
         )
         return list(dict.fromkeys(steps))
 
+    def walk_starts(self, stored_sizes: Collection[int], top_score: int) -> list[Step]:
+        """The steps whose queues hold the stored puzzles that a walk may start from, best first."""
+        sizes = self.objective.best_first(stored_sizes) if self.walks else []
+        # Where random starts are to be had, they are a better use of time than small puzzles.
+        least = top_score - 1 if self.starts_at_random else 0
+        return [Step(WALK.move, clues) for clues in sizes if clues >= least]
+
     def _automatic_steps(self, sizes: list[int], stored_scores: Collection[int]) -> list[Step]:
-        top = self.objective.top_score(stored_scores)
+        top = self.top_score(stored_scores)
         kept = self.objective.sizes_reaching(self.least_score(stored_scores))
         # A move such as {-1,+2} is there to reach another size, so that size must be kept too.
+        # Beside the walk, {-1} would only take its steps a second time.
         return [
             Step(move, size)
             for size in sizes
             if size in kept
             for move in self.objective.automatic_moves(size, top)
             if size + (move_named(move).gain or 0) in kept
+            and not (self.walks and move_named(WALK.move).covers(move_named(move)))
         ]
 
     def _given_moves(self) -> list[tuple[str, int | None]]:

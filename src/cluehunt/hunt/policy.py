@@ -12,10 +12,11 @@ from random import Random
 
 from cluehunt.campaign.scores import ScoreBook
 from cluehunt.campaign.store import Counts
-from cluehunt.moves.table import Step, move_named
+from cluehunt.moves.table import WALK, Step, move_named
 from cluehunt.objectives.objective import Objective
 
 _EXPLORING = 0.02  # The share of the time that a step gets even if it finds nothing.
+_EXPLORING_BESIDE_WALK = 0.005  # The walk finds most of what the other moves would.
 _NOISE = 0.3  # The spread of the log of the random factor that lets close rivals take turns.
 _BEYOND_TOP = 30  # Each point beyond the top score multiplies a find's worth by this.
 _EXTRA_PUZZLES = 10  # Added to each score's count, so that a few lucky ones do not seem precious.
@@ -39,26 +40,38 @@ class YieldPolicy:
     """Chooses the step for each batch of a hunt whose moves are automatic."""
 
     def __init__(
-        self, objective: Objective, histories: dict[Step, StepHistory], random: Random
+        self,
+        objective: Objective,
+        histories: dict[Step, StepHistory],
+        random: Random,
+        walk_share: float = 0,
     ) -> None:
         self.objective = objective
         self.histories = histories
         self._random = random
+        self._walk_share = walk_share
+        self._walk_lead = 0.0  # The seconds that the walk has had in this run, beyond its share.
 
     def learn(self, step: Step, seconds: float, found: Iterable[int]) -> None:
         """Take in a batch. `found` has the score of each puzzle that it was the first to find."""
         history = self.histories.setdefault(step, StepHistory())
         history.seconds += seconds
         history.finds.update(found)
+        self._walk_lead += seconds * ((step == WALK) - self._walk_share)
 
-    def choose(self, waiting: Sequence[Step], by_score: Mapping[int, Counts]) -> Step:
-        """The best of the steps that have puzzles waiting."""
+    def choose(self, waiting: Sequence[Step], by_score: Mapping[int, Counts], top: int) -> Step:
+        """The best of the steps that have puzzles waiting. `top` is the top score."""
+        # The walk's finds come in bursts, and the other moves get the credit for any that they
+        # reach first. So its measured yield understates it, and it has a share whatever that is.
+        if WALK in waiting and self._walk_lead <= 0:
+            return WALK
         steps = [step for step in reversed(waiting) if not _must_wait(step, waiting)]
         neglected = min(steps, key=self.seconds)
         total = sum(history.seconds for history in self.histories.values())
-        if self.seconds(neglected) < _EXPLORING * total:
+        exploring = _EXPLORING_BESIDE_WALK if WALK in self.histories else _EXPLORING
+        if self.seconds(neglected) < exploring * total:
             return neglected
-        worths = self.worths(by_score)
+        worths = self.worths(by_score, top)
 
         def promise(step: Step) -> tuple[float, float]:
             seconds, noise = self.seconds(step), self._random.lognormvariate(0, _NOISE)
@@ -76,9 +89,9 @@ class YieldPolicy:
         finds = self.histories.get(step, StepHistory()).finds
         return sum(worths.get(score, 0) * count for score, count in finds.items())
 
-    def worths(self, by_score: Mapping[int, Counts]) -> dict[int, float]:
+    def worths(self, by_score: Mapping[int, Counts], top: int) -> dict[int, float]:
         """What one new puzzle of each score is worth."""
-        top, worths, next_better = self.objective.top_score(by_score), {}, 1.0
+        worths, next_better = {}, 1.0
         for score in sorted(by_score, reverse=True):
             if score >= top:
                 worths[score] = float(_BEYOND_TOP ** (score - top))

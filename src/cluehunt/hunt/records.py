@@ -6,23 +6,22 @@ from pathlib import Path
 import numpy as np
 
 from cluehunt.campaign import checker
-from cluehunt.campaign.store import Store, Work
-from cluehunt.core.batch import clue_counts, pack, to_strings
+from cluehunt.campaign.store import Store
+from cluehunt.core.batch import Batch, clue_counts, pack, to_strings
 from cluehunt.errors import CluehuntError
+from cluehunt.moves.table import Step
 from cluehunt.system.files import replacing, sync_directory
 
 RECORDS = "records.txt"
 RECORD_CLUES = 40
 
 
-def keep_records(directory: Path, store: Store, work: Work) -> None:
-    """Call this before `work` is stored. A find that fails the check stops the hunt."""
-    for at in np.flatnonzero(clue_counts(work.puzzles) >= RECORD_CLUES):
-        found = work.puzzles[at : at + 1]
-        if store.id_of(pack(found).tobytes()) is None:
-            source = to_strings(store.puzzles(work.parents[at : at + 1]))[0]
-            origin = f"by {work.step} from {source}"
-            _keep(directory / RECORDS, to_strings(found)[0], origin)
+def keep_records(directory: Path, store: Store, step: Step, finds: Batch, sources: Batch) -> None:
+    """Call this before the finds are stored. One that fails the check stops the hunt."""
+    for at in np.flatnonzero(clue_counts(finds) >= RECORD_CLUES):
+        if store.id_of(pack(finds[at : at + 1]).tobytes()) is None:
+            puzzle, source = to_strings(finds[at])[0], to_strings(sources[at])[0]
+            _keep(directory / RECORDS, puzzle, f"by {step} from {source}")
 
 
 def _keep(path: Path, puzzle: str, origin: str) -> None:

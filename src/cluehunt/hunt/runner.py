@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from cluehunt.campaign.schema import Novelty
 from cluehunt.campaign.store import Added, Work
@@ -20,11 +20,13 @@ from cluehunt.hunt.policy import YieldPolicy
 from cluehunt.hunt.queues import Queues
 from cluehunt.hunt.records import keep_records
 from cluehunt.hunt.status import Status, status_of
-from cluehunt.moves.table import Step, move_named
+from cluehunt.hunt.walk.walk import Walk
+from cluehunt.hunt.walk.walks import Walks
+from cluehunt.moves.table import WALK, Step, move_named
 from cluehunt.objectives.scored_move import ScoredMove
 from cluehunt.puzzle import Puzzle
 
-Ending = Literal["time", "until", "closed", "unfinished"]
+Ending = Literal["time", "until", "closed", "walked", "unfinished"]
 
 _PROGRESS_SECONDS = 0.5
 
@@ -42,8 +44,9 @@ class Find:
 class HuntResult:
     """Why a hunt ended, and the campaign at that point.
 
-    "closed" means that every queue is empty. "unfinished" means that only puzzles are left which
-    passed a limit; `refused` has the cause for each move that met one.
+    "closed" means that every queue is empty, and "walked" the same of moves that include the walk,
+    which claims no closure. "unfinished" means that only puzzles are left which passed a limit;
+    `refused` has the cause for each move that met one.
     """
 
     ending: Ending
@@ -60,6 +63,7 @@ class Hunt:
         queues: Queues,
         policy: YieldPolicy,
         executor: Executor,
+        walks: Walks | None = None,
         on_find: Callable[[Find], None] | None = None,
         on_progress: Callable[[Status], None] | None = None,
     ) -> None:
@@ -69,6 +73,7 @@ class Hunt:
         self._objective = queues.plan.objective
         self._policy = policy
         self._executor = executor
+        self._walks = walks
         self._on_find = on_find
         self._on_progress = on_progress
         self._progress_due = 0.0
@@ -83,7 +88,7 @@ class Hunt:
             if report:
                 self._take(report)
             self._show_progress()
-        ran_out: Ending = "unfinished" if self._refused else "closed"
+        ran_out: Ending = "unfinished" if self._refused else "walked" if self._walks else "closed"
         # In fresh queues, what was in flight or refused waits again.
         status = status_of(Queues(self._queues.book, self._queues.plan))
         return HuntResult(self._reason_to_stop(deadline, until) or ran_out, status, self._refused)
@@ -94,20 +99,35 @@ class Hunt:
             return "until"
         return "time" if time.monotonic() >= deadline else None
 
-    def _next_task(self) -> Task[Step] | None:
+    def _next_task(self) -> Task[Any] | None:
+        """A task's label is its step, or for the walk its `Walk`."""
         queues = self._queues
-        if not (waiting := [step for step, length in queues.lengths().items() if length]):
+        if not (waiting := self._steps_with_work()):
             return None
         is_automatic = queues.plan.moves is None
-        step = self._policy.choose(waiting, queues.by_score) if is_automatic else waiting[0]
+        step = (
+            self._policy.choose(waiting, queues.by_score, queues.top_score)
+            if is_automatic
+            else waiting[0]
+        )
+        if self._walks and step == WALK:
+            return self._walks.next_task()
         ids = queues.frontier.take(step, self._sizers[step].size)
         move = move_named(step.move).narrowed(step.clues, queues.kept_sizes)
         scored = ScoredMove(move, self._objective, queues.least_score)
         return Task(scored, self._store.puzzles(ids), ids, step)
 
-    def _take(self, report: Report[Step]) -> None:
-        step, added = report.task.label, self._commit(report)
-        self._sizers[step].learn(report)
+    def _steps_with_work(self) -> list[Step]:
+        can_walk = self._walks is not None and self._walks.has_work()
+        lengths = self._queues.lengths().items()
+        return [step for step, length in lengths if (can_walk if step == WALK else length)]
+
+    def _take(self, report: Report[Any]) -> None:
+        if self._walks and isinstance(report.task.label, Walk):
+            step, added = WALK, self._walks.commit(report)
+        else:
+            step, added = report.task.label, self._commit(report)
+            self._sizers[step].learn(report)
         self._policy.learn(step, report.outcome.cpu_seconds, (one.score for one in added))
         if len(report.refused):
             self._refused[str(step)] = report.task.move.limit
@@ -130,7 +150,9 @@ class Hunt:
             parents=task.ids[outcome.sources[kept]],
             scores=outcome.scores[kept],
         )
-        keep_records(self._directory, self._store, work)
+        keep_records(
+            self._directory, self._store, work.step, work.puzzles, task.batch[outcome.sources[kept]]
+        )
         with self._store.transaction():
             added = self._store.add_work(work)
             queues.book.add_finds(added)

@@ -1,10 +1,11 @@
 """How far a campaign is: what it holds, what waits, and what each move has cost and given."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from cluehunt.campaign.directory import reading
+from cluehunt.campaign.multis import multi_counts
 from cluehunt.campaign.scores import ScoreBook, score_book
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.queues import Queues
@@ -35,6 +36,7 @@ class Status:
     max_clues: int
     queues: dict[str, int]  # Under the latest hunt's moves, in their order.
     moves: dict[str, MoveStatus]
+    multi: dict[int, int] = field(default_factory=dict)  # No other field counts the multis.
 
 
 def campaign_status(directory: str | os.PathLike[str]) -> Status:
@@ -64,4 +66,5 @@ def status_of(queues: Queues) -> Status:
             str(step): MoveStatus(runs, seconds, store.yields(step))
             for step, runs, seconds in store.efforts()
         },
+        multi=multi_counts(store),
     )

@@ -18,6 +18,7 @@ class HuntMove(ABC):
     limit: ClassVar[str]  # See `Move`.
     # For a move that takes arguments: how to write them, as an error message shows it.
     usage: ClassVar[str | None] = None
+    has_size: ClassVar[bool] = True  # Whether a hunt runs it on one size at a time.
 
     @abstractmethod
     def __call__(self, batch: Batch, context: MoveContext) -> Outcome: ...

@@ -14,11 +14,13 @@ from cluehunt.moves.hunt_move import HuntMove
 from cluehunt.moves.near import Near
 from cluehunt.moves.swaps import Swaps
 from cluehunt.moves.twins import Twins
+from cluehunt.moves.walk import WalkStep
 
 MOVES: dict[str, type[HuntMove]] = {
     "near": Near,
     "twins": Twins,
     "swaps": Swaps,
+    "walk": WalkStep,
 }
 
 _SIZE = re.compile(r"(\d\d?):", re.ASCII)
@@ -32,7 +34,12 @@ class Step(NamedTuple):
 
     def __str__(self) -> str:
         name, _, arguments = self.move.partition(":")
-        return f"{self.clues}:{arguments or name}"
+        has_size = MOVES.get(name, HuntMove).has_size
+        return f"{self.clues}:{arguments or name}" if has_size else name
+
+
+# The walk chooses its own sources, of any size, so all its work counts as this one step.
+WALK = Step("walk", 0)
 
 
 @cache
@@ -50,7 +57,9 @@ def _parse_entry(entry: str) -> tuple[str, int | None]:
     size = _SIZE.match(spelling := entry.strip())
     clues, spelling = (int(size[1]), spelling[size.end() :]) if size else (None, spelling)
     for name, move in MOVES.items():
-        if move.usage is None and spelling == name:
+        if not move.has_size and entry.strip() == name:
+            return name, WALK.clues
+        if move.has_size and move.usage is None and spelling == name:
             return name, None if clues is None else checked_clues(clues, "a move's size")
         if clues is not None and (arguments := move.read_arguments(spelling, clues)):
             return f"{name}:{arguments}", clues

@@ -24,7 +24,7 @@ _FIRST_ANNOUNCED = 10
 
 
 class Objective(ABC):
-    """A subclass gives the two attributes and the three abstract methods, and may tune the rest.
+    """A subclass gives `name`, `plentiful_score` and the abstract methods. It may tune the rest.
 
     It keeps no state, and goes to the workers with each batch.
     """
@@ -33,6 +33,7 @@ class Objective(ABC):
     # The best score, from 0 to 81, that enough puzzles have to feed a hunt. Among high puzzles it
     # is 39: one 40 in the campaign must not make the hunt drop its 37s.
     plentiful_score: ClassVar[int]
+    walks: ClassVar[bool] = False  # Whether the walk, which climbs towards many clues, serves it.
 
     @abstractmethod
     def scores(self, puzzles: Batch, least: int, cancel: CancelToken) -> Scores:

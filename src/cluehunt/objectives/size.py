@@ -59,6 +59,7 @@ class High(SizeObjective):
 
     name = "high"
     plentiful_score = 39
+    walks = True
 
     def default_seeds(self, random_seed: int | None) -> Batch:
         return bundled_seeds()

@@ -31,10 +31,10 @@ Curve = list[tuple[int, int]]  # Each point is a Unix time, and the number store
 
 @dataclass(frozen=True)
 class BestPuzzle:
-    """One of the puzzles that the page draws, with its lineage from a seed."""
+    """One of the puzzles that the page draws, with its lineage from a seed or a random start."""
 
     category: str  # "new", "known" or "seed".
-    seed: Ancestor
+    origin: Ancestor
     moves: int  # The length of the whole lineage.
     steps: list[Ancestor]  # Its last steps, ending in the puzzle itself. A seed has none.
 
@@ -77,6 +77,6 @@ def _curve(store: Store, ids: range) -> Curve:
 
 
 def _best_puzzle(store: Store, row: Row) -> BestPuzzle:
-    seed, *steps = lineage(store, row.id)
+    origin, *steps = lineage(store, row.id)
     shown = list(map(ancestor, steps[-MOST_STEPS:]))
-    return BestPuzzle(CATEGORIES[row.novelty], ancestor(seed), len(steps), shown)
+    return BestPuzzle(CATEGORIES[row.novelty], ancestor(origin), len(steps), shown)

@@ -39,8 +39,9 @@ def render(directory: Path, threads: int | None) -> str:
         name=directory.resolve().name,
         now=datetime.now(UTC),
         facts=facts,
-        curves=curves_chart(facts.curves),
-        graph=_graph(facts, threads),
+        # A hunt from scratch stores nothing until its first walk has climbed.
+        curves=curves_chart(facts.curves) if facts.top else None,
+        graph=_graph(facts, threads) if facts.top else None,
         colours=COLOURS,
         most_points=MOST_POINTS,
         record_clues=RECORD_CLUES,

@@ -1,0 +1,276 @@
+"""Whole hunts that walk. They stop after a number of steps, so that no test depends on speed."""
+
+import dataclasses
+import json
+import sqlite3
+import time
+from contextlib import suppress
+from itertools import pairwise
+
+import pytest
+
+import cluehunt
+from campaigns import SAMPLES, copied, exported, query, runs
+from cluehunt import campaign_status, run_hunt, trace_puzzle, verify_campaign
+from cluehunt.campaign import verify
+from cluehunt.campaign.walk_journal import WalkJournal
+from cluehunt.core.batch import to_strings
+from cluehunt.hunt import runner
+from cluehunt.hunt.walk import settings
+from cluehunt.moves.walk import WalkStep
+from helpers import FORTIES, SEEDS, lines, puzzle_of, slow, snapshot, start, wait_until
+from stored_samples import unpacked
+
+
+class Enough(Exception):
+    """Stops a hunt between two batches."""
+
+
+def hunt_until(is_enough, directory, **options):
+    def check(status):
+        if is_enough(status):
+            raise Enough
+
+    with pytest.MonkeyPatch.context() as patch, suppress(Enough):
+        patch.setattr(runner, "_PROGRESS_SECONDS", 0)
+        options = {"threads": 1, "random_seed": 1, "seconds": 300} | options
+        ending = run_hunt(directory, on_progress=check, **options).ending
+        pytest.fail(f"the hunt ended too soon: {ending}")
+    return campaign_status(directory)
+
+
+def steps(status):
+    return status.moves["walk"].runs if "walk" in status.moves else 0
+
+
+def walk(directory, least_steps, **options):
+    return hunt_until(lambda now: steps(now) >= least_steps, directory, moves="walk", **options)
+
+
+@pytest.fixture(autouse=True)
+def small_samples(monkeypatch):
+    monkeypatch.setattr(verify, "SAMPLE", 5)
+
+
+@pytest.fixture
+def tune(monkeypatch):
+    return lambda **changes: monkeypatch.setattr(
+        settings, "SETTINGS", dataclasses.replace(settings.SETTINGS, **changes)
+    )
+
+
+@pytest.fixture
+def sources(monkeypatch):
+    """The batches that were stepped on, as they go to the workers."""
+    batches, call = [], WalkStep.__call__
+
+    def spy(self, batch, context):
+        batches.append(to_strings(batch))
+        return call(self, batch, context)
+
+    monkeypatch.setattr(WalkStep, "__call__", spy)
+    return batches
+
+
+@pytest.fixture(scope="module")
+def walked(tmp_path_factory):
+    """A campaign whose walk from three 39s has passed through multis. Tests only read it."""
+    directory = tmp_path_factory.mktemp("walked")
+    hunt_until(lambda now: sum(now.multi.values()) > 5, directory, seeds=SEEDS[:3], moves="walk")
+    return directory
+
+
+def chains(directory):
+    return [trace_puzzle(directory, puzzle) for puzzle in exported(directory, new=True)]
+
+
+def test_every_find_is_minimal_and_each_step_to_it_is_a_move(walked):
+    assert (cluehunt.check(exported(walked)) == cluehunt.Verdict.MINIMAL).all()
+    for chain in chains(walked):
+        assert str(chain[0].puzzle) in SEEDS[:3]
+        assert [one.move for one in chain] == [None] + ["walk"] * (len(chain) - 1)
+        puzzles = [one.puzzle for one in chain]
+        assert [one.solutions for one in chain] == cluehunt.count_solutions(puzzles).tolist()
+        for parent, child in pairwise(puzzles):
+            is_twin = parent.pattern() == child.pattern()
+            assert is_twin or parent.distance(child)[0] <= 1
+
+
+def test_multis_are_counted_and_exported_apart(run, walked):
+    multis = {str(one.puzzle) for chain in chains(walked) for one in chain if one.solutions > 1}
+    assert multis <= set(exported(walked, multi=True))
+    status = json.loads(run("status", walked, "--json").out)
+    assert sum(status["counts"].values()) == len(exported(walked))
+    for clues, count in status["multi"].items():
+        listed = run("export", walked, "--multi", "--clues", clues).out
+        assert run("check", stdin=listed).out.count("irreducible") == count > 0
+    assert f"38s: {status['multi']['38']}" in run("status", walked).out.split("multis:")[1]
+    assert run("export", walked, "--multi", "--new").status == 2
+
+
+def test_trace_verify_and_report_show_the_multis(run, walked):
+    multi = exported(walked, multi=True)[0]
+    solutions = cluehunt.count_solutions(multi)[0]
+    assert run("trace", walked, multi).out.endswith(f"\t{solutions} solutions\n")
+    assert "rightly counted: a sample of 5 of" in run("verify", walked).out
+    assert f"{len(exported(walked, multi=True))} multis" in run("report", walked).out
+
+
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [
+        ("UPDATE multis SET solutions = solutions + 1", "does not have"),
+        ("UPDATE multis SET solutions = 999", "number of solutions is impossible"),
+        ("UPDATE multis SET parent = 7", "parent 7 is missing"),
+        ("UPDATE multis SET parent = id", "from itself"),
+        ("UPDATE multis SET move = 'twins'", "neither a random start"),
+        ("UPDATE multis SET id = id + 999 WHERE id = (SELECT max(id) FROM multis)", "without gaps"),
+        ("UPDATE sizes SET multis = 0", "counter of multis"),
+        ("UPDATE walks SET waiting = waiting + 1", "differs from its journal"),
+        ("UPDATE walk_journal SET added = x'00'", "journal cannot be read"),
+        ("UPDATE walk_journal SET stepped = x'ffffff7f'", "impossible value"),
+    ],
+)
+def test_verify_finds_each_fault_of_a_walk(run, walked, tmp_path, change, fault):
+    query(copied(walked, tmp_path), change)
+    result = run("verify", tmp_path)
+    assert result.status == 1
+    assert fault in result.out
+
+
+def test_a_resumed_walk_repeats_only_what_was_in_flight(tmp_path, sources):
+    before = steps(walk(tmp_path, 150, seeds=SEEDS[:3]))
+    first = [puzzle for batch in sources for puzzle in batch]
+    sources.clear()
+    walk(tmp_path, before + 150)
+    second = [puzzle for batch in sources for puzzle in batch]
+    assert (len(set(first)), len(set(second))) == (len(first), len(second))
+    assert len(set(first) & set(second)) <= len(first) - before
+
+
+def test_a_failed_commit_stores_nothing_of_its_batch(walked, tmp_path, monkeypatch):
+    def fail(*_):
+        raise sqlite3.OperationalError("database or disk is full")
+
+    copied(walked, tmp_path)
+    monkeypatch.setattr(WalkJournal, "append", fail)
+    with pytest.raises(cluehunt.CluehuntError, match="disk is full"):
+        run_hunt(tmp_path, moves="walk")
+    assert campaign_status(tmp_path) == campaign_status(walked)
+
+
+def test_a_hunt_from_scratch_climbs_and_keeps_only_large_finds(run, tmp_path):
+    status = hunt_until(lambda now: now.counts, tmp_path, from_scratch=True, min_clues=34)
+    assert min(status.counts) >= 34
+    assert not any(status.seeds.values())
+    origin = run("trace", tmp_path, exported(tmp_path)[0]).out.split("\t")
+    assert (int(origin[1]) < 32, origin[2]) == (True, "random")
+    assert "from a random start" in run("report", tmp_path).out
+    assert verify_campaign(tmp_path).faults == []
+
+
+def test_a_hunt_from_scratch_can_be_read_before_its_first_find(run, tmp_path):
+    assert "nothing yet" in run("hunt", tmp_path, "--from-scratch", "--time", "0s").err
+    results = [run(name, tmp_path) for name in ("status", "export", "verify", "report")]
+    assert [result.status for result in results] == [0] * 4
+    assert results[1].out == ""
+    assert "No puzzle is stored yet" in results[3].out
+
+
+def random_walks(directory):
+    return query(directory, "SELECT count(*) FROM walks WHERE level < 36")[0][0]
+
+
+def test_a_default_hunt_starts_fresh_walks_once_its_seeds_are_spent(tmp_path, tune):
+    hunt_until(lambda now: steps(now) > 50, tmp_path, seeds=SEEDS[:1])
+    assert not random_walks(tmp_path)
+    tune(youth=60, patience=1000)
+    hunt_until(lambda _: random_walks(tmp_path), tmp_path)
+    assert not query(tmp_path, "SELECT * FROM walks WHERE from_seeds")
+    assert query(tmp_path, "SELECT * FROM walked")
+
+
+def test_given_moves_stay_with_the_seeds(run, tmp_path, tune):
+    tune(youth=1, patience=1000, most_solutions=1)
+    result = run("hunt", tmp_path, "--moves", "walk", "--seed", "-", stdin=SEEDS[0])
+    assert (result.status, "claims no closure" in result.err) == (0, True)
+    assert {str(chain[0].puzzle) for chain in chains(tmp_path)} == {SEEDS[0]}
+
+
+@pytest.mark.parametrize("bound", [{"disk": 40_000}, slow({"memory": 8 << 20})], ids=str)
+def test_a_bound_drops_waiting_multis_and_no_find_or_ancestor(walked, tmp_path, bound):
+    copied(walked, tmp_path)
+    finds, sizes = chains(tmp_path), []
+
+    def is_enough(status):
+        sizes.append(query(tmp_path, "SELECT sum(length(added)) FROM walk_journal")[0][0])
+        return any(later < earlier for earlier, later in pairwise(sizes))
+
+    hunt_until(is_enough, tmp_path, moves="walk", **bound)
+    assert sizes[-1] < min(bound.values()) // 2
+    assert [trace_puzzle(tmp_path, chain[-1].puzzle) for chain in finds] == finds
+    assert verify_campaign(tmp_path).faults == []
+
+
+def test_a_record_is_saved_and_announced(tmp_path):
+    finds = []
+    run_hunt(tmp_path, seeds=FORTIES[:1], moves="walk", until=40, on_find=finds.append)
+    assert (str(finds[0].puzzle), finds[0].move) == (FORTIES[1], "walk")
+    assert to_strings(cluehunt.read(tmp_path / "records.txt")) == FORTIES[1:]
+
+
+@pytest.mark.parametrize("kills", [3, slow(20)])
+def test_a_walk_that_is_killed_at_random_loses_no_find(tmp_path, rng, kills):
+    # Each size is announced as a walk first reaches it, so small seeds bring news quickly.
+    run_hunt(tmp_path, seeds=[puzzle_of(33, at) for at in range(3)], seconds=0)
+    announced, stored = set(), set()
+    for _ in range(kills):
+        before = runs(tmp_path)
+        with start("hunt", tmp_path, "--moves", "walk", "--disk", "200K") as process:
+            wait_until(lambda before=before: runs(tmp_path) > before + 10)
+            time.sleep(rng.uniform(0, kills / 10))
+            stored |= set(exported(tmp_path))
+            process.kill()
+            announced |= {line[:81] for line in process.communicate()[0].splitlines()}
+        assert announced | stored <= set(exported(tmp_path))
+    assert announced
+    assert verify_campaign(tmp_path).faults == []
+
+
+def test_the_walks_that_a_release_stored_go_on_where_they_stood(tmp_path):
+    directory = unpacked(SAMPLES / "2/walking", tmp_path / "campaign")
+    before = dict(query(directory, "SELECT id, steps FROM walks"))
+    walk(directory, sum(before.values()) + 100, min_clues=38)
+    after = dict(query(directory, "SELECT id, steps FROM walks"))
+    assert after.keys() == before.keys()
+    assert all(after[id_] > before[id_] for id_ in before)
+    assert verify_campaign(directory).faults == []
+
+
+def test_a_hunt_migrates_a_campaign_of_version_1_and_walks_on(tmp_path):
+    directory = unpacked(SAMPLES / "1/high", tmp_path / "old")
+    before = set(exported(directory))
+    hunt_until(lambda now: now.multi, directory, moves="walk")
+    assert before < set(exported(directory))
+    assert verify_campaign(directory).faults == []
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--from-scratch", "--seed", "-"], "either --seed FILE or --from-scratch"),
+        (["--from-scratch", "--moves", "twins"], "add walk"),
+        (["--goal", "low", "--moves", "walk"], "a low hunt has none"),
+        (["--moves", "39:walk"], "not a move"),
+        (["--disk", "0"], "--disk"),
+    ],
+)
+def test_bad_options_make_no_directory(run, tmp_path, options, cause):
+    result = run("hunt", tmp_path / "new", *options, stdin=lines(SEEDS[0]))
+    assert (result.status, cause in result.err) == (2, True), result.err
+    assert not snapshot(tmp_path)
+
+
+def test_a_campaign_with_seeds_cannot_start_from_scratch(run, campaign):
+    result = run("hunt", campaign, "--from-scratch")
+    assert (result.status, "it began with seeds" in result.err) == (2, True)
