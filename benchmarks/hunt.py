@@ -1,6 +1,7 @@
 """One hunt, with its curve, and its best finds held against the published lists."""
 
 import argparse
+import resource
 import sys
 import tempfile
 import time
@@ -15,6 +16,7 @@ sys.path.insert(0, str(TESTS))
 import reference
 
 MARKS = (1, 2, 5, 10, 20, 30, 45, 60, 120, 240, 480)  # Minutes.
+HIGH_STARTS = "39s", "scratch"
 
 
 class Curve:
@@ -29,7 +31,8 @@ class Curve:
     def print(self, minutes: float, status: cluehunt.Status) -> None:
         seconds = sum(move.cpu_seconds for move in status.moves.values())
         counts = ", ".join(f"{size}s: {new:,}" for size, new in list(status.new.items())[:4])
-        print(f"{minutes:g} min, {seconds:,.0f} CPU s in moves: new {counts}", flush=True)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+        print(f"{minutes:g} min, {seconds:,.0f} CPU s, peak {peak} MB: new {counts}", flush=True)
 
 
 def confirm(targets: Targets, finds: list[str], published: Path, is_complete: bool) -> None:
@@ -38,20 +41,22 @@ def confirm(targets: Targets, finds: list[str], published: Path, is_complete: bo
     if is_complete:
         targets.holds("none is outside the complete list", not outside)
     else:
-        targets.holds("the reference confirms each", all(map(reference.is_minimal, finds)))
+        targets.holds("the reference confirms those", all(map(reference.is_minimal, outside)))
 
 
 def main() -> None:
     parser = with_lists(argparse.ArgumentParser(description=__doc__))
-    parser.add_argument("--start", choices=["39s", "18s", "random"], default="39s")
+    parser.add_argument("--start", choices=[*HIGH_STARTS, "18s", "random"], default="39s")
     parser.add_argument("--minutes", type=float, default=10)
     parser.add_argument("--random-seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--keep", type=Path, metavar="DIR", help="for the campaign")
     options, targets = parser.parse_args(), Targets()
-    curve, high = Curve(options.minutes), options.start == "39s"
+    curve, high = Curve(options.minutes), options.start in HIGH_STARTS
     with tempfile.TemporaryDirectory() as folder:
-        directory, started = options.keep or folder, time.process_time()
+        directory, started = options.keep or folder, time.thread_time()
+        # Left out unless it is needed, so that this also runs on a build from before the walk.
+        origin = {"from_scratch": True} if options.start == "scratch" else {}
         status = cluehunt.run_hunt(
             directory,
             seeds=cluehunt.read(options.lists / "18s-780.txt") if options.start == "18s" else None,
@@ -60,12 +65,12 @@ def main() -> None:
             random_seed=options.random_seed,
             threads=options.threads,
             on_progress=curve,
+            **origin,
         ).status
-        share = sum(one.cpu_seconds for one in status.moves.values()) / (
-            time.process_time() - started
-        )
+        coordinating = time.thread_time() - started
+        cores = sum(one.cpu_seconds for one in status.moves.values()) / coordinating
         curve.print(options.minutes, status)
-        targets.at_least("CPU time inside the moves", 100 * share, 95, "%")
+        targets.at_least("cores that the coordinator can feed", cores, 16)
         sizes = (41, 40, 39) if high else (17,)
         stored = [cluehunt.export_campaign(directory, clues=size, new=True) for size in sizes]
     finds = [puzzle for batch in stored for puzzle in to_strings(batch)]

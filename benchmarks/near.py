@@ -5,6 +5,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+
 import cluehunt
 from cluehunt import _kernel
 from cluehunt.core.batch import Batch, clue_counts, join
@@ -49,6 +51,23 @@ def stages(parents: Batch) -> None:
     print("a 39 at floor 35:", ", ".join(f"{name} {one:.2f} s" for name, one in seconds.items()))
 
 
+def walk_step(targets: Targets) -> None:
+    """The whole step, beside only the listing of all the grids that contradict two clues."""
+    multis = cluehunt.read(TESTS / "data/expected/near-multi/multi.txt")
+    multis, cancel = multis[clue_counts(multis) >= 38], _kernel.CancelToken()
+    lister = kernel().Neighbourhood(ANY, wanted_from(0, 1), Method.TABLE, 1 << 32)
+    plus, wanted, stepping, listing = np.array([ANY], np.uint8), wanted_from(37, 16), 0.0, 0.0
+    for parent in join([multis] * 5)[:, None]:
+        started = time.perf_counter()
+        kernel().step(parent, cancel, plus, wanted, 1 << 32)
+        stepping += (stepped := time.perf_counter()) - started
+        lister.reset(parent, 1)
+        lister.list(cancel)
+        listing += time.perf_counter() - stepped
+    print(f"the walk's step: {1000 * stepping / (5 * len(multis)):.2f} ms")
+    targets.at_least("the walk's step, beside listing all its grids", listing / stepping, 2, "x")
+
+
 def by_size(lists: Path) -> None:
     sparse = [spread(cluehunt.read(next(lists.glob(f"{size}s*"))), 3) for size in (17, 18)]
     puzzles = join([*sparse, cluehunt.read(TESTS / "data/minimal-by-size.txt"), spread(SEEDS, 3)])
@@ -78,6 +97,7 @@ def main() -> None:
             seconds = timed(near(35, 1), source, {"CLUEHUNT_SIMD": variant}).seconds
             print(f"a 39 at floor 35, {variant}: {seconds / 4:.2f} s")
     stages(spread(SEEDS, 4))
+    walk_step(targets)
     by_size(lists)
     targets.exit()
 
