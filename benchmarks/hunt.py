@@ -5,10 +5,12 @@ import resource
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
+from numpy.typing import ArrayLike
+
 import cluehunt
-from cluehunt.core.batch import to_strings
 from timing import TESTS, Targets, with_lists
 
 sys.path.insert(0, str(TESTS))
@@ -33,6 +35,11 @@ class Curve:
         counts = ", ".join(f"{size}s: {new:,}" for size, new in list(status.new.items())[:4])
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
         print(f"{minutes:g} min, {seconds:,.0f} CPU s, peak {peak} MB: new {counts}", flush=True)
+
+
+def to_strings(batch: Iterable[ArrayLike]) -> list[str]:
+    """By the public API alone, so that this script also runs on older builds."""
+    return [str(cluehunt.Puzzle(row)) for row in batch]
 
 
 def confirm(targets: Targets, finds: list[str], published: Path, is_complete: bool) -> None:

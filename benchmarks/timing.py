@@ -1,5 +1,7 @@
 """What the benchmarks share: timing whole processes, and judging figures against targets."""
 
+from __future__ import annotations
+
 import argparse
 import os
 import statistics
@@ -10,9 +12,12 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import cluehunt
-from cluehunt.core.batch import Batch, Puzzles
+
+if TYPE_CHECKING:  # The hunt's benchmark also runs on older builds, which lack this module.
+    from cluehunt.core.batch import Batch, Puzzles
 
 CLUEHUNT = [sys.executable, "-m", "cluehunt"]
 TESTS = Path(__file__).resolve().parent.parent / "tests"
