@@ -28,4 +28,4 @@ class WalkRoom:
     def nodes_each(self, walks: int) -> int:
         nodes = min(self.memory // _NODE_BYTES, self.disk // _STORED_NODE_BYTES) // 2 // walks
         # Every batch ranks all the nodes that wait, and few beyond this many ever get a step.
-        return min(max(nodes, 256), 1 << 16)
+        return min(max(nodes, 16), 1 << 16)
