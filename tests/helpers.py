@@ -1,6 +1,7 @@
 """Data and small tools that many tests use."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -60,6 +61,21 @@ def start(*arguments, **options):
     """The command line as a process of its own, for tests of signals and pipes."""
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen([*COMMAND, *map(str, arguments)], text=True, **pipes | options)
+
+
+def as_ordinary_user():
+    """Words to put before a command, so that a file's mode binds it even if we are root."""
+    if os.geteuid():
+        return []
+    words = [
+        "setpriv",
+        "--bounding-set",
+        "-dac_override,-dac_read_search,-fowner",
+        "--inh-caps=-all",
+    ]
+    if not shutil.which("setpriv") or subprocess.run([*words, "true"]).returncode:
+        pytest.skip("needs setpriv, to give up root's rights")
+    return words
 
 
 def wait_until(condition, seconds=120):

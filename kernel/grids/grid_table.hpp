@@ -87,6 +87,7 @@ class GridTable {
     }
   }
 
+  u32 grid_count() const { return grid_count_; }
   const ClueSetRanks& ranks() const { return ranks_; }
   // The union of the grids that contradict exactly this set of clues.
   const Candidates& candidates(u32 rank) const { return unions_[rank]; }

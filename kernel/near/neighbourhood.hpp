@@ -23,10 +23,9 @@
 
 namespace cluehunt::VARIANT {
 
-// How to search, in the order of `Method` in moves/near.py. If the table passes the memory limit,
-// `kQuickest` gives up, and `kQuickestThatFits` lets the solver take over. Only the solver finds
-// puzzles with several solutions, so it runs whenever those are wanted.
-enum Method : u8 { kQuickest, kQuickestThatFits, kTable, kSolver };
+// How to search, in the order of `Method` in moves/near.py. Only the solver finds puzzles with
+// several solutions, so it runs whenever those are wanted.
+enum Method : u8 { kQuickest, kTable, kSolver };
 
 // The search round one parent at a time. After `reset`, call `list`, `file`, `unite` and `search`
 // in that order. The first three build the table, and do nothing under the solver method. Several
@@ -46,7 +45,7 @@ class Neighbourhood {
     minus_ = minus;
     tickets_ = results_ = 0;
     too_many_ = false;
-    prefers_table_ = method_ == kTable || (method_ < kTable && table_is_quicker());
+    prefers_table_ = method_ == kTable || (method_ == kQuickest && table_is_quicker());
     if (prefers_table_) table_.reset(parent, minus + 1);
   }
 
@@ -82,9 +81,11 @@ class Neighbourhood {
   }
 
   // Says whether the table or the results passed the memory limit, so that results are missing.
-  bool gave_up() const {
-    return too_many_ || (prefers_table_ && table_.too_large() && method_ != kQuickestThatFits);
-  }
+  bool gave_up() const { return too_many_ || table_too_large(); }
+
+  bool table_too_large() const { return prefers_table_ && table_.too_large(); }
+
+  u32 grid_count() const { return has_table() ? table_.grid_count() : 0; }
 
  private:
   bool has_table() const { return prefers_table_ && !table_.too_large(); }

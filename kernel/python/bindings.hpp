@@ -151,6 +151,8 @@ inline void bind_neighbourhood(nb::module_& module) {
       .def("reset", [](Neighbourhood& self, BatchIn parent,
                        int minus) { self.reset(single_puzzle(parent), minus); })
       .def("gave_up", &Neighbourhood::gave_up)
+      .def("grid_count", &Neighbourhood::grid_count)
+      .def("table_too_large", &Neighbourhood::table_too_large)
       .def("list", stage(&Neighbourhood::list))
       .def("file", stage(&Neighbourhood::file))
       .def("unite", stage(&Neighbourhood::unite))

@@ -46,6 +46,10 @@ class Neighbourhood(Protocol):
         """Unite the candidates of the grids that are filed together. Threads may share this."""
     def search(self, cancel: CancelToken, /) -> _Bytes:
         """Return the results. Threads that call this together each get a part."""
+    def grid_count(self) -> int:
+        """How many grids the table holds, once they are filed."""
+    def table_too_large(self) -> bool:
+        """Whether it gave up because the table passed the memory."""
     def gave_up(self) -> bool:
         """After `search`: whether it passed the memory limit, so that results are missing."""
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from cluehunt.arguments import checked
 from cluehunt.clusters.distances import Distance, distance
 from cluehunt.core import solving, symmetry, transforms
 from cluehunt.core.batch import Batch, as_batch, to_strings
@@ -88,6 +89,7 @@ class Puzzle:
     def count_solutions(self, *, limit: int | None = None) -> int:
         return int(solving.count_solutions(self._batch(), limit=limit)[0])
 
+    @checked
     def solutions(
         self, *, limit: int | None = None, forbid: Iterable[tuple[int, int]] = ()
     ) -> list[Puzzle]:
@@ -103,6 +105,7 @@ class Puzzle:
         depth = int(solving.depth(self._batch())[0])
         return depth if depth >= 0 else None
 
+    @checked
     def canon(self, form: str = "subcanon") -> Puzzle:
         """The canonical form, which all morphs of the puzzle share."""
         if form == "pattern":
@@ -122,11 +125,12 @@ class Puzzle:
         return int(symmetry.automorphisms(self._batch())[0])
 
     def morph(
-        self, transform: Transform | None = None, *, random_seed: int | None = None
+        self, transform: Transform | str | None = None, *, random_seed: int | None = None
     ) -> Puzzle:
         """The morph that `transform` gives, or else a random one."""
         if transform is not None:
-            return Puzzle(transform.apply(self._batch()))
+            way = transform if isinstance(transform, Transform) else Transform.parse(str(transform))
+            return Puzzle(way.apply(self._batch()))
         return Puzzle(transforms.morph(self._batch(), random_seed=random_seed))
 
     def distance(self, other: Puzzle | str) -> Distance:

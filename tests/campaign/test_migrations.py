@@ -12,7 +12,7 @@ import pytest
 from campaigns import SMALL, can_unshare, exported, query
 from cluehunt import CampaignError, campaign_status, run_hunt, verify_campaign
 from cluehunt.campaign import migrations, verify
-from cluehunt.campaign.directory import reading
+from cluehunt.campaign.directory import read
 from helpers import snapshot
 
 TODAY = migrations.latest_version()
@@ -50,6 +50,10 @@ def tables(directory):
     return query(directory, "SELECT sql FROM sqlite_master ORDER BY name")
 
 
+def as_read(directory, sql):
+    return read(directory, lambda store: store.sql(sql).fetchall())
+
+
 def dump(directory):
     with closing(sqlite3.connect(directory / "campaign.sqlite")) as connection:
         return version(directory), list(connection.iterdump())
@@ -67,9 +71,8 @@ def test_a_reader_sees_the_latest_tables_and_changes_nothing(old, release):
     release(add_notes, add_stars)
     assert (campaign_status(old), exported(old)) == (status, puzzles)
     assert verify_campaign(old).faults == []
-    with reading(old) as store:
-        assert store.sql("SELECT id, text, author FROM notes").fetchall() == []
-        assert store.sql("SELECT sum(stars) FROM puzzles").fetchone() == (3 * len(puzzles),)
+    assert as_read(old, "SELECT id, text, author FROM notes") == []
+    assert as_read(old, "SELECT sum(stars) FROM puzzles") == [(3 * len(puzzles),)]
     assert snapshot(old) == before
 
 
@@ -79,8 +82,7 @@ def test_a_reader_needs_no_disk_that_it_can_write(old):
     python = run_later_release(f"""
 migrations.MIGRATIONS += [add_notes, add_stars]
 assert not os.access({str(old)!r}, os.W_OK)
-with reading(Path({str(old)!r})) as store:
-    print(*store.sql("SELECT sum(stars) FROM puzzles").fetchone())""")
+print(*as_read(Path({str(old)!r}), "SELECT sum(stars) FROM puzzles")[0])""")
     script = (
         f"{shlex.join(['mount', '--bind', '-o', 'ro', str(old), str(old)])} && {shlex.join(python)}"
     )
@@ -114,13 +116,16 @@ run_hunt({str(old)!r}, seconds=0)""")
     assert dump(old) == before
 
 
-def test_a_reader_keeps_its_view_while_a_hunt_migrates(old, release):
-    puzzles = len(exported(old))
+def test_a_reader_starts_again_if_a_hunt_migrates_under_it(old, release):
+    puzzles, hunts = len(exported(old)), [SMALL | {"moves": "twins"}]
     release(add_notes, add_stars)
-    with reading(old) as store:
-        run_hunt(old, **SMALL | {"moves": "twins"})
-        assert store.sql("SELECT count(stars) FROM puzzles").fetchone() == (puzzles,)
-    assert len(exported(old)) > puzzles
+
+    def count(store):
+        if hunts:
+            run_hunt(old, **hunts.pop())
+        return store.sql("SELECT count(stars) FROM puzzles").fetchone()[0]
+
+    assert read(old, count) == len(exported(old)) > puzzles
 
 
 def test_an_earlier_release_says_to_upgrade(old, release):

@@ -62,7 +62,7 @@ class Machine(RuleBasedStateMachine):
     def add_seeds(self, puzzles):
         with self.store.transaction():
             self.store.add_seeds(as_batch(puzzles))
-        self.seeds |= set(puzzles)
+        self.seeds |= set(puzzles) - self.origins.keys()  # A find stays a find.
         self.origins = dict.fromkeys(puzzles, (None, None)) | self.origins
 
     @rule(puzzles=some)

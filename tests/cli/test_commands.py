@@ -8,7 +8,6 @@ import zstandard
 
 import reference
 from cluehunt.cli import cluehunt as group
-from cluehunt.cli.options import parse_size, parse_time
 from cluehunt.moves.search import Search
 from helpers import (
     CLASHING,
@@ -113,13 +112,6 @@ def test_an_unknown_variant_is_refused(run, monkeypatch):
     result = run("check", stdin=FORTY)
     assert result.status == 2
     assert "portable" in result.err
-
-
-def test_sizes_and_times():
-    sizes = [parse_size(None, None, text) for text in ("500M", "1.5g", "2GiB", "4096")]
-    assert sizes == [500 << 20, 3 << 29, 2 << 30, 4096]
-    times = [parse_time(None, None, text) for text in ("90", "0.5s", "10m", "1h 30min", "2d")]
-    assert times == [90, 0.5, 600, 5400, 172800]
 
 
 @pytest.mark.parametrize("name", group.list_commands(None))

@@ -56,7 +56,7 @@ def test_a_file_that_is_named_after_a_whole_puzzle(run, closed, tmp_path, monkey
         (PUZZLE[:80], "it has 80 cells, and a puzzle has 81\n"),
         (f"{PUZZLE[:80]}\t39", "it has 80 cells, and a puzzle has 81\n"),
         (PUZZLE * 4, "it has 324 cells"),
-        (PUZZLE[:80] + "x", "'x' is neither a digit nor a blank"),
+        (PUZZLE[:80] + "?", "'?' is neither a digit nor a blank"),
         (" ".join(PUZZLE[at : at + 9] for at in range(0, 81, 9)), "' ' is neither a digit"),
         (CLASHING, "r1c1 and r1c2 are both 1"),
         ("39", "it has 2 cells, and a puzzle has 81; nor is there a file 39\n"),

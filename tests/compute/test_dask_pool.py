@@ -21,10 +21,12 @@ class Remote(asyncio.Future):
 class Scene:
     """A pool, and its client. A batch is just a name, and ends only when the test says so."""
 
-    status, scheduler = "running", SimpleNamespace(address="tcp://127.0.0.1:3")
+    status = "running"
 
     def __init__(self):
         self.memories = {}  # Of the workers that the scheduler lists, by address.
+        self.paused = set()
+        self.scheduler = SimpleNamespace(address="tcp://127.0.0.1:3", identity=self.identity)
         self.placed, self.remotes, self.runs = {}, {}, {}
         self.pool = pool.WorkerPool(insecure=False)
         self.watching = asyncio.create_task(self.pool.watch(self))
@@ -41,8 +43,10 @@ class Scene:
             await asyncio.sleep(0)
         return self.placed
 
-    async def nthreads(self, **_):
-        return {address: 1 for address, memory in self.memories.items() if memory}
+    async def identity(self, n_workers):
+        listed = [address for address, memory in self.memories.items() if memory]
+        states = {one: "paused" if one in self.paused else "running" for one in listed}
+        return {"workers": {address: {"status": state} for address, state in states.items()}}
 
     async def run(self, _, workers):
         answer = {"version": "same", "fingerprint": "same", "threads": 1}
@@ -100,6 +104,18 @@ def test_the_batches_of_a_worker_that_leaves_go_to_another():
         assert await scene.then(leave=[LARGE]) == {"a": SMALL, "b": SMALL}
         assert (await scene.then(end="a b"))["alone"] == SMALL
         assert scene.runs["b"].result() == "outcome of b"
+
+    asyncio.run(play())
+
+
+def test_a_worker_that_is_paused_gives_up_its_batches_until_it_resumes():
+    async def play():
+        scene = await with_a_batch_on_each()
+        scene.paused = {LARGE}
+        assert await scene.then() == {"a": SMALL, "b": SMALL}
+        assert "c" not in await scene.then(start="c")
+        scene.paused = set()
+        assert (await scene.then())["c"] == LARGE
 
     asyncio.run(play())
 

@@ -74,6 +74,11 @@ def numbers(puzzle):
     return [[int(cell) for cell in row] for row in rows(puzzle, "0")]
 
 
+def saved_by_numpy(array, **options):
+    np.savetxt(file := io.StringIO(), array, **options)
+    return file.getvalue()
+
+
 # Each writes one puzzle, and what it writes may follow any other, after a blank line.
 FORMS = {
     "dots": lambda p: lines(p),
@@ -120,5 +125,33 @@ FORMS = {
     "sheet, tabs": lambda p: lines(*rows(p, "", "\t")),
     "sheet, quotes": lambda p: lines(*(f'"{row}"' for row in rows(p, "", '";"'))),
     "sheet, floats": lambda p: lines(*(",".join(map("{:.1f}".format, r)) for r in numbers(p))),
+    "x for blanks": lambda p: lines(p.replace(".", "x")),
+    "X in rows": lambda p: lines(*rows(p, "X")),
+    "sage": lambda p: (
+        boxed(p, " ", rule="+-----+-----+-----+").replace("| ", "|").replace(" |", "|")
+    ),
+    "words first": lambda p: "Try this one " + "\n".join(rows(p)) + "\n",
+    "numbered title": lambda p: "Puzzle 1: " + "\n".join(rows(p, "0", " ")) + "\n",
+    "note last": lambda p: "\n".join(rows(p, "0")) + " [checked]\n",
+    "clues last": lambda p: "\n".join(rows(p, ".", " ")) + " - 39 clues\n",
+    "savetxt": lambda p: saved_by_numpy(numbers(p)),
+    "savetxt, commas": lambda p: saved_by_numpy(numbers(p), delimiter=","),
+    "savetxt, one line": lambda p: saved_by_numpy(np.reshape(numbers(p), (1, 81))),
+    "numpy floats": lambda p: lines(np.array(numbers(p), float)),
+    "pandas": lambda p: lines(
+        ",0,1,2,3,4,5,6,7,8", *map("{},{}".format, range(9), rows(p, "0", ","))
+    ),
+    "pandas, from 1": lambda p: lines(
+        ",1,2,3,4,5,6,7,8,9", *map("{},{}".format, range(1, 10), rows(p, "", ","))
+    ),
+    "pandas, names": lambda p: lines(
+        ",c1,c2,c3,c4,c5,c6,c7,c8,c9", *map("r{},{}".format, range(1, 10), rows(p, "", ","))
+    ),
+    "pandas, no index": lambda p: lines("0,1,2,3,4,5,6,7,8", *rows(p, "0", ",")),
+    "pandas, printed": lambda p: lines(
+        "   0  1  2  3  4  5  6  7  8", *map("{}  {}".format, range(9), rows(p, "0", "  "))
+    ),
+    "json object": lambda p: lines(json.dumps({"id": 7, "board": numbers(p)})),
+    "json, indented": lambda p: lines(json.dumps({"puzzle": p, "id": 7}, indent=2)),
     "sdk in progress": lambda p: lines("[Puzzle]", *rows(p), "[State]", *rows(SOLVED_A)),
 }

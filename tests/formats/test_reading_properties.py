@@ -33,12 +33,6 @@ def mutated(rng, data):
     return data[:place] + new + data[place + skipped :]
 
 
-def line_by_line(parser, first, block):
-    """The slow reference for the fast path."""
-    for number, line in enumerate(block.split(b"\n")[:-1], first):
-        parser.read_line(number, line)
-
-
 @in_rounds
 def test_round_trip(rng, rounds):
     for _ in range(400 * rounds):
@@ -77,5 +71,5 @@ def test_neither_blocks_nor_the_fast_path_change_anything(rng, rounds):
         options = {"skip_bad": rng.random() < 0.7, "allow_clashes": rng.random() < 0.5}
         result = outcome(data, **options)
         assert outcome(data, rng.randint(20, 300), **options) == result, data
-        with mock.patch.object(TextParser, "feed", line_by_line):
+        with mock.patch.object(TextParser, "feed", TextParser._feed_each_line):
             assert outcome(data, **options) == result, data

@@ -12,10 +12,6 @@ import pytest
 import zstandard
 from reading_forms import PUZZLES, A, B, C, outcome
 
-import cluehunt
-from cluehunt import InputError
-from cluehunt.core.batch import to_strings
-from cluehunt.formats import compression
 from cluehunt.formats.streams import LONGEST_LINE, texts
 from helpers import SEEDS, lines, start
 
@@ -65,39 +61,27 @@ def test_a_frame_from_a_pipe_is_answered_before_the_next_comes(kind):
             assert process.stdout.readline() == lines(puzzle)
 
 
-def test_a_gzip_file_is_read_like_the_same_bytes_from_a_pipe(rng, tmp_path, monkeypatch):
-    """xopen reads the file, as it does a long one, and zlib reads the pipe."""
-    monkeypatch.setattr(compression, "_LONG_GZIP_BYTES", 0)
-    path, one = tmp_path / "list", FRAMES["gzip"](TEXT)
-    whole = one + bytes(4) + one
-    cases = [whole + TEXT, *(whole[:size] for size in range(6, len(whole) + 1))]
-    for place in range(len(whole)):
-        cases.append(bytearray(whole))
-        cases[-1][place] ^= 1 << rng.randrange(8)
-    for data in cases:
-        path.write_bytes(data)
-        piped = outcome(bytes(data))
-        try:
-            puzzles, error = to_strings(cluehunt.read(path)), ""
-        except InputError as refusal:
-            puzzles, error = None, str(refusal)
-        if error:
-            assert error.startswith(str(path))
-            assert piped.error
-        else:
-            # A bit that is reserved in the header is refused by zlib alone.
-            assert puzzles == (piped.puzzles if len(data) < len(whole) else PUZZLES * 2)
-            assert not piped.error or "unknown header flags" in piped.error
-
-
-def test_frames_that_ask_for_too_much_memory_are_refused():
-    wide = zstandard.ZstdCompressionParameters(window_log=28)
-    packer = zstandard.ZstdCompressor(compression_params=wide).compressobj()
-    assert "too much memory" in outcome(packer.compress(TEXT) + packer.flush()).error
+def with_large_window(kind):
+    """A sound file that declares a window of 1 GB, as `zstd --long=30` writes to a pipe."""
+    if kind == "zstd":
+        wide = zstandard.ZstdCompressionParameters(window_log=30)
+        packer = zstandard.ZstdCompressor(compression_params=wide).compressobj()
+        return packer.compress(TEXT) + packer.flush()
     xz = bytearray(FRAMES["xz"](TEXT))
-    xz[16] = 36  # The dictionary's size: 1 GB. The checksum of the block's header follows.
+    xz[16] = 36  # The dictionary's size. The checksum of the block's header follows.
     xz[20:24] = zlib.crc32(xz[12:20]).to_bytes(4, "little")
-    assert "Memory usage limit" in outcome(bytes(xz)).error
+    return bytes(xz)
+
+
+@pytest.mark.parametrize("kind", ["zstd", "xz"])
+@pytest.mark.parametrize("command", ["convert", "union", "stats"])
+def test_a_large_window_is_read_within_the_memory_or_named(run, kind, command):
+    roomy, cramped = (
+        run(command, "--memory", size, stdin=with_large_window(kind)) for size in ("4G", "1G")
+    )
+    assert roomy == run(command, stdin=TEXT)
+    assert cramped.status == 2
+    assert "a window of over 256 MB, which is too much memory; raise --memory" in cramped.err
 
 
 def test_a_plain_file_loads_no_library_for_packed_ones(tmp_path):
@@ -173,19 +157,22 @@ def test_encodings_and_endings(encoding, ending):
         assert result.tags == ["Zoë 🧩".encode(), b""]
 
 
-def whole_text(path, longest):
-    found = texts(str(path), longest_line=longest)
-    return b"".join(block for _, blocks in found for _, block in blocks)
+@pytest.mark.parametrize("piece", [70_001, 1 << 20])
+def test_the_longest_line_is_exact(piece):
+    def text(length):
+        return f"{A}\r\n#{'b' * (length - 1)}\r\n{B}"
+
+    assert outcome(text(LONGEST_LINE), piece).puzzles == [A, B]
+    assert "line 2: the line is longer than 1 MB" in outcome(text(LONGEST_LINE + 1), piece).error
 
 
-@pytest.mark.parametrize("longest", [5, LONGEST_LINE, 3 * LONGEST_LINE])
-def test_the_longest_line_is_exact(tmp_path, longest):
-    path = tmp_path / "text"
-    path.write_bytes(b"a\r\n" + b"b" * longest + b"\r\nc")
-    assert whole_text(path, longest) == b"a\n" + b"b" * longest + b"\nc\n"
-    path.write_bytes(b"a\r\n" + b"b" * (longest + 1) + b"\r\nc")
-    with pytest.raises(InputError, match="text, line 2: the line is longer than"):
-        whole_text(path, longest)
+@pytest.mark.parametrize("ending", [b"", b"\n", b"\nc"])
+@pytest.mark.parametrize("length", [LONGEST_LINE + 1, 2 * LONGEST_LINE, 3 * LONGEST_LINE + 5])
+def test_a_longer_line_comes_whole_in_several_blocks(tmp_path, length, ending):
+    path, text = tmp_path / "text", b"a\n" + b"b" * length + ending
+    path.write_bytes(text)
+    blocks = [block for _, blocks in texts(str(path)) for _, block in blocks]
+    assert b"".join(blocks) == text.removesuffix(b"\n") + b"\n"
 
 
 def in_small_memory(data):
@@ -223,6 +210,22 @@ def test_xml_as_it_is_saved():
     assert (result.error, result.puzzles, result.lines) == ("", [A, B], [4, 4])
 
 
+def test_an_export_of_12000_saved_games_on_one_line():
+    def game(puzzle):
+        cells = "".join("0|368|0|0|1|" if cell == "." else f"{cell}|0|0|0|0|" for cell in puzzle)
+        return f'<game cells_data="version: 5&#10;{cells}"/>'
+
+    games = "".join(map(game, PUZZLES)) * 4000
+    assert outcome(f"<opensudoku>{games}</opensudoku>").puzzles == PUZZLES * 4000
+
+
+def test_a_tag_of_1_mb_is_read_wherever_it_lies():
+    """From 2.6 on, expat lags behind in a long tag."""
+    for before in (0, 30_000, 700_000):
+        tags = (f'<game data="{A}" note="{"n" * size}"/>' for size in (before, 10**6, 10**6))
+        assert outcome(xml("".join(tags))).puzzles == [A] * 3
+
+
 def test_long_xml_streams():
     body = lines(*(f'<game data="{puzzle}"/>' for puzzle in SEEDS * 100))
     assert outcome(xml(body), piece=5000).puzzles == SEEDS * 100
@@ -235,6 +238,7 @@ LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
     ("text", "cause"),
     [
         (xml(f'<game data="{A[1:]}"/>'), "line 3: it has 80 cells"),
+        (xml('<game data="version: 2&#10;1|0|0|"/>'), "line 3: the saved game is damaged"),
         (xml("<game/>"), "line 3: it has 0 cells"),
         (xml(""), "line 1: there is text, but no puzzle"),
         (xml(f'<game data="{A}"/>\n')[:-13], "line 4: the XML is damaged or cut short"),
@@ -242,13 +246,14 @@ LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
         (xml("<a>\n" * 2000), "too many levels or names"),
         (xml("".join(f"<a{n}/>" for n in range(2000))), "too many levels or names"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_bad_xml_is_refused(text, cause):
     assert cause in in_small_memory(text).error
 
 
-def test_an_xml_attribute_of_gigabytes_is_refused():
+@pytest.mark.parametrize("filling", [b"1234567\n", b"12345678"])
+def test_an_xml_attribute_of_gigabytes_is_refused(filling):
     pack = FRAMES["zstd"]
-    data = pack(b'<opensudoku>\n<game data="') + pack(b"1234567\n" * (1 << 21)) * 256
+    data = pack(b'<opensudoku>\n<game data="') + pack(filling * (1 << 21)) * 256
     assert "line 2: an XML tag or comment is longer than 1 MB" in in_small_memory(data).error

@@ -1,4 +1,5 @@
 import codecs
+import re
 import subprocess
 
 import numpy as np
@@ -114,6 +115,12 @@ def test_a_second_puzzle_in_a_tag_is_mentioned():
         "sha256 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08",
         "http://forum.example/scan-solution-grids-for-17-clues-t34012-90.html#p282968",
         "Résumé: 数独",
+        "Found 112233445 grids",
+        "Searching ......... done",
+        "| 39 | 2650 |",
+        "[1] A footnote",
+        '{"status": "ok", "count": 2}',
+        "whip[1]: r1n5{c2 .} ==> r1c1≠5",
     ],
 )
 def test_prose_is_passed_over_and_counted(prose):
@@ -131,8 +138,8 @@ def test_prose_is_passed_over_and_counted(prose):
         (f"id 7 {A[:-1]} 9.0", "80 cells"),
         (A + B, "162 cells"),
         (f"{A} {B}", "several puzzles"),
-        (f'["{A}", "{B}"]', "several puzzles"),
-        (A[:40] + "x" + A[41:], "'x' is neither"),
+        (f"['{A}', '{B}']", "several puzzles"),
+        (A[:40] + "x" + A[41:], "a pattern"),
         (ZEROS.replace("0", "O"), "'O' is neither"),
         (A[:40] + " " + A[40:][:-1], "40 cells"),
         (A.replace("...", "…") + " tag", "'…' is neither"),
@@ -145,10 +152,20 @@ def test_prose_is_passed_over_and_counted(prose):
         (lines(*groups(A, 27)), "27 cells"),
         (lines(*rows(A), rows(B)[4]), "10 rows"),
         (lines(*rows(A)[:6]), "6 rows"),
-        (lines(*rows(C, "x")), "'x' is neither"),
+        (lines(*rows(re.sub(r"\d", "x", C))), "a pattern"),
+        ("x" * 81, "a pattern"),
+        (C.replace(".", "X")[1:], "80 cells"),
+        (lines(*rows(C, "?")), "'?' is neither"),
+        (lines(*rows(SPARSE, " ", " ")), "spaces for blanks"),
+        (re.sub(r"(?m)^\||\|$", "", boxed(SPARSE, " ").partition("\n")[2]), "spaces for blanks"),
+        (lines(*ZEROS), "one cell a line"),
+        (
+            lines(*map("a {} b {}".format, rows(A, ".", " ")[::-1], rows(C, ".", " "))),
+            "side by side",
+        ),
         (lines(*rows(C, "+")), "'+' is neither"),
         (lines(*rows(C, "□", " ")[1:]), "'□' is neither"),
-        (f":0000:x:{A[:20]}+{A[20:]}:::", "'+' is neither"),
+        (f":0000:x:{A[:5]}+{A[5:]}:::", "'+' is neither"),
         (lines(*(row[:8] for row in rows(C))), "8 cells"),
         (lines(*rows(A, "", ",")[:8]), "8 rows"),
         (lines(*(f"{row},5" for row in rows(A, "", ","))), "wider than 9"),
@@ -165,6 +182,51 @@ def test_damage_is_refused_or_reported(damaged, cause):
     assert cause in refused.error
     assert (skipped.error, skipped.puzzles) == ("", [B, C])
     assert skipped.notes[0] == refused.error.replace(": ", ": skipped: ", 1)
+
+
+def test_a_digit_that_was_placed_is_no_clue():
+    placed = f"+{SOLVED_A[0]}{A[1:]}"
+    result = outcome(lines(f":0000:x:{placed}:112 113 214:711::", f"{placed[:-2]}+34"))
+    assert result.puzzles == [A, f"{A[:-2]}.4"]
+    assert result.tags == [b":0000:x 112 113 214:711::", b""]
+    assert outcome(f"+{SOLVED_A}").puzzles == [SOLVED_A]  # As `diff` marks a line.
+
+
+def test_x_is_a_blank_in_a_typed_puzzle_too(run):
+    assert cluehunt.Puzzle(A.replace(".", "x")) == cluehunt.Puzzle(A)
+    assert run("distance", A.replace(".", "X"), A).out == f"{A}\t{A}\t0\t0\n"
+    with pytest.raises(cluehunt.InputError, match="a pattern"):
+        cluehunt.Puzzle(A.replace(".", "x", 3))
+
+
+def test_the_words_round_a_grid_are_its_tag():
+    drawn = "Mine, très dur: " + "\n".join(rows(A, ".", " ")) + " (checked!)\n"
+    assert outcome(drawn).tags == ["Mine, très dur: (checked!)".encode()]
+    assert outcome(FORMS["labelled"](A)).tags == [b""]
+
+
+def candidates(puzzle, bar):
+    cells = [
+        cell if cell != "." else "".join(sorted({solved, "1", "9"}))
+        for cell, solved in zip(puzzle, SOLVED_A, strict=True)
+    ]
+    return lines(
+        *(
+            bar + bar.join(" ".join(f"{one:7}" for one in box) for box in groups(row, 3)) + bar
+            for row in groups(cells, 9)
+        )
+    )
+
+
+@pytest.mark.parametrize("clues", [lines(A), boxed(A, bar="!")], ids=["a line", "drawn"])
+@pytest.mark.parametrize("bar", ["!", " "])
+def test_the_later_states_of_a_log_are_no_puzzles(clues, bar):
+    states = [candidates(A, bar), "single ==> r1c1 = 7\n", candidates(HALF_SOLVED, bar)]
+    log = "\n".join([clues, *states, lines("PUZZLE 0 IS SOLVED", *rows(SOLVED_A)), boxed(B)])
+    for piece in (90, 1 << 20):
+        result = outcome(log, piece)
+        assert (result.error, result.puzzles) == ("", [A, B])
+    assert "line 3: it has pencil marks" in outcome(f"{B}\n\n{candidates(A, bar)}").error
 
 
 def test_a_solution_does_not_stand_in_for_a_missing_puzzle():

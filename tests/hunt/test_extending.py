@@ -10,7 +10,7 @@ import pytest
 import cluehunt
 from campaigns import exported, query
 from cluehunt import CampaignError, InputError, campaign_status, run_hunt, trace_puzzle
-from cluehunt.campaign.directory import reading
+from cluehunt.campaign.directory import read
 from cluehunt.campaign.scores import score_book
 from cluehunt.core.batch import as_batch, to_strings
 from cluehunt.hunt.policy import histories_of
@@ -122,8 +122,8 @@ def test_an_automatic_hunt_climbs_the_toy_score_and_announces_its_best(tmp_path)
     assert announced == sorted(announced)
     assert max(map(announced.count, announced)) <= 10
     assert campaign_status(tmp_path).goal == "lopsided"
-    with reading(tmp_path) as store:
-        learned = [history.finds for history in histories_of(score_book(store)).values()]
+    histories = read(tmp_path, lambda store: histories_of(score_book(store)))
+    learned = [history.finds for history in histories.values()]
     scores = [score for finds in learned for score in finds.elements()]
     assert sorted(scores) == sorted(map(score, exported(tmp_path, new=True)))
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from cluehunt import run_hunt
-from cluehunt.campaign.directory import reading
+from cluehunt.campaign.directory import read
 from cluehunt.campaign.scores import score_book
 from cluehunt.campaign.store import Counts
 from cluehunt.hunt.policy import YieldPolicy, histories_of
@@ -85,8 +85,7 @@ def test_finds_count_for_what_they_lead_to():
 
 def test_what_was_learned_survives_a_resume(tmp_path):
     status = run_hunt(tmp_path, seeds=SEEDS[:12], until=39, random_seed=1).status
-    with reading(tmp_path) as store:
-        histories = histories_of(score_book(store))
+    histories = read(tmp_path, lambda store: histories_of(score_book(store)))
     assert {str(step): (one.seconds, one.finds) for step, one in histories.items()} == {
         name: (move.cpu_seconds, move.finds) for name, move in status.moves.items()
     }

@@ -89,7 +89,7 @@ def test_seeds_and_known_lists_may_come_at_any_time(tmp_path, small_closure, rng
     assert exported(tmp_path, new=True) == finds[10:]
     assert len(exported(tmp_path)) == len(small_closure) + 1
     totals = [sum(counts.values()) for counts in (status.seeds, status.known, status.new)]
-    assert totals == [12 + 6 + 1, 4, len(finds) - 10]
+    assert totals == [12 + 1, 10, len(finds) - 10]
 
 
 def test_a_find_is_called_new_only_as_far_as_the_known_lists_go(run, tmp_path):

@@ -1,15 +1,20 @@
 import functools
 import random
 import re
+from functools import partial
+from itertools import combinations
 
 import pytest
 
 import cluehunt
 import reference
 from cluehunt import InputError, UnfinishedError
+from cluehunt._kernel import CancelToken
 from cluehunt.compute.threads import ThreadExecutor
-from cluehunt.core.batch import clue_counts, to_strings
-from cluehunt.moves.near import Method, Near
+from cluehunt.core.batch import as_batch, clue_counts, to_strings
+from cluehunt.moves.near import ANY, Method, Near
+from cluehunt.moves.wanted import wanted_from
+from cluehunt.system.variant import kernel
 from helpers import (
     DATA,
     EXTRA,
@@ -93,10 +98,32 @@ def test_agrees_with_brute_force(variant, kind, minus, plus):
     assert to_strings(cluehunt.near(parent, minus=minus, plus=plus)) == forms(expected)
 
 
-def test_a_parent_with_more_clues_than_fit_two_words(variant, rng):
-    # No minimal puzzle is within reach of 48 clues, but the search must run to find that out.
-    for clues in (48, 64, 65, 81):
-        assert not len(cluehunt.near(reference.random_puzzle(rng, clues), minus=2))
+@pytest.mark.parametrize("clues", [47, 48, 64, 65, 81])
+def test_the_table_of_a_parent_with_more_clues_than_fit_two_words(variant, rng, clues):
+    """No minimal puzzle is within reach of so many clues, so the table itself is counted."""
+    parent = reference.random_puzzle(rng, clues)
+    subsets = combinations(reference.clue_cells(parent), 2)
+    blanked = (
+        "".join("." if at in gone else one for at, one in enumerate(parent)) for gone in subsets
+    )
+    expected = {grid for subset in blanked for grid in cluehunt.Puzzle(subset).solutions()}
+    search, cancel = (
+        kernel().Neighbourhood(ANY, wanted_from(0, 1), Method.TABLE, 1 << 30),
+        CancelToken(),
+    )
+    search.reset(as_batch(parent), 1)
+    search.list(cancel)
+    search.file(cancel)
+    search.unite(cancel)
+    assert search.grid_count() == len(expected) > (clues < 50)
+    assert not len(search.search(cancel))
+
+
+def test_a_parent_with_clues_to_spare_gives_the_minimal_puzzles_inside_it(variant):
+    solution, blanks = str(cluehunt.Puzzle(FORTIES[0]).solve()), (0, 1, 2)
+    parent = "".join(solution[at] if at in blanks else one for at, one in enumerate(FORTIES[0]))
+    inside = to_strings(cluehunt.minimize(parent, min_clues=40))
+    assert to_strings(cluehunt.near(parent, minus=3, plus=0)) == inside == forms(FORTIES[:1])
 
 
 @pytest.mark.slow_if_sanitized
@@ -167,9 +194,17 @@ def test_expected_results_of_sparse_puzzles(variant, run, rng, case):
 
 
 @pytest.mark.parametrize("threads", [slow_if_sanitized(1), 2])
-def test_the_solver_takes_over_from_a_table_beyond_the_memory(threads):
-    results = cluehunt.near(SEEDS[:2], minus=2, threads=threads, memory=1 << 20)
-    assert to_strings(results) == to_strings(cluehunt.near(SEEDS[:2], minus=2))
+def test_the_solver_takes_over_from_a_table_beyond_the_memory_and_says_so(run, threads):
+    near = partial(run, "near", "--minus", 2, "--threads", threads, stdin=lines(*SEEDS[:2]))
+    cramped, roomy = near("--memory", "1M"), near()
+    assert (cramped.status, cramped.out, roomy.err) == (0, roomy.out, "")
+    assert cramped.err.count("table does not fit --memory, so the solver takes over") == 1
+
+
+def test_a_hunt_says_so_too_and_keeps_the_same_finds(tmp_path, caplog):
+    hunt = partial(cluehunt.run_hunt, seeds=SEEDS[:1], moves="39:2", min_clues=38)
+    assert hunt(tmp_path / "a", memory="1M").status.counts == hunt(tmp_path / "b").status.counts
+    assert ["the solver takes over" in message for message in caplog.messages] == [True]
 
 
 @pytest.mark.parametrize("threads", [1, 2])

@@ -3,6 +3,7 @@ import gzip
 import os
 import resource
 import signal
+import subprocess
 
 import pytest
 import zstandard
@@ -13,7 +14,7 @@ from cluehunt.core.batch import to_strings
 from cluehunt.formats import compression
 from cluehunt.moves.search import Search
 from cluehunt.system.files import replacing
-from helpers import EXTRA, SEEDS, lines, needs_extra, set_lines, snapshot, start, wait_until
+from helpers import EXTRA, SEEDS, lines, needs_extra, set_lines, snapshot, start
 
 POOL = to_strings(cluehunt.minus(SEEDS[:4], 2))
 MODELS = {"union": set.union, "intersect": set.intersection, "diff": set.difference}
@@ -167,9 +168,11 @@ def limit_files():
 def test_a_killed_run_leaves_no_spill_and_its_draft_goes_next_time(run, tmp_path):
     [source], spills, output = files_of(tmp_path, [lines(*SEEDS)]), tmp_path / "tmp", tmp_path / "o"
     spills.mkdir()
-    with start("minus", 6, source, "--memory", "1K", "--tmp", spills, "-o", output) as process:
-        wait_until(lambda: any(tmp_path.glob(".o.*")))
+    options = "--memory", "1K", "--tmp", spills, "-o", output
+    with start("union", *options, stdin=subprocess.PIPE) as process:
+        process.stdin.write(lines(*to_strings(cluehunt.minus(SEEDS[:40], 2))))
         process.send_signal(signal.SIGKILL)
+    assert any(tmp_path.glob(".o.*"))
     assert run("union", source, "-o", output).status == 0
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["list0", "o", "tmp"]
 

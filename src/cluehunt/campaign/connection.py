@@ -1,56 +1,97 @@
-"""Opens a campaign's file in SQLite. A file that is not a sound campaign is left as it is."""
+"""Opens a campaign's file in SQLite. A file that is not a sound campaign is left as it is.
+
+A reader must make no file: the disk may be full or read-only, and a log that belongs to another
+account would lock the owner out. So it joins the log only if one is there. Otherwise it reads the
+database as `immutable`, with no locks, and `directory.read` starts again if a hunt changed it.
+"""
 
 import os
 import sqlite3
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from cluehunt.campaign import migrations
+from cluehunt.campaign import migrations, repairs
 from cluehunt.campaign.damage import Damage, check_counters
 from cluehunt.campaign.schema import APPLICATION_ID, DATABASE
 from cluehunt.errors import CampaignError
 
+MOST_CACHE = 256 << 20
 _BUSY_SECONDS = 60
-_CACHE_KIB = 256 * 1024
+_KEPT_LOG_BYTES = 64 << 20  # A log that a reader has let grow shrinks back to this.
+_NO_ROOM = sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL
 
 
-def create(path: Path) -> sqlite3.Connection:
-    """Make an empty campaign in a new file."""
+def create(path: Path, cache: int = MOST_CACHE) -> sqlite3.Connection:
+    """Make an empty campaign in a new file. SQLite may keep `cache` bytes of it in memory."""
     connection = sqlite3.connect(path, isolation_level=None)
+    _set_cache(connection, cache)
     migrations.create_tables(connection, migrations.latest_version())
     return connection
 
 
-def connect(directory: Path, *, writing: bool) -> sqlite3.Connection:
-    """Open a campaign of any version. A writer migrates it; a reader gets one unchanging view."""
-    path = directory / DATABASE
-    if not path.is_file():
-        cause = f"it has no {DATABASE}" if directory.exists() else "there is no such directory"
-        raise CampaignError(f"{directory}: not a campaign: {cause}")
-    connection = _open(path, writing)
+def connect_writer(directory: Path, cache: int) -> sqlite3.Connection:
+    """Open a campaign of any version, and migrate it. The caller holds the directory's lock."""
+    _remove_foreign_log(directory)
+    return _open(directory, "mode=rw", partial(_set_up_writer, cache))
+
+
+def connect_reader(directory: Path, *, with_log: bool) -> sqlite3.Connection:
+    """Open a campaign of any version, for one unchanging view."""
+    if not with_log:
+        return _open(directory, "immutable=1", _set_up_reader)
     try:
-        (_set_up_writer if writing else _set_up_reader)(connection, path)
+        return _open(directory, "mode=ro", _set_up_reader)
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF not in _NO_ROOM:
+            raise
+    # After a crash the log's index must be made again. This has SQLite make it in memory.
+    return _open(directory, "mode=ro&readonly_shm=1", _set_up_reader)
+
+
+def log_bytes(directory: Path) -> int:
+    """The size of the write-ahead log, which holds the latest commits. It is 0 if there is none."""
+    with suppress(FileNotFoundError, NotADirectoryError):
+        return (directory / f"{DATABASE}-wal").stat().st_size
+    return 0
+
+
+def _open(
+    directory: Path, options: str, set_up: Callable[[sqlite3.Connection, Path], None]
+) -> sqlite3.Connection:
+    path = directory / DATABASE
+    uri = f"{path.resolve().as_uri()}?{options}"
+    connection = sqlite3.connect(uri, timeout=_BUSY_SECONDS, isolation_level=None, uri=True)
+    try:
+        set_up(connection, path)
     except BaseException:
         connection.close()
         raise
     return connection
 
 
-def _open(path: Path, writing: bool) -> sqlite3.Connection:
-    # Readers open for writing too, as only then does the last one to close remove the log's files.
-    # In a read-only directory SQLite cannot make those files, and has to be told to do without.
-    frozen = not writing and not os.access(path.parent, os.W_OK)
-    frozen = frozen and not path.with_name(f"{DATABASE}-wal").exists()
-    uri = f"{path.resolve().as_uri()}?{'immutable=1' if frozen else 'mode=rw'}"
-    return sqlite3.connect(uri, timeout=_BUSY_SECONDS, isolation_level=None, uri=True)
+def _remove_foreign_log(directory: Path) -> None:
+    """Another account's SQLite client may have left an empty log, and its index, unwritable."""
+    for suffix in ["-shm"] if log_bytes(directory) else ["-shm", "-wal"]:
+        path = directory / f"{DATABASE}{suffix}"
+        if not os.access(path, os.W_OK) and os.access(directory / DATABASE, os.W_OK):
+            path.unlink(missing_ok=True)
 
 
-def _set_up_writer(connection: sqlite3.Connection, path: Path) -> None:
+def _set_cache(connection: sqlite3.Connection, size: int) -> None:
+    connection.execute(f"PRAGMA cache_size = -{max(size >> 10, 1)}")
+
+
+def _set_up_writer(cache: int, connection: sqlite3.Connection, path: Path) -> None:
     _check(connection, path)
     # With a write-ahead log, NORMAL never corrupts: a power cut only loses the last commits.
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA synchronous = NORMAL")
-    connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+    connection.execute(f"PRAGMA journal_size_limit = {_KEPT_LOG_BYTES}")
+    _set_cache(connection, cache)
     migrations.migrate(connection, migrations.latest_version())
+    repairs.repair(connection)
     check_counters(connection)
 
 
@@ -59,6 +100,7 @@ def _set_up_reader(connection: sqlite3.Connection, path: Path) -> None:
     connection.execute("BEGIN")
     _check(connection, path)
     migrations.show_as_latest(connection)
+    repairs.show_as_repaired(connection)
     check_counters(connection)
     connection.execute("PRAGMA query_only = ON")
 

@@ -1,15 +1,24 @@
 """Opening a campaign's directory: any number of readers, one writer."""
 
+import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
-from cluehunt.campaign.connection import connect, create
+from cluehunt.campaign.connection import (
+    MOST_CACHE,
+    connect_reader,
+    connect_writer,
+    create,
+    log_bytes,
+)
 from cluehunt.campaign.damage import Damage, explained
 from cluehunt.campaign.schema import DATABASE
 from cluehunt.campaign.store import Store
 from cluehunt.errors import CampaignError
-from cluehunt.system.files import locked
+from cluehunt.system.files import locked, sync_directory
 
 _LOCK = "campaign.lock"
 _DRAFT = f"{DATABASE}.draft"
@@ -17,43 +26,72 @@ _DRAFT = f"{DATABASE}.draft"
 _HARMLESS = {_LOCK, _DRAFT, f"{_DRAFT}-journal", ".DS_Store", "lost+found"}
 _CHECKED_BYTES = 64 << 20
 _QUICK_CHECK = "PRAGMA quick_check(1)"
+_MOST_READINGS = 10
+
+Result = TypeVar("Result")
 
 
 def exists(directory: Path) -> bool:
     return (directory / DATABASE).exists()
 
 
-@contextmanager
-def reading(directory: Path) -> Iterator[Store]:
-    """One consistent view of the campaign, even while a hunt runs."""
-    with (
-        explained(directory),
-        closing(Store(connect(directory, writing=False))) as store,
-    ):
-        yield store
+def read(directory: Path, work: Callable[[Store], Result]) -> Result:
+    """What `work` makes of one consistent view of the campaign, even while a hunt runs.
+
+    Without a log there are no locks, and a hunt that starts may change the file under the reader.
+    Whatever `work` then gave or raised is thrown away, and it is called again.
+    """
+    for _ in range(_MOST_READINGS):
+        stamp, with_log = _stamp(directory), log_bytes(directory) > 0
+        try:
+            with explained(directory):
+                connection = connect_reader(directory, with_log=with_log)
+                with closing(Store(connection)) as store:
+                    result = work(store)
+        except Exception:
+            if log_bytes(directory) if with_log else _stamp(directory) == stamp:
+                raise
+        else:
+            if with_log or _stamp(directory) == stamp:
+                return result
+    raise CampaignError(f"{directory}: it changed each time that it was read; try again")
 
 
 @contextmanager
-def writing(directory: Path, prepare: Callable[[Store, bool], None]) -> Iterator[Store]:
+def writing(
+    directory: Path, prepare: Callable[[Store, bool], None], cache: int = MOST_CACHE
+) -> Iterator[Store]:
     """Lock the campaign, making it if need be, and run `prepare(store, is_new)` as one change."""
     _check_usable(directory)
     busy = "another hunt is running there; stop it first, or watch it with `cluehunt status`"
     with explained(directory), locked(directory, _LOCK, busy):
         is_new = not exists(directory)
         if is_new:
-            _create(directory, prepare)
-        with closing(Store(connect(directory, writing=True))) as store:
+            _create(directory, prepare, cache)
+        with closing(Store(connect_writer(directory, cache))) as store:
             if not is_new:
                 with store.transaction():
                     prepare(store, False)
-            yield store
+            try:
+                yield store
+            finally:
+                with suppress(sqlite3.Error):  # On a full disk, the log simply stays.
+                    store.empty_log()
+
+
+def _stamp(directory: Path) -> tuple[int, int, int]:
+    """What changes when the campaign's file is written."""
+    if not (path := directory / DATABASE).is_file():
+        cause = f"it has no {DATABASE}" if directory.exists() else "there is no such directory"
+        raise CampaignError(f"{directory}: not a campaign: {cause}")
+    status = path.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 def _check_usable(directory: Path) -> None:
     """Refuse a damaged campaign, and a place that holds something else, before writing there."""
     if exists(directory):
-        with reading(directory) as store:
-            return _check_pages(store, directory / DATABASE)
+        return read(directory, partial(_check_pages, directory / DATABASE))
     if directory.exists() and not directory.is_dir():
         raise CampaignError(f"{directory}: not a campaign: it is a file; name a directory")
     if directory.exists() and any(path.name not in _HARMLESS for path in directory.iterdir()):
@@ -61,17 +99,18 @@ def _check_usable(directory: Path) -> None:
         raise CampaignError(f"{directory}: not a campaign: {cause}")
 
 
-def _check_pages(store: Store, path: Path) -> None:
+def _check_pages(path: Path, store: Store) -> None:
     """Check a file before a hunt writes to it. A large one is only checked as it is read."""
     if path.stat().st_size <= _CHECKED_BYTES and list(store.scan(_QUICK_CHECK)) != [[("ok",)]]:
         raise Damage("some of its pages are malformed")
 
 
-def _create(directory: Path, prepare: Callable[[Store, bool], None]) -> None:
+def _create(directory: Path, prepare: Callable[[Store, bool], None], cache: int) -> None:
     """The file gets its name only with its seeds in it, so no crash leaves half a campaign."""
     draft = directory / _DRAFT
     for leftover in (draft, directory / f"{_DRAFT}-journal"):
         leftover.unlink(missing_ok=True)
-    with closing(Store(create(draft))) as store, store.transaction():
+    with closing(Store(create(draft, cache))) as store, store.transaction():
         prepare(store, True)
     draft.rename(directory / DATABASE)
+    sync_directory(directory)

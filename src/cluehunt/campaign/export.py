@@ -1,35 +1,82 @@
-"""A campaign's puzzles as a sorted set. This works while a hunt runs."""
+"""A campaign's puzzles as a sorted set. This works while a hunt runs.
 
+It reads a page at a time, each in a transaction of its own. One transaction for all would last as
+long as whoever takes the output cares to wait, and a hunt's log would grow all that time. Nor does
+SQLite ever have to sort more than a page, which would need room on a disk.
+"""
+
+import math
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import cast
 
-from cluehunt.campaign.directory import reading
-from cluehunt.campaign.multis import sorted_multis
-from cluehunt.core.batch import Batch, checked_clues, join
+from cluehunt.arguments import checked
+from cluehunt.campaign.damage import Damage
+from cluehunt.campaign.directory import read
+from cluehunt.campaign.schema import Novelty, ids_of_size
+from cluehunt.campaign.store import Store, unpacked
+from cluehunt.core.batch import Batch, join, pack
 from cluehunt.errors import InputError
 
+_PAGE_ROWS = 1 << 14
+_FEW_ROWS = 8 * _PAGE_ROWS
 
+
+@checked
 def export_campaign(
     directory: str | os.PathLike[str],
     *,
-    clues: int | None = None,
+    clues: int | Iterable[int] | None = None,
     new: bool = False,
     multi: bool = False,
 ) -> Batch:
     """A campaign's puzzles, sorted, in subcanon form; with `new`, neither seeds nor known.
 
-    With `multi`, it gives the stored puzzles that have several solutions instead.
+    `clues` is one size or several. With `multi`, it gives the stored puzzles that have several
+    solutions instead.
     """
-    return join(export_batches(directory, clues, new, multi))
+    return join(export_batches(directory, cast("list[int] | None", clues), new, multi))
 
 
 def export_batches(
-    directory: str | os.PathLike[str], clues: int | None, new: bool, multi: bool
+    directory: str | os.PathLike[str], sizes: list[int] | None, new: bool, multi: bool
 ) -> Iterator[Batch]:
-    """What `export_campaign` gives, a part at a time, so that a campaign of any size streams."""
-    checked_clues(clues or 0, "`clues`")
+    """What `export_campaign` gives, a page at a time, so that a campaign of any size streams."""
     if new and multi:
         raise InputError("only minimal puzzles are told apart as new; give `new` or `multi`")
-    with reading(Path(directory)) as store:
-        yield from sorted_multis(store, clues) if multi else store.sorted_puzzles(clues, new)
+    path = Path(directory)
+    query = _multis_query(sizes) if multi else read(path, partial(_puzzles_query, sizes, new))
+    last: bytes | None = None
+    while len(page := read(path, partial(_page, f"{query} LIMIT {_PAGE_ROWS}", last))):
+        yield page
+        last = pack(page[-1:]).tobytes()
+
+
+def _multis_query(sizes: list[int] | None) -> str:
+    size = "" if sizes is None else f"AND clues IN ({', '.join(map(str, sizes))})"
+    return f"SELECT key FROM multis WHERE key > ? AND solutions > 1 {size} ORDER BY key"
+
+
+def _puzzles_query(sizes: list[int] | None, only_new: bool, store: Store) -> str:
+    """A few puzzles are looked up by their ids, and sorted. Many are taken in the index's order.
+
+    A plus sign before a column keeps SQLite from searching by it.
+    """
+    wanted = sum(one.stored for size, one in store.sizes().items() if size in (sizes or ()))
+    key, id_ = ("+key", "id") if sizes is not None and wanted <= _FEW_ROWS else ("key", "+id")
+    tests = [f"{key} > ?"] + [f"standing = {Novelty.NEW}"] * only_new
+    if sizes is not None:
+        ranges = (f"{id_} BETWEEN {ids[0]} AND {ids[-1]}" for ids in map(ids_of_size, sizes))
+        tests.append(f"({' OR '.join(ranges) or 0})")
+    return f"SELECT key FROM puzzles WHERE {' AND '.join(tests)} ORDER BY {key}"
+
+
+def _page(query: str, last: bytes | None, store: Store) -> Batch:
+    # To SQLite, any number is less than any key.
+    keys = [key for rows in store.scan(query, last or -math.inf) for (key,) in rows]
+    puzzles = unpacked(keys)
+    if keys and last and keys[-1] <= last:
+        raise Damage("its index is out of order")
+    return puzzles

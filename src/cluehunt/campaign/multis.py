@@ -6,12 +6,10 @@ fresh walk's way up are kept here too, as ancestors: they are no finds, and are 
 """
 
 import time
-from collections.abc import Iterator
 
 from cluehunt.campaign.damage import Damage
 from cluehunt.campaign.schema import FIRST_MULTI_ID, Novelty
 from cluehunt.campaign.store import Row, Store
-from cluehunt.core.batch import Batch
 
 RANDOM_START = "random"  # In the column `move`: a fresh walk began here.
 
@@ -58,8 +56,3 @@ def add_multi(
 def multi_counts(store: Store) -> dict[int, int]:
     """How many multis of each size are stored, the largest first."""
     return dict(store.sql("SELECT clues, multis FROM sizes WHERE multis ORDER BY clues DESC"))
-
-
-def sorted_multis(store: Store, clues: int | None) -> Iterator[Batch]:
-    size = "" if clues is None else f"AND clues = {clues:d}"
-    return store.batches(f"SELECT key FROM multis WHERE solutions > 1 {size} ORDER BY key")

@@ -15,12 +15,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cluehunt.campaign.damage import Damage
-from cluehunt.campaign.schema import IDS_PER_SIZE, Novelty, ids_of_size
+from cluehunt.campaign.schema import IDS_PER_SIZE, Novelty
 from cluehunt.core.batch import KEY_BYTES, Batch, Indices, clue_counts, first_of_each, pack, unpack
 from cluehunt.moves.table import Step
 from cluehunt.objectives.objective import Scores
 
 _ROWS_PER_FETCH = 1 << 16
+_READER_MILLISECONDS = 500  # How long the end of a hunt waits for a reader.
 _STEPS_PER_POLL = 100_000
 _COLUMNS = "id, key, clues, parent, move, found, standing"
 
@@ -97,6 +98,11 @@ class Store:
     def close(self) -> None:
         self._connection.close()
 
+    def empty_log(self) -> None:
+        """Move the log into the database. Closing does so too, but not while a reader is there."""
+        self.sql(f"PRAGMA busy_timeout = {_READER_MILLISECONDS}")
+        self.sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All the changes of the block are stored, or none is."""
@@ -129,26 +135,13 @@ class Store:
         row = self.sql("SELECT id FROM puzzles WHERE key = ?", (key,)).fetchone()
         return row[0] if row else None
 
-    def scan(self, query: str) -> Iterator[list[Any]]:
+    def scan(self, query: str, *values: object) -> Iterator[list[Any]]:
         """A query's rows, in parts. However long it takes, Ctrl-C stops it."""
         # Python sees a signal only while it runs some Python, so SQLite calls some now and then.
         self._connection.set_progress_handler(lambda: 0, _STEPS_PER_POLL)
-        rows = self.sql(query)
+        rows = self.sql(query, values)
         while part := rows.fetchmany(_ROWS_PER_FETCH):
             yield part
-
-    def sorted_puzzles(self, clues: int | None, only_new: bool) -> Iterator[Batch]:
-        # All sizes come in order from the index; one size is a range of ids, which SQLite sorts.
-        ids = None if clues is None else ids_of_size(clues)
-        tests = [f"id >= {ids.start} AND id < {ids.stop}"] if ids else ["1"]
-        tests += [f"standing = {Novelty.NEW}"] if only_new else []
-        return self.batches(f"SELECT key FROM puzzles WHERE {' AND '.join(tests)} ORDER BY key")
-
-    def batches(self, query: str) -> Iterator[Batch]:
-        """The puzzles of a query that selects keys, a part at a time."""
-        rows = self.sql(query)
-        while part := rows.fetchmany(_ROWS_PER_FETCH):
-            yield unpacked([key for (key,) in part])
 
     def efforts(self) -> list[tuple[Step, int, float]]:
         """Each step that has run, with its number of sources and its CPU seconds."""
@@ -166,15 +159,18 @@ class Store:
         self.sql("INSERT OR REPLACE INTO settings (name, value) VALUES (?, ?)", (name, value))
 
     def add_seeds(self, puzzles: Batch) -> None:
-        self._insert(puzzles, [None] * len(puzzles), None)
-        for key in pack(puzzles).tolist():
+        """A puzzle that is stored already stays what it is, so a find stays a find."""
+        for _, key, _, _ in self._insert(puzzles, [None] * len(puzzles), None):
             self._demote(key, Novelty.SEED)
 
     def add_known(self, puzzles: Batch) -> None:
+        listed: Counter[int] = Counter()
         for key, clues in zip(pack(puzzles).tolist(), clue_counts(puzzles).tolist(), strict=True):
             if self.sql("INSERT OR IGNORE INTO known (key) VALUES (?)", (key,)).rowcount:
-                self.count(clues, "listed", 1)
+                listed[clues] += 1
                 self._demote(key, Novelty.KNOWN)
+        for clues, count in listed.items():
+            self.count(clues, "listed", count)
 
     def add_work(self, work: Work) -> list[Added]:
         """Store a batch's results and what it cost. Returns those that were not there."""
@@ -219,7 +215,7 @@ class Store:
         return Novelty.KNOWN
 
     def _demote(self, key: bytes, novelty: Novelty) -> None:
-        """A stored puzzle goes from new to known to seed, never back, and keeps its parent."""
+        """A stored puzzle goes from new to known to seed, and never back."""
         query = "SELECT id, clues, standing FROM puzzles WHERE key = ? AND standing < ?"
         for id_, clues, before in self.sql(query, (key, novelty.value)).fetchall():
             self.sql("UPDATE puzzles SET standing = ? WHERE id = ?", (novelty.value, id_))

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from numpy.typing import ArrayLike
 
+from cluehunt.arguments import checked
 from cluehunt.campaign.damage import Damage, as_damage
-from cluehunt.campaign.directory import reading
+from cluehunt.campaign.directory import read
 from cluehunt.campaign.multis import any_id_of, any_row
 from cluehunt.campaign.schema import IDS_PER_SIZE
 from cluehunt.campaign.store import Row, Store, unpacked
@@ -30,14 +31,18 @@ class Ancestor:
     solutions: int = 1
 
 
+@checked
 def trace_puzzle(directory: str | os.PathLike[str], puzzle: ArrayLike) -> list[Ancestor]:
     """The chain of moves from a seed or a random start to any morph of a stored puzzle."""
     key = pack(as_batch(Puzzle(puzzle).canon())).tobytes()
-    with reading(Path(directory)) as store:
+
+    def ancestors(store: Store) -> list[Ancestor]:
         if (id_ := any_id_of(store, key)) is None:
             cause = "it holds no morph of that puzzle; `cluehunt export` lists what it holds"
             raise InputError(f"{directory}: {cause}")
         return list(map(ancestor, lineage(store, id_)))
+
+    return read(Path(directory), ancestors)
 
 
 def lineage(store: Store, id_: int) -> list[Row]:

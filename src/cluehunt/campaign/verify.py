@@ -7,16 +7,18 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from cluehunt.arguments import checked
 from cluehunt.campaign import audit, checker
 from cluehunt.campaign.damage import DamagedError
-from cluehunt.campaign.directory import reading
+from cluehunt.campaign.directory import read
 from cluehunt.campaign.multis import any_row, multi_ids
 from cluehunt.campaign.schema import ids_of_size
 from cluehunt.campaign.scores import score_book
-from cluehunt.campaign.store import Row
+from cluehunt.campaign.store import Row, Store
 from cluehunt.errors import CluehuntError
 from cluehunt.system.parallel import map_parts
 
@@ -37,6 +39,7 @@ class Verification:
     multis_checked: int = 0
 
 
+@checked
 def verify_campaign(
     directory: str | os.PathLike[str],
     *,
@@ -52,12 +55,9 @@ def verify_campaign(
     """
     path, rng = Path(directory), random.Random(random_seed)
     try:
-        with reading(path) as store:
-            faults = audit.broken_pages(store) or _first(audit.broken_rules(store))
-            if faults:
-                return Verification(faults, {}, {})
-            book, ancestors = score_book(store), multi_ids(store)
-            stored, top = book.ranked_sizes(), book.top_sizes()
+        if faults := read(path, _faults_in_tables):
+            return Verification(faults, {}, {})
+        stored, top, ancestors = read(path, _contents)
     except DamagedError as error:
         return Verification([str(error)], {}, {})
     groups = {clues: ids_of_size(clues, count) for clues, count in stored.items()}
@@ -68,6 +68,16 @@ def verify_campaign(
     faults, checked = _test(path, chosen, threads, on_progress)
     multis_checked = checked.pop(_MULTIS)
     return Verification(_first(faults), stored, checked, len(ancestors), multis_checked)
+
+
+def _faults_in_tables(store: Store) -> list[str]:
+    return audit.broken_pages(store) or _first(audit.broken_rules(store))
+
+
+def _contents(store: Store) -> tuple[dict[int, int], list[int], range]:
+    """How many puzzles each size has, the top sizes, and the ids of the multis."""
+    book = score_book(store)
+    return book.ranked_sizes(), book.top_sizes(), multi_ids(store)
 
 
 def _first(faults: Iterable[str]) -> list[str]:
@@ -102,9 +112,11 @@ def _parts(path: Path, chosen: Mapping[int, Sequence[int]]) -> Iterator[tuple[in
     for group, ids in chosen.items():
         for at in range(0, len(ids), _PUZZLES_PER_PART):
             # One long reading would keep a running hunt from emptying its log.
-            with reading(path) as store:
-                rows = [any_row(store, id_) for id_ in ids[at : at + _PUZZLES_PER_PART]]
-            yield group, rows
+            yield group, read(path, partial(_rows, ids[at : at + _PUZZLES_PER_PART]))
+
+
+def _rows(ids: Sequence[int], store: Store) -> list[Row]:
+    return [any_row(store, id_) for id_ in ids]
 
 
 def _check(part: tuple[int, list[Row]], _: object) -> tuple[int, int, list[str]]:

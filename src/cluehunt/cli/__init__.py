@@ -1,7 +1,6 @@
 """The command line. Each command parses its options, calls the library and prints."""
 
 import os
-import signal
 import sys
 from importlib import import_module
 from typing import NoReturn
@@ -11,6 +10,8 @@ import click
 from cluehunt import __version__
 from cluehunt.cli.flags import with_flags
 from cluehunt.errors import CluehuntError, InputError
+from cluehunt.system.messages import discard, say
+from cluehunt.system.signals import stopping_on_signals, was_stopped
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -66,17 +67,21 @@ def cluehunt() -> None:
 
 
 def main() -> NoReturn:
-    """Run the command in `sys.argv`, and exit with its status. SIGTERM acts as Ctrl-C does."""
+    """Run the command in `sys.argv`, and exit with its status."""
     # NumPy would start one thread for each core to do linear algebra, which we never use.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        sys.exit(run(sys.argv[1:]))
+        with stopping_on_signals():
+            status = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        status = INTERRUPTED
     except Exception as error:
         if sys.flags.dev_mode:
             raise
         cure = "`python -X dev -m cluehunt ...` shows where"
-        sys.exit(_fail(FAILED, f"unexpected {type(error).__name__}: {error}\n{cure}"))
+        status = _fail(FAILED, f"unexpected {type(error).__name__}: {error}\n{cure}")
+    _settle_output()
+    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:
@@ -92,15 +97,17 @@ def run(arguments: list[str]) -> int:
         return _fail(BAD_INPUT, f"{error.format_message()}\nSee `{command} --help`.")
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        _discard_output()
     except CluehuntError as error:
         return _fail(BAD_INPUT if isinstance(error, InputError) else FAILED, with_flags(str(error)))
     except MemoryError:
         return _fail(FAILED, "out of memory; lower --memory, or give less input at a time")
     except OSError as error:
-        _discard_output()
-        return _fail(FAILED, f"{error.filename or 'the output'}: {error.strerror or error}")
+        # Whoever closes standard output, as `head` does, wants no more of it. A command that has
+        # more at stake raises an error of its own.
+        name = error.filename or "standard output"
+        if not isinstance(error, BrokenPipeError) or name != "standard output":
+            return _fail(FAILED, f"{name}: {error.strerror or error}")
+        return INTERRUPTED if was_stopped() else 0
     return 0
 
 
@@ -110,20 +117,18 @@ def _invoke(arguments: list[str]) -> None:
     # click's `main` would catch Ctrl-C and closed pipes, and exit with other statuses than ours.
     with cluehunt.make_context("cluehunt", arguments) as context:
         cluehunt.invoke(context)
-    sys.stdout.flush()
 
 
 def _fail(status: int, message: str, prefix: str = "cluehunt: ") -> int:
-    click.echo(prefix + message, err=True)
-    return status
+    say(prefix + message)
+    # A signal that comes during an import or inside a library may surface as some other error.
+    return INTERRUPTED if was_stopped() else status
 
 
-def _discard_output() -> None:
-    """If standard output cannot be written, point it at /dev/null.
-
-    Python flushes it on exit, which would otherwise fail again and print a second error.
-    """
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def _settle_output() -> None:
+    """Every command flushes its own output, so a failure here is one that has been dealt with."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            discard(stream)

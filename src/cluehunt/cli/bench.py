@@ -1,13 +1,12 @@
 """The `bench` command."""
 
-import click
-
+from cluehunt.cli.command import command
 from cluehunt.cli.options import Resources, with_output, with_resources
 from cluehunt.formats.output import open_output
 from cluehunt.moves import benchmark
 
 
-@click.command()
+@command()
 @with_output
 @with_resources
 def bench(output: str | None, resources: Resources) -> None:

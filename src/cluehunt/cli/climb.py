@@ -6,18 +6,26 @@ from pathlib import Path
 
 import click
 
-from cluehunt.cli.messages import say
+from cluehunt.cli.command import command
+from cluehunt.cli.file_options import InputFile
 from cluehunt.cli.options import Inputs, Resources, with_resources
 from cluehunt.cli.scheduler_options import scheduler_words, with_scheduler
 from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.formats.reader import located
 from cluehunt.ladder.climb import Climb, ClimbResult
+from cluehunt.system.messages import say
 from cluehunt.system.progress import Progress
 
 
-@click.command()
+@command()
 @click.argument("directory", metavar="DIR")
-@click.option("--seed", multiple=True, metavar="FILE", help="Minimal puzzles to search from.")
+@click.option(
+    "--seed",
+    type=InputFile(),
+    multiple=True,
+    metavar="FILE",
+    help="Minimal puzzles to search from.",
+)
 @click.option(
     "--floor", type=int, metavar="F", help="Delete down to F clues. Default: as last time, or 35."
 )
@@ -49,7 +57,7 @@ def climb(
     try:
         with Progress() as progress:
             result = run.run(not no_twins, compress, _StepDisplay(progress).update, say)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, MemoryError):
         say("Interrupted. The same command goes on from here.")
         raise
     options = ["--no-twins"] * no_twins + scheduler_words(scheduler)

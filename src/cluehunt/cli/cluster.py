@@ -1,18 +1,18 @@
 """The `cluster` command."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
-from typing import IO
 
 import click
 import numpy as np
 
+from cluehunt.cli.command import command
+from cluehunt.cli.file_options import OutputFile
 from cluehunt.cli.options import (
     Inputs,
     Resources,
+    output_option,
     with_inputs,
     with_max_size,
-    with_output,
     with_resources,
 )
 from cluehunt.clusters import clustering
@@ -20,15 +20,18 @@ from cluehunt.clusters.clustering import Clustering
 from cluehunt.clusters.link_files import TSV_HEADER, graphml_lines, tsv_lines
 from cluehunt.clusters.links import checked_kind
 from cluehunt.core.batch import characters
+from cluehunt.formats.compression import without_suffix
 from cluehunt.formats.lines import join_columns, words
 from cluehunt.formats.output import open_output
-from cluehunt.formats.reader import located
+from cluehunt.formats.reader import Chunk, Listing, located
 from cluehunt.system.progress import Progress
+from cluehunt.system.resources import memory_limit
 
+_LINES_AT_A_TIME = 1 << 14
 _BAR_LAYOUT = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
 
 
-@click.command()
+@command()
 @with_inputs
 @click.option(
     "--by",
@@ -39,10 +42,12 @@ _BAR_LAYOUT = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
     help="minus:N, twins, swaps, pattern or solution. May repeat.",
 )
 @click.option("--summary", is_flag=True, help="Print each size, and how many clusters have it.")
-@click.option("--links", metavar="FILE", help="Write the links here, as TSV or .graphml.")
+@click.option(
+    "--links", type=OutputFile(), metavar="FILE", help="Write the links here, as TSV or .graphml."
+)
 @click.option("--bridges", metavar="KIND", help="Print the links of this kind between clusters.")
 @with_max_size
-@with_output
+@output_option(OutputFile(in_place=True, unless=("summary", "bridges")))
 @with_resources
 def cluster(
     inputs: Inputs,
@@ -63,33 +68,40 @@ def cluster(
         raise click.UsageError("Give --summary or --bridges, not both.")
     for kind in (*kinds, *filter(None, [bridges])):
         checked_kind(kind)
-    # The files are opened first, so that a bad name does not come to light after hours.
-    with ExitStack() as files:
-        file = files.enter_context(open_output(output))
-        link_file = None if links is None else files.enter_context(open_output(links))
-        listing = inputs.listing()
-        with located(listing), Progress() as progress:
-            found = clustering.cluster(
-                listing.puzzles,
-                kinds,
-                links=links is not None,
-                bridges=bridges,
-                max_size=max_size,
-                threads=resources.threads,
-                memory=resources.memory,
-                on_progress=_start_display(progress),
-            )
-        if link_file:
-            _write_links(link_file, found, ".graphml" in (links or "").lower()[-12:])
+    listing = Listing(_while_they_fit(inputs, memory_limit(resources.memory)))
+    with located(listing), Progress() as progress:
+        found = clustering.cluster(
+            listing.puzzles,
+            kinds,
+            links=links is not None,
+            bridges=bridges,
+            max_size=max_size,
+            threads=resources.threads,
+            memory=resources.memory,
+            on_progress=_start_display(progress),
+        )
+    if links is not None:  # These go first, so that they are whole even if a pipe is closed on us.
+        _write_links(links, found)
+    with open_output(output) as file:
         for text in _cluster_text(found, summary):
             file.write(text)
 
 
-def _write_links(file: IO[bytes], found: Clustering, as_graph: bool) -> None:
+def _while_they_fit(inputs: Inputs, memory: int) -> Iterator[Chunk]:
+    count = 0
+    for chunk in inputs.chunks(tags=False):
+        count += len(chunk.puzzles)
+        clustering.memory_left(count, memory)
+        yield chunk
+
+
+def _write_links(path: str, found: Clustering) -> None:
     links = found.links + ([] if found.bridges is None else [found.bridges])
-    file.write(b"" if as_graph else TSV_HEADER.encode())
-    for line in (graphml_lines if as_graph else tsv_lines)(found, links):
-        file.write(line.encode())
+    as_graph = without_suffix(path).lower().endswith(".graphml")
+    with open_output(path) as file:
+        file.write(b"" if as_graph else TSV_HEADER.encode())
+        for line in (graphml_lines if as_graph else tsv_lines)(found, links):
+            file.write(line.encode())
 
 
 def _cluster_text(found: Clustering, summary: bool) -> Iterator[bytes]:
@@ -99,8 +111,9 @@ def _cluster_text(found: Clustering, summary: bool) -> Iterator[bytes]:
         yield from (b"%d\t%d\n" % row for row in found.summary().items())
     else:
         order = np.argsort(found.numbers, kind="stable")
-        numbers = [words(column[order].tolist()) for column in (found.numbers, found.sizes)]
-        yield join_columns([characters(found.puzzles[order]), *numbers])
+        for part in np.array_split(order, len(order) // _LINES_AT_A_TIME + 1):
+            numbers = [words(column[part].tolist()) for column in (found.numbers, found.sizes)]
+            yield join_columns([characters(found.puzzles[part]), *numbers])
 
 
 def _start_display(progress: Progress) -> Callable[[str, float], None]:

@@ -7,8 +7,9 @@ command should read "--min-clues must be from 0 to 81".
 import re
 
 _SPELT_ALIKE = """
-    clues disk floor from_scratch insecure max_clues max_size max_solutions memory
-    min_clues minus moves multi new passes plus scheduler tls_ca_file tls_cert tls_key tmp until
+    clues disk floor from_scratch goal insecure limit max_clues max_size max_solutions memory
+    min_clues minus moves multi new passes plus scheduler threads tls_ca_file tls_cert tls_key
+    tmp until
 """
 
 
@@ -17,9 +18,14 @@ def flag_of(argument: str) -> str:
     return "--" + argument.replace("_", "-")
 
 
-_FLAGS = {name: flag_of(name) for name in _SPELT_ALIKE.split()} | {"seeds": "--seed FILE"}
+_FLAGS = {name: flag_of(name) for name in _SPELT_ALIKE.split()} | {
+    "seconds": "--time",
+    "seeds": "--seed FILE",
+    'goal="low"': "--goal low",
+    "twins=False": "--no-twins",
+}
 
 
 def with_flags(message: str) -> str:
     """The message with a flag in place of each argument that it names."""
-    return re.sub(r"`(\w+)`", lambda name: _FLAGS.get(name[1], name[0]), message)
+    return re.sub(r"`([^`]+)`", lambda name: _FLAGS.get(name[1], name[0]), message)

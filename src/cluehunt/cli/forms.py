@@ -5,42 +5,45 @@ from collections.abc import Iterator
 import click
 import numpy as np
 
+from cluehunt.cli.command import command
+from cluehunt.cli.file_options import OutputFile
 from cluehunt.cli.line_output import SMALL_BATCH, Tags, print_lines, print_text, repeated_tag
 from cluehunt.cli.options import (
     Inputs,
     Resources,
+    output_option,
     with_inputs,
+    with_line_output,
     with_max_size,
-    with_output,
     with_random_seed,
     with_resources,
 )
 from cluehunt.core import symmetry, transforms
 from cluehunt.core.batch import Batch, cell_name, characters
-from cluehunt.core.unavoidable import UnavoidableSets, check_size, counts_by_size, unavoidable_sets
+from cluehunt.core.unavoidable import UnavoidableSets, counts_by_size, unavoidable_sets
 from cluehunt.formats.lines import Column, join_columns, words
 
 _PATTERN_MARKS = np.frombuffer(b".x", np.uint8)
 _CELL_NAMES = np.array([cell_name(cell) for cell in range(81)], object)
 
 
-@click.command()
+@command()
 @with_inputs
-@with_output
+@with_line_output
 @with_resources
 def convert(inputs: Inputs, output: str | None, resources: Resources) -> None:
     """Print each puzzle as 81 characters, with `.` for a blank."""
     print_lines(inputs, output, lambda batch: [characters(batch)])
 
 
-@click.command()
+@command()
 @with_inputs
 @click.option(
     "--form", type=click.Choice(list(symmetry.FORMS)), default="subcanon", show_default=True
 )
 @click.option("--automorphisms", is_flag=True, help="Add the number of automorphisms.")
 @click.option("--transform", is_flag=True, help="Add the transform that leads to the form.")
-@with_output
+@with_line_output
 @with_resources
 def canon(
     inputs: Inputs,
@@ -72,10 +75,10 @@ def canon(
     print_lines(inputs, output, columns)
 
 
-@click.command()
+@command()
 @with_inputs
 @with_random_seed
-@with_output
+@with_line_output
 @with_resources
 def morph(
     inputs: Inputs, random_seed: int | None, output: str | None, resources: Resources
@@ -85,11 +88,11 @@ def morph(
     print_lines(inputs, output, lambda batch: [characters(transforms.random_morphs(batch, random))])
 
 
-@click.command()
+@command()
 @with_inputs
 @with_max_size
 @click.option("--count", is_flag=True, help="Print the number of sets of each size from 4 up.")
-@with_output
+@output_option(OutputFile(streams=True))
 @with_resources
 def unavoidable(
     inputs: Inputs, max_size: int, count: bool, output: str | None, resources: Resources
@@ -98,7 +101,6 @@ def unavoidable(
 
     Each has a line: the grid, its size, its valency and its cells.
     """
-    check_size(max_size)
 
     def printer(batch: Batch, tags: Tags) -> Iterator[bytes]:
         found = unavoidable_sets(batch, max_size=max_size, threads=resources.threads)

@@ -6,14 +6,13 @@ from pathlib import Path
 
 import click
 
+from cluehunt.cli.command import command
+from cluehunt.cli.file_options import InputFile
 from cluehunt.cli.flags import with_flags
 from cluehunt.cli.hunt_display import HuntDisplay, counts_line
-from cluehunt.cli.messages import say
 from cluehunt.cli.options import (
     Inputs,
     Resources,
-    parse_size,
-    parse_time,
     with_directory,
     with_random_seed,
     with_resources,
@@ -21,35 +20,50 @@ from cluehunt.cli.options import (
 )
 from cluehunt.cli.scheduler_options import scheduler_words, with_scheduler
 from cluehunt.compute.dask.scheduler import DaskScheduler
-from cluehunt.errors import SchedulerError
-from cluehunt.formats.reader import Listing, located
-from cluehunt.hunt.launch import run_hunt
+from cluehunt.errors import CluehuntError, SchedulerError
+from cluehunt.formats.reader import located
+from cluehunt.hunt.launch import HuntLaunch, HuntResources, PlanOptions
 from cluehunt.hunt.records import RECORD_CLUES, RECORDS
 from cluehunt.hunt.runner import HuntResult
 from cluehunt.hunt.status import Status, campaign_status
 from cluehunt.objectives.table import OBJECTIVES, objective_named
+from cluehunt.system.messages import say
 
 
-@click.command()
+@command()
 @with_directory
-@click.option("--seed", multiple=True, metavar="FILE", help="Minimal puzzles to search from.")
-@click.option("--known", multiple=True, metavar="FILE", help="Puzzles that are no discovery.")
+@click.option(
+    "--seed",
+    type=InputFile(),
+    multiple=True,
+    metavar="FILE",
+    help="Minimal puzzles to search from.",
+)
+@click.option(
+    "--known",
+    type=InputFile(),
+    multiple=True,
+    metavar="FILE",
+    help="Puzzles that are no discovery.",
+)
 @click.option(
     "--goal",
     type=click.Choice([objective.name for objective in OBJECTIVES]),
     help="Many clues (the default), or few.",
 )
 @click.option("--from-scratch", is_flag=True, help="Start from random puzzles, not from seeds.")
-@click.option(
-    "--time", "seconds", callback=parse_time, metavar="TIME", help="Such as 90s, 10m, 2d."
-)
+@click.option("--time", "seconds", metavar="TIME", help="Such as 90s, 10m, 2d.")
 @click.option("--until", type=int, metavar="CLUES", help="Stop at a new puzzle of CLUES or better.")
-@click.option("--moves", metavar="LIST", help="Run these until closed, such as 39:5,twins or walk.")
+@click.option(
+    "--moves",
+    multiple=True,
+    metavar="LIST",
+    help="Run these until closed, such as 39:5,twins or walk.",
+)
 @click.option("--min-clues", type=int, metavar="N", help="The smallest size kept; 37 among 39s.")
 @click.option("--max-clues", type=int, metavar="N", help="The largest size that a low hunt keeps.")
 @click.option(
     "--disk",
-    callback=parse_size,
     metavar="SIZE",
     help="Bound on what the walk stores. Default: 20G.",
 )
@@ -65,7 +79,7 @@ def hunt(
     from_scratch: bool,
     seconds: float | None,
     until: int | None,
-    moves: str | None,
+    moves: tuple[str, ...],
     min_clues: int | None,
     max_clues: int | None,
     disk: int | None,
@@ -81,34 +95,33 @@ def hunt(
     and more lists can be added at any time; the other options hold for this run. Finds of the top
     sizes are printed as they come. Stop it in any way: only the batches in flight are lost.
     """
-    seeds = Inputs(seed, skip_bad).listing() if seed else Listing([])
-    listed = Inputs(known, skip_bad).listing().puzzles if known else None
-    options = {"--moves": moves, "--min-clues": min_clues, "--max-clues": max_clues, "--disk": disk}
+    listed_moves = ",".join(moves) if moves else None
+    launch = HuntLaunch(
+        Path(directory),
+        PlanOptions(goal, from_scratch, listed_moves, min_clues, max_clues),
+        HuntResources(resources.threads, resources.area, disk, scheduler),
+        seconds,
+        has_seeds=bool(seed),
+    )
+    for files, add in ((seed, launch.lists.add_seeds), (known, launch.lists.add_known)):
+        for chunk in Inputs(files, skip_bad).chunks(tags=False) if files else ():
+            with located(chunk):
+                add(chunk.puzzles)
+    options = {
+        "--moves": listed_moves,
+        "--min-clues": min_clues,
+        "--max-clues": max_clues,
+        "--disk": disk,
+    }
     display, resume = HuntDisplay(directory), _resume_command(directory, options, scheduler)
     try:
-        with located(seeds), closing(display):
-            result = run_hunt(
-                directory,
-                seeds=seeds.puzzles if seed else None,
-                known=listed,
-                goal=goal,
-                from_scratch=from_scratch,
-                seconds=seconds,
-                until=until,
-                moves=moves,
-                min_clues=min_clues,
-                max_clues=max_clues,
-                random_seed=random_seed,
-                threads=resources.threads,
-                memory=resources.memory,
-                disk=disk,
-                scheduler=scheduler,
-                on_find=display.find,
-                on_progress=display.progress,
-            )
-    except (KeyboardInterrupt, SchedulerError):
+        with closing(display):
+            result = launch.run(until, random_seed, display.find, display.progress)
+    except (KeyboardInterrupt, MemoryError, SchedulerError, OSError) as error:
         if display.has_started:
             _sum_up("Interrupted.", campaign_status(directory), directory, resume)
+        if isinstance(error, BrokenPipeError):
+            raise CluehuntError("standard output was closed, so the hunt stopped") from None
         raise
     _conclude(result, directory, resume)
 
@@ -126,7 +139,9 @@ def _conclude(result: HuntResult, directory: str, resume: str) -> None:
     endings = {
         "time": "Time is up.",
         "until": "The campaign holds a new puzzle of the size asked for.",
-        "closed": f"Closed under {','.join(status.queues)}, for {kept}.",
+        "closed": f"Closed under {','.join(status.queues)}, for {kept}."
+        if status.queues
+        else f"There is no move to run: the hunt keeps {kept}, and the campaign has none such.",
         "walked": "The walk has nowhere left to go. It claims no closure.",
         "unfinished": "Nothing more can be run, but the campaign is not closed.",
     }

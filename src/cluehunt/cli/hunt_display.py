@@ -1,14 +1,16 @@
 """What a hunt shows while it runs: its finds and its progress."""
 
+import sys
 from datetime import timedelta
 from pathlib import Path
 
 import click
 
-from cluehunt.cli.messages import say
+from cluehunt.formats.output import open_output
 from cluehunt.hunt.records import RECORD_CLUES, RECORDS
 from cluehunt.hunt.runner import Find
 from cluehunt.hunt.status import Status
+from cluehunt.system.messages import say
 from cluehunt.system.progress import Progress, above_progress
 
 # By `Find.known`, which is None if no known list has a puzzle of the find's size.
@@ -34,9 +36,10 @@ class HuntDisplay:
     def find(self, find: Find) -> None:
         line = f"{find.puzzle}\t{find.puzzle.clue_count}\t{_NOVELTY[find.known]}, by {find.move}"
         with above_progress():
-            click.echo(line)
             if find.puzzle.clue_count >= RECORD_CLUES:
                 say(_banner(find, self._records))
+            with open_output(None) as file:
+                file.write(f"{line}\n".encode())
 
     def progress(self, status: Status) -> None:
         self._first = self._first or status
@@ -56,7 +59,8 @@ def _banner(find: Find, records: Path) -> str:
     title = f"A MINIMAL PUZZLE WITH {find.puzzle.clue_count} CLUES, {_NOVELTY[find.known]}"
     note = f"It passed the independent check, and is saved in {records}"
     lines = "*" * 81, title, find.puzzle.show(), note, "*" * 81
-    return click.style("\n".join(lines), fg="green", bold=True)
+    text, on_terminal = "\n".join(lines), sys.stderr and sys.stderr.isatty()
+    return click.style(text, fg="green", bold=True) if on_terminal else text
 
 
 def counts_line(status: Status) -> str:

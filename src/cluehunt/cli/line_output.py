@@ -6,13 +6,13 @@ The lines come in the order of the input, each with its puzzle's tag as the last
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
-from cluehunt.cli.messages import say
 from cluehunt.cli.options import Inputs
 from cluehunt.core.batch import Batch
 from cluehunt.errors import InputError, PuzzleError
 from cluehunt.formats.lines import Column, join_columns
-from cluehunt.formats.output import open_output
+from cluehunt.formats.output import STANDARD_OUTPUT, open_output, write_parts
 from cluehunt.formats.reader import Chunk
+from cluehunt.system.messages import say
 
 Tags: TypeAlias = Sequence[bytes] | None
 # Turns puzzles and their tags into text. It raises `PuzzleError`, if at all, before any text.
@@ -48,15 +48,24 @@ def print_text(
     at_a_time: int = _LARGE_BATCH,
 ) -> None:
     """Print what `printer` makes of the puzzles, which may be any number of lines for each."""
-    with open_output(output) as file:
+
+    def texts() -> Iterator[bytes]:
         for chunk in inputs.chunks(allow_clashes=allow_clashes):
             rows = range(len(chunk.puzzles))
             for start in rows[::at_a_time]:
-                for text in _texts(
-                    chunk, rows[start : start + at_a_time], printer, inputs.skip_bad
-                ):
-                    file.write(text)
-                    file.flush()
+                yield from _texts(chunk, rows[start : start + at_a_time], printer, inputs.skip_bad)
+
+    write_parts(output, texts(), say)
+
+
+def print_verdict(output: str | None, text: str) -> None:
+    """Print the text of a command whose exit status must stand even if nobody reads it."""
+    try:
+        with open_output(output) as file:
+            file.write(text.encode(errors="replace"))
+    except BrokenPipeError as error:
+        if error.filename != STANDARD_OUTPUT:
+            raise
 
 
 def repeated_tag(tags: Tags, index: int, lines: int) -> Tags:

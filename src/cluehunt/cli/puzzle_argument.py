@@ -6,6 +6,7 @@ tag may follow the cells, as on a line that `check` prints.
 """
 
 import os
+from collections.abc import Iterable
 
 from cluehunt.cli.options import Inputs
 from cluehunt.core.batch import BLANKS, Batch, as_batch
@@ -21,7 +22,7 @@ _MOST_SLIPS = 9  # Characters that are neither digits nor blanks.
 
 def read_puzzle_argument(
     argument: str, *, label: str, skip_bad: bool = False, prefer_typed: bool = False
-) -> Batch:
+) -> Iterable[Batch]:
     """The puzzles that the argument stands for. An error in a typed puzzle starts with `label`.
 
     A file may be named after a whole puzzle, as in `cluehunt trace DIR $puzzle > $puzzle`. Then
@@ -34,9 +35,9 @@ def read_puzzle_argument(
     else:
         is_typed = cells == len(text) > 1 or cells >= max(_LEAST_CELLS, len(text) - _MOST_SLIPS)
     if not is_typed:
-        return Inputs((argument,), skip_bad).listing().puzzles
+        return Inputs((argument,), skip_bad).batches()
     try:
-        return as_batch(text)
+        return [as_batch(text)]
     except PuzzleError as error:
         no_file = f"; nor is there a file {argument}" if cells < _LEAST_CELLS else ""
         raise InputError(f"{label}: {error.cause}{no_file}") from None
@@ -49,4 +50,4 @@ def _without_tag(argument: str) -> str:
 
 
 def _count_cells(text: str) -> int:
-    return sum(letter in f"{BLANKS}123456789" for letter in text)
+    return sum(letter in f"{BLANKS}123456789xX" for letter in text)

@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from cluehunt.cli.command import command
 from cluehunt.cli.options import (
     Resources,
     with_directory,
@@ -13,7 +14,7 @@ from cluehunt.cli.options import (
 from cluehunt.report.page import write_report
 
 
-@click.command()
+@command()
 @with_directory
 @with_output
 @with_resources

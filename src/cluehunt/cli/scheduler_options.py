@@ -1,19 +1,15 @@
-"""The options that send a command's work to a Dask scheduler, and the news of its workers."""
+"""The options that send a command's work to a Dask scheduler."""
 
 import functools
-import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import click
 
-from cluehunt.cli.flags import flag_of, with_flags
-from cluehunt.cli.messages import say
-from cluehunt.cli.options import Command
+from cluehunt.cli.file_options import InputFile
+from cluehunt.cli.flags import flag_of
+from cluehunt.cli.options import Callback
 from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.errors import InputError
-from cluehunt.system.progress import above_progress
 
 _TLS_FILES = {
     "tls_ca_file": "The authority that signed the scheduler's certificate.",
@@ -26,12 +22,15 @@ _OPTIONS = [
     click.option(
         "--scheduler", metavar="ADDRESS", help="Run on Dask workers, such as tls://HOST:8786."
     ),
-    *(click.option(flag_of(name), metavar="FILE", help=text) for name, text in _TLS_FILES.items()),
+    *(
+        click.option(flag_of(name), type=InputFile(), metavar="FILE", help=text)
+        for name, text in _TLS_FILES.items()
+    ),
     click.option("--insecure", is_flag=True, help="Allow plain TCP to other machines."),
 ]
 
 
-def with_scheduler(command: Command) -> Command:
+def with_scheduler(command: Callback) -> Callback:
     """Adds the options, and passes them as `scheduler`: a `DaskScheduler`, or None."""
 
     @functools.wraps(command)
@@ -39,13 +38,10 @@ def with_scheduler(command: Command) -> Command:
         access = {name: values.pop(name) for name in (*_TLS_FILES, "insecure")}
         if scheduler is None and (stray := next(filter(access.get, access), None)):
             raise InputError(f"{flag_of(stray)} needs --scheduler ADDRESS")
-        with _printing_log():
-            command(
-                **values,
-                scheduler=None if scheduler is None else DaskScheduler(scheduler, **access),
-            )
+        chosen = None if scheduler is None else DaskScheduler(scheduler, **access)
+        command(**values, scheduler=chosen)
 
-    decorated: Command = bundled
+    decorated: Callback = bundled
     for add in reversed(_OPTIONS):
         decorated = add(decorated)
     return decorated
@@ -59,24 +55,3 @@ def scheduler_words(scheduler: DaskScheduler | None) -> list[str]:
     for name in _TLS_FILES:
         words += [flag_of(name), path] if (path := getattr(scheduler, name)) else []
     return [*words, "--insecure"] if scheduler.insecure else words
-
-
-class _LogPrinter(logging.Handler):
-    """Prints what the library logs, such as the loss of a worker, above the progress bars."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        with above_progress():
-            say(f"cluehunt: {with_flags(record.getMessage())}")
-
-
-@contextmanager
-def _printing_log() -> Iterator[None]:
-    log, handler = logging.getLogger("cluehunt"), _LogPrinter()
-    level = log.level
-    log.setLevel(logging.INFO)
-    log.addHandler(handler)
-    try:
-        yield
-    finally:
-        log.removeHandler(handler)
-        log.setLevel(level)

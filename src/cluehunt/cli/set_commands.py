@@ -5,6 +5,8 @@ Each prints a set: lines of `puzzle TAB clues`, in subcanon form, sorted, withou
 
 import click
 
+from cluehunt.cli.command import command
+from cluehunt.cli.file_options import OutputFile
 from cluehunt.cli.options import Inputs, Resources, with_inputs, with_max_size, with_resources
 from cluehunt.cli.scheduler_options import with_scheduler
 from cluehunt.cli.search_output import print_search, with_stream
@@ -22,11 +24,14 @@ with_min_clues = click.option(
     "--min-clues", type=int, default=0, metavar="N", help="Leave out smaller results, to save time."
 )
 with_multi = click.option(
-    "--multi", metavar="FILE", help="Write the irreducible ones with several solutions here."
+    "--multi",
+    type=OutputFile(),
+    metavar="FILE",
+    help="Write the irreducible ones with several solutions here.",
 )
 
 
-@click.command()
+@command()
 @with_inputs
 @click.option("--minus", type=int, metavar="N", help="Delete exactly N clues.")
 @click.option("--floor", type=int, metavar="F", help="Delete clues until F are left.")
@@ -70,8 +75,8 @@ def near(
     print_search(search, inputs, out, stream, multi)
 
 
-@click.command()
-@click.argument("n", type=click.IntRange(0, 81))
+@command()
+@click.argument("n", type=int)
 @with_inputs
 @with_stream
 @with_set_output
@@ -82,8 +87,8 @@ def minus(n: int, inputs: Inputs, stream: bool, out: SetOutput, resources: Resou
     print_search(search, inputs, out, stream)
 
 
-@click.command()
-@click.argument("m", type=click.IntRange(0))
+@command()
+@click.argument("m", type=int)
 @with_inputs
 @with_multi
 @with_stream
@@ -97,7 +102,7 @@ def plus(
     print_search(search, inputs, out, stream, multi)
 
 
-@click.command()
+@command()
 @with_inputs
 @with_min_clues
 @with_stream
@@ -111,7 +116,7 @@ def minimize(
     print_search(search, inputs, out, stream)
 
 
-@click.command()
+@command()
 @with_inputs
 @click.option("--all", "redundant_too", is_flag=True, help="Print redundant twins too.")
 @with_stream
@@ -128,7 +133,7 @@ def twins(
     print_search(search, inputs, out, stream)
 
 
-@click.command()
+@command()
 @with_inputs
 @with_max_size
 @with_min_clues

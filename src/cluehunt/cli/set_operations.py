@@ -2,10 +2,11 @@
 
 import click
 
-from cluehunt.cli.messages import say
+from cluehunt.cli.command import command
 from cluehunt.cli.options import Inputs, Resources, with_inputs, with_resources
 from cluehunt.cli.set_output import SetOutput, with_set_output
 from cluehunt.sets.operations import SetOperations
+from cluehunt.system.messages import say
 
 with_canonical = click.option(
     "--canonical",
@@ -14,7 +15,7 @@ with_canonical = click.option(
 )
 
 
-@click.command()
+@command()
 @with_inputs
 @with_canonical
 @with_set_output
@@ -24,7 +25,7 @@ def union(inputs: Inputs, canonical: bool, out: SetOutput, resources: Resources)
     out.print(_operations(inputs, canonical, resources).union(inputs.files or ("-",)))
 
 
-@click.command()
+@command()
 @with_inputs
 @with_canonical
 @with_set_output
@@ -34,7 +35,7 @@ def intersect(inputs: Inputs, canonical: bool, out: SetOutput, resources: Resour
     out.print(_operations(inputs, canonical, resources).intersect(_two_or_more(inputs)))
 
 
-@click.command()
+@command()
 @with_inputs
 @with_canonical
 @with_set_output

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import IO
 
 import click
 
-from cluehunt.cli.options import bundle, with_output
+from cluehunt.cli.file_options import OutputFile
+from cluehunt.cli.options import bundle, output_option
 from cluehunt.core.batch import Keys
 from cluehunt.formats.output import open_output, write_keys
 from cluehunt.sets.merging import count
@@ -20,9 +22,9 @@ class SetOutput:
     count: bool
     bare: bool
 
-    def print(self, blocks: Iterable[Keys], suffix: str = "") -> None:
-        """Open the output, with `suffix` added to its name, and write the set there."""
-        with open_output(self.output, suffix=suffix) as file:
+    def print(self, blocks: Iterable[Keys], instead: Path | None = None) -> None:
+        """Write the set to the output, or to the file `instead`."""
+        with open_output(self.output, instead=instead) as file:
             self.write(file, blocks)
 
     def write(self, file: IO[bytes], blocks: Iterable[Keys]) -> None:
@@ -38,6 +40,6 @@ with_set_output = bundle(
     [
         click.option("--count", is_flag=True, help="Print only the number of lines."),
         click.option("--bare", is_flag=True, help="Leave out the number of clues."),
-        with_output,
+        output_option(OutputFile(in_place=True, unless=("count",))),
     ],
 )

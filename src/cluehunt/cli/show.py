@@ -4,25 +4,26 @@ from collections.abc import Iterator
 
 import click
 
-from cluehunt.cli.options import Inputs, Resources, with_inputs, with_output, with_resources
+from cluehunt.cli.command import command
+from cluehunt.cli.file_options import OutputFile
+from cluehunt.cli.options import Inputs, Resources, output_option, with_inputs, with_resources
 from cluehunt.core.batch import to_strings
 from cluehunt.errors import InputError
 from cluehunt.formats.drawing import as_svg, as_text
-from cluehunt.formats.output import open_output
+from cluehunt.formats.output import write_parts
+from cluehunt.system.messages import say
 
 MOST_IN_PICTURE = 10_000
 
 
-@click.command()
+@command()
 @with_inputs
 @click.option("--svg", is_flag=True, help="One SVG picture of them all, with tags as captions.")
-@with_output
+@output_option(OutputFile(in_place=True, unless=("svg",), streams=True))
 @with_resources
 def show(inputs: Inputs, svg: bool, output: str | None, resources: Resources) -> None:
     """Draw each puzzle."""
-    with open_output(output) as file:
-        for part in _picture(inputs) if svg else _grids(inputs):
-            file.write(part)
+    write_parts(output, _picture(inputs) if svg else _grids(inputs), say)
 
 
 def _tagged(inputs: Inputs) -> Iterator[tuple[str, bytes]]:

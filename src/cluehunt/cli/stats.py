@@ -5,6 +5,7 @@ import json
 
 import click
 
+from cluehunt.cli.command import command
 from cluehunt.cli.options import (
     Inputs,
     Resources,
@@ -16,16 +17,16 @@ from cluehunt.clusters import statistics
 from cluehunt.formats.output import open_output
 
 
-@click.command()
+@command()
 @with_inputs
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @with_output
 @with_resources
 def stats(inputs: Inputs, as_json: bool, output: str | None, resources: Resources) -> None:
     """Count a list's puzzles by clues, its patterns and its solution grids, up to morphs."""
+    found = statistics.stats_of(inputs.batches(), resources.threads, resources.area)
+    text = json.dumps(dataclasses.asdict(found), indent=2) if as_json else _stats_text(found)
     with open_output(output) as file:
-        found = statistics.stats(inputs.listing().puzzles, threads=resources.threads)
-        text = json.dumps(dataclasses.asdict(found), indent=2) if as_json else _stats_text(found)
         file.write(f"{text}\n".encode())
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import click
 
+from cluehunt.cli.command import command
 from cluehunt.cli.options import (
     with_directory,
     with_output,
@@ -14,7 +15,7 @@ from cluehunt.formats.output import open_output
 from cluehunt.hunt.status import Status, campaign_status
 
 
-@click.command()
+@command()
 @with_directory
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @with_output

@@ -3,16 +3,19 @@
 import click
 
 from cluehunt.campaign.trace import trace_puzzle
+from cluehunt.cli.command import command
+from cluehunt.cli.file_options import InputFile
 from cluehunt.cli.options import with_directory, with_output
 from cluehunt.cli.puzzle_argument import ALLOW_LEADING_DASH, read_puzzle_argument
+from cluehunt.core.batch import join
 from cluehunt.errors import InputError
 from cluehunt.formats.output import open_output
 from cluehunt.puzzle import Puzzle
 
 
-@click.command(context_settings=ALLOW_LEADING_DASH)
+@command(context_settings=ALLOW_LEADING_DASH)
 @with_directory
-@click.argument("puzzle")
+@click.argument("puzzle", type=InputFile())
 @with_output
 def trace(directory: str, puzzle: str, output: str | None) -> None:
     """Print the chain of moves from a seed to PUZZLE.
@@ -21,7 +24,7 @@ def trace(directory: str, puzzle: str, output: str | None) -> None:
     clues, the move that found it from the line before, and when. A walk passes through multis,
     whose lines also give their solutions, and may have begun at a `random` puzzle.
     """
-    puzzles = read_puzzle_argument(puzzle, label="not a puzzle", prefer_typed=True)
+    puzzles = join(read_puzzle_argument(puzzle, label="not a puzzle", prefer_typed=True))
     if len(puzzles) != 1:
         raise InputError(f"{puzzle}: it holds {len(puzzles):,} puzzles; give one")
     chain = trace_puzzle(directory, Puzzle(puzzles))

@@ -7,20 +7,22 @@ import click
 import numpy as np
 from numpy.typing import NDArray
 
+from cluehunt.cli.command import command
 from cluehunt.cli.line_output import SMALL_BATCH, Tags, print_lines, print_text, repeated_tag
-from cluehunt.cli.messages import say
-from cluehunt.cli.options import Inputs, Resources, with_inputs, with_output, with_resources
+from cluehunt.cli.options import Inputs, Resources, with_inputs, with_line_output, with_resources
 from cluehunt.core import solving
 from cluehunt.core.batch import Batch, cell_name, characters, to_strings
 from cluehunt.core.solving import Verdict
+from cluehunt.errors import CluehuntError
 from cluehunt.formats.lines import Column, clue_column, join_columns, words
+from cluehunt.system.messages import say
 
 _VERDICTS = words(list(Verdict))
 _VERDICTS_THAT_PASS = {"minimal": [Verdict.MINIMAL], "unique": [Verdict.MINIMAL, Verdict.REDUNDANT]}
 _WORDS_FOR_NO_DEPTH = {solving.NO_SOLUTION: "none", solving.SEVERAL_SOLUTIONS: "multiple"}
 
 
-@click.command()
+@command()
 @with_inputs
 @click.option(
     "--require", type=click.Choice(list(_VERDICTS_THAT_PASS)), help="Exit with 1 unless all are so."
@@ -30,7 +32,7 @@ _WORDS_FOR_NO_DEPTH = {solving.NO_SOLUTION: "none", solving.SEVERAL_SOLUTIONS: "
     is_flag=True,
     help="Add the spare clues, and for each needed clue a grid that contradicts it alone.",
 )
-@with_output
+@with_line_output
 @with_resources
 def check(
     inputs: Inputs, require: str | None, explain: bool, output: str | None, resources: Resources
@@ -52,9 +54,14 @@ def check(
         proofs = _proof_columns(batch, verdicts) if explain else []
         return [characters(batch), clue_column(batch), _VERDICTS[verdicts], *proofs]
 
-    print_lines(
-        inputs, output, columns, allow_clashes=True, at_a_time=SMALL_BATCH if explain else 8192
-    )
+    at_a_time = SMALL_BATCH if explain else 8192
+    try:
+        print_lines(inputs, output, columns, allow_clashes=True, at_a_time=at_a_time)
+    except BrokenPipeError:
+        if require:
+            cause = f"the output was closed before all were checked for being {require}"
+            raise CluehuntError(f"{cause}; to keep only the status, use -o /dev/null") from None
+        raise
     if require and (failed := tally.sum() - tally[_VERDICTS_THAT_PASS[require]].sum()):
         say(f"cluehunt: not {require}: {failed:,} of {tally.sum():,}")
         raise click.exceptions.Exit(1)
@@ -71,12 +78,12 @@ def _proof_columns(batch: Batch, verdicts: NDArray[np.uint8]) -> list[Column]:
     return [words([field or "-" for field in fields]) for fields in (spare, needed)]
 
 
-@click.command()
+@command()
 @with_inputs
 @click.option("--count", is_flag=True, help="Print the number of solutions instead.")
 @click.option("--all", "every", is_flag=True, help="Print a line for each solution.")
-@click.option("--limit", type=click.IntRange(1), metavar="N", help="Stop at N solutions each.")
-@with_output
+@click.option("--limit", type=int, metavar="N", help="Stop at N solutions each.")
+@with_line_output
 @with_resources
 def solve(
     inputs: Inputs,
@@ -127,9 +134,9 @@ def _every_solution(limit: int | None, batch: Batch, tags: Tags) -> Iterator[byt
             say(f"cluehunt: {to_strings(puzzle)[0]} has more than these {limit:,} solutions")
 
 
-@click.command()
+@command()
 @with_inputs
-@with_output
+@with_line_output
 @with_resources
 def expand(inputs: Inputs, output: str | None, resources: Resources) -> None:
     """Print each puzzle with all that naked and hidden singles place."""
@@ -137,9 +144,9 @@ def expand(inputs: Inputs, output: str | None, resources: Resources) -> None:
     print_lines(inputs, output, lambda batch: [characters(solving.expand(batch, threads=threads))])
 
 
-@click.command()
+@command()
 @with_inputs
-@with_output
+@with_line_output
 @with_resources
 def depth(inputs: Inputs, output: str | None, resources: Resources) -> None:
     """Print each puzzle and its trial-and-error depth.

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 import click
 
 from cluehunt.campaign.verify import MOST_FAULTS, SAMPLE, Verification, verify_campaign
+from cluehunt.cli.command import command
+from cluehunt.cli.line_output import print_verdict
 from cluehunt.cli.options import (
     Resources,
     with_directory,
@@ -12,11 +14,10 @@ from cluehunt.cli.options import (
     with_random_seed,
     with_resources,
 )
-from cluehunt.formats.output import open_output
 from cluehunt.system.progress import Progress
 
 
-@click.command()
+@command()
 @with_directory
 @click.option("--all", "everything", is_flag=True, help=f"Not only {SAMPLE} of each lesser size.")
 @with_random_seed
@@ -42,8 +43,7 @@ def verify(
             threads=resources.threads,
             on_progress=_start_display(progress),
         )
-    with open_output(output) as file:
-        file.write("".join(f"{line}\n" for line in _verdict(result)).encode(errors="replace"))
+    print_verdict(output, "".join(f"{line}\n" for line in _verdict(result)))
     if result.faults:
         raise click.exceptions.Exit(1)
 

@@ -6,6 +6,7 @@ its morphs, and sorting the keys brings such puzzles together. If the keys do no
 they are made again in several passes, each of which keeps its own share.
 """
 
+import logging
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from math import comb
@@ -25,6 +26,8 @@ _BYTES_PER_KEY = 32  # With the copies made in sorting and comparing.
 _BYTES_PER_PAIR = 1024  # While its distance is measured.
 _MOST_AT_A_TIME = 1 << 20
 
+_log = logging.getLogger("cluehunt")
+
 
 @dataclass(frozen=True)
 class Candidates:
@@ -42,6 +45,13 @@ class Candidates:
         subsets = count * self._subsets_per_puzzle()
         passes = -(-subsets * _BYTES_PER_KEY // self.memory)
         by_keys = 0 < subsets * passes < comb(count, 2) * _KEYS_PER_PAIR
+        if passes > 2 and 2 * subsets < comb(count, 2) * _KEYS_PER_PAIR:
+            _log.warning(
+                "the subsets of these %s puzzles do not fit `memory` at once, which makes the"
+                " search slower; they need %s MB",
+                f"{count:,}",
+                f"{subsets * _BYTES_PER_KEY // 2**20 + 1:,}",
+            )
         step = self._at_a_time(_BYTES_PER_PAIR)
         for pairs in self._sharing_a_key(passes) if by_keys else self._every_pair(step):
             yield from (pairs[start : start + step] for start in range(0, len(pairs), step))

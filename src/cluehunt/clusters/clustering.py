@@ -5,14 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cluehunt.arguments import checked
 from cluehunt.clusters.components import Components
 from cluehunt.clusters.links import LinkFinder, Links, checked_kind, needs_unique
 from cluehunt.core.batch import Batch, Indices, Puzzles, as_batch, empty_batch, pack
 from cluehunt.core.solving import require_one_each, solve
 from cluehunt.core.symmetry import canon
-from cluehunt.core.unavoidable import USUAL_SIZE, check_size
+from cluehunt.core.unavoidable import USUAL_SIZE
 from cluehunt.errors import InputError
 from cluehunt.system.resources import memory_limit
+
+_BYTES_PER_PUZZLE = 700  # With its form, its solution, and the copies that sorting makes.
+_FREE_PUZZLES = 20_000  # So many take little next to Python's own memory.
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class Clustering:
         return dict(zip(sizes.tolist(), (members // sizes).tolist(), strict=True))
 
 
+@checked
 def cluster(
     puzzles: Puzzles,
     by: str | Iterable[str],
@@ -51,13 +56,12 @@ def cluster(
     found. `max_size` bounds the sets that swaps refill. `on_progress` is called with the name of a
     stage and the share of it that is done.
     """
-    kinds = checked_kinds(by)
+    kinds = _kinds(by)
     bridges = None if bridges is None else checked_kind(bridges)
-    check_size(max_size)
-    batch, solutions = _distinct_puzzles(as_batch(puzzles), [*kinds, bridges or ""], threads)
-    finder = LinkFinder(
-        batch, solutions, max_size, threads, memory_limit(memory), on_progress or _ignore
-    )
+    batch = as_batch(puzzles)
+    memory = memory_left(len(batch), memory_limit(memory))
+    batch, solutions = _distinct_puzzles(batch, [*kinds, bridges or ""], threads)
+    finder = LinkFinder(batch, solutions, max_size, threads, memory, on_progress or _ignore)
     components = Components(len(batch))
     found = []
     for kind in kinds:
@@ -70,11 +74,21 @@ def cluster(
     return Clustering(batch, *_numbered(components.roots), found, between)
 
 
-def checked_kinds(by: str | Iterable[str]) -> list[str]:
-    kinds = dict.fromkeys(map(checked_kind, [by] if isinstance(by, str) else by))
-    if not kinds:
+def memory_left(puzzles: int, memory: int) -> int:
+    """What is left for the search once a list of that length is held. Refuses one too long."""
+    held = max(puzzles - _FREE_PUZZLES, 0) * _BYTES_PER_PUZZLE
+    if held > memory * 3 // 4:
+        raise InputError(
+            f"the list is too long to cluster within `memory`: {puzzles:,} puzzles need"
+            f" {held * 4 // 3 // 2**20 + 1:,} MB; raise it, or cluster each size by itself"
+        )
+    return memory - held
+
+
+def _kinds(by: str | Iterable[str]) -> list[str]:
+    if not by:
         raise InputError("name at least one kind of link")
-    return list(kinds)
+    return list(dict.fromkeys(map(checked_kind, str(by).split(","))))
 
 
 def _distinct_puzzles(batch: Batch, kinds: list[str], threads: int | None) -> tuple[Batch, Batch]:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt._kernel import CancelToken
+from cluehunt.arguments import checked
 from cluehunt.core.batch import Batch, Puzzles, as_batch, clue_counts
 from cluehunt.core.transforms import Codes, Transform, from_codes
 from cluehunt.errors import InputError
@@ -34,6 +35,7 @@ class Alignment(NamedTuple):
     codes: Codes
 
 
+@checked
 def distance(a: Puzzles, b: Puzzles, *, threads: int | None = None) -> list[Distance]:
     """The exact distance from each puzzle of `a` to the one at the same place in `b`.
 

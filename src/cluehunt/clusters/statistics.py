@@ -1,13 +1,31 @@
-"""What a list holds, in numbers."""
+"""What a list holds, in numbers. Puzzles, grids and patterns each go through a set that spills."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cluehunt.core.batch import Puzzles, as_batch, clue_counts, first_of_each, pack
+from cluehunt.arguments import checked
+from cluehunt.core.batch import (
+    KEY_BYTES,
+    Batch,
+    Keys,
+    Puzzles,
+    as_batch,
+    as_keys,
+    clue_counts,
+    pack,
+    unpack,
+)
 from cluehunt.core.solving import solve
-from cluehunt.core.symmetry import canon
+from cluehunt.core.symmetry import forms_of
+from cluehunt.sets.merging import count
+from cluehunt.sets.operations import canonical_keys, in_portions
+from cluehunt.sets.puzzle_set import PuzzleSet
+from cluehunt.sets.spill import Directory, SpillArea
+
+_PATTERN_BYTES = 11  # A bit for each cell.
 
 
 @dataclass(frozen=True)
@@ -23,24 +41,62 @@ class Stats:
     puzzles_per_pattern: dict[int, int]  # For each number of puzzles, the patterns that have it.
 
 
-def stats(puzzles: Puzzles, *, threads: int | None = None) -> Stats:
+@checked
+def stats(
+    puzzles: Puzzles,
+    *,
+    threads: int | None = None,
+    memory: int | None = None,
+    tmp: Directory | None = None,
+) -> Stats:
     """Count a list's puzzles, patterns and solution grids."""
-    forms = canon(as_batch(puzzles), threads=threads)
-    distinct = forms[first_of_each(forms)]
-    grids, solutions = solve(distinct, threads=threads)
-    grids = canon(grids[solutions == 1], "minlex", threads=threads)
-    _, sharing = np.unique(pack(canon(distinct, "pattern", threads=threads)), return_counts=True)
+    return stats_of(in_portions(as_batch(puzzles)), threads, SpillArea.of(memory, tmp))
+
+
+def stats_of(batches: Iterable[Batch], threads: int | None, area: SpillArea) -> Stats:
+    """As `stats`, for a stream of checked batches."""
+    forms, grids, patterns = (PuzzleSet(area.share(3)) for _ in range(3))
+    total = unique = 0
+    for batch in batches:
+        total += len(batch)
+        forms.add(canonical_keys(batch, threads))
+    sizes: Counter[int] = Counter()
+    for batch in map(unpack, forms):
+        patterns.add(_numbered(forms_of(batch, "pattern", threads), sizes.total()))
+        sizes.update(clue_counts(batch).tolist())
+        solutions, counts = solve(batch, threads=threads)
+        unique += int(np.count_nonzero(counts == 1))
+        grids.add(pack(forms_of(solutions[counts == 1], "minlex", threads)))
+    sharing = _puzzles_per_pattern(patterns)
     return Stats(
-        puzzles=len(forms),
-        distinct=len(distinct),
-        counts=_tally(clue_counts(distinct)),
-        unique=len(grids),
-        grids=len(first_of_each(grids)),
-        patterns=len(sharing),
-        puzzles_per_pattern=_tally(sharing),
+        puzzles=total,
+        distinct=sizes.total(),
+        counts=dict(sorted(sizes.items())),
+        unique=unique,
+        grids=count(grids),
+        patterns=sharing.total(),
+        puzzles_per_pattern=dict(sorted(sharing.items())),
     )
 
 
-def _tally(numbers: NDArray[np.integer]) -> dict[int, int]:
-    values, counts = np.unique(numbers, return_counts=True)
-    return dict(zip(values.tolist(), counts.tolist(), strict=True))
+def _numbered(patterns: Batch, first: int) -> Keys:
+    """Keys that hold a pattern and then a serial number, so that a set keeps every repeat."""
+    keys = np.zeros((len(patterns), KEY_BYTES), np.uint8)
+    keys[:, :_PATTERN_BYTES] = np.packbits(patterns, axis=1)
+    keys[:, -8:] = np.arange(first, first + len(patterns), dtype=np.uint64)[:, None].view(np.uint8)
+    return as_keys(keys)
+
+
+def _puzzles_per_pattern(numbered: Iterable[Keys]) -> Counter[int]:
+    """How many runs of equal patterns the sorted keys have of each length."""
+    lengths: Counter[int] = Counter()
+    last, length = np.zeros((1, _PATTERN_BYTES), np.uint8), 0  # The run that is still open.
+    for keys in numbered:
+        patterns = keys.view(np.uint8).reshape(-1, KEY_BYTES)[:, :_PATTERN_BYTES]
+        starts = np.flatnonzero(np.diff(patterns, axis=0, prepend=last).any(axis=1))
+        *ended, length = np.diff([-length, *starts.tolist(), len(keys)]).tolist()
+        lengths.update(ended)
+        last = patterns[-1:]
+    lengths[length] += 1
+    del lengths[0]
+    return lengths

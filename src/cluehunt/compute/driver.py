@@ -2,9 +2,11 @@
 
 The driver asks its caller for tasks while the executor has room for them, and hands back a report
 as each ends. Batches that run side by side share the memory, so a heavy puzzle may fail to finish
-in its share. The driver then runs that puzzle again alone, and only then reports it as refused.
+in its share. The driver then runs that puzzle again alone. If that fails too, it tries the move's
+slower fallback, with a warning, and only then reports the puzzle as refused.
 """
 
+import logging
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -21,6 +23,8 @@ from cluehunt.errors import CluehuntError
 _POLL_SECONDS = 0.1
 
 Label = TypeVar("Label")
+
+_log = logging.getLogger("cluehunt")
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,7 @@ class Driver(Generic[Label]):
         self._next_task = next_task
         self._in_flight: dict[Future[Outcome], Task[Label]] = {}
         self._retries: deque[Task[Label]] = deque()
+        self._warned: set[str] = set()
 
     def run(self, should_stop: Callable[[], object]) -> Iterator[Report[Label] | None]:
         """Report each task as it ends, until no work is left or `should_stop` says so.
@@ -104,7 +109,16 @@ class Driver(Generic[Label]):
         if not task.alone:
             self._retries.extend(_alone(task, at) for at in outcome.unfinished)
             refused = refused[:0]
+        elif outcome.fallback:
+            self._warn_once(outcome.fallback.warning)
+            self._retries.append(replace(task, move=outcome.fallback.move))
+            refused = refused[:0]
         return Report(task, outcome, finished, refused, self._executor.batch_seconds)
+
+    def _warn_once(self, warning: str) -> None:
+        if warning not in self._warned:
+            self._warned.add(warning)
+            _log.warning(warning)
 
 
 def _alone(task: Task[Label], at: int) -> Task[Label]:

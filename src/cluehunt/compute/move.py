@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +31,8 @@ class Outcome:
     cpu_seconds: float
     # In a hunt, each result's score under the campaign's objective.
     scores: NDArray[np.intp] = field(default_factory=lambda: np.empty(0, np.intp))
+    # A slower way to finish the unfinished sources, if there is one that needs less memory.
+    fallback: "Fallback | None" = None
 
     def only(self, chosen: NDArray[np.bool_]) -> "Outcome":
         """The outcome with just the chosen results, before they are scored."""
@@ -42,10 +44,9 @@ class MoveContext:
     """What one run of a move may use: some memory, and any thread that has nothing else to do."""
 
     def __init__(
-        self, memory: int, alone: bool, cancel: CancelToken, pool: ThreadPoolExecutor, spare: int
+        self, memory: int, cancel: CancelToken, pool: ThreadPoolExecutor, spare: int
     ) -> None:
         self.memory = memory
-        self.alone = alone  # If not, what is left unfinished is run again with all the memory.
         self.cancel = cancel
         self.spare_threads = spare
         self._pool = pool
@@ -98,3 +99,10 @@ class Move(Protocol):
         """What to tell the user about a source that was left unfinished: the cause and the cure."""
 
     def __call__(self, batch: Batch, context: MoveContext) -> Outcome: ...
+
+
+class Fallback(NamedTuple):
+    """A move that gives the same results as another, and what to tell the user before it runs."""
+
+    move: Move
+    warning: str

@@ -28,7 +28,7 @@ class ThreadExecutor:
 
     def submit(self, move: Move, batch: Batch, *, alone: bool = False) -> Future[Outcome]:
         memory = self._memory if alone else self._memory // self._threads
-        resources = memory, alone, self._cancel, self._pool, self._threads - 1
+        resources = memory, self._cancel, self._pool, self._threads - 1
         return self._pool.submit(lambda: move(batch, MoveContext(*resources)))
 
     def __enter__(self) -> Self:

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cluehunt.contest.errors import ContestError, LimitError
+from cluehunt.contest.errors import ContestError, LimitError, whole_number
 from cluehunt.contest.text import numbered_lines
 
 __all__ = ["Route", "cheapest_route", "draw", "parse"]
@@ -62,6 +62,7 @@ def _check_row(row: str, width: int, number: int) -> None:
 
 def cheapest_route(rows: Sequence[str], tiles: int = 1) -> Route:
     """A cheapest route across `tiles` by `tiles` copies of the map."""
+    tiles = whole_number(tiles, "the number of tiles")
     cave, stride = _walled(rows, tiles)
     start, goal = stride, len(cave) - stride - 2
     cost = _flood(cave, stride, start, goal)
@@ -75,6 +76,7 @@ def cheapest_route(rows: Sequence[str], tiles: int = 1) -> Route:
 
 def draw(rows: Sequence[str], route: Route, tiles: int = 1) -> list[str]:
     """The tiled map with the route's digits left standing, and `.` everywhere else."""
+    tiles = whole_number(tiles, "the number of tiles")
     cave, stride = _walled(rows, tiles)
     canvas = bytearray((b"." * (stride - 1) + b"\n") * (len(rows) * tiles))
     for row, column in route.cells():

@@ -1,5 +1,8 @@
 """What the contest solvers raise, and the budget that turns too much work into an error."""
 
+from contextlib import suppress
+from typing import Any
+
 
 class ContestError(ValueError):
     """The input cannot be used, because of `cause`. `line` counts from 1, if one is to blame."""
@@ -15,6 +18,14 @@ class ContestError(ValueError):
 
 class LimitError(ContestError):
     """The input is valid, but its answer would take more than a stated limit allows."""
+
+
+def whole_number(value: Any, name: str) -> int:
+    """The value as Python's own integer, which cannot overflow as NumPy's do."""
+    with suppress(TypeError, ValueError, OverflowError):
+        if int(value) == value:
+            return int(value)
+    raise ContestError(f"{name} must be a whole number, not {value!r}")
 
 
 class Budget:

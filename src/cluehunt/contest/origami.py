@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from cluehunt.contest.errors import ContestError, LimitError
+from cluehunt.contest.errors import ContestError, LimitError, whole_number
 from cluehunt.contest.text import INTEGER, brief, integer, numbered_lines, quoted
 
 __all__ = ["Fold", "Sheet", "fold", "letters", "parse", "picture"]
@@ -52,6 +52,7 @@ class Fold:
     def __post_init__(self) -> None:
         if self.axis not in ("x", "y"):
             raise ContestError(f"a fold is along 'x' or 'y', not {self.axis!r}")
+        object.__setattr__(self, "at", whole_number(self.at, "a fold's place"))
 
 
 class Sheet(NamedTuple):

@@ -13,7 +13,7 @@ from math import isqrt
 from operator import add
 from typing import NamedTuple
 
-from cluehunt.contest.errors import ContestError, LimitError
+from cluehunt.contest.errors import ContestError, LimitError, whole_number
 from cluehunt.contest.text import numbered_lines, quoted
 
 __all__ = ["Polymer", "letter_counts", "parse", "spread"]
@@ -64,7 +64,7 @@ def letter_counts(polymer: Polymer, steps: int) -> dict[str, int]:
     template, rules = polymer
     if not template:
         raise ContestError("the template is empty")
-    if steps < 0:
+    if (steps := whole_number(steps, "the number of steps")) < 0:
         raise ContestError("the number of steps must be 0 or more")
     counts = Counter(map(add, template, template[1:]))
     offspring = _offspring(counts, rules)

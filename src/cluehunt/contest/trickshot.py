@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from math import isqrt
 from typing import NamedTuple
 
-from cluehunt.contest.errors import ContestError, LimitError
+from cluehunt.contest.errors import ContestError, LimitError, whole_number
 from cluehunt.contest.text import INTEGER, integer, numbered_lines, quoted
 
 __all__ = ["InfiniteHitsError", "Shots", "Target", "parse", "shots"]
@@ -62,7 +62,9 @@ def parse(text: str) -> Target:
 
 
 def shots(target: Target) -> Shots:
-    (left, right), (bottom, top) = sorted(target.x), sorted(target.y)
+    (left, right), (bottom, top) = (
+        sorted(whole_number(end, "a coordinate") for end in ends) for ends in (target.x, target.y)
+    )
     level = bottom <= 0 <= top
     if level and (_can_rest(left, right) or _can_rest(-right, -left)):
         raise InfiniteHitsError(

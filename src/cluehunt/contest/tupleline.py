@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from cluehunt.contest.cells import Cell, check_cell, check_count, from_digits
-from cluehunt.contest.errors import Budget, ContestError, LimitError
+from cluehunt.contest.errors import Budget, ContestError, LimitError, whole_number
 
 MOST_TABLE_BITS = 1 << 31
 MOST_STEPS = 30_000_000
@@ -55,7 +55,7 @@ class TupleLine:
 
 def best_line(size: int, chosen: Iterable[Sequence[int]]) -> Line:
     """A maximal line with the most chosen cells. With no cells, the grid has one dimension."""
-    size = operator.index(size)
+    size = whole_number(size, "the size")
     if size < 2:
         raise ContestError("the size must be 2 or more")
     cells = list(dict.fromkeys(tuple(map(operator.index, cell)) for cell in chosen))

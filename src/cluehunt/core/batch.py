@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from itertools import combinations
 from typing import Any, TypeAlias
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cluehunt._kernel import CancelToken
+from cluehunt.arguments import checked
 from cluehunt.errors import InputError, PuzzleError
 from cluehunt.system.variant import kernel
 
@@ -23,8 +25,10 @@ BLANKS = ".0*_-"
 NOT_A_CELL = 255
 # For `bytes.translate`: each digit's value, 0 for a blank, and NOT_A_CELL for any other byte.
 CELL_OF_BYTE = bytes(
-    0 if chr(byte) in BLANKS else byte - 48 if 48 < byte < 58 else NOT_A_CELL for byte in range(256)
+    0 if chr(byte) in f"{BLANKS}xX" else byte - 48 if 48 < byte < 58 else NOT_A_CELL
+    for byte in range(256)
 )
+NOT_A_PUZZLE = "it is a pattern, with x for a clue; give the digits, or write x for every blank"
 KEY_BYTES = 41
 
 
@@ -36,6 +40,7 @@ def join(batches: Iterable[Batch]) -> Batch:
     return np.concatenate([empty_batch(), *batches])
 
 
+@checked
 def as_batch(puzzles: Puzzles, *, allow_clashes: bool = False) -> Batch:
     """Turn one puzzle or many into a checked batch."""
     batch = _checked_cells(_as_array(puzzles))
@@ -92,19 +97,18 @@ def find_clashes(batch: Batch) -> Indices:
     return np.flatnonzero(kernel().clashes(batch, CancelToken()))
 
 
-def checked_clues(clues: int, name: str) -> int:
-    """`clues`, if a puzzle can have that many. `name` is what the error calls the number."""
-    if not 0 <= clues <= 81:
-        raise InputError(f"{name} must be from 0 to 81, not {clues}")
-    return clues
-
-
 def require_clues(batch: Batch, least: int, need: str) -> None:
     """Refuse the first puzzle with fewer than `least` clues. The error calls that bound `need`."""
     clues = clue_counts(batch)
     for index in np.flatnonzero(clues < least)[:1].tolist():
         cause = f"it has {clues[index]} clues, fewer than {need}; lower that or take it out"
         raise PuzzleError(index, cause)
+
+
+def is_pattern(cells: bytes) -> bool:
+    """Whether x stands for a clue here. With digits and no other blank, it stands for a blank."""
+    others = cells.translate(None, b"xX")
+    return len(others) < len(cells) and (not others.isdigit() or b"0" in others)
 
 
 def cell_name(cell: int) -> str:
@@ -131,7 +135,8 @@ def _as_array(puzzles: Any) -> NDArray[Any]:
     if hasattr(puzzles, "__array__") and np.asarray(puzzles).dtype.kind not in "USO":
         return np.asarray(puzzles)
     if not isinstance(puzzles, Iterable):
-        raise InputError(f"expected puzzles, not {type(puzzles).__name__}")
+        cure = "; `cluehunt.read` reads a file" if isinstance(puzzles, os.PathLike) else ""
+        raise InputError(f"expected puzzles, not {type(puzzles).__name__}{cure}")
     rows = [
         _parse(index, row) if isinstance(row, str | bytes) else row
         for index, row in enumerate(puzzles)
@@ -144,17 +149,21 @@ def _as_array(puzzles: Any) -> NDArray[Any]:
 
 def _parse(index: int, text: str | bytes) -> NDArray[np.uint8]:
     text = (text.decode(errors="replace") if isinstance(text, bytes) else text).strip()
-    cells = text.encode("ascii", "replace").translate(CELL_OF_BYTE)
+    letters = text.encode("ascii", "replace")
+    cells = letters.translate(CELL_OF_BYTE)
     if NOT_A_CELL in cells:
         wrong = text[cells.index(NOT_A_CELL)]
         raise PuzzleError(index, f"{wrong!r} is neither a digit nor a blank (one of {BLANKS})")
     if len(cells) != 81:
         raise PuzzleError(index, f"it has {len(cells)} cells, and a puzzle has 81")
+    if is_pattern(letters):
+        raise PuzzleError(index, NOT_A_PUZZLE)
     return np.frombuffer(cells, np.uint8)
 
 
 def _checked_cells(array: NDArray[Any]) -> Batch:
-    if array.dtype.kind not in "iu":
+    is_whole = array.dtype.kind == "f" and np.array_equal(array, np.floor(array))
+    if array.dtype.kind not in "iu" and not is_whole:
         raise InputError(f"cells must be integers, not {array.dtype}")
     if array.shape[-2:] != (9, 9) and array.shape[-1:] != (81,):
         raise InputError(f"puzzles must have the shape (n, 81), not {array.shape}")

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt._kernel import CancelToken
+from cluehunt.arguments import checked
 from cluehunt.core.batch import Batch, Puzzles, as_batch, to_strings
-from cluehunt.errors import InputError, PuzzleError
+from cluehunt.errors import PuzzleError
 from cluehunt.system.parallel import map_slices
 from cluehunt.system.variant import kernel
 
@@ -58,6 +59,7 @@ _FAULTS = {
 }
 
 
+@checked
 def check(puzzles: Puzzles, *, threads: int | None = None) -> NDArray[np.uint8]:
     """The value of each puzzle's `Verdict`."""
     return map_slices(kernel().judge, as_batch(puzzles, allow_clashes=True), threads)
@@ -77,6 +79,7 @@ def explain_solvable(batch: Batch, solvable: NDArray[np.bool_]) -> list[Explanat
     ]
 
 
+@checked
 def solve(puzzles: Puzzles, *, threads: int | None = None) -> Solved:
     """The solution of each unique puzzle, and which puzzles those are."""
     rows = map_slices(kernel().solve, as_batch(puzzles, allow_clashes=True), threads)
@@ -84,11 +87,12 @@ def solve(puzzles: Puzzles, *, threads: int | None = None) -> Solved:
     return Solved(rows[:, :81] * (counts == 1)[:, None], counts)
 
 
+@checked
 def count_solutions(
     puzzles: Puzzles, *, limit: int | None = None, threads: int | None = None
 ) -> NDArray[np.uint64]:
     """The number of solutions of each puzzle, counted no further than `limit`."""
-    batch, most = as_batch(puzzles, allow_clashes=True), _checked_limit(limit)
+    batch, most = as_batch(puzzles, allow_clashes=True), _kernel_limit(limit)
     return map_slices(lambda part, cancel: kernel().count(part, cancel, most), batch, threads)
 
 
@@ -98,10 +102,8 @@ def list_solutions(
     """The solutions of a batch of one in which no (cell, digit) of `forbid` holds."""
     forbidden = np.zeros(729, np.uint8)
     for cell, digit in forbid:
-        if not (0 <= cell <= 80 and 1 <= digit <= 9):
-            raise InputError(f"cannot forbid {(cell, digit)}: cells are 0 to 80, digits 1 to 9")
         forbidden[9 * cell + digit - 1] = 1
-    return kernel().solutions(puzzle, CancelToken(), _checked_limit(limit), forbidden)
+    return kernel().solutions(puzzle, CancelToken(), _kernel_limit(limit), forbidden)
 
 
 def solution_batches(puzzle: Batch, limit: int | None) -> Iterator[Batch]:
@@ -110,7 +112,7 @@ def solution_batches(puzzle: Batch, limit: int | None) -> Iterator[Batch]:
     The kernel cannot resume a listing. So a puzzle with too many solutions for one batch is split
     into nine cases, one for each digit in its first blank cell.
     """
-    left = _checked_limit(limit)
+    left = _kernel_limit(limit)
     grids = list_solutions(puzzle, min(left, _SOLUTIONS_AT_A_TIME))
     waiting = _cases(puzzle) if len(grids) == _SOLUTIONS_AT_A_TIME < left else []
     if len(grids) and not waiting:
@@ -125,6 +127,7 @@ def solution_batches(puzzle: Batch, limit: int | None) -> Iterator[Batch]:
             yield grids
 
 
+@checked
 def expand(puzzles: Puzzles, *, threads: int | None = None) -> Batch:
     """Each puzzle with everything that naked and hidden singles place."""
     rows = map_slices(kernel().expand, as_batch(puzzles), threads)
@@ -133,6 +136,7 @@ def expand(puzzles: Puzzles, *, threads: int | None = None) -> Batch:
     return rows[:, :81].copy()
 
 
+@checked
 def depth(puzzles: Puzzles, *, threads: int | None = None) -> NDArray[np.int8]:
     """Each puzzle's trial-and-error depth; -1 if it has no solution, and -2 if it has several."""
     return map_slices(kernel().depth, as_batch(puzzles), threads, least=4)
@@ -182,7 +186,5 @@ def _explained(puzzle: Batch) -> Explanation:
     return Explanation(spare, dict(zip(needed.tolist(), to_strings(grids[needed]), strict=True)))
 
 
-def _checked_limit(limit: int | None) -> int:
-    if limit is not None and limit < 1:
-        raise InputError(f"the limit must be at least 1, not {limit}")
+def _kernel_limit(limit: int | None) -> int:
     return min(limit or _NO_LIMIT, _NO_LIMIT)

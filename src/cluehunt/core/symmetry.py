@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt._kernel import CancelToken
+from cluehunt.arguments import checked
 from cluehunt.core.batch import Batch, Puzzles, as_batch
 from cluehunt.core.solving import require_unique
 from cluehunt.core.transforms import Codes, Transform, apply_codes, from_codes
@@ -16,11 +17,13 @@ from cluehunt.system.variant import kernel
 FORMS = {"subcanon": 0, "minlex": 1, "patminlex": 2, "solution": 3, "pattern": 2}
 
 
+@checked
 def canon(puzzles: Puzzles, form: str = "subcanon", *, threads: int | None = None) -> Batch:
     """The canonical form of each puzzle, in order. A `pattern` has 1 for each clue."""
     return forms_of(as_batch(puzzles), form, threads)
 
 
+@checked
 def canon_transforms(
     puzzles: Puzzles, form: str = "subcanon", *, threads: int | None = None
 ) -> list[Transform]:
@@ -28,6 +31,7 @@ def canon_transforms(
     return from_codes(canon_codes(as_batch(puzzles), form, threads))
 
 
+@checked
 def automorphisms(puzzles: Puzzles, *, threads: int | None = None) -> NDArray[np.uint32]:
     """For each puzzle, the number of cell maps that, with a relabelling, give it back."""
     return map_slices(kernel().automorphisms, as_batch(puzzles), threads)

@@ -9,6 +9,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from cluehunt.arguments import checked, whole_number
 from cluehunt.core.batch import Batch, Puzzles, as_batch
 from cluehunt.errors import InputError
 
@@ -18,6 +19,7 @@ Codes: TypeAlias = NDArray[np.uint8]
 
 _LINES = tuple(range(9))
 _DIGITS = tuple(range(1, 10))
+_NUMBER = whole_number()
 _TEXT = re.compile(r"(t/)?r([1-9]{9})/c([1-9]{9})/d([1-9]{9})")
 
 
@@ -36,7 +38,8 @@ class Transform:
 
     def __post_init__(self) -> None:
         for name in ("rows", "columns", "digits"):
-            object.__setattr__(self, name, tuple(map(int, getattr(self, name))))
+            numbers = (_NUMBER(one, f"each of the {name}") for one in getattr(self, name))
+            object.__setattr__(self, name, tuple(numbers))
         for name, lines in (("rows", self.rows), ("columns", self.columns)):
             groups = sorted(sorted(lines[at : at + 3]) for at in range(0, len(lines), 3))
             if groups != [[0, 1, 2], [3, 4, 5], [6, 7, 8]]:
@@ -76,6 +79,7 @@ class Transform:
         return np.array([[self.transposed, *self.rows, *self.columns, *self.digits]], np.uint8)
 
 
+@checked
 def morph(puzzles: Puzzles, *, random_seed: int | None = None) -> Batch:
     """A random morph of each puzzle, in order."""
     return random_morphs(as_batch(puzzles), generator(random_seed))

@@ -6,15 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt._kernel import CancelToken
+from cluehunt.arguments import checked
 from cluehunt.core.batch import Batch, Puzzles, as_batch, clue_counts
 from cluehunt.core.solving import unique_solutions
-from cluehunt.errors import InputError
 from cluehunt.system.parallel import map_parts
 from cluehunt.system.variant import kernel
 
 SMALLEST_SET = 4
 USUAL_SIZE = 12
-LARGEST_SIZE = 30  # The time grows exponentially with the size.
 
 
 class UnavoidableSets(NamedTuple):
@@ -25,23 +24,17 @@ class UnavoidableSets(NamedTuple):
     valencies: NDArray[np.intp]  # The ways to fill each set, counting the grid's own.
 
 
+@checked
 def unavoidable_sets(
     puzzles: Puzzles, *, max_size: int = USUAL_SIZE, threads: int | None = None
 ) -> list[UnavoidableSets]:
     """Every minimal unavoidable set of up to `max_size` cells, for each grid or unique puzzle."""
-    check_size(max_size)
     grids = unique_solutions(as_batch(puzzles), "a puzzle that stands for a grid", threads)
 
     def of_one(grid: Batch, cancel: CancelToken) -> UnavoidableSets:
         return _gathered(grid[0], kernel().unavoidable(grid, cancel, max_size)[0])
 
     return list(map_parts(of_one, grids[:, None], threads))
-
-
-def check_size(max_size: int) -> None:
-    if not SMALLEST_SET <= max_size <= LARGEST_SIZE:
-        limits = f"from {SMALLEST_SET} to {LARGEST_SIZE}"
-        raise InputError(f"`max_size` must be {limits}, not {max_size}")
 
 
 def counts_by_size(sets: UnavoidableSets, max_size: int) -> list[int]:

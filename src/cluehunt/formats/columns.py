@@ -1,4 +1,4 @@
-"""The header of a CSV or TSV table, which says where the puzzles and the solutions are.
+"""The fields of a CSV or TSV line, and the header that says where the puzzles and solutions are.
 
 Most lines of a table never come here: `plain_lines` reads those that hold just one puzzle.
 """
@@ -7,10 +7,10 @@ import csv
 import re
 from typing import NamedTuple
 
-_PUZZLE_NAME = re.compile(rb"(?:puzzle|quiz(?:ze)?|question|given|problem|sudoku)s?")
-_SOLUTION_NAME = re.compile(rb"(?:solution|answer|solved)s?")
+PUZZLE_NAME = re.compile(r"(?:puzzle|quiz(?:ze)?|question|given|problem|sudoku)s?", re.IGNORECASE)
+SOLUTION_NAME = re.compile(r"(?:solution|answer|solved)s?", re.IGNORECASE)
 # Spaces, and what a spreadsheet puts round digits to keep them text: `="1"` or `'1`.
-_PADDING = b" \"'="
+_PADDING = " \"'="
 
 
 class Header(NamedTuple):
@@ -23,31 +23,26 @@ class Header(NamedTuple):
 
     def fields(self, line: bytes) -> list[bytes] | None:
         """The fields of a line of this table; None for any other line."""
-        fields = _fields(line, self.delimiter)
-        return fields if len(fields) == self.width else None
+        fields = split_fields(line.decode("latin-1"), self.delimiter)
+        return [field.encode("latin-1") for field in fields] if len(fields) == self.width else None
 
 
-def parse_header(line: bytes) -> Header | None:
+def parse_header(text: str) -> Header | None:
     """The header, if the line has several fields and one is a name such as `puzzle`."""
-    for delimiter in "\t;,|":
-        if delimiter.encode() not in line:
-            continue
-        names = _fields(line.lower(), delimiter)
-        if puzzles := _columns(names, _PUZZLE_NAME):
-            return Header(delimiter, len(names), puzzles[0], _columns(names, _SOLUTION_NAME))
+    for delimiter in filter(text.__contains__, "\t;,|"):
+        names = split_fields(text, delimiter)
+        if puzzles := _columns(names, PUZZLE_NAME):
+            return Header(delimiter, len(names), puzzles[0], _columns(names, SOLUTION_NAME))
     return None
 
 
-def _columns(names: list[bytes], wanted: re.Pattern[bytes]) -> list[int]:
-    return [column for column, name in enumerate(names) if wanted.fullmatch(name)]
-
-
-def _fields(line: bytes, delimiter: str) -> list[bytes]:
-    if b'"' not in line:
-        return [field.strip(_PADDING) for field in line.split(delimiter.encode())]
-    text = line.decode(errors="surrogateescape")
+def split_fields(text: str, delimiter: str) -> list[str]:
     try:
         [fields] = csv.reader([text], delimiter=delimiter, skipinitialspace=True)
-    except csv.Error:  # A field is longer than csv allows, so the line is read without the header.
+    except csv.Error:  # A field is longer than csv allows, so the line is not read as a table's.
         return []
-    return [field.encode("utf-8", "surrogateescape").strip(_PADDING) for field in fields]
+    return [field.strip(_PADDING) for field in fields]
+
+
+def _columns(names: list[str], wanted: re.Pattern[str]) -> list[int]:
+    return [column for column, name in enumerate(names) if wanted.fullmatch(name)]

@@ -1,14 +1,14 @@
 """Reads and writes gzip, zstd, xz and bzip2.
 
-xopen writes them, but for zstd, and reads long gzip files. `compressing` and `_unpack_frames` say
-why it cannot do the rest. Each library is imported only when a file needs it: xopen alone would
-add a tenth to the time of a short command.
+xopen writes them, but for zstd. `compressing` and `_unpack_frames` say why it cannot do the rest.
+Each library is imported only when a file needs it: xopen alone would add a tenth to the time of a
+short command.
 """
 
 import io
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import IO, Any, TypeAlias, cast
@@ -26,9 +26,7 @@ _FORMATS = {
     ".xz": ("xz", rb"\xfd7zXZ\0"),
     ".bz2": ("bzip2", rb"BZh[1-9](?:1A|\x17r)"),
 }
-# xopen unpacks gzip much faster than zlib. From this size on, that amply repays importing it.
-_LONG_GZIP_BYTES = 8 << 20
-_XZ_MEMORY = 256 << 20
+_USUAL_WINDOW = 128 << 20  # No preset of zstd or xz needs more, so this much is always allowed.
 # A decompressor copies the input that follows its frame, so it is given little at a time.
 _INPUT_BYTES = 1 << 16
 
@@ -60,7 +58,12 @@ def suffix_by_content(head: bytes) -> str:
 
 def suffix_by_name(name: str) -> str:
     """The suffix of the format that a file's name asks for, or "" if there is none."""
-    return next(filter(name.endswith, _FORMATS), "")
+    return next(filter(name.lower().endswith, _FORMATS), "")
+
+
+def without_suffix(name: str) -> str:
+    """The name of what a compressed file holds: `links.graphml` for `links.graphml.gz`."""
+    return name[: len(name) - len(suffix_by_name(name))]
 
 
 def suffix_for_rewriting(path: Path) -> str:
@@ -113,14 +116,11 @@ class _EvenWriter(io.RawIOBase):
                 self._stream.write(self._waiting)
 
 
-def decompressed(suffix: str, pieces: Pieces, file: IO[bytes] | None) -> Pieces:
-    """What `pieces` holds in the format of `suffix`. `file` has the same bytes, if it can seek."""
-    kind, _ = _FORMATS[suffix]
+def decompressed(suffix: str, pieces: Pieces, memory: int) -> Pieces:
+    """What `pieces` holds in the format of `suffix`. Its window may take a quarter of `memory`."""
+    kind, window = _FORMATS[suffix][0], max(memory // 4, _USUAL_WINDOW)
     try:
-        if kind == "gzip" and file and _size(file) >= _LONG_GZIP_BYTES:
-            yield from _unpack_gzip_file(file)
-        else:
-            yield from _unpack_frames(kind, pieces)
+        yield from _unpack_frames(pieces, lambda: _decompressor(kind, window))
     except EOFError:
         cause = f"the {kind} data is cut short; copy or download the file again"
         raise StreamError(cause) from None
@@ -129,31 +129,22 @@ def decompressed(suffix: str, pieces: Pieces, file: IO[bytes] | None) -> Pieces:
     except Exception as error:  # Each library has an error class of its own, or several.
         if isinstance(error, OSError) and error.errno:
             raise  # It is the disk that failed, not the data.
+        if "memory" in str(error).lower():
+            raise StreamError(
+                f"the {kind} data was packed with a window of over {window >> 20:,} MB, which is"
+                " too much memory; raise `memory` to four times the window, or unpack it first"
+            ) from None
         raise damaged(kind, error) from None
 
 
-def _size(file: IO[bytes]) -> int:
-    position, size = file.tell(), file.seek(0, io.SEEK_END)
-    file.seek(position)
-    return size
-
-
-def _unpack_gzip_file(file: IO[bytes]) -> Pieces:
-    from xopen import xopen
-
-    file.seek(0)
-    with xopen(file, "rb", threads=0, format="gz") as stream:
-        yield from pieces_of(stream)
-
-
-def _unpack_frames(kind: str, pieces: Pieces) -> Pieces:
+def _unpack_frames(pieces: Pieces, new_frame: Callable[[], Any]) -> Pieces:
     """Every frame of the data, a bounded piece at a time, and each piece as soon as it can be.
 
     xopen cannot do this. In xz and bzip2, it takes a damaged later frame, or the zeros that may
     pad a frame, for the end of the file, and says nothing. In xz and zstd, it lets the file ask for
     gigabytes of memory. In gzip and zstd, it waits for a pipe until it has a full buffer.
     """
-    frame = _decompressor(kind)
+    frame = new_frame()
     for piece in pieces:
         # The parts are joined, since the reader is slower on many short pieces.
         parts, size, is_full = [], 0, False
@@ -162,7 +153,7 @@ def _unpack_frames(kind: str, pieces: Pieces) -> Pieces:
                 if frame.eof:
                     if not (data := data.lstrip(b"\0")):
                         break
-                    frame = _decompressor(kind)
+                    frame = new_frame()
                 parts.append(frame.decompress(data, PIECE_BYTES - size))
                 size += len(parts[-1])
                 # zlib hands back the input that it had no room to unpack. The others keep it.
@@ -175,16 +166,16 @@ def _unpack_frames(kind: str, pieces: Pieces) -> Pieces:
         raise EOFError
 
 
-def _decompressor(kind: str) -> Any:
-    """A decompressor for one frame."""
+def _decompressor(kind: str, window: int) -> Any:
+    """A decompressor for one frame. It refuses one that needs a larger window."""
     if kind == "gzip":
-        import zlib
+        from zlib_ng import zlib_ng
 
-        return zlib.decompressobj(16 + zlib.MAX_WBITS)
+        return zlib_ng.decompressobj(16 + zlib_ng.MAX_WBITS)
     if kind == "xz":
         import lzma
 
-        return lzma.LZMADecompressor(lzma.FORMAT_XZ, _XZ_MEMORY)
+        return lzma.LZMADecompressor(lzma.FORMAT_XZ, window + PIECE_BYTES)
     if kind == "bzip2":
         import bz2
 
@@ -194,4 +185,5 @@ def _decompressor(kind: str) -> Any:
     else:
         from backports import zstd
 
-    return zstd.ZstdDecompressor()  # By default, it refuses a window of over 128 MB.
+    bits = zstd.DecompressionParameter.window_log_max
+    return zstd.ZstdDecompressor(options={bits: min(window.bit_length() - 1, bits.bounds()[1])})

@@ -38,6 +38,8 @@ def refuse_damage(text: bytes) -> None:
             f"{rounded[0][:30].decode()} is a puzzle that a spreadsheet rounded to a number; "
             "import the column as text, and save it again"
         )
+    if text.count(b"e+00") >= 40:
+        raise DamageError(f"it has floats as NumPy saves them, but not 81 whole ones; {MEND}")
     if len(text) >= LONG_RUN:
         _refuse_strange_characters(text)
         _refuse_long_runs(text)
@@ -83,8 +85,8 @@ def _refuse_strange_characters(text: bytes) -> None:
     for word in _LONG_WORDS.findall(text):
         if not (strange := word.translate(None, CELLS)):
             continue
-        if set(word) == set(b"x."):
-            raise DamageError("it is a pattern, with x for each clue; give the puzzle's digits")
+        if not strange.strip(b"xX") and len(set(word)) > 1:
+            raise DamageError(wrong_length(len(word)))
         # Hashes and addresses are long too, but they have many different letters.
         if count_clues(word) >= 8 and (len(set(strange)) <= 3 or word.count(b".") >= 40):
             raise DamageError(strange_character(strange.decode(errors="replace")[0]))

@@ -1,10 +1,11 @@
 """What every format reports to the reader: puzzles, damage, and lines passed over."""
 
+import sys
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from cluehunt.core.batch import CELL_OF_BYTE, Batch, Indices, join
+from cluehunt.core.batch import CELL_OF_BYTE, NOT_A_PUZZLE, Batch, Indices, is_pattern, join
 
 
 class DamageError(Exception):
@@ -22,6 +23,9 @@ class Found:
     def select(self, indices: Indices) -> "Found":
         tags = self.tags and [self.tags[index] for index in indices.tolist()]
         return Found(self.puzzles[indices], self.lines[indices], tags)
+
+    def line_and_cells(self, index: int) -> tuple[int, bytes]:
+        return int(self.lines[index]), (self.puzzles[index] + ord("0")).tobytes()
 
     def merge(self, other: "Found") -> "Found":
         tags = None
@@ -46,14 +50,25 @@ class Findings:
     _faults: list[tuple[int, str]] = field(default_factory=list)
     _one_by_one: list[tuple[int, bytes, bytes]] = field(default_factory=list)
     _plain: Found | None = None
+    _last_taken: tuple[int, bytes] = (0, b"")
 
     def add(self, line: int, cells: bytes, tag: bytes = b"") -> None:
         """One puzzle, as 81 characters."""
-        self._one_by_one.append((line, cells, tag))
+        if is_pattern(cells):
+            self.refuse(line, NOT_A_PUZZLE)
+        else:
+            self._one_by_one.append((line, cells, tag))
 
     def add_plain_lines(self, found: Found) -> None:
         """All that the fast path found in a block. Call `take` before adding the next block's."""
         self._plain = found
+
+    def puzzle_before(self, line: int) -> tuple[int, bytes]:
+        """The line and the cells of the last puzzle above that line. The cells may be none."""
+        latest = [self._last_taken, *(one[:2] for one in self._one_by_one[-1:])]
+        if self._plain and (count := self._plain.lines.searchsorted(line)):
+            latest.append(self._plain.line_and_cells(int(count) - 1))
+        return max(latest)
 
     def refuse(self, line: int, cause: object) -> None:
         self._faults.append((line, str(cause)))
@@ -64,6 +79,7 @@ class Findings:
 
     def take(self) -> tuple[Found, list[tuple[int, str]]]:
         """The puzzles, and the line and cause of each fault, since the last call."""
+        self._last_taken = self.puzzle_before(sys.maxsize)
         others, plain, faults = self._one_by_one, self._plain, self._faults
         self._one_by_one, self._plain, self._faults = [], None, []
         if plain and not others:

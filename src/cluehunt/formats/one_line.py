@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from cluehunt.core.batch import CELL_OF_BYTE
-from cluehunt.formats.columns import Header
+from cluehunt.formats.columns import Header, split_fields
 from cluehunt.formats.damage import LONG_RUNS, MEND, refuse_damage
 from cluehunt.formats.findings import DamageError
 
@@ -15,7 +15,9 @@ _SEPARATOR = re.compile(rb" *[%b]?\s*" % DELIMITERS)
 # if a puzzle that it solves stands later on the line.
 _COUNT_FIELD = re.compile(rb"\t\d{1,3}\t")
 _SPACING = re.compile(r"""[\s,;|/\[\](){}"']+""")
-_ALL_CELLS = re.compile(r"[0-9.*_-]{81}")
+_ALL_CELLS = re.compile(r"[0-9.*_xX-]{81}")
+# A puzzle with x in it, or with HoDoKu's + before each digit that was placed and is no clue.
+_ODD_RUNS = re.compile(rb"(?<![\w.*+-])(?:[0-9.*_xX-]|\+[1-9]){81}(?![0-9.*_xX+-])")
 
 
 class LinePuzzle(NamedTuple):
@@ -32,14 +34,18 @@ def parse_line(line: bytes, header: Header | None) -> LinePuzzle | None:
     Of several such runs, the header picks one, or else `_by_content` does. The others are part of
     the tag. Raises `DamageError` if it is not clear which one is meant.
     """
-    runs = [run for run in LONG_RUNS.finditer(line) if len(run[0]) == 81 and not _is_rule(run[0])]
+    if b"+" in line:
+        line = _ODD_RUNS.sub(_without_placed, line)
+    runs = _whole_runs(LONG_RUNS, line)
+    if all(_is_full_grid(run[0]) for run in runs):
+        runs = max(runs, _whole_runs(_ODD_RUNS, line), key=len)
     if not runs:
         return None
     fields = header.fields(line) if header else None
     run = (header and fields and _by_column(runs, header, fields)) or _by_content(runs, line)
     before, after = line[: run.start()], line[run.end() :]
     # Solutions, and copies of the puzzle with more cells filled in, are not other puzzles.
-    others = [one for one in runs if not _is_full_grid(one[0]) and not _fills(one[0], run[0])]
+    others = [one for one in runs if not _is_full_grid(one[0]) and not fills(one[0], run[0])]
     if others and not fields and not after.startswith(b"\t"):
         raise DamageError("it holds several puzzles; put each on a line of its own")
     if not (header and fields and fields[header.puzzle_column] == run[0]):
@@ -65,10 +71,27 @@ def parse_spaced(text: str) -> bytes | None:
     groups = [group for group in _SPACING.split(text) if group]
     for delimiter in ",;\t":
         if text.count(delimiter) == 80:
-            groups = [field.strip(" \"'[](){}") or "." for field in text.split(delimiter)]
+            groups = [field.strip(" \"'[](){}") or "." for field in split_fields(text, delimiter)]
     cells = "".join(groups)
     is_whole = len(set(map(len, groups))) == 1 and _ALL_CELLS.fullmatch(cells)
     return cells.encode() if is_whole and re.search(r"[0-9.]", text) else None
+
+
+def solves(grid: bytes, puzzle: bytes) -> bool:
+    return (
+        bool(puzzle) and _is_full_grid(grid) and not _is_full_grid(puzzle) and fills(grid, puzzle)
+    )
+
+
+def _whole_runs(runs: re.Pattern[bytes], line: bytes) -> list[re.Match[bytes]]:
+    """The runs of 81 cells, less those that are rules."""
+    return [run for run in runs.finditer(line) if len(run[0]) == 81 and run[0].strip(b"*_-")]
+
+
+def _without_placed(run: re.Match[bytes]) -> bytes:
+    """A single + before the whole puzzle is how `diff` marks a line, unless a colon precedes it."""
+    is_diff = run[0].rfind(b"+") == 0 and not run.string.endswith(b":", 0, run.start())
+    return run[0] if is_diff else re.sub(rb"\+.", b".", run[0])
 
 
 def _past_separator(text: bytes) -> bytes:
@@ -95,24 +118,18 @@ def _by_content(runs: list[re.Match[bytes]], line: bytes) -> re.Match[bytes]:
     first = runs[0]
     if len(runs) == 1 or _COUNT_FIELD.match(line, first.end()):
         return first
-    grid, puzzle = first[0], runs[1][0]
-    is_solution = _is_full_grid(grid) and not _is_full_grid(puzzle) and _fills(grid, puzzle)
-    return runs[1] if is_solution else first
+    return runs[1] if solves(first[0], runs[1][0]) else first
 
 
 def _blank_if_whole(run: re.Match[bytes]) -> bytes:
     return b" " if len(run[0]) == 81 else run[0]
 
 
-def _is_rule(cells: bytes) -> bool:
-    return not cells.strip(b"*_-")
-
-
 def _is_full_grid(cells: bytes) -> bool:
     return cells.isdigit() and b"0" not in cells
 
 
-def _fills(fuller: bytes, puzzle: bytes) -> bool:
+def fills(fuller: bytes, puzzle: bytes) -> bool:
     """Whether `fuller` has every clue of `puzzle`."""
     if fuller == puzzle:
         return True

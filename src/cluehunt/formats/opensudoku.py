@@ -1,18 +1,18 @@
-"""OpenSudoku's XML: each `game` element has a puzzle in its `data` attribute."""
+"""OpenSudoku's XML: each `game` element has a puzzle in its `data` or `cells_data` attribute."""
 
 import re
 
 from cluehunt.formats.compression import StreamError
 from cluehunt.formats.damage import strange_character, wrong_length
-from cluehunt.formats.findings import Findings
+from cluehunt.formats.findings import DamageError, Findings
 
 _START = re.compile(rb"\s*<(?:\?xml|opensudoku|!DOCTYPE\s++(?!html))", re.IGNORECASE)
-# A saved game has `value|notes|editable|` for each cell; its clues are those not editable.
-_SAVED_GAME = re.compile(r"(?:version:\s*\d+\s*)?((?:\d\|[^|]*\|[01]\|){81})")
 # expat is fed so many bytes at a time, however the file arrives. A file then meets the limits below
 # at the same place, whether it comes from a disk or a pipe.
 _FEED_BYTES = 1 << 16
-_LONGEST_MARKUP = 1 << 20
+# From 2.6 on, expat may wait for as much again before it parses a long tag. So to be sure of
+# reading 1 MB, we allow more than twice that.
+_MOST_UNPARSED = 3 << 20
 _MOST_NAMES = _DEEPEST = 1000
 
 
@@ -39,7 +39,7 @@ class XmlParser:
         self._parser.EndElementHandler = self._end
         self._waiting = b""
         self._names: set[str] = set()
-        self._first_line = self._bytes_fed = self._depth = self._games = 0
+        self._first_line = self._bytes_fed = self._bytes_parsed = self._depth = self._games = 0
 
     @property
     def line(self) -> int:
@@ -68,7 +68,9 @@ class XmlParser:
             cause = f"the XML is damaged or cut short ({reason}); export it again"
             raise StreamError(cause) from None
         self._bytes_fed += len(data)
-        if self._bytes_fed - self._parser.CurrentByteIndex > _LONGEST_MARKUP:
+        # While expat waits, it may not know its place.
+        self._bytes_parsed = max(self._bytes_parsed, self._parser.CurrentByteIndex)
+        if self._bytes_fed - self._bytes_parsed > _MOST_UNPARSED:
             raise StreamError("an XML tag or comment is longer than 1 MB; is this the right file?")
 
     def _doctype(self, _name: str, _system: object, _public: object, has_declarations: int) -> None:
@@ -84,20 +86,34 @@ class XmlParser:
             raise StreamError("the XML has too many levels or names; is this the right file?")
         if name.lower() == "game":
             self._games += 1
-            self._read_game(attributes.get("data", "").strip())
+            try:
+                data = attributes.get("data") or attributes.get("cells_data", "")
+                self._findings.add(self.line, _cells_of(data))
+            except DamageError as error:
+                self._findings.refuse(self.line, error)
 
     def _end(self, _name: str) -> None:
         self._depth -= 1
 
-    def _read_game(self, data: str) -> None:
-        if saved := _SAVED_GAME.fullmatch(data):
-            fields = saved[1].split("|")
-            cells = zip(fields[:-1:3], fields[2::3], strict=True)
-            data = "".join(value if editable == "0" else "0" for value, editable in cells)
-        data = "".join(data.split())
-        if strange := re.search(r"[^0-9.*_-]", data):
-            self._findings.refuse(self.line, strange_character(strange[0]))
-        elif len(data) != 81:
-            self._findings.refuse(self.line, wrong_length(len(data)))
-        else:
-            self._findings.add(self.line, data.encode())
+
+def _cells_of(data: str) -> bytes:
+    cells = _clues_of_saved_game(data) if "|" in data else "".join(data.split())
+    if strange := re.search(r"[^0-9.*_xX-]", cells):
+        raise DamageError(strange_character(strange[0]))
+    if len(cells) != 81:
+        raise DamageError(wrong_length(len(cells)))
+    return cells.encode()
+
+
+def _clues_of_saved_game(data: str) -> str:
+    """Each cell has three to five fields: its digit first, and last whether the player may edit it.
+
+    Version 2 writes two bars after some notes, whereas in version 1 a note may be empty.
+    """
+    fields = re.sub(r"\s*(?:version:\s*\d+)?\s*", "", data, count=1).split("|")[:-1]
+    for each in (list(filter(None, fields)), fields):
+        width = len(each) // 81
+        if len(each) in (243, 324, 405) and set(each[width - 1 :: width]) <= {"0", "1"}:
+            cells = zip(each[::width], each[width - 1 :: width], strict=True)
+            return "".join(digit if editable == "0" else "0" for digit, editable in cells)
+    raise DamageError("the saved game is damaged, or of a version above 5; export it again")

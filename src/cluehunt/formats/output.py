@@ -1,29 +1,41 @@
-"""Files that appear whole or not at all, compressed if their name says so."""
+"""The one way to write output: whole or reported, and compressed if the file's name says so.
 
+A file appears only when it is whole. Work that was stopped goes to `FILE.partial`, so that it
+cannot be taken for all. A failure is an `OSError` whose `filename` names the output.
+"""
+
+import io
 import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 
+from cluehunt.arguments import checked
 from cluehunt.core.batch import Keys, Puzzles, as_batch, pack
+from cluehunt.errors import InputError
 from cluehunt.formats.compression import compressing, suffix_by_name
-from cluehunt.system.files import open_for_writing, replacing
+from cluehunt.formats.destinations import check_destination, is_plain_file, unused_partial
+from cluehunt.system.files import drafting, naming_errors, open_for_writing, replacing
+from cluehunt.system.signals import signals_deferred
 from cluehunt.system.variant import kernel
 
+STANDARD_OUTPUT = "standard output"
 _ROWS_PER_WRITE = 1 << 13
 
 
+@checked
 def write(path: str | os.PathLike[str], puzzles: Puzzles) -> None:
     """Write puzzles, one a line, as they are.
 
     The file is compressed if `path` ends in .gz, .zst, .xz or .bz2.
     """
+    keys = pack(as_batch(puzzles, allow_clashes=True))
     with open_output(os.fspath(path)) as file:
-        write_keys(file, [pack(as_batch(puzzles, allow_clashes=True))], bare=True)
+        write_keys(file, [keys], bare=True)
 
 
 def write_keys(file: IO[bytes], blocks: Iterable[Keys], *, bare: bool = False) -> int:
@@ -38,29 +50,58 @@ def write_keys(file: IO[bytes], blocks: Iterable[Keys], *, bare: bool = False) -
 
 
 @contextmanager
-def open_output(path: str | None, *, suffix: str = "") -> Iterator[IO[bytes]]:
-    """Standard output for None or `-`; otherwise the file `path + suffix`.
-
-    `path` alone says how the file is compressed, so `list.gz` with the suffix `.36` is gzip.
-    """
+def open_output(path: str | None, *, instead: Path | None = None) -> Iterator[IO[bytes]]:
+    """Standard output for None or `-`; otherwise the file `path`, or in its format `instead`."""
     if path is None or path == "-":
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        with naming_errors(STANDARD_OUTPUT), _standard_output() as file:
+            yield file
         return
-    with _destination(path + suffix) as file, compressing(file, suffix_by_name(path)) as stream:
+    check_destination(path)
+    destination = replacing(instead or Path(path)) if is_plain_file(path) else _device(path)
+    with destination as file, compressing(file, suffix_by_name(path)) as stream:
         yield stream
 
 
-def is_plain_file(path: str | None) -> bool:
-    """Whether output to `path` is a file that is replaced, and not a pipe or a device."""
-    if path is None or path == "-" or path.startswith(("/dev/std", "/dev/fd/")):
-        return False
-    return Path(path).is_file() or not Path(path).exists()
+def write_parts(path: str | None, parts: Iterable[bytes], note: Callable[[str], None]) -> None:
+    """Write each part as it is made. If that is stopped, `note` is told where the parts went."""
+    if not is_plain_file(path):
+        with open_output(path) as file:
+            for part in parts:
+                file.write(part)
+                file.flush()
+        return
+    check_destination(path)
+    with drafting(Path(path)) as draft:
+        has_parts = False
+        try:
+            with compressing(draft.file, suffix_by_name(path)) as stream:
+                for part in parts:
+                    with signals_deferred():
+                        stream.write(part)
+                        has_parts = True
+        except (KeyboardInterrupt, MemoryError):
+            if has_parts:
+                draft.commit(partial := unused_partial(path))
+                note(f"cluehunt: the output is not complete; the lines so far are in {partial}")
+            raise
+        draft.commit(Path(path))
 
 
-def _destination(path: str) -> AbstractContextManager[IO[bytes]]:
-    return (
-        replacing(Path(path))
-        if is_plain_file(path)
-        else open_for_writing(Path(path), "ab", Path(path))
-    )
+@contextmanager
+def _standard_output() -> Iterator[IO[bytes]]:
+    if sys.stdout is None:
+        raise InputError("standard output is closed; name a file")
+    sys.stdout.flush()
+    if isinstance(sys.stdout.buffer, io.RawIOBase):
+        # Under PYTHONUNBUFFERED, a write may take only some of its bytes. A buffer takes them all.
+        with open(sys.stdout.fileno(), "wb", closefd=False) as file:
+            yield file
+    else:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+
+
+@contextmanager
+def _device(path: str) -> Iterator[IO[bytes]]:
+    with naming_errors(path), open_for_writing(Path(path), "ab", Path(path)) as file:
+        yield file

@@ -55,6 +55,7 @@ def scan(first: int, block: bytes, *, tags: bool) -> Scan:
     has_tag = ends[lines] - starts[lines] > 81
     text_starts = _skip(_IS_INDENT, data, starts, _DEEPEST_INDENT)
     doubtful = _IS_DOUBTFUL_START[data[text_starts[lines]]]
+    doubtful |= data[offsets - 1] == ord("+")  # It may mark the first digit as no clue.
     # A line of dashes is a rule, and a grid with a tag may be the solution of a damaged puzzle.
     ruled = np.flatnonzero(_MAY_START_A_RULE[data[offsets]])
     doubtful[ruled] |= ~puzzles[ruled].any(axis=1)

@@ -7,17 +7,22 @@ import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import numpy as np
 
-from cluehunt.core.batch import Batch, Indices, describe_clash, find_clashes, join
+from cluehunt.arguments import checked, checked_paths
+from cluehunt.core.batch import Batch, Indices, describe_clash, empty_batch, find_clashes, join
 from cluehunt.errors import InputError, PuzzleError
 from cluehunt.formats.compression import StreamError
 from cluehunt.formats.findings import Findings
 from cluehunt.formats.opensudoku import XmlParser, is_xml
 from cluehunt.formats.streams import Blocks, display_name, texts
 from cluehunt.formats.text import TextParser
+from cluehunt.system.resources import memory_limit
+
+FileName: TypeAlias = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -38,14 +43,15 @@ class Listing:
     """The puzzles of whole files in one batch, with the file and line of each."""
 
     def __init__(self, chunks: Iterable[Chunk]) -> None:
-        self._chunks = list(chunks)
-        self.puzzles = join(chunk.puzzles for chunk in self._chunks)
+        whole = list(chunks)
+        self.puzzles = join(chunk.puzzles for chunk in whole)
+        self._chunks = [replace(chunk, puzzles=empty_batch()) for chunk in whole]
 
     def place(self, index: int) -> str:
         for chunk in self._chunks:
-            if index < len(chunk.puzzles):
+            if index < len(chunk.lines):
                 return chunk.place(index)
-            index -= len(chunk.puzzles)
+            index -= len(chunk.lines)
         raise IndexError(index)
 
 
@@ -58,15 +64,16 @@ def located(source: Chunk | Listing) -> Iterator[None]:
         raise InputError(f"{source.place(error.index)}: {error.cause}") from None
 
 
+@checked
 def read(
-    *paths: str | os.PathLike[str], allow_clashes: bool = False, skip_bad: bool = False
+    *paths: FileName | Iterable[FileName], allow_clashes: bool = False, skip_bad: bool = False
 ) -> Batch:
     """The puzzles of the files, in order, as they stand there; `-` is standard input.
 
     The format is detected. A damaged puzzle, or one whose clues clash, raises `InputError`; with
     `skip_bad` it is left out, with a warning.
     """
-    names = [os.fspath(path) for path in paths]
+    names = checked_paths(paths)
     chunks = read_chunks(names, allow_clashes=allow_clashes, skip_bad=skip_bad, tags=False)
     return join(chunk.puzzles for chunk in chunks)
 
@@ -78,21 +85,31 @@ def read_chunks(
     note: Callable[[str], None] | None = None,
     skip_bad: bool = False,
     tags: bool = True,
+    memory: int | None = None,
 ) -> Iterator[Chunk]:
     """Stream the puzzles of the files.
 
     `note` is told of lines that were passed over or skipped. Without it, a skipped line gives a
-    warning. `tags=False` saves the time that it takes to cut out the tags.
+    warning. `tags=False` saves the time that it takes to cut out the tags. `memory` bounds what
+    cannot be streamed: a packed file's window, and a JSON value.
     """
     for path in paths:
-        yield from _FileReader(allow_clashes, note, skip_bad, tags).read(path, texts(path))
+        reader = _FileReader(allow_clashes, note, skip_bad, tags, memory_limit(memory))
+        yield from reader.read(path, texts(path, memory))
 
 
 def read_blocks(
-    name: str, blocks: Blocks, *, note: Callable[[str], None] | None, skip_bad: bool
+    name: str,
+    blocks: Blocks,
+    *,
+    note: Callable[[str], None] | None,
+    skip_bad: bool,
+    memory: int | None,
 ) -> Iterator[Chunk]:
     """Stream the rest of a text that is open already. Clashes pass, and tags are dropped."""
-    return _FileReader(True, note, skip_bad, tags=False).read(name, [(name, blocks)])
+    return _FileReader(True, note, skip_bad, False, memory_limit(memory)).read(
+        name, [(name, blocks)]
+    )
 
 
 @dataclass
@@ -103,6 +120,7 @@ class _FileReader:
     note: Callable[[str], None] | None
     skip_bad: bool
     tags: bool
+    memory: int
     _puzzles_met: int = 0  # Damaged puzzles count too.
 
     def read(self, path: str, contents: Iterable[tuple[str, Blocks]]) -> Iterator[Chunk]:
@@ -122,7 +140,7 @@ class _FileReader:
 
     def _parse(self, name: str, blocks: Blocks, findings: Findings) -> Iterator[Chunk]:
         """The chunks of one text. Its first block that is not blank says whether it is XML."""
-        parser: TextParser | XmlParser = TextParser(findings, tags=self.tags)
+        parser: TextParser | XmlParser = TextParser(findings, self.memory, tags=self.tags)
         has_begun = False
         try:
             for first, block in blocks:
@@ -133,7 +151,6 @@ class _FileReader:
                 yield from self._take_chunks(name, findings)
             parser.finish()
         except StreamError as error:
-            assert isinstance(parser, XmlParser)
             yield from self._take_chunks(name, findings)
             raise InputError(f"{name}, line {parser.line}: {error}") from None
         yield from self._take_chunks(name, findings)

@@ -1,4 +1,4 @@
-"""One row of a drawn grid: bare, spaced, boxed or labelled."""
+"""One row of a drawn grid: bare, spaced or boxed, and perhaps with words before or after it."""
 
 import re
 import unicodedata
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cluehunt.formats.damage import MEND, strange_character
 
-COLUMN_NUMBERS = "123456789"
+COLUMN_NUMBERS = "123456789", "012345678"
 _BARS = "¦│┃║┆┇┊┋╎╏"
 _TO_ASCII = (
     dict.fromkeys(range(0x2500, 0x2580), "=")
@@ -22,22 +22,26 @@ _MARKUP = re.compile(
     r"|^\s*(?:\w+ ?= ?)?(?:\w+\.)?(?:array\()?(?=\[\[)|, dtype=[\w.]+\)",  # Python and NumPy.
     re.IGNORECASE,
 )
-# What names a row, to the left of its cells: `A `, `r1 `, `Row 1:` or `1 |`.
-_ROW_LABEL = re.compile(
-    r"^\s*(?:[A-Ja-j]|[Rr](?:ow ?)?[1-9])(?:[\s:]+|(?=\|))|^\s*[1-9](?::| *(?=\|))"
-)
-_REMARK_START = re.compile(rb"(?:  |\t|\| )(?=[A-Za-z#(<])")
+# A cell as NumPy and pandas write floats: `5.`, `5.0`, `5.000e+00`, or `nan` for a blank.
+_FLOAT = re.compile(r"(?<![\w.])(?:(\d)\.0*(?:e\+00)?|nan|NaN|None|null)(?![\w.])")
+# Where the words before a row may end, and where a note after it may begin. A label such as
+# `1 |` counts as a word.
+_WORDS_END = re.compile(rb"^\s*[1-9] *(?=\|)|[^\s|]:|[^\s\d.*_xX|-][^\s|:]*(?=[\s|])| \d\d(?= )|^")
+_NOTE_START = re.compile(rb"(?<=[\s|])(?=[^\s\d.*_xX|:,;-]|-+ \w\w|->|\d\d?(?:\.\d)?\S? \w\w)|$")
 # The parts of a row between its spaces, bars and brackets.
 _GROUPS = re.compile(r"""[^\s|:,;\[\](){}"']+""")
-_CELLS = re.compile(r"[0-9.*_-]+")
+_CELLS = re.compile(r"[0-9.*_xX-]+")
+_MAY_HOLD_A_ROW = re.compile(r"""(?:[0-9.*_xX-][\s|:,;\[\]"']*+){9}|\|.*\|""")
 # Cells, and the characters that people put in their place.
 _MISTYPED = re.compile(r"[0-9.*_xXoOl?-]+")
-_RULE = re.compile(r"""[\s|:.,'"+=*_~#\\/-]+""")
+_RULE = re.compile(r"""[\s|:.,'"+=*_~#\\/\[\]-]+""")
 # A number as it stands in prose: `39`, `11.9`, `1.2.3`, `9x9` or `**2.**`.
 _NUMBER = re.compile(r"[*_-]*(?:\d{1,4}(?:[.-]\d{1,4}){2}|(?:0?[1-9]\d*|0)(?:[.x-]\d+)?)[.*_?-]*")
 _DATE = re.compile(r"\d\d?([.-])\d\d?\1(20\d\d)|20\d\d([.-])\d\d?\3\d\d?")
 # The pencil marks of one cell: digits in rising order, perhaps starred.
 _CANDIDATES = re.compile(r"\*?1?2?3?4?5?6?7?8?9?\*?")
+# Where the three cells of a box stand, by its width, when spaces are the blanks.
+_PLACES = {3: slice(3), 5: slice(0, 5, 2), 7: slice(1, 7, 2), 9: slice(1, 9, 3)}
 
 
 class Row(NamedTuple):
@@ -46,39 +50,38 @@ class Row(NamedTuple):
     cells: str  # A space is a blank that was left empty.
     fault: str = ""  # What is wrong with it, if it is a row.
     may_be_prose: bool = False  # It is just as likely a count, a date or an ellipsis.
-    may_number_columns: bool = False  # It is 1 to 9 in order.
-    remark: bytes = b""  # Text to the right of the cells, which becomes the tag.
+    is_optional: bool = False  # Next to nine rows, it is a heading or a note.
+    has_marks: bool = False  # Its blanks are cells that show pencil marks.
+    before: bytes = b""  # The words on either side.
+    after: bytes = b""
 
 
 def simplified(line: bytes) -> str:
-    """The line with ASCII in place of box-drawing and typographic characters, less its markup."""
+    """The line with ASCII in place of typographic characters, digits for floats, and no markup."""
     text = line.decode(errors="surrogateescape")
     if not line.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_TO_ASCII)
-    return _MARKUP.sub("", text.replace("!", "|"))
+    text = _MARKUP.sub("", text.replace("!", "|"))
+    whole = _FLOAT.sub(lambda cell: cell[1] or "0", text)
+    return text if "." in whole else whole  # Where dots are the blanks, `5.` is two cells.
 
 
 def parse_row(line: bytes, text: str) -> Row | None:
     """A row, whole or damaged. `text` is the simplified line."""
-    if len(text) == 9 and _CELLS.fullmatch(text) and not _DATE.fullmatch(text):
-        return Row(text, may_be_prose=not text.strip(".") or (text.isdigit() and text[0] != "0"))
-    if cells := _nine_cells(text) or _nine_cells(_ROW_LABEL.sub("", text)):
+    if cells := _nine_cells(text):
         are_numbers = all(map(_NUMBER.fullmatch, _GROUPS.findall(text)))
-        return Row(cells, may_be_prose=are_numbers, may_number_columns=cells == COLUMN_NUMBERS)
-    for remark in _REMARK_START.finditer(line):
-        head = simplified(line[: remark.end()])
-        if (cells := _nine_cells(head)) and not head.strip().isdigit():
-            return Row(cells, remark=line[remark.end() :].strip())
-    return None if is_rule(text) and not _is_spaced_dots(text) else _damaged_row(text)
+        if len(text) == 9:  # A bare row. No count starts with a zero.
+            are_numbers = not text.strip(".") or (text.isdigit() and text[0] != "0")
+        is_heading = cells in COLUMN_NUMBERS and len(text) > 9
+        return Row(cells, may_be_prose=are_numbers, is_optional=is_heading)
+    if is_rule(text):
+        return _damaged_row(text) if text.count(". ") > 6 and not text.strip(". |") else None
+    return _pencil_marks(text) or _row_among_words(line, text) or _damaged_row(text)
 
 
 def is_rule(text: str) -> bool:
     """Whether the line is only drawn, as `+---+---+---+` is."""
     return bool(_RULE.fullmatch(text))
-
-
-def _is_spaced_dots(text: str) -> bool:
-    return text.count(". ") > 6 and not text.strip(". |")
 
 
 def _nine_cells(text: str) -> str | None:
@@ -96,19 +99,48 @@ def _nine_cells(text: str) -> str | None:
 
 
 def _boxed_with_spaces(text: str) -> str | None:
-    """The cells of a row with spaces for blanks: `| 5 3   |   7   |       |`, or nine boxes."""
+    """The cells of a row with spaces for blanks: `|5 3  |  7  |     |`, or nine boxes."""
     if text[0] != "|" or text[-1] != "|":
         return None
     boxes = [box for box in text.split("|") if box]
     if len(boxes) == 9:
         cells = "".join(box.strip() or " " for box in boxes)
-    elif len(boxes) == 3 and (width := len(boxes[0])) in (3, 7, 9):
-        places = {3: slice(3), 7: slice(1, 7, 2), 9: slice(1, 9, 3)}[width]
-        cells = "".join(box[places] for box in boxes if len(box) == width)
+    elif len(boxes) == 3 and (width := len(boxes[0])) in _PLACES:
+        cells = "".join(box[_PLACES[width]] for box in boxes if len(box) == width)
     else:
         return None
     is_all = cells.replace(" ", "") == "".join(_GROUPS.findall(text))
     return cells if is_all and re.fullmatch(r"[1-9 ]{9}", cells) else None
+
+
+def _pencil_marks(text: str) -> Row | None:
+    groups = _GROUPS.findall(text)
+    if len(groups) != 9 or not all(map(_CANDIDATES.fullmatch, groups)):
+        return None
+    cells = "".join(group if len(group) == 1 else "." for group in groups)
+    return Row(cells, is_optional="|" not in text, has_marks=True)
+
+
+def _row_among_words(line: bytes, text: str) -> Row | None:
+    """Nine cells with words before or after them. The words are cut from the line as it is."""
+    if not _MAY_HOLD_A_ROW.search(text):
+        return None
+    stops = [note.start() for note in _NOTE_START.finditer(line)]
+    readings = {
+        cells: Row(cells, is_optional=True, before=line[:start].strip(), after=line[stop:].strip())
+        for start in (0, *(words.end() for words in _WORDS_END.finditer(line)))
+        for stop in stops
+        if stop - start >= 9 and (cells := _nine_cells(simplified(line[start:stop])))
+        # A number that repeats a digit is a count, and no row.
+        if not (cells in text and cells.isdigit() and _repeats_a_clue(cells))
+    }
+    if len(readings) > 1:
+        return Row(text, f"it has several rows side by side; {MEND}")
+    return next(iter(readings.values()), None)
+
+
+def _repeats_a_clue(cells: str) -> bool:
+    return any(cells.count(digit) > 1 for digit in "123456789")
 
 
 def _damaged_row(text: str) -> Row | None:
@@ -119,8 +151,6 @@ def _damaged_row(text: str) -> Row | None:
     has_other_blanks = len(cells) == 9 and len(strange) > 2 and len(set(strange)) == 1
     if not (has_other_blanks or _MISTYPED.fullmatch(cells)) or not re.search(r"[0-9.]", cells):
         return None
-    if len(groups) == 9 and "|" in text and all(map(_CANDIDATES.fullmatch, groups)):
-        return Row(cells, "it has pencil marks, which do not say what the clues are; give those")
     if strange:
         fault = strange_character(strange[0])
     elif len(cells) == 9:

@@ -8,25 +8,24 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from cluehunt.core.batch import as_batch, find_clashes
+import numpy as np
+
+from cluehunt.core.batch import CELL_OF_BYTE, find_clashes
+from cluehunt.formats.columns import split_fields
 from cluehunt.formats.damage import strange_character
 from cluehunt.formats.findings import DamageError
 from cluehunt.formats.rows import Row
 
-_FIELD = re.compile(r"[0-9.*_-]?")
+_FIELD = re.compile(r"[0-9.*_xX-]?")
+_ROW_NAME = re.compile(r"[A-J]|r(?:ow ?)?\d", re.IGNORECASE)
 _WIDEST_GAP = 3  # Empty rows between two grids.
 
 
 def parse_fields(text: str) -> Row | None:
-    """The row, if the line has nine fields or more and each is a cell or empty.
-
-    No cell holds a delimiter, so quotes hide none, and splitting is enough.
-    """
+    """The row, if the line has nine fields or more and each is a cell or empty."""
     for delimiter in ",;\t":
-        if text.count(delimiter) >= 8:
-            fields = [field.strip(" \"'") for field in text.split(delimiter)]
-            # pandas writes the digits of a column with empty cells as floats.
-            fields = [field[0] if field[1:] == ".0" else field for field in fields]
+        if text.count(delimiter) >= 8 and len(fields := split_fields(text, delimiter)) >= 9:
+            fields = fields[1:] if len(fields) > 9 and _ROW_NAME.fullmatch(fields[0]) else fields
             wrong = [field for field in fields if not _FIELD.fullmatch(field)]
             if not wrong:
                 return Row("".join(field or " " for field in fields))
@@ -78,4 +77,5 @@ def _row_placements(used: list[int], height: int) -> Iterator[range]:
 
 
 def _any_clash(grids: tuple[str, ...]) -> bool:
-    return bool(len(find_clashes(as_batch(grids, allow_clashes=True))))
+    cells = "".join(grids).encode().translate(CELL_OF_BYTE)
+    return bool(len(find_clashes(np.frombuffer(cells, np.uint8).reshape(-1, 81))))

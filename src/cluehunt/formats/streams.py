@@ -18,8 +18,10 @@ import numpy as np
 from cluehunt.errors import InputError
 from cluehunt.formats import compression
 from cluehunt.formats.compression import Pieces, StreamError
+from cluehunt.system.resources import memory_limit
 
-# The number of each block's first line, and the block. Every line ends with LF.
+# The number of each block's first line, and the block. Every line ends with LF. One that is longer
+# than `LONGEST_LINE` comes in several blocks, and so only the last of those ends with LF.
 Blocks: TypeAlias = Iterator[tuple[int, bytes]]
 
 LONGEST_LINE = 1 << 20
@@ -38,15 +40,16 @@ def display_name(path: str) -> str:
     return "standard input" if path == "-" else path
 
 
-def texts(path: str, *, longest_line: int = LONGEST_LINE) -> Iterator[tuple[str, Blocks]]:
+def texts(path: str, memory: int | None = None) -> Iterator[tuple[str, Blocks]]:
     """The name and lines of the file, or of each member of a zip archive."""
     _keep_freed_memory()
     try:
         with _open(path) as file:
             _widen_pipe(file)
             seekable = file if file.seekable() and file.tell() == 0 else None
-            for name, pieces in _unpack(display_name(path), compression.pieces_of(file), seekable):
-                yield name, _blocks(name, _in_utf8(pieces), longest_line)
+            whole = compression.pieces_of(file)
+            for name, pieces in _unpack(display_name(path), whole, memory_limit(memory), seekable):
+                yield name, _blocks(name, _in_utf8(pieces))
     except (OSError, StreamError) as error:
         raise _unreadable(display_name(path), error) from None
 
@@ -92,7 +95,7 @@ def _peek(pieces: Pieces, size: int) -> tuple[bytes, Pieces]:
 
 
 def _unpack(
-    name: str, pieces: Pieces, file: IO[bytes] | None = None, layers: int = 0
+    name: str, pieces: Pieces, memory: int, file: IO[bytes] | None = None, layers: int = 0
 ) -> Iterator[tuple[str, Pieces]]:
     """The name and content of each file inside. `file` has the same bytes, if it can seek."""
     if layers > _MOST_LAYERS:
@@ -102,12 +105,13 @@ def _unpack(
         if head.startswith(signature):
             raise StreamError(cause)
     if suffix := compression.suffix_by_content(head):
-        yield from _unpack(name, compression.decompressed(suffix, pieces, file), None, layers + 1)
+        content = compression.decompressed(suffix, pieces, memory)
+        yield from _unpack(name, content, memory, None, layers + 1)
     elif head.startswith(_ZIP_SIGNATURES):
         from cluehunt.formats.archives import members
 
         for member, content in members(pieces, file):
-            yield from _unpack(f"{name}:{member}", content, None, layers + 1)
+            yield from _unpack(f"{name}:{member}", content, memory, None, layers + 1)
     else:
         yield name, pieces
 
@@ -150,24 +154,24 @@ def _has_only_crlf(text: bytes) -> bool:
     return np.array_equal(data[:-1] == ord("\r"), data[1:] == ord("\n"))
 
 
-def _blocks(name: str, pieces: Pieces, longest_line: int) -> Blocks:
+def _blocks(name: str, pieces: Pieces) -> Blocks:
     """Cut the text after the last LF of each piece, and number the lines."""
-    number, rest = 1, b""
-    # No piece is longer than a line may be, so only a piece's first line can be too long.
-    size = min(longest_line, compression.PIECE_BYTES)
+    number, rest, is_line_open = 1, b"", False
     try:
-        for piece in _with_line_feeds(compression.cut(pieces, size)):
+        # No piece is longer than a line may be, so only a piece's first line can be too long.
+        for piece in _with_line_feeds(compression.cut(pieces, LONGEST_LINE)):
             end = piece.rfind(b"\n") + 1
-            if len(rest) + (piece.find(b"\n") if end else len(piece)) > longest_line:
-                limit = f"{longest_line / 2**20:.3g} MB"
-                raise StreamError(f"the line is longer than {limit}; is this the right file?")
+            head = piece.find(b"\n") if end else len(piece)
+            if len(rest) + head > LONGEST_LINE:
+                yield number, rest + piece[:head]
+                rest, piece, end, is_line_open = b"", piece[head:], end and end - head, True
             if not end:
                 rest += piece
                 continue
-            block, rest = rest + memoryview(piece)[:end], piece[end:]
+            block, rest, is_line_open = rest + memoryview(piece)[:end], piece[end:], False
             yield number, block
             number += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
     except (OSError, StreamError) as error:
         raise _unreadable(f"{name}, line {number}", error) from None
-    if rest:
+    if rest or is_line_open:
         yield number, rest + b"\n"

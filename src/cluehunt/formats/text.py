@@ -7,38 +7,82 @@ import numpy as np
 
 from cluehunt.formats import plain_lines
 from cluehunt.formats.columns import Header, parse_header
+from cluehunt.formats.compression import StreamError
 from cluehunt.formats.damage import refuse_damage, refuse_other_encoding, wrong_length
 from cluehunt.formats.findings import DamageError, Findings
 from cluehunt.formats.grids import Grids
+from cluehunt.formats.json_values import JsonValues, may_hold_json, starts_json
 from cluehunt.formats.one_line import parse_line, parse_spaced
 from cluehunt.formats.rows import is_rule, parse_row, simplified
 from cluehunt.formats.sheets import parse_fields
+from cluehunt.formats.streams import LONGEST_LINE
 
 # `#12`, a separator and a puzzle is a numbered puzzle, not a comment.
 _COMMENT = re.compile(rb"\s*(?://|#(?!\d{1,15}[.):]?[\s,;:|]+(?:- +)?[0-9.*_-]{40}))")
 # An .sdk file may go on, after the puzzle, with how far its player got.
 _SAVED_STATE = re.compile(rb"\[(?:State|PencilMarks|Colou?rs)\]", re.IGNORECASE)
 _WIDEST_ROW = 400
-_WIDEST_SPACED_PUZZLE = 1000
+_WIDEST_SPACED_PUZZLE = 2500  # NumPy saves a cell as 25 characters.
+_LEAST_JSON_BYTES, _MOST_JSON_BYTES = 4 << 20, 256 << 20
 
 
 class TextParser:
-    """Takes the blocks of one text in order, and notes what they hold in `findings`."""
+    """Takes the blocks of one text in order, and notes what they hold in `findings`.
 
-    def __init__(self, findings: Findings, *, tags: bool) -> None:
+    It raises `StreamError` where it cannot go on; `line` is then the place.
+    """
+
+    def __init__(self, findings: Findings, memory: int, *, tags: bool) -> None:
+        self.line = 0
         self._findings = findings
         self._tags = tags
         self._grids = Grids(findings)
+        # Once it is decoded, JSON takes up to 16 times its size.
+        most_json = min(max(memory // 16, _LEAST_JSON_BYTES), _MOST_JSON_BYTES)
+        self._json = JsonValues(findings, most_json, self._read_text, self._end_grid)
+        self._long_line = bytearray()
         self._header: Header | None = None
-        self._in_saved_state = False
+        self._saved_rows = 0  # How many rows of a player's progress are still to come.
         # If the last line was nothing but dots: its number, and how many there were.
         self._trailing_dots: tuple[int, int] | None = None
 
     def feed(self, first: int, block: bytes) -> None:
-        """Read a block of whole lines, the first of which has the number `first`."""
-        if block.isspace() and b"\t" not in block:
+        """Read a block of lines, the first of which has the number `first`."""
+        self.line = first
+        if self._long_line or not block.endswith(b"\n"):
+            self._feed_long_line(first, block)
+        elif self._json.is_open or may_hold_json(block):
+            self._feed_each_line(first, block)
+        elif block.isspace() and b"\t" not in block:
             self._read_blank()
-            return
+        else:
+            self._feed_plain_lines(first, block)
+
+    def finish(self) -> None:
+        self._json.close()
+        # Elsewhere, dots are a rule. At the end, they are the start of a puzzle that was cut off.
+        if self._trailing_dots:
+            number, dots = self._trailing_dots
+            self._findings.refuse(number, wrong_length(dots))
+        self._end_grid()
+
+    def _feed_long_line(self, number: int, block: bytes) -> None:
+        """Only JSON may have a line that comes in several blocks."""
+        self._long_line += block
+        if not (self._json.is_open or starts_json(self._long_line)):
+            limit = f"{LONGEST_LINE >> 20} MB"
+            raise StreamError(f"the line is longer than {limit}; is this the right file?")
+        self._json.check_size(len(self._long_line))
+        if block.endswith(b"\n"):
+            lines, self._long_line = bytes(self._long_line), bytearray()
+            self._feed_each_line(number, lines)
+
+    def _feed_each_line(self, first: int, block: bytes) -> None:
+        for self.line, line in enumerate(block.split(b"\n")[:-1], first):
+            self._read_line(self.line, line)
+
+    def _feed_plain_lines(self, first: int, block: bytes) -> None:
+        """As `_feed_each_line`, but the lines that the fast path can read are left to it."""
         found, starts, ends, is_plain = plain_lines.scan(first, block, tags=self._tags)
         self._findings.add_plain_lines(found)
         # A plain or an empty line still matters here, because it may end a grid above it. But of
@@ -50,18 +94,16 @@ class TextParser:
             if is_plain[index]:
                 self._end_grid()
             else:
-                self.read_line(first + index, block[starts[index] : ends[index]])
+                self._read_line(first + index, block[starts[index] : ends[index]])
 
-    def finish(self) -> None:
-        # Elsewhere, dots are a rule. At the end, they are the start of a puzzle that was cut off.
-        if self._trailing_dots:
-            number, dots = self._trailing_dots
-            self._findings.refuse(number, wrong_length(dots))
-        self._end_grid()
-
-    def read_line(self, number: int, line: bytes) -> None:
-        """Read any one line, without the fast path."""
+    def _read_line(self, number: int, line: bytes) -> None:
         line = line.removeprefix(codecs.BOM_UTF8)  # Files that were joined keep their marks.
+        if self._json.is_open or starts_json(line):
+            self._json.add(number, line)
+        else:
+            self._read_text(number, line)
+
+    def _read_text(self, number: int, line: bytes) -> None:
         if not line or _COMMENT.match(line):
             self._read_blank()
             return
@@ -100,8 +142,10 @@ class TextParser:
         if not self._read_row(number, line, text):
             self._end_grid()
             self._findings.pass_over(number)
-            self._header = parse_header(line) or self._header
-            self._in_saved_state = bool(_SAVED_STATE.fullmatch(line.strip()))
+            self._header = parse_header(text) or self._header
+            if b"==>" in line:  # A step in a log of CSP-Rules.
+                self._grids.expect_later_states(number)
+            self._saved_rows = 9 if _SAVED_STATE.fullmatch(line.strip()) else 0
 
     def _read_row(self, number: int, line: bytes, text: str) -> bool:
         """Whether the line can be part of a grid."""
@@ -111,10 +155,11 @@ class TextParser:
         elif not text.replace(",", "").replace(";", "").replace('""', "").strip():
             self._read_blank()  # This is how a spreadsheet saves an empty row.
         elif is_narrow and (row := parse_row(line, text)):
-            if self._in_saved_state:
+            if self._saved_rows:
+                self._saved_rows -= 1
                 self._findings.pass_over(number)
             else:
-                self._grids.add_row(number, row)
+                self._grids.add_row(number, row, drawn=text)
         elif is_rule(text):
             self._grids.add_rule(number)
         else:
@@ -123,10 +168,10 @@ class TextParser:
 
     def _read_blank(self) -> None:
         self._grids.add_gap()
-        self._in_saved_state = False
+        self._saved_rows = 0
         self._trailing_dots = None
 
     def _end_grid(self) -> None:
         self._grids.close()
-        self._in_saved_state = False
+        self._saved_rows = 0
         self._trailing_dots = None

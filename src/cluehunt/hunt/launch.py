@@ -1,22 +1,24 @@
 """Starting a hunt: check all that the user gave, and only then open or make the campaign."""
 
+import logging
 import math
 import os
 import time
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from random import Random
+from typing import NamedTuple, cast
 
-from cluehunt.campaign.directory import exists, reading, writing
+from cluehunt.arguments import checked
+from cluehunt.campaign.connection import MOST_CACHE
+from cluehunt.campaign.directory import exists, read, writing
 from cluehunt.campaign.scores import score_book
 from cluehunt.campaign.store import Store
 from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.compute.selection import executor_for
-from cluehunt.core.batch import Batch, Puzzles, as_batch, checked_clues, empty_batch
-from cluehunt.core.solving import require_minimal
-from cluehunt.core.symmetry import canon
+from cluehunt.core.batch import Puzzles, as_batch
 from cluehunt.errors import CampaignError, InputError
+from cluehunt.hunt.given_lists import GivenLists
 from cluehunt.hunt.plan import Plan, began_from_scratch
 from cluehunt.hunt.policy import YieldPolicy, histories_of
 from cluehunt.hunt.queues import Queues
@@ -27,11 +29,15 @@ from cluehunt.hunt.walk.room import WalkRoom
 from cluehunt.hunt.walk.walks import Walks
 from cluehunt.objectives.objective import Objective
 from cluehunt.objectives.table import objective_named
-from cluehunt.system.resources import memory_limit
+from cluehunt.sets.spill import Directory, SpillArea
 
 DEFAULT_DISK = 20 << 30
+_SPARSE = 27  # Seeds with no more clues than this were more likely meant for a low hunt.
+
+_log = logging.getLogger("cluehunt")
 
 
+@checked
 def run_hunt(
     directory: str | os.PathLike[str],
     *,
@@ -41,13 +47,14 @@ def run_hunt(
     from_scratch: bool = False,
     seconds: float | None = None,
     until: int | None = None,
-    moves: str | None = None,
+    moves: str | Iterable[str] | None = None,
     min_clues: int | None = None,
     max_clues: int | None = None,
     random_seed: int | None = None,
     threads: int | None = None,
     memory: int | None = None,
     disk: int | None = None,
+    tmp: Directory | None = None,
     scheduler: DaskScheduler | None = None,
     on_find: Callable[[Find], None] | None = None,
     on_progress: Callable[[Status], None] | None = None,
@@ -62,32 +69,111 @@ def run_hunt(
     moves have nothing left to run on. However it ends, only the batches in flight are lost. Finds
     of 40 clues or more also go to `records.txt` there.
     """
-    deadline, path = _deadline(seconds), Path(directory)
-    checked_clues(until or 0, "`until`")
-    objective, is_seedless = _origin_of(path, goal, from_scratch)
-    plan = Plan(objective, moves, min_clues, max_clues, is_seedless)
-    if from_scratch:
-        _check_from_scratch(plan, seeds, path)
-    room = _walk_room(memory, disk)
-    executor = executor_for(scheduler, threads, memory_limit(memory) - room.memory * plan.walks)
-    listed = canon(empty_batch() if known is None else known, threads=threads)
+    launch = HuntLaunch(
+        Path(directory),
+        PlanOptions(goal, from_scratch, cast("str | None", moves), min_clues, max_clues),
+        HuntResources(threads, SpillArea.of(memory, tmp), disk, scheduler),
+        seconds,
+        has_seeds=seeds is not None,
+    )
     if seeds is not None:
-        sown = _checked_seeds(as_batch(seeds), path, threads)
-    else:
-        sown = (
-            empty_batch()
-            if exists(path) or is_seedless
-            else plan.objective.default_seeds(random_seed)
+        launch.lists.add_seeds(as_batch(seeds))
+    if known is not None:
+        launch.lists.add_known(as_batch(known))
+    return launch.run(until, random_seed, on_find, on_progress)
+
+
+class PlanOptions(NamedTuple):
+    """The arguments of `run_hunt` that say what to look for."""
+
+    goal: str | None
+    from_scratch: bool
+    moves: str | None
+    min_clues: int | None
+    max_clues: int | None
+
+
+class HuntResources(NamedTuple):
+    """The arguments of `run_hunt` that say what it may use."""
+
+    threads: int | None
+    area: SpillArea
+    disk: int | None
+    scheduler: DaskScheduler | None
+
+
+class HuntLaunch:
+    """A hunt whose options have been checked. Add to its `lists`, and then run it."""
+
+    def __init__(
+        self,
+        directory: Path,
+        options: PlanOptions,
+        resources: HuntResources,
+        seconds: float | None,
+        *,
+        has_seeds: bool,
+    ) -> None:
+        self._directory, self._options, self._seconds = directory, options, seconds
+        objective, is_seedless = _origin_of(directory, options.goal, options.from_scratch)
+        self._plan = Plan(
+            objective, options.moves, options.min_clues, options.max_clues, is_seedless
         )
-    prepare = partial(_prepare, plan, canon(sown, threads=threads), listed, threads)
-    with executor, writing(path, prepare) as store:
-        queues, tuning = Queues(score_book(store), plan), settings.SETTINGS
-        random = _random_for(store, random_seed)
-        policy = YieldPolicy(objective, histories_of(queues.book), random, tuning.least_share)
-        walks = Walks(path, queues, executor, room, random, tuning) if plan.walks else None
-        return Hunt(path, queues, policy, executor, walks, on_find, on_progress).run(
-            deadline, until
-        )
+        if options.from_scratch:
+            _check_from_scratch(self._plan, has_seeds, directory)
+        threads, area, disk, scheduler = resources
+        # The walks get a quarter of the memory, SQLite up to an eighth, and the moves the rest.
+        self._room = WalkRoom(area.memory // 4, disk or DEFAULT_DISK)
+        self._cache = min(area.memory // 8, MOST_CACHE)
+        for_moves = area.memory - self._cache - self._room.memory * self._plan.walks
+        self._executor = executor_for(scheduler, threads, for_moves)
+        self.lists = GivenLists(threads, area, has_seeds=has_seeds)
+
+    def run(
+        self,
+        until: int | None,
+        random_seed: int | None,
+        on_find: Callable[[Find], None] | None,
+        on_progress: Callable[[Status], None] | None,
+    ) -> HuntResult:
+        path, plan, executor = self._directory, self._plan, self._executor
+        deadline = math.inf if self._seconds is None else time.monotonic() + self._seconds
+        self._settle_seeds(random_seed)
+        with executor, writing(path, self._prepare, self._cache) as store:
+            queues, tuning = Queues(score_book(store), plan), settings.SETTINGS
+            random = _random_for(store, random_seed)
+            histories = histories_of(queues.book)
+            policy = YieldPolicy(plan.objective, histories, random, tuning.least_share)
+            walks = (
+                Walks(path, queues, executor, self._room, random, tuning) if plan.walks else None
+            )
+            hunt = Hunt(path, queues, policy, executor, walks, on_find, on_progress)
+            return hunt.run(deadline, until)
+
+    def _settle_seeds(self, random_seed: int | None) -> None:
+        """Judge the seeds that were given, or give a new campaign its objective's own."""
+        lists, plan, is_new = self.lists, self._plan, not exists(self._directory)
+        if not lists.has_seeds:
+            if is_new and not plan.from_scratch:
+                lists.add_seeds(plan.objective.default_seeds(random_seed))
+        elif lists.largest_seed is None:
+            if is_new:
+                raise InputError(
+                    "there is no puzzle among the seeds; a new hunt needs at least one"
+                )
+        elif lists.largest_seed <= _SPARSE and plan.objective.walks and not self._options.goal:
+            _log.warning(
+                "no seed has over %d clues, and this hunt looks for many; for few, start a"
+                ' campaign with `goal="low"`',
+                lists.largest_seed,
+            )
+
+    def _prepare(self, store: Store, is_new: bool) -> None:
+        """Store what this run was given."""
+        if is_new:
+            store.remember("goal", self._plan.objective.name)
+        self.lists.move_into(store)
+        self._plan.save(store)
 
 
 def _random_for(store: Store, random_seed: int | None) -> Random:
@@ -96,23 +182,11 @@ def _random_for(store: Store, random_seed: int | None) -> Random:
     return Random(None if random_seed is None else f"{random_seed} {runs}")
 
 
-def _walk_room(memory: int | None, disk: int | None) -> WalkRoom:
-    if disk is not None and disk < 1:
-        raise InputError(f"`disk` must be a positive number of bytes, not {disk}")
-    return WalkRoom(memory_limit(memory) // 4, int(disk or DEFAULT_DISK))
-
-
-def _check_from_scratch(plan: Plan, seeds: Puzzles | None, directory: Path) -> None:
-    if seeds is not None:
+def _check_from_scratch(plan: Plan, has_seeds: bool, directory: Path) -> None:
+    if has_seeds:
         raise InputError("give either `seeds` or `from_scratch`")
     if plan.from_scratch and not plan.walks and not exists(directory):
         raise InputError("`from_scratch` has no seeds to run these moves on; add walk to `moves`")
-
-
-def _deadline(seconds: float | None) -> float:
-    if seconds is not None and not seconds >= 0:
-        raise InputError(f"the time must be 0 seconds or more, not {seconds}")
-    return math.inf if seconds is None else time.monotonic() + seconds
 
 
 def _origin_of(directory: Path, goal: str | None, from_scratch: bool) -> tuple[Objective, bool]:
@@ -121,8 +195,9 @@ def _origin_of(directory: Path, goal: str | None, from_scratch: bool) -> tuple[O
     if not exists(directory):
         # An objective that does not walk has random puzzles for its default seeds.
         return asked, from_scratch and asked.walks
-    with reading(directory) as store:
-        stored, is_seedless = score_book(store).objective, began_from_scratch(store)
+    stored, is_seedless = read(
+        directory, lambda store: (score_book(store).objective, began_from_scratch(store))
+    )
     if goal is not None and asked != stored:
         cause = f"its goal is {stored.name}; start a {asked.name} campaign in another directory"
         raise CampaignError(f"{directory}: {cause}")
@@ -131,22 +206,3 @@ def _origin_of(directory: Path, goal: str | None, from_scratch: bool) -> tuple[O
             f"{directory}: it began with seeds; use `from_scratch` in a new directory"
         )
     return stored, is_seedless
-
-
-def _checked_seeds(seeds: Batch, directory: Path, threads: int | None) -> Batch:
-    if not len(seeds) and not exists(directory):
-        raise InputError("there is no puzzle among the seeds; a new hunt needs at least one")
-    require_minimal(seeds, "a seed", threads)
-    return seeds
-
-
-def _prepare(
-    plan: Plan, seeds: Batch, known: Batch, threads: int | None, store: Store, is_new: bool
-) -> None:
-    """Store what this run was given. The lists are in subcanon form."""
-    if is_new:
-        store.remember("goal", plan.objective.name)
-    store.add_seeds(seeds)
-    score_book(store).add_seeds(seeds, threads)
-    store.add_known(known)
-    plan.save(store)

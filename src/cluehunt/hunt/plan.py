@@ -4,11 +4,19 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Self
 
+from cluehunt.arguments import checked_value
 from cluehunt.campaign.damage import as_damage
 from cluehunt.campaign.store import Store
 from cluehunt.errors import InputError
 from cluehunt.moves.table import WALK, Step, move_named, parse_moves
 from cluehunt.objectives.objective import SCORES_BELOW_TOP, Objective
+
+_BOUNDS = "min_clues", "max_clues"
+
+
+def _stored_bound(store: Store, name: str) -> int | None:
+    bound = store.setting(name)
+    return None if bound is None else int(checked_value(name, int(bound)))
 
 
 def began_from_scratch(store: Store) -> bool:
@@ -45,9 +53,9 @@ class Plan:
     @classmethod
     def load(cls, store: Store, objective: Objective) -> Self:
         """The plan of the campaign's latest hunt."""
-        moves, bounds = store.setting("moves"), map(store.setting, ("min_clues", "max_clues"))
+        moves = store.setting("moves")
         with as_damage("its settings are not a hunt's"):
-            min_clues, max_clues = (None if bound is None else int(bound) for bound in bounds)
+            min_clues, max_clues = (_stored_bound(store, name) for name in _BOUNDS)
             moves, from_scratch = None if moves is None else str(moves), began_from_scratch(store)
             return cls(objective, moves, min_clues, max_clues, from_scratch)
 

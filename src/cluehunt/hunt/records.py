@@ -10,7 +10,7 @@ from cluehunt.campaign.store import Store
 from cluehunt.core.batch import Batch, clue_counts, pack, to_strings
 from cluehunt.errors import CluehuntError
 from cluehunt.moves.table import Step
-from cluehunt.system.files import replacing, sync_directory
+from cluehunt.system.files import replacing
 
 RECORDS = "records.txt"
 RECORD_CLUES = 40
@@ -40,7 +40,6 @@ def _add(path: Path, line: str, note: str, puzzle: str) -> None:
         if line.encode() not in before:
             with replacing(path) as file:
                 file.write(b"\n".join([*before, note.encode(), line.encode(), b""]))
-            sync_directory(path.parent)
     except (OSError, CluehuntError) as error:
         cause = f"{path}: {error.strerror}" if isinstance(error, OSError) else error
         raise CluehuntError(f"{cause}\ncopy this find, which is not saved: {puzzle}") from None

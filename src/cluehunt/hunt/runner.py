@@ -4,6 +4,7 @@ One thread does all of this, and only the moves run elsewhere. A batch's finds a
 done are stored in one transaction, so a hunt can be stopped at any moment.
 """
 
+import logging
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from cluehunt.campaign.connection import log_bytes
 from cluehunt.campaign.schema import Novelty
 from cluehunt.campaign.store import Added, Work
 from cluehunt.compute.driver import BatchSizer, Driver, Report, Task
@@ -29,6 +31,9 @@ from cluehunt.puzzle import Puzzle
 Ending = Literal["time", "until", "closed", "walked", "unfinished"]
 
 _PROGRESS_SECONDS = 0.5
+_WORRYING_LOG_BYTES = 1 << 30
+
+_log = logging.getLogger("cluehunt")
 
 
 @dataclass(frozen=True)
@@ -77,6 +82,8 @@ class Hunt:
         self._on_find = on_find
         self._on_progress = on_progress
         self._progress_due = 0.0
+        # Storing a long known list makes a long log too, which is no cause for worry.
+        self._worrying_log = _WORRYING_LOG_BYTES + log_bytes(directory)
         self._sizers: dict[Step, BatchSizer] = defaultdict(BatchSizer)
         self._refused: dict[str, str] = {}
 
@@ -88,6 +95,7 @@ class Hunt:
             if report:
                 self._take(report)
             self._show_progress()
+            self._watch_log()
         ran_out: Ending = "unfinished" if self._refused else "walked" if self._walks else "closed"
         # In fresh queues, what was in flight or refused waits again.
         status = status_of(Queues(self._queues.book, self._queues.plan))
@@ -171,6 +179,16 @@ class Hunt:
             if self._objective.worth_announcing(find.score, top, before):
                 chosen.append(find)
         return chosen
+
+    def _watch_log(self) -> None:
+        """SQLite cannot empty its log while some other program holds one transaction open."""
+        if log_bytes(self._directory) > self._worrying_log:
+            _log.warning(
+                "the campaign's log has passed %d MB, and grows as long as any program keeps a"
+                " query on it open; close that program",
+                self._worrying_log >> 20,
+            )
+            self._worrying_log *= 2
 
     def _show_progress(self) -> None:
         if self._on_progress and time.monotonic() >= self._progress_due:

@@ -4,7 +4,8 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cluehunt.campaign.directory import reading
+from cluehunt.arguments import checked
+from cluehunt.campaign.directory import read
 from cluehunt.campaign.multis import multi_counts
 from cluehunt.campaign.scores import ScoreBook, score_book
 from cluehunt.hunt.plan import Plan
@@ -39,10 +40,10 @@ class Status:
     multi: dict[int, int] = field(default_factory=dict)  # No other field counts the multis.
 
 
+@checked
 def campaign_status(directory: str | os.PathLike[str]) -> Status:
     """What a campaign holds, what waits, and each move's time and yield. It may be running."""
-    with reading(Path(directory)) as store:
-        return stored_status(score_book(store))
+    return read(Path(directory), lambda store: stored_status(score_book(store)))
 
 
 def stored_status(book: ScoreBook) -> Status:

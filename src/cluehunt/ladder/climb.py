@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from cluehunt.arguments import checked
 from cluehunt.campaign.directory import exists
 from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.compute.executor import Executor
@@ -17,7 +18,6 @@ from cluehunt.core.batch import (
     Batch,
     Puzzles,
     as_batch,
-    checked_clues,
     clue_counts,
     require_clues,
     unpack,
@@ -26,9 +26,9 @@ from cluehunt.core.solving import require_minimal
 from cluehunt.errors import InputError
 from cluehunt.ladder.importer import FileImporter, list_for
 from cluehunt.ladder.lists import NEW, USED, LadderLists, ListName, Progress
-from cluehunt.ladder.parts import PartRunner
+from cluehunt.ladder.parts import DIRECTORY, PartRunner
 from cluehunt.ladder.passes import PassRunner
-from cluehunt.ladder.state import LadderState
+from cluehunt.ladder.state import RUN_FILE, LadderState, RunOptions
 from cluehunt.sets.operations import canonical_keys
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.spill import Directory, SpillArea
@@ -50,6 +50,7 @@ class ClimbResult:
     new: dict[int, int]  # In the files `N.new`.
 
 
+@checked
 def climb(
     directory: str | os.PathLike[str],
     *,
@@ -89,10 +90,6 @@ class Climb:
         area: SpillArea,
         scheduler: DaskScheduler | None = None,
     ) -> None:
-        if floor is not None:
-            checked_clues(floor, "`floor`")
-        if passes is not None and passes < 1:
-            raise InputError(f"`passes` must be at least 1, not {passes}")
         if directory.exists() and not directory.is_dir():
             raise InputError(f"{directory}: it is a file; name a directory")
         if exists(directory):
@@ -131,9 +128,14 @@ class Climb:
         ):
             remove_stale_drafts(directory)
             lists = LadderLists(directory, LadderState.load(directory), area, compress, progress)
+            options = RunOptions(self._floor, twins)
+            _check_resumed(lists, options)
             FileImporter(lists, self._threads, note).run()
             self._store_options_and_seeds(lists, note)
-            return self._run_passes(lists, executor, twins)
+            options.save(directory)
+            result = self._run_passes(lists, executor, twins)
+            (directory / RUN_FILE).unlink()
+            return result
 
     def _store_options_and_seeds(self, lists: LadderLists, note: Callable[[str], None]) -> None:
         state = lists.state
@@ -163,3 +165,15 @@ class Climb:
             state.save(self._directory)
         counts, new = lists.counts(USED), lists.counts(NEW)
         return ClimbResult(not passes.have_work(), state.passes, state.floor, counts, new)
+
+
+def _check_resumed(lists: LadderLists, options: RunOptions) -> None:
+    """Refuse options that ask for more than an unfinished run did: its work would count as done."""
+    directory, state = lists.directory, lists.state
+    begun = RunOptions.load(directory)
+    if begun is None and (state.is_going_up or (directory / DIRECTORY).exists()):
+        begun = RunOptions(state.floor, options.twins)  # Release fe7ba32 kept no such file.
+    if begun and (options.floor < begun.floor or options.twins > begun.twins):
+        given = f"`floor` {begun.floor}" + ("" if begun.twins else " and `twins=False`")
+        cure = "finish its pass in that way first, with `passes` 1"
+        raise InputError(f"{directory}: a run with {given} was stopped there; {cure}")

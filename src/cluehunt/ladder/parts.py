@@ -76,7 +76,7 @@ class PartRunner:
                 if self._lines >= MOST_LINES or now - saved >= seconds:
                     self._save(marks)
                     saved = time.monotonic()
-        except (KeyboardInterrupt, SchedulerError):
+        except (KeyboardInterrupt, MemoryError, SchedulerError):
             self._save(marks)
             raise
         self._save(marks)

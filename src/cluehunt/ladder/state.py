@@ -11,13 +11,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from cluehunt.errors import CluehuntError, InputError
 from cluehunt.formats.compression import compressing, suffix_for_rewriting
 from cluehunt.system.files import replacing
 
 FILE = ".climb.json"
+RUN_FILE = ".climb.run"
 VERSION = 1
 DEFAULT_FLOOR = 35
 
@@ -75,6 +76,28 @@ class LadderState:
             and isinstance(self.stamps, dict)
             and all(isinstance(stamp, list) and len(stamp) == 3 for stamp in self.stamps.values())
         )
+
+
+class RunOptions(NamedTuple):
+    """The options that decide what a pass finds. They are stored until their run has ended."""
+
+    floor: int
+    twins: bool
+
+    @classmethod
+    def load(cls, directory: Path) -> RunOptions | None:
+        path = directory / RUN_FILE
+        try:
+            values = json.loads(path.read_bytes())
+            return cls(int(values["floor"]), bool(values["twins"]))
+        except FileNotFoundError:
+            return None
+        except (ValueError, TypeError, KeyError):
+            raise InputError(f"{path}: it is damaged; delete it, and climb as before") from None
+
+    def save(self, directory: Path) -> None:
+        with writing(directory / RUN_FILE) as file:
+            file.write(json.dumps(self._asdict()).encode() + b"\n")
 
 
 @contextmanager

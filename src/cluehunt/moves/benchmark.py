@@ -8,6 +8,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from cluehunt.arguments import checked
 from cluehunt.compute.fingerprint import digest, workload
 from cluehunt.core.batch import Batch
 from cluehunt.core.solving import check, count_solutions
@@ -28,6 +29,7 @@ class Benchmark:
     fingerprint: str
 
 
+@checked
 def bench(*, threads: int | None = None, memory: int | None = None) -> Benchmark:
     """Time each kind of job on the bundled seeds."""
     puzzles, threads = workload(), thread_count(threads)

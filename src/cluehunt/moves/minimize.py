@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from functools import partial
 
+from cluehunt.arguments import checked
 from cluehunt.compute.move import MoveContext, Outcome
-from cluehunt.core.batch import Batch, Puzzles, checked_clues
+from cluehunt.core.batch import Batch, Puzzles
 from cluehunt.core.solving import require_unique
 from cluehunt.moves.search import Search
 from cluehunt.sets.spill import SpillArea
@@ -24,6 +25,7 @@ class Minimize:
         return context.canonical_outcome(*finds)
 
 
+@checked
 def minimize(
     puzzles: Puzzles, *, min_clues: int = 0, threads: int | None = None, memory: int | None = None
 ) -> Batch:
@@ -33,5 +35,4 @@ def minimize(
 
 def minimize_search(min_clues: int, threads: int | None, area: SpillArea) -> Search:
     require = partial(require_unique, purpose="a puzzle to minimize", threads=threads)
-    move = Minimize(checked_clues(min_clues, "`min_clues`"))
-    return Search(move, threads, area, require=require)
+    return Search(Minimize(min_clues), threads, area, require=require)

@@ -11,8 +11,9 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
+from cluehunt.arguments import checked
 from cluehunt.compute.move import MoveContext, Outcome
-from cluehunt.core.batch import Batch, Indices, Puzzles, checked_clues, clue_counts, require_clues
+from cluehunt.core.batch import Batch, Indices, Puzzles, clue_counts, require_clues
 from cluehunt.moves.search import Search
 from cluehunt.sets.spill import SpillArea
 
@@ -60,6 +61,7 @@ def _binomials(n: int) -> NDArray[np.int64]:
     return np.array([min(comb(clues, n), _NEVER_REACHED) for clues in range(82)], np.int64)
 
 
+@checked
 def minus(
     puzzles: Puzzles, n: int, *, threads: int | None = None, memory: int | None = None
 ) -> Batch:
@@ -68,6 +70,5 @@ def minus(
 
 
 def minus_search(n: int, threads: int | None, area: SpillArea) -> Search:
-    checked_clues(n, "the clues to delete")
     require = partial(require_clues, least=n, need=f"the {n} to delete")
     return Search(Minus(n), threads, area, require=require)

@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from cluehunt.arguments import checked
 from cluehunt.compute.dask.scheduler import DaskScheduler
-from cluehunt.compute.move import MoveContext, Outcome
-from cluehunt.core.batch import Batch, Puzzles, checked_clues, clue_counts, join, require_clues
+from cluehunt.compute.move import Fallback, MoveContext, Outcome
+from cluehunt.core.batch import Batch, Puzzles, clue_counts, join, require_clues
 from cluehunt.errors import InputError
 from cluehunt.moves.hunt_move import HuntMove
 from cluehunt.moves.search import Search
@@ -30,8 +31,11 @@ if TYPE_CHECKING:
     from cluehunt._kernel import Neighbourhood
 
 ANY = 81  # As `plus`, this is no bound at all: no puzzle can gain more clues.
-MOST_SOLUTIONS = 10**9
 
+_NO_ROOM_FOR_TABLE = (
+    "a puzzle's table does not fit `memory`, so the solver takes over, which may be a hundred times"
+    " slower; raise `memory` to avoid that"
+)
 _DEPTHS = re.compile(r"(\d\d?)(?:\+(\d\d?))?", re.ASCII)
 
 
@@ -39,9 +43,8 @@ class Method(IntEnum):
     """Whether the kernel searches a table of grids, or calls the solver. The results agree."""
 
     QUICKEST = 0
-    QUICKEST_THAT_FITS = 1  # The solver takes over if the table passes the memory.
-    TABLE = 2
-    SOLVER = 3
+    TABLE = 1
+    SOLVER = 2
 
 
 class Irreducible(NamedTuple):
@@ -84,15 +87,17 @@ class Near(HuntMove):
 
     def _search(self, batch: Batch, context: MoveContext) -> Outcome:
         wanted = wanted_from(self.min_clues, self.max_solutions)
-        last_chance = context.alone and self.method is Method.QUICKEST
-        method = Method.QUICKEST_THAT_FITS if last_chance else self.method
-        neighbourhood = kernel().Neighbourhood(self.plus, wanted, method, context.memory)
+        neighbourhood = kernel().Neighbourhood(self.plus, wanted, self.method, context.memory)
         deleted = self._deleted(batch)
+        if len(batch) > 1:
+            return context.outcome(*neighbourhood.search_each(batch, context.cancel, deleted))
         # A batch of one holds a slow parent, or ends a list, so idle threads are asked to help.
-        if context.spare_threads and len(batch) == 1:
-            neighbourhood.reset(batch, int(deleted[0]))
-            return _shared_search(neighbourhood, context)
-        return context.outcome(*neighbourhood.search_each(batch, context.cancel, deleted))
+        neighbourhood.reset(batch, int(deleted[0]))
+        outcome = _shared_search(neighbourhood, context)
+        if self.method is Method.QUICKEST and neighbourhood.table_too_large():
+            fallback = Fallback(replace(self, method=Method.SOLVER), _NO_ROOM_FOR_TABLE)
+            return replace(outcome, fallback=fallback)
+        return outcome
 
     @classmethod
     def read_arguments(cls, text: str, clues: int) -> str | None:
@@ -150,6 +155,7 @@ def _shared_search(neighbourhood: "Neighbourhood", context: MoveContext) -> Outc
     return context.outcome(puzzles, source.repeat(len(puzzles)), unfinished=source[:0])
 
 
+@checked
 def near(
     puzzles: Puzzles,
     *,
@@ -171,6 +177,7 @@ def near(
     return near_search(move, threads, SpillArea.of(memory), scheduler).collect(puzzles)
 
 
+@checked
 def near_multi(
     puzzles: Puzzles,
     *,
@@ -192,16 +199,9 @@ def near_multi(
 def near_move(
     minus: int | None, plus: int | None, floor: int | None, min_clues: int, max_solutions: int = 1
 ) -> Near:
-    """Check the depths and the bounds that a user gave."""
+    """The move for the depths and the bounds that a user gave."""
     if (minus is None) == (floor is None):
         raise InputError("give either `minus` or `floor`")
-    for name, value in (("minus", minus), ("floor", floor), ("min_clues", min_clues)):
-        checked_clues(value or 0, f"`{name}`")
-    if plus is not None and plus < 0:
-        raise InputError(f"`plus` must be 0 or more, not {plus}")
-    if not 1 <= max_solutions <= MOST_SOLUTIONS:
-        cause = f"must be from 1 to {MOST_SOLUTIONS:,}, not {max_solutions}"
-        raise InputError(f"`max_solutions` {cause}")
     plus = ANY if plus is None else min(plus, ANY)
     return Near(minus or 0, plus, floor, min_clues=min_clues, max_solutions=max_solutions)
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from cluehunt.arguments import checked
 from cluehunt.compute.move import MoveContext, Outcome
 from cluehunt.core.batch import Batch, Puzzles, clue_counts
-from cluehunt.errors import InputError
 from cluehunt.moves.near import ANY, Irreducible, Near
 from cluehunt.moves.search import Search
 from cluehunt.moves.wanted import ANY_NUMBER
@@ -30,6 +30,7 @@ class Plus:
         return outcome.only(outcome.unique | has_grown)
 
 
+@checked
 def plus(
     puzzles: Puzzles, m: int, *, threads: int | None = None, memory: int | None = None
 ) -> Batch:
@@ -37,6 +38,7 @@ def plus(
     return plus_search(m, False, threads, SpillArea.of(memory)).collect(puzzles)
 
 
+@checked
 def plus_multi(
     puzzles: Puzzles, m: int, *, threads: int | None = None, memory: int | None = None
 ) -> Irreducible:
@@ -46,6 +48,4 @@ def plus_multi(
 
 
 def plus_search(m: int, multi: bool, threads: int | None, area: SpillArea) -> Search:
-    if m < 0:
-        raise InputError(f"the clues to add must be 0 or more, not {m}")
     return Search(Plus(min(m, ANY), multi), threads, area, multi=multi)

@@ -7,15 +7,14 @@ from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.compute.move import Move
 from cluehunt.compute.selection import executor_for
 from cluehunt.compute.sweep import Sweep
-from cluehunt.core.batch import Batch, Keys, Puzzles, as_batch, pack, unpack
+from cluehunt.core.batch import Batch, Keys, Puzzles, as_batch, pack
 from cluehunt.core.solving import require_unique
 from cluehunt.errors import UnfinishedError
-from cluehunt.sets.merging import cut, gathered, without
+from cluehunt.sets.merging import gathered, without
 from cluehunt.sets.operations import canonical_keys
 from cluehunt.sets.puzzle_set import PuzzleSet
-from cluehunt.sets.spill import Spill, SpillArea
-
-_INPUTS_PER_RECORD = 1 << 14
+from cluehunt.sets.spill import SpillArea
+from cluehunt.sets.spilled_list import SpilledList
 
 
 class Search:
@@ -38,7 +37,6 @@ class Search:
         scheduler: DaskScheduler | None = None,
     ) -> None:
         self.move = move
-        self.total = 0
         self._threads = threads
         self._require = require
         self._without_inputs = without_inputs
@@ -47,21 +45,23 @@ class Search:
         self._tables = max(area.memory * 3 // 4, 1)
         self._set_area = area.share(8)
         self._executor = executor_for(scheduler, threads, self._tables)
-        self._inputs = Spill(area, held=area.memory // 32)
+        self._inputs = SpilledList(area.share(32))
         self._found = PuzzleSet(self._set_area)
         self._left_out = PuzzleSet(self._set_area.share(2))
         self._keeps_apart = multi
         self.multi = PuzzleSet(self._set_area)
         self.sweep = self._sweep()
 
+    @property
+    def total(self) -> int:
+        return len(self._inputs)
+
     def add(self, batch: Batch) -> None:
         """Check some inputs, and put them by until the search runs."""
         self._require(batch)
-        for keys in cut([pack(batch)], _INPUTS_PER_RECORD):
-            self._inputs.append(keys.tobytes())
+        self._inputs.add(batch)
         if self._without_inputs:
             self._left_out.add(canonical_keys(batch, self._threads))
-        self.total += len(batch)
 
     def run(self) -> Generator[None, None, None]:
         """Yield several times a second. It ends early if `sweep` refuses too many inputs."""
@@ -98,8 +98,7 @@ class Search:
         return gathered(self.results())
 
     def _sweep(self) -> Sweep:
-        inputs = map(unpack, self._inputs)
-        return Sweep(self.move, inputs, self.total, self._executor, self._tables // 2)
+        return Sweep(self.move, self._inputs, self.total, self._executor, self._tables // 2)
 
 
 def search_for_others(move: Move, purpose: str, threads: int | None, area: SpillArea) -> Search:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+from cluehunt.arguments import checked
 from cluehunt.compute.move import MoveContext, Outcome
-from cluehunt.core.batch import Batch, Puzzles, checked_clues
-from cluehunt.core.unavoidable import USUAL_SIZE, check_size
+from cluehunt.core.batch import Batch, Puzzles
+from cluehunt.core.unavoidable import USUAL_SIZE
 from cluehunt.moves.hunt_move import HuntMove
 from cluehunt.moves.search import Search, search_for_others
 from cluehunt.sets.spill import SpillArea
@@ -31,6 +32,7 @@ class Swaps(HuntMove):
         return replace(self, min_clues=kept.start)
 
 
+@checked
 def swaps(
     puzzles: Puzzles,
     *,
@@ -49,6 +51,4 @@ def swaps(
 
 
 def swaps_search(max_size: int, min_clues: int, threads: int | None, area: SpillArea) -> Search:
-    check_size(max_size)
-    move = Swaps(max_size, checked_clues(min_clues, "`min_clues`"))
-    return search_for_others(move, "a puzzle with swaps", threads, area)
+    return search_for_others(Swaps(max_size, min_clues), "a puzzle with swaps", threads, area)

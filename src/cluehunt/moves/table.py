@@ -8,7 +8,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from cluehunt.core.batch import checked_clues
+from cluehunt.arguments import whole_number
 from cluehunt.errors import InputError
 from cluehunt.moves.hunt_move import HuntMove
 from cluehunt.moves.near import Near
@@ -23,6 +23,7 @@ MOVES: dict[str, type[HuntMove]] = {
     "walk": WalkStep,
 }
 
+_CLUES = whole_number(0, 81)
 _SIZE = re.compile(r"(\d\d?):", re.ASCII)
 
 
@@ -60,7 +61,7 @@ def _parse_entry(entry: str) -> tuple[str, int | None]:
         if not move.has_size and entry.strip() == name:
             return name, WALK.clues
         if move.has_size and move.usage is None and spelling == name:
-            return name, None if clues is None else checked_clues(clues, "a move's size")
+            return name, None if clues is None else _CLUES(clues, "a move's size")
         if clues is not None and (arguments := move.read_arguments(spelling, clues)):
             return f"{name}:{arguments}", clues
     *most, last = (move.usage or name for name, move in MOVES.items())

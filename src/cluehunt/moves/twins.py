@@ -6,6 +6,7 @@ listed by solving the puzzle's complement, which takes under a millisecond for a
 
 from dataclasses import dataclass
 
+from cluehunt.arguments import checked
 from cluehunt.compute.move import MoveContext, Outcome
 from cluehunt.core.batch import Batch, Puzzles
 from cluehunt.moves.hunt_move import HuntMove
@@ -33,6 +34,7 @@ class Twins(HuntMove):
         return 0.001
 
 
+@checked
 def twins(
     puzzles: Puzzles,
     *,

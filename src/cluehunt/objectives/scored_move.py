@@ -26,7 +26,9 @@ class ScoredMove:
 
     def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
         outcome = self.scored(self.move(batch, context), context.cancel)
-        return replace(outcome, cpu_seconds=context.cpu_seconds)
+        if fallback := outcome.fallback:
+            fallback = fallback._replace(move=replace(self, move=fallback.move))
+        return replace(outcome, cpu_seconds=context.cpu_seconds, fallback=fallback)
 
     def scored(self, outcome: Outcome, cancel: CancelToken) -> Outcome:
         """The part of the plain move's outcome that the campaign keeps."""

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from cluehunt._kernel import CancelToken
-from cluehunt.core.batch import Batch, checked_clues, clue_counts
+from cluehunt.core.batch import Batch, clue_counts
 from cluehunt.core.random_puzzles import random_minimal
 from cluehunt.errors import InputError
 from cluehunt.formats.bundled import bundled_seeds
@@ -50,8 +50,8 @@ class SizeObjective(Objective):
     def best_first(self, sizes: Collection[int]) -> list[int]:
         return sorted(sizes, key=self.score_of_size, reverse=True)
 
-    def _score_of_bound(self, clues: int | None, name: str) -> int | None:
-        return None if clues is None else self.score_of_size(checked_clues(clues, name))
+    def _score_of_bound(self, clues: int | None) -> int | None:
+        return None if clues is None else self.score_of_size(clues)
 
 
 class High(SizeObjective):
@@ -73,7 +73,7 @@ class High(SizeObjective):
     def least_score_asked(self, min_clues: int | None, max_clues: int | None) -> int | None:
         if max_clues is not None:
             raise InputError("a high hunt keeps its best sizes; use `min_clues`, not `max_clues`")
-        return self._score_of_bound(min_clues, "`min_clues`")
+        return self._score_of_bound(min_clues)
 
     def describe_kept(self, min_clues: int, max_clues: int) -> str:
         return f"{min_clues} clues or more"
@@ -97,7 +97,7 @@ class Low(SizeObjective):
     def least_score_asked(self, min_clues: int | None, max_clues: int | None) -> int | None:
         if min_clues is not None:
             raise InputError("a low hunt keeps its best sizes; use `max_clues`, not `min_clues`")
-        return self._score_of_bound(max_clues, "`max_clues`")
+        return self._score_of_bound(max_clues)
 
     def describe_kept(self, min_clues: int, max_clues: int) -> str:
         return f"{max_clues} clues or fewer"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cluehunt.campaign.directory import reading
+from cluehunt.campaign.directory import read
 from cluehunt.campaign.schema import Novelty, ids_of_size
 from cluehunt.campaign.scores import score_book
 from cluehunt.campaign.store import Row, Store, unpacked
@@ -51,21 +51,22 @@ class CampaignFacts:
 
 
 def gather(directory: Path) -> CampaignFacts:
-    with reading(directory) as store:
-        book = score_book(store)
-        counts, sizes = book.ranked_sizes(), book.top_sizes()
-        newest_first = chain(*(reversed(ids_of_size(clues, counts[clues])) for clues in sizes))
-        top = list(map(store.row, islice(newest_first, MOST_IN_GRAPH)))
-        best = sorted(top, key=lambda row: (sizes.index(row.clues), row.novelty))[:MOST_DRAWN]
-        return CampaignFacts(
-            status=stored_status(book),
-            top_sizes=sizes,
-            curves={
-                c: _curve(store, ids_of_size(c, counts[c])) for c in list(counts)[:MOST_CURVES]
-            },
-            best=[_best_puzzle(store, row) for row in best],
-            top={to_strings(unpacked([row.key]))[0]: CATEGORIES[row.novelty] for row in top},
-        )
+    return read(directory, _facts)
+
+
+def _facts(store: Store) -> CampaignFacts:
+    book = score_book(store)
+    counts, sizes = book.ranked_sizes(), book.top_sizes()
+    newest_first = chain(*(reversed(ids_of_size(clues, counts[clues])) for clues in sizes))
+    top = list(map(store.row, islice(newest_first, MOST_IN_GRAPH)))
+    best = sorted(top, key=lambda row: (sizes.index(row.clues), row.novelty))[:MOST_DRAWN]
+    return CampaignFacts(
+        status=stored_status(book),
+        top_sizes=sizes,
+        curves={c: _curve(store, ids_of_size(c, counts[c])) for c in list(counts)[:MOST_CURVES]},
+        best=[_best_puzzle(store, row) for row in best],
+        top={to_strings(unpacked([row.key]))[0]: CATEGORIES[row.novelty] for row in top},
+    )
 
 
 def _curve(store: Store, ids: range) -> Curve:

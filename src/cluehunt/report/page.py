@@ -7,17 +7,16 @@ when a page is written. Without the extra, the error says how to install it.
 import os
 from pathlib import Path
 
-from cluehunt.campaign.schema import DATABASE
-from cluehunt.errors import CluehuntError, InputError
+from cluehunt.arguments import checked
+from cluehunt.errors import CluehuntError
 from cluehunt.formats.output import open_output
 
 
+@checked
 def write_report(
     directory: str | os.PathLike[str], path: str | os.PathLike[str], *, threads: int | None = None
 ) -> None:
     """Write a campaign, which may be running, as one HTML page. It needs the extra `report`."""
-    if Path(path).resolve() == (Path(directory) / DATABASE).resolve():
-        raise InputError(f"{path}: that is the campaign itself; name another file")
     try:
         from cluehunt.report.rendering import render
     except ModuleNotFoundError as error:

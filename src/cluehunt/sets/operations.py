@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from cluehunt.arguments import checked
 from cluehunt.core.batch import Batch, Keys, Puzzles, as_batch, pack
 from cluehunt.core.symmetry import forms_of
 from cluehunt.errors import InputError
@@ -18,16 +19,16 @@ from cluehunt.sets.merging import SortedKeys, SortedSpill, gathered, shared, uni
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.sorted_files import SortedFile
 from cluehunt.sets.spill import Directory, SpillArea
-from cluehunt.system.resources import thread_count
 
 # What callers give as a list: puzzles, or a file. A string is a puzzle, so a file needs a `Path`.
 PuzzleList: TypeAlias = Puzzles | os.PathLike[str]
 # The same once it is checked: a batch, or the name of a file, with "-" for standard input.
 Source: TypeAlias = Batch | str
 
-_CANONICALISED_AT_ONCE = 1 << 16
+_PORTION = 1 << 16
 
 
+@checked
 def union(
     *lists: PuzzleList,
     threads: int | None = None,
@@ -42,6 +43,7 @@ def union(
     return gathered(SetOperations(SpillArea.of(memory, tmp), threads).union(_sources(*lists)))
 
 
+@checked
 def intersect(
     first: PuzzleList,
     *others: PuzzleList,
@@ -55,6 +57,7 @@ def intersect(
     )
 
 
+@checked
 def diff(
     first: PuzzleList,
     *others: PuzzleList,
@@ -72,6 +75,11 @@ def _sources(*lists: PuzzleList) -> list[Source]:
     return [os.fspath(one) if isinstance(one, os.PathLike) else as_batch(one) for one in lists]
 
 
+def in_portions(batch: Batch) -> Iterator[Batch]:
+    """The batch in parts that are small enough for a few copies of one not to matter."""
+    return (batch[start : start + _PORTION] for start in range(0, len(batch), _PORTION))
+
+
 def canonical_keys(batch: Batch, threads: int | None) -> Keys:
     """The keys of the puzzles' subcanon forms. The caller must have ruled out clashing clues."""
     return pack(forms_of(batch, "subcanon", threads))
@@ -86,9 +94,6 @@ class SetOperations:
     canonical: bool = False  # The files are promised to be sorted and in subcanon form.
     note: Callable[[str], None] | None = None
     skip_bad: bool = False
-
-    def __post_init__(self) -> None:
-        thread_count(self.threads)  # This refuses a bad number before anything is read.
 
     def union(self, sources: Sequence[Source]) -> Iterator[Keys]:
         _check_stdin_once(sources)
@@ -113,17 +118,23 @@ class SetOperations:
     def _union(self, sources: Sequence[Source], area: SpillArea) -> SortedKeys:
         if self.canonical:
             return united(
-                [SortedFile(str(path), self.note, self.skip_bad) for path in sources], area
+                [SortedFile(str(path), self.note, self.skip_bad, area.memory) for path in sources],
+                area,
             )
         batches = (batch for source in sources for batch in self._batches(source))
         return PuzzleSet(area, (canonical_keys(batch, self.threads) for batch in batches))
 
     def _batches(self, source: Source) -> Iterable[Batch]:
         if isinstance(source, str):
-            chunks = read_chunks([source], note=self.note, skip_bad=self.skip_bad, tags=False)
+            chunks = read_chunks(
+                [source],
+                note=self.note,
+                skip_bad=self.skip_bad,
+                tags=False,
+                memory=self.area.memory,
+            )
             return (chunk.puzzles for chunk in chunks)
-        starts = range(0, len(source), _CANONICALISED_AT_ONCE)
-        return (source[start : start + _CANONICALISED_AT_ONCE] for start in starts)
+        return in_portions(source)
 
 
 def _check_stdin_once(sources: Sequence[Source]) -> None:

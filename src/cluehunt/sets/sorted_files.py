@@ -21,16 +21,21 @@ class SortedFile:
     """A sorted file as a stream of keys. Each iteration reads it. Repeated lines count once."""
 
     def __init__(
-        self, path: str, note: Callable[[str], None] | None = None, skip_bad: bool = False
+        self,
+        path: str,
+        note: Callable[[str], None] | None = None,
+        skip_bad: bool = False,
+        memory: int | None = None,
     ) -> None:
         self.is_plain = True  # Whether the lines read so far hold only a puzzle and its clue count.
         self._path = path
         self._note = note
         self._skip_bad = skip_bad
+        self._memory = memory
 
     def __iter__(self) -> Iterator[Keys]:
         last = b""
-        for name, blocks in texts(self._path):
+        for name, blocks in texts(self._path, self._memory):
             for keys, lines in self._keys_and_lines(name, blocks):
                 ordered = _checked_distinct(keys, last, name, lines)
                 last = keys[-1].tobytes()
@@ -45,7 +50,9 @@ class SortedFile:
                 # The general reader refuses a text with no puzzle, and the rest may be only a
                 # comment. So it also gets the last plain line, which is then dropped as a repeat.
                 rest = chain(before, [(first, block)], blocks)
-                for chunk in read_blocks(name, rest, note=self._note, skip_bad=self._skip_bad):
+                for chunk in read_blocks(
+                    name, rest, note=self._note, skip_bad=self._skip_bad, memory=self._memory
+                ):
                     yield pack(chunk.puzzles), chunk.lines
                 return
             yield keys, range(first, first + len(keys))

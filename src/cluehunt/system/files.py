@@ -7,38 +7,63 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from cluehunt.errors import CampaignError, InputError
 
 
+class Draft(NamedTuple):
+    """A hidden file that is being written, beside the one whose place it is to take."""
+
+    file: IO[bytes]
+    path: Path
+
+    def commit(self, name: Path) -> None:
+        """Sync it, and then give it that name in one step."""
+        self.file.flush()
+        os.fsync(self.file.fileno())
+        target = Path(os.path.realpath(name))
+        self.path.replace(target)
+        sync_directory(target.parent)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Give a file to write, which takes the place of `path` only when it is whole and synced.
+    """Give a file to write, which takes the place of `path` only when it is whole and synced."""
+    with drafting(path) as draft:
+        yield draft.file
+        draft.commit(path)
 
-    Until then it is a draft: a hidden file beside `path`. On any error `path` stays as it was.
-    """
-    target = path.resolve()
-    remove_stale_drafts(target.parent, glob.escape(target.name[:100]))
-    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Draft]:
+    """Give a draft for `path`. Unless it is committed, it is deleted and `path` stays as it was."""
+    target = Path(os.path.realpath(path))
+    stem = target.name[:50]  # At four bytes a character, the draft's name still fits.
+    remove_stale_drafts(target.parent, glob.escape(stem))
+    draft = target.with_name(f".{stem}.{os.urandom(4).hex()}.tmp")
     try:
-        with open_for_writing(draft, "xb", path) as file:
+        with naming_errors(str(path)), open_for_writing(draft, "xb", path) as file:
             # The lock marks the draft as in use. A file system without locks refuses it, but then
             # `remove_stale_drafts` cannot lock the draft either, and leaves it alone.
             with suppress(OSError):
                 fcntl.flock(file, fcntl.LOCK_EX)
-            if target.exists():
+            with suppress(FileNotFoundError):
                 draft.chmod(stat.S_IMODE(target.stat().st_mode))
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-            draft.replace(target)
-        sync_directory(target.parent)
-    except OSError as error:
-        error.filename = error.filename or str(path)
-        raise
+            yield Draft(file, draft)
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+@contextmanager
+def naming_errors(name: str) -> Iterator[None]:
+    """A failed write does not say which file it was, so give such errors this name."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = error.filename or name
+        raise
 
 
 def remove_stale_drafts(directory: Path, names: str = "*") -> None:

@@ -12,6 +12,8 @@ from contextlib import AbstractContextManager, nullcontext
 from time import monotonic
 from typing import Any, Self
 
+from cluehunt.system.messages import say
+
 _FIRST_LINE_SECONDS = 5
 _SHORTEST_SILENCE = 10
 _LONGEST_SILENCE = 600
@@ -21,7 +23,7 @@ class Progress:
     """One job's display. It shows one bar or some rows at a time; leaving `with` wipes them."""
 
     def __init__(self) -> None:
-        self._on_terminal = sys.stderr.isatty()
+        self._on_terminal = sys.stderr is not None and sys.stderr.isatty()
         self._started = monotonic()
         self._line_due: float = _FIRST_LINE_SECONDS
         self._bar: Any = None
@@ -99,7 +101,7 @@ class Progress:
         """The silences grow with the job's age, so that the log of a long run stays short."""
         if (seconds := self.seconds) >= self._line_due:
             self._line_due = seconds + min(max(_SHORTEST_SILENCE, seconds / 4), _LONGEST_SILENCE)
-            print(line, file=sys.stderr, flush=True)
+            say(line)
 
 
 def above_progress() -> AbstractContextManager[None]:

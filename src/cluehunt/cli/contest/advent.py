@@ -9,11 +9,19 @@ from typing import Any
 
 import click
 
-from cluehunt.cli.contest.printing import Value, label_of, print_fields, with_json
+from cluehunt.cli.command import command
+from cluehunt.cli.contest.printing import (
+    Value,
+    label_of,
+    print_fields,
+    with_answer_output,
+    with_json,
+)
 from cluehunt.cli.contest.reading import error_text, naming_source, read_text
-from cluehunt.cli.messages import say
-from cluehunt.cli.options import Resources, with_output, with_resources
+from cluehunt.cli.file_options import InputFile
+from cluehunt.cli.options import Resources, with_resources
 from cluehunt.formats.streams import display_name
+from cluehunt.system.messages import say
 
 COMMANDS: list[click.Command] = []  # `day` adds each command, and its alias.
 
@@ -43,13 +51,13 @@ def day(number: int) -> Callable[[Callable[..., None]], click.Command]:
     """Make `solve(text, answer, ...)` the command `dayNN`, with its own name as an alias."""
 
     def register(solve: Callable[..., None]) -> click.Command:
-        @click.command(f"day{number}")
-        @click.argument("file", default="-")
+        @command(f"day{number}")
+        @click.argument("file", type=InputFile(), default="-")
         @with_json
-        @with_output
+        @with_answer_output
         @with_resources
         @functools.wraps(solve)
-        def command(
+        def run_day(
             file: str, as_json: bool, output: str | None, resources: Resources, **options: Any
         ) -> None:
             answer = Answer(display_name(file))
@@ -59,10 +67,10 @@ def day(number: int) -> Callable[[Callable[..., None]], click.Command]:
             if not answer.complete:
                 raise click.exceptions.Exit(1)
 
-        alias = copy.copy(command)
+        alias = copy.copy(run_day)
         alias.name, alias.hidden = solve.__name__, True
-        COMMANDS.extend([command, alias])
-        return command
+        COMMANDS.extend([run_day, alias])
+        return run_day
 
     return register
 

@@ -4,11 +4,14 @@ import json
 
 import click
 
-from cluehunt.formats.output import open_output
+from cluehunt.cli.file_options import OutputFile
+from cluehunt.cli.line_output import print_verdict
+from cluehunt.cli.options import output_option
 
 Value = int | str | list[str] | None
 
 with_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+with_answer_output = output_option(OutputFile(in_place=True))
 
 
 def print_fields(fields: dict[str, Value], as_json: bool, output: str | None) -> None:
@@ -17,8 +20,7 @@ def print_fields(fields: dict[str, Value], as_json: bool, output: str | None) ->
         text = "{" + ", ".join(members) + "}\n"
     else:
         text = "".join(_plain(key, value) for key, value in fields.items())
-    with open_output(output) as file:
-        file.write(text.encode())
+    print_verdict(output, text)
 
 
 def _json(value: Value) -> str:

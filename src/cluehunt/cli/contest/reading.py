@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from cluehunt.cli.options import memory_option
 from cluehunt.errors import InputError
 from cluehunt.formats.streams import texts
 
@@ -17,7 +18,7 @@ TYPED_CELLS = "the cells"  # Stands for a file's name where the input came as ar
 def read_text(path: str) -> str:
     """The whole text of a file, which may be compressed, or of standard input for `-`."""
     data = bytearray()
-    for index, (name, blocks) in enumerate(texts(path, longest_line=MOST_BYTES)):
+    for index, (name, blocks) in enumerate(texts(path, memory_option())):
         if index:
             raise InputError(f"{name}: a second file in the archive; unpack the one to solve")
         for _, block in blocks:

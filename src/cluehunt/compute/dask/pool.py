@@ -32,6 +32,7 @@ _RECHECK_SECONDS = 30  # For a worker that could not be reached.
 BATCHES_PER_THREAD = 2
 # Machines of one make differ a little in the memory that they report, and all count as largest.
 _NEARLY = 0.9
+_PAUSED = "is paused for lack of memory, and gets no work until Dask resumes it"
 
 _log = logging.getLogger("cluehunt")
 
@@ -70,10 +71,13 @@ class WorkerPool:
         """Keep the pool up to date. It returns, or raises `OSError`, once the scheduler is lost."""
         self._client = client
         while client.status == "running":
-            listed = await client.nthreads(callback_timeout=_SCHEDULER_SILENCE_SECONDS)
-            for address in self._checks.keys() - listed.keys():
-                await self._drop(address, "has left")
-            for address in listed.keys() - self._checks.keys():
+            async with asyncio.timeout(_SCHEDULER_SILENCE_SECONDS):
+                listed = (await client.scheduler.identity(n_workers=-1))["workers"]
+            # Dask starts no task on a worker that is short of memory, and may never resume it.
+            paused = {address for address in listed if listed[address]["status"] == "paused"}
+            for address in self._checks.keys() - (listed.keys() - paused):
+                await self._drop(address, _PAUSED if address in paused else "has left")
+            for address in listed.keys() - paused - self._checks.keys():
                 self._checks[address] = asyncio.create_task(self._check(address))
             is_waiting = not self._workers and all(check.done() for check in self._checks.values())
             if is_waiting and not self._has_said_waiting:

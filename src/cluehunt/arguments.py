@@ -1,0 +1,197 @@
+"""The one check of arguments, at the public boundary.
+
+An argument's name means the same in every function and command, so each name has one rule. A value
+with one plain meaning, such as `np.int64(38)`, `39.0` or "500M", becomes the plain Python value,
+and any other is an `InputError`. The code behind the boundary trusts what it is given. Puzzles have
+their own check, `core.batch.as_batch`.
+"""
+
+import functools
+import math
+import operator
+import os
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any, ParamSpec, TypeAlias, TypeVar
+
+from cluehunt.errors import InputError
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+# Takes a value and what to call it in an error, and gives the plain value.
+Rule: TypeAlias = Callable[[Any, str], Any]
+
+_MOST_BYTES = 1 << 60
+_ENDLESS = 2**64 - 1  # What stands for infinity. Counting that far would take millennia.
+_NUMBER = r"(\d{1,20}(?:\.\d+)?)"
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+
+
+def checked(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """Make a function public: each argument passes the rule for its name, if there is one.
+
+    None stands for the default, in any argument that has one and is not a flag.
+    """
+    code = function.__code__
+    names = code.co_varnames[: code.co_argcount]
+    defaults = dict(zip(names[::-1], (function.__defaults__ or ())[::-1], strict=False))
+    defaults |= function.__kwdefaults__ or {}
+
+    def plain(name: str, value: Any) -> Any:
+        if name not in RULES:
+            return value
+        if value is None and name in defaults and RULES[name] is not _flag:
+            return defaults[name]
+        return checked_value(name, value)
+
+    @functools.wraps(function)
+    def public(*values: Any, **named: Any) -> Result:
+        values = (*map(plain, names, values), *values[len(names) :])
+        return function(*values, **{name: plain(name, value) for name, value in named.items()})
+
+    return public
+
+
+def checked_value(name: str, value: Any) -> Any:
+    """The plain value of the argument `name`."""
+    return RULES[name](value, _LABELS.get(name, f"`{name}`"))
+
+
+def whole_number(least: float = -math.inf, most: float = math.inf) -> Rule:
+    """The rule for a whole number within those bounds."""
+
+    def rule(value: Any, label: str) -> int:
+        number = _ENDLESS if _as_float(value) == most == math.inf else _as_whole(value)
+        if number is None:
+            raise InputError(f"{label} must be a whole number, not {value!r}")
+        if not least <= number <= most:
+            bounds = f"{least} or more" if most == math.inf else f"from {least} to {most:,}"
+            raise InputError(f"{label} must be {bounds}, not {number}")
+        return number
+
+    return rule
+
+
+def checked_paths(values: Iterable[Any]) -> list[str]:
+    """The names of files, each given by itself or in a list."""
+    lists = (one if _is_list(one) else [one] for one in values)
+    return [checked_value("path", one) for paths in lists for one in paths]
+
+
+def _as_whole(value: Any) -> int | None:
+    with suppress(TypeError):
+        return operator.index(value)
+    number = _as_float(value)
+    return int(number) if number.is_integer() else None
+
+
+def _as_float(value: Any) -> float:
+    """The value of a number or of its digits, and NaN for anything else."""
+    with suppress(TypeError, ValueError, OverflowError):
+        return math.nan if getattr(value, "shape", ()) else float(value)
+    return math.nan
+
+
+def _is_list(value: Any) -> bool:
+    is_one = isinstance(value, str | bytes | os.PathLike) or getattr(value, "shape", None) == ()
+    return isinstance(value, Iterable) and not is_one
+
+
+def _size(value: Any, label: str) -> int:
+    """A number of bytes, or text such as 500M or 1.5GiB."""
+    size = _as_float(value)
+    if match := re.fullmatch(rf"{_NUMBER} ?(?:([KMGT])I?)?B?", str(value).upper(), re.ASCII):
+        size = float(match[1]) * 1024 ** " KMGT".index(match[2] or " ")
+    if not size >= 1:
+        raise InputError(f"{label}: {value!r} is not a size; write one like 500M or 8G")
+    return int(min(size, _MOST_BYTES))
+
+
+def _time(value: Any, label: str) -> float:
+    """A number of seconds, a `timedelta`, or text such as 10m or 1h30m."""
+    seconds = value.total_seconds() if isinstance(value, timedelta) else _as_float(value)
+    text, part = str(value).lower().replace(" ", ""), rf"{_NUMBER}([smhdw])(?:ec|in|r)?"
+    if re.fullmatch(f"(?:{part})+", text, re.ASCII):
+        seconds = sum(float(number) * _SECONDS[unit] for number, unit in re.findall(part, text))
+    if not seconds >= 0:
+        raise InputError(f"{label}: {value!r} is not a time; write one like 90s, 10m, 1h30m or 2d")
+    return seconds
+
+
+def _sizes(value: Any, label: str) -> list[int]:
+    """One number of clues, or several."""
+    return [whole_number(0, 81)(one, label) for one in (value if _is_list(value) else [value])]
+
+
+def _flag(value: Any, label: str) -> bool:
+    # Any text but the empty one is true to Python, "no" included.
+    if not (value and isinstance(value, str | os.PathLike)):
+        return bool(value)
+    raise InputError(f"{label} must be True or False, not {value!r}")
+
+
+def _text(value: Any, label: str) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"{label} must be a string, not {value!r}")
+    return str(value)  # SQLite would not take NumPy's strings for text.
+
+
+def _texts(value: Any, label: str) -> str:
+    """One string or several, joined by commas."""
+    return ",".join(_text(one, label) for one in (value if _is_list(value) else [value]))
+
+
+def _path(value: Any, label: str) -> str:
+    if not isinstance(value, str | bytes | os.PathLike) or "\0" in os.fsdecode(value):
+        raise InputError(f"{label} must be a path, not {value!r}")
+    return os.fsdecode(value)
+
+
+def _function(value: Any, label: str) -> Any:
+    if not callable(value):
+        raise InputError(f"{label} must be a function, not {value!r}")
+    return value
+
+
+def _placements(value: Any, label: str) -> list[tuple[int, int]]:
+    cell, digit = whole_number(0, 80), whole_number(1, 9)
+    try:
+        return [(cell(at, label), digit(one, label)) for at, one in value]
+    except (TypeError, ValueError):
+        cause = "give pairs of a cell from 0 to 80 and a digit from 1 to 9"
+        raise InputError(f"cannot forbid {value!r}: {cause}") from None
+
+
+def _named(rules: dict[str, Rule]) -> dict[str, Rule]:
+    return {name: rule for names, rule in rules.items() for name in names.split()}
+
+
+# The commands pass their options of these names through the same rules.
+NUMBERS = _named(
+    {
+        "floor max_clues min_clues minus n until": whole_number(0, 81),
+        "m plus": whole_number(0),
+        "limit passes": whole_number(1),
+        "max_size": whole_number(4, 30),  # The time grows exponentially with the size.
+        "max_solutions": whole_number(1, 10**9),
+        "random_seed": whole_number(),
+        "threads": whole_number(1, 4096),
+        "clues": _sizes,
+        "disk memory": _size,
+        "seconds": _time,
+    }
+)
+RULES = NUMBERS | _named(
+    {
+        "allow_clashes compress everything from_scratch links multi new": _flag,
+        "redundant_too skip_bad twins": _flag,
+        "bridges form goal": _text,
+        "by moves": _texts,
+        "directory path tmp": _path,
+        "forbid": _placements,
+        "on_find on_progress": _function,
+    }
+)
+_LABELS = {"n": "the clues to delete", "m": "the clues to add"}

@@ -1,0 +1,43 @@
+import pytest
+
+import cluehunt
+from campaigns import exported, query
+from cluehunt import campaign_status
+from cluehunt.core.batch import to_strings
+from helpers import SEEDS, SPARSE, lines, puzzle_of
+
+
+def test_a_find_that_is_given_as_a_seed_stays_a_find(run, campaign):
+    before, finds = campaign_status(campaign), exported(campaign, new=True)
+    result = run("hunt", campaign, "--seed", "-", "--time", 0, stdin=lines(*exported(campaign)))
+    after = campaign_status(campaign)
+    assert (result.status, exported(campaign, new=True)) == (0, finds)
+    assert (after.seeds, after.known, after.new) == (before.seeds, before.known, before.new)
+
+
+@pytest.mark.parametrize(
+    ("seed", "goal", "is_noted"),
+    [
+        (SPARSE, [], True),
+        (SPARSE, ["--goal", "low"], False),
+        (SPARSE, ["--goal", "high"], False),
+        (SEEDS[0], [], False),
+    ],
+)
+def test_sparse_seeds_in_a_high_hunt_get_a_note(run, tmp_path, seed, goal, is_noted):
+    result = run("hunt", tmp_path, "--seed", "-", "--time", 0, *goal, stdin=seed)
+    assert (result.status, "--goal low" in result.err) == (0, is_noted)
+
+
+def test_a_hunt_with_no_move_to_run_says_why(run, tmp_path):
+    options = "--goal", "low", "--max-clues", 18
+    result = run("hunt", tmp_path, "--seed", "-", *options, stdin=puzzle_of(25))
+    assert result.err.startswith("There is no move to run: the hunt keeps 18 clues or fewer")
+
+
+def test_a_known_list_beyond_the_memory_is_stored_whole(run, tmp_path):
+    known = to_strings(cluehunt.morph(cluehunt.minus(SEEDS[:10], 2), random_seed=1))
+    options = "--known", "-", "--memory", "100K", "--time", 0
+    assert run("hunt", tmp_path, *options, stdin=lines(*known, *known[:50])).status == 0
+    assert query(tmp_path, "SELECT count(*) FROM known") == [(len(known),)]
+    assert query(tmp_path, "SELECT listed FROM sizes WHERE clues = 37") == [(len(known),)]
