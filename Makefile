@@ -18,12 +18,13 @@ SANITIZED = $(VENV)-sanitized
 SANITIZED_PYTHON = ASAN_OPTIONS=detect_leaks=0 \
 	LD_PRELOAD="$$($(CXX) -print-file-name=libasan.so) $$($(CXX) -print-file-name=libstdc++.so)" \
 	$(SANITIZED)/bin/python
+LOWEST = $(VENV)-lowest
 KERNEL_TESTS = tests/core tests/moves tests/clusters tests/sets/test_set_merging.py
 
 # The tests start Python hundreds of times. Without bytecode, each start compiles all it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo install tools test test-long sanitize sanitize-long lint headers format
+.PHONY: demo install tools test test-long test-lowest sanitize sanitize-long lint headers format
 
 demo: install
 	$(BIN)/cluehunt hunt demo-campaign --time 1m
@@ -38,6 +39,17 @@ test: $(VENV)/test-tools
 
 test-long: $(VENV)/test-tools
 	$(PYTEST) -m slow --dist=load
+
+# uv can choose the lowest versions for the package, but the build's own must be named.
+test-lowest: $(BIN)/python
+	$(PIP) install uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/python -c 'import tomllib; file = open("pyproject.toml", "rb"); \
+		print(*tomllib.load(file)["build-system"]["requires"], sep="\n")' \
+		| sed 's/>=/==/' > $(LOWEST)/build.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct \
+		--build-constraints $(LOWEST)/build.txt --editable '.[dask,report]' --group test
+	$(LOWEST)/bin/python -m pytest --numprocesses=auto --maxprocesses=8
 
 # The first line makes sure that the kernel which Python loads is the sanitized one.
 # The tests that only repeat the same code on long lists are left out.

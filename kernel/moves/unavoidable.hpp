@@ -1,20 +1,18 @@
 // Finds the minimal unavoidable sets of a grid: the sets of cells that can be refilled in another
 // way, and that hold no smaller such set.
 //
-// Taken as 81 clues, a grid is contradicted by another exactly where the two differ. So
-// `GridLister` gives every grid that differs in at most n cells, and the differences that hold no
-// other are the minimal sets of up to n cells. Every other filling of such a set differs in all of
-// its cells. The cost grows steeply with n; docs/performance.md has it for 12.
+// `RefillSearch` gives grids that differ in at most n cells, and the differences that hold no other
+// are the minimal sets of up to n cells. Every other filling of such a set differs in all of its
+// cells. The cost grows steeply with n; docs/performance.md has it for 12.
 #pragma once
 
 #include "base/cancellation.hpp"
 #include "base/cells.hpp"
 #include "base/finds.hpp"
 #include "base/grid.hpp"
-#include "base/job_share.hpp"
 #include "base/library.hpp"
 #include "base/types.hpp"
-#include "grids/grid_lister.hpp"
+#include "moves/refill_search.hpp"
 #include "solve/board.hpp"
 #include "solve/solver.hpp"
 
@@ -33,9 +31,8 @@ class UnavoidableSets {
 
   // Adds the sets of up to `size` cells.
   void add_up_to(int size, WorkCounter& work) {
-    std::atomic<u64> tickets = 0;
-    GridLister<3>(grid_, size, work).list(JobShare(tickets), [&](const Grid& other, Cells cells) {
-      if (cells) refills_.push_back({cells, other});
+    RefillSearch(grid_, size, work).each([&](Cells cells, const Puzzle& other) {
+      refills_.push_back({cells, Grid::of(other)});
       // Most large differences are unions of small ones, and need not fill the memory.
       if (refills_.size() > 2 * checked_ + kMostUnchecked) keep_minimal(work);
     });

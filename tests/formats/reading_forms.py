@@ -137,6 +137,7 @@ FORMS = {
     "savetxt": lambda p: saved_by_numpy(numbers(p)),
     "savetxt, commas": lambda p: saved_by_numpy(numbers(p), delimiter=","),
     "savetxt, one line": lambda p: saved_by_numpy(np.reshape(numbers(p), (1, 81))),
+    "savetxt, short": lambda p: saved_by_numpy(numbers(p), fmt="%.0E", delimiter=";"),
     "numpy floats": lambda p: lines(np.array(numbers(p), float)),
     "pandas": lambda p: lines(
         ",0,1,2,3,4,5,6,7,8", *map("{},{}".format, range(9), rows(p, "0", ","))

@@ -1,4 +1,6 @@
 import json
+import math
+import re
 
 import pytest
 import zstandard
@@ -16,6 +18,7 @@ GRIDS = {
     "numbers": numbers,
     "floats": lambda p: [list(map(float, row)) for row in numbers(p)],
     "nulls": lambda p: [[cell or None for cell in row] for row in numbers(p)],
+    "NaN": lambda p: [[cell or math.nan for cell in row] for row in numbers(p)],
     "letters": lambda p: [list(row) for row in rows(p)],
     "flat": lambda p: [cell.strip(".") for cell in p],
 }
@@ -35,6 +38,7 @@ LAYOUTS = {
     "indented": lambda values: json.dumps(values, indent=2),
     "not indented": lambda values: json.dumps({"results": values}, indent=0),
     "one a line": lambda values: lines(*map(json.dumps, values)),
+    "trailing commas": lambda values: re.sub(r"(\n *[]}])", r",\1", json.dumps(values, indent=1)),
     "joined": lambda values: "".join(map(json.dumps, values)),
     "in a post": lambda values: f"Mine [1]:\n```json\n{json.dumps(values, indent=1)}\n```\nBye",
 }

@@ -20,6 +20,7 @@ _LATER_START = re.compile(b"\n" + _OPENING, re.MULTILINE)
 _STRINGS = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
 _OUTSIDE_STRINGS = b"[]{},: \t0123456789.+-eEtruefalsnNIiy"
 _KEY = re.compile(rb'[{,]\s*"[^"]*+"\s*:')
+_TRAILING_COMMA = re.compile(r",(?=\s*[\]}])")
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 
 
@@ -116,7 +117,12 @@ class JsonValues:
 
 def _values(text: str) -> Iterator[Any]:
     """The values that follow each other in the text, with or without commas between them."""
-    decoder, place = json.JSONDecoder(), 0
+    decoder, place = (
+        json.JSONDecoder(parse_constant=lambda name: None if name == "NaN" else name),
+        0,
+    )
+    if _TRAILING_COMMA.search(text):  # Editing by hand leaves them. Those in strings must stay.
+        text = re.sub(f"({_STRINGS.pattern.decode()})|{_TRAILING_COMMA.pattern}", r"\1", text)
     while (gap := _BETWEEN_VALUES.match(text, place)) and gap.end() < len(text):
         value, place = decoder.raw_decode(text, gap.end())
         yield value

@@ -23,7 +23,7 @@ _MARKUP = re.compile(
     re.IGNORECASE,
 )
 # A cell as NumPy and pandas write floats: `5.`, `5.0`, `5.000e+00`, or `nan` for a blank.
-_FLOAT = re.compile(r"(?<![\w.])(?:(\d)\.0*(?:e\+00)?|nan|NaN|None|null)(?![\w.])")
+_FLOAT = re.compile(r"(?<![\w.])(?:(\d)(?:\.0*)?(?:e\+?0+)?|nan|none|null)(?![\w.])", re.IGNORECASE)
 # Where the words before a row may end, and where a note after it may begin. A label such as
 # `1 |` counts as a word.
 _WORDS_END = re.compile(rb"^\s*[1-9] *(?=\|)|[^\s|]:|[^\s\d.*_xX|-][^\s|:]*(?=[\s|])| \d\d(?= )|^")

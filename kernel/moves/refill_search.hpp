@@ -1,0 +1,118 @@
+// Lists the ways to refill up to n cells of a grid, such that each change forces the next.
+//
+// Giving a cell another digit clashes with the two or three cells that hold that digit in its row,
+// column and box, so those must change too. The search follows such clashes from a first cell until
+// none is left, always in the cell that has the fewest digits to choose from. Most digits would
+// bring in more cells than n allows, so it soon has little choice.
+//
+// Every refill of a minimal unavoidable set comes once, and some of larger sets. It needs no memory
+// to speak of, and its time grows about 2.5-fold with each cell allowed.
+#pragma once
+
+#include "base/bits.hpp"
+#include "base/cancellation.hpp"
+#include "base/cells.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
+#include "simd/lanes.hpp"
+
+namespace cluehunt::VARIANT {
+
+// The search in one grid. Digits count from 0 here, and a set of them is a mask of nine bits.
+class RefillSearch {
+ public:
+  RefillSearch(const Puzzle& grid, int most_cells, WorkCounter& work)
+      : grid_(grid), refilled_(grid), most_cells_(most_cells), work_(work) {
+    for (int cell = 0; cell < 81; ++cell) {
+      each_peer(cell, [&](int peer) {
+        Clashes& clashes = clashes_[cell];
+        clashes.low[lane_of(cell, grid[peer] - 1)] |= Cells::of(peer).low;
+        clashes.high[lane_of(cell, grid[peer] - 1)] |= Cells::of(peer).high;
+      });
+    }
+  }
+
+  // Calls `take(cells, other grid)` for each refill. Each is found from its first cell.
+  template <class Take>
+  void each(Take&& take) {
+    std::fill_n(allowed_, 81, kAllDigits);
+    for (int first = 0; first < 81; ++first) {
+      extend(Cells::of(first), Cells::of(first), take);
+      each_peer(first, [&](int peer) { allowed_[peer] &= ~(1 << (grid_[first] - 1)); });
+    }
+  }
+
+ private:
+  static constexpr u32 kAllDigits = 0x1ff;
+
+  // For each of the eight other digits that a cell could take: the cells that would clash with it.
+  struct Clashes {
+    u64 low[8], high[8];
+  };
+
+  // The row, column and box of each cell, numbered from 0 to 26.
+  static constexpr auto kUnits = [] {
+    std::array<std::array<u8, 3>, 81> units{};
+    for (int cell = 0; cell < 81; ++cell) {
+      units[cell] = {u8(cell / 9), u8(9 + cell % 9), u8(18 + cell / 27 * 3 + cell % 9 / 3)};
+    }
+    return units;
+  }();
+
+  template <class Take>
+  static void each_peer(int cell, Take&& take) {
+    for (int other = 0; other < 81; ++other) {
+      const auto &a = kUnits[cell], &b = kUnits[other];
+      if (other != cell && (a[0] == b[0] || a[1] == b[1] || a[2] == b[2])) take(other);
+    }
+  }
+
+  int lane_of(int cell, int digit) const { return digit - (digit >= grid_[cell]); }
+
+  // The digits that the cell may take, if the `changed` cells are not to grow too many.
+  u32 choices(int cell, Cells changed) const {
+    u32 lanes = 0;
+    for (u32 at = 0; at < 8; at += kLanes) {
+      const Lanes size = Lanes(count_bits(load(clashes_[cell].low + at) | changed.low)) +
+                         Lanes(count_bits(load(clashes_[cell].high + at) | changed.high));
+      lanes |= zero_and_at_most(Lanes{}, size, splat(most_cells_)) << at;
+    }
+    const auto& units = kUnits[cell];
+    const u32 digits = lanes + (lanes & ~0u << (grid_[cell] - 1));  // Skips the cell's own digit.
+    return digits & allowed_[cell] & ~(placed_[units[0]] | placed_[units[1]] | placed_[units[2]]);
+  }
+
+  // Gives a digit to each `open` cell, which are those of the `changed` that have none yet.
+  template <class Take>
+  void extend(Cells changed, Cells open, Take& take) {
+    if (!open) return take(changed, refilled_);
+    work_.add();
+    u32 best = ~0u;  // The number of choices, the cell and its choices, packed in that order.
+    const auto weigh = [&](int cell) {
+      const u32 digits = choices(cell, changed);
+      best = std::min<u32>(best, count_bits(digits) << 16 | cell << 9 | digits);
+    };
+    for (u64 left = open.low; left; left &= left - 1) weigh(lowest_bit(left));
+    for (u64 left = open.high; left; left &= left - 1) weigh(64 + lowest_bit(left));
+    const int cell = best >> 9 & 127;
+    open -= Cells::of(cell);
+    for (u32 digits = best & kAllDigits; digits; digits &= digits - 1) {
+      const int digit = lowest_bit(digits), lane = lane_of(cell, digit);
+      const Cells clashing{clashes_[cell].low[lane], clashes_[cell].high[lane]};
+      refilled_[cell] = digit + 1;
+      for (int unit : kUnits[cell]) placed_[unit] ^= 1 << digit;
+      extend(changed | clashing, open | (clashing - changed), take);
+      for (int unit : kUnits[cell]) placed_[unit] ^= 1 << digit;
+    }
+    refilled_[cell] = grid_[cell];
+  }
+
+  Puzzle grid_, refilled_;
+  int most_cells_;
+  WorkCounter& work_;
+  Clashes clashes_[81] = {};
+  u32 allowed_[81];      // By cell: the digits that clash with no cell before the first.
+  u32 placed_[27] = {};  // By unit: the digits that its changed cells have been given.
+};
+
+}  // namespace cluehunt::VARIANT
