@@ -44,9 +44,10 @@ JOBS = {
     "plus": "1 distinct-20000 --multi /dev/null",
     "minimize": "unique-200000",
     "twins": "unique-20000",
-    "swaps": "unique-200 --min-clues 35",
-    "hunt": "campaign --known distinct-20000000 --time 30s",
+    "swaps": "unique-500 --min-clues 37",
+    "hunt": "campaign --time 30s",
     "verify": "campaign",
+    "hunt --known": "distinct-20000000 other --time 0",
     "climb": "ladder --seed unique-50 --floor 37 --passes 1",
     "bench": "",
 }
@@ -76,8 +77,8 @@ def main(names: list[str]) -> None:
         # A child's peak starts at its parent's, so the lists are made in another process.
         with ProcessPoolExecutor(1) as pool:
             list(pool.map(make_list, [one for one in lists if not Path(one).exists()]))
-        output = [] if name in ("hunt", "climb") else ["-o", os.devnull]
-        run = timed([*CAPPED, name, *words, *output, "--memory", f"{MEMORY}M", "--tmp", "."])
+        output = [] if name.startswith(("hunt", "climb")) else ["-o", os.devnull]
+        run = timed([*CAPPED, *name.split(), *words, *output, "--memory", f"{MEMORY}M", "--tmp", "."])
         label = f"{name} {JOBS[name]}"[:52] + f", {run.seconds:.0f} s"
         targets.at_most(label, run.megabytes, MEMORY + PYTHON_ITSELF, " MB")
     targets.exit()

@@ -21,8 +21,10 @@ inline bool has_clash(const Puzzle& puzzle) {
   // Each digit is one bit. The sum of a unit's bits equals their union if none repeats, and is
   // greater if one does. Every cell is in three units, so one comparison checks all 27.
   u32 sum = 0, columns[9] = {}, boxes[9] = {}, unions = 0;
+#pragma GCC unroll 9
   for (int row = 0; row < 9; ++row) {
     u32 seen = 0;
+#pragma GCC unroll 9
     for (int column = 0; column < 9; ++column) {
       const u32 bit = 1u << puzzle[9 * row + column] >> 1;
       sum += bit;

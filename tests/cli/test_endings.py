@@ -6,6 +6,7 @@ import os
 import pty
 import signal
 import subprocess
+import sys
 import termios
 import time
 
@@ -46,6 +47,20 @@ def test_a_line_command_keeps_its_lines_through_a_double_signal(tmp_path, number
     assert (status, os.listdir()) == (130, ["out.gz.partial"])  # noqa: PTH208
     assert kept == (SEEDS * 200)[: len(kept)] != []
     assert "the lines so far are in out.gz.partial" in message
+
+
+def test_a_signal_that_lands_in_a_finalizer_is_not_lost():
+    program = """if True:
+        import os, signal, time, weakref
+        from cluehunt.system.signals import stopping_on_signals
+        try:
+            with stopping_on_signals():
+                weakref.finalize(set(), signal.raise_signal, signal.SIGHUP)
+                time.sleep(30)
+        except KeyboardInterrupt:
+            print("stopped")"""
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (result.stdout, result.stderr) == ("stopped\n", "")
 
 
 def test_nohup_is_respected(tmp_path):

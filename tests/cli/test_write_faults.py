@@ -184,7 +184,9 @@ def signal_at_a_random_time(job):
         time.sleep(rng.random() * max(job.seconds - (time.monotonic() - started), 0))
         process.send_signal(number)
         assert "Traceback" not in process.stderr.read()
-    if process.returncode == 130:
+    # If a signal lands in code that Python compiled on the fly, Python ends itself with SIGINT.
+    # A shell calls that 130 too.
+    if process.returncode in (130, -signal.SIGINT):
         job.assert_nothing_is_passed_off_as_whole()
     else:  # The signal came when all was done, perhaps as Python was shutting down.
         assert (process.returncode in (0, -number), job.written()) == (True, job.expected)

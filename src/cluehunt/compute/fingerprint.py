@@ -51,7 +51,8 @@ def digest(results: Iterable[NDArray[Any]]) -> str:
 
     sha256 = hashlib.sha256()
     for result in results:
-        sha256.update(result.astype("<u8").tobytes())
+        for part in np.array_split(result, 64):  # At eight bytes a cell, a whole one is large.
+            sha256.update(part.astype("<u8").tobytes())
     return sha256.hexdigest()[:16]
 
 

@@ -6,13 +6,18 @@ are ignored, or they would break off the saving.
 """
 
 import math
+import os
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Timer
 from time import monotonic
+from typing import Any
 
 _SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
 _GRACE_SECONDS = 2
+_RETRY_SECONDS = 0.01
 
 
 class _Handler:
@@ -38,10 +43,19 @@ def stopping_on_signals() -> Iterator[None]:
     for number in _SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _handler)
+    sys.unraisablehook = _raise_again
     try:
         yield
     finally:
         _handler.is_deferring = True  # The command is over, and its status stands.
+
+
+def _raise_again(unraisable: Any) -> None:
+    """Python drops what is raised inside a finalizer. If that was a signal, send it again."""
+    if unraisable.exc_type is not KeyboardInterrupt:
+        return sys.__unraisablehook__(unraisable)
+    _handler.raised_at = -math.inf
+    Timer(_RETRY_SECONDS, os.kill, (os.getpid(), signal.SIGTERM)).start()
 
 
 def was_stopped() -> bool:
