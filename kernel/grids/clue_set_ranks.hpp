@@ -7,7 +7,6 @@
 #pragma once
 
 #include "base/bits.hpp"
-#include "base/cells.hpp"
 #include "base/library.hpp"
 #include "base/types.hpp"
 
@@ -28,6 +27,7 @@ class ClueSetRanks {
 
   // Prepares for a puzzle with so many clues. `count(clues, budget)` must fit 32 bits.
   void reset(int clues, int budget) {
+    budget_ = budget;
     binomials_.assign(budget + 1, {});
     offsets_.assign(budget + 2, 0);
     binomials_[0].fill(1);
@@ -45,19 +45,19 @@ class ClueSetRanks {
   // What `clue` adds to the rank as the set's `place`-th member, counting from 1.
   u32 weight(int place, int clue) const { return binomials_[place][clue]; }
 
-  // The rank of a set of clue numbers.
-  u32 of(Cells clues) const {
-    u32 rank = 0;
-    int place = 0;
-    for (u64 left = clues.low; left; left &= left - 1) rank += weight(++place, lowest_bit(left));
-    for (u64 left = clues.high; left; left &= left - 1) {
-      rank += weight(++place, 64 + lowest_bit(left));
+  // The rank of a set, given with a bit for each clue.
+  u32 of(u64 clues) const {
+    u32 rank = offsets_[count_bits(clues)];
+    // Clue 63 weighs nothing, so every set takes as many turns, and the loop's end is predicted.
+    for (int place = 1; place <= budget_; ++place, clues &= clues - 1) {
+      rank += weight(place, lowest_bit(clues | u64{1} << 63));
     }
-    return rank + offsets_[place];
+    return rank;
   }
 
  private:
-  std::vector<std::array<u32, 82>> binomials_;
+  int budget_ = 0;
+  std::vector<std::array<u32, 64>> binomials_;
   std::vector<u32> offsets_;
 };
 

@@ -1,4 +1,4 @@
-// The grids near a puzzle, filed by the set of clues that each contradicts.
+// The grids that `GridLister` finds near a puzzle, filed by the set of clues that each contradicts.
 //
 // For each such set, the table has its grids and the union of their candidates. It is built in
 // three stages: `list` stores the grids as they come, `file` sorts their addresses by set, and
@@ -16,6 +16,7 @@
 #include "base/library.hpp"
 #include "base/types.hpp"
 #include "grids/candidates.hpp"
+#include "grids/clue_order.hpp"
 #include "grids/clue_set_ranks.hpp"
 #include "grids/grid_lister.hpp"
 
@@ -27,8 +28,9 @@ class GridTable {
   explicit GridTable(u64 memory) : memory_(memory) {}
 
   // Empties the table for another puzzle. It keeps its memory, because fresh pages are slow.
-  void reset(const Puzzle& puzzle, int budget) {
+  void reset(const Puzzle& puzzle, const ClueOrder& order, int budget) {
     puzzle_ = puzzle;
+    order_ = order;
     budget_ = budget;
     used_blocks_ = list_tickets_ = unite_tickets_ = 0;
     const double sets = ClueSetRanks::count(count_clues(puzzle), budget);
@@ -49,14 +51,17 @@ class GridTable {
   void list(WorkCounter& work) {
     if (too_large_) return;
     try {
-      with_lister(puzzle_, budget_, work, [&](auto&& lister) {
-        if (surely_too_many(lister)) throw OutOfBlocks{};
-        Block* block = nullptr;
-        lister.list(JobShare(list_tickets_), [&](const Grid& grid, Cells clues) {
-          if (!block || block->size == kBlockGrids) block = next_block();
-          block->grids[block->size] = grid;
-          block->ranks[block->size++] = ranks_.of(clues);
-        });
+      GridLister lister(puzzle_, order_, budget_, work);
+      if (surely_too_many(lister)) throw OutOfBlocks{};
+      Block* block = nullptr;
+      lister.list(JobShare(list_tickets_), [&](std::span<const ListedGrid> grids) {
+        work.add(1 + grids.size() / 8);
+        if (!block || block->size + grids.size() > kBlockGrids) block = next_block();
+        u32 at = std::exchange(block->size, block->size + grids.size());
+        for (const ListedGrid& listed : grids) {
+          block->grids[at] = listed.grid;
+          block->ranks[at++] = ranks_.of(listed.clues);
+        }
       });
     } catch (const OutOfBlocks&) {
       too_large_ = true;
@@ -72,7 +77,7 @@ class GridTable {
     each_address(work, [&](u32 rank, u32) { ++starts_[rank + 2]; });
     for (u32 rank = 0; rank < ranks_.size(); ++rank) starts_[rank + 2] += starts_[rank + 1];
     grid_count_ = starts_[ranks_.size() + 1];
-    addresses_.reserve(grid_count_);
+    addresses_.reserve(grid_count_ + kSpareAddresses);
     each_address(work, [&](u32 rank, u32 address) { addresses_[starts_[rank + 1]++] = address; });
   }
 
@@ -88,6 +93,7 @@ class GridTable {
   }
 
   u32 grid_count() const { return grid_count_; }
+  const ClueOrder& order() const { return order_; }
   const ClueSetRanks& ranks() const { return ranks_; }
   // The union of the grids that contradict exactly this set of clues.
   const Candidates& candidates(u32 rank) const { return unions_[rank]; }
@@ -98,10 +104,18 @@ class GridTable {
     __builtin_prefetch(unions_[rank].words + 11);
   }
 
-  // Calls `take(grid)` for each grid that contradicts exactly this set of clues.
-  template <class Take>
-  void each_grid(u32 rank, Take&& take) const {
-    for (u32 at = starts_[rank]; at < starts_[rank + 1]; ++at) take(grid(at));
+  // The addresses of the grids that contradict exactly this set of clues. It is safe to read
+  // `kSpareAddresses` past their end.
+  static constexpr u32 kSpareAddresses = 8;
+  std::span<const u32> addresses(u32 rank) const {
+    return {addresses_.data() + starts_[rank], addresses_.data() + starts_[rank + 1]};
+  }
+
+  const Grid& grid(u32 address) const { return blocks_[address >> 16][0].grids[address & 0xffff]; }
+
+  void prefetch_grid(u32 address) const {
+    __builtin_prefetch(grid(address).low);
+    __builtin_prefetch(grid(address).high + 3);
   }
 
  private:
@@ -124,8 +138,7 @@ class GridTable {
   // Estimates whether the grids are too many, since filling gigabytes only to give up would take
   // minutes. A rough estimate that comes near the limit is refined, and a close call is left to the
   // listing itself.
-  template <class Lister>
-  bool surely_too_many(Lister& lister) const {
+  bool surely_too_many(GridLister& lister) const {
     const double limit = double(block_limit_) * kBlockGrids;
     return lister.estimate(std::clamp(lister.branches() / 16, 4u, 256u)) > limit / 16 &&
            lister.estimate(4096) > 1.5 * limit;
@@ -155,20 +168,13 @@ class GridTable {
     }
   }
 
-  // The grid at a place in the sorted order.
-  const Grid& grid(u32 at) const {
-    return blocks_[addresses_[at] >> 16][0].grids[addresses_[at] & 0xffff];
-  }
-
   // Works out one union. The grids lie scattered, so each is asked for well before it is read.
   void unite(u32 rank, WorkCounter& work) {
     constexpr u32 kAhead = 24;
     Candidates all{};
     for (u32 at = starts_[rank]; at < starts_[rank + 1]; ++at) {
-      const Grid& ahead = grid(std::min(at + kAhead, grid_count_ - 1));
-      __builtin_prefetch(ahead.low);
-      __builtin_prefetch(ahead.high + 3);
-      all.add(grid(at));
+      prefetch_grid(addresses_[std::min(at + kAhead, grid_count_ - 1)]);
+      all.add(grid(addresses_[at]));
     }
     work.add();
     unions_[rank] = all;
@@ -183,6 +189,7 @@ class GridTable {
 
   u64 memory_;
   Puzzle puzzle_{};
+  ClueOrder order_;
   int budget_ = 0;
   ClueSetRanks ranks_;
   std::atomic<bool> too_large_ = false;

@@ -1,56 +1,74 @@
 // The test of which templates may join those already chosen for a grid.
 //
-// A template fits if it shares no cell with them, and if together they contradict no more clues
-// than the budget allows. This is the innermost step of listing grids, so a sieve spreads the
-// chosen bits over vectors once, and then tests `kLanes` templates at a time with no branch.
+// A template fits if it shares no cell with them, and if together they keep to the budget. This is
+// the innermost step of listing grids, so a sieve spreads the chosen bits over vectors once, and
+// then tests `kLanes` templates at a time with no branch.
 #pragma once
 
 #include "base/bits.hpp"
 #include "base/cells.hpp"
+#include "base/library.hpp"
 #include "base/types.hpp"
 #include "grids/templates.hpp"
 #include "simd/lanes.hpp"
 
 namespace cluehunt::VARIANT {
 
-// The general test, which counts the contradicted clues.
-template <int Words>
-class Sieve {
- public:
-  Sieve(Template<Words> chosen, int budget) : budget_(splat(budget)) {
-    for (int w = 0; w < Words; ++w) chosen_[w] = splat(chosen.words[w]);
-    high_cells_ = splat(chosen.words[1] & kHighMask);
-  }
+// How much of the budget may be left. The less, the cheaper the test, and mostly none is.
+enum Slack : int { kNoSlack, kOneClue, kAnySlack };
 
-  // Returns a mask of the lanes whose template fits. `x[w]` holds word w of each template.
-  u32 fits(const Lanes (&x)[Words]) const {
-    Lanes cost = Lanes(count_bits((x[1] | chosen_[1]) & ~kHighMask));
-    if constexpr (Words > 2) cost += count_bits(x[2] | chosen_[2]);
-    return zero_and_at_most((x[0] & chosen_[0]) | (x[1] & high_cells_), cost, budget_);
-  }
+// A grid may contradict up to `most` clues, but that many only if one of them is weak.
+struct Budget {
+  int most;
+  u64 weak;  // Their bits in a template's high word. They are its lowest clue bits.
 
- private:
-  Lanes chosen_[Words], high_cells_, budget_;
+  bool allows(Template chosen) const {
+    return chosen.cost() < most + ((chosen.high & weak) != 0 || most == 0);
+  }
+  Slack slack(Template chosen) const {
+    return Slack(std::min<int>(most - chosen.cost(), kAnySlack));
+  }
 };
 
-// The same test for when the budget is spent, as it is at most nodes. There is nothing to count: a
-// template fits if it touches no chosen cell, and no clue that is not yet contradicted.
-template <int Words>
-class SpentBudgetSieve {
+// The sieve for choices that leave at most `Most` of the budget.
+template <Slack Most>
+class Sieve {
  public:
-  explicit SpentBudgetSieve(Template<Words> chosen) {
-    const u64 clue_bits[3] = {0, ~kHighMask, ~u64{0}};
-    for (int w = 0; w < Words; ++w) barred_[w] = splat(chosen.words[w] ^ clue_bits[w]);
+  Sieve(Template chosen, Budget budget)
+      : low_(splat(chosen.low)), high_(splat(chosen.high ^ ~kHighMask)) {
+    const int left = budget.most - chosen.cost();
+    const u64 any = -u64{(chosen.high & budget.weak) != 0};
+    unforgiven_ = splat(~((budget.weak | any) & -u64{left > 0}));
+    left_ = splat(std::max(left - 1, 0));
   }
 
-  u32 fits(const Lanes (&x)[Words]) const {
-    Lanes conflicts = x[0] & barred_[0];
-    for (int w = 1; w < Words; ++w) conflicts |= x[w] & barred_[w];
-    return zero_lanes(conflicts);
+  // Returns a mask of the templates that fit, among `Count` of them.
+  template <u32 Count>
+  u64 fitting(const u64* lows, const u64* highs) const {
+    if constexpr (Count == kLanes) {
+      return fits(load(lows), load(highs));
+    } else {
+      constexpr u32 kHalf = Count / 2;
+      return joined<kHalf>(fitting<kHalf>(lows, highs),
+                           fitting<kHalf>(lows + kHalf, highs + kHalf));
+    }
   }
 
  private:
-  Lanes barred_[Words];
+  u32 fits(Lanes low, Lanes high) const {
+    // `met` has the high cells that are taken, and the clues that would be newly contradicted.
+    Lanes met = high & high_;
+    // The subtraction clears the lowest of those clues, which is weak if any is. That one is let
+    // through on the budget's last unit.
+    if constexpr (Most != kNoSlack) met &= (met - (kHighMask + 1)) | unforgiven_;
+    if constexpr (Most != kAnySlack) return zero_lanes((low & low_) | met);
+    return zero_and_at_most((low & low_) | (met & kHighMask), Lanes(count_bits(met)), left_);
+  }
+
+  Lanes low_;         // The low cells that are taken.
+  Lanes high_;        // The high cells that are taken, and the clues that are not contradicted.
+  Lanes unforgiven_;  // The clues that the last unit cannot pay for.
+  Lanes left_;        // The rest of the budget.
 };
 
 }  // namespace cluehunt::VARIANT

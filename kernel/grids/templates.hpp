@@ -2,74 +2,56 @@
 // contradicts.
 //
 // A template contradicts the clues of its own digit that it misses, and the clues of other digits
-// that it covers. Its cells and those clues are bits of the same words, so one OR joins two
+// that it covers. Its cells and those clues are bits of the same two words, so one OR joins two
 // templates, and a count of bits gives their cost. Clues are numbered in the order of their cells.
 //
-//   word 0: cells 0..63 | word 1: cells 64..80, clues 0..46 | word 2, if needed: clues 47..80
+//   low: cells 0..63 | high: cells 64..80, clues 0..46
 //
-// A template takes two words for a puzzle of up to 47 clues, and three for a larger one.
+// So a puzzle may have up to 47 clues. One with more has no minimal puzzle near it.
 #pragma once
 
+#include "base/bits.hpp"
 #include "base/cells.hpp"
 #include "base/library.hpp"
 #include "base/types.hpp"
+#include "grids/clue_order.hpp"
 
 namespace cluehunt::VARIANT {
 
-inline constexpr int kCluesInTwoWords = 64 - kHighCells;
+inline constexpr int kMostListedClues = 64 - kHighCells;
 
 // One template, or the union of several.
-template <int Words>
 struct Template {
-  u64 words[Words];
+  u64 low, high;
 
-  // The template with one bit set. Cell c is bit c, and clue k is bit 81 + k.
-  static Template bit(int index) {
-    Template result{};
-    result.words[index / 64] = u64{1} << index % 64;
-    return result;
-  }
+  Template operator|(Template other) const { return {low | other.low, high | other.high}; }
+  Template operator^(Template other) const { return {low ^ other.low, high ^ other.high}; }
 
-  Template operator|(Template other) const {
-    for (int w = 0; w < Words; ++w) other.words[w] |= words[w];
-    return other;
-  }
-
-  Template operator^(Template other) const {
-    for (int w = 0; w < Words; ++w) other.words[w] ^= words[w];
-    return other;
-  }
-
-  Cells cells() const { return {words[0], words[1] & kHighMask}; }
-
-  // The numbers of the clues that it contradicts.
-  Cells clues() const {
-    const u64 more = Words > 2 ? words[Words - 1] : 0;
-    return {words[1] >> kHighCells | more << kCluesInTwoWords, more >> kHighCells};
-  }
-
-  int cost() const { return clues().size(); }
+  Cells cells() const { return {low, high & kHighMask}; }
+  // A bit for each clue that it contradicts.
+  u64 clues() const { return high >> kHighCells; }
+  int cost() const { return count_bits(clues()); }
 };
 
 // Lists the templates of a puzzle that are within a budget. It builds them band by band: bands have
 // no clue in common, so their costs add up, and most templates are dropped before they are whole.
-template <int Words>
 class TemplateMaker {
-  using Bits = Template<Words>;
-
  public:
-  explicit TemplateMaker(const Puzzle& puzzle) {
-    Bits of_cell[81];
-    for (int cell = 0, clue = 0; cell < 81; ++cell) {
-      const Bits clue_bit = puzzle[cell] ? Bits::bit(81 + clue++) : Bits{};
-      of_cell[cell] = Bits::bit(cell) | clue_bit;
+  TemplateMaker(const Puzzle& puzzle, const ClueOrder& order) {
+    Template of_cell[81];
+    for (int cell = 0; cell < 81; ++cell)
+      of_cell[cell] = {Cells::of(cell).low, Cells::of(cell).high};
+    for (int clue = 0; clue < order.size; ++clue) {
+      const int cell = order.cells[clue];
+      const Template clue_bit{0, u64{1} << (kHighCells + clue)};
+      of_cell[cell] = of_cell[cell] | clue_bit;
       own_clues_[puzzle[cell]][cell / 27] = own_clues_[puzzle[cell]][cell / 27] | clue_bit;
     }
     for (int band = 0; band < 3; ++band) {
       for (int columns = 0; columns < 27; ++columns) {
-        const Bits* top = of_cell + 27 * band;
-        const Bits *a = top + columns % 3, *b = top + 3 + columns / 3 % 3,
-                   *c = top + 6 + columns / 9;
+        const Template* top = of_cell + 27 * band;
+        const Template *a = top + columns % 3, *b = top + 3 + columns / 3 % 3,
+                       *c = top + 6 + columns / 9;
         for (int way = 0; way < 6; ++way) {
           const auto& rows = kOrders[way];
           ways_[band][columns][way] = a[9 * rows[0]] | b[9 * rows[1]] | c[9 * rows[2]];
@@ -98,7 +80,7 @@ class TemplateMaker {
   // The ways through one band that use three given columns, one in each stack, and are within
   // budget. `least` is the lowest cost of all six.
   struct Ways {
-    Bits bits[6];
+    Template bits[6];
     int costs[6];
     int size, least;
   };
@@ -118,10 +100,10 @@ class TemplateMaker {
 
   // Fills `ways` for one digit. The XOR with the digit's own clues clears those that a way covers,
   // and sets those that it misses, which leaves the clues that it contradicts.
-  static void select(const Bits (&all)[6], Bits own_clues, int budget, Ways& ways) {
+  static void select(const Template (&all)[6], Template own_clues, int budget, Ways& ways) {
     int size = 0, least = 81;
-    for (const Bits& way : all) {
-      const Bits bits = way ^ own_clues;
+    for (const Template& way : all) {
+      const Template bits = way ^ own_clues;
       const int cost = bits.cost();
       ways.bits[size] = bits;
       ways.costs[size] = cost;
@@ -146,8 +128,8 @@ class TemplateMaker {
     }
   }
 
-  Bits ways_[3][27][6];         // By band and columns; the clue bits are those covered.
-  Bits own_clues_[10][3] = {};  // By digit (from 1) and band.
+  Template ways_[3][27][6];         // By band and columns; the clue bits are those covered.
+  Template own_clues_[10][3] = {};  // By digit (from 1) and band.
 };
 
 }  // namespace cluehunt::VARIANT

@@ -1,4 +1,4 @@
-// Lists the minimal sets of cells that hit every one of some differences, while more may be added.
+// Lists the minimal sets of cells that hit every one of some differences.
 //
 // A difference is just a set of cells here. The search branches on the difference not yet hit that
 // has the fewest cells to choose from. Each chosen cell keeps a bit for each difference that it
@@ -15,74 +15,63 @@
 
 namespace cluehunt::VARIANT {
 
-// The differences that are known so far, and the search over them.
+// The search over one list of differences.
 class MinimalHittingSets {
  public:
-  // Calls `judge(set)` for each minimal hitting set within `allowed`. The judge may `add` one
-  // difference that the set misses, and the walk then goes on to the sets that extend it.
-  //
-  // A walk during which differences were added can miss sets: it does not go back to branches that
-  // it has left, and it stops if the differences outgrow its room. Walk again until none is added.
-  template <class Judge>
-  void walk(Cells allowed, WorkCounter& work, Judge&& judge) {
-    words_ = differences_.size() / 32 + 4;  // Room for as many again.
-    hits_.assign(81 * words_, 0);
+  // The differences lie within `allowed`.
+  MinimalHittingSets(std::vector<Cells> differences, Cells allowed, WorkCounter& work)
+      : differences_(std::move(differences)),
+        allowed_(allowed),
+        work_(work),
+        words_(differences_.size() / 64 + 1),
+        hits_(81 * words_) {
+    std::ranges::stable_sort(differences_, {}, &Cells::size);
     const std::size_t levels = allowed.size() + 2;
-    levels_.assign(levels * (levels + 1) / 2 * words_, 0);
-    for (std::size_t index = 0; index < differences_.size(); ++index) enter(index, 0);
-    extend(Cells::none(), allowed, 0, work, judge);
+    levels_.resize(levels * (levels + 1) / 2 * words_);
+    for (std::size_t index = 0; index < differences_.size(); ++index) {
+      const u64 bit = u64{1} << index % 64;
+      for (Cells cells = differences_[index]; cells;)
+        hits_[cells.pop() * words_ + index / 64] |= bit;
+      levels_[index / 64] |= bit;
+    }
   }
 
-  void add(Cells difference) { differences_.push_back(difference); }
-  std::size_t size() const { return differences_.size(); }
+  // Calls `take(set)` for each minimal hitting set of at least `least` cells.
+  template <class Take>
+  void each(int least, Take&& take) {
+    extend(Cells::none(), allowed_, 0, least, take);
+  }
 
  private:
   // The state at one depth, as rows with a bit for each difference. The first row has those not yet
   // hit. Then each chosen cell has a row of those that it alone hits.
   u64* level(int depth) { return levels_.data() + depth * (depth + 1) / 2 * words_; }
 
-  // Enters a difference that no chosen cell hits into `hits_`, and into the levels down to `depth`.
-  void enter(std::size_t index, int depth) {
-    const u64 bit = u64{1} << index % 64;
-    for (Cells cells = differences_[index]; cells;) hits_[cells.pop() * words_ + index / 64] |= bit;
-    for (int above = 0; above <= depth; ++above) level(above)[index / 64] |= bit;
-  }
-
-  // Lists the sets that extend `chosen`. Returns false if the differences have outgrown this walk.
-  template <class Judge>
-  bool extend(Cells chosen, Cells allowed, int depth, WorkCounter& work, Judge& judge) {
-    work.add(1 + words_ / 16);
+  // Lists the sets that extend `chosen`, which has `depth` cells.
+  template <class Take>
+  void extend(Cells chosen, Cells allowed, int depth, int least, Take& take) {
+    if (depth + allowed.size() < least) return;
+    work_.add(1 + words_ / 16);
     std::optional<Cells> choices = narrowest(level(depth), allowed);
-    if (!choices) {
-      const std::size_t index = differences_.size();
-      if (index == 64 * words_) return false;
-      judge(chosen);
-      if (index == differences_.size()) return true;
-      enter(index, depth);
-      choices = differences_[index] & allowed;
-    }
+    if (!choices) return depth >= least ? take(chosen) : void();
     for (allowed -= *choices; *choices;) {
       const int cell = choices->pop();
-      if (choose(cell, depth) &&
-          !extend(chosen | Cells::of(cell), allowed, depth + 1, work, judge)) {
-        return false;
-      }
+      if (choose(cell, depth)) extend(chosen | Cells::of(cell), allowed, depth + 1, least, take);
       allowed |= Cells::of(cell);
     }
-    return true;
   }
 
   // The allowed cells of the difference not yet hit that has fewest, or nothing if all are hit.
   std::optional<Cells> narrowest(const u64* unhit, Cells allowed) const {
-    std::optional<Cells> best;
-    int least = 82;
+    std::size_t best = ~std::size_t{0};  // The number of those cells, and then the index.
     for (std::size_t word = 0; word < words_; ++word) {
       for (u64 left = unhit[word]; left; left &= left - 1) {
-        const Cells cells = differences_[64 * word + lowest_bit(left)] & allowed;
-        if (cells.size() < least) least = (best = cells)->size();
+        const std::size_t index = 64 * word + lowest_bit(left);
+        best = std::min(best, std::size_t((differences_[index] & allowed).size()) << 48 | index);
       }
     }
-    return best;
+    if (best == ~std::size_t{0}) return {};
+    return differences_[best << 16 >> 16] & allowed;
   }
 
   // Fills the next level as it is once `cell` is chosen. Returns false if that leaves an earlier
@@ -103,7 +92,9 @@ class MinimalHittingSets {
   }
 
   std::vector<Cells> differences_;
-  std::size_t words_ = 0;  // The length of a row of bits.
+  Cells allowed_;
+  WorkCounter& work_;
+  std::size_t words_;      // The length of a row of bits.
   std::vector<u64> hits_;  // By cell: a bit for each difference that holds it.
   std::vector<u64> levels_;
 };

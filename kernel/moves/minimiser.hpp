@@ -1,12 +1,10 @@
 // Lists every minimal puzzle inside a unique one.
 //
 // They are the minimal sets of its clues that hit the solution's difference from every other grid.
-// Few of those differences matter, and they are found on the way: a set that hits all the known
-// ones is either a minimal puzzle, or has a second solution, which shows one more difference. A
-// walk that meets no new difference has met every minimal puzzle.
+// Few of those differences matter. `DifferenceSearch` lists them; no solver runs after that.
 //
-// There can be very many, and all are held in memory, even those too small to be wanted. So where
-// only a few clues may go, it is quicker to try deleting them, and that is done instead.
+// There can be very many, and all are listed even if only large puzzles are wanted. So where only a
+// few clues may go, it is quicker to try deleting them, and that is done instead.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -14,6 +12,7 @@
 #include "base/finds.hpp"
 #include "base/library.hpp"
 #include "base/types.hpp"
+#include "moves/difference_search.hpp"
 #include "moves/minimal_hitting_sets.hpp"
 #include "solve/board.hpp"
 #include "solve/solver.hpp"
@@ -28,8 +27,8 @@ class Minimiser {
       : puzzle_(puzzle), solution_(solution), work_(work) {}
 
   // Calls `take(puzzle)` for each minimal puzzle of at least `least` clues. Unless only a few clues
-  // may go, it throws `TooManyResults` if there are over `limit` of any size, or seem to be far
-  // more.
+  // may go, it throws `TooManyResults` if there are over `limit` of them or of the differences, or
+  // seem to be far more.
   template <class Take>
   void each(int least, u64 limit, Take&& take) {
     const int most_deleted = count_clues(puzzle_) - least;
@@ -40,18 +39,16 @@ class Minimiser {
     }
     // Estimate first, since listing them only to give up would take hours.
     if (spare_.size() > 40 && estimate(256) > 1000.0 * limit) throw TooManyResults{};
-    for (Cells added : hitting_sets(limit)) {
-      if ((needed_ | added).size() >= least) take(clues_at(solution_, needed_ | added));
-    }
+    DifferenceSearch differences(solution_, spare_, limit, work_);
+    MinimalHittingSets sets(differences.run(needed_), spare_, work_);
+    sets.each(least - needed_.size(), [&](Cells added) {
+      if (limit-- == 0) throw TooManyResults{};
+      take(clues_at(solution_, needed_ | added));
+    });
   }
 
  private:
   static constexpr int kFewDeleted = 3;
-
-  // Lets sets of cells be kept in a std::unordered_set.
-  struct Hash {
-    std::size_t operator()(Cells cells) const { return cells.low * 31 + cells.high; }
-  };
 
   // Deletes up to `most` spare clues, from cell `first` on, in every way, and takes the puzzles
   // that come out minimal.
@@ -66,22 +63,6 @@ class Minimiser {
       puzzle_[cell] = solution_[cell];
     }
     if (!deleted && finder_.all_needed(puzzle_, work_)) take(puzzle_);
-  }
-
-  // Returns every set of spare clues that makes a minimal puzzle together with the needed ones.
-  std::unordered_set<Cells, Hash> hitting_sets(u64 limit) {
-    std::unordered_set<Cells, Hash> found;
-    MinimalHittingSets sets;
-    for (std::size_t known = ~0ull; known != sets.size();) {
-      known = sets.size();
-      sets.walk(spare_, work_, [&](Cells added) {
-        if (found.contains(added)) return;
-        if (const Cells difference = narrow_difference(added)) return sets.add(difference);
-        found.insert(added);
-        if (found.size() > limit) throw TooManyResults{};
-      });
-    }
-    return found;
   }
 
   // Estimates the number of minimal puzzles, without bias, from random paths down a tree of choices

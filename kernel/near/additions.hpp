@@ -24,7 +24,7 @@
 
 namespace cluehunt::VARIANT {
 
-// The search above one base at a time. Threads that share a search each make their own.
+// The search above the bases of one parent. Threads that share a search each make their own.
 class Additions {
  public:
   Additions(const Wanted& wanted, ResultCount count, WorkCounter& work)
@@ -32,25 +32,48 @@ class Additions {
         multi_(wanted.has_multis()),
         count_(count),
         work_(work),
-        ruled_out_(Places::kIndices) {
+        ruled_out_(Places::kIndices),
+        in_witnesses_(81) {
     for (int cell = 0; cell < 81; ++cell) suspects_[cell] = cell;
   }
 
-  // Adds up to `most` clues to `base`, none of them `barred`, and appends the results to `found`.
-  // With `jobs`, it does only this thread's share of that.
-  void run(const Puzzle& base, const Places& barred, int most, JobShare* jobs) {
+  // Starts on the bases that lie inside a parent. Its own clues are never added.
+  void start(const Puzzle& parent) {
+    parent_ = parent;
+    own_ = Places::of(parent);
+    is_irreducible_ = finder_.all_needed(parent, work_);
+  }
+
+  // Adds up to `most` clues to `base`. With `jobs`, it does only this thread's share of that.
+  void run(const Puzzle& base, int most, JobShare* jobs) {
     if (most < wanted_.fewest_to_add(count_clues(base))) return;
     Board board(puzzle_ = base);
     const u64 solutions = count_solutions(board, 2, work_);
     if (solutions == 0 || (solutions > 1 && most == 0 && !multi_)) return;
-    if (!finder_.all_needed(base, work_)) return;
+    // A witness stays one when other clues go.
+    if (!is_irreducible_ && !finder_.all_needed(base, work_)) return;
     if ((solutions == 1 || multi_) && (!jobs || jobs->claim_next())) keep(solutions == 1);
     if (solutions == 1 || most == 0) return;
     board.propagate();
-    extend(board, board.open_places() - barred, Places{}, most, false, jobs);
+    const Cells deleted = differing_cells(parent_, base);
+    if (deleted.size() == 1 && most == 1 && !multi_) return exchange(board, deleted.first());
+    extend(board, board.open_places() - own_, Places{}, most, false, jobs);
   }
 
-  std::vector<Puzzle> found;  // In subcanon form.
+  // Returns the results of all the bases, in subcanon form.
+  std::vector<Puzzle> finish() {
+    for (auto& [deleted, wanted] : exchanges_) {
+      puzzle_ = parent_;
+      puzzle_[deleted] = 0;
+      keep_clues_needed(wanted, in_witnesses_.data());
+      wanted.each([&](int index) {
+        puzzle_[Places::cell_of(index)] = Places::digit_of(index) + 1;
+        keep(true);
+        puzzle_[Places::cell_of(index)] = 0;
+      });
+    }
+    return std::move(found_);
+  }
 
  private:
   // What is known of how many solutions hold each candidate.
@@ -59,13 +82,38 @@ class Additions {
     Places all;               // In every solution seen so far.
   };
 
+  // The candidates that make the parent unique in place of one of its clues.
+  struct Exchange {
+    int deleted;
+    Places wanted;
+  };
+
+  // Finds the candidates of {-1,+1}, and puts off the test that the other clues stay needed. The
+  // solutions met here are mostly witnesses of the deleted clue, so by the time that every clue has
+  // been deleted, most of those tests are answered.
+  void exchange(Board board, int deleted) {
+    const Places allowed = board.open_places() - own_;
+    const int clue = Places::index(deleted, parent_[deleted] - 1);
+    SolutionCounts counts{{}, {}, board.places()};
+    count(board, allowed, false, counts, [&](const Places& solution) {
+      if (!solution.has(clue)) in_witnesses_[deleted] |= solution;
+    });
+    if (counts.one &= allowed) exchanges_.push_back({deleted, counts.one});
+  }
+
+  // Fills `counts` in the quicker of two ways, and calls `see(solution)` for each that it meets.
+  void count(Board& board, const Places& allowed, bool note_pairs, SolutionCounts& counts,
+             auto&& see) {
+    if (!count_all(board, counts, see)) probe(board, allowed, note_pairs, counts, see);
+  }
+
   // Tries each `allowed` candidate as the next clue of `puzzle_`, which is irreducible and has
   // several solutions. `board` is that puzzle, propagated. The `known` candidates are already known
   // to lie in several solutions. `note_pairs` is passed on to `probe`.
   void extend(Board board, const Places& allowed, const Places& known, int most, bool note_pairs,
               JobShare* jobs = nullptr) {
     SolutionCounts counts{{}, known, board.places()};
-    if (!count_all(board, counts)) probe(board, allowed, note_pairs, counts);
+    count(board, allowed, note_pairs, counts, [](const Places&) {});
     Places wanted = counts.one;
     if (most > 1 || multi_) wanted |= counts.several;
     if (!(wanted &= allowed)) return;
@@ -91,11 +139,12 @@ class Additions {
 
   // Fills `counts` by listing every solution, which is quickest for a dense puzzle. Returns false
   // if the puzzle is sparse or has too many solutions, and `probe` must then finish the job.
-  bool count_all(const Board& board, SolutionCounts& counts) {
+  bool count_all(const Board& board, SolutionCounts& counts, auto&& see) {
     if (count_clues(puzzle_) < kDenseClues) return false;
     Places any{};
     int left = kFewSolutions;
     const bool all = each_solution(board, work_, [&](const Board& solved) {
+      see(solved.places());
       counts.several |= any & solved.places();
       counts.all &= solved.places();
       any |= solved.places();
@@ -111,17 +160,20 @@ class Additions {
   // `note_pairs` is set when the clue sought is the last, and comes after another added clue. Two
   // solutions found here also fit the branches still to come whose added clue they share, so they
   // are noted in `ruled_out_` for those.
-  void probe(Board& board, const Places& allowed, bool note_pairs, SolutionCounts& counts) {
+  void probe(Board& board, const Places& allowed, bool note_pairs, SolutionCounts& counts,
+             auto&& see) {
     Places doubtful = allowed - counts.several;
     for (int index = 0; doubtful &= board.places();) {
       doubtful.erase(index = doubtful.next(index));
       Places shared = board.places();
       int solutions = 0;
       const auto visit = [&](const Board& solved) {
+        see(solved.places());
         shared &= solved.places();
         return ++solutions < 2;
       };
-      each_solution(with(board, index), work_, visit, &doubtful);
+      boldness_ = std::min(boldness_ + 1, kMostBoldness);
+      each_rich_solution(with(board, index), doubtful, boldness_ / kBoldnessPerGuess, visit);
       if (solutions == 0) {
         rule_out(board, index);
         continue;
@@ -137,6 +189,22 @@ class Additions {
     }
   }
 
+  // As `each_solution`, but its first guesses are `doubtful` candidates, so that one solution holds
+  // many of them. That pays while solutions are plentiful, so a guess that fails makes it less
+  // bold.
+  bool each_rich_solution(Board board, const Places& doubtful, int guesses, auto&& visit) {
+    while (guesses > 0) {
+      if (!board.propagate()) return true;
+      const Places open = board.open_places() & doubtful;
+      if (!open) break;
+      const int index = open.next();
+      if (!each_rich_solution(with(board, index), doubtful, --guesses, visit)) return false;
+      board.forbid(Places::cell_of(index), Places::digit_of(index));
+      boldness_ = std::max(boldness_ - 2, 0);
+    }
+    return each_solution(board, work_, visit, &doubtful);
+  }
+
   // Drops from `wanted` those of the `suspects` that every solution has: such a clue would be
   // spare.
   void drop_implied(const Board& board, const Places& suspects, Places& wanted) {
@@ -147,21 +215,23 @@ class Additions {
     });
   }
 
-  // Drops from `wanted` the candidates that would make one of the present clues spare.
-  void keep_clues_needed(Places& wanted) {
+  // Drops from `wanted` the candidates that would make one of the present clues spare. `known` has,
+  // for each cell, candidates that are known to lie in a witness of its clue.
+  void keep_clues_needed(Places& wanted, const Places* known = nullptr) {
     for (int at = 0; at < 81 && wanted; ++at) {
-      if (puzzle_[suspects_[at]] && !keep_needed(suspects_[at], wanted)) {
+      const int cell = suspects_[at];
+      if (puzzle_[cell] && !keep_needed(cell, known ? wanted - known[cell] : wanted, wanted)) {
         std::rotate(suspects_, suspects_ + at, suspects_ + at + 1);
       }
     }
   }
 
-  // Drops the candidates that would make the clue at `cell` spare, which are those that lie in none
-  // of its witnesses. Returns false if no candidate is left.
-  bool keep_needed(int cell, Places& wanted) {
+  // Drops the `doubtful` candidates that would make the clue at `cell` spare, which are those that
+  // lie in none of its witnesses. Returns false if no candidate is left.
+  bool keep_needed(int cell, Places doubtful, Places& wanted) {
+    if (!doubtful) return true;
     Board witnesses = witness_board(puzzle_, cell);
     witnesses.propagate();
-    Places doubtful = wanted;
     for (int index = 0; doubtful &= witnesses.places();) {
       index = doubtful.next(index);
       const auto visit = [&](const Board& solved) {
@@ -194,20 +264,28 @@ class Additions {
     const bool must_count = !is_unique && most != Wanted::kAnyNumber;
     if (!most || (must_count && count_solutions(Board(puzzle_), most + 1, work_) > most)) return;
     count_.add();
-    found.push_back(canonicaliser_.subcanon(puzzle_));
+    found_.push_back(canonicaliser_.subcanon(puzzle_));
   }
 
   static constexpr int kDenseClues = 29, kFewSolutions = 256;
+  static constexpr int kBoldnessPerGuess = 8, kMostBoldness = 8 * kBoldnessPerGuess;
 
   const Wanted& wanted_;
   bool multi_;  // Whether any puzzle with several solutions is wanted.
   ResultCount count_;
   WorkCounter& work_;
+  Puzzle parent_;
+  Places own_;                     // The parent's clues.
+  bool is_irreducible_ = false;    // Whether the parent is.
   Puzzle puzzle_;                  // The base, and the clues added so far.
   u8 suspects_[81];                // The cells; the one whose clue last ended a branch is first.
   std::vector<Places> ruled_out_;  // By second-last clue: last clues that leave several solutions.
+  int boldness_ = kMostBoldness / 2;
+  std::vector<Exchange> exchanges_;
+  std::vector<Places> in_witnesses_;  // By cell, for `exchange`.
   SpareClueFinder finder_;
   Canonicaliser canonicaliser_;
+  std::vector<Puzzle> found_;
 };
 
 }  // namespace cluehunt::VARIANT

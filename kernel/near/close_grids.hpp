@@ -28,12 +28,12 @@ class CloseGrids {
   bool list(const Puzzle& parent, u64 most, WorkCounter& work) {
     reset(parent);
     try {
-      with_lister(parent, 1, work, [&](auto&& lister) {
-        std::atomic<u64> tickets = 0;
-        lister.list(JobShare(tickets), [&](const Grid& grid, Cells contradicted) {
-          if (most-- == 0) throw TooManyGrids{};
-          add(grid, contradicted);
-        });
+      std::atomic<u64> tickets = 0;
+      GridLister lister(parent, ClueOrder::by_cell(parent), 1, work);
+      lister.list(JobShare(tickets), [&](std::span<const ListedGrid> grids) {
+        if (grids.size() > most) throw TooManyGrids{};
+        most -= grids.size();
+        for (const ListedGrid& listed : grids) add(listed.grid, listed.clues);
       });
     } catch (const TooManyGrids&) {
       return false;
@@ -77,10 +77,10 @@ class CloseGrids {
   }
 
   // The lister numbers the clues in the order of their cells, as `clues_` has them until sorted.
-  void add(const Grid& grid, Cells contradicted) {
+  void add(const Grid& grid, u64 contradicted) {
     const CloseGrid close{Places::of(grid), grid};
     if (!contradicted) return solutions_.push_back(close);
-    const int clue = clues_[contradicted.first()];
+    const int clue = clues_[lowest_bit(contradicted)];
     witnesses_[clue].push_back(close);
     in_witnesses_[clue] |= close.places;
   }

@@ -10,54 +10,65 @@
 // their first kept clues, before any set is tried.
 #pragma once
 
+#include "base/bits.hpp"
+#include "base/buffer.hpp"
 #include "base/cancellation.hpp"
 #include "base/cells.hpp"
 #include "base/grid.hpp"
 #include "base/library.hpp"
 #include "base/types.hpp"
+#include "near/grid_list.hpp"
+#include "simd/lanes.hpp"
 
 namespace cluehunt::VARIANT {
 
-// The search for one solution at a time. Call `reset`, `add_difference` for each other solution,
-// `add_witnesses` for each kept clue, and then `each`.
+// The search for one solution at a time. Call `reset`, `add_witnesses` for each kept clue, and
+// then `each`.
 class Completions {
  public:
-  // Starts on a solution, of which only the `alive` cells may be added.
-  void reset(Cells alive) {
+  // Starts on solution number `index`, of which only the `alive` cells may be added.
+  void reset(const GridList& solutions, u32 index, Cells alive) {
+    solution_ = solutions[index];
     alive_ = alive;
     differences_.clear();
     agreements_.clear();
     ends_.clear();
+    others_.reserve(solutions.size() / kLanes + 1);
+    groups_ = 0;
+    solutions.each_difference(solution_, [&](const CellLanes& cells, u32 lanes) {
+      others_[groups_++] = {cells, lanes};
+      return true;
+    });
+    others_[index / kLanes].lanes ^= 1 << index % kLanes;
   }
 
-  // Takes the cells where another solution differs. A difference that holds another is dropped,
-  // since whatever hits the smaller hits it too.
-  void add_difference(Cells cells) {
-    cells &= alive_;
-    for (Cells known : differences_) {
-      if (known.within(cells)) return;
-    }
-    u32 kept = 0;
-    for (Cells known : differences_) {
-      if (!cells.within(known)) differences_[kept++] = known;
-    }
-    differences_.resize(kept);
-    differences_.push_back(cells);
-  }
+  const Grid& solution() const { return solution_; }
 
   // Takes the witnesses of one kept clue. Returns false if no set can keep that clue needed.
-  bool add_witnesses(const Grid& solution, std::span<const Grid> witnesses) {
+  bool add_witnesses(const GridList& witnesses) {
     const u32 begin = agreements_.size();
     Cells possible = Cells::none();
-    for (const Grid& witness : witnesses) {
-      const Cells agreement = alive_ - solution.difference(witness);
-      if (!hits_all(agreement)) continue;
-      if (alive_.within(agreement)) {  // This clue is needed whatever is added.
-        agreements_.resize(begin);
-        return true;
+    bool is_safe = false;  // Whether the clue is needed whatever is added.
+    witnesses.each_difference(solution_, [&](const CellLanes& differing, u32 lanes) {
+      const CellLanes agreeing{alive_.low & ~differing.low, alive_.high & ~differing.high};
+      for (Cells difference : differences_) lanes &= ~agreeing.missing(difference);
+      while (lanes && !is_safe) {
+        const Cells agreement = agreeing[lowest_bit(lanes)];
+        lanes &= lanes - 1;
+        if (Cells missed; misses_one(agreement, missed)) {
+          differences_.push_back(missed);
+          lanes &= ~agreeing.missing(missed);
+        } else {
+          agreements_.push_back(agreement);
+          possible |= agreement;
+          is_safe = agreement == alive_;
+        }
       }
-      agreements_.push_back(agreement);
-      possible |= agreement;
+      return !is_safe;
+    });
+    if (is_safe) {
+      agreements_.resize(begin);
+      return true;
     }
     alive_ = possible;
     ends_.push_back(agreements_.size());
@@ -67,15 +78,40 @@ class Completions {
   // Calls `take(cells)` once for each completion of at most `most` cells.
   template <class Take>
   void each(int most, WorkCounter& work, Take&& take) {
+    list_differences();
     extend(Cells::none(), alive_, most, 0, 0, work, take);
   }
 
  private:
-  bool hits_all(Cells cells) const {
-    for (Cells difference : differences_) {
-      if (!(difference & cells)) return false;
+  // The differences from a group of solutions, with a mask of the lanes that hold another one.
+  struct Others {
+    CellLanes cells;
+    u32 lanes;
+  };
+
+  // Says whether `cells` miss the difference from some other solution, which is then `missed`.
+  bool misses_one(Cells cells, Cells& missed) const {
+    for (const Others& others : std::span(others_.data(), groups_)) {
+      if (const u32 lanes = others.cells.missing(cells) & others.lanes) {
+        missed = others.cells[lowest_bit(lanes)];
+        return true;
+      }
     }
-    return true;
+    return false;
+  }
+
+  // Lists the differences that hold no other: whatever hits the smaller hits the larger too.
+  void list_differences() {
+    differences_.clear();
+    for (const Others& others : std::span(others_.data(), groups_)) {
+      for (u32 lanes = others.lanes; lanes; lanes &= lanes - 1) {
+        const Cells cells = others.cells[lowest_bit(lanes)] & alive_;
+        const auto is_inside = [&](Cells known) { return known.within(cells); };
+        if (std::ranges::any_of(differences_, is_inside)) continue;
+        std::erase_if(differences_, [&](Cells known) { return cells.within(known); });
+        differences_.push_back(cells);
+      }
+    }
   }
 
   // Extends `added` by up to `most` of the `allowed` cells. It branches on the difference not yet
@@ -132,7 +168,11 @@ class Completions {
     return true;
   }
 
+  Grid solution_;
   Cells alive_{};
+  Buffer<Others> others_;
+  u32 groups_ = 0;
+  // Until `each`, these are only the ones that an agreement has missed, as the next likely will.
   std::vector<Cells> differences_;
   std::vector<Cells> agreements_;
   std::vector<u32> ends_;

@@ -3,7 +3,8 @@
 // The table method (near/table_walk.hpp) is for dense puzzles. A 39 has 82,251 subsets of 35 clues,
 // and nearly all the work on them is the same, so it is done once. One table of the grids that
 // contradict at most minus + 1 clues holds every subset's solutions, and every witness that a kept
-// clue is needed. No solver runs after that, but the table can take hundreds of megabytes.
+// clue is needed. It takes hundreds of megabytes, even without the witnesses that are seldom asked
+// for (grids/weak_clues.hpp).
 //
 // Sparse puzzles have too many such grids. For them the solver method (near/solver_walk.hpp)
 // searches above each subset by itself, in almost no memory. Both give the same results.
@@ -17,6 +18,8 @@
 #include "base/types.hpp"
 #include "base/wanted.hpp"
 #include "grids/grid_table.hpp"
+#include "grids/templates.hpp"
+#include "grids/weak_clues.hpp"
 #include "near/additions.hpp"
 #include "near/solver_walk.hpp"
 #include "near/table_walk.hpp"
@@ -40,13 +43,14 @@ class Neighbourhood {
         table_(memory) {}
 
   // Starts on another parent. `minus` is at most its number of clues.
-  void reset(const Puzzle& parent, int minus) {
+  void reset(const Puzzle& parent, int minus, WorkCounter& work) {
     parent_ = parent;
     minus_ = minus;
     tickets_ = results_ = 0;
     too_many_ = false;
     prefers_table_ = method_ == kTable || (method_ == kQuickest && table_is_quicker());
-    if (prefers_table_) table_.reset(parent, minus + 1);
+    prefers_table_ &= count_clues(parent) <= kMostListedClues;
+    if (prefers_table_) table_.reset(parent, weakest_first(parent, minus, work), minus + 1);
   }
 
   void list(WorkCounter& work) {
@@ -72,8 +76,7 @@ class Neighbourhood {
             .run();
       }
       Additions additions(wanted_, count, work);
-      SolverWalk(parent_, minus_, plus_, additions, JobShare(tickets_)).run();
-      return std::move(additions.found);
+      return SolverWalk(parent_, minus_, plus_, additions, JobShare(tickets_)).run();
     } catch (const TooManyResults&) {
       too_many_ = true;
       return {};
@@ -115,7 +118,7 @@ inline Finds find_near(Puzzles parents, const u8* minus, Neighbourhood& neighbou
                        WorkCounter& work) {
   Finds finds;
   for (u32 source = 0; source < parents.size(); ++source) {
-    neighbourhood.reset(parents[source], minus[source]);
+    neighbourhood.reset(parents[source], minus[source], work);
     neighbourhood.list(work);
     neighbourhood.file(work);
     neighbourhood.unite(work);

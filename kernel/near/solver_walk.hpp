@@ -9,22 +9,21 @@
 #include "base/library.hpp"
 #include "base/types.hpp"
 #include "near/additions.hpp"
-#include "solve/places.hpp"
 
 namespace cluehunt::VARIANT {
 
-// One thread's walk over the sets of deleted clues. The results gather in `additions.found`.
+// One thread's walk over the sets of deleted clues.
 class SolverWalk {
  public:
   SolverWalk(const Puzzle& parent, int minus, int plus, Additions& additions, JobShare jobs)
-      : puzzle_(parent),
-        own_(Places::of(parent)),
-        minus_(minus),
-        plus_(plus),
-        additions_(additions),
-        jobs_(jobs) {}
+      : puzzle_(parent), minus_(minus), plus_(plus), additions_(additions), jobs_(jobs) {}
 
-  void run() { walk(0, 0); }
+  // Returns this thread's share of the results, in subcanon form.
+  std::vector<Puzzle> run() {
+    additions_.start(puzzle_);
+    walk(0, 0);
+    return additions_.finish();
+  }
 
  private:
   // Searches above `puzzle_`, which has lost `depth` clues, and then deletes each clue from
@@ -34,9 +33,9 @@ class SolverWalk {
     // A job is usually one set of deleted clues. Where one set is much of the whole work, every
     // thread enters it, and a job is one choice of the first added clue.
     if (most > 2 || (most > 1 && depth == 0)) {
-      additions_.run(puzzle_, own_, most, &jobs_);
+      additions_.run(puzzle_, most, &jobs_);
     } else if (most >= 0 && jobs_.claim_next()) {
-      additions_.run(puzzle_, own_, most, nullptr);
+      additions_.run(puzzle_, most, nullptr);
     }
     for (int cell = next_cell; cell < 81 && depth < minus_; ++cell) {
       if (!puzzle_[cell]) continue;
@@ -47,7 +46,6 @@ class SolverWalk {
   }
 
   Puzzle puzzle_;
-  Places own_;  // The parent's clues.
   int minus_, plus_;
   Additions& additions_;
   JobShare jobs_;

@@ -17,7 +17,6 @@
 #include "base/wanted.hpp"
 #include "near/close_grids.hpp"
 #include "near/witness_finder.hpp"
-#include "solve/board.hpp"
 #include "solve/places.hpp"
 
 namespace cluehunt::VARIANT {
@@ -33,13 +32,13 @@ class Step {
   template <class Take>
   bool run(const Puzzle& parent, int plus, u64 most_grids, Take&& take) {
     if (!close_.list(parent, most_grids, work_)) return false;
-    const Board board(puzzle_ = parent);
+    finder_.start(puzzle_ = parent);
     const Places others = kAllPlaces - Places::of(parent);
     // Deleting a clue and putting it back is the same as deleting none, with one addition fewer.
-    if (plus > 0) search(board, WitnessFinder::kNoClue, others, plus - 1, take);
+    if (plus > 0) search(WitnessFinder::kNoClue, others, plus - 1, take);
     for (int clue : close_.weakest_first()) {
       puzzle_[clue] = 0;
-      search(board, clue, others, plus, take);
+      search(clue, others, plus, take);
       puzzle_[clue] = parent[clue];
     }
     return true;
@@ -56,7 +55,7 @@ class Step {
 
   // Finds the results that hold all of `puzzle_`, the base, which is the parent less `deleted`.
   template <class Take>
-  void search(const Board& parent, int deleted, const Places& allowed, int most, Take& take) {
+  void search(int deleted, const Places& allowed, int most, Take& take) {
     entries_.clear();
     for (const CloseGrid& grid : close_.solutions()) entries_.push_back({&grid.places, kSolution});
     if (deleted != WitnessFinder::kNoClue) {
@@ -64,7 +63,7 @@ class Step {
         entries_.push_back({&grid.places, kSolution});
     }
     if (entries_.empty()) return;
-    finder_.reset(parent, deleted);
+    finder_.reset(deleted);
     base_clues_ = close_.weakest_first().size() - (deleted != WitnessFinder::kNoClue);
     if (wanted_.has(base_clues_, entries_.size()) && finder_.all_needed()) {
       take(puzzle_, entries_.size());

@@ -53,9 +53,9 @@ class StepBatch {
   static constexpr u64 kMostGrids = 1 << 16;
   static constexpr u64 kBytesPerGrid = 2048;  // With its differences, and room for lists to grow.
 
-  // Returns false if the parent is too sparse for this.
+  // Returns false if the parent is too sparse for this, or too full.
   bool step_dense(const Puzzle& parent, int plus, u32 source, ResultCount count) {
-    if (count_clues(parent) < kFewestClues) return false;
+    if (count_clues(parent) < kFewestClues || count_clues(parent) > kMostListedClues) return false;
     const u64 most_grids = std::min(memory_ / kBytesPerGrid, kMostGrids);
     return step_.run(parent, plus, most_grids, [&](const Puzzle& puzzle, u64 solutions) {
       count.add();
@@ -66,8 +66,7 @@ class StepBatch {
   void step_sparse(const Puzzle& parent, int plus, u32 source, ResultCount count) {
     std::atomic<u64> tickets = 0;
     Additions additions(wanted_, count, work_);
-    SolverWalk(parent, 1, plus, additions, JobShare(tickets)).run();
-    for (const Puzzle& puzzle : additions.found) {
+    for (const Puzzle& puzzle : SolverWalk(parent, 1, plus, additions, JobShare(tickets)).run()) {
       const u64 most = wanted_.most_solutions[count_clues(puzzle)];
       add(puzzle, source, count_solutions(Board(puzzle), most, work_));
     }

@@ -6,6 +6,10 @@
 // solutions can be told from all the others by alive candidates, and only those go on to
 // `Completions`.
 //
+// The table lacks some witnesses of a strong g if R is of full size and all strong as well
+// (grids/weak_clues.hpp). Then only the weak clues narrow the search, and each puzzle that it finds
+// is tested for the strong ones.
+//
 // The parent's own clues are never alive. Putting one back is the same as a smaller R with one
 // addition fewer, so the walk visits the smaller sets too.
 //
@@ -24,10 +28,13 @@
 #include "base/wanted.hpp"
 #include "canon/canonicaliser.hpp"
 #include "grids/candidates.hpp"
-#include "grids/clue_set_ranks.hpp"
+#include "grids/clue_order.hpp"
 #include "grids/grid_table.hpp"
 #include "near/completions.hpp"
-#include "near/solution_list.hpp"
+#include "near/deleted_clues.hpp"
+#include "near/grid_list.hpp"
+#include "solve/board.hpp"
+#include "solve/solver.hpp"
 
 namespace cluehunt::VARIANT {
 
@@ -36,193 +43,133 @@ class TableWalk {
  public:
   TableWalk(const GridTable& table, const Puzzle& parent, int minus, int plus, const Wanted& wanted,
             JobShare jobs, ResultCount count, WorkCounter& work)
-      : table_(table),
+      : order_(table.order()),
+        parent_board_(parent),
         puzzle_(parent),
         minus_(minus),
         plus_(plus),
         wanted_(wanted),
         jobs_(jobs),
         count_(count),
-        work_(work) {
-    for (int cell = 0; cell < 81; ++cell) {
-      if (parent[cell]) cells_[clues_++] = cell;
-    }
-    for (int clue = 0; clue < clues_; ++clue) suspects_[clue] = clue;
+        work_(work),
+        deleted_(table, minus) {
+    for (int clue = 0; clue < order_.size; ++clue) suspects_[clue] = clue;
     for (int digit = 0; digit < 9; ++digit) {
       Cells others = Cells::all();
-      for (int clue = 0; clue < clues_; ++clue) {
-        if (parent[cells_[clue]] == digit + 1) others -= Cells::of(cells_[clue]);
+      for (int cell = 0; cell < 81; ++cell) {
+        if (parent[cell] == digit + 1) others -= Cells::of(cell);
       }
       not_own_.add(digit, others);
     }
-    subsets_.resize(std::size_t{1} << minus);
-    unions_.reserve(std::size_t(minus + 1) * clues_);
   }
 
   // Returns this thread's share of the results, in subcanon form.
   std::vector<Puzzle> run() {
-    subsets_[0].rank = subsets_[0].size = 0;
-    for (int clue = 0; clue < clues_; ++clue) {
-      subsets_[0].rank_with[clue] = table_.ranks().of(Cells::of(clue));
-      unions_[clue] = table_.candidates(subsets_[0].rank_with[clue]);
-    }
-    add_solutions(0);
-    walk(0, 0);
+    walk(0);
     return std::move(found_);
   }
 
  private:
-  // A subset of R, with its rank in the table. Bit i of its index in `subsets_` says whether it
-  // holds the i-th clue of R.
-  struct Subset {
-    u32 rank;
-    int size;
-    u32 rank_with[81];  // For each kept clue: the rank of the subset with that clue added.
-  };
-
   // A set R of this size is one job, with all the sets that extend it. Each smaller set is a job by
   // itself.
   int shared_depth() const { return std::min(minus_, 2); }
-  bool kept(int clue) const { return puzzle_[cells_[clue]]; }
 
-  // Examines the present R, which has `depth` clues, and then extends it by each clue from
-  // `next_clue` on.
-  void walk(int depth, int next_clue) {
-    if (depth >= shared_depth() ? depth > 0 || jobs_.claim_next() : jobs_.claim_next())
-      examine(depth);
+  // Examines the present R, and then extends it by each clue from `next_clue` on.
+  void walk(int next_clue) {
+    const int depth = deleted_.size();
+    const bool is_ours = depth > 0 && depth >= shared_depth();
+    if (is_ours || jobs_.claim_next()) examine();
     if (depth == minus_) return;
-    for (int clue = next_clue; clue < clues_; ++clue) {
+    for (int clue = next_clue; clue < order_.size; ++clue) {
       if (depth + 1 == shared_depth() && !jobs_.claim_next()) continue;
-      const u8 digit = std::exchange(puzzle_[cells_[clue]], 0);
-      const u32 solutions = solutions_.size();
-      add_subsets(depth, clue);
-      add_unions(depth);
-      walk(depth + 1, clue + 1);
-      solutions_.truncate(solutions);
-      puzzle_[cells_[clue]] = digit;
-    }
-  }
-
-  // Adds the subsets that hold R's new clue, `deleted`, and their grids as solutions. That clue has
-  // a higher number than the rest of R, so each rank follows from that of the subset without it.
-  void add_subsets(int depth, int deleted) {
-    const ClueSetRanks& ranks = table_.ranks();
-    const std::size_t half = std::size_t{1} << depth;
-    const int clues = clues_;
-    for (std::size_t index = 0; index < half; ++index) {
-      const Subset& old = subsets_[index];
-      Subset& subset = subsets_[half + index];
-      const int size = subset.size = old.size + 1;
-      subset.rank = old.rank_with[deleted];
-      const u32 grown = ranks.first_of_size(size + 1) - ranks.first_of_size(size);
-      const u32 as_last = grown + ranks.weight(size + 1, deleted), before = grown + subset.rank;
-      for (int clue = 0; clue < clues; ++clue) {
-        const u32 earlier = old.rank_with[clue] + as_last;
-        const u32 later = before + ranks.weight(size + 1, clue);
-        subset.rank_with[clue] = clue < deleted ? earlier : later;
-      }
-    }
-    // The largest sets' unions are far apart and not in any cache: ask for them well ahead.
-    for (int clue = 0; clue < clues; ++clue) {
-      if (kept(clue)) table_.prefetch(subsets_[2 * half - 1].rank_with[clue]);
-    }
-    for (std::size_t index = half; index < 2 * half; ++index) add_solutions(subsets_[index].rank);
-  }
-
-  void add_solutions(u32 rank) {
-    table_.each_grid(rank, [&](const Grid& grid) { solutions_.push(grid); });
-  }
-
-  // For each kept clue, adds the witnesses that the new subsets bring to its union of candidates.
-  void add_unions(int depth) {
-    const std::size_t half = std::size_t{1} << depth;
-    for (int clue = 0; clue < clues_; ++clue) {
-      if (!kept(clue)) continue;
-      Candidates all = unions_[depth * clues_ + clue];
-      for (std::size_t index = half; index < 2 * half; ++index) {
-        all |= table_.candidates(subsets_[index].rank_with[clue]);
-      }
-      unions_[(depth + 1) * clues_ + clue] = all;
+      const u8 digit = std::exchange(puzzle_[order_.cells[clue]], 0);
+      deleted_.push(clue);
+      walk(clue + 1);
+      deleted_.pop();
+      puzzle_[order_.cells[clue]] = digit;
     }
   }
 
   // Finds the results that keep exactly the parent's clues outside R.
-  void examine(int depth) {
+  void examine() {
+    const int depth = deleted_.size(), most = plus_ - (minus_ - depth);
+    const GridList& solutions = deleted_.solutions();
     work_.add(1 << depth);
-    const int most = plus_ - (minus_ - depth);
-    fewest_ = wanted_.fewest_to_add(clues_ - depth);
-    if (most < fewest_ || (most == 0 && solutions_.size() != 1)) return;
+    fewest_ = wanted_.fewest_to_add(order_.size - depth);
+    if (most < fewest_ || (most == 0 && solutions.size() != 1)) return;
     Candidates alive = not_own_;
-    for (int clue = 0; clue < clues_; ++clue) {
-      if (kept(clue)) alive &= unions_[depth * clues_ + clue];
-    }
-    gathered_ = Cells::none();
-    solutions_.each_distinguishable(
-        alive, work_, [&](u32 index, Cells cells) { complete(depth, index, cells, most); });
+    deleted_.keep_in_witnesses(alive);
+    solutions.each_distinguishable(alive, work_, [&](u32 index, Cells cells) {
+      if (cells.size() >= fewest_) complete(index, cells, most);
+    });
   }
 
   // Finds the results whose solution is number `index`, by adding up to `most` of its `alive`
   // cells.
-  void complete(int depth, u32 index, Cells alive, int most) {
-    if (alive.size() < fewest_) return;
-    const Grid solution = solutions_[index];
-    work_.add(1 + solutions_.size() / 16);
-    completions_.reset(alive);
-    for (u32 other = 0; other < solutions_.size(); ++other) {
-      if (other != index) completions_.add_difference(solution.difference(solutions_[other]));
-    }
-    for (int at = 0; at < clues_; ++at) {
-      const int clue = suspects_[at];
-      if (!kept(clue) || completions_.add_witnesses(solution, witnesses(depth, clue))) continue;
-      std::rotate(suspects_, suspects_ + at, suspects_ + at + 1);
-      return;
-    }
+  void complete(u32 index, Cells alive, int most) {
+    work_.add(1 + deleted_.solutions().size() / 16);
+    const int known = deleted_.known();
+    completions_.reset(deleted_.solutions(), index, alive);
+    const auto may_stay_needed = [&](int clue) {
+      if (clue >= known) return true;
+      const GridList& witnesses = deleted_.witnesses(clue);
+      work_.add(1 + witnesses.size() / 16);
+      return completions_.add_witnesses(witnesses);
+    };
+    if (!all_kept_clues(may_stay_needed)) return;
     completions_.each(most, work_, [&](Cells added) {
-      if (!wanted_.has(clues_ - depth + added.size(), 1)) return;
+      if (!wanted_.has(order_.size - deleted_.size() + added.size(), 1)) return;
+      if (!all_kept_clues([&](int clue) { return clue < known || is_needed(clue, added); })) return;
       Puzzle puzzle = puzzle_;
       while (added) {
         const int cell = added.pop();
-        puzzle[cell] = solution.digit_at(cell) + 1;
+        puzzle[cell] = completions_.solution().digit_at(cell) + 1;
       }
       count_.add();
       found_.push_back(canonicaliser_.subcanon(puzzle));
     });
   }
 
-  // The witnesses of a kept clue. They are gathered only when asked for, and once for each R.
-  std::span<const Grid> witnesses(int depth, int clue) {
-    std::vector<Grid>& grids = witnesses_[clue];
-    if (!(gathered_ & Cells::of(clue))) {
-      gathered_ |= Cells::of(clue);
-      grids.clear();
-      for (std::size_t index = 0; index < std::size_t{1} << depth; ++index) {
-        const u32 rank = subsets_[index].rank_with[clue];
-        table_.each_grid(rank, [&](const Grid& grid) { grids.push_back(grid); });
-      }
+  // Says whether all the kept clues pass a test. One that fails is tried first the next time.
+  bool all_kept_clues(auto&& test) {
+    for (int at = 0; at < order_.size; ++at) {
+      if (deleted_.has(suspects_[at]) || test(suspects_[at])) continue;
+      std::rotate(suspects_, suspects_ + at, suspects_ + at + 1);
+      return false;
     }
-    work_.add(1 + grids.size() / 16);
-    return grids;
+    return true;
   }
 
-  const GridTable& table_;
+  // Says whether a strong clue has a witness that holds the `added` cells of the present solution.
+  // Any that the table lacks contradicts the clue and the whole of R.
+  bool is_needed(int clue, Cells added) {
+    const Grid& solution = completions_.solution();
+    const auto agrees = [&](const Grid& grid) { return !(grid.difference(solution) & added); };
+    if (deleted_.any_witness(clue, agrees)) return true;
+    Board board = parent_board_;
+    for (int other = 0; other < order_.size; ++other) {
+      if (other == clue || deleted_.has(other)) board.contradict(order_.cells[other]);
+    }
+    while (added) {
+      const int cell = added.pop();
+      board.place(cell, solution.digit_at(cell));
+    }
+    return count_solutions(board, 1, work_);
+  }
+
+  const ClueOrder& order_;
+  Board parent_board_;
   Puzzle puzzle_;  // The parent, less R.
   int minus_, plus_;
   const Wanted& wanted_;
-  int fewest_ = 0;  // The fewest clues that a result must add to the present R's base.
   JobShare jobs_;
   ResultCount count_;
   WorkCounter& work_;
 
-  int clues_ = 0;
-  u8 cells_[81];          // The cell of each clue.
-  u8 suspects_[81];       // The clues; the one that last ruled a solution out is first.
+  DeletedClues deleted_;
+  int fewest_ = 0;        // The fewest clues that a result must add to the present R's base.
+  u8 suspects_[81];       // The clues; the one that last ruled something out is first.
   Candidates not_own_{};  // Every candidate but the parent's clues.
-
-  std::vector<Subset> subsets_;
-  Buffer<Candidates> unions_;  // By depth and kept clue: the candidates of its witnesses.
-  SolutionList solutions_;
-  std::vector<Grid> witnesses_[81];
-  Cells gathered_{};  // The clues whose `witnesses_` are those of the present R.
 
   Completions completions_;
   Canonicaliser canonicaliser_;

@@ -18,6 +18,7 @@
 #include "base/library.hpp"
 #include "base/types.hpp"
 #include "near/close_grids.hpp"
+#include "near/eliminations.hpp"
 #include "solve/board.hpp"
 #include "solve/places.hpp"
 #include "solve/solver.hpp"
@@ -31,13 +32,15 @@ class WitnessFinder {
 
   WitnessFinder(const CloseGrids& close, WorkCounter& work) : close_(close), work_(work) {}
 
-  // Starts on another deletion. `parent` is the board of the close grids' parent, not propagated.
-  void reset(const Board& parent, int deleted) {
+  // Starts on the parent of the close grids.
+  void start(const Puzzle& parent) { eliminations_.reset(parent); }
+
+  // Starts on another deletion.
+  void reset(int deleted) {
     deleted_ = deleted;
     for (int clue : close_.weakest_first()) found_[clue].clear();
     if (deleted == kNoClue) return;
-    board_ = parent;
-    board_.contradict(deleted);
+    eliminations_.contradict(deleted);
     list_changes();
   }
 
@@ -101,7 +104,7 @@ class WitnessFinder {
     if (!doubtful) return;
     Board board = board_against(clue, added);
     work_.add();
-    if (!board.propagate()) return void(candidates -= doubtful);
+    if (!board.propagate_for(doubtful)) return void(candidates -= doubtful);
     candidates -= doubtful - board.places();
     if (board.solved()) return found_[clue].push_back(board.places());
     if (doubtful &= candidates) {
@@ -156,9 +159,9 @@ class WitnessFinder {
       const auto [cell, digit] = guess(board, here);
       Board trial = board;
       trial.place(cell, digit);
-      if (trial.propagate()) search(trial, found, doubtful);
+      if (trial.propagate_for(doubtful)) search(trial, found, doubtful);
       board.forbid(cell, digit);
-      if (!(doubtful & board.places()) || !board.propagate()) return;
+      if (!(doubtful & board.places()) || !board.propagate_for(doubtful)) return;
     }
   }
 
@@ -173,8 +176,7 @@ class WitnessFinder {
 
   // The board whose solutions contradict this clue and the deleted one, and hold those added.
   Board board_against(int clue, std::span<const u16> added) const {
-    Board board = board_;
-    board.contradict(clue);
+    Board board(eliminations_.against(clue));
     for (int index : added) board.place(Places::cell_of(index), Places::digit_of(index));
     return board;
   }
@@ -191,7 +193,7 @@ class WitnessFinder {
   const CloseGrids& close_;
   WorkCounter& work_;
   int deleted_ = kNoClue;
-  Board board_{Puzzle{}};  // The parent, with the deleted clue contradicted.
+  Eliminations eliminations_;
   std::vector<Change> changes_;
   std::vector<Unsettled> unsettled_;
   std::vector<Places> found_[81];  // For each clue: the witnesses that the solver has found.

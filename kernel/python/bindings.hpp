@@ -148,8 +148,11 @@ inline void bind_neighbourhood(nb::module_& module) {
                return find_near(parents, minus.data(), self, work);
              });
            })
-      .def("reset", [](Neighbourhood& self, BatchIn parent,
-                       int minus) { self.reset(single_puzzle(parent), minus); })
+      .def("reset",
+           [](Neighbourhood& self, BatchIn parent, const CancelToken& cancel, int minus) {
+             const Puzzle puzzle = single_puzzle(parent);
+             without_gil(cancel, [&](WorkCounter& work) { self.reset(puzzle, minus, work); });
+           })
       .def("gave_up", &Neighbourhood::gave_up)
       .def("grid_count", &Neighbourhood::grid_count)
       .def("table_too_large", &Neighbourhood::table_too_large)

@@ -63,6 +63,17 @@ inline u32 zero_and_at_most(Lanes zero, Lanes x, Lanes limit) { return (zero == 
 
 #endif
 
+// Two masks of `Bits` bits each, side by side.
+template <u32 Bits>
+u64 joined(u64 low, u64 high) {
+#if defined(VARIANT_AVX512)
+  if constexpr (Bits == 8) return _mm512_kunpackb(high, low);
+  if constexpr (Bits == 16) return _mm512_kunpackw(high, low);
+  if constexpr (Bits == 32) return _mm512_kunpackd(high, low);
+#endif
+  return low | high << Bits;
+}
+
 inline Lanes load(const u64* words) {
   Lanes x;
   std::memcpy(&x, words, sizeof x);
@@ -74,18 +85,23 @@ inline void store(u64* words, Lanes x) { std::memcpy(words, &x, sizeof x); }
 // A mask of the lanes that hold items, when `left` items remain to be read.
 inline u32 first_lanes(u32 left) { return (1u << (left < kLanes ? left : kLanes)) - 1; }
 
-// Writes `first + i` for each set bit i of a 16-bit mask, one after another. `out` needs room for
-// 16 numbers, because junk may be written after the last.
+// Writes `first + i` for each set bit i of a mask, one after another. `out` needs room for 32
+// numbers, because junk may be written after the last.
 inline void write_indices(u32* out, u32 first, u32 bits) {
 #if defined(VARIANT_AVX512)
   const __m512i steps = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
   const __m512i indices = _mm512_add_epi32(steps, _mm512_set1_epi32(first));
   _mm512_storeu_si512(out, _mm512_maskz_compress_epi32(bits, indices));
+  const __m512i later = _mm512_add_epi32(indices, _mm512_set1_epi32(16));
+  out += count_bits(bits & 0xffff);
+  _mm512_storeu_si512(out, _mm512_maskz_compress_epi32(bits >> 16, later));
 #else
   // Most masks have few bits. Four are written at a time, since the end of a loop over just the set
   // bits would be mispredicted.
   do {
-    for (int at = 0; at < 4; ++at, bits &= bits - 1) *out++ = first + lowest_bit(bits | 1 << 16);
+    for (int at = 0; at < 4; ++at, bits &= bits - 1) {
+      *out++ = first + lowest_bit(bits | u64{1} << 32);
+    }
   } while (bits);
 #endif
 }

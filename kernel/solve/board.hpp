@@ -10,6 +10,7 @@
 #pragma once
 
 #include "base/bits.hpp"
+#include "base/cells.hpp"
 #include "base/library.hpp"
 #include "base/types.hpp"
 #include "simd/bands.hpp"
@@ -31,6 +32,9 @@ class Board {
     }
   }
 
+  // A board that has only these candidates.
+  explicit Board(const Places& places) : places_(places) {}
+
   // `forbid` rules the digit out of the cell, and `place` puts it there. Neither draws the
   // consequences: that is left to `propagate`.
   void forbid(int cell, int digit) { remove(Places::word(cell / 27, digit), 1u << cell % 27); }
@@ -46,35 +50,15 @@ class Board {
   }
 
   // Applies the rules until they remove nothing more. Returns false at a contradiction.
-  bool propagate() {
-    Bands places[kVectors], alone[kVectors];  // `alone`: a digit's only place in its row.
-    for (int at = 0; at < kVectors; ++at) places[at] = places_[at];
-    while (true) {
-      const DigitTally tally = DigitTally::of(places);
-      Bands changes{}, faults = ~tally.once & kAllPlaces[0];
-#pragma GCC unroll 9
-      for (int at = 0; at < kVectors; ++at) {
-        const Bands left = narrowed(places[at], places[at] & ~tally.twice);
-        faults |= Bands(left == 0) & kAllPlaces[at];
-        changes |= left ^ places[at];
-        places[at] = left;
-        alone[at] = left & ~rows_with(left & (left - kFirstColumn));
-      }
-      if (any(faults)) return false;
-      // A cell that is some digit's only place in its row is lost to the other digits.
-      const Bands settled = DigitTally::of(alone).once;
-#pragma GCC unroll 9
-      for (int at = 0; at < kVectors; ++at) {
-        const Bands lost = places[at] & settled & ~alone[at];
-        changes |= lost;
-        places[at] ^= lost;
-      }
-      if (!any(changes)) return store_if_consistent(places, settled);
-    }
-  }
+  bool propagate() { return apply_rules<false>(kAllPlaces); }
 
-  // This and the next two functions may be called only after `propagate` has returned true.
+  // The same, but it also returns false as soon as none of the `sought` candidates is left.
+  bool propagate_for(const Places& sought) { return apply_rules<true>(sought); }
+
+  // This and the next three functions may be called only after `propagate` has returned true.
   bool solved() const { return !any(open_); }
+
+  Cells open_cells() const { return cells_of_bands(open_); }
 
   // The candidates of the cells that are not settled.
   Places open_places() const {
@@ -127,6 +111,36 @@ class Board {
   // one of its words was written would stall the processor.
   void remove(u32 word, u32 cells) {
     for (int at = 0; at < kVectors; ++at) places_[at] &= ~(Bands(kWordNumbers[at] == word) & cells);
+  }
+
+  // It is flattened, since a call inside this loop would cost a fifth of the solver's speed.
+  template <bool Seeks>
+  [[gnu::flatten, gnu::noinline]] bool apply_rules(const Places& sought) {
+    Bands places[kVectors], alone[kVectors];  // `alone`: a digit's only place in its row.
+    for (int at = 0; at < kVectors; ++at) places[at] = places_[at];
+    while (true) {
+      const DigitTally tally = DigitTally::of(places);
+      Bands changes{}, found{}, faults = ~tally.once & kAllPlaces[0];
+#pragma GCC unroll 9
+      for (int at = 0; at < kVectors; ++at) {
+        const Bands left = narrowed(places[at], places[at] & ~tally.twice);
+        faults |= Bands(left == 0) & kAllPlaces[at];
+        changes |= left ^ places[at];
+        if constexpr (Seeks) found |= left & sought[at];
+        places[at] = left;
+        alone[at] = left & ~rows_with(left & (left - kFirstColumn));
+      }
+      if (any(faults) || (Seeks && !any(found))) return false;
+      // A cell that is some digit's only place in its row is lost to the other digits.
+      const Bands settled = DigitTally::of(alone).once;
+#pragma GCC unroll 9
+      for (int at = 0; at < kVectors; ++at) {
+        const Bands lost = places[at] & settled & ~alone[at];
+        changes |= lost;
+        places[at] ^= lost;
+      }
+      if (!any(changes)) return store_if_consistent(places, settled);
+    }
   }
 
   // Stores the result of `propagate`, and returns false at two contradictions that its loop misses:

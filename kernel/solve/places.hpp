@@ -31,6 +31,11 @@ inline constexpr std::array<u32, 27> kRivals = [] {
   return rivals;
 }();
 
+// The cells of the first digit's three bands.
+inline Cells cells_of_bands(Bands bands) {
+  return {bands[0] | u64{bands[1]} << 27 | u64{bands[2]} << 54, bands[2] >> 10};
+}
+
 // A set of candidates. The operators are those of sets, and as a bool it says whether it has any.
 struct Places {
   static constexpr int kWords = 36, kIndices = 32 * kWords;
@@ -74,6 +79,14 @@ struct Places {
     Puzzle cells{};
     each([&](int index) { cells[cell_of(index)] = digit_of(index) + 1; });
     return cells;
+  }
+
+  // The cells that have any of these candidates.
+  Cells cells() const {
+    Bands all{};
+    for (int at = 0; at < kVectors; ++at) all |= (*this)[at];
+    for (int step = 1; step < kDigitsAtOnce; step *= 2) all |= other_digits(all, step);
+    return cells_of_bands(all);
   }
 
   // The candidates of one cell, with a bit for each digit.

@@ -36,7 +36,7 @@ class Neighbourhood(Protocol):
 
     def search_each(self, batch: _Bytes, cancel: CancelToken, minus: _Bytes, /) -> _Finds:
         """Search round each parent. `minus` has the number of clues to delete from each."""
-    def reset(self, parent: _Bytes, minus: int, /) -> None:
+    def reset(self, parent: _Bytes, cancel: CancelToken, minus: int, /) -> None:
         """Start on one parent, given as a batch of one."""
     def list(self, cancel: CancelToken, /) -> None:
         """List the grids of the table, if one is used. Threads may share this."""

@@ -98,25 +98,36 @@ def test_agrees_with_brute_force(variant, kind, minus, plus):
     assert to_strings(cluehunt.near(parent, minus=minus, plus=plus)) == forms(expected)
 
 
-@pytest.mark.parametrize("clues", [47, 48, 64, 65, 81])
-def test_the_table_of_a_parent_with_more_clues_than_fit_two_words(variant, rng, clues):
-    """No minimal puzzle is within reach of so many clues, so the table itself is counted."""
-    parent = reference.random_puzzle(rng, clues)
-    subsets = combinations(reference.clue_cells(parent), 2)
-    blanked = (
-        "".join("." if at in gone else one for at, one in enumerate(parent)) for gone in subsets
-    )
-    expected = {grid for subset in blanked for grid in cluehunt.Puzzle(subset).solutions()}
-    search, cancel = (
-        kernel().Neighbourhood(ANY, wanted_from(0, 1), Method.TABLE, 1 << 30),
-        CancelToken(),
-    )
-    search.reset(as_batch(parent), 1)
+def grids_in_table(parent, minus):
+    search = kernel().Neighbourhood(ANY, wanted_from(0, 1), Method.TABLE, 1 << 30)
+    cancel = CancelToken()
+    search.reset(as_batch(parent), cancel, minus)
     search.list(cancel)
     search.file(cancel)
-    search.unite(cancel)
-    assert search.grid_count() == len(expected) > (clues < 50)
-    assert not len(search.search(cancel))
+    return search.grid_count()
+
+
+def grids_contradicting(parent, most):
+    blanked = (
+        "".join("." if at in gone else one for at, one in enumerate(parent))
+        for gone in combinations(reference.clue_cells(parent), most)
+    )
+    return len({grid for subset in blanked for grid in cluehunt.Puzzle(subset).solutions()})
+
+
+@pytest.mark.parametrize("clues", [38, 42, 47])
+def test_the_table_lacks_only_grids_at_the_top_of_its_budget(variant, rng, clues):
+    parent = reference.random_puzzle(rng, clues)
+    one, two = grids_contradicting(parent, 1), grids_contradicting(parent, 2)
+    assert grids_in_table(parent, 0) == one > 1
+    assert one <= grids_in_table(parent, 1) < two
+
+
+@pytest.mark.parametrize("clues", [48, 64, 65, 81])
+def test_a_parent_with_more_clues_than_fit_two_words_gets_no_table(variant, rng, clues):
+    parent = reference.random_puzzle(rng, clues)
+    assert grids_in_table(parent, 1) == 0
+    assert not len(cluehunt.near(parent, minus=1))
 
 
 def test_a_parent_with_clues_to_spare_gives_the_minimal_puzzles_inside_it(variant):

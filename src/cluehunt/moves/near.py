@@ -1,7 +1,7 @@
 """The neighbourhood search: delete n clues, add up to m, and keep the minimal puzzles.
 
 The kernel does the work that all the subsets of a parent share only once; docs/search.md
-has its two methods. A 39 takes about a second at {-4}, and each clue deeper ten times as long.
+has its two methods. A 39 takes under a second at {-4}, and each clue deeper ten times as long.
 """
 
 import re
@@ -92,7 +92,7 @@ class Near(HuntMove):
         if len(batch) > 1:
             return context.outcome(*neighbourhood.search_each(batch, context.cancel, deleted))
         # A batch of one holds a slow parent, or ends a list, so idle threads are asked to help.
-        neighbourhood.reset(batch, int(deleted[0]))
+        neighbourhood.reset(batch, context.cancel, int(deleted[0]))
         outcome = _shared_search(neighbourhood, context)
         if self.method is Method.QUICKEST and neighbourhood.table_too_large():
             fallback = Fallback(replace(self, method=Method.SOLVER), _NO_ROOM_FOR_TABLE)

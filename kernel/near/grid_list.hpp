@@ -1,9 +1,9 @@
-// The solutions of a puzzle, and the test of which of them added clues could single out.
+// A list of grids, such as a puzzle's solutions or a clue's witnesses. They are stored plane by
+// plane, so that a grid is compared with `kLanes` of them in a step.
 //
-// A solution can be singled out only if it differs from every other in some cell where a clue
-// may be added. The grids are stored plane by plane, so that one is compared with `kLanes` others
-// in a step. At worst every pair is compared, but the test of a solution ends at the first other
-// that it cannot be told from.
+// Added clues can single out a solution only if it differs from every other in some cell where a
+// clue may be added. At worst every pair is compared, but the test of a solution ends at the first
+// other that it cannot be told from.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -16,20 +16,40 @@
 
 namespace cluehunt::VARIANT {
 
+// A set of cells in each lane.
+struct CellLanes {
+  Lanes low, high;
+
+  // A mask of the lanes that have none of these cells.
+  u32 missing(Cells cells) const { return zero_lanes((low & cells.low) | (high & cells.high)); }
+
+  Cells operator[](int lane) const {
+    u64 lows[kLanes], highs[kLanes];
+    store(lows, low);
+    store(highs, high);
+    return {lows[lane], highs[lane]};
+  }
+};
+
 // A stack of grids, which grows and shrinks as the walk deletes clues and puts them back.
-class SolutionList {
+class GridList {
  public:
   u32 size() const { return size_; }
   void truncate(u32 size) { size_ = size; }
 
-  void push(const Grid& grid) {
-    if (size_ / kLanes == groups_.size()) groups_.emplace_back();
-    Group& group = groups_[size_ / kLanes];
-    for (int p = 0; p < 4; ++p) {
-      group.low[p][size_ % kLanes] = grid.low[p];
-      group.high[p][size_ % kLanes] = grid.high[p];
+  // Adds `grid_at(0)`, `grid_at(1)` and so on.
+  void append(u32 count, auto&& grid_at) {
+    const u32 first = std::exchange(size_, size_ + count);
+    if (size_ > groups_.size() * kLanes) groups_.resize(size_ / kLanes + 1);
+    Group* const groups = groups_.data();
+    for (u32 at = 0; at < count; ++at) {
+      const Grid grid = grid_at(at);
+      Group& group = groups[(first + at) / kLanes];
+      for (int p = 0; p < 4; ++p) {
+        group.low[p][(first + at) % kLanes] = grid.low[p];
+        group.high[p][(first + at) % kLanes] = grid.high[p];
+      }
     }
-    ++size_;
   }
 
   Grid operator[](u32 index) const {
@@ -40,6 +60,21 @@ class SolutionList {
       grid.high[p] = group.high[p][index % kLanes];
     }
     return grid;
+  }
+
+  // Calls `take(cells, lanes)` for each group of grids, with the cells where each differs from
+  // `grid`, and a mask of the lanes that hold one. It stops if that returns false.
+  template <class Take>
+  void each_difference(const Grid& grid, Take&& take) const {
+    for (u32 first = 0; first < size_; first += kLanes) {
+      const Group& group = groups_[first / kLanes];
+      CellLanes cells{};
+      for (int p = 0; p < 4; ++p) {
+        cells.low |= load(group.low[p]) ^ grid.low[p];
+        cells.high |= load(group.high[p]) ^ u64 { grid.high[p] };
+      }
+      if (!take(cells, first_lanes(size_ - first))) return;
+    }
   }
 
   // Calls `take(index, cells)` for each solution that the `alive` candidates can tell from all the
@@ -66,7 +101,7 @@ class SolutionList {
 
  private:
   // The planes of `kLanes` grids, with one grid in each lane.
-  struct Group {
+  struct alignas(64) Group {
     u64 low[4][kLanes], high[4][kLanes];
   };
 
