@@ -78,7 +78,9 @@ def main(names: list[str]) -> None:
         with ProcessPoolExecutor(1) as pool:
             list(pool.map(make_list, [one for one in lists if not Path(one).exists()]))
         output = [] if name.startswith(("hunt", "climb")) else ["-o", os.devnull]
-        run = timed([*CAPPED, *name.split(), *words, *output, "--memory", f"{MEMORY}M", "--tmp", "."])
+        run = timed(
+            [*CAPPED, *name.split(), *words, *output, "--memory", f"{MEMORY}M", "--tmp", "."]
+        )
         label = f"{name} {JOBS[name]}"[:52] + f", {run.seconds:.0f} s"
         targets.at_most(label, run.megabytes, MEMORY + PYTHON_ITSELF, " MB")
     targets.exit()

@@ -1,11 +1,9 @@
-"""The neighbourhood search by itself: threads, memory, depth, variants and sizes. Five minutes."""
+"""The neighbourhood search by itself: threads, memory, depth, variants and sizes. Three minutes."""
 
 import argparse
 import tempfile
 import time
 from pathlib import Path
-
-import numpy as np
 
 import cluehunt
 from cluehunt import _kernel
@@ -38,34 +36,17 @@ def deeper(targets: Targets, source: Path) -> None:
     targets.at_most("one 39: floor 34 over floor 35", ratio, 20, "x")
 
 
-def stages(parents: Batch) -> None:
-    """Where the time goes. Listing the grids is the least that this method must do."""
+def stages(parents: Batch, clues: int) -> None:
+    """Where the time goes at floor 35, for parents of one size."""
     neighbourhood = kernel().Neighbourhood(ANY, wanted_from(0, 1), Method.TABLE, 1 << 32)
     seconds: dict[str, float] = {}
     for parent in parents[:, None]:
-        neighbourhood.reset(parent, 4)
+        neighbourhood.reset(parent, _kernel.CancelToken(), clues - 35)
         for stage in ("list", "file", "unite", "search"):
             started = time.perf_counter()
             getattr(neighbourhood, stage)(_kernel.CancelToken())
             seconds[stage] = seconds.get(stage, 0) + (time.perf_counter() - started) / len(parents)
-    print("a 39 at floor 35:", ", ".join(f"{name} {one:.2f} s" for name, one in seconds.items()))
-
-
-def walk_step(targets: Targets) -> None:
-    """The whole step, beside only the listing of all the grids that contradict two clues."""
-    multis = cluehunt.read(TESTS / "data/expected/near-multi/multi.txt")
-    multis, cancel = multis[clue_counts(multis) >= 38], _kernel.CancelToken()
-    lister = kernel().Neighbourhood(ANY, wanted_from(0, 1), Method.TABLE, 1 << 32)
-    plus, wanted, stepping, listing = np.array([ANY], np.uint8), wanted_from(37, 16), 0.0, 0.0
-    for parent in join([multis] * 5)[:, None]:
-        started = time.perf_counter()
-        kernel().step(parent, cancel, plus, wanted, 1 << 32)
-        stepping += (stepped := time.perf_counter()) - started
-        lister.reset(parent, 1)
-        lister.list(cancel)
-        listing += time.perf_counter() - stepped
-    print(f"the walk's step: {1000 * stepping / (5 * len(multis)):.2f} ms")
-    targets.at_least("the walk's step, beside listing all its grids", listing / stepping, 2, "x")
+    print(f"a {clues}:", ", ".join(f"{name} {1000 * one:.1f} ms" for name, one in seconds.items()))
 
 
 def by_size(lists: Path) -> None:
@@ -96,8 +77,8 @@ def main() -> None:
         for variant in _kernel.variants:
             seconds = timed(near(35, 1), source, {"CLUEHUNT_SIMD": variant}).seconds
             print(f"a 39 at floor 35, {variant}: {seconds / 4:.2f} s")
-    stages(spread(SEEDS, 4))
-    walk_step(targets)
+    for clues, count in ((39, 4), (38, 24), (37, 250)):
+        stages(spread(cluehunt.read(next(lists.glob(f"{clues}s*"))), count), clues)
     by_size(lists)
     targets.exit()
 

@@ -1,9 +1,10 @@
-"""Every job beside the program that did it best, on one thread. About a quarter of an hour.
+"""Every job beside the program that did it best, on one thread. About twenty minutes a round.
 
 Both sides run as whole processes, in turn, on the same randomly morphed input, and their outputs
 are compared. The peers are not part of cluehunt: put them on PATH, or name them by option.
 `subcanon`, `patminlex` and `tdoku-count` are filters that take a puzzle a line and print its form,
-or the puzzle, a tab and its number of solutions up to 2.
+or the puzzle, a tab and its number of solutions up to 2. `python-fe7ba32` and `python-0485c0a` are
+the Pythons of installs of those commits of cluehunt.
 """
 
 import argparse
@@ -12,7 +13,7 @@ import shutil
 import statistics
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -20,14 +21,16 @@ from pathlib import Path
 import numpy as np
 
 import cluehunt
+import step
 from cluehunt.core.batch import Batch
-from timing import CLUEHUNT, TESTS, Targets, morphed, spread, timed, with_lists
+from timing import CLUEHUNT, TESTS, Targets, Timing, morphed, spread, timed, with_lists
 
 sys.path.insert(0, str(TESTS))
 
 import reference
 
-PEERS = ["p35", "gridchecker", "subcanon", "patminlex", "swb01-minlex", "tdoku-count"]
+EARLIER = ["python-fe7ba32", "python-0485c0a"]
+PEERS = ["p35", "gridchecker", "subcanon", "patminlex", "swb01-minlex", "tdoku-count", *EARLIER]
 PUZZLE = re.compile(rb"[.1-9]{81}")
 ONE_THREAD = {"OMP_NUM_THREADS": "1"}
 
@@ -77,6 +80,7 @@ class Job:
     target: float
     # More rows against the same run of the peer: the variant, and its target.
     variants: dict[str, float] = field(default_factory=dict)
+    program: Sequence[str] = tuple(CLUEHUNT)
 
 
 def jobs(lists: Path) -> Iterator[Job]:
@@ -96,16 +100,20 @@ def jobs(lists: Path) -> Iterator[Job]:
         return some[cluehunt.check(some) == cluehunt.Verdict.IRREDUCIBLE]
 
     def grids(turn: int) -> Batch:
-        return cluehunt.solve(sample("39s-published", 200)(turn)).grids
+        return cluehunt.solve(sample("39s-published", 800)(turn)).grids
+
+    def frontier(_turn: int) -> Batch:
+        return spread(step.frontier(seconds=10), 6000)
 
     floor, similar = "near --floor 35", "gridchecker --similar"
-    for size, source, count in (("39s", "39s-thread-175", 1), ("38s", "38s", 6)):
-        puzzles = sample(source, count)
-        yield Job(f"floor 35, {size}", puzzles, floor, "p35", same_bytes, 50, {"avx2": 30})
-    yield Job("floor 35, 37s", sample("37s", 60), floor, "p35", same_bytes, 25)
+    for source, count, goal in (("39s-thread-175", 3, 100), ("38s", 24, 60), ("37s", 250, 40)):
+        name, puzzles = f"floor 35, {source[:3]}", sample(source, count)
+        yield Job(name, puzzles, floor, "p35", same_bytes, goal, {"avx2": 0.75 * goal})
+    theirs, python = "python-0485c0a STEP", [sys.executable, step.__file__]
+    yield Job("the walk's step", frontier, "", theirs, same_bytes, 1.5, program=python)
     for name, source, count, depth, target in (
-        ("17s", "17s", 200, 1, 5),
-        ("hardest", "hardest", 100, 1, 5),
+        ("17s", "17s", 1200, 1, 15),
+        ("hardest", "hardest", 300, 1, 15),
         ("a 17", "17s", 1, 2, 10),
     ):
         ours, theirs = (
@@ -120,9 +128,10 @@ def jobs(lists: Path) -> Iterator[Job]:
     yield Job("twins", sample("37s", 5000), "twins", f"{similar} --twins {minimal}", same_finds, 1)
     theirs = f"{similar} --cousins"
     yield Job("swaps, 38s only", sample("38s", 100), "swaps --min-clues 38", theirs, more_finds, 1)
-    yield Job("swaps, every size", sample("38s", 8), "swaps", theirs, more_finds, 1)
+    theirs = "python-fe7ba32 -m cluehunt swaps --threads 1"
+    yield Job("swaps, every size", sample("38s", 30), "swaps", theirs, same_bytes, 3)
     theirs = "gridchecker --unav --count --unav12"
-    yield Job("unavoidable", grids, "unavoidable --count", theirs, same_totals, 1)
+    yield Job("unavoidable", grids, "unavoidable --count", theirs, same_totals, 3)
     sparse, dense = repeated(sample("17s", 49_000), 1_200_000), repeated(subsets, 1_200_000)
     for form, peer in (("subcanon",) * 2, ("patminlex",) * 2, ("minlex", "swb01-minlex FILE")):
         for name, puzzles in (("35s", dense), ("17s", sparse)):
@@ -138,23 +147,28 @@ def jobs(lists: Path) -> Iterator[Job]:
         yield Job(f"count to 2, {name}", puzzles, ours, "tdoku-count", same_counts, 1)
 
 
+def run_ours(job: Job, source: Path, variant: str) -> Timing:
+    command = [*job.program, *job.ours.split(), "--threads", 1]
+    return timed(command, source, {"CLUEHUNT_SIMD": variant})
+
+
 def compare(job: Job, program: str, rounds: int, source: Path, targets: Targets) -> None:
     variants = {"": job.target, **job.variants}
-    theirs_command = [
-        program,
-        *(source if word == "FILE" else word for word in job.theirs.split()[1:]),
-    ]
+    paths = {"FILE": source, "STEP": step.__file__}
+    theirs_command = [program, *(paths.get(word, word) for word in job.theirs.split()[1:])]
     seconds: dict[str, list[float]] = {name: [] for name in ("peer", *variants)}
     agreed = True
     for turn in range(rounds):
         puzzles = job.puzzles(turn)
-        theirs = timed(theirs_command, morphed(source, puzzles), ONE_THREAD)
+        morphed(source, puzzles)
+        # Ours runs before the peer and after it, so that a drift in the machine's speed evens out.
+        before = [run_ours(job, source, variant) for variant in variants]
+        theirs = timed(theirs_command, source, ONE_THREAD)
         seconds["peer"].append(theirs.seconds / len(puzzles))
-        for variant in variants:
-            command = [*CLUEHUNT, *job.ours.split(), "--threads", 1]
-            ours = timed(command, source, {"CLUEHUNT_SIMD": variant})
-            seconds[variant].append(ours.seconds / len(puzzles))
-            agreed &= job.agree(ours.output, theirs.output, source.read_bytes())
+        for variant, first in zip(variants, before, strict=True):
+            again = run_ours(job, source, variant)
+            seconds[variant].append((first.seconds + again.seconds) / 2 / len(puzzles))
+            agreed &= job.agree(again.output, theirs.output, source.read_bytes())
     for variant, target in variants.items():
         ratios = [a / b for a, b in zip(seconds["peer"], seconds[variant], strict=True)]
         times = " vs ".join(duration(statistics.median(seconds[one])) for one in (variant, "peer"))
@@ -174,7 +188,7 @@ def main() -> None:
     parser = with_lists(argparse.ArgumentParser(description=__doc__))
     for peer in PEERS:
         parser.add_argument(f"--{peer}", dest=peer, default=shutil.which(peer), metavar="PROGRAM")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=1)
     parser.add_argument("--only", default="", metavar="REGEX", help="jobs whose name matches")
     options, targets = parser.parse_args(), Targets()
     print("job: time a puzzle, ours vs the peer's, range of ratios; median ratio")

@@ -33,8 +33,14 @@ class BandScores {
     for (int line = 0; line < 18; ++line) rows_[line] = kRowScores[lines.patterns[line]];
   }
 
-  u32 of_row(int line, int stacks) const { return rows_[line][stacks]; }
   u32 least_of_row(int line) const { return rows_[line][6]; }
+
+  // A row's score, followed by the lesser score of the other two rows of its band.
+  u32 of_two_rows(int line, int stacks) const {
+    const int band = line / 3 * 3;
+    const u32 a = rows_[band + (line + 1) % 3][stacks], b = rows_[band + (line + 2) % 3][stacks];
+    return rows_[line][stacks] << 6 | std::min(a, b);
+  }
 
   // A band's score with its rows in the given order.
   u32 score(int band, int stacks, const u8 (&rows)[3]) const {

@@ -7,6 +7,7 @@
 // the morphs that are left. Each of these three takes about a microsecond (docs/performance.md).
 #pragma once
 
+#include "base/bits.hpp"
 #include "base/cancellation.hpp"
 #include "base/cells.hpp"
 #include "base/library.hpp"
@@ -35,25 +36,29 @@ class Canonicaliser {
 
   Puzzle minlex(const Puzzle& puzzle) {
     const Lines lines(puzzle);
-    if (count_clues(puzzle) == 81) {
+    if (lines.is_full()) {
       start_from_row_pairs(lines);
       search_.minimise(lines, 2, 0);
     } else {
-      start_from_best_rows(BandScores(lines));
+      start_from_best_rows(BandScores(lines), false);
       search_.minimise(lines, 1, kAllTied);
     }
     return lines.read(best());
   }
 
   Puzzle patminlex(const Puzzle& puzzle) {
-    if (count_clues(puzzle) == 81) return minlex(puzzle);  // Every morph has the best pattern.
     const Lines lines(puzzle);
-    start_from_best_rows(BandScores(lines));
+    if (lines.is_full()) return minlex(puzzle);  // Every morph has the best pattern.
+    start_from_best_rows(BandScores(lines), true);
     // With every digit labelled 1, the search sees only the pattern.
     for (Morph& morph : search_.morphs) morph.labels = kNoLabels / kUnlabelled;
     search_.minimise(lines, 1, kAllTied);
     for (Morph& morph : search_.morphs) morph.labels = kNoLabels;
-    search_.minimise(lines, 9, search_.ties());
+    if (search_.morphs.size() == 1 && !search_.ties()) {
+      lines.label_in_order(search_.morphs[0]);  // Nearly always, the pattern settles the morph.
+    } else {
+      search_.minimise(lines, 9, search_.ties());
+    }
     return lines.read(best());
   }
 
@@ -109,17 +114,29 @@ class Canonicaliser {
     }
   }
 
-  // Starts a morph for each top row and order of stacks that has the least score.
-  void start_from_best_rows(const BandScores& scores) {
+  // Starts a morph for each top row and order of stacks that has the least score. While the top
+  // row is blank, the second row's score decides between those: all of it if the whole row is, and
+  // its first segments if only the pattern counts.
+  void start_from_best_rows(const BandScores& scores, bool by_pattern) {
     u32 least = ~0u;
     for (int line = 0; line < 18; ++line) least = std::min(least, scores.least_of_row(line));
-    search_.morphs.clear();
-    for (int line = 0; line < 18; ++line) {
-      if (scores.least_of_row(line) != least) continue;
+    const int undecided = least && !by_pattern ? 6 : (std::bit_width(least) + 1) & ~1;  // In bits.
+    u32 lines = 0, best = ~0u, count = 0;
+    for (int line = 0; line < 18; ++line) lines |= u32{scores.least_of_row(line) == least} << line;
+    u8 starts[18 * 6 + 1];
+    for (; lines; lines &= lines - 1) {
+      const int line = lowest_bit(lines);
       for (int stacks = 0; stacks < 6; ++stacks) {
-        if (scores.of_row(line, stacks) != least) continue;
-        search_.morphs.emplace_back(line / 9, kOrders[stacks]).take_row(0, line);
+        const u32 rank = scores.of_two_rows(line, stacks) >> undecided;
+        count &= u32{rank < best} - 1;  // A smaller one empties the list, without a branch.
+        starts[count] = 8 * line + stacks;
+        best = std::min(best, rank);
+        count += rank == best;
       }
+    }
+    search_.morphs.clear();
+    for (u8 start : std::span(starts, count)) {
+      search_.morphs.emplace_back(start / 8 / 9, kOrders[start % 8]).take_row(0, start / 8);
     }
   }
 

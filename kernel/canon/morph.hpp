@@ -66,6 +66,27 @@ struct Lines {
     }
   }
 
+  bool is_full() const {
+    return std::all_of(patterns, patterns + 9, [](u16 pattern) { return pattern == 0777; });
+  }
+
+  // Labels the digits of a morph that has no labels yet, in the order in which it reads them.
+  void label_in_order(Morph& morph) const {
+    // Each digit's first position, where a position is 16 times a row and a column.
+    Bytes first = Bytes{} + 255;
+    for (int row = 8; row >= 0; --row) {
+      const Bytes cells = pick(digits[morph.rows[row]], morph.columns);
+#pragma GCC unroll 9
+      for (u8 at = 0; at < 9; ++at) {
+        first = kPositions == pick(cells, Bytes{} + at) ? Bytes{} + u8(16 * row + at) : first;
+      }
+    }
+    Bytes labels = Bytes{} + 1;
+#pragma GCC unroll 9
+    for (u8 digit = 1; digit <= 9; ++digit) labels -= Bytes(pick(first, Bytes{} + digit) < first);
+    morph.labels = (first == 255) | (kPositions == 0) ? kNoLabels : labels;
+  }
+
   // Writes out the 81 cells of a morph.
   Puzzle read(const Morph& morph) const {
     Puzzle cells;

@@ -1,0 +1,42 @@
+"""The walk's step as a filter: it reads puzzles, and prints a digest of the results of their steps.
+
+`peers.py` runs it with two builds of cluehunt, on puzzles that a real walk has stepped on.
+"""
+
+import hashlib
+import sys
+import tempfile
+from unittest import mock
+
+import numpy as np
+
+import cluehunt
+from cluehunt import _kernel
+from cluehunt.core.batch import Batch, join, pack
+from cluehunt.hunt.walk.settings import SETTINGS
+from cluehunt.moves.near import ANY
+from cluehunt.moves.walk import WalkStep
+from cluehunt.system.variant import kernel
+
+
+def frontier(seconds: float) -> Batch:
+    """The puzzles that a walk from the bundled 39s steps on in that time."""
+    spy = mock.patch.object(WalkStep, "__call__", autospec=True, side_effect=WalkStep.__call__)
+    with tempfile.TemporaryDirectory() as folder, spy as step:
+        cluehunt.run_hunt(folder, seconds=seconds, moves="walk", random_seed=1)
+    return join([call.args[1] for call in step.call_args_list])
+
+
+def main() -> None:
+    puzzles = cluehunt.canon(sys.stdin.read().split())
+    wanted = SETTINGS.heights.wanted(SETTINGS.highest_level - SETTINGS.margin)
+    plus = np.full(len(puzzles), ANY, np.uint8)
+    (results, _, _), solutions = kernel().step(
+        puzzles, _kernel.CancelToken(), plus, wanted, 1 << 32
+    )
+    rows = sorted(zip(pack(results).tolist(), solutions.tolist(), strict=True))
+    print(len(rows), hashlib.sha256(repr(rows).encode()).hexdigest())
+
+
+if __name__ == "__main__":
+    main()
