@@ -84,7 +84,7 @@ struct Lines {
     Bytes labels = Bytes{} + 1;
 #pragma GCC unroll 9
     for (u8 digit = 1; digit <= 9; ++digit) labels -= Bytes(pick(first, Bytes{} + digit) < first);
-    morph.labels = (first == 255) | (kPositions == 0) ? kNoLabels : labels;
+    morph.labels = ((first == 255) | (kPositions == 0)) ? kNoLabels : labels;
   }
 
   // Writes out the 81 cells of a morph.

@@ -53,7 +53,8 @@ def stopping_on_signals() -> Iterator[None]:
 def _raise_again(unraisable: Any) -> None:
     """Python drops what is raised inside a finalizer. If that was a signal, send it again."""
     if unraisable.exc_type is not KeyboardInterrupt:
-        return sys.__unraisablehook__(unraisable)
+        sys.__unraisablehook__(unraisable)
+        return
     _handler.raised_at = -math.inf
     Timer(_RETRY_SECONDS, os.kill, (os.getpid(), signal.SIGTERM)).start()
 
