@@ -106,7 +106,7 @@ def jobs(lists: Path) -> Iterator[Job]:
         return spread(step.frontier(seconds=10), 6000)
 
     floor, similar = "near --floor 35", "gridchecker --similar"
-    for source, count, goal in (("39s-thread-175", 3, 100), ("38s", 24, 60), ("37s", 250, 40)):
+    for source, count, goal in (("39s-thread-175", 5, 100), ("38s", 24, 60), ("37s", 250, 40)):
         name, puzzles = f"floor 35, {source[:3]}", sample(source, count)
         yield Job(name, puzzles, floor, "p35", same_bytes, goal, {"avx2": 0.75 * goal})
     theirs, python = "python-0485c0a STEP", [sys.executable, step.__file__]

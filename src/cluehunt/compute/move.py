@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,15 +40,34 @@ class Outcome:
         return replace(self, puzzles=puzzles, sources=sources, unique=unique)
 
 
+class Workspace:
+    """Working memory that one batch of a move leaves to the next, since fresh pages are slow."""
+
+    def __init__(self) -> None:
+        self._kept: Any = None
+
+    def get(self, make: Callable[[], T]) -> T:
+        """What an earlier batch made, or else a new one. No result may depend on which."""
+        kept: T = make() if self._kept is None else self._kept
+        self._kept = kept
+        return kept
+
+
 class MoveContext:
     """What one run of a move may use: some memory, and any thread that has nothing else to do."""
 
     def __init__(
-        self, memory: int, cancel: CancelToken, pool: ThreadPoolExecutor, spare: int
+        self,
+        memory: int,
+        cancel: CancelToken,
+        pool: ThreadPoolExecutor,
+        spare: int,
+        workspace: Workspace | None = None,
     ) -> None:
         self.memory = memory
         self.cancel = cancel
         self.spare_threads = spare
+        self.workspace = workspace or Workspace()
         self._pool = pool
         self._started = time.thread_time()
         self._helpers_seconds: list[float] = []

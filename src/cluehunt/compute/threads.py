@@ -1,10 +1,11 @@
 """The `Executor` that runs moves on the threads of this process."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
+from threading import get_ident
 from typing import Self
 
 from cluehunt._kernel import CancelToken
-from cluehunt.compute.move import Move, MoveContext, Outcome
+from cluehunt.compute.move import Move, MoveContext, Outcome, Workspace
 from cluehunt.core.batch import Batch
 from cluehunt.system.resources import memory_limit, thread_count
 
@@ -20,6 +21,7 @@ class ThreadExecutor:
         self._memory = memory_limit(memory)
         self._cancel = CancelToken()
         self._pool = ThreadPoolExecutor(self._threads, "cluehunt")
+        self._workspaces: dict[int, tuple[Move, Workspace]] = {}  # By thread, with its last move.
 
     @property
     def slots(self) -> int:
@@ -27,9 +29,22 @@ class ThreadExecutor:
         return self._threads + 1 + self._threads // 4
 
     def submit(self, move: Move, batch: Batch, *, alone: bool = False) -> Future[Outcome]:
-        memory = self._memory if alone else self._memory // self._threads
-        resources = memory, self._cancel, self._pool, self._threads - 1
-        return self._pool.submit(lambda: move(batch, MoveContext(*resources)))
+        return self._pool.submit(self._run, move, batch, alone)
+
+    def _run(self, move: Move, batch: Batch, alone: bool) -> Outcome:
+        resources = self._cancel, self._pool, self._threads - 1
+        if alone:
+            self._workspaces.clear()
+            return move(batch, MoveContext(self._memory, *resources))
+        share = self._memory // self._threads
+        return move(batch, MoveContext(share, *resources, self._workspace_for(move)))
+
+    def _workspace_for(self, move: Move) -> Workspace:
+        """This thread's. It counts towards the thread's share, so another move drops it."""
+        last, workspace = self._workspaces.get(get_ident(), (move, Workspace()))
+        workspace = workspace if last is move else Workspace()
+        self._workspaces[get_ident()] = move, workspace
+        return workspace
 
     def __enter__(self) -> Self:
         return self
@@ -37,3 +52,4 @@ class ThreadExecutor:
     def __exit__(self, *_: object) -> None:
         self._cancel.request()
         self._pool.shutdown(cancel_futures=True)
+        self._workspaces.clear()

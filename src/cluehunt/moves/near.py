@@ -87,7 +87,9 @@ class Near(HuntMove):
 
     def _search(self, batch: Batch, context: MoveContext) -> Outcome:
         wanted = wanted_from(self.min_clues, self.max_solutions)
-        neighbourhood = kernel().Neighbourhood(self.plus, wanted, self.method, context.memory)
+        neighbourhood = context.workspace.get(
+            lambda: kernel().Neighbourhood(self.plus, wanted, self.method, context.memory)
+        )
         deleted = self._deleted(batch)
         if len(batch) > 1:
             return context.outcome(*neighbourhood.search_each(batch, context.cancel, deleted))
