@@ -2,7 +2,7 @@
 
 Minimal puzzles with many clues lie far apart. Irreducible ones with a few solutions, the multis,
 are over a hundred times as many, and join them up by steps of one clue. `hunt.walk` chooses where
-to step. A step on a 38 takes a millisecond or two, and gives about twenty results.
+to step. A step on a 38 takes under a millisecond, and gives about twenty results.
 """
 
 from dataclasses import dataclass, field
