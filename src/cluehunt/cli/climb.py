@@ -7,8 +7,7 @@ from pathlib import Path
 import click
 
 from cluehunt.cli.command import command
-from cluehunt.cli.file_options import InputFile
-from cluehunt.cli.options import Inputs, Resources, with_resources
+from cluehunt.cli.options import Inputs, Resources, with_resources, with_seeds
 from cluehunt.cli.scheduler_options import scheduler_words, with_scheduler
 from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.formats.reader import located
@@ -19,13 +18,7 @@ from cluehunt.system.progress import Progress
 
 @command()
 @click.argument("directory", metavar="DIR")
-@click.option(
-    "--seed",
-    type=InputFile(),
-    multiple=True,
-    metavar="FILE",
-    help="Minimal puzzles to search from.",
-)
+@with_seeds
 @click.option(
     "--floor", type=int, metavar="F", help="Delete down to F clues. Default: as last time, or 35."
 )

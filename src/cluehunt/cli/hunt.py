@@ -16,6 +16,7 @@ from cluehunt.cli.options import (
     with_directory,
     with_random_seed,
     with_resources,
+    with_seeds,
     with_skip_bad,
 )
 from cluehunt.cli.scheduler_options import scheduler_words, with_scheduler
@@ -32,13 +33,7 @@ from cluehunt.system.messages import say
 
 @command()
 @with_directory
-@click.option(
-    "--seed",
-    type=InputFile(),
-    multiple=True,
-    metavar="FILE",
-    help="Minimal puzzles to search from.",
-)
+@with_seeds
 @click.option(
     "--known",
     type=InputFile(),

@@ -127,6 +127,13 @@ with_max_size = click.option(
     help="Unavoidable sets of up to N cells.",
 )
 
+with_seeds = click.option(
+    "--seed",
+    type=InputFile(),
+    multiple=True,
+    metavar="FILE",
+    help="Minimal puzzles to search from.",
+)
 with_random_seed = click.option(
     "--random-seed", type=click.IntRange(0), metavar="N", help="Make the same random choices again."
 )
