@@ -22,5 +22,7 @@ inline int count_bits(u64 word) {
 
 // The index of the lowest set bit. The word must not be 0.
 inline int lowest_bit(u64 word) { return __builtin_ctzll(word); }
+// The same for the highest.
+inline int highest_bit(u64 word) { return 63 ^ __builtin_clzll(word); }
 
 }  // namespace cluehunt::VARIANT

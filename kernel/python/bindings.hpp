@@ -20,6 +20,8 @@
 #include "moves/unavoidable.hpp"
 #include "near/neighbourhood.hpp"
 #include "near/step_batch.hpp"
+#include "rating/ratings.hpp"
+#include "rating/tridagon.hpp"
 #include "solve/board.hpp"
 #include "solve/singles.hpp"
 #include "solve/solver.hpp"
@@ -63,8 +65,17 @@ inline void bind_solving(nb::module_& module) {
   module.def("expand", [](BatchIn batch, const CancelToken& cancel) {
     return map_puzzles<u8>(batch, cancel, expand);
   });
-  module.def("depth", [](BatchIn batch, const CancelToken& cancel) {
-    return map_puzzles<std::int8_t>(batch, cancel, trial_depth);
+}
+
+inline void bind_ratings(nb::module_& module) {
+  module.def("rate", [](BatchIn batch, const CancelToken& cancel, std::int8_t most_depth,
+                        std::int8_t most_length) {
+    return map_puzzles<std::int8_t>(batch, cancel, [&](auto& puzzle, WorkCounter& work) {
+      return rate(puzzle, {most_depth, most_length}, work);
+    });
+  });
+  module.def("guardians", [](BatchIn batch, const CancelToken& cancel) {
+    return map_puzzles<std::int8_t>(batch, cancel, guardians);
   });
 }
 
@@ -214,6 +225,7 @@ inline void bind_keys(nb::module_& module) {
 void bind(nb::module_ module) {
   bind_keys(module);
   bind_solving(module);
+  bind_ratings(module);
   bind_symmetry(module);
   bind_moves(module);
   bind_neighbourhood(module);

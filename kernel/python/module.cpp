@@ -58,6 +58,7 @@ NB_MODULE(_kernel, module) {
   nb::exception<Cancelled>(module, "Cancelled");
   nb::class_<CancelToken>(module, "CancelToken")
       .def(nb::init<>())
-      .def("request", [](CancelToken& self) { self.requested = true; });
+      .def("request", [](CancelToken& self) { self.requested = true; })
+      .def("is_requested", [](const CancelToken& self) { return self.requested.load(); });
   bind_variants(module);
 }

@@ -33,6 +33,8 @@ BEGIN_INSTRUCTION_SET
 #include "moves/unavoidable.hpp"
 #include "near/neighbourhood.hpp"
 #include "near/step_batch.hpp"
+#include "rating/ratings.hpp"
+#include "rating/tridagon.hpp"
 #include "solve/singles.hpp"
 #include "solve/solver.hpp"
 #include "solve/verdict.hpp"

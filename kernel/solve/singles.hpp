@@ -1,18 +1,15 @@
-// Solving by singles alone, and by trial and error on top of them: a puzzle's expansion and depth.
+// Solving by singles alone, which gives a puzzle's expansion.
 //
 // A naked single is a cell with one candidate, and a hidden single is a digit's only place in a
 // row, column or box. The solver's `Board` will not do here, because it also draws conclusions from
-// locked candidates, and would make puzzles look easier than they are. Each level of depth tries
-// the level below on every candidate, so the cost grows steeply with the depth.
+// locked candidates, and would make puzzles look easier than they are.
 #pragma once
 
 #include "base/bits.hpp"
 #include "base/cancellation.hpp"
 #include "base/library.hpp"
 #include "base/types.hpp"
-#include "solve/board.hpp"
 #include "solve/places.hpp"
-#include "solve/solver.hpp"
 
 namespace cluehunt::VARIANT {
 
@@ -35,30 +32,6 @@ class Singles {
     return true;
   }
 
-  // Assumes each candidate in turn, and deletes it if that leads to a contradiction at `depth` - 1,
-  // until no more can be deleted. Depth 0 is singles alone. Returns false at a contradiction. The
-  // `safe` candidates are known to lead to none, and are not tried.
-  bool eliminate(int depth, const Places& safe, WorkCounter& work) {
-    if (depth == 0) return propagate();
-    // The order of deletions does not matter, so the cheaper ones go first.
-    if (!eliminate(depth - 1, safe, work)) return false;
-    Places tried = safe;
-    int index = 0;
-    for (Places left; (left = places_ - settled() - tried);) {
-      Singles trial = *this;
-      trial.place(index = left.next(index));
-      work.add();
-      if (trial.eliminate(depth - 1, Places{}, work)) {
-        tried |= trial.settled();  // What follows from a harmless assumption is harmless.
-        continue;
-      }
-      places_.erase(index);
-      if (!eliminate(depth - 1, safe, work)) return false;
-      tried = safe;
-    }
-    return true;
-  }
-
   bool solved() const { return placed_ == 81; }
 
   // The clues, and the digits that have been placed since.
@@ -67,6 +40,9 @@ class Singles {
     for (int word = 0; word < Places::kWords; ++word) cells.words[word] &= ~open_[word % 4];
     return cells;
   }
+
+  // The candidates of the cells that are not filled.
+  Places open_places() const { return places_ - settled(); }
 
  private:
   // Puts a candidate in its cell, and removes those that it rules out.
@@ -149,20 +125,6 @@ inline std::array<u8, 82> expand(const Puzzle& puzzle, WorkCounter&) {
   row[81] = singles.propagate();
   std::ranges::copy(singles.settled().puzzle(), row.begin());
   return row;
-}
-
-inline constexpr std::int8_t kNoSolution = -1, kSeveralSolutions = -2;
-
-// The least depth at which `Singles::eliminate` solves the puzzle, or one of the two codes above.
-inline std::int8_t trial_depth(const Puzzle& puzzle, WorkCounter& work) {
-  Puzzle grid;
-  const u64 solutions = count_solutions(Board(puzzle), 2, work, &grid);
-  if (solutions != 1) return solutions ? kSeveralSolutions : kNoSolution;
-  const Places solution = Places::of(grid);
-  Singles singles(puzzle);
-  std::int8_t depth = 0;
-  while (singles.eliminate(depth, solution, work) && !singles.solved()) ++depth;
-  return depth;
 }
 
 }  // namespace cluehunt::VARIANT

@@ -8,14 +8,15 @@ from .clusters.distances import Distance, distance
 from .clusters.links import Links
 from .clusters.statistics import Stats, stats
 from .compute.dask.scheduler import DaskScheduler
+from .compute.rater import rate_with
 from .core.batch import as_batch
+from .core.rating import depth, rate
 from .core.solving import (
     Explanation,
     Solved,
     Verdict,
     check,
     count_solutions,
-    depth,
     expand,
     explain,
     solve,
@@ -103,6 +104,8 @@ __all__ = [
     "near_multi",
     "plus",
     "plus_multi",
+    "rate",
+    "rate_with",
     "read",
     "run_hunt",
     "solve",

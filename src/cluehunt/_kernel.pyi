@@ -25,6 +25,7 @@ class CancelToken:
 
     def request(self) -> None:
         """Make the calls that were given this object raise `Cancelled`."""
+    def is_requested(self) -> bool: ...
 
 @type_check_only
 class Neighbourhood(Protocol):
@@ -76,8 +77,16 @@ class Variant(Protocol):
         """81 rows: for each cell, a grid that proves its clue needed, or blanks."""
     def expand(self, batch: _Bytes, cancel: CancelToken, /) -> _Bytes:
         """Rows of 82: the puzzle with all that singles place, then 0 at a contradiction."""
-    def depth(self, batch: _Bytes, cancel: CancelToken, /) -> NDArray[np.int8]:
-        """Each puzzle's trial-and-error depth; -1 for no solution, and -2 for several."""
+    def rate(
+        self, batch: _Bytes, cancel: CancelToken, most_depth: int, most_length: int, /
+    ) -> NDArray[np.int8]:
+        """Rows of 2: the trial-and-error depth, and the length of braid needed at that depth.
+
+        The depth is -1 for no solution, and -2 for several. Neither figure is counted beyond its
+        bound, which is at most 127. At `most_depth`, the length is left at 0.
+        """
+    def guardians(self, batch: _Bytes, cancel: CancelToken, /) -> NDArray[np.int8]:
+        """For each puzzle, the fewest guardians of any tridagon, or -1 if it has none."""
     def canon(self, batch: _Bytes, cancel: CancelToken, form: int, /) -> _Bytes:
         """Each puzzle in the canonical form that has this number in `FORMS`."""
     def transforms(self, batch: _Bytes, cancel: CancelToken, form: int, /) -> _Bytes:

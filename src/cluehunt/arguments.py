@@ -11,6 +11,7 @@ import math
 import operator
 import os
 import re
+import shlex
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import timedelta
@@ -149,6 +150,17 @@ def _path(value: Any, label: str) -> str:
     return os.fsdecode(value)
 
 
+def _command(value: Any, label: str) -> tuple[str, ...]:
+    """The words of a command: a list of them, or one string that is split as a shell would."""
+    try:
+        words = shlex.split(value) if isinstance(value, str) else value
+    except ValueError as error:
+        raise InputError(f"{label}: {value!r} is not a command: {str(error).lower()}") from None
+    if words := tuple(_path(word, label) for word in (words if _is_list(words) else [words])):
+        return words
+    raise InputError(f"{label} is empty; name a program")
+
+
 def _function(value: Any, label: str) -> Any:
     if not callable(value):
         raise InputError(f"{label} must be a function, not {value!r}")
@@ -180,7 +192,7 @@ NUMBERS = _named(
         "threads": whole_number(1, 4096),
         "clues": _sizes,
         "disk memory": _size,
-        "seconds": _time,
+        "rater_timeout seconds": _time,
     }
 )
 RULES = NUMBERS | _named(
@@ -191,6 +203,7 @@ RULES = NUMBERS | _named(
         "by moves": _texts,
         "directory path tmp": _path,
         "forbid": _placements,
+        "rater": _command,
         "on_find on_progress": _function,
     }
 )

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from cluehunt.arguments import checked
 from cluehunt.clusters.distances import Distance, distance
-from cluehunt.core import solving, symmetry, transforms
+from cluehunt.core import rating, solving, symmetry, transforms
 from cluehunt.core.batch import Batch, as_batch, to_strings
 from cluehunt.core.solving import Explanation, Verdict
 from cluehunt.core.transforms import Transform
@@ -102,8 +102,15 @@ class Puzzle:
 
     def depth(self) -> int | None:
         """The trial-and-error depth, or None if the puzzle is not unique."""
-        depth = int(solving.depth(self._batch())[0])
+        depth = int(rating.depth(self._batch())[0])
         return depth if depth >= 0 else None
+
+    def rate(
+        self, *, by: str | Iterable[str] = rating.USUAL_FIELDS, limit: int = rating.USUAL_LIMIT
+    ) -> dict[str, int | None]:
+        """Each field of `cluehunt.rate`. It is None if it does not exist, or if not unique."""
+        columns = rating.rate(self._batch(), by=by, limit=limit)
+        return {field: int(value) if value >= 0 else None for field, (value,) in columns.items()}
 
     @checked
     def canon(self, form: str = "subcanon") -> Puzzle:

@@ -17,7 +17,8 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 # Each module of this package, and the commands that it defines, in the order of `--help`.
 _COMMANDS = {
-    "verdicts": "check solve expand depth",
+    "verdicts": "check solve expand",
+    "rate": "depth rate",
     "forms": "convert canon morph unavoidable",
     "show": "show",
     "set_commands": "near minus plus minimize twins swaps",

@@ -8,8 +8,8 @@ import re
 
 _SPELT_ALIKE = """
     clues disk floor from_scratch goal insecure limit max_clues max_size max_solutions memory
-    min_clues minus moves multi new passes plus scheduler threads tls_ca_file tls_cert tls_key
-    tmp until
+    min_clues minus moves multi new passes plus rater rater_timeout scheduler threads tls_ca_file
+    tls_cert tls_key tmp until
 """
 
 
@@ -22,6 +22,7 @@ _FLAGS = {name: flag_of(name) for name in _SPELT_ALIKE.split()} | {
     "seconds": "--time",
     "seeds": "--seed FILE",
     'goal="low"': "--goal low",
+    'goal="hard"': "--goal hard",
     "twins=False": "--no-twins",
 }
 

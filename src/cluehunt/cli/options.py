@@ -1,6 +1,7 @@
 """The options that commands share, and what they stand for."""
 
 import functools
+import inspect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -60,14 +61,14 @@ class Inputs:
 
 
 def bundle(
-    name: str, kind: type, options: Sequence[Callable[[Callback], Callback]]
+    name: str, kind: Callable[..., object], options: Sequence[Callable[[Callback], Callback]]
 ) -> Callable[[Callback], Callback]:
-    """A decorator that adds `options`, and passes their values as one dataclass called `name`."""
+    """A decorator that adds `options`, and passes their values as what `kind` makes of them."""
 
     def decorate(command: Callback) -> Callback:
         @functools.wraps(command)
         def bundled(**values: Any) -> None:
-            fields = {field: values.pop(field) for field in kind.__annotations__}
+            fields = {field: values.pop(field) for field in inspect.signature(kind).parameters}
             command(**values, **{name: kind(**fields)})
 
         decorated: Callback = bundled

@@ -1,4 +1,4 @@
-"""The line commands that solve and judge: `check`, `solve`, `expand` and `depth`."""
+"""The line commands that solve and judge: `check`, `solve` and `expand`."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -19,7 +19,6 @@ from cluehunt.system.messages import say
 
 _VERDICTS = words(list(Verdict))
 _VERDICTS_THAT_PASS = {"minimal": [Verdict.MINIMAL], "unique": [Verdict.MINIMAL, Verdict.REDUNDANT]}
-_WORDS_FOR_NO_DEPTH = {solving.NO_SOLUTION: "none", solving.SEVERAL_SOLUTIONS: "multiple"}
 
 
 @command()
@@ -142,24 +141,3 @@ def expand(inputs: Inputs, output: str | None, resources: Resources) -> None:
     """Print each puzzle with all that naked and hidden singles place."""
     threads = resources.threads
     print_lines(inputs, output, lambda batch: [characters(solving.expand(batch, threads=threads))])
-
-
-@command()
-@with_inputs
-@with_line_output
-@with_resources
-def depth(inputs: Inputs, output: str | None, resources: Resources) -> None:
-    """Print each puzzle and its trial-and-error depth.
-
-    0 means that singles solve it; the hardest known puzzles have 3. A puzzle that is not unique
-    gets `none` or `multiple`.
-    """
-
-    def columns(batch: Batch) -> list[Column]:
-        depths = solving.depth(batch, threads=resources.threads).tolist()
-        return [
-            characters(batch),
-            words([_WORDS_FOR_NO_DEPTH.get(depth, depth) for depth in depths]),
-        ]
-
-    print_lines(inputs, output, columns, at_a_time=8 * SMALL_BATCH)

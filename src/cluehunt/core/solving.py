@@ -136,12 +136,6 @@ def expand(puzzles: Puzzles, *, threads: int | None = None) -> Batch:
     return rows[:, :81].copy()
 
 
-@checked
-def depth(puzzles: Puzzles, *, threads: int | None = None) -> NDArray[np.int8]:
-    """Each puzzle's trial-and-error depth; -1 if it has no solution, and -2 if it has several."""
-    return map_slices(kernel().depth, as_batch(puzzles), threads, least=4)
-
-
 def unique_solutions(batch: Batch, purpose: str, threads: int | None) -> Batch:
     """Each puzzle's solution. A puzzle that is not unique is refused, as by `require_unique`."""
     grids, counts = solve(batch, threads=threads)

@@ -1,0 +1,93 @@
+"""The line commands that say how hard a puzzle is: `depth` and `rate`."""
+
+import click
+import numpy as np
+
+from cluehunt.cli.command import command
+from cluehunt.cli.line_output import SMALL_BATCH, print_lines
+from cluehunt.cli.options import Inputs, Resources, with_inputs, with_line_output, with_resources
+from cluehunt.cli.rater_options import with_rater
+from cluehunt.compute.rater import MOST_PER_RUN, Rater, outside_scores
+from cluehunt.core import rating
+from cluehunt.core.batch import Batch, characters
+from cluehunt.core.solving import NO_SOLUTION, SEVERAL_SOLUTIONS
+from cluehunt.errors import CluehuntError
+from cluehunt.formats.lines import Column, words
+from cluehunt.system.resources import thread_count
+
+_WORDS = {NO_SOLUTION: "none", SEVERAL_SOLUTIONS: "multiple", rating.NO_VALUE: "-"}
+
+
+@command()
+@with_inputs
+@with_line_output
+@with_resources
+def depth(inputs: Inputs, output: str | None, resources: Resources) -> None:
+    """Print each puzzle and its trial-and-error depth.
+
+    0 means that singles solve it; the hardest known puzzles have 3. A puzzle that is not unique
+    gets `none` or `multiple`.
+    """
+
+    def columns(batch: Batch) -> list[Column]:
+        return [characters(batch), _column(rating.depth(batch, threads=resources.threads))]
+
+    print_lines(inputs, output, columns, at_a_time=8 * SMALL_BATCH)
+
+
+@command()
+@with_inputs
+@click.option(
+    "--by", type=click.Choice(rating.FIELDS), multiple=True, help="Only this field. May repeat."
+)
+@click.option("--limit", type=int, metavar="N", help="Print N+ for N or more. Default: 16.")
+@with_rater
+@with_line_output
+@with_resources
+def rate(
+    inputs: Inputs,
+    by: tuple[str, ...],
+    limit: int | None,
+    rater: Rater | None,
+    output: str | None,
+    resources: Resources,
+) -> None:
+    """Print each puzzle, its depth, its rating and the guardians of its tridagon.
+
+    The rating is b up to depth 1, bxb at depth 2 and bxbb at depth 3. A value that does not exist
+    is `-`, and a puzzle that is not unique gets `none` or `multiple`. With --rater, it prints that
+    program's score instead, or `-` and ends with status 1.
+    """
+    if rater and (by or limit):
+        raise click.UsageError("--by and --limit do not go with --rater.")
+    if rater:
+        return _print_scores(inputs, rater, output, resources.threads)
+    fields, most = by or rating.USUAL_FIELDS, limit or rating.USUAL_LIMIT
+
+    def columns(batch: Batch) -> list[Column]:
+        values = rating.rate(batch, by=fields, limit=most, threads=resources.threads)
+        bounds = {"depth": None, "tridagon": None}
+        return [characters(batch), *(_column(values[f], bounds.get(f, most)) for f in fields)]
+
+    at_a_time = 8 * SMALL_BATCH * thread_count(resources.threads)
+    return print_lines(inputs, output, columns, at_a_time=at_a_time)
+
+
+def _column(values: rating.Values, limit: int | None = None) -> Column:
+    distinct, which = np.unique(values, return_inverse=True)
+    return words([f"{n}+" if n == limit else _WORDS.get(n, n) for n in distinct.tolist()])[which]
+
+
+def _print_scores(inputs: Inputs, rater: Rater, output: str | None, threads: int | None) -> None:
+    unrated = total = 0
+
+    def columns(batch: Batch) -> list[Column]:
+        nonlocal unrated, total
+        scores = outside_scores(batch, rater, threads)
+        unrated, total = unrated + scores.count(None), total + len(scores)
+        return [characters(batch), words(["-" if score is None else score for score in scores])]
+
+    rater.require_program()
+    print_lines(inputs, output, columns, at_a_time=MOST_PER_RUN * thread_count(threads))
+    if unrated:
+        raise CluehuntError(f"unrated: {unrated:,} of {total:,} puzzles; their score is -")
