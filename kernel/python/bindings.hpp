@@ -77,6 +77,9 @@ inline void bind_ratings(nb::module_& module) {
   module.def("guardians", [](BatchIn batch, const CancelToken& cancel) {
     return map_puzzles<std::int8_t>(batch, cancel, guardians);
   });
+  module.def("count_by_guardians", [](BatchIn batch, const CancelToken& cancel) {
+    return map_puzzles<u8>(batch, cancel, count_by_guardians);
+  });
 }
 
 inline void bind_symmetry(nb::module_& module) {

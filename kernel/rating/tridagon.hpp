@@ -3,38 +3,62 @@
 // A tridagon is three digits, and three cells in each of four boxes at the corners of a rectangle.
 // A box's cells lie in three rows and three columns, so they read as a permutation, and an odd
 // number of the four permutations are odd. Boxes matter to each other only through that parity, so
-// each needs just its best even choice and its best odd one. It takes a few microseconds.
+// each needs just its best even choice and its best odd one. It takes about a microsecond.
 #pragma once
 
 #include "base/bits.hpp"
 #include "base/cancellation.hpp"
 #include "base/library.hpp"
 #include "base/types.hpp"
+#include "solve/board.hpp"
 #include "solve/places.hpp"
 #include "solve/singles.hpp"
+#include "solve/solver.hpp"
 
 namespace cluehunt::VARIANT {
 
-class TridagonSearch {
+class Tridagon {
  public:
-  static constexpr int kNone = 127;  // More guardians than twelve cells can hold.
-
-  explicit TridagonSearch(const Places& open) : open_(open) {}
-
-  int fewest_guardians() const {
-    int fewest = kNone;
+  // The best one among the candidates of the open cells.
+  explicit Tridagon(const Places& open) : open_(open) {
     for (int a = 0; a < 9; ++a) {
       for (int b = 0; b < a; ++b) {
-        for (int c = 0; c < b; ++c) fewest = std::min(fewest, with_digits(a, b, c));
+        for (int c = 0; c < b; ++c) {
+          const Cost cost = with_digits(a, b, c);
+          if (cost >= best_) continue;
+          best_ = cost;
+          digits_ = 1u << a | 1u << b | 1u << c;
+        }
       }
     }
-    return fewest;
+  }
+
+  bool exists() const { return best_ < kNone; }
+  int guardians() const { return static_cast<int>(best_ >> kOrderBits); }
+
+  // Calls `visit(cell, digit)` for each guardian.
+  template <class Visit>
+  void each_guardian(Visit&& visit) const {
+    for (int box = 0; box < 9; ++box) {
+      const int order = best_ >> 3 * box & 7;
+      for (u32 cells = order ? cells_of(box, order - 1) : 0; cells; cells &= cells - 1) {
+        const int cell = box / 3 * 27 + lowest_bit(cells);
+        for (u32 left = open_.digits_at(cell) & ~digits_; left; left &= left - 1) {
+          visit(cell, lowest_bit(left));
+        }
+      }
+    }
   }
 
  private:
-  // The fewest guardians of some boxes, if the sum of their parities is even, and if it is odd.
+  // A number of guardians, and below it three bits for each box: 0, or 1 plus its order's index.
+  using Cost = u64;
+  static constexpr int kOrderBits = 27;
+  static constexpr Cost kNone = Cost{127} << kOrderBits;  // More than twelve cells can hold.
+
+  // The least cost of some boxes, if the sum of their parities is even, and if it is odd.
   struct Choice {
-    int even = kNone, odd = kNone;
+    Cost even = kNone, odd = kNone;
 
     Choice operator+(Choice other) const {
       return {std::min(even + other.even, odd + other.odd),
@@ -42,7 +66,7 @@ class TridagonSearch {
     }
   };
 
-  int with_digits(int a, int b, int c) const {
+  Cost with_digits(int a, int b, int c) const {
     u32 cells[3];  // By band: those that have all three digits.
     int rich_bands = 0;
     for (int band = 0; band < 3; ++band) {
@@ -53,34 +77,42 @@ class TridagonSearch {
     if (rich_bands < 2) return kNone;
     Choice boxes[3][3];
     for (int box = 0; box < 9; ++box) boxes[box / 3][box % 3] = in_box(box, cells[box / 3]);
-    int fewest = kNone;
+    Cost least = kNone;
     for (int box = 0; box < 9; ++box) {
       const Choice *upper = boxes[box / 3], *lower = boxes[(box / 3 + 1) % 3];
       const int left = box % 3, right = (box + 1) % 3;
-      fewest = std::min(fewest, (upper[left] + upper[right] + lower[left] + lower[right]).odd);
+      least = std::min(least, (upper[left] + upper[right] + lower[left] + lower[right]).odd);
     }
-    return fewest;
+    return least;
   }
 
   // `cells` are those of the box's band that have all three digits.
   Choice in_box(int box, u32 cells) const {
     Choice best;
-    for (const auto& columns : kOrders) {
-      u32 chosen = 0;
-      for (int row = 0; row < 3; ++row) chosen |= 1u << (9 * row + box % 3 * 3 + columns[row]);
+    for (int order = 0; order < 6; ++order) {
+      const u32 chosen = cells_of(box, order);
       if (chosen & ~cells) continue;
       int guardians = -9;
       for (int digit = 0; digit < 9; ++digit) {
         guardians += count_bits(open_.words[Places::word(box / 3, digit)] & chosen);
       }
       // The even orders are the rotations.
-      int& fewest = (columns[0] + 1) % 3 == columns[1] ? best.even : best.odd;
-      fewest = std::min(fewest, guardians);
+      Cost& least = (kOrders[order][0] + 1) % 3 == kOrders[order][1] ? best.even : best.odd;
+      least = std::min(least, Cost(guardians) << kOrderBits | Cost(order + 1) << 3 * box);
     }
     return best;
   }
 
+  // Three cells of the box, within its band.
+  static u32 cells_of(int box, int order) {
+    u32 cells = 0;
+    for (int row = 0; row < 3; ++row) cells |= 1u << (9 * row + box % 3 * 3 + kOrders[order][row]);
+    return cells;
+  }
+
   Places open_;
+  Cost best_ = kNone;
+  u32 digits_ = 0;
 };
 
 // The fewest guardians of any tridagon, or -1 if there is none or singles meet a contradiction.
@@ -88,8 +120,28 @@ inline std::int8_t guardians(const Puzzle& puzzle, WorkCounter& work) {
   work.add(4);
   Singles singles(puzzle);
   if (!singles.propagate()) return -1;
-  const int fewest = TridagonSearch(singles.open_places()).fewest_guardians();
-  return fewest < TridagonSearch::kNone ? fewest : -1;
+  const Tridagon tridagon(singles.open_places());
+  return tridagon.exists() ? tridagon.guardians() : -1;
+}
+
+// Counts the solutions up to 2. Every solution has a guardian, and to guess among those spares the
+// solver most of its work on such a puzzle, which is to refute the tridagon.
+inline u8 count_by_guardians(const Puzzle& puzzle, WorkCounter& work) {
+  Singles singles(puzzle);
+  if (!singles.propagate()) return 0;
+  const Tridagon tridagon(singles.open_places());
+  Board board(puzzle);
+  if (!tridagon.exists()) return count_solutions(board, 2, work);
+  u64 count = 0;
+  if (!board.propagate()) return 0;
+  tridagon.each_guardian([&](int cell, int digit) {
+    if (!(board.places().digits_at(cell) >> digit & 1)) return;
+    Board trial = board;
+    trial.place(cell, digit);
+    if (count < 2) count += count_solutions(trial, 2 - count, work);
+    board.forbid(cell, digit);
+  });
+  return count;
 }
 
 }  // namespace cluehunt::VARIANT

@@ -1,6 +1,6 @@
 """The public API. Each name is imported when it is first used, so commands start quickly."""
 
-from .campaign.export import export_campaign
+from .campaign.export import ScoredPuzzles, export_campaign, export_scores
 from .campaign.trace import Ancestor, trace_puzzle
 from .campaign.verify import Verification, verify_campaign
 from .clusters.clustering import Clustering, cluster
@@ -10,6 +10,7 @@ from .clusters.statistics import Stats, stats
 from .compute.dask.scheduler import DaskScheduler
 from .compute.rater import rate_with
 from .core.batch import as_batch
+from .core.hardness import Score
 from .core.rating import depth, rate
 from .core.solving import (
     Explanation,
@@ -37,7 +38,7 @@ from .formats.output import write
 from .formats.reader import read
 from .hunt.launch import run_hunt
 from .hunt.runner import Find, HuntResult
-from .hunt.status import MoveStatus, Status, campaign_status
+from .hunt.status import MoveStatus, ScoreStatus, Status, campaign_status
 from .ladder.climb import ClimbResult, climb
 from .moves.benchmark import Benchmark, bench
 from .moves.minimize import minimize
@@ -71,6 +72,9 @@ __all__ = [
     "Puzzle",
     "PuzzleError",
     "SchedulerError",
+    "Score",
+    "ScoreStatus",
+    "ScoredPuzzles",
     "Solved",
     "Stats",
     "Status",
@@ -96,6 +100,7 @@ __all__ = [
     "expand",
     "explain",
     "export_campaign",
+    "export_scores",
     "intersect",
     "minimize",
     "minus",

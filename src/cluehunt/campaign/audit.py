@@ -74,6 +74,20 @@ _RULES = {
             SELECT move, start / {IDS_PER_SIZE} AS clues, stop - start AS marks FROM done
             UNION ALL SELECT move, clues, -runs FROM efforts
         ) WHERE move != '{WALK.move}' GROUP BY move, clues HAVING sum(marks) > 0""",
+    "puzzle {}: it has no family, and so no score": """
+        SELECT id FROM puzzles
+        WHERE (SELECT value FROM settings WHERE name = 'goal') NOT IN ('high', 'low')
+            AND id NOT IN (SELECT members.id FROM members JOIN families ON families.id = family)""",
+    "the family of puzzle {} does not have the members that it counts": """
+        SELECT family FROM (
+            SELECT family, 1 AS a, (copy = 0) * id AS b FROM members
+            UNION ALL SELECT id, -members, -id FROM families
+        ) GROUP BY family HAVING sum(a) OR sum(b)""",
+    "puzzle {}: its score is impossible": """
+        SELECT id FROM families WHERE (score ISNULL) != (grid ISNULL) OR iif(
+            EXISTS (SELECT 1 FROM settings WHERE name = 'rater'),
+            typeof(score) NOT IN ('integer', 'real', 'null'),
+            typeof(score) != 'integer')""",
     "the yield of {} on {} clues differs from the finds with {} clues stored": f"""
         SELECT move, source, clues FROM (
             SELECT move, iif(move = '{WALK.move}', {WALK.clues}, parent / {IDS_PER_SIZE}) AS source,

@@ -1,21 +1,23 @@
-"""Checks that a puzzle is minimal and in subcanon form, independently of the search.
+"""Checks if a puzzle is minimal and in subcanon form, and its depth, independently of the search.
 
 It is plain Python and imports nothing of this package, so a fault in the kernel cannot hide itself
 here. The price is speed: it solves a puzzle once for each clue, with Python's integers as bit sets.
 
 A puzzle is 81 characters, with `.` for a blank. Run as a program, this reads one puzzle a line, and
-prints for each its fault or an empty line. A multi is followed by a space and its solutions.
+prints for each its fault or an empty line. After a space, its solutions may follow, and after
+another its depth, which takes seconds to check if it is 3.
 """
 
 import sys
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, reduce
 from itertools import islice, permutations, product
-from operator import itemgetter
+from operator import itemgetter, or_
 
 _DIGITS = "123456789"
 _ALL_CANDIDATES = (1 << 729) - 1
 
+_State = tuple[int, list[int]]  # The candidates, and the options of each undecided rule.
 _Band = tuple[str, ...]  # The rows of a band.
 # A morph that is being built: the rows placed so far, the rest of their band, and the other bands.
 _PartialMorph = tuple[str, _Band, tuple[_Band, ...]]
@@ -25,7 +27,7 @@ def fault(puzzle: str, expected: int = 1) -> str | None:
     """Why this is not irreducible, in subcanon form and with so many solutions, if it is not."""
     if len(puzzle) != 81 or not set(puzzle) <= {".", *_DIGITS}:
         return "it is not 81 digits and blanks"
-    clues = [9 * cell + int(digit) - 1 for cell, digit in enumerate(puzzle) if digit != "."]
+    clues = _clues_of(puzzle)
     if (solutions := _count_solutions(_candidates_given(clues), expected + 1)) != expected:
         if solutions and expected > 1:
             return f"it does not have {expected} solutions"
@@ -67,6 +69,10 @@ def _compatible() -> list[int]:
     return [_ALL_CANDIDATES & ~(a | b | c | d) | 1 << own for own, (a, b, c, d) in enumerate(rules)]
 
 
+def _clues_of(puzzle: str) -> list[int]:
+    return [9 * cell + int(digit) - 1 for cell, digit in enumerate(puzzle) if digit != "."]
+
+
 def _candidates_given(clues: list[int]) -> int:
     """The candidates that clash with none of these clues."""
     candidates, compatible = _ALL_CANDIDATES, _compatible()
@@ -81,6 +87,24 @@ def _count_solutions(candidates: int, limit: int) -> int:
 
 def _solutions(candidates: int, rules: list[int]) -> Iterator[int]:
     """Place every forced candidate, then try each option of the rule that has the fewest."""
+    if not (state := _with_singles(candidates, rules)):
+        return
+    candidates, rules = state
+    if not rules:
+        yield candidates
+    for choice in _members(min(rules, key=int.bit_count, default=0)):
+        yield from _solutions(candidates & _compatible()[choice], rules)
+
+
+def _members(candidates: int) -> Iterator[int]:
+    while candidates:
+        choice = candidates.bit_length() - 1
+        candidates ^= 1 << choice
+        yield choice
+
+
+def _with_singles(candidates: int, rules: list[int]) -> _State | None:
+    """Place every forced candidate. None stands for a contradiction."""
     compatible, before = _compatible(), None
     while candidates != before:
         before, undecided = candidates, []
@@ -91,16 +115,41 @@ def _solutions(candidates: int, rules: list[int]) -> Iterator[int]:
             elif options:
                 candidates &= compatible[options.bit_length() - 1]
             else:
-                return
+                return None
         rules = undecided
-    if not rules:
-        yield candidates
-        return
-    options = min(rules, key=int.bit_count)
-    while options:
-        choice = options.bit_length() - 1
-        options ^= 1 << choice
-        yield from _solutions(candidates & compatible[choice], rules)
+    return candidates, rules
+
+
+def depth_fault(puzzle: str, expected: int, most: int = 4) -> str | None:
+    """Why this unique puzzle does not have that depth, counted no further than `most`."""
+    start = _candidates_given(_clues_of(puzzle))
+    solution, state, depth = next(_solutions(start, _rules())), _with_singles(start, _rules()), 0
+    while state and state[1] and (depth := depth + 1) < most:
+        state = _with_trials(state, depth, solution)
+    return None if depth == expected else f"its depth is {depth}, not {expected}"
+
+
+def _with_trials(state: _State | None, depth: int, solution: int) -> _State | None:
+    """Delete each candidate whose trial, at one depth less, meets a contradiction."""
+    before = None
+    while depth and (state := _with_trials(state, depth - 1, solution)) and state[0] != before:
+        before = state[0]
+        # No trial fails for a candidate of a solution, or for one that a surviving trial placed.
+        safe = solution if solution & before == solution else 0
+        for choice in _members(_open_in(state)):
+            if (state[0] & ~safe) >> choice & 1:
+                trial = _with_singles(state[0] & _compatible()[choice], state[1])
+                if trial := _with_trials(trial, depth - 1, solution):
+                    safe |= trial[0] & ~_open_in(trial)
+                elif not (state := _with_singles(state[0] & ~(1 << choice), state[1])):
+                    return None
+                elif depth > 2:  # Such trials are so slow that the lesser ones go first again.
+                    break
+    return state
+
+
+def _open_in(state: _State) -> int:
+    return reduce(or_, state[1], 0)
 
 
 def subcanon(puzzle: str) -> str:
@@ -179,5 +228,6 @@ def _relabelled(text: str) -> str:
 
 if __name__ == "__main__":
     for line in sys.stdin:
-        puzzle, _, expected = line.strip().partition(" ")
-        print(fault(puzzle, int(expected or 1)) or "")
+        puzzle, *numbers = line.split() or [""]
+        solutions, *depth = list(map(int, numbers)) or [1]
+        print(fault(puzzle, solutions) or (depth and depth_fault(puzzle, depth[0])) or "")

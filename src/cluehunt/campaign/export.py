@@ -8,20 +8,30 @@ SQLite ever have to sort more than a page, which would need room on a disk.
 import math
 import os
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
 from cluehunt.arguments import checked
 from cluehunt.campaign.damage import Damage
 from cluehunt.campaign.directory import read
 from cluehunt.campaign.schema import Novelty, ids_of_size
+from cluehunt.campaign.scores import FamilyScores, score_book
 from cluehunt.campaign.store import Store, unpacked
 from cluehunt.core.batch import Batch, join, pack
+from cluehunt.core.hardness import Score, hardness
 from cluehunt.errors import InputError
+from cluehunt.system.parallel import map_slices
 
 _PAGE_ROWS = 1 << 14
 _FEW_ROWS = 8 * _PAGE_ROWS
+
+
+class ScoredPuzzles(NamedTuple):
+    """Puzzles, and the score of each."""
+
+    puzzles: Batch
+    scores: list[Score]
 
 
 @checked
@@ -38,6 +48,40 @@ def export_campaign(
     solutions instead.
     """
     return join(export_batches(directory, cast("list[int] | None", clues), new, multi))
+
+
+@checked
+def export_scores(
+    directory: str | os.PathLike[str],
+    *,
+    clues: int | Iterable[int] | None = None,
+    new: bool = False,
+) -> ScoredPuzzles:
+    """What `export_campaign` gives, with each puzzle's depth and rating or its outside score.
+
+    A campaign for many clues or few stores no scores, so its puzzles are rated now.
+    """
+    pages = list(scored_batches(directory, cast("list[int] | None", clues), new))
+    scores = [score for page in pages for score in page.scores]
+    return ScoredPuzzles(join(page.puzzles for page in pages), scores)
+
+
+def scored_batches(
+    directory: str | os.PathLike[str], sizes: list[int] | None, new: bool
+) -> Iterator[ScoredPuzzles]:
+    """What `export_scores` gives, a page at a time."""
+    for page in export_batches(directory, sizes, new, multi=False):
+        scores = read(Path(directory), partial(_stored_scores, page))
+        if scores is None:
+            scores = list(map(Score.of_hardness, map_slices(hardness, page, None).tolist()))
+        yield ScoredPuzzles(page, scores)
+
+
+def _stored_scores(page: Batch, store: Store) -> list[Score] | None:
+    if not isinstance(book := score_book(store), FamilyScores):
+        return None
+    shown = lru_cache(typed=True)(book.objective.shown)
+    return list(map(shown, book.families.scores_by_key(pack(page).tolist())))
 
 
 def export_batches(

@@ -6,8 +6,8 @@ campaign is next opened.
 """
 
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Iterable, Mapping
+from typing import TypeAlias
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from cluehunt.campaign.schema import ids_of_size
 from cluehunt.campaign.store import Counts, Store, consecutive_runs
 from cluehunt.core.batch import Indices
 from cluehunt.moves.table import Step
+
+Rank: TypeAlias = tuple[float, ...]  # The least goes first.
 
 
 class _Backlog:
@@ -49,6 +51,10 @@ class Frontier(ABC):
     @abstractmethod
     def take(self, step: Step, most: int) -> Indices:
         """The ids, ascending, of the best puzzles that wait for the step. Some must be waiting."""
+
+    @abstractmethod
+    def best(self, step: Step) -> Rank | None:
+        """The rank of the puzzle that the step would take next, or None if it can take none."""
 
     def update(self, steps: Iterable[Step], sizes: Mapping[int, Counts], least_score: int) -> None:
         """Take in the puzzles stored since the last call, and any step that is new."""
@@ -99,44 +105,12 @@ class Frontier(ABC):
 class NewestFirst(Frontier):
     """The latest finds go first, which keeps a hunt in a region for as long as it yields."""
 
+    def best(self, step: Step) -> Rank | None:
+        return (0,) if self._backlogs[step].ranges else None
+
     def take(self, step: Step, most: int) -> Indices:
         ranges = self._backlogs[step].ranges
         newest = ranges.pop()
         if rest := newest[:-most]:
             ranges.append(rest)
         return np.arange(newest.start + len(rest), newest.stop)
-
-
-class HighestScoreFirst(Frontier):
-    """The best stored scores go first, and the newest among equals.
-
-    A step's backlog moves into a temporary table that is sorted by score. SQLite spills that to
-    disk, so memory stays bounded, and taking a batch never passes over work that is done.
-    """
-
-    def __init__(self, store: Store) -> None:
-        super().__init__(store)
-        self._sorted: Counter[Step] = Counter()  # How many wait in that table.
-
-    def waiting(self, step: Step) -> int:
-        return super().waiting(step) + self._sorted[step]
-
-    def take(self, step: Step, most: int) -> Indices:
-        self._sort_backlog(step)
-        of_step = "FROM waiting WHERE move = ? AND clues = ?"
-        query = f"SELECT score, id {of_step} ORDER BY score DESC, id DESC LIMIT ?"
-        best = self._store.sql(query, (*step, most)).fetchall()
-        self._store.sql(f"DELETE {of_step} AND (score, id) >= (?, ?)", (*step, *best[-1]))
-        self._sorted[step] -= len(best)
-        return np.sort([id_ for _, id_ in best])
-
-    def _sort_backlog(self, step: Step) -> None:
-        sql, ranges = self._store.sql, self._backlogs[step].ranges
-        sql(
-            "CREATE TEMP TABLE IF NOT EXISTS waiting (move TEXT, clues INTEGER, score INTEGER,"
-            " id INTEGER, PRIMARY KEY (move, clues, score, id)) WITHOUT ROWID"
-        )
-        query = "INSERT INTO waiting SELECT ?, ?, score, id FROM scores WHERE id >= ? AND id < ?"
-        while ranges:
-            ids = ranges.pop()
-            self._sorted[step] += sql(query, (*step, ids.start, ids.stop)).rowcount

@@ -51,8 +51,29 @@ def _add_walks(connection: sqlite3.Connection) -> None:
         connection.execute(statement)
 
 
+def _add_families(connection: sqlite3.Connection) -> None:
+    for statement in (
+        # `score` has no type, so that an outside rater's 11.0 stays 11.0 and its 7 stays 7.
+        """CREATE TABLE families (
+            id INTEGER PRIMARY KEY REFERENCES puzzles,
+            key BLOB NOT NULL UNIQUE,
+            score,
+            grid BLOB,
+            crowd INTEGER NOT NULL,
+            members INTEGER NOT NULL
+        )""",
+        "CREATE INDEX families_by_grid ON families (grid, score)",
+        """CREATE TABLE members (
+            id INTEGER PRIMARY KEY REFERENCES puzzles,
+            family INTEGER NOT NULL REFERENCES families,
+            copy INTEGER NOT NULL
+        )""",
+    ):
+        connection.execute(statement)
+
+
 # The first leads from version 1 to version 2. A step that has been released never changes.
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_add_walks]
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_add_walks, _add_families]
 
 
 def latest_version() -> int:

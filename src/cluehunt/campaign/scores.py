@@ -1,20 +1,24 @@
 """The scores of a campaign's puzzles, under its objective.
 
 Where the score follows from the size, as in `high` and `low`, nothing is stored: the counters by
-size already say it all. A campaign with any other objective has one more table, `scores`.
+size already say it all. Any other objective's scores are in `families`.
 """
 
 from abc import ABC, abstractmethod
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
 
-from cluehunt.campaign.damage import Damage, as_damage
-from cluehunt.campaign.frontier import Frontier, HighestScoreFirst, NewestFirst
-from cluehunt.campaign.schema import IDS_PER_SIZE, Novelty
-from cluehunt.campaign.store import Added, Counts, Store
-from cluehunt.core.batch import Batch, pack
+from cluehunt.campaign.damage import as_damage
+from cluehunt.campaign.families import Families, Member, Rating
+from cluehunt.campaign.frontier import Frontier, NewestFirst
+from cluehunt.campaign.ranked_frontier import RankedFrontier
+from cluehunt.campaign.schema import Novelty
+from cluehunt.campaign.store import Counts, Store
+from cluehunt.core.batch import Batch, pack, unpack
+from cluehunt.core.hardness import Score
 from cluehunt.moves.table import Step
+from cluehunt.objectives.hard import OutsideRated
 from cluehunt.objectives.objective import Objective
+from cluehunt.objectives.scored_move import solution_grids
 from cluehunt.objectives.size import SizeObjective
 from cluehunt.objectives.table import objective_named
 from cluehunt.system.parallel import map_slices
@@ -31,11 +35,7 @@ class ScoreBook(ABC):
 
     @abstractmethod
     def counts(self) -> dict[int, Counts]:
-        """How many puzzles are stored with each score, and how many of those are seeds."""
-
-    @abstractmethod
-    def yields(self) -> dict[Step, Counter[int]]:
-        """For each step, how many puzzles of each score it was the first to find."""
+        """What a plan goes by: for each score, how many puzzles or else families have it."""
 
     @abstractmethod
     def new_frontier(self) -> Frontier:
@@ -43,31 +43,35 @@ class ScoreBook(ABC):
 
     @abstractmethod
     def add_seeds(self, seeds: Batch, threads: int | None) -> None:
-        """Score seeds, in the transaction that has just stored them."""
+        """Store seeds with their scores. This belongs inside a transaction."""
 
     @abstractmethod
-    def add_finds(self, finds: list[Added]) -> None:
-        """Note the scores of finds, in the transaction that has just stored them."""
+    def top_sizes(self) -> list[int]:
+        """The stored sizes whose puzzles all have the top score or a better one, the best first."""
+
+    @abstractmethod
+    def best(self, most: int) -> dict[int, Score]:
+        """Where scores are stored: the first puzzle of each of the best families, by its id."""
+
+    @abstractmethod
+    def score_of(self, id_: int) -> Score | None:
+        """A puzzle's score, if scores are stored."""
 
     def ranked_sizes(self) -> dict[int, int]:
         """How many puzzles of each size are stored, the best size first."""
         sizes = self.store.sizes()
         return {clues: sizes[clues].stored for clues in self.objective.best_first(sizes)}
 
-    def top_sizes(self) -> list[int]:
-        """The stored sizes that may hold the top score or a better one, the best first."""
-        top = self.objective.sizes_reaching(self.objective.top_score(self.counts()))
-        return [clues for clues in self.ranked_sizes() if clues in top]
-
 
 def score_book(store: Store) -> ScoreBook:
     with as_damage("its settings are not a hunt's"):
         objective = objective_named(str(store.setting("goal") or ""))
-    kind = _ScoresBySize if isinstance(objective, SizeObjective) else _StoredScores
-    return kind(store, objective)
+    if isinstance(objective, SizeObjective):
+        return ScoresBySize(store, objective)
+    return FamilyScores(store, OutsideRated() if store.setting("rater") else objective)
 
 
-class _ScoresBySize(ScoreBook):
+class ScoresBySize(ScoreBook):
     """Reads the scores off the counters by size."""
 
     objective: SizeObjective
@@ -77,6 +81,7 @@ class _ScoresBySize(ScoreBook):
         return {score_of(clues): counts for clues, counts in self.store.sizes().items()}
 
     def yields(self) -> dict[Step, Counter[int]]:
+        """For each step, how many puzzles of each score it was the first to find."""
         score_of, store = self.objective.score_of_size, self.store
         return {
             step: Counter({score_of(clues): finds for clues, finds in store.yields(step).items()})
@@ -88,66 +93,56 @@ class _ScoresBySize(ScoreBook):
         return NewestFirst(self.store)
 
     def add_seeds(self, seeds: Batch, threads: int | None) -> None:
-        pass
+        self.store.add_seeds(seeds)
 
-    def add_finds(self, finds: list[Added]) -> None:
-        pass
+    def top_sizes(self) -> list[int]:
+        top = self.objective.sizes_reaching(self.objective.top_score(self.counts()))
+        return [clues for clues in self.ranked_sizes() if clues in top]
+
+    def best(self, most: int) -> dict[int, Score]:
+        return {}
+
+    def score_of(self, id_: int) -> Score | None:
+        return None
 
 
-class _StoredScores(ScoreBook):
-    """Keeps a score for each puzzle. Its totals are counted once, and then kept up in memory."""
+class FamilyScores(ScoreBook):
+    """Keeps a score for each family."""
 
-    _counts: dict[int, Counts] | None = None
+    def __init__(self, store: Store, objective: Objective) -> None:
+        super().__init__(store, objective)
+        self.families = Families(store)
+        self.is_outside = isinstance(objective, OutsideRated)
 
     def counts(self) -> dict[int, Counts]:
-        if self._counts is None:
-            self._counts = self._count()
-        return dict(self._counts)
-
-    def yields(self) -> dict[Step, Counter[int]]:
-        yields: dict[Step, Counter[int]] = defaultdict(Counter)
-        for move, clues, score, finds in self.store.sql(
-            f"SELECT move, parent / {IDS_PER_SIZE}, score, count(*)"
-            " FROM scores JOIN puzzles USING (id) WHERE parent NOTNULL GROUP BY 1, 2, 3"
-        ):
-            yields[Step(move, clues)][score] = finds
-        return yields
+        # Nothing in a plan depends on an outside rater's scores.
+        levels = {} if self.is_outside else self.families.levels
+        return {int(score or 0): Counts(level.families) for score, level in levels.items()}
 
     def new_frontier(self) -> Frontier:
-        return HighestScoreFirst(self.store)
+        return RankedFrontier(self.store)
 
     def add_seeds(self, seeds: Batch, threads: int | None) -> None:
-        self.store.sql(
-            "CREATE TABLE IF NOT EXISTS scores"
-            " (id INTEGER PRIMARY KEY REFERENCES puzzles, score INTEGER NOT NULL)"
-        )
-        score = self.objective.scores
-        scores = map_slices(lambda part, cancel: score(part, 0, cancel), seeds, threads, least=1)
-        self._insert(zip(scores.tolist(), pack(seeds).tolist(), strict=True))
-        self._counts = None
+        """An outside rater gets the seeds later, as it gets any find."""
+        ids = self.store.add_seeds(seeds)
+        keys = pack(map_slices(self.objective.families, seeds[list(ids)], threads)).tolist()
+        members = [
+            Member(id_, Novelty.SEED, key) for id_, key in zip(ids.values(), keys, strict=True)
+        ]
+        unrated = [] if self.is_outside else list(set(keys) - set(self.families.ratings(keys)))
+        self.families.add(members, self._ratings(unrated, threads) if unrated else {})
 
-    def add_finds(self, finds: list[Added]) -> None:
-        self._insert((find.score, find.key) for find in finds)
-        if self._counts is not None:
-            for find in finds:
-                before = self._counts.get(find.score, Counts())
-                self._counts[find.score] = before._replace(stored=before.stored + 1)
+    def top_sizes(self) -> list[int]:
+        return []
 
-    def _insert(self, scores_and_keys: Iterable[tuple[int, bytes]]) -> None:
-        query = "INSERT OR IGNORE INTO scores (id, score) SELECT id, ? FROM puzzles WHERE key = ?"
-        for values in scores_and_keys:
-            self.store.sql(query, values)
+    def best(self, most: int) -> dict[int, Score]:
+        return {id_: self.objective.shown(score) for id_, score in self.families.best(most)}
 
-    def _count(self) -> dict[int, Counts]:
-        rows = self.store.sql(
-            f"SELECT score, count(*), sum(standing = {Novelty.SEED})"
-            " FROM scores JOIN puzzles USING (id) WHERE typeof(score) = 'integer' GROUP BY score"
-        )
-        counts = {score: Counts(stored, seeds) for score, stored, seeds in rows}
-        if _total(counts) != _total(self.store.sizes()):
-            raise Damage("a puzzle has no score")
-        return counts
+    def score_of(self, id_: int) -> Score | None:
+        return self.objective.shown(self.families.score_of(id_))
 
-
-def _total(counts: dict[int, Counts]) -> int:
-    return sum(one.stored for one in counts.values())
+    def _ratings(self, keys: list[bytes], threads: int | None) -> dict[bytes, Rating]:
+        families = unpack(b"".join(keys))
+        scores = map_slices(self.objective.scores, families, threads, least=1).tolist()
+        grids = pack(map_slices(solution_grids, families, threads)).tolist()
+        return dict(zip(keys, map(Rating, scores, grids), strict=True))

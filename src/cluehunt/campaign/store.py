@@ -1,7 +1,7 @@
 """A campaign's puzzles, known lists, settings and totals: reading them, and adding to them.
 
 Counters are kept beside the rows and change in the same transaction, so nothing is ever counted by
-a scan. The marks of work done belong to `frontier`, and stored scores to `scores`.
+a scan. The marks of work done belong to `frontier`, and stored scores to `families`.
 """
 
 import sqlite3
@@ -58,6 +58,7 @@ class Added(NamedTuple):
     clues: int
     score: int
     novelty: Novelty
+    id: int
 
 
 class Row(NamedTuple):
@@ -94,6 +95,7 @@ class Store:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
         self.sql = connection.execute
+        self.sql_many = connection.executemany
 
     def close(self) -> None:
         self._connection.close()
@@ -158,10 +160,12 @@ class Store:
     def remember(self, name: str, value: str | int | None) -> None:
         self.sql("INSERT OR REPLACE INTO settings (name, value) VALUES (?, ?)", (name, value))
 
-    def add_seeds(self, puzzles: Batch) -> None:
-        """A puzzle that is stored already stays what it is, so a find stays a find."""
-        for _, key, _, _ in self._insert(puzzles, [None] * len(puzzles), None):
+    def add_seeds(self, puzzles: Batch) -> dict[int, int]:
+        """Returns the id of each that was not there, by its index. A stored find stays a find."""
+        rows = self._insert(puzzles, [None] * len(puzzles), None)
+        for _, key, _, _, _ in rows:
             self._demote(key, Novelty.SEED)
+        return {at: id_ for at, _, _, _, id_ in rows}
 
     def add_known(self, puzzles: Batch) -> None:
         listed: Counter[int] = Counter()
@@ -177,7 +181,7 @@ class Store:
         first = first_of_each(work.puzzles)
         scores = work.scores[first].tolist()
         rows = self._insert(work.puzzles[first], work.parents[first].tolist(), work.step.move)
-        added = [Added(key, clues, scores[at], novelty) for at, key, clues, novelty in rows]
+        added = [Added(key, clues, scores[at], kind, id_) for at, key, clues, kind, id_ in rows]
         self._add_to_totals(work, added)
         return added
 
@@ -187,8 +191,8 @@ class Store:
 
     def _insert(
         self, puzzles: Batch, parents: list[int | None], move: str | None
-    ) -> list[tuple[int, bytes, int, Novelty]]:
-        """Add the puzzles that are not there. Returns each one's index, key, size and novelty."""
+    ) -> list[tuple[int, bytes, int, Novelty, int]]:
+        """Add the puzzles that are not there. For each: its index, key, size, novelty and id."""
         query = (
             f"INSERT INTO puzzles ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, {Novelty.NEW})"
             " ON CONFLICT (key) DO NOTHING"
@@ -202,7 +206,7 @@ class Store:
             if self.sql(query, (id_, key, clues, parent, move, now)).rowcount:
                 added[clues] += 1
                 novelty = self._look_up(key) if before.listed else Novelty.NEW
-                inserted.append((at, key, clues, novelty))
+                inserted.append((at, key, clues, novelty, id_))
         for clues, count in added.items():
             self.count(clues, "stored", count)
         return inserted
@@ -231,13 +235,16 @@ class Store:
             (clues, change),
         )
 
-    def _add_to_totals(self, work: Work, added: list[Added]) -> None:
+    def add_effort(self, step: Step, sources: int, cpu_seconds: float) -> None:
         self.sql(
             "INSERT INTO efforts (move, clues, runs, cpu_seconds) VALUES (?, ?, ?, ?)"
             " ON CONFLICT (move, clues) DO UPDATE"
             " SET runs = runs + excluded.runs, cpu_seconds = cpu_seconds + excluded.cpu_seconds",
-            (*work.step, work.sources, work.cpu_seconds),
+            (*step, sources, cpu_seconds),
         )
+
+    def _add_to_totals(self, work: Work, added: list[Added]) -> None:
+        self.add_effort(work.step, work.sources, work.cpu_seconds)
         for clues, finds in Counter(puzzle.clues for puzzle in added).items():
             self.sql(
                 "INSERT INTO yields (move, clues, found_clues, finds) VALUES (?, ?, ?, ?)"

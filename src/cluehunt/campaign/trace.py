@@ -12,8 +12,10 @@ from cluehunt.campaign.damage import Damage, as_damage
 from cluehunt.campaign.directory import read
 from cluehunt.campaign.multis import any_id_of, any_row
 from cluehunt.campaign.schema import IDS_PER_SIZE
+from cluehunt.campaign.scores import ScoreBook, score_book
 from cluehunt.campaign.store import Row, Store, unpacked
 from cluehunt.core.batch import as_batch, pack
+from cluehunt.core.hardness import Score
 from cluehunt.errors import InputError
 from cluehunt.moves.table import Step
 from cluehunt.puzzle import Puzzle
@@ -29,6 +31,7 @@ class Ancestor:
     move: str | None
     found: datetime
     solutions: int = 1
+    score: Score | None = None  # In a hard campaign.
 
 
 @checked
@@ -40,7 +43,8 @@ def trace_puzzle(directory: str | os.PathLike[str], puzzle: ArrayLike) -> list[A
         if (id_ := any_id_of(store, key)) is None:
             cause = "it holds no morph of that puzzle; `cluehunt export` lists what it holds"
             raise InputError(f"{directory}: {cause}")
-        return list(map(ancestor, lineage(store, id_)))
+        book = score_book(store)
+        return [ancestor(book, row) for row in lineage(store, id_)]
 
     return read(Path(directory), ancestors)
 
@@ -55,9 +59,10 @@ def lineage(store: Store, id_: int) -> list[Row]:
     return list(rows.values())[::-1]
 
 
-def ancestor(row: Row) -> Ancestor:
+def ancestor(book: ScoreBook, row: Row) -> Ancestor:
     with as_damage(f"the row of puzzle {row.id} holds an impossible value"):
         move, found = row.move, datetime.fromtimestamp(row.found, UTC)
         if row.parent is not None:
             move = str(Step(str(move), row.parent // IDS_PER_SIZE))
-        return Ancestor(Puzzle(unpacked([row.key])), move, found, int(row.solutions))
+        puzzle = Puzzle(unpacked([row.key]))
+        return Ancestor(puzzle, move, found, int(row.solutions), book.score_of(row.id))

@@ -23,9 +23,10 @@ from cluehunt.errors import CluehuntError
 from cluehunt.system.parallel import map_parts
 
 SAMPLE = 200  # How many puzzles are tested of each size that is not a top size.
+HARDEST, HARDEST_OF_ALL = 4, 40  # How many have their depth tested, usually and with `everything`.
 MOST_FAULTS = 100
 _PUZZLES_PER_PART = 50
-_MULTIS = -1  # Puzzles are tested in groups: one for each size, and this one.
+_MULTIS, _DEPTHS = -1, -2  # Puzzles are tested in groups: one for each size, and these.
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Verification:
     checked: dict[int, int]  # Tested for being minimal and canonical.
     multis: int = 0  # With the small puzzles that are kept only as a walk's ancestors.
     multis_checked: int = 0
+    depths_checked: int = 0  # Of the hardest puzzles, each with another expansion.
 
 
 @checked
@@ -51,13 +53,15 @@ def verify_campaign(
     """Check a campaign with code that shares nothing with the search. It may be running.
 
     If its tables are sound, all puzzles of the top sizes and a sample of each other size and of the
-    multis, or `everything`, are tested. `on_progress` is told how many of how many have been.
+    multis, or `everything`, are tested. So are the depths of a hard campaign's best puzzles.
+    `on_progress` is told how many of how many have been.
     """
     path, rng = Path(directory), random.Random(random_seed)
     try:
         if faults := read(path, _faults_in_tables):
             return Verification(faults, {}, {})
         stored, top, ancestors = read(path, _contents)
+        depths = read(path, partial(_hardest, HARDEST_OF_ALL if everything else HARDEST))
     except DamagedError as error:
         return Verification([str(error)], {}, {})
     groups = {clues: ids_of_size(clues, count) for clues, count in stored.items()}
@@ -65,9 +69,9 @@ def verify_campaign(
         group: ids if everything or group in top else _sample(ids, rng)
         for group, ids in (groups | {_MULTIS: ancestors}).items()
     }
-    faults, checked = _test(path, chosen, threads, on_progress)
-    multis_checked = checked.pop(_MULTIS)
-    return Verification(_first(faults), stored, checked, len(ancestors), multis_checked)
+    faults, checked = _test(path, {_DEPTHS: list(depths), **chosen}, depths, threads, on_progress)
+    others = checked.pop(_MULTIS), checked.pop(_DEPTHS)
+    return Verification(_first(faults), stored, checked, len(ancestors), *others)
 
 
 def _faults_in_tables(store: Store) -> list[str]:
@@ -78,6 +82,12 @@ def _contents(store: Store) -> tuple[dict[int, int], list[int], range]:
     """How many puzzles each size has, the top sizes, and the ids of the multis."""
     book = score_book(store)
     return book.ranked_sizes(), book.top_sizes(), multi_ids(store)
+
+
+def _hardest(most: int, store: Store) -> dict[int, int]:
+    """The stored depths of the best puzzles, by their ids."""
+    best = score_book(store).best(most).items()
+    return {id_: score.depth for id_, score in best if score.depth is not None}
 
 
 def _first(faults: Iterable[str]) -> list[str]:
@@ -91,13 +101,14 @@ def _sample(ids: range, rng: random.Random) -> Sequence[int]:
 def _test(
     path: Path,
     chosen: Mapping[int, Sequence[int]],
+    depths: Mapping[int, int],
     threads: int | None,
     on_progress: Callable[[int, int], None] | None,
 ) -> tuple[list[str], dict[int, int]]:
     """The faults of the chosen ids, and how many of each group were tested."""
     faults: list[str] = []
     checked, total = dict.fromkeys(chosen, 0), sum(map(len, chosen.values()))
-    with closing(map_parts(_check, _parts(path, chosen), threads)) as results:
+    with closing(map_parts(partial(_check, depths), _parts(path, chosen), threads)) as results:
         for group, count, found in results:
             checked[group] += count
             faults += found
@@ -110,20 +121,24 @@ def _test(
 
 def _parts(path: Path, chosen: Mapping[int, Sequence[int]]) -> Iterator[tuple[int, list[Row]]]:
     for group, ids in chosen.items():
-        for at in range(0, len(ids), _PUZZLES_PER_PART):
+        size = 1 if group == _DEPTHS else _PUZZLES_PER_PART
+        for at in range(0, len(ids), size):
             # One long reading would keep a running hunt from emptying its log.
-            yield group, read(path, partial(_rows, ids[at : at + _PUZZLES_PER_PART]))
+            yield group, read(path, partial(_rows, ids[at : at + size]))
 
 
 def _rows(ids: Sequence[int], store: Store) -> list[Row]:
     return [any_row(store, id_) for id_ in ids]
 
 
-def _check(part: tuple[int, list[Row]], _: object) -> tuple[int, int, list[str]]:
+def _check(
+    depths: Mapping[int, int], part: tuple[int, list[Row]], _: object
+) -> tuple[int, int, list[str]]:
     """Run the checker as a process of its own, so that it can use a core and loads no kernel."""
     group, rows = part
     command = [sys.executable, "-I", "-S", checker.__file__]
-    text = "\n".join(f"{_text(row)} {row.solutions}" for row in rows)
+    depth = depths[rows[0].id] if group == _DEPTHS else ""
+    text = "\n".join(f"{_text(row)} {row.solutions} {depth}" for row in rows)
     done = subprocess.run(command, input=text, capture_output=True, text=True, process_group=0)
     causes = done.stdout.splitlines()
     if done.returncode or len(causes) != len(rows):

@@ -19,8 +19,10 @@ from cluehunt.cli.options import (
     with_seeds,
     with_skip_bad,
 )
+from cluehunt.cli.rater_options import rater_words, with_rater
 from cluehunt.cli.scheduler_options import scheduler_words, with_scheduler
 from cluehunt.compute.dask.scheduler import DaskScheduler
+from cluehunt.compute.rater import Rater
 from cluehunt.errors import CluehuntError, SchedulerError
 from cluehunt.formats.reader import located
 from cluehunt.hunt.launch import HuntLaunch, HuntResources, PlanOptions
@@ -44,7 +46,7 @@ from cluehunt.system.messages import say
 @click.option(
     "--goal",
     type=click.Choice([objective.name for objective in OBJECTIVES]),
-    help="Many clues (the default), or few.",
+    help="Many clues (the default), few, or hard to solve.",
 )
 @click.option("--from-scratch", is_flag=True, help="Start from random puzzles, not from seeds.")
 @click.option("--time", "seconds", metavar="TIME", help="Such as 90s, 10m, 2d.")
@@ -62,6 +64,7 @@ from cluehunt.system.messages import say
     metavar="SIZE",
     help="Bound on what the walk stores. Default: 20G.",
 )
+@with_rater
 @with_random_seed
 @with_skip_bad
 @with_resources
@@ -78,6 +81,7 @@ def hunt(
     min_clues: int | None,
     max_clues: int | None,
     disk: int | None,
+    rater: Rater | None,
     random_seed: int | None,
     skip_bad: bool,
     resources: Resources,
@@ -85,15 +89,16 @@ def hunt(
 ) -> None:
     """Start or resume the campaign in DIR.
 
-    A new campaign without --seed starts from the 175 bundled 39s, or with --from-scratch or
-    --goal low from random minimal puzzles. The goal, seeds and known lists stay in the campaign,
-    and more lists can be added at any time; the other options hold for this run. Finds of the top
-    sizes are printed as they come. Stop it in any way: only the batches in flight are lost.
+    A new campaign without --seed starts from the 175 bundled 39s, with --goal hard from 20 puzzles
+    of depth 3, and with --from-scratch or --goal low from random minimal puzzles. The goal, seeds
+    and known lists stay in the campaign, and more lists can be added at any time; the other options
+    hold for this run. The best finds are printed as they come. Stop it in any way: only the batches
+    in flight are lost.
     """
     listed_moves = ",".join(moves) if moves else None
     launch = HuntLaunch(
         Path(directory),
-        PlanOptions(goal, from_scratch, listed_moves, min_clues, max_clues),
+        PlanOptions(goal, from_scratch, listed_moves, min_clues, max_clues, rater),
         HuntResources(resources.threads, resources.area, disk, scheduler),
         seconds,
         has_seeds=bool(seed),
@@ -108,7 +113,8 @@ def hunt(
         "--max-clues": max_clues,
         "--disk": disk,
     }
-    display, resume = HuntDisplay(directory), _resume_command(directory, options, scheduler)
+    more = [*rater_words(rater), *scheduler_words(scheduler)]
+    display, resume = HuntDisplay(directory), _resume_command(directory, options, more)
     try:
         with closing(display):
             result = launch.run(until, random_seed, display.find, display.progress)
@@ -121,11 +127,9 @@ def hunt(
     _conclude(result, directory, resume)
 
 
-def _resume_command(
-    directory: str, options: dict[str, str | int | None], scheduler: DaskScheduler | None
-) -> str:
+def _resume_command(directory: str, options: dict[str, str | int | None], more: list[str]) -> str:
     given = [str(word) for pair in options.items() if pair[1] is not None for word in pair]
-    return shlex.join(["cluehunt", "hunt", directory, *given, *scheduler_words(scheduler)])
+    return shlex.join(["cluehunt", "hunt", directory, *given, *more])
 
 
 def _conclude(result: HuntResult, directory: str, resume: str) -> None:
@@ -155,9 +159,14 @@ def _conclude(result: HuntResult, directory: str, resume: str) -> None:
 
 def _sum_up(ending: str, status: Status, directory: str, resume: str | None) -> None:
     say(f"{ending}\nStored: {counts_line(status) or 'nothing yet'}")
-    if best := next((clues for clues, count in status.new.items() if count), None):
+    if status.scores:
+        say(f"List the new puzzles: cluehunt export {shlex.quote(directory)} --new --scores")
+    elif best := not status.unrated and next(
+        (clues for clues, count in status.new.items() if count), None
+    ):
         say(f"List the new {best}s: cluehunt export {shlex.quote(directory)} --clues {best} --new")
     if (records := Path(directory) / RECORDS).exists():
-        say(f"Finds of {RECORD_CLUES} clues or more are in {records}")
+        kind = "beyond the public records" if status.scores else f"of {RECORD_CLUES} clues or more"
+        say(f"Finds {kind} are in {records}")
     if resume:
         say(f"Resume: {resume}")

@@ -7,12 +7,13 @@ from pathlib import Path
 import click
 
 from cluehunt.formats.output import open_output
-from cluehunt.hunt.records import RECORD_CLUES, RECORDS
+from cluehunt.hunt.records import RECORDS
 from cluehunt.hunt.runner import Find
 from cluehunt.hunt.status import Status
 from cluehunt.system.messages import say
 from cluehunt.system.progress import Progress, above_progress
 
+_SCORES_SHOWN = 2
 # By `Find.known`, which is None if no known list has a puzzle of the find's size.
 _NOVELTY = {
     None: "new to this campaign",
@@ -34,9 +35,10 @@ class HuntDisplay:
         return self._first is not None
 
     def find(self, find: Find) -> None:
-        line = f"{find.puzzle}\t{find.puzzle.clue_count}\t{_NOVELTY[find.known]}, by {find.move}"
+        note = f"{f'{find.score}, ' if find.score else ''}{_NOVELTY[find.known]}, by {find.move}"
+        line = f"{find.puzzle}\t{find.puzzle.clue_count}\t{note}"
         with above_progress():
-            if find.puzzle.clue_count >= RECORD_CLUES:
+            if find.is_record:
                 say(_banner(find, self._records))
             with open_output(None) as file:
                 file.write(f"{line}\n".encode())
@@ -55,8 +57,9 @@ class HuntDisplay:
 
 
 def _banner(find: Find, records: Path) -> str:
-    """Announces a find of record size, so that it cannot be missed among the other lines."""
-    title = f"A MINIMAL PUZZLE WITH {find.puzzle.clue_count} CLUES, {_NOVELTY[find.known]}"
+    """Announces a record, so that it cannot be missed among the other lines."""
+    feat = str(find.score).upper() if find.score else f"{find.puzzle.clue_count} CLUES"
+    title = f"A MINIMAL PUZZLE WITH {feat}, {_NOVELTY[find.known]}"
     note = f"It passed the independent check, and is saved in {records}"
     lines = "*" * 81, title, find.puzzle.show(), note, "*" * 81
     text, on_terminal = "\n".join(lines), sys.stderr and sys.stderr.isatty()
@@ -65,11 +68,24 @@ def _banner(find: Find, records: Path) -> str:
 
 def counts_line(status: Status) -> str:
     """Such as "39s: 180 (5 new)  38s: 412". Where all are new, it does not say so."""
+    if status.scores or status.unrated:
+        return _scores_line(status)
     return "  ".join(
         f"{clues}s: {count:,}"
         + (f" ({status.new[clues]:,} new)" if status.new[clues] != count else "")
         for clues, count in status.counts.items()
     )
+
+
+def _scores_line(status: Status) -> str:
+    """Such as "depth 3, bxbb 2: 900 in 40 expansions  in all: 1,200  grids: 12"."""
+    best = [
+        f"{one.score}: {one.stored:,}"
+        + (f" in {one.expansions:,} expansions" if (one.expansions or 0) > 1 else "")
+        for one in status.scores[:_SCORES_SHOWN]
+    ]
+    total = f"in all: {sum(status.counts.values()):,}  grids: {status.grids:,}"
+    return "  ".join([*best, total, *[f"unrated: {status.unrated:,}"] * bool(status.unrated)])
 
 
 def _queues_line(status: Status) -> str:

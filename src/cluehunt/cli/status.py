@@ -27,7 +27,27 @@ def status(directory: str, as_json: bool, output: str | None) -> None:
         file.write("".join(f"{line}\n" for line in lines).encode())
 
 
+def _score_lines(status: Status) -> Iterator[str]:
+    yield f"{'hardness':<17}{'stored':>14}{'seeds':>12}{'known':>12}{'new':>14}{'expansions':>12}"
+    for one in status.scores:
+        counts = f"{one.stored:>14,}{one.seeds:>12,}{one.known:>12,}{one.new:>14,}"
+        expansions = "-" if one.expansions is None else f"{one.expansions:,}"
+        yield f"{one.score!s:<17}{counts}{expansions:>12}"
+    if (
+        lesser := sum(status.counts.values())
+        - status.unrated
+        - sum(s.stored for s in status.scores)
+    ):
+        yield f"{'lesser':<17}{lesser:>14,}"
+    if status.unrated:
+        yield f"{'unrated':<17}{status.unrated:>14,}"
+    yield f"solution grids: {status.grids:,}"
+    yield ""
+
+
 def _status_lines(status: Status) -> Iterator[str]:
+    if has_scores := bool(status.scores or status.unrated):
+        yield from _score_lines(status)
     yield f"{'clues':>5}{'stored':>14}{'seeds':>12}{'known':>12}{'new':>14}"
     for clues, count in status.counts.items():
         seeds, known, new = status.seeds[clues], status.known[clues], status.new[clues]
@@ -37,11 +57,13 @@ def _status_lines(status: Status) -> Iterator[str]:
             f"{clues}s: {count:,}" for clues, count in status.multi.items()
         )
     yield ""
-    yield f"{'move':<9}{'queued':>12}{'done':>12}{'CPU time':>12}  finds"
+    width = max([9, *map(len, status.queues | status.moves)])
+    yield f"{'move':<{width}}{'queued':>12}{'done':>12}{'CPU time':>12}  finds"
     for name in status.queues | status.moves:
         queued = f"{status.queues[name]:,}" if name in status.queues else "-"
-        line = f"{name:<9}{queued:>12}"
+        line = f"{name:<{width}}{queued:>12}"
         if move := status.moves.get(name):
             finds = ", ".join(f"{clues}s: {count:,}" for clues, count in move.finds.items())
+            finds = f"{sum(move.finds.values()):,}" if has_scores else finds
             line += f"{move.runs:>12,}{move.cpu_seconds:>10,.1f} s  {finds or 'none'}"
         yield line

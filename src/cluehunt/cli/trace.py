@@ -22,7 +22,8 @@ def trace(directory: str, puzzle: str, output: str | None) -> None:
 
     PUZZLE is any morph of a stored puzzle, or a file that holds one. Each line has a puzzle, its
     clues, the move that found it from the line before, and when. A walk passes through multis,
-    whose lines also give their solutions, and may have begun at a `random` puzzle.
+    whose lines also give their solutions, and may have begun at a `random` puzzle. In a hard
+    campaign each line ends with the puzzle's score.
     """
     puzzles = join(read_puzzle_argument(puzzle, label="not a puzzle", prefer_typed=True))
     if len(puzzles) != 1:
@@ -33,4 +34,5 @@ def trace(directory: str, puzzle: str, output: str | None) -> None:
             when = f"{one.found:%Y-%m-%dT%H:%M:%SZ}"
             line = f"{one.puzzle}\t{one.puzzle.clue_count}\t{one.move or 'seed'}\t{when}"
             solutions = f"\t{one.solutions} solutions" if one.solutions > 1 else ""
-            file.write(f"{line}{solutions}\n".encode())
+            score = f"\t{one.score}" if one.score else ""
+            file.write(f"{line}{solutions}{score}\n".encode())

@@ -33,7 +33,8 @@ def verify(
     """Check a campaign with code that shares nothing with the search.
 
     The file, the counters, the marks of work done and every parent are checked. Then all puzzles of
-    the top sizes, and a sample of the rest, must be minimal and canonical. A fault gives status 1.
+    the top sizes, and a sample of the rest, must be minimal and canonical. In a hard campaign,
+    the depth of the best puzzles is checked too. A fault gives status 1.
     """
     with Progress() as progress:
         result = verify_campaign(
@@ -60,6 +61,8 @@ def _verdict(result: Verification) -> Iterator[str]:
     if result.multis:
         share = _share(result.multis_checked, result.multis)
         yield f"The walks' ancestors: irreducible, canonical and rightly counted: {share}"
+    if result.depths_checked:
+        yield f"The depth is right in each of the {result.depths_checked} hardest expansions."
     yield "Sound."
 
 

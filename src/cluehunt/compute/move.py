@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt._kernel import CancelToken
-from cluehunt.core.batch import Batch, Indices
+from cluehunt.core.batch import Batch, Indices, empty_batch
 from cluehunt.core.symmetry import subcanon
 
 T = TypeVar("T")
@@ -31,6 +31,9 @@ class Outcome:
     cpu_seconds: float
     # In a hunt, each result's score under the campaign's objective.
     scores: NDArray[np.intp] = field(default_factory=lambda: np.empty(0, np.intp))
+    # In a hunt with stored scores, each result's family. Its score is found later.
+    families: Batch = field(default_factory=empty_batch)
+    fault: str | None = None  # Why an outside rater has left some puzzles without a score.
     # A slower way to finish the unfinished sources, if there is one that needs less memory.
     fallback: "Fallback | None" = None
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from cluehunt.arguments import checked
 from cluehunt.core.batch import Batch, Puzzles, as_batch
-from cluehunt.core.solving import NO_SOLUTION, SEVERAL_SOLUTIONS, count_solutions
+from cluehunt.core.solving import NO_SOLUTION, SEVERAL_SOLUTIONS
 from cluehunt.errors import InputError
 from cluehunt.system.parallel import map_slices
 from cluehunt.system.variant import kernel
@@ -50,7 +50,7 @@ def rate(
     """
     batch, fields = as_batch(puzzles), _fields_in(by)
     if fields == ["tridagon"]:
-        counts = count_solutions(batch, limit=2, threads=threads)
+        counts = map_slices(kernel().count_by_guardians, batch, threads)
         depths = np.array([NO_SOLUTION, 0, SEVERAL_SOLUTIONS], np.int8)[counts]
     else:
         depths = _depths(batch, max(map(_depth_to_reach, fields)), threads)

@@ -39,7 +39,6 @@ class GivenLists:
         """Store them, inside the caller's transaction, and free their memory for the search."""
         book = score_book(store)
         for seeds in self._seeds:
-            store.add_seeds(seeds)
             book.add_seeds(seeds, self._threads)
         for keys in self._known:
             store.add_known(unpack(keys))

@@ -4,31 +4,36 @@ import logging
 import math
 import os
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from random import Random
 from typing import NamedTuple, cast
 
 from cluehunt.arguments import checked
 from cluehunt.campaign.connection import MOST_CACHE
-from cluehunt.campaign.directory import exists, read, writing
-from cluehunt.campaign.scores import score_book
+from cluehunt.campaign.directory import exists, writing
+from cluehunt.campaign.scores import ScoreBook, ScoresBySize, score_book
 from cluehunt.campaign.store import Store
 from cluehunt.compute.dask.scheduler import DaskScheduler
+from cluehunt.compute.rater import Rater
 from cluehunt.compute.selection import executor_for
 from cluehunt.core.batch import Puzzles, as_batch
-from cluehunt.errors import CampaignError, InputError
+from cluehunt.errors import InputError
 from cluehunt.hunt.given_lists import GivenLists
-from cluehunt.hunt.plan import Plan, began_from_scratch
+from cluehunt.hunt.intake.by_size import SizeIntake
+from cluehunt.hunt.intake.intake import Intake
+from cluehunt.hunt.intake.outside import OutsideIntake
+from cluehunt.hunt.intake.rated import RatedIntake
+from cluehunt.hunt.origin import origin_of, remember_rater
+from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.policy import YieldPolicy, histories_of
 from cluehunt.hunt.queues import Queues
 from cluehunt.hunt.runner import Find, Hunt, HuntResult
+from cluehunt.hunt.share_policy import SharePolicy
 from cluehunt.hunt.status import Status
 from cluehunt.hunt.walk import settings
 from cluehunt.hunt.walk.room import WalkRoom
 from cluehunt.hunt.walk.walks import Walks
-from cluehunt.objectives.objective import Objective
-from cluehunt.objectives.table import objective_named
 from cluehunt.sets.spill import Directory, SpillArea
 
 DEFAULT_DISK = 20 << 30
@@ -50,6 +55,8 @@ def run_hunt(
     moves: str | Iterable[str] | None = None,
     min_clues: int | None = None,
     max_clues: int | None = None,
+    rater: str | Sequence[str] | None = None,
+    rater_timeout: float | None = None,
     random_seed: int | None = None,
     threads: int | None = None,
     memory: int | None = None,
@@ -61,17 +68,19 @@ def run_hunt(
 ) -> HuntResult:
     """Start or resume the campaign in `directory`.
 
-    A new one has the `goal` "high" unless told "low", and keeps it. Without `seeds` it starts from
-    the bundled 39s, or if low, or `from_scratch`, from random minimal puzzles. `disk` bounds the
-    bytes that the walks store, apart from the ancestors of finds.
+    A new one has the `goal` "high" unless told "low" or "hard", and keeps it. Without `seeds` it
+    starts from the bundled 39s or puzzles of depth 3, or if low, or `from_scratch`, from random
+    minimal puzzles. A hard hunt may go by the scores of an outside `rater`, which each run must be
+    given. `disk` bounds the bytes that the walks store, apart from the ancestors of finds.
 
     It ends after `seconds`, once it holds a new puzzle of `until` clues or better, or when its
     moves have nothing left to run on. However it ends, only the batches in flight are lost. Finds
-    of 40 clues or more also go to `records.txt` there.
+    of 40 clues or more, or harder than any published, also go to `records.txt` there.
     """
+    program = None if rater is None else Rater.of(rater, rater_timeout)
     launch = HuntLaunch(
         Path(directory),
-        PlanOptions(goal, from_scratch, cast("str | None", moves), min_clues, max_clues),
+        PlanOptions(goal, from_scratch, cast("str | None", moves), min_clues, max_clues, program),
         HuntResources(threads, SpillArea.of(memory, tmp), disk, scheduler),
         seconds,
         has_seeds=seeds is not None,
@@ -91,6 +100,7 @@ class PlanOptions(NamedTuple):
     moves: str | None
     min_clues: int | None
     max_clues: int | None
+    rater: Rater | None
 
 
 class HuntResources(NamedTuple):
@@ -115,13 +125,17 @@ class HuntLaunch:
         has_seeds: bool,
     ) -> None:
         self._directory, self._options, self._seconds = directory, options, seconds
-        objective, is_seedless = _origin_of(directory, options.goal, options.from_scratch)
+        objective, is_seedless = origin_of(
+            directory, options.goal, options.from_scratch, has_rater=bool(options.rater)
+        )
         self._plan = Plan(
             objective, options.moves, options.min_clues, options.max_clues, is_seedless
         )
         if options.from_scratch:
             _check_from_scratch(self._plan, has_seeds, directory)
         threads, area, disk, scheduler = resources
+        if options.rater and not scheduler:
+            options.rater.require_program()
         # The walks get a quarter of the memory, SQLite up to an eighth, and the moves the rest.
         self._room = WalkRoom(area.memory // 4, disk or DEFAULT_DISK)
         self._cache = min(area.memory // 8, MOST_CACHE)
@@ -142,12 +156,12 @@ class HuntLaunch:
         with executor, writing(path, self._prepare, self._cache) as store:
             queues, tuning = Queues(score_book(store), plan), settings.SETTINGS
             random = _random_for(store, random_seed)
-            histories = histories_of(queues.book)
-            policy = YieldPolicy(plan.objective, histories, random, tuning.least_share)
+            policy = _policy_for(queues.book, random, tuning.least_share)
             walks = (
                 Walks(path, queues, executor, self._room, random, tuning) if plan.walks else None
             )
-            hunt = Hunt(path, queues, policy, executor, walks, on_find, on_progress)
+            intake = _intake_for(path, queues, self._options.rater)
+            hunt = Hunt(path, queues, policy, intake, executor, walks, on_find, on_progress)
             return hunt.run(deadline, until)
 
     def _settle_seeds(self, random_seed: int | None) -> None:
@@ -172,8 +186,22 @@ class HuntLaunch:
         """Store what this run was given."""
         if is_new:
             store.remember("goal", self._plan.objective.name)
+        if self._options.rater:
+            remember_rater(store, self._options.rater)
         self.lists.move_into(store)
         self._plan.save(store)
+
+
+def _policy_for(book: ScoreBook, random: Random, walk_share: float) -> YieldPolicy | SharePolicy:
+    if isinstance(book, ScoresBySize):
+        return YieldPolicy(book.objective, histories_of(book), random, walk_share)
+    return SharePolicy(book)
+
+
+def _intake_for(directory: Path, queues: Queues, rater: Rater | None) -> Intake:
+    if rater:
+        return OutsideIntake(directory, queues, rater)
+    return (SizeIntake if isinstance(queues.book, ScoresBySize) else RatedIntake)(directory, queues)
 
 
 def _random_for(store: Store, random_seed: int | None) -> Random:
@@ -187,22 +215,3 @@ def _check_from_scratch(plan: Plan, has_seeds: bool, directory: Path) -> None:
         raise InputError("give either `seeds` or `from_scratch`")
     if plan.from_scratch and not plan.walks and not exists(directory):
         raise InputError("`from_scratch` has no seeds to run these moves on; add walk to `moves`")
-
-
-def _origin_of(directory: Path, goal: str | None, from_scratch: bool) -> tuple[Objective, bool]:
-    """The campaign's objective, and whether it began with no seeds. A new one does as asked."""
-    asked = objective_named(goal)
-    if not exists(directory):
-        # An objective that does not walk has random puzzles for its default seeds.
-        return asked, from_scratch and asked.walks
-    stored, is_seedless = read(
-        directory, lambda store: (score_book(store).objective, began_from_scratch(store))
-    )
-    if goal is not None and asked != stored:
-        cause = f"its goal is {stored.name}; start a {asked.name} campaign in another directory"
-        raise CampaignError(f"{directory}: {cause}")
-    if from_scratch and stored.walks and not is_seedless:
-        raise CampaignError(
-            f"{directory}: it began with seeds; use `from_scratch` in a new directory"
-        )
-    return stored, is_seedless

@@ -1,5 +1,6 @@
 """A hunt's plan: which moves it may run on which sizes, and which finds it keeps."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Self
@@ -9,7 +10,7 @@ from cluehunt.campaign.damage import as_damage
 from cluehunt.campaign.store import Store
 from cluehunt.errors import InputError
 from cluehunt.moves.table import WALK, Step, move_named, parse_moves
-from cluehunt.objectives.objective import SCORES_BELOW_TOP, Objective
+from cluehunt.objectives.objective import Objective
 
 _BOUNDS = "min_clues", "max_clues"
 
@@ -70,19 +71,17 @@ class Plan:
         return self.objective.top_score([] if self.from_scratch else stored_scores)
 
     def least_score(self, stored_scores: Collection[int]) -> int:
-        """Finds that score less are not kept."""
+        """Finds that score less are not kept. A mapping says how many families have each score."""
         objective = self.objective
         if (asked := objective.least_score_asked(self.min_clues, self.max_clues)) is not None:
             return asked
         if self.moves is None:
-            return max(0, self.top_score(stored_scores) - SCORES_BELOW_TOP)
+            return objective.least_score(Counter(stored_scores), self.top_score(stored_scores))
         # The user's moves lead to a closure, which must not depend on the order of the finds. So
         # the bound never rises: it lets in the sizes that the moves name, or else the worst seed.
         sizes = [clues for _, clues in self._given_moves() if clues]
         named = [score for score in map(objective.score_of_size, sizes) if score is not None]
-        return max(
-            0, min([objective.plentiful_score - SCORES_BELOW_TOP, *(named or stored_scores)])
-        )
+        return max(0, min([objective.always_kept, *(named or stored_scores)]))
 
     def steps(self, stored_sizes: Collection[int], stored_scores: Collection[int]) -> list[Step]:
         """The user's steps in their order, or else the automatic ones, the best size first."""
@@ -95,6 +94,14 @@ class Plan:
             for size in (sizes if clues is None else [clues])
         )
         return list(dict.fromkeys(steps))
+
+    def name_of(self, step: Step) -> str:
+        """How a status names the step. Where sizes say nothing, it counts a move's as one."""
+        is_by_size = self.objective.score_of_size(step.clues) is not None or step == WALK
+        # A bare number would not read as a move.
+        if is_by_size or step.on_every_size.isdigit() or step in self._given_moves():
+            return str(step)
+        return step.on_every_size
 
     def walk_starts(self, stored_sizes: Collection[int], top_score: int) -> list[Step]:
         """The steps whose queues hold the stored puzzles that a walk may start from, best first."""

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from cluehunt.campaign.scores import ScoreBook
+from cluehunt.campaign.scores import ScoresBySize
 from cluehunt.campaign.store import Counts
 from cluehunt.moves.table import WALK, Step, move_named
-from cluehunt.objectives.objective import Objective
+from cluehunt.objectives.size import SizeObjective
 
 _EXPLORING = 0.02  # The share of the time that a step gets even if it finds nothing.
 _EXPLORING_BESIDE_WALK = 0.005  # The walk finds most of what the other moves would.
@@ -30,7 +30,7 @@ class StepHistory:
     finds: Counter[int] = field(default_factory=Counter)
 
 
-def histories_of(book: ScoreBook) -> dict[Step, StepHistory]:
+def histories_of(book: ScoresBySize) -> dict[Step, StepHistory]:
     """What a campaign's earlier hunts have learned."""
     yields = book.yields()
     return {step: StepHistory(seconds, yields[step]) for step, _, seconds in book.store.efforts()}
@@ -41,7 +41,7 @@ class YieldPolicy:
 
     def __init__(
         self,
-        objective: Objective,
+        objective: SizeObjective,
         histories: dict[Step, StepHistory],
         random: Random,
         walk_share: float = 0,
@@ -104,9 +104,9 @@ class YieldPolicy:
         return worths
 
     def _steps_from(self, score: int) -> list[Step]:
-        """The steps whose sources may have had that score."""
+        """The steps whose sources had that score."""
         score_of_size = self.objective.score_of_size
-        return [step for step in self.histories if score_of_size(step.clues) in (score, None)]
+        return [step for step in self.histories if score_of_size(step.clues) == score]
 
 
 def _must_wait(step: Step, waiting: Sequence[Step]) -> bool:

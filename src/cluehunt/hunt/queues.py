@@ -23,14 +23,16 @@ class Queues:
     def refresh(self) -> None:
         """Follow what has been stored since the last call. A better find can change the steps."""
         self.by_size, self.by_score = self.book.store.sizes(), self.book.counts()
+        self._tally = {score: counts.stored for score, counts in self.by_score.items()}
+        self.least_score = self.plan.least_score(self._tally)
         if (present := (set(self.by_size), set(self.by_score))) != self._planned_for:
             self._planned_for = present
             self._follow_plan()
-        self.frontier.update([*self._steps, *self.walk_starts], self.by_size, self.least_score)
+        self.frontier.update([*self.steps, *self.walk_starts], self.by_size, self.least_score)
 
     def lengths(self) -> dict[Step, int]:
         """How many puzzles wait for each step, in the plan's order."""
-        return {step: self._waiting(step) for step in self._steps}
+        return {step: self._waiting(step) for step in self.steps}
 
     def mark_as_walked(self, finds: list[Added]) -> None:
         """A walk steps on its own finds, which it has just stored, so no other starts from them."""
@@ -40,11 +42,10 @@ class Queues:
             self.frontier.pass_over(Step(WALK.move, clues), ids, self.least_score)
 
     def _follow_plan(self) -> None:
-        """The plan looks only at which sizes and scores are stored, and those seldom change."""
+        """The steps depend only on which sizes and scores are stored, and those seldom change."""
         self.top_score = self.plan.top_score(self.by_score)
-        self.least_score = self.plan.least_score(self.by_score)
         self.kept_sizes = self.plan.objective.sizes_reaching(self.least_score)
-        self._steps = self.plan.steps(self.by_size, self.by_score)
+        self.steps = self.plan.steps(self.by_size, self._tally)
         self.walk_starts = self.plan.walk_starts(self.by_size, self.top_score)
 
     def _waiting(self, step: Step) -> int:

@@ -1,4 +1,7 @@
-"""Finds of 40 clues or more. Each is checked, and saved as text, before it is even stored."""
+"""Finds of 40 clues or more, and those that are harder than any published puzzle.
+
+Each is checked, and saved as text, before it or its score is even stored.
+"""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -8,6 +11,7 @@ import numpy as np
 from cluehunt.campaign import checker
 from cluehunt.campaign.store import Store
 from cluehunt.core.batch import Batch, clue_counts, pack, to_strings
+from cluehunt.core.hardness import Score, score_fields
 from cluehunt.errors import CluehuntError
 from cluehunt.moves.table import Step
 from cluehunt.system.files import replacing
@@ -24,13 +28,25 @@ def keep_records(directory: Path, store: Store, step: Step, finds: Batch, source
             _keep(directory / RECORDS, puzzle, f"by {step} from {source}")
 
 
-def _keep(path: Path, puzzle: str, origin: str) -> None:
+def keep_hard_record(directory: Path, puzzle: str, score: Score, origin: str) -> None:
+    _keep(directory / RECORDS, puzzle, origin, score)
+
+
+def _keep(path: Path, puzzle: str, origin: str, score: Score | None = None) -> None:
     note = f"# {datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC, {origin}"
-    if fault := checker.fault(puzzle):
+    if fault := checker.fault(puzzle) or _depth_fault(puzzle, score):
         _add(path, f"# Failed the check, as {fault}: {puzzle}", note, puzzle)
         cause = "the search or this machine is faulty, so the hunt stops; please report it"
         raise CluehuntError(f"the find {puzzle} fails the check: {fault}\n{cause}")
-    _add(path, f"{puzzle}\t{81 - puzzle.count('.')}", note, puzzle)
+    fields = f"\t{score_fields(score)}" if score else ""
+    _add(path, f"{puzzle}\t{81 - puzzle.count('.')}{fields}", note, puzzle)
+
+
+def _depth_fault(puzzle: str, score: Score | None) -> str | None:
+    """A depth of 4 would take the checker hours, so that is left to `verify`."""
+    if score is None or score.depth is None:
+        return None
+    return checker.depth_fault(puzzle, min(score.depth, 3), most=3)
 
 
 def _add(path: Path, line: str, note: str, puzzle: str) -> None:

@@ -6,26 +6,28 @@ done are stored in one transaction, so a hunt can be stopped at any moment.
 
 import logging
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 from cluehunt.campaign.connection import log_bytes
+from cluehunt.campaign.frontier import Rank
 from cluehunt.campaign.schema import Novelty
-from cluehunt.campaign.store import Added, Work
+from cluehunt.campaign.store import Added
 from cluehunt.compute.driver import BatchSizer, Driver, Report, Task
 from cluehunt.compute.executor import Executor
 from cluehunt.core.batch import unpack
+from cluehunt.core.hardness import Score
+from cluehunt.hunt.intake.intake import Intake, Taken
 from cluehunt.hunt.policy import YieldPolicy
 from cluehunt.hunt.queues import Queues
-from cluehunt.hunt.records import keep_records
+from cluehunt.hunt.share_policy import SharePolicy
 from cluehunt.hunt.status import Status, status_of
 from cluehunt.hunt.walk.walk import Walk
 from cluehunt.hunt.walk.walks import Walks
 from cluehunt.moves.table import WALK, Step, move_named
-from cluehunt.objectives.scored_move import ScoredMove
 from cluehunt.puzzle import Puzzle
 
 Ending = Literal["time", "until", "closed", "walked", "unfinished"]
@@ -43,6 +45,8 @@ class Find:
     puzzle: Puzzle
     move: str
     known: bool | None  # Whether a known list has it; None if none has any puzzle of its size.
+    score: Score | None = None  # In a hard hunt.
+    is_record: bool = False  # It has passed the independent check, and is in `records.txt`.
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,7 @@ class HuntResult:
 
     "closed" means that every queue is empty, and "walked" the same of moves that include the walk,
     which claims no closure. "unfinished" means that only puzzles are left which passed a limit;
-    `refused` has the cause for each move that met one.
+    `refused` has the cause for each move that met one, and for "the rater" if that failed.
     """
 
     ending: Ending
@@ -66,7 +70,8 @@ class Hunt:
         self,
         directory: Path,
         queues: Queues,
-        policy: YieldPolicy,
+        policy: YieldPolicy | SharePolicy,
+        intake: Intake,
         executor: Executor,
         walks: Walks | None = None,
         on_find: Callable[[Find], None] | None = None,
@@ -77,6 +82,7 @@ class Hunt:
         self._store = queues.book.store
         self._objective = queues.plan.objective
         self._policy = policy
+        self._intake = intake
         self._executor = executor
         self._walks = walks
         self._on_find = on_find
@@ -85,7 +91,7 @@ class Hunt:
         # Storing a long known list makes a long log too, which is no cause for worry.
         self._worrying_log = _WORRYING_LOG_BYTES + log_bytes(directory)
         self._sizers: dict[Step, BatchSizer] = defaultdict(BatchSizer)
-        self._refused: dict[str, str] = {}
+        self._refused = intake.refused
 
     def run(self, deadline: float, until: int | None) -> HuntResult:
         """Hunt until the `deadline` on the monotonic clock, a find of that size, or the closure."""
@@ -108,77 +114,55 @@ class Hunt:
         return "time" if time.monotonic() >= deadline else None
 
     def _next_task(self) -> Task[Any] | None:
-        """A task's label is its step, or for the walk its `Walk`."""
+        """A task's label is its step, or for the walk its `Walk`, or for a rating None."""
         queues = self._queues
-        if not (waiting := self._steps_with_work()):
+        if rating := self._intake.next_task():
+            return rating
+        if not (ranks := self._steps_with_work()):
             return None
-        is_automatic = queues.plan.moves is None
-        step = (
-            self._policy.choose(waiting, queues.by_score, queues.top_score)
-            if is_automatic
-            else waiting[0]
-        )
+        step, *_ = waiting = list(ranks)
+        if queues.plan.moves is None:
+            step = self._policy.choose(waiting, queues.by_score, queues.top_score)
         if self._walks and step == WALK:
             return self._walks.next_task()
+        # The move goes to another size only if better puzzles wait there.
+        step = min(
+            [step, *(one for one in waiting if one.move == step.move)], key=ranks.__getitem__
+        )
         ids = queues.frontier.take(step, self._sizers[step].size)
         move = move_named(step.move).narrowed(step.clues, queues.kept_sizes)
-        scored = ScoredMove(move, self._objective, queues.least_score)
-        return Task(scored, self._store.puzzles(ids), ids, step)
+        return Task(self._intake.for_workers(move), self._store.puzzles(ids), ids, step)
 
-    def _steps_with_work(self) -> list[Step]:
-        can_walk = self._walks is not None and self._walks.has_work()
-        lengths = self._queues.lengths().items()
-        return [step for step, length in lengths if (can_walk if step == WALK else length)]
+    def _steps_with_work(self) -> dict[Step, Rank]:
+        """Each with the rank of its best puzzle, in the plan's order."""
+        walking = (0,) if self._walks and self._walks.has_work() else None
+        best, steps = self._queues.frontier.best, self._queues.steps
+        return {step: rank for step in steps if (rank := walking if step == WALK else best(step))}
 
     def _take(self, report: Report[Any]) -> None:
-        if self._walks and isinstance(report.task.label, Walk):
-            step, added = WALK, self._walks.commit(report)
+        label = report.task.label
+        if self._walks and isinstance(label, Walk):
+            label, taken = (
+                WALK,
+                [Taken(WALK, report.outcome.cpu_seconds, self._walks.commit(report))],
+            )
         else:
-            step, added = report.task.label, self._commit(report)
-            self._sizers[step].learn(report)
-        self._policy.learn(step, report.outcome.cpu_seconds, (one.score for one in added))
+            taken = self._intake.take(report)
+            if label:
+                self._sizers[label].learn(report)
         if len(report.refused):
-            self._refused[str(step)] = report.task.move.limit
+            self._refused[str(label)] = report.task.move.limit
         self._queues.refresh()
+        for step, seconds, added in taken:
+            self._policy.learn(step, seconds, (one.score for one in added))
+            self._announce(step, added)
+
+    def _announce(self, step: Step, added: list[Added]) -> None:
         if self._on_find:
-            for find in self._worth_announcing(added):
+            for find, score, is_record in self._intake.news(added):
                 is_listed = self._queues.by_size[find.clues].listed
                 known = find.novelty is Novelty.KNOWN if is_listed else None
-                self._on_find(Find(Puzzle(unpack(find.key)), str(step), known))
-
-    def _commit(self, report: Report[Step]) -> list[Added]:
-        task, outcome, queues = report.task, report.outcome, self._queues
-        # A better find may have raised the least score while this batch ran.
-        kept = outcome.scores >= queues.least_score
-        work = Work(
-            step=task.label,
-            sources=len(report.finished),
-            cpu_seconds=outcome.cpu_seconds,
-            puzzles=outcome.puzzles[kept],
-            parents=task.ids[outcome.sources[kept]],
-            scores=outcome.scores[kept],
-        )
-        keep_records(
-            self._directory, self._store, work.step, work.puzzles, task.batch[outcome.sources[kept]]
-        )
-        with self._store.transaction():
-            added = self._store.add_work(work)
-            queues.book.add_finds(added)
-            queues.frontier.finish(task.label, report.finished, queues.least_score)
-        return added
-
-    def _worth_announcing(self, added: list[Added]) -> list[Added]:
-        by_score = self._queues.by_score
-        top, chosen = self._objective.top_score(by_score), []
-        best = [find for find in added if find.score >= top]
-        # The counts already hold the whole batch, so they are wound back to each find's turn.
-        to_come = Counter(find.score for find in best)
-        for find in best:
-            before = by_score[find.score].stored - by_score[find.score].seeds - to_come[find.score]
-            to_come[find.score] -= 1
-            if self._objective.worth_announcing(find.score, top, before):
-                chosen.append(find)
-        return chosen
+                self._on_find(Find(Puzzle(unpack(find.key)), str(step), known, score, is_record))
 
     def _watch_log(self) -> None:
         """SQLite cannot empty its log while some other program holds one transaction open."""

@@ -1,15 +1,20 @@
 """How far a campaign is: what it holds, what waits, and what each move has cost and given."""
 
 import os
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cluehunt.arguments import checked
 from cluehunt.campaign.directory import read
+from cluehunt.campaign.families import Level
 from cluehunt.campaign.multis import multi_counts
-from cluehunt.campaign.scores import ScoreBook, score_book
+from cluehunt.campaign.scores import FamilyScores, ScoreBook, score_book
+from cluehunt.core.hardness import Score
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.queues import Queues
+
+_MOST_SCORES = 50
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,23 @@ class MoveStatus:
     runs: int
     cpu_seconds: float
     finds: dict[int, int]
+
+
+@dataclass(frozen=True)
+class ScoreStatus:
+    """What a hard campaign holds with one score. An outside rater's has only a `rating`."""
+
+    depth: int | None
+    rating: float | None
+    stored: int
+    seeds: int
+    known: int
+    new: int
+    expansions: int | None  # They are not counted under an outside rater.
+
+    @property
+    def score(self) -> Score:
+        return Score(self.depth, self.rating)
 
 
 @dataclass(frozen=True)
@@ -38,6 +60,10 @@ class Status:
     queues: dict[str, int]  # Under the latest hunt's moves, in their order.
     moves: dict[str, MoveStatus]
     multi: dict[int, int] = field(default_factory=dict)  # No other field counts the multis.
+    # The rest is for a hard campaign: its best scores, in order, and the solutions of its puzzles.
+    scores: list[ScoreStatus] = field(default_factory=list)
+    grids: int = 0
+    unrated: int = 0  # Stored, and waiting for an outside rater.
 
 
 @checked
@@ -54,7 +80,10 @@ def stored_status(book: ScoreBook) -> Status:
 def status_of(queues: Queues) -> Status:
     objective, store = queues.plan.objective, queues.book.store
     sizes = {clues: queues.by_size[clues] for clues in objective.best_first(queues.by_size)}
-    return Status(
+    waiting: Counter[str] = Counter()
+    for step, length in queues.lengths().items():
+        waiting[queues.plan.name_of(step)] += length
+    status = Status(
         counts={clues: counts.stored for clues, counts in sizes.items()},
         seeds={clues: counts.seeds for clues, counts in sizes.items()},
         known={clues: counts.rediscovered for clues, counts in sizes.items()},
@@ -62,10 +91,28 @@ def status_of(queues: Queues) -> Status:
         goal=objective.name,
         min_clues=queues.kept_sizes[0],
         max_clues=queues.kept_sizes[-1],
-        queues={str(step): length for step, length in queues.lengths().items()},
-        moves={
-            str(step): MoveStatus(runs, seconds, store.yields(step))
-            for step, runs, seconds in store.efforts()
-        },
+        queues=dict(waiting),
+        moves=_moves_of(queues),
         multi=multi_counts(store),
     )
+    return _with_scores(status, queues.book) if isinstance(queues.book, FamilyScores) else status
+
+
+def _moves_of(queues: Queues) -> dict[str, MoveStatus]:
+    store, moves = queues.book.store, dict[str, MoveStatus]()
+    for step, runs, seconds in store.efforts():
+        before = moves.get(name := queues.plan.name_of(step), MoveStatus(0, 0, {}))
+        finds = sorted((Counter(before.finds) + Counter(store.yields(step))).items(), reverse=True)
+        moves[name] = MoveStatus(before.runs + runs, before.cpu_seconds + seconds, dict(finds))
+    return moves
+
+
+def _with_scores(status: Status, book: FamilyScores) -> Status:
+    families, scores = book.families, []
+    for score in families.best_scores(_MOST_SCORES):
+        level = families.levels[score]
+        counts = level.stored, level.seeds, level.known, level.stored - level.seeds - level.known
+        expansions = None if book.is_outside else level.families
+        scores.append(ScoreStatus(*book.objective.shown(score), *counts, expansions))
+    unrated = families.levels.get(None, Level()).stored
+    return replace(status, scores=scores, grids=families.grids, unrated=unrated)

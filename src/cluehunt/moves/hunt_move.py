@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from typing import ClassVar, Self
 
-from cluehunt.compute.move import Move, MoveContext, Outcome
+from cluehunt.compute.move import MoveContext, Outcome
 from cluehunt.core.batch import Batch
 
 
@@ -19,6 +19,7 @@ class HuntMove(ABC):
     # For a move that takes arguments: how to write them, as an error message shows it.
     usage: ClassVar[str | None] = None
     has_size: ClassVar[bool] = True  # Whether a hunt runs it on one size at a time.
+    works_on_expansions: ClassVar[bool] = False  # Puzzles with one expansion then give the same.
 
     @abstractmethod
     def __call__(self, batch: Batch, context: MoveContext) -> Outcome: ...
@@ -42,7 +43,7 @@ class HuntMove(ABC):
         """The most clues that a result has beyond its source, or None if there is no bound."""
         return 0
 
-    def narrowed(self, clues: int, kept: range) -> Move:
+    def narrowed(self, clues: int, kept: range) -> HuntMove:
         """This move for sources of that size, less the work for results whose size is not kept."""
         return self
 

@@ -2,6 +2,7 @@
 
 A campaign stores a move as its name here, with any arguments after a colon: `twins`, `near:2+1`.
 Users write the size first, and then the arguments or else the name: `39:twins`, `18:2+1`.
+Without the size it runs on every size, and with `/tridagon` after it, it keeps only such results.
 """
 
 import re
@@ -10,9 +11,11 @@ from typing import NamedTuple
 
 from cluehunt.arguments import whole_number
 from cluehunt.errors import InputError
+from cluehunt.moves.expansion import AddClue, Expand
 from cluehunt.moves.hunt_move import HuntMove
 from cluehunt.moves.near import Near
 from cluehunt.moves.swaps import Swaps
+from cluehunt.moves.tridagon import SUFFIX, WithTridagon
 from cluehunt.moves.twins import Twins
 from cluehunt.moves.walk import WalkStep
 
@@ -20,10 +23,13 @@ MOVES: dict[str, type[HuntMove]] = {
     "near": Near,
     "twins": Twins,
     "swaps": Swaps,
+    "expand": Expand,
+    "add": AddClue,
     "walk": WalkStep,
 }
 
 _CLUES = whole_number(0, 81)
+_FEWEST_CLUES = 17  # Of any unique puzzle.
 _SIZE = re.compile(r"(\d\d?):", re.ASCII)
 
 
@@ -34,9 +40,13 @@ class Step(NamedTuple):
     clues: int
 
     def __str__(self) -> str:
-        name, _, arguments = self.move.partition(":")
-        has_size = MOVES.get(name, HuntMove).has_size
-        return f"{self.clues}:{arguments or name}" if has_size else name
+        has_size = MOVES.get(self.move, HuntMove).has_size
+        return f"{self.clues}:{self.on_every_size}" if has_size else self.move
+
+    @property
+    def on_every_size(self) -> str:
+        """How users write the move without a size."""
+        return self.move.rpartition(":")[2]
 
 
 # The walk chooses its own sources, of any size, so all its work counts as this one step.
@@ -45,6 +55,8 @@ WALK = Step("walk", 0)
 
 @cache
 def move_named(stored_name: str) -> HuntMove:
+    if stored_name.endswith(SUFFIX):
+        return WithTridagon(move_named(stored_name.removesuffix(SUFFIX)))
     name, _, arguments = stored_name.partition(":")
     return MOVES[name].with_arguments(arguments)
 
@@ -55,6 +67,9 @@ def parse_moves(text: str) -> list[tuple[str, int | None]]:
 
 
 def _parse_entry(entry: str) -> tuple[str, int | None]:
+    if (plain := entry.strip().removesuffix(SUFFIX)) not in (entry.strip(), WALK.move):
+        name, clues = _parse_entry(plain)
+        return name.removesuffix(SUFFIX) + SUFFIX, clues
     size = _SIZE.match(spelling := entry.strip())
     clues, spelling = (int(size[1]), spelling[size.end() :]) if size else (None, spelling)
     for name, move in MOVES.items():
@@ -62,7 +77,10 @@ def _parse_entry(entry: str) -> tuple[str, int | None]:
             return name, WALK.clues
         if move.has_size and move.usage is None and spelling == name:
             return name, None if clues is None else _CLUES(clues, "a move's size")
-        if clues is not None and (arguments := move.read_arguments(spelling, clues)):
+        # A bare number is more likely a size whose move was forgotten.
+        is_whole = clues is not None or not spelling.isdigit()
+        size_at_least = _FEWEST_CLUES if clues is None else clues
+        if is_whole and (arguments := move.read_arguments(spelling, size_at_least)):
             return f"{name}:{arguments}", clues
     *most, last = (move.usage or name for name, move in MOVES.items())
     raise InputError(f"`moves`: {entry!r} is not a move; write {', '.join(most)} or {last}")

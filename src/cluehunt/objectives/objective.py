@@ -6,7 +6,7 @@ its time to the moves that find those, and announces the best.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import ClassVar, TypeAlias
 
 import numpy as np
@@ -14,33 +14,35 @@ from numpy.typing import NDArray
 
 from cluehunt._kernel import CancelToken
 from cluehunt.core.batch import Batch
+from cluehunt.core.hardness import Score
 from cluehunt.errors import InputError
 
 Scores: TypeAlias = NDArray[np.intp]
 
 ALL_SIZES = range(82)
 SCORES_BELOW_TOP = 2  # How far below the top score a hunt keeps puzzles, unless told otherwise.
-_FIRST_ANNOUNCED = 10
 
 
 class Objective(ABC):
-    """A subclass gives `name`, `plentiful_score` and the abstract methods. It may tune the rest.
+    """A subclass gives `name`, its two scores and the abstract methods. It may tune the rest.
 
     It keeps no state, and goes to the workers with each batch.
     """
 
     name: ClassVar[str]  # As `goal` spells it, and as the campaign stores it.
-    # The best score, from 0 to 81, that enough puzzles have to feed a hunt. Among high puzzles it
+    # The best score that enough puzzles have to feed a hunt. Among high puzzles it
     # is 39: one 40 in the campaign must not make the hunt drop its 37s.
     plentiful_score: ClassVar[int]
+    always_kept: ClassVar[int]  # Under the user's own moves, no find with this score is dropped.
+    # Where scores are stored: each automatic move's share of the time, if it is not 1.
+    shares: ClassVar[Mapping[str, float]] = {}
     walks: ClassVar[bool] = False  # Whether the walk, which climbs towards many clues, serves it.
 
     @abstractmethod
-    def scores(self, puzzles: Batch, least: int, cancel: CancelToken) -> Scores:
-        """Each minimal puzzle's score: the higher the better, and the same for all its morphs.
+    def scores(self, puzzles: Batch, cancel: CancelToken) -> Scores:
+        """Each puzzle's score: the higher the better, and the same for all its morphs.
 
-        Finds below `least`, which is 0 or more, are dropped. So a negative score shuts a puzzle
-        out, and where a cheap test shows that one is below `least`, any such score will do.
+        A negative score shuts a puzzle out.
         """
 
     @abstractmethod
@@ -55,11 +57,27 @@ class Objective(ABC):
         """The score that the hunt builds on: the best one stored, up to the plentiful one."""
         return min(max(stored_scores, default=self.plentiful_score), self.plentiful_score)
 
-    def worth_announcing(self, score: int, top_score: int, found_before: int) -> bool:
-        """Whether to tell the user of a find, after so many others with that score."""
-        # On its way up, a hunt soon has thousands of puzzles of each score that it reaches.
-        is_early = score == top_score and found_before < _FIRST_ANNOUNCED
-        return is_early or score >= self.plentiful_score
+    def least_score(self, families: Mapping[int, int], top_score: int) -> int:
+        """What an automatic hunt keeps, given how many families have each score. It only rises."""
+        return max(0, top_score - SCORES_BELOW_TOP)
+
+    # The methods below are for scores that are stored.
+
+    def families(self, puzzles: Batch, cancel: CancelToken) -> Batch:
+        """For each puzzle, one in subcanon form that has its score, and is rated in its place."""
+        return puzzles
+
+    def may_reach(self, puzzles: Batch, least: int, cancel: CancelToken) -> NDArray[np.bool_]:
+        """A cheap test, which only puzzles that score less than `least` may fail."""
+        return np.ones(len(puzzles), np.bool_)
+
+    def shown(self, score: float | None) -> Score:
+        """A stored score, as users see it."""
+        return Score(None, score)
+
+    def is_record(self, score: float) -> bool:
+        """Whether that is beyond every puzzle that has been published."""
+        return False
 
     # The methods below relate scores to sizes. They suit scores that sizes say nothing about.
 

@@ -13,6 +13,7 @@ from cluehunt.formats.bundled import bundled_seeds
 from cluehunt.objectives.objective import ALL_SIZES, Objective, Scores
 
 _RANDOM_SEEDS = 200
+_FIRST_ANNOUNCED = 10
 _FEWEST_DENSE = 33  # With fewer clues than this, a search has to bound the clues that it adds.
 
 # The first row is for the top size, the next for one clue worse, and the last for all the rest.
@@ -35,7 +36,7 @@ class SizeObjective(Objective):
     @abstractmethod
     def score_of_size(self, clues: int) -> int: ...
 
-    def scores(self, puzzles: Batch, least: int, cancel: CancelToken) -> Scores:
+    def scores(self, puzzles: Batch, cancel: CancelToken) -> Scores:
         by_size = np.array([self.score_of_size(clues) for clues in ALL_SIZES], np.intp)
         return by_size[clue_counts(puzzles)]
 
@@ -43,6 +44,12 @@ class SizeObjective(Objective):
         rows = _DENSE_MOVES if clues >= _FEWEST_DENSE else _SPARSE_MOVES
         below_top = max(0, top_score - self.score_of_size(clues))
         return rows[min(below_top, len(rows) - 1)]
+
+    def worth_announcing(self, score: int, top_score: int, found_before: int) -> bool:
+        """Whether to tell the user of a find, after so many others with that score."""
+        # On its way up, a hunt soon has thousands of puzzles of each score that it reaches.
+        is_early = score == top_score and found_before < _FIRST_ANNOUNCED
+        return is_early or score >= self.plentiful_score
 
     def sizes_as_good_as(self, clues: int) -> range:
         return self.sizes_reaching(self.score_of_size(clues))
@@ -59,6 +66,7 @@ class High(SizeObjective):
 
     name = "high"
     plentiful_score = 39
+    always_kept = 37
     walks = True
 
     def default_seeds(self, random_seed: int | None) -> Batch:
@@ -84,6 +92,7 @@ class Low(SizeObjective):
 
     name = "low"
     plentiful_score = 81 - 17
+    always_kept = 81 - 19
 
     def default_seeds(self, random_seed: int | None) -> Batch:
         return random_minimal(_RANDOM_SEEDS, random_seed)

@@ -1,6 +1,7 @@
 """The objectives that a campaign can have."""
 
 from cluehunt.errors import InputError
+from cluehunt.objectives.hard import Hard
 from cluehunt.objectives.objective import Objective
 from cluehunt.objectives.size import High, Low
 
@@ -8,6 +9,7 @@ from cluehunt.objectives.size import High, Low
 OBJECTIVES: list[Objective] = [
     High(),
     Low(),
+    Hard(),
 ]
 
 

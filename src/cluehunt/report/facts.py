@@ -12,7 +12,7 @@ import numpy as np
 
 from cluehunt.campaign.directory import read
 from cluehunt.campaign.schema import Novelty, ids_of_size
-from cluehunt.campaign.scores import score_book
+from cluehunt.campaign.scores import ScoreBook, score_book
 from cluehunt.campaign.store import Row, Store, unpacked
 from cluehunt.campaign.trace import Ancestor, ancestor, lineage
 from cluehunt.core.batch import to_strings
@@ -57,14 +57,18 @@ def gather(directory: Path) -> CampaignFacts:
 def _facts(store: Store) -> CampaignFacts:
     book = score_book(store)
     counts, sizes = book.ranked_sizes(), book.top_sizes()
-    newest_first = chain(*(reversed(ids_of_size(clues, counts[clues])) for clues in sizes))
-    top = list(map(store.row, islice(newest_first, MOST_IN_GRAPH)))
-    best = sorted(top, key=lambda row: (sizes.index(row.clues), row.novelty))[:MOST_DRAWN]
+    if hardest := book.best(MOST_IN_GRAPH):
+        top = list(map(store.row, hardest))
+        best, curved = top[:MOST_DRAWN], sorted(counts, key=counts.__getitem__, reverse=True)
+    else:
+        newest_first = chain(*(reversed(ids_of_size(clues, counts[clues])) for clues in sizes))
+        top, curved = list(map(store.row, islice(newest_first, MOST_IN_GRAPH))), list(counts)
+        best = sorted(top, key=lambda row: (sizes.index(row.clues), row.novelty))[:MOST_DRAWN]
     return CampaignFacts(
         status=stored_status(book),
         top_sizes=sizes,
-        curves={c: _curve(store, ids_of_size(c, counts[c])) for c in list(counts)[:MOST_CURVES]},
-        best=[_best_puzzle(store, row) for row in best],
+        curves={c: _curve(store, ids_of_size(c, counts[c])) for c in curved[:MOST_CURVES]},
+        best=[_best_puzzle(book, row) for row in best],
         top={to_strings(unpacked([row.key]))[0]: CATEGORIES[row.novelty] for row in top},
     )
 
@@ -77,7 +81,7 @@ def _curve(store: Store, ids: range) -> Curve:
     return [(time, rank + 1) for time, rank in zip(times, ranks, strict=True)]
 
 
-def _best_puzzle(store: Store, row: Row) -> BestPuzzle:
-    origin, *steps = lineage(store, row.id)
-    shown = list(map(ancestor, steps[-MOST_STEPS:]))
-    return BestPuzzle(CATEGORIES[row.novelty], ancestor(origin), len(steps), shown)
+def _best_puzzle(book: ScoreBook, row: Row) -> BestPuzzle:
+    origin, *steps = lineage(book.store, row.id)
+    shown = [ancestor(book, step) for step in steps[-MOST_STEPS:]]
+    return BestPuzzle(CATEGORIES[row.novelty], ancestor(book, origin), len(steps), shown)

@@ -9,7 +9,7 @@ import numpy as np
 
 from cluehunt.clusters.clustering import cluster
 from cluehunt.core.batch import Indices, to_strings
-from cluehunt.hunt.records import RECORD_CLUES
+from cluehunt.hunt.records import RECORD_CLUES, RECORDS
 from cluehunt.report.charts import COLOURS, curves_chart, graph_chart
 from cluehunt.report.facts import MOST_POINTS, CampaignFacts, gather
 from cluehunt.report.layout import layout
@@ -40,11 +40,12 @@ def render(directory: Path, threads: int | None) -> str:
         now=datetime.now(UTC),
         facts=facts,
         # A hunt from scratch stores nothing until its first walk has climbed.
-        curves=curves_chart(facts.curves) if facts.top else None,
+        curves=curves_chart(facts.curves) if facts.curves else None,
         graph=_graph(facts, threads) if facts.top else None,
         colours=COLOURS,
         most_points=MOST_POINTS,
         record_clues=RECORD_CLUES,
+        records=RECORDS if (directory / RECORDS).exists() else None,
     )
 
 
