@@ -12,6 +12,7 @@ import pytest
 import cluehunt
 from cluehunt import _kernel
 from cluehunt.core.batch import to_strings
+from cluehunt.formats.bundled import bundled_hard_seeds
 
 DATA = Path(__file__).parent / "data"
 EXTRA = Path(os.environ.get("CLUEHUNT_DATA") or Path(__file__).parents[2] / "shared" / "data")
@@ -19,6 +20,7 @@ needs_extra = pytest.mark.skipif(not EXTRA.is_dir(), reason="needs the lists in 
 
 COMMAND = [sys.executable, "-m", "cluehunt"]
 SEEDS = to_strings(cluehunt.bundled_seeds())
+HARD = to_strings(bundled_hard_seeds())
 FORTIES = (DATA / "40s.txt").read_text().split()
 EMPTY = "." * 81
 CLASHING = "11" + "." * 79
@@ -98,3 +100,16 @@ def puzzle_of(clues, index=0):
     """One of three minimal puzzles with 19 to 39 clues."""
     listed = (DATA / "minimal-by-size.txt").read_text().split()[::2] + SEEDS
     return [puzzle for puzzle in listed if 81 - puzzle.count(".") == clues][index]
+
+
+def eased(rng, depth, count):
+    """So many puzzles of that depth, made by adding clues to the bundled puzzles of depth 3."""
+    found = []
+    while len(found) < count:
+        puzzle = rng.choice(HARD)
+        solution = str(cluehunt.Puzzle(puzzle).solve())
+        while (reached := cluehunt.Puzzle(puzzle).depth()) > depth:
+            cell = rng.choice([cell for cell in range(81) if puzzle[cell] == "."])
+            puzzle = puzzle[:cell] + solution[cell] + puzzle[cell + 1 :]
+        found += [puzzle] * (reached == depth)
+    return found

@@ -8,7 +8,7 @@ import cluehunt
 import reference
 from cluehunt.campaign import checker
 from cluehunt.core.batch import to_strings
-from helpers import CLASHING, EMPTY, FORTIES, SEEDS, SPARSE, forms, puzzle_of
+from helpers import CLASHING, EMPTY, FORTIES, HARD, SEEDS, SPARSE, eased, forms, puzzle_of
 
 CAUSES = {
     "minimal": "None",
@@ -59,3 +59,12 @@ def test_only_the_canonical_morph_passes(rng):
     for morph in (reference.random_morph(SEEDS[0], rng), relabelled):
         assert checker.fault(morph) == "it is not in subcanon form"
     assert checker.fault(SEEDS[0][1:]) == "it is not 81 digits and blanks"
+
+
+def test_its_depths_are_the_kernel_s(rng):
+    for depth, count in ((0, 2), (1, 6), (2, 4)):
+        for puzzle in eased(rng, depth, count):
+            assert checker.depth_fault(puzzle, depth) is None
+            assert checker.depth_fault(puzzle, 3) == f"its depth is {depth}, not 3"
+    assert checker.depth_fault(HARD[0], 4) == "its depth is 3, not 4"
+    assert checker.depth_fault(HARD[0], 2, most=2) is None

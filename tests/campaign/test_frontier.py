@@ -1,4 +1,4 @@
-"""Both orders of the frontier, beside a sorted list of what waits."""
+"""The frontier of the newest, beside a sorted list of what waits."""
 
 import random
 from contextlib import closing
@@ -8,36 +8,30 @@ import numpy as np
 import pytest
 
 from cluehunt.campaign.connection import create
-from cluehunt.campaign.frontier import HighestScoreFirst, NewestFirst
+from cluehunt.campaign.frontier import NewestFirst
 from cluehunt.campaign.schema import ids_of_size
 from cluehunt.campaign.store import Counts, Store
 from cluehunt.moves.table import Step
 
 SIZES = (38, 39)
 STEPS = [Step(move, clues) for move in ("twins", "near:2") for clues in SIZES]
-RANKS = {NewestFirst: lambda id_, score: id_, HighestScoreFirst: lambda id_, score: (score, id_)}
 
 
 class Model:
-    def __init__(self, store, order, rng):
-        self.store, self.order, self.rng = store, order, rng
-        self.scores, self.sizes = {}, dict.fromkeys(SIZES, 0)
+    def __init__(self, store, rng):
+        self.store, self.rng = store, rng
+        self.sizes = dict.fromkeys(SIZES, 0)
         self.done, self.flying = {step: set() for step in STEPS}, []
-        store.sql("CREATE TABLE scores (id INTEGER PRIMARY KEY, score)")
         self.crash()
 
     def crash(self):
         """What was handed out and not finished waits again."""
-        self.store.sql("DROP TABLE IF EXISTS temp.waiting")
-        self.frontier, self.flying = self.order(self.store), []
+        self.frontier, self.flying = NewestFirst(self.store), []
         self.grow()
 
     def grow(self):
         clues = self.rng.choice(SIZES)
         self.sizes[clues] += self.rng.randrange(6)
-        for id_ in set(ids_of_size(clues, self.sizes[clues])) - set(self.scores):
-            self.scores[id_] = self.rng.randrange(4)
-            self.store.sql("INSERT INTO scores VALUES (?, ?)", (id_, self.scores[id_]))
         self.frontier.update(STEPS, {size: Counts(n) for size, n in self.sizes.items()}, 0)
 
     def take(self):
@@ -58,15 +52,14 @@ class Model:
         """The best last."""
         flying = {id_ for other, ids in self.flying if other == step for id_ in ids}
         ids = set(ids_of_size(step.clues, self.sizes[step.clues])) - self.done[step] - flying
-        return sorted(ids, key=lambda id_: RANKS[self.order](id_, self.scores[id_]))
+        return sorted(ids)
 
 
-@pytest.mark.parametrize("order", RANKS)
 @pytest.mark.parametrize("seed", range(3))
-def test_the_best_puzzles_that_wait_are_handed_out_once(order, seed):
+def test_the_best_puzzles_that_wait_are_handed_out_once(seed):
     rng = random.Random(seed)
     with closing(Store(create(Path(":memory:")))) as store:
-        model = Model(store, order, rng)
+        model = Model(store, rng)
         actions = [model.crash, model.grow, model.take, model.finish]
         for action in rng.choices(actions, [1, 6, 12, 10], k=400):
             action()
@@ -75,12 +68,11 @@ def test_the_best_puzzles_that_wait_are_handed_out_once(order, seed):
         assert all(model.done.values())
 
 
-@pytest.mark.parametrize("order", RANKS)
-def test_work_that_kept_fewer_finds_does_not_count(order):
+def test_work_that_kept_fewer_finds_does_not_count():
     step, ids = STEPS[0], ids_of_size(STEPS[0].clues, 5)
     with closing(Store(create(Path(":memory:")))) as store:
-        order(store).finish(step, np.array(ids[:3]), least_score=37)
+        NewestFirst(store).finish(step, np.array(ids[:3]), least_score=37)
         for least_score, waiting in [(36, 5), (37, 2), (38, 2)]:
-            frontier = order(store)
+            frontier = NewestFirst(store)
             frontier.update([step], {step.clues: Counts(5)}, least_score)
             assert frontier.waiting(step) == waiting

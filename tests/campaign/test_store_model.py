@@ -95,7 +95,7 @@ class Machine(RuleBasedStateMachine):
             if puzzle not in self.origins:
                 fresh.setdefault(puzzle, (parent, move))
         expected = [(key_of(p), size(p), score(p), self.novelty(p)) for p in fresh]
-        assert sorted(self.commit(work, marks)) == sorted(expected)
+        assert sorted(added[:4] for added in self.commit(work, marks)) == sorted(expected)
         self.origins |= fresh
         self.done |= {(move, min_clues, id_) for id_ in finished}
         self.runs[move, clues] += len(finished)

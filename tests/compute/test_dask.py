@@ -24,7 +24,8 @@ from cluehunt.compute.selection import executor_for
 from cluehunt.moves.near import Near
 from cluehunt.moves.plus import Plus
 from dask_cluster import Cluster, make_certificate
-from helpers import SEEDS, SPARSE, lines, snapshot, wait_until
+from helpers import HARD, SEEDS, SPARSE, lines, snapshot, wait_until
+from scripted_rater import command
 
 SMALL = {"seeds": SEEDS[:4], "moves": "39:1,38:1,twins", "min_clues": 38}
 ENDLESS = {"seeds": [SPARSE], "moves": "22:6"}
@@ -381,3 +382,14 @@ def test_a_worker_on_plain_tcp_off_loopback_gets_no_work(cluster, monkeypatch, c
     with connected(cluster):
         wait_until(lambda: "waiting for a worker" in caplog.text)
     assert caplog.text.count("gets no work: it is on the network over plain TCP") == 2
+
+
+def test_hard_hunts_run_on_the_workers(cluster, tmp_path):
+    hunt = {"goal": "hard", "seeds": HARD[9], "moves": "expand,twins"}
+    for name, rater in (("own", None), ("outside", command("serate"))):
+        there, here = tmp_path / f"{name}-there", tmp_path / f"{name}-here"
+        run_hunt(there, **hunt, rater=rater, scheduler=DaskScheduler(cluster.address))
+        run_hunt(here, **hunt, rater=rater)
+        theirs, ours = cluehunt.export_scores(there), cluehunt.export_scores(here)
+        assert np.array_equal(theirs.puzzles, ours.puzzles)
+        assert theirs.scores == ours.scores != []

@@ -10,10 +10,7 @@ import pytest
 import cluehunt
 from campaigns import exported, query
 from cluehunt import CampaignError, InputError, campaign_status, run_hunt, trace_puzzle
-from cluehunt.campaign.directory import read
-from cluehunt.campaign.scores import score_book
 from cluehunt.core.batch import as_batch, to_strings
-from cluehunt.hunt.policy import histories_of
 from cluehunt.moves import table as move_table
 from cluehunt.moves.hunt_move import HuntMove
 from cluehunt.objectives import table as objective_table
@@ -25,9 +22,9 @@ class Lopsided(Objective):
     """A toy objective: the score is the number of pairs of clues that have the same digit."""
 
     name = "lopsided"
-    plentiful_score = 81
+    plentiful_score = always_kept = 81
 
-    def scores(self, puzzles, least, cancel):
+    def scores(self, puzzles, cancel):
         counts = (puzzles[:, :, None] == np.arange(1, 10)).sum(axis=1)
         return (counts * (counts - 1) // 2).sum(axis=1)
 
@@ -119,13 +116,10 @@ def test_an_automatic_hunt_climbs_the_toy_score_and_announces_its_best(tmp_path)
     announced, start = [], max(map(score, to_strings(Lopsided().default_seeds(None))))
     with pytest.raises(HighEnoughError):
         run_hunt(tmp_path, goal="lopsided", seconds=60, on_find=note)
-    assert announced == sorted(announced)
-    assert max(map(announced.count, announced)) <= 10
+    assert [start, *announced] == sorted({start, *announced})
     assert campaign_status(tmp_path).goal == "lopsided"
-    histories = read(tmp_path, lambda store: histories_of(score_book(store)))
-    learned = [history.finds for history in histories.values()]
-    scores = [score for finds in learned for score in finds.elements()]
-    assert sorted(scores) == sorted(map(score, exported(tmp_path, new=True)))
+    puzzles, scores = cluehunt.export_scores(tmp_path)
+    assert [one.rating for one in scores] == list(map(score, to_strings(puzzles)))
 
 
 def test_the_best_scores_go_first_and_workers_do_the_scoring(tmp_path, monkeypatch):
@@ -156,6 +150,6 @@ def test_the_toy_objective_takes_no_bound_on_sizes(tmp_path):
 
 def test_a_lost_score_is_damage(tmp_path):
     run_hunt(tmp_path, goal="lopsided", seconds=0)
-    query(tmp_path, "DELETE FROM scores WHERE id = (SELECT min(id) FROM scores)")
+    query(tmp_path, "DELETE FROM families WHERE id = (SELECT min(id) FROM families)")
     with pytest.raises(CampaignError, match="a puzzle has no score"):
         campaign_status(tmp_path)

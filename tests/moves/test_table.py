@@ -18,6 +18,7 @@ from helpers import puzzle_of
         (" 18:02+01 ", "near:2+1", "18:2+1"),
         ("39:1+0", "near:1+0", "39:1+0"),
         ("39:swaps", "swaps", "39:swaps"),
+        ("25:1+1/tridagon", "near:1+1/tridagon", "25:1+1/tridagon"),
     ],
 )
 def test_a_move_is_stored_and_printed_in_one_way(text, stored, printed):
@@ -25,18 +26,20 @@ def test_a_move_is_stored_and_printed_in_one_way(text, stored, printed):
     assert (name, str(Step(name, clues))) == (stored, printed)
 
 
-def test_a_move_without_arguments_needs_no_size():
-    assert parse_moves("twins,39:2") == [("twins", None), ("near:2", 39)]
+def test_a_move_that_is_no_bare_number_needs_no_size():
+    assert parse_moves("twins,39:2,2+1") == [("twins", None), ("near:2", 39), ("near:2+1", None)]
 
 
-@pytest.mark.parametrize("text", ["", "3", "near", "39:near", "39:near:3", "39:2+", "39:twin"])
+@pytest.mark.parametrize(
+    "text", ["", "3", "near", "39:near", "39:near:3", "39:2+", "39:twin", "walk/tridagon"]
+)
 def test_what_is_no_move_is_told_every_spelling(text):
-    spellings = r"CLUES:DELETED \(39:3\), CLUES:DELETED\+ADDED \(18:2\+1\), twins, swaps or walk$"
+    spellings = r"CLUES:DELETED \(39:3\), .* \(18:2\+1\), twins, swaps, expand, add or walk$"
     with pytest.raises(InputError, match=f"is not a move; write {spellings}"):
         parse_moves(text)
 
 
-@pytest.mark.parametrize("text", ["39:0", "3:4", "82:1", "82:twins"])
+@pytest.mark.parametrize("text", ["39:0", "3:4", "82:1", "82:twins", "18+1"])
 def test_impossible_numbers_are_refused(text):
     with pytest.raises(InputError, match="81"):
         parse_moves(text)

@@ -49,9 +49,17 @@ def hardness(batch: Batch, cancel: CancelToken) -> NDArray[np.intp]:
 
 
 def hardness_up_to(batch: Batch, most: int, cancel: CancelToken) -> NDArray[np.intp]:
-    """Each puzzle's hardness, or `most` if that is less. It does none of the work beyond."""
-    depth, length = divmod(most, PER_DEPTH)
-    return np.minimum(_bounded(batch, cancel, depth + 1, length), most)
+    """Each puzzle's hardness, or `most` if that is less. No greater depth is rated."""
+    return np.minimum(_bounded(batch, cancel, most // PER_DEPTH + 1, PER_DEPTH - 1), most)
+
+
+def reaches(batch: Batch, least: int, cancel: CancelToken) -> NDArray[np.bool_]:
+    """Whether each puzzle is at least that hard. It rates only those that the depth leaves open."""
+    depth, length = divmod(least, PER_DEPTH)
+    bounds = _bounded(batch, cancel, depth + 1, 0)
+    is_open = bounds == depth * PER_DEPTH
+    bounds[is_open] = _bounded(batch[is_open], cancel, depth + 1, length)
+    return bounds >= least
 
 
 def reaches_depth(batch: Batch, depth: int, cancel: CancelToken) -> NDArray[np.bool_]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from cluehunt.compute.move import MoveContext, Outcome
 from cluehunt.core.batch import Batch, Indices, clue_counts, first_of_each
-from cluehunt.core.hardness import NOTABLE, expansions, hardness_up_to
+from cluehunt.core.hardness import NOTABLE, expansions, hardness_up_to, reaches
 from cluehunt.moves.hunt_move import HuntMove
 from cluehunt.system.variant import kernel
 
@@ -51,7 +51,9 @@ class AddClue(Expand):
         chosen = chosen[clue_counts(larger[chosen]) <= MOST_CLUES]
         larger, sources = larger[chosen], sources[chosen]
         needed = hardness_up_to(batch, NOTABLE, cancel)[sources]
-        is_hard = hardness_up_to(larger, NOTABLE, cancel) >= needed
+        is_hard = np.zeros(len(larger), np.bool_)
+        for least in np.unique(needed).tolist():
+            is_hard[needed == least] = reaches(larger[needed == least], least, cancel)
         return _minimized(larger[is_hard], sources[is_hard], context)
 
     def likely_seconds(self, clues: int) -> float:

@@ -1,0 +1,137 @@
+import signal
+from pathlib import Path
+
+import pytest
+
+import cluehunt
+from cluehunt.formats.rater_output import ExplainerRating, read_scores
+from helpers import HARD, lines, start, wait_until
+from scripted_rater import command, score_of
+
+A, B = HARD[:2]
+RIGHT = {"shc": score_of, "serate": lambda puzzle: score_of(puzzle) / 10}
+BAD = [puzzle for puzzle in HARD if score_of(puzzle) % 3 == 0]
+
+
+def rated(run, rater, *options):
+    result = run("rate", "--rater", rater, "--threads", 1, *options, stdin=lines(*HARD))
+    rows = [line.split("\t") for line in result.out.splitlines()]
+    assert [puzzle for puzzle, _ in rows] == HARD
+    return result, {puzzle: score for puzzle, score in rows if score != "-"}
+
+
+def is_running(pid):
+    status = Path(f"/proc/{pid}/status")
+    return status.exists() and "zombie" not in status.read_text()
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "shc",
+        "shc input={input} output={output}",
+        "serate",
+        "serate input={input}",
+        "serate output={output} reverse=1",
+        "skfr input={input}",
+    ],
+)
+def test_each_way_to_take_puzzles_and_give_scores(run, words):
+    result, scores = rated(run, command(*words.split()))
+    right = RIGHT.get(words.split()[0], RIGHT["serate"])
+    assert (result.status, result.err) == (0, "")
+    assert scores == {puzzle: str(right(puzzle)) for puzzle in HARD}
+
+
+def test_a_dropped_line_leaves_only_its_puzzle_unrated(run):
+    result, scores = rated(run, command("skfr", "input={input}", "fault=drop", "every=3"))
+    assert scores == {puzzle: str(RIGHT["serate"](puzzle)) for puzzle in HARD if puzzle not in BAD}
+    assert result.status == 1
+    assert f"{len(BAD)} left unrated: the rater printed no score" in result.err
+    assert f"unrated: {len(BAD)} of 20 puzzles" in result.err
+
+
+def test_bare_numbers_count_only_if_none_is_missing(run):
+    result, scores = rated(run, command("shc", "fault=drop", "every=3"))
+    assert (result.status, scores) == (1, {})
+    assert f"were {20 - len(BAD)} of 20" in result.err
+
+
+@pytest.mark.parametrize(
+    ("fault", "said"),
+    [
+        ("crash", r"failed with status 1; it said 'Exception in thread main \x1b[2J'"),
+        ("kill", "stopped by signal 9"),
+        ("hang", "timed out after 2 s (--rater-timeout)"),
+    ],
+)
+def test_a_failed_run_keeps_only_its_whole_lines_and_leaves_no_process(run, tmp_path, fault, said):
+    rater = command("serate", f"fault={fault}", "every=3", f"pid={tmp_path}/pid")
+    result, scores = rated(run, rater, "--rater-timeout", "2s" if fault == "hang" else "1h")
+    before = HARD[: HARD.index(BAD[0])]
+    assert scores == {puzzle: str(RIGHT["serate"](puzzle)) for puzzle in before} != {}
+    assert result.status == 1
+    assert said in result.err
+    wait_until(lambda: not is_running((tmp_path / "pid").read_text()))
+
+
+def test_ctrl_c_stops_the_rater(tmp_path):
+    (tmp_path / "list").write_text(A)
+    rater, pid = command("serate", "fault=hang", f"pid={tmp_path}/pid"), tmp_path / "pid"
+    with start("rate", tmp_path / "list", "--rater", rater) as process:
+        wait_until(lambda: pid.exists() and pid.read_text())
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130
+    wait_until(lambda: not is_running(pid.read_text()))
+
+
+def test_tags_and_repeats_stay_with_us(run, tmp_path):
+    rater = command("shc", f"log={tmp_path}/log")
+    printed = run("rate", "--rater", rater, stdin=lines(f"{A} 7", f"{A} $(x)")).out
+    assert printed == lines(f"{A}\t{score_of(A)}\t7", f"{A}\t{score_of(A)}\t$(x)")
+    assert (tmp_path / "log").read_text() == lines(A)
+
+
+def test_no_shell_reads_the_command(tmp_path):
+    assert cluehunt.rate_with(A, f"echo 5 > {tmp_path}/made") == [None]
+    assert cluehunt.rate_with(A, ["echo", "5"]) == [5]
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--rater", "no-such-rater -x"], "--rater: there is no program 'no-such-rater'"),
+        (["--rater", " "], "--rater is empty"),
+        (["--rater", "echo 'a"], "no closing quotation"),
+        (["--rater", "echo", "--by", "b"], "do not go with --rater"),
+        (["--rater-timeout", "1s"], "goes with --rater"),
+    ],
+)
+def test_bad_options_are_refused_at_once(run, options, cause):
+    result = run("rate", *options, stdin=A)
+    assert (result.status, result.out) == (2, "")
+    assert cause in result.err
+
+
+@pytest.mark.parametrize(
+    ("text", "scores"),
+    [
+        (f"{B};B7B\r\n{A.replace('.', '0')},-2.5e1,9\r\n", [-25.0, 7]),
+        (f"12 {A} SE-11.80\n99\n{B} failed\n", [11.8, None]),
+        (f"rating {A}\n{A} {'123456789' * 9} 4\n{A} 5\n{HARD[2]} 6\n", [4, None]),
+        (f"{A} 1e999\n{B} nan\n", [None, None]),
+        ("version 6.2\n\n +7 \n.5\ndone in 3 s\n", [7, 0.5]),
+        ("1\n2\n3\n", [None, None]),
+        (f"{'1' * 81}\n2\n", [None, None]),
+    ],
+)
+def test_what_counts_as_a_score(text, scores):
+    reading = read_scores(text.splitlines(keepends=True), [A, B], is_whole=True)
+    assert list(map(repr, reading.scores)) == list(map(repr, scores))
+    assert bool(reading.fault) == (None in scores)
+
+
+def test_only_a_score_after_ed_is_on_the_explainer_s_scale():
+    scores, _ = read_scores([f"{A} ED=11.9/1.2/1.2", f"{B} 11.9"], [A, B], is_whole=True)
+    assert [isinstance(score, ExplainerRating) for score in scores] == [True, False]

@@ -1,0 +1,107 @@
+"""Hunts that go by an outside rater."""
+
+from collections import Counter
+
+import pytest
+
+import cluehunt
+from campaigns import exported, query
+from cluehunt import CampaignError, campaign_status, export_scores, run_hunt, verify_campaign
+from cluehunt.core.batch import to_strings
+from helpers import HARD, lines
+from scripted_rater import command, score_of
+
+HUNT = {"goal": "hard", "seeds": HARD[9], "moves": "expand,twins"}
+
+
+def scores_in(directory):
+    puzzles, scores = export_scores(directory)
+    return {puzzle: one.rating for puzzle, one in zip(to_strings(puzzles), scores, strict=True)}
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    """The scores of the closure under a rater that never fails."""
+    directory, log = tmp_path_factory.mktemp("outside"), tmp_path_factory.mktemp("log") / "log"
+    result = run_hunt(directory, **HUNT, rater=command("serate", "reverse=1", f"log={log}"))
+    assert (result.ending, verify_campaign(directory).faults) == ("closed", [])
+    assert Counter(log.read_text().split()) == Counter(exported(directory))
+    assert result.status.scores == campaign_status(directory).scores
+    return scores_in(directory)
+
+
+def test_each_puzzle_has_its_own_score(whole):
+    assert whole == {puzzle: score_of(puzzle) / 10 for puzzle in whole}
+    assert len(whole) > 10
+
+
+@pytest.mark.parametrize(
+    ("style", "fault"), [("skfr", "drop"), ("shc", "drop"), ("serate", "crash"), ("shc", "kill")]
+)
+def test_a_failure_loses_no_puzzle_and_the_next_run_rates_it(whole, tmp_path, style, fault):
+    scale = 10 if style == "shc" else 1
+    rater = command(style, "input={input}", f"fault={fault}", "every=4")
+    result = run_hunt(tmp_path, **HUNT, rater=rater)
+    found = scores_in(tmp_path)
+    bad = {puzzle for puzzle in found if score_of(puzzle) % 4 == 0}
+    assert (result.ending, list(result.refused)) == ("unfinished", ["the rater"])
+    assert result.status.unrated == len(bad) > 0
+    assert found == {p: None if p in bad else pytest.approx(scale * whole[p]) for p in found}
+    assert verify_campaign(tmp_path).faults == []
+    assert run_hunt(tmp_path, **HUNT, rater=command(style, "input={input}")).ending == "closed"
+    assert scores_in(tmp_path) == pytest.approx({p: scale * score for p, score in whole.items()})
+
+
+def test_a_rater_that_always_hangs_leaves_the_seeds_unrated(run, tmp_path):
+    rater = ["--rater", command("serate", "fault=hang"), "--rater-timeout", "0.3s"]
+    result = run("hunt", tmp_path, "--goal", "hard", *rater, "--seed", "-", stdin=lines(*HARD[:2]))
+    assert result.status == 1
+    assert "stays unrated until the next run: the rater timed out after 0.3 s" in result.err
+    assert "--rater-timeout 0.3s" in result.err.partition("Resume:")[2]
+    assert [line[-2:] for line in run("export", tmp_path, "--scores").out.splitlines()] == [
+        "\t-"
+    ] * 2
+    assert "unrated" in run("status", tmp_path).out
+    assert "The rater has yet to score 2 puzzles" in run("report", tmp_path).out
+
+
+def test_an_automatic_hunt_climbs_the_score(run, tmp_path):
+    seed = min(to_strings(cluehunt.canon(HARD)), key=score_of)
+    options = ["--goal", "hard", "--rater", command("shc")]
+    result = run("hunt", tmp_path, *options, "--time", "3s", "--seed", "-", stdin=seed)
+    announced = [line.split("\t") for line in result.out.splitlines()]
+    scores = [score_of(seed), *(score_of(puzzle) for puzzle, _, _ in announced)]
+    assert scores == sorted(set(scores))
+    assert all(note.startswith(f"score {score_of(puzzle)}, ") for puzzle, _, note in announced)
+    assert campaign_status(tmp_path).scores[0].rating == scores[-1]
+    assert not (tmp_path / "records.txt").exists()
+
+
+def test_a_score_beyond_the_explainer_s_record_is_saved(run, tmp_path):
+    options = ["--goal", "hard", "--rater", command("generous"), "--moves", "expand"]
+    result = run("hunt", tmp_path, *options, "--seed", "-", stdin=HARD[9])
+    saved = (tmp_path / "records.txt").read_text().splitlines()[1::2]
+    assert sorted(saved) == run("export", tmp_path, "--new", "--scores").out.splitlines() != []
+    assert "A MINIMAL PUZZLE WITH SCORE 12.0" in result.err
+
+
+def test_a_stored_command_is_never_run(tmp_path, caplog):
+    run_hunt(tmp_path / "c", **HUNT, rater=command("shc"), seconds=0)
+    query(
+        tmp_path / "c",
+        "UPDATE settings SET value = ? WHERE name = 'rater'",
+        f"touch {tmp_path}/ran",
+    )
+    with pytest.raises(CampaignError, match="runs no stored command; give `rater`"):
+        run_hunt(tmp_path / "c")
+    run_hunt(tmp_path / "c", moves="twins", rater=command("shc"))
+    assert "the stored scores came from 'touch" in caplog.text
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_rater_goes_only_with_its_own_campaign(run, tmp_path):
+    assert "--rater goes with --goal hard" in run("hunt", tmp_path / "c", "--rater", "cat").err
+    assert "no program" in run("hunt", tmp_path / "c", "--goal", "hard", "--rater", "no-such").err
+    assert not (tmp_path / "c").exists()
+    run_hunt(tmp_path / "c", **HUNT, seconds=0)
+    assert "use --rater in a new directory" in run("hunt", tmp_path / "c", "--rater", "cat").err
