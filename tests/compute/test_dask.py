@@ -25,7 +25,7 @@ from cluehunt.moves.near import Near
 from cluehunt.moves.plus import Plus
 from dask_cluster import Cluster, make_certificate
 from helpers import HARD, SEEDS, SPARSE, lines, snapshot, wait_until
-from scripted_rater import command
+from scripted_rater import command as rater_command
 
 SMALL = {"seeds": SEEDS[:4], "moves": "39:1,38:1,twins", "min_clues": 38}
 ENDLESS = {"seeds": [SPARSE], "moves": "22:6"}
@@ -386,7 +386,7 @@ def test_a_worker_on_plain_tcp_off_loopback_gets_no_work(cluster, monkeypatch, c
 
 def test_hard_hunts_run_on_the_workers(cluster, tmp_path):
     hunt = {"goal": "hard", "seeds": HARD[9], "moves": "expand,twins"}
-    for name, rater in (("own", None), ("outside", command("serate"))):
+    for name, rater in (("own", None), ("outside", rater_command("serate"))):
         there, here = tmp_path / f"{name}-there", tmp_path / f"{name}-here"
         run_hunt(there, **hunt, rater=rater, scheduler=DaskScheduler(cluster.address))
         run_hunt(here, **hunt, rater=rater)
