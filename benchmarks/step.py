@@ -34,7 +34,7 @@ def main() -> None:
     (results, _, _), solutions = kernel().step(
         puzzles, _kernel.CancelToken(), plus, wanted, 1 << 32
     )
-    rows = sorted(zip(pack(results).tolist(), solutions.tolist(), strict=True))
+    rows = sorted(zip(pack(cluehunt.canon(results)).tolist(), solutions.tolist(), strict=True))
     print(len(rows), hashlib.sha256(repr(rows).encode()).hexdigest())
 
 

@@ -16,7 +16,6 @@
 #include "base/library.hpp"
 #include "base/types.hpp"
 #include "base/wanted.hpp"
-#include "canon/canonicaliser.hpp"
 #include "solve/board.hpp"
 #include "solve/places.hpp"
 #include "solve/solver.hpp"
@@ -60,7 +59,7 @@ class Additions {
     extend(board, board.open_places() - own_, Places{}, most, false, jobs);
   }
 
-  // Returns the results of all the bases, in subcanon form.
+  // Returns the results of all the bases.
   std::vector<Puzzle> finish() {
     for (auto& [deleted, wanted] : exchanges_) {
       puzzle_ = parent_;
@@ -264,7 +263,7 @@ class Additions {
     const bool must_count = !is_unique && most != Wanted::kAnyNumber;
     if (!most || (must_count && count_solutions(Board(puzzle_), most + 1, work_) > most)) return;
     count_.add();
-    found_.push_back(canonicaliser_.subcanon(puzzle_));
+    found_.push_back(puzzle_);
   }
 
   static constexpr int kDenseClues = 29, kFewSolutions = 256;
@@ -284,7 +283,6 @@ class Additions {
   std::vector<Exchange> exchanges_;
   std::vector<Places> in_witnesses_;  // By cell, for `exchange`.
   SpareClueFinder finder_;
-  Canonicaliser canonicaliser_;
   std::vector<Puzzle> found_;
 };
 

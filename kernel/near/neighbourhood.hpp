@@ -65,7 +65,7 @@ class Neighbourhood {
     if (has_table()) table_.unite(work);
   }
 
-  // Returns the results in subcanon form, perhaps with repeats. Threads that call this together
+  // Returns the results, perhaps with repeats. Threads that call this together
   // each get a share of them.
   std::vector<Puzzle> search(WorkCounter& work) {
     if (gave_up()) return {};

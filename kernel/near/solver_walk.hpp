@@ -18,7 +18,7 @@ class SolverWalk {
   SolverWalk(const Puzzle& parent, int minus, int plus, Additions& additions, JobShare jobs)
       : puzzle_(parent), minus_(minus), plus_(plus), additions_(additions), jobs_(jobs) {}
 
-  // Returns this thread's share of the results, in subcanon form.
+  // Returns this thread's share of the results.
   std::vector<Puzzle> run() {
     additions_.start(puzzle_);
     walk(0, 0);

@@ -11,7 +11,6 @@
 #include "base/library.hpp"
 #include "base/types.hpp"
 #include "base/wanted.hpp"
-#include "canon/canonicaliser.hpp"
 #include "near/additions.hpp"
 #include "near/solver_walk.hpp"
 #include "near/step.hpp"
@@ -19,7 +18,7 @@
 
 namespace cluehunt::VARIANT {
 
-// The results of steps, in subcanon form, and how many solutions each has.
+// The results of steps, and how many solutions each has.
 struct StepFinds {
   Finds finds;
   std::vector<u64> solutions;
@@ -59,7 +58,7 @@ class StepBatch {
     const u64 most_grids = std::min(memory_ / kBytesPerGrid, kMostGrids);
     return step_.run(parent, plus, most_grids, [&](const Puzzle& puzzle, u64 solutions) {
       count.add();
-      add(canonicaliser_.subcanon(puzzle), source, solutions);
+      add(puzzle, source, solutions);
     });
   }
 
@@ -81,7 +80,6 @@ class StepBatch {
   u64 memory_;
   WorkCounter& work_;
   Step step_;
-  Canonicaliser canonicaliser_;
   StepFinds found_;
 };
 

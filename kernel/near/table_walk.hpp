@@ -26,7 +26,6 @@
 #include "base/library.hpp"
 #include "base/types.hpp"
 #include "base/wanted.hpp"
-#include "canon/canonicaliser.hpp"
 #include "grids/candidates.hpp"
 #include "grids/clue_order.hpp"
 #include "grids/grid_table.hpp"
@@ -63,7 +62,7 @@ class TableWalk {
     }
   }
 
-  // Returns this thread's share of the results, in subcanon form.
+  // Returns this thread's share of the results.
   std::vector<Puzzle> run() {
     walk(0);
     return std::move(found_);
@@ -126,7 +125,7 @@ class TableWalk {
         puzzle[cell] = completions_.solution().digit_at(cell) + 1;
       }
       count_.add();
-      found_.push_back(canonicaliser_.subcanon(puzzle));
+      found_.push_back(puzzle);
     });
   }
 
@@ -172,7 +171,6 @@ class TableWalk {
   Candidates not_own_{};  // Every candidate but the parent's clues.
 
   Completions completions_;
-  Canonicaliser canonicaliser_;
   std::vector<Puzzle> found_;
 };
 

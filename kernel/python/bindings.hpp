@@ -20,8 +20,11 @@
 #include "moves/unavoidable.hpp"
 #include "near/neighbourhood.hpp"
 #include "near/step_batch.hpp"
+#include "patterns/fill.hpp"
+#include "patterns/symmetries.hpp"
 #include "rating/ratings.hpp"
 #include "rating/tridagon.hpp"
+#include "scan/scan.hpp"
 #include "solve/board.hpp"
 #include "solve/singles.hpp"
 #include "solve/solver.hpp"
@@ -131,6 +134,46 @@ inline void bind_moves(nb::module_& module) {
   });
 }
 
+inline void bind_patterns(nb::module_& module) {
+  module.def("symmetries", [](BatchIn batch, const CancelToken& cancel) {
+    return map_puzzles<u8>(batch, cancel, symmetries);
+  });
+  module.def("symmetric_transforms", [](BatchIn batch, const CancelToken& cancel, u8 kind) {
+    return map_puzzles<u8>(batch, cancel, [&](auto& puzzle, WorkCounter&) {
+      return symmetric_transform(puzzle, Symmetry(kind));
+    });
+  });
+  module.def("fill", [](BatchIn batch, const CancelToken& cancel, bool relabels, u64 part,
+                        u64 parts, u64 memory) {
+    return map_finds(batch, cancel, [&](Puzzles puzzles, WorkCounter& work) {
+      return Filler({part, parts}, memory / kBytesPerResult, work).fill(puzzles, relabels);
+    });
+  });
+  module.def("change", [](BatchIn batch, const CancelToken& cancel, int most, u64 part, u64 parts,
+                          u64 memory) {
+    return map_finds(batch, cancel, [&](Puzzles puzzles, WorkCounter& work) {
+      return Filler({part, parts}, memory / kBytesPerResult, work).change(puzzles, most);
+    });
+  });
+}
+
+inline void bind_scan(nb::module_& module) {
+  nb::class_<Scan>(module, "Scan")
+      .def("__init__",
+           [](Scan* self, BatchIn grid, BatchIn allowed, const CancelToken& cancel, int most) {
+             const Puzzle whole = single_puzzle(grid), some = single_puzzle(allowed);
+             without_gil(cancel, [&](WorkCounter& work) {
+               new (self) Scan(whole, clue_cells(some), most, work);
+             });
+           })
+      .def("search",
+           [](Scan& self, const CancelToken& cancel) {
+             without_gil(cancel, [&](WorkCounter& work) { self.search(work); });
+           })
+      .def("progress", &Scan::progress)
+      .def("take", [](Scan& self) { return to_array<u8>(self.take()); });
+}
+
 inline void bind_step(nb::module_& module) {
   module.def("step", [](BatchIn batch, const CancelToken& cancel, BytesIn plus, WantedIn wanted,
                         u64 memory) {
@@ -233,6 +276,8 @@ void bind(nb::module_ module) {
   bind_moves(module);
   bind_neighbourhood(module);
   bind_step(module);
+  bind_patterns(module);
+  bind_scan(module);
   bind_distances(module);
 }
 

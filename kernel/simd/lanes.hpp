@@ -85,6 +85,38 @@ inline void store(u64* words, Lanes x) { std::memcpy(words, &x, sizeof x); }
 // A mask of the lanes that hold items, when `left` items remain to be read.
 inline u32 first_lanes(u32 left) { return (1u << (left < kLanes ? left : kLanes)) - 1; }
 
+// Writes the lanes that a mask picks, one after another, and returns how many. `out` needs room for
+// all the lanes.
+inline u32 store_picked(u64* out, Lanes x, u32 picked) {
+#if defined(VARIANT_AVX512)
+  store(out, Lanes(_mm512_maskz_compress_epi64(picked, __m512i(x))));
+#elif defined(VARIANT_AVX2)
+  // For each mask, the halves of the picked lanes, as a byte each.
+  static constexpr std::array<u64, 16> kHalves = [] {
+    std::array<u64, 16> halves{};
+    for (u32 mask = 0; mask < 16; ++mask) {
+      for (int lane = 3; lane >= 0; --lane) {
+        if (mask >> lane & 1) halves[mask] = halves[mask] << 16 | (0x202 * lane + 0x100);
+      }
+    }
+    return halves;
+  }();
+  const __m256i order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(kHalves[picked]));
+  store(out, Lanes(_mm256_permutevar8x32_epi32(__m256i(x), order)));
+#else
+  store(out, x);
+#endif
+  return count_bits(u64{picked});
+}
+
+// The bits that all the lanes have.
+inline u64 common_bits(Lanes x) {
+  u64 words[kLanes], common = ~u64{0};
+  store(words, x);
+  for (u64 word : words) common &= word;
+  return common;
+}
+
 // Writes `first + i` for each set bit i of a mask, one after another. `out` needs room for 32
 // numbers, because junk may be written after the last.
 inline void write_indices(u32* out, u32 first, u32 bits) {

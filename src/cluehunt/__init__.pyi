@@ -11,7 +11,9 @@ from .compute.dask.scheduler import DaskScheduler
 from .compute.rater import rate_with
 from .core.batch import as_batch
 from .core.hardness import Score
+from .core.patterns import morph_onto, morph_symmetric, symmetries
 from .core.rating import depth, rate
+from .core.selection import select
 from .core.solving import (
     Explanation,
     Solved,
@@ -45,6 +47,8 @@ from .moves.minimize import minimize
 from .moves.minus import minus
 from .moves.near import Irreducible, near, near_multi
 from .moves.plus import plus, plus_multi
+from .moves.same_pattern import fill
+from .moves.scan import scan
 from .moves.swaps import swaps
 from .moves.twins import twins
 from .puzzle import Puzzle
@@ -101,10 +105,13 @@ __all__ = [
     "explain",
     "export_campaign",
     "export_scores",
+    "fill",
     "intersect",
     "minimize",
     "minus",
     "morph",
+    "morph_onto",
+    "morph_symmetric",
     "near",
     "near_multi",
     "plus",
@@ -113,9 +120,12 @@ __all__ = [
     "rate_with",
     "read",
     "run_hunt",
+    "scan",
+    "select",
     "solve",
     "stats",
     "swaps",
+    "symmetries",
     "trace_puzzle",
     "twins",
     "unavoidable_sets",

@@ -29,7 +29,7 @@ class CancelToken:
 
 @type_check_only
 class Neighbourhood(Protocol):
-    """The search for the wanted puzzles at {-minus,+plus} from a parent, in subcanon form.
+    """The search for the wanted puzzles at {-minus,+plus} from a parent.
 
     `search_each` does it all on one thread. To share one parent between threads, call `reset`, and
     then the stages `list`, `file`, `unite` and `search`, each once the one before has ended.
@@ -53,6 +53,17 @@ class Neighbourhood(Protocol):
         """Whether it gave up because the table passed the memory."""
     def gave_up(self) -> bool:
         """After `search`: whether it passed the memory limit, so that results are missing."""
+
+@type_check_only
+class Scan(Protocol):
+    """The search for one grid's small minimal puzzles. Any thread may call it at any time."""
+
+    def search(self, cancel: CancelToken, /) -> None:
+        """Work until nothing is left that another thread has not begun."""
+    def progress(self) -> float:
+        """From 0 to 1. At 1 the search is complete."""
+    def take(self) -> _Bytes:
+        """The finds since the last call, as they lie in the grid."""
 
 @type_check_only
 class Variant(Protocol):
@@ -119,11 +130,36 @@ class Variant(Protocol):
     def step(
         self, batch: _Bytes, cancel: CancelToken, plus: _Bytes, wanted: _Wanted, memory: int, /
     ) -> tuple[_Finds, NDArray[np.uint64]]:
-        """The wanted puzzles at {-1,+plus}, in subcanon form, and how many solutions each has."""
+        """The wanted puzzles at {-1,+plus}, and how many solutions each has."""
     def Neighbourhood(
         self, plus: int, wanted: _Wanted, method: int, memory: int, /
     ) -> Neighbourhood:
         """Make a search that adds up to `plus` clues. `method` is a `Method` of moves/near.py."""
+    def symmetries(self, batch: _Bytes, cancel: CancelToken, /) -> _Bytes:
+        """For each pattern, a bit for each symmetry that some morph has. Clues may clash."""
+    def symmetric_transforms(self, batch: _Bytes, cancel: CancelToken, kind: int, /) -> _Bytes:
+        """As `transforms`, to a morph with the symmetry of that number; else a row of zeros."""
+    # The next two do only one of so many parts of each puzzle's search.
+    def fill(
+        self,
+        batch: _Bytes,
+        cancel: CancelToken,
+        relabels: bool,
+        part: int,
+        parts: int,
+        memory: int,
+        /,
+    ) -> _Finds:
+        """The minimal puzzles with a digit in each cell that holds 10.
+
+        Without `relabels`, the digits that no clue has are brought in only in ascending order.
+        """
+    def change(
+        self, batch: _Bytes, cancel: CancelToken, most: int, part: int, parts: int, memory: int, /
+    ) -> _Finds:
+        """The minimal puzzles that differ from each in the digits of at most so many clues."""
+    def Scan(self, grid: _Bytes, allowed: _Bytes, cancel: CancelToken, most: int, /) -> Scan:
+        """Prepare the search of one grid, for up to `most` clues among those of `allowed`."""
     def align(self, pairs: _Bytes, cancel: CancelToken, most: int, /) -> _Bytes:
         """For each pair of rows, a row of 29.
 

@@ -184,7 +184,8 @@ def _named(rules: dict[str, Rule]) -> dict[str, Rule]:
 NUMBERS = _named(
     {
         "floor max_clues min_clues minus n until": whole_number(0, 81),
-        "m plus": whole_number(0),
+        "depth m plus": whole_number(0),
+        "digits": whole_number(0, 9),
         "limit passes": whole_number(1),
         "max_size": whole_number(4, 30),  # The time grows exponentially with the size.
         "max_solutions": whole_number(1, 10**9),
@@ -198,8 +199,8 @@ NUMBERS = _named(
 RULES = NUMBERS | _named(
     {
         "allow_clashes compress everything from_scratch links multi new": _flag,
-        "redundant_too skip_bad twins": _flag,
-        "bridges form goal": _text,
+        "in_place redundant_too same_pattern skip_bad twins": _flag,
+        "bridges form goal symmetry": _text,
         "by moves": _texts,
         "directory path tmp": _path,
         "forbid": _placements,

@@ -151,7 +151,7 @@ def test_ctrl_c_writes_a_partial_file(run, tmp_path, monkeypatch):
     def interrupted(search, run=Search.run):
         for batch in run(search):
             yield batch
-            if search.sweep.leading:
+            if search.tally().leading:
                 raise KeyboardInterrupt
 
     own = run("near", "--minus", 2, stdin=SEEDS[0]).out.splitlines()

@@ -8,6 +8,7 @@ from reading_forms import FORMS, PUZZLES, SOLVED_A, A, B, C, boxed, groups, outc
 
 import cluehunt
 from cluehunt.core.batch import to_strings
+from cluehunt.formats.findings import Tags
 from cluehunt.formats.lines import join_columns, words
 from helpers import CLASHING, EMPTY, SPARSE, lines, start
 
@@ -49,7 +50,7 @@ def test_percent_signs_in_fields_are_text():
 
 
 def test_tags_can_be_left_out():
-    assert outcome(f"{A} x\n #y\n  {B} z\n", tags=False).tags == [b"", b""]
+    assert outcome(f"{A} x\n #y\n  {B} z\n", tags=Tags.NONE).tags == [b"", b""]
 
 
 @pytest.mark.parametrize("command", ["check", "solve", "solve --count", "convert", "canon"])

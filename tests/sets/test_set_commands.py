@@ -129,7 +129,7 @@ def test_ctrl_c_keeps_the_results_with_several_solutions(run, tmp_path, monkeypa
     def interrupted(search, run=Search.run):
         for _ in run(search):
             yield
-            if search.sweep.leading >= 50:
+            if search.tally().leading >= 50:
                 raise KeyboardInterrupt
 
     first = cluehunt.plus_multi(POOL[:50], 1)

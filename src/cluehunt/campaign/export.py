@@ -15,12 +15,16 @@ from typing import NamedTuple, cast
 from cluehunt.arguments import checked
 from cluehunt.campaign.damage import Damage
 from cluehunt.campaign.directory import read
+from cluehunt.campaign.layouts import on_layouts
 from cluehunt.campaign.schema import Novelty, ids_of_size
 from cluehunt.campaign.scores import FamilyScores, score_book
 from cluehunt.campaign.store import Store, unpacked
-from cluehunt.core.batch import Batch, join, pack
+from cluehunt.core.batch import Batch, join, pack, unpack
 from cluehunt.core.hardness import Score, hardness
+from cluehunt.core.symmetry import forms_of
 from cluehunt.errors import InputError
+from cluehunt.sets.puzzle_set import PuzzleSet
+from cluehunt.sets.spill import SpillArea
 from cluehunt.system.parallel import map_slices
 
 _PAGE_ROWS = 1 << 14
@@ -41,13 +45,14 @@ def export_campaign(
     clues: int | Iterable[int] | None = None,
     new: bool = False,
     multi: bool = False,
+    in_place: bool = False,
 ) -> Batch:
     """A campaign's puzzles, sorted, in subcanon form; with `new`, neither seeds nor known.
 
     `clues` is one size or several. With `multi`, it gives the stored puzzles that have several
-    solutions instead.
+    solutions instead. With `in_place`, those of a `same_pattern` hunt lie on their seeds' patterns.
     """
-    return join(export_batches(directory, cast("list[int] | None", clues), new, multi))
+    return join(export_batches(directory, cast("list[int] | None", clues), new, multi, in_place))
 
 
 @checked
@@ -56,22 +61,24 @@ def export_scores(
     *,
     clues: int | Iterable[int] | None = None,
     new: bool = False,
+    in_place: bool = False,
 ) -> ScoredPuzzles:
     """What `export_campaign` gives, with each puzzle's depth and rating or its outside score.
 
     A campaign for many clues or few stores no scores, so its puzzles are rated now.
     """
-    pages = list(scored_batches(directory, cast("list[int] | None", clues), new))
+    pages = list(scored_batches(directory, cast("list[int] | None", clues), new, in_place))
     scores = [score for page in pages for score in page.scores]
     return ScoredPuzzles(join(page.puzzles for page in pages), scores)
 
 
 def scored_batches(
-    directory: str | os.PathLike[str], sizes: list[int] | None, new: bool
+    directory: str | os.PathLike[str], sizes: list[int] | None, new: bool, in_place: bool
 ) -> Iterator[ScoredPuzzles]:
     """What `export_scores` gives, a page at a time."""
-    for page in export_batches(directory, sizes, new, multi=False):
-        scores = read(Path(directory), partial(_stored_scores, page))
+    for page in export_batches(directory, sizes, new, False, in_place):
+        forms = forms_of(page, "subcanon", None) if in_place else page
+        scores = read(Path(directory), partial(_stored_scores, forms))
         if scores is None:
             scores = list(map(Score.of_hardness, map_slices(hardness, page, None).tolist()))
         yield ScoredPuzzles(page, scores)
@@ -85,12 +92,24 @@ def _stored_scores(page: Batch, store: Store) -> list[Score] | None:
 
 
 def export_batches(
-    directory: str | os.PathLike[str], sizes: list[int] | None, new: bool, multi: bool
+    directory: str | os.PathLike[str],
+    sizes: list[int] | None,
+    new: bool,
+    multi: bool,
+    in_place: bool,
 ) -> Iterator[Batch]:
     """What `export_campaign` gives, a page at a time, so that a campaign of any size streams."""
     if new and multi:
         raise InputError("only minimal puzzles are told apart as new; give `new` or `multi`")
     path = Path(directory)
+    pages = _pages(path, sizes, new, multi)
+    if not in_place:
+        return pages
+    morphs = (pack(read(path, partial(on_layouts, page))) for page in pages)
+    return map(unpack, PuzzleSet(SpillArea.of(None), morphs))
+
+
+def _pages(path: Path, sizes: list[int] | None, new: bool, multi: bool) -> Iterator[Batch]:
     query = _multis_query(sizes) if multi else read(path, partial(_puzzles_query, sizes, new))
     last: bytes | None = None
     while len(page := read(path, partial(_page, f"{query} LIMIT {_PAGE_ROWS}", last))):

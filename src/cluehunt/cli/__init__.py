@@ -19,9 +19,10 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _COMMANDS = {
     "verdicts": "check solve expand",
     "rate": "depth rate",
-    "forms": "convert canon morph unavoidable",
+    "forms": "convert canon unavoidable",
+    "patterns": "morph symmetry select",
     "show": "show",
-    "set_commands": "near minus plus minimize twins swaps",
+    "set_commands": "near minus plus minimize twins swaps fill scan",
     "distance": "distance",
     "cluster": "cluster",
     "stats": "stats",

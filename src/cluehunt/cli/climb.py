@@ -10,6 +10,7 @@ from cluehunt.cli.command import command
 from cluehunt.cli.options import Inputs, Resources, with_resources, with_seeds
 from cluehunt.cli.scheduler_options import scheduler_words, with_scheduler
 from cluehunt.compute.dask.scheduler import DaskScheduler
+from cluehunt.formats.findings import Tags
 from cluehunt.formats.reader import located
 from cluehunt.ladder.climb import Climb, ClimbResult
 from cluehunt.system.messages import say
@@ -44,7 +45,7 @@ def climb(
     any way: the same command goes on from the last finished part.
     """
     run = Climb(Path(directory), floor, passes, resources.threads, resources.area, scheduler)
-    for chunk in Inputs(seed).chunks(tags=False) if seed else ():
+    for chunk in Inputs(seed).chunks(tags=Tags.NONE) if seed else ():
         with located(chunk):
             run.add_seeds(chunk.puzzles)
     try:

@@ -21,6 +21,7 @@ from cluehunt.clusters.link_files import TSV_HEADER, graphml_lines, tsv_lines
 from cluehunt.clusters.links import checked_kind
 from cluehunt.core.batch import characters
 from cluehunt.formats.compression import without_suffix
+from cluehunt.formats.findings import Tags
 from cluehunt.formats.lines import join_columns, words
 from cluehunt.formats.output import open_output
 from cluehunt.formats.reader import Chunk, Listing, located
@@ -89,7 +90,7 @@ def cluster(
 
 def _while_they_fit(inputs: Inputs, memory: int) -> Iterator[Chunk]:
     count = 0
-    for chunk in inputs.chunks(tags=False):
+    for chunk in inputs.chunks(tags=Tags.NONE):
         count += len(chunk.puzzles)
         clustering.memory_left(count, memory)
         yield chunk

@@ -20,19 +20,26 @@ from cluehunt.formats.output import open_output
 @click.option("--new", is_flag=True, help="Only puzzles that are neither seeds nor known.")
 @click.option("--multi", is_flag=True, help="Print the stored multis, not the minimal puzzles.")
 @click.option("--scores", is_flag=True, help="Add the depth and rating, or the outside score.")
+@click.option("--in-place", is_flag=True, help="After --same-pattern: on the seeds' own patterns.")
 @with_set_output
 def export(
-    directory: str, clues: list[int], new: bool, multi: bool, scores: bool, out: SetOutput
+    directory: str,
+    clues: list[int],
+    new: bool,
+    multi: bool,
+    scores: bool,
+    in_place: bool,
+    out: SetOutput,
 ) -> None:
     """Print a campaign's puzzles, sorted, in subcanon form."""
     if scores and multi:
         raise click.UsageError("A multi has no score; give --scores or --multi.")
     if scores and not out.count:
-        pages = scored_batches(directory, clues or None, new)
+        pages = scored_batches(directory, clues or None, new, in_place)
         with open_output(out.output) as file:
             file.writelines(_scored_lines(page, out.bare) for page in pages)
     else:
-        out.print(map(pack, export_batches(directory, clues or None, new, multi)))
+        out.print(map(pack, export_batches(directory, clues or None, new, multi, in_place)))
 
 
 def _scored_lines(page: ScoredPuzzles, bare: bool) -> bytes:

@@ -7,9 +7,9 @@ command should read "--min-clues must be from 0 to 81".
 import re
 
 _SPELT_ALIKE = """
-    clues disk floor from_scratch goal insecure limit max_clues max_size max_solutions memory
-    min_clues minus moves multi new passes plus rater rater_timeout scheduler threads tls_ca_file
-    tls_cert tls_key tmp until
+    clues depth digits disk floor from_scratch goal in_place insecure limit max_clues max_size
+    max_solutions memory min_clues minus moves multi new passes plus rater rater_timeout
+    same_pattern scheduler threads tls_ca_file tls_cert tls_key tmp until
 """
 
 

@@ -15,7 +15,6 @@ from cluehunt.cli.options import (
     with_inputs,
     with_line_output,
     with_max_size,
-    with_random_seed,
     with_resources,
 )
 from cluehunt.core import symmetry, transforms
@@ -73,19 +72,6 @@ def canon(
         return fields
 
     print_lines(inputs, output, columns)
-
-
-@command()
-@with_inputs
-@with_random_seed
-@with_line_output
-@with_resources
-def morph(
-    inputs: Inputs, random_seed: int | None, output: str | None, resources: Resources
-) -> None:
-    """Print a random morph of each puzzle."""
-    random = transforms.generator(random_seed)
-    print_lines(inputs, output, lambda batch: [characters(transforms.random_morphs(batch, random))])
 
 
 @command()

@@ -24,6 +24,7 @@ from cluehunt.cli.scheduler_options import scheduler_words, with_scheduler
 from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.compute.rater import Rater
 from cluehunt.errors import CluehuntError, SchedulerError
+from cluehunt.formats.findings import Tags
 from cluehunt.formats.reader import located
 from cluehunt.hunt.launch import HuntLaunch, HuntResources, PlanOptions
 from cluehunt.hunt.records import RECORD_CLUES, RECORDS
@@ -49,6 +50,7 @@ from cluehunt.system.messages import say
     help="Many clues (the default), few, or hard to solve.",
 )
 @click.option("--from-scratch", is_flag=True, help="Start from random puzzles, not from seeds.")
+@click.option("--same-pattern", is_flag=True, help="Only moves that keep the seeds' patterns.")
 @click.option("--time", "seconds", metavar="TIME", help="Such as 90s, 10m, 2d.")
 @click.option("--until", type=int, metavar="CLUES", help="Stop at a new puzzle of CLUES or better.")
 @click.option(
@@ -75,6 +77,7 @@ def hunt(
     known: tuple[str, ...],
     goal: str | None,
     from_scratch: bool,
+    same_pattern: bool,
     seconds: float | None,
     until: int | None,
     moves: tuple[str, ...],
@@ -98,13 +101,13 @@ def hunt(
     listed_moves = ",".join(moves) if moves else None
     launch = HuntLaunch(
         Path(directory),
-        PlanOptions(goal, from_scratch, listed_moves, min_clues, max_clues, rater),
+        PlanOptions(goal, from_scratch, listed_moves, min_clues, max_clues, rater, same_pattern),
         HuntResources(resources.threads, resources.area, disk, scheduler),
         seconds,
         has_seeds=bool(seed),
     )
     for files, add in ((seed, launch.lists.add_seeds), (known, launch.lists.add_known)):
-        for chunk in Inputs(files, skip_bad).chunks(tags=False) if files else ():
+        for chunk in Inputs(files, skip_bad).chunks(tags=Tags.NONE) if files else ():
             with located(chunk):
                 add(chunk.puzzles)
     options = {
@@ -113,7 +116,7 @@ def hunt(
         "--max-clues": max_clues,
         "--disk": disk,
     }
-    more = [*rater_words(rater), *scheduler_words(scheduler)]
+    more = [*["--same-pattern"] * same_pattern, *rater_words(rater), *scheduler_words(scheduler)]
     display, resume = HuntDisplay(directory), _resume_command(directory, options, more)
     try:
         with closing(display):

@@ -29,6 +29,7 @@ def print_lines(
     columns: Callable[[Batch], list[Column]],
     *,
     allow_clashes: bool = False,
+    marks: bool = False,
     at_a_time: int = _LARGE_BATCH,
 ) -> None:
     """Print one line for each puzzle. `columns` gives the fields for a batch of them."""
@@ -36,7 +37,9 @@ def print_lines(
     def printer(batch: Batch, tags: Tags) -> Iterator[bytes]:
         yield join_columns(columns(batch), tags)
 
-    print_text(inputs, output, printer, allow_clashes=allow_clashes, at_a_time=at_a_time)
+    print_text(
+        inputs, output, printer, allow_clashes=allow_clashes, marks=marks, at_a_time=at_a_time
+    )
 
 
 def print_text(
@@ -45,12 +48,13 @@ def print_text(
     printer: Printer,
     *,
     allow_clashes: bool = False,
+    marks: bool = False,
     at_a_time: int = _LARGE_BATCH,
 ) -> None:
     """Print what `printer` makes of the puzzles, which may be any number of lines for each."""
 
     def texts() -> Iterator[bytes]:
-        for chunk in inputs.chunks(allow_clashes=allow_clashes):
+        for chunk in inputs.chunks(allow_clashes=allow_clashes, marks=marks):
             rows = range(len(chunk.puzzles))
             for start in rows[::at_a_time]:
                 yield from _texts(chunk, rows[start : start + at_a_time], printer, inputs.skip_bad)

@@ -11,6 +11,7 @@ import click
 from cluehunt.cli.file_options import InputFile, OutputFile
 from cluehunt.core.batch import Batch
 from cluehunt.core.unavoidable import USUAL_SIZE
+from cluehunt.formats.findings import Tags
 from cluehunt.formats.reader import Chunk, read_chunks
 from cluehunt.sets.spill import SpillArea
 from cluehunt.system.messages import say
@@ -43,7 +44,9 @@ class Inputs:
     files: tuple[str, ...]
     skip_bad: bool = False
 
-    def chunks(self, *, allow_clashes: bool = False, tags: bool = True) -> Iterator[Chunk]:
+    def chunks(
+        self, *, allow_clashes: bool = False, tags: Tags = Tags.REST, marks: bool = False
+    ) -> Iterator[Chunk]:
         """Stream the puzzles, in bounded memory."""
         files = self.files or ("-",)
         return read_chunks(
@@ -52,12 +55,13 @@ class Inputs:
             note=say,
             skip_bad=self.skip_bad,
             tags=tags,
+            marks=marks,
             memory=memory_option(),
         )
 
     def batches(self) -> Iterator[Batch]:
         """Stream the puzzles alone."""
-        return (chunk.puzzles for chunk in self.chunks(tags=False))
+        return (chunk.puzzles for chunk in self.chunks(tags=Tags.NONE))
 
 
 def bundle(

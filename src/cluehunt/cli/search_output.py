@@ -3,41 +3,70 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from datetime import timedelta
 
 import click
 
-from cluehunt.cli.options import Inputs
+from cluehunt.cli.options import Inputs, bundle
 from cluehunt.cli.set_output import SetOutput
 from cluehunt.core.batch import Keys
 from cluehunt.errors import CluehuntError
 from cluehunt.formats.destinations import is_plain_file, unused_partial
+from cluehunt.formats.findings import Tags
 from cluehunt.formats.output import STANDARD_OUTPUT, open_output
 from cluehunt.formats.reader import located
-from cluehunt.moves.search import Search
+from cluehunt.moves.search import Collector
 from cluehunt.sets.input_lines import InputLines
 from cluehunt.system.messages import say
 from cluehunt.system.progress import Progress
 
-with_stream = click.option(
-    "--stream", is_flag=True, help="Print each result once, as it is found, unsorted."
+_SHARE_BAR = "{percentage:5.1f}%|{bar}| [{elapsed}<{remaining}]"
+
+
+@dataclass(frozen=True)
+class SearchStyle:
+    """The values of --stream and --in-place."""
+
+    stream: bool
+    in_place: bool
+
+
+with_search_style = bundle(
+    "style",
+    SearchStyle,
+    [
+        click.option(
+            "--stream", is_flag=True, help="Print each result once, as it is found, unsorted."
+        ),
+        click.option(
+            "--in-place", is_flag=True, help="Print the results as they lie, not in canonical form."
+        ),
+    ],
 )
 
 
 def print_search(
-    search: Search, inputs: Inputs, out: SetOutput, stream: bool, multi: str | None = None
+    search: Collector,
+    inputs: Inputs,
+    out: SetOutput,
+    style: SearchStyle,
+    multi: str | None = None,
+    *,
+    marks: bool = False,
 ) -> None:
     """Run a search to its end. Whatever stops it short, save what it has and say how far it got."""
+    search.placed(style.in_place)
     places = InputLines(search.area)
-    for chunk in inputs.chunks(tags=False):
+    for chunk in inputs.chunks(tags=Tags.NONE, marks=marks):
         with located(chunk):
             search.add(chunk.puzzles)
         places.add(chunk)
     printer = _SearchPrinter(search, out, multi)
     try:
-        printer.search(stream and not out.count and not is_plain_file(out.output))
-        if refused := search.sweep.refused:
-            raise CluehuntError(f"{places.place(min(refused))}: {search.move.limit}")
+        printer.search(style.stream and not out.count and not is_plain_file(out.output))
+        if refusal := search.refusal():
+            raise CluehuntError(f"{places.place(refusal[1][0])}: {refusal[0]}")
         printer.write_results()
     except BrokenPipeError as error:
         if error.filename == STANDARD_OUTPUT and not printer.owes_multis:
@@ -52,13 +81,18 @@ def print_search(
         raise
 
 
+def _share_line(done: float, total: int, seconds: float) -> str:
+    left = f", about {timedelta(seconds=round(seconds * (total / done - 1)))} left" if done else ""
+    return f"{done / max(total, 1):.1%} done{left}"
+
+
 class _SearchPrinter:
     """Runs a search and writes its results.
 
     `multi` names the file of `--multi`, which takes the puzzles with several solutions.
     """
 
-    def __init__(self, search: Search, out: SetOutput, multi: str | None) -> None:
+    def __init__(self, search: Collector, out: SetOutput, multi: str | None) -> None:
         self._search = search
         self._out = out
         self._multi = None if multi is None else replace(out, output=multi, count=False)
@@ -75,9 +109,14 @@ class _SearchPrinter:
     def search(self, streaming: bool) -> None:
         search = self._search
         with closing(search.run()) as steps, Progress() as progress:
-            progress.start_bar(total=search.total, unit=" puzzles", delay=1)
+            if search.knows_its_share:
+                progress.start_bar(total=search.total, layout=_SHARE_BAR, delay=1, smoothing=0)
+            else:
+                progress.start_bar(total=search.total, unit=" puzzles", delay=1)
             for _ in self._streamed(steps) if streaming else steps:
-                progress.advance(search.sweep.finished)
+                finished, _, begun = search.tally()
+                line = _share_line(finished + begun, search.total, progress.seconds)
+                progress.advance(finished + begun, line if search.knows_its_share else None)
 
     def write_results(self) -> None:
         for out, blocks in self._owed.copy():
@@ -90,16 +129,18 @@ class _SearchPrinter:
 
     def save_partial_results(self) -> str:
         """Write out what was found, and return a message that says how far the search got."""
-        sweep, total = self._search.sweep, self._search.total
-        whole = "output" if sweep.finished == total else "search"
+        tally, total = self._search.tally(), self._search.total
+        whole = "output" if tally.finished == total else "search"
         facts = [
-            f"The {whole} is not complete: {sweep.finished:,} of {total:,} inputs are finished"
+            f"The {whole} is not complete: {tally.finished:,} of {total:,} inputs are finished"
         ]
-        if 0 < sweep.leading < sweep.finished:
-            facts[0] += f", among them the first {sweep.leading:,}"
+        if 0 < tally.leading < tally.finished:
+            facts[0] += f", among them the first {tally.leading:,}"
+        if tally.begun:
+            facts[0] += f", and {(tally.finished + tally.begun) / total:.1%} of the whole"
         saved = []
         for out, blocks in self._owed:
-            if not sweep.finished and next(iter(blocks()), None) is None:
+            if not tally.finished and next(iter(blocks()), None) is None:
                 continue
             partial = unused_partial(out.output) if is_plain_file(out.output) else None
             try:

@@ -1,4 +1,4 @@
-"""The commands that run one move on a list: near, minus, plus, minimize, twins and swaps.
+"""The commands that run one move on a list, such as near and twins, and `scan`.
 
 Each prints a set: lines of `puzzle TAB clues`, in subcanon form, sorted, without duplicates.
 """
@@ -9,13 +9,15 @@ from cluehunt.cli.command import command
 from cluehunt.cli.file_options import OutputFile
 from cluehunt.cli.options import Inputs, Resources, with_inputs, with_max_size, with_resources
 from cluehunt.cli.scheduler_options import with_scheduler
-from cluehunt.cli.search_output import print_search, with_stream
+from cluehunt.cli.search_output import SearchStyle, print_search, with_search_style
 from cluehunt.cli.set_output import SetOutput, with_set_output
 from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.moves.minimize import minimize_search
 from cluehunt.moves.minus import minus_search
-from cluehunt.moves.near import near_move, near_search
+from cluehunt.moves.near import near_move, near_search, same_pattern_search
 from cluehunt.moves.plus import plus_search
+from cluehunt.moves.same_pattern import fill_search
+from cluehunt.moves.scan import GridScan
 from cluehunt.moves.swaps import swaps_search
 from cluehunt.moves.twins import twins_search
 from cluehunt.moves.wanted import USUAL_SOLUTIONS
@@ -36,6 +38,7 @@ with_multi = click.option(
 @click.option("--minus", type=int, metavar="N", help="Delete exactly N clues.")
 @click.option("--floor", type=int, metavar="F", help="Delete clues until F are left.")
 @click.option("--plus", type=int, metavar="M", help="Add at most M clues. Default: any number.")
+@click.option("--same-pattern", is_flag=True, help="Only change the digits of up to N clues.")
 @with_min_clues
 @with_multi
 @click.option(
@@ -44,7 +47,7 @@ with_multi = click.option(
     metavar="K",
     help=f"With --multi: the most solutions that those may have. Default: {USUAL_SOLUTIONS}.",
 )
-@with_stream
+@with_search_style
 @with_set_output
 @with_resources
 @with_scheduler
@@ -53,10 +56,11 @@ def near(
     minus: int | None,
     floor: int | None,
     plus: int | None,
+    same_pattern: bool,
     min_clues: int,
     multi: str | None,
     max_solutions: int | None,
-    stream: bool,
+    style: SearchStyle,
     out: SetOutput,
     resources: Resources,
     scheduler: DaskScheduler | None,
@@ -71,80 +75,86 @@ def near(
     elif multi is None:
         raise click.UsageError("--max-solutions goes with --multi FILE.")
     move = near_move(minus, plus, floor, min_clues, max_solutions)
-    search = near_search(move, resources.threads, resources.area, scheduler)
-    print_search(search, inputs, out, stream, multi)
+    search_for = same_pattern_search if same_pattern else near_search
+    search = search_for(move, resources.threads, resources.area, scheduler)
+    print_search(search, inputs, out, style, multi)
 
 
 @command()
 @click.argument("n", type=int)
 @with_inputs
-@with_stream
+@with_search_style
 @with_set_output
 @with_resources
-def minus(n: int, inputs: Inputs, stream: bool, out: SetOutput, resources: Resources) -> None:
+def minus(n: int, inputs: Inputs, style: SearchStyle, out: SetOutput, resources: Resources) -> None:
     """Print every puzzle with N clues fewer."""
     search = minus_search(n, resources.threads, resources.area)
-    print_search(search, inputs, out, stream)
+    print_search(search, inputs, out, style)
 
 
 @command()
 @click.argument("m", type=int)
 @with_inputs
 @with_multi
-@with_stream
+@with_search_style
 @with_set_output
 @with_resources
 def plus(
-    m: int, inputs: Inputs, multi: str | None, stream: bool, out: SetOutput, resources: Resources
+    m: int,
+    inputs: Inputs,
+    multi: str | None,
+    style: SearchStyle,
+    out: SetOutput,
+    resources: Resources,
 ) -> None:
     """Print every minimal puzzle with up to M clues more."""
     search = plus_search(m, multi is not None, resources.threads, resources.area)
-    print_search(search, inputs, out, stream, multi)
+    print_search(search, inputs, out, style, multi)
 
 
 @command()
 @with_inputs
 @with_min_clues
-@with_stream
+@with_search_style
 @with_set_output
 @with_resources
 def minimize(
-    inputs: Inputs, min_clues: int, stream: bool, out: SetOutput, resources: Resources
+    inputs: Inputs, min_clues: int, style: SearchStyle, out: SetOutput, resources: Resources
 ) -> None:
     """Print every minimal puzzle inside each unique input."""
     search = minimize_search(min_clues, resources.threads, resources.area)
-    print_search(search, inputs, out, stream)
+    print_search(search, inputs, out, style)
 
 
 @command()
 @with_inputs
 @click.option("--all", "redundant_too", is_flag=True, help="Print redundant twins too.")
-@with_stream
+@with_search_style
 @with_set_output
 @with_resources
 def twins(
-    inputs: Inputs, redundant_too: bool, stream: bool, out: SetOutput, resources: Resources
+    inputs: Inputs, redundant_too: bool, style: SearchStyle, out: SetOutput, resources: Resources
 ) -> None:
     """Print the minimal twins that are not inputs.
 
     A twin has a unique puzzle's pattern, and its solution in every blank cell.
     """
     search = twins_search(redundant_too, resources.threads, resources.area)
-    print_search(search, inputs, out, stream)
+    print_search(search, inputs, out, style)
 
 
 @command()
 @with_inputs
 @with_max_size
 @with_min_clues
-@with_stream
+@with_search_style
 @with_set_output
 @with_resources
 def swaps(
     inputs: Inputs,
     max_size: int,
     min_clues: int,
-    stream: bool,
+    style: SearchStyle,
     out: SetOutput,
     resources: Resources,
 ) -> None:
@@ -155,4 +165,41 @@ def swaps(
     puzzle inside it. That is tens of thousands for a 39, most below 30 clues: see --min-clues.
     """
     search = swaps_search(max_size, min_clues, resources.threads, resources.area)
-    print_search(search, inputs, out, stream)
+    print_search(search, inputs, out, style)
+
+
+@command()
+@with_inputs
+@with_search_style
+@with_set_output
+@with_resources
+def fill(inputs: Inputs, style: SearchStyle, out: SetOutput, resources: Resources) -> None:
+    """Print every minimal puzzle with a digit in place of each x.
+
+    An input has 81 cells: digits, x, and . for a blank.
+    """
+    print_search(fill_search(resources.threads, resources.area), inputs, out, style, marks=True)
+
+
+@command()
+@with_inputs
+@click.option(
+    "--clues",
+    "most",
+    type=click.IntRange(0, 81),
+    required=True,
+    metavar="N",
+    help="The most clues.",
+)
+@with_search_style
+@with_set_output
+@with_resources
+def scan(
+    inputs: Inputs, most: int, style: SearchStyle, out: SetOutput, resources: Resources
+) -> None:
+    """Print every minimal puzzle with at most N clues whose solution is an input grid.
+
+    A unique puzzle stands for its solution. A grid takes about a second at 17 clues, and each clue
+    more over ten times as long.
+    """
+    print_search(GridScan(most, resources.threads, resources.area), inputs, out, style)

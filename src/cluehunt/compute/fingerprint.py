@@ -97,5 +97,7 @@ def _near(batch: Batch, minus: int, threads: int) -> Batch:
         neighbourhood = kernel().Neighbourhood(_ANY_GAIN, _ONE_SOLUTION, _QUICKEST_METHOD, memory)
         return neighbourhood.search_each(part, cancel, np.full(len(part), minus, np.uint8))[0]
 
-    found = map_slices(search, np.ascontiguousarray(batch), threads, least=1)
+    found = canon(
+        map_slices(search, np.ascontiguousarray(batch), threads, least=1), threads=threads
+    )
     return found[first_of_each(found)]

@@ -24,7 +24,7 @@ T = TypeVar("T")
 class Outcome:
     """What a move made of a batch."""
 
-    puzzles: Batch  # The results, in subcanon form.
+    puzzles: Batch  # The results, in subcanon form unless they are wanted in place.
     sources: Indices  # For each result, the index in the batch of the puzzle that it came from.
     unique: NDArray[np.bool_]  # For each result, whether it is known to have one solution.
     unfinished: Indices  # The sources that passed a limit. None of their results is listed.
@@ -70,6 +70,7 @@ class MoveContext:
         self.memory = memory
         self.cancel = cancel
         self.spare_threads = spare
+        self.in_place = False  # Whether the results are to stay as they lie.
         self.workspace = workspace or Workspace()
         self._pool = pool
         self._started = time.thread_time()
@@ -104,7 +105,8 @@ class MoveContext:
         self, puzzles: Batch, sources: NDArray[np.integer], unfinished: NDArray[np.integer]
     ) -> Outcome:
         """As `outcome`, for results that are not in subcanon form yet."""
-        return self.outcome(subcanon(puzzles, self.cancel), sources, unfinished)
+        forms = puzzles if self.in_place else subcanon(puzzles, self.cancel)
+        return self.outcome(forms, sources, unfinished)
 
     def _help(self, stage: Callable[[CancelToken], T]) -> T:
         started = time.thread_time()

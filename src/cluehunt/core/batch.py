@@ -28,6 +28,8 @@ CELL_OF_BYTE = bytes(
     0 if chr(byte) in f"{BLANKS}xX" else byte - 48 if 48 < byte < 58 else NOT_A_CELL
     for byte in range(256)
 )
+MARK = 10  # In a pattern: a clue whose digit is not given, written as x.
+MARKED_CELL_OF_BYTE = bytes(MARK if chr(at) in "xX" else CELL_OF_BYTE[at] for at in range(256))
 NOT_A_PUZZLE = "it is a pattern, with x for a clue; give the digits, or write x for every blank"
 KEY_BYTES = 41
 
@@ -47,6 +49,17 @@ def as_batch(puzzles: Puzzles, *, allow_clashes: bool = False) -> Batch:
     if not allow_clashes and len(clashing := find_clashes(batch)):
         raise PuzzleError(int(clashing[0]), describe_clash(batch[clashing[0]]))
     return batch
+
+
+def as_marked(patterns: Puzzles) -> Batch:
+    """As `as_batch`, where a cell may also be a `MARK`. Clues that clash are refused."""
+    batch = _checked_cells(_as_array(patterns, marks=True), MARK)
+    as_batch(without_marks(batch))
+    return batch
+
+
+def without_marks(batch: Batch) -> Batch:
+    return np.where(batch == MARK, np.uint8(0), batch)
 
 
 def clue_counts(batch: Batch) -> NDArray[np.uint8]:
@@ -129,16 +142,16 @@ def _see_each_other(a: int, b: int) -> bool:
     return a // 9 == b // 9 or a % 9 == b % 9 or (a // 27, a % 9 // 3) == (b // 27, b % 9 // 3)
 
 
-def _as_array(puzzles: Any) -> NDArray[Any]:
+def _as_array(puzzles: Any, marks: bool = False) -> NDArray[Any]:
     if isinstance(puzzles, str | bytes):
-        return _parse(0, puzzles)
+        return _parse(0, puzzles, marks)
     if hasattr(puzzles, "__array__") and np.asarray(puzzles).dtype.kind not in "USO":
         return np.asarray(puzzles)
     if not isinstance(puzzles, Iterable):
         cure = "; `cluehunt.read` reads a file" if isinstance(puzzles, os.PathLike) else ""
         raise InputError(f"expected puzzles, not {type(puzzles).__name__}{cure}")
     rows = [
-        _parse(index, row) if isinstance(row, str | bytes) else row
+        _parse(index, row, marks) if isinstance(row, str | bytes) else row
         for index, row in enumerate(puzzles)
     ]
     try:
@@ -147,7 +160,7 @@ def _as_array(puzzles: Any) -> NDArray[Any]:
         raise InputError("every puzzle must have 81 cells, and these differ in length") from None
 
 
-def _parse(index: int, text: str | bytes) -> NDArray[np.uint8]:
+def _parse(index: int, text: str | bytes, marks: bool) -> NDArray[np.uint8]:
     text = (text.decode(errors="replace") if isinstance(text, bytes) else text).strip()
     letters = text.encode("ascii", "replace")
     cells = letters.translate(CELL_OF_BYTE)
@@ -157,18 +170,20 @@ def _parse(index: int, text: str | bytes) -> NDArray[np.uint8]:
     if len(cells) != 81:
         raise PuzzleError(index, f"it has {len(cells)} cells, and a puzzle has 81")
     if is_pattern(letters):
-        raise PuzzleError(index, NOT_A_PUZZLE)
+        if not marks:
+            raise PuzzleError(index, NOT_A_PUZZLE)
+        cells = letters.translate(MARKED_CELL_OF_BYTE)
     return np.frombuffer(cells, np.uint8)
 
 
-def _checked_cells(array: NDArray[Any]) -> Batch:
+def _checked_cells(array: NDArray[Any], most: int = 9) -> Batch:
     is_whole = array.dtype.kind == "f" and np.array_equal(array, np.floor(array))
     if array.dtype.kind not in "iu" and not is_whole:
         raise InputError(f"cells must be integers, not {array.dtype}")
     if array.shape[-2:] != (9, 9) and array.shape[-1:] != (81,):
         raise InputError(f"puzzles must have the shape (n, 81), not {array.shape}")
     array = array.reshape(-1, 81)
-    if array.size and (array.min() < 0 or array.max() > 9):
-        index = np.flatnonzero(((array < 0) | (array > 9)).any(axis=1))[0]
+    if array.size and (array.min() < 0 or array.max() > most):
+        index = np.flatnonzero(((array < 0) | (array > most)).any(axis=1))[0]
         raise PuzzleError(int(index), "cells must hold 1 to 9, or 0 for a blank")
     return np.ascontiguousarray(array, np.uint8)

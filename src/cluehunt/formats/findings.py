@@ -2,10 +2,21 @@
 
 import sys
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 import numpy as np
 
-from cluehunt.core.batch import CELL_OF_BYTE, NOT_A_PUZZLE, Batch, Indices, is_pattern, join
+from cluehunt.core.batch import MARKED_CELL_OF_BYTE, NOT_A_PUZZLE, Batch, Indices, is_pattern, join
+
+_BLANKS_AS_DOTS = bytes.maketrans(b"xX0*_-", b"......")
+
+
+class Tags(Enum):
+    """What is kept of each puzzle's line."""
+
+    NONE = auto()
+    REST = auto()  # What stands beside the puzzle.
+    LINES = auto()  # The whole line. A puzzle that has none to itself is given one.
 
 
 class DamageError(Exception):
@@ -44,6 +55,8 @@ class Findings:
     damaged puzzle is a fault.
     """
 
+    tags: Tags = Tags.REST
+    marks: bool = False  # Whether a pattern is as good as a puzzle.
     passed_over: int = 0
     first_passed_over: int = 0  # The number of that line, or 0.
     lines_with_several: int = 0  # Lines whose tag holds another puzzle.
@@ -52,12 +65,16 @@ class Findings:
     _plain: Found | None = None
     _last_taken: tuple[int, bytes] = (0, b"")
 
-    def add(self, line: int, cells: bytes, tag: bytes = b"") -> None:
-        """One puzzle, as 81 characters."""
-        if is_pattern(cells):
-            self.refuse(line, NOT_A_PUZZLE)
-        else:
+    def add(self, line: int, cells: bytes, tag: bytes = b"", whole: bytes = b"") -> None:
+        """One puzzle, as 81 characters. `whole` is its line, if it has one to itself."""
+        if self.tags is Tags.LINES:
+            tag = whole or cells.translate(_BLANKS_AS_DOTS) + (tag and b"\t" + tag)
+        if not is_pattern(cells):
+            self._one_by_one.append((line, cells.translate(_BLANKS_AS_DOTS), tag))
+        elif self.marks:
             self._one_by_one.append((line, cells, tag))
+        else:
+            self.refuse(line, NOT_A_PUZZLE)
 
     def add_plain_lines(self, found: Found) -> None:
         """All that the fast path found in a block. Call `take` before adding the next block's."""
@@ -84,7 +101,7 @@ class Findings:
         self._one_by_one, self._plain, self._faults = [], None, []
         if plain and not others:
             return plain, faults
-        cells = b"".join([cells for _, cells, _ in others]).translate(CELL_OF_BYTE)
+        cells = b"".join([cells for _, cells, _ in others]).translate(MARKED_CELL_OF_BYTE)
         found = Found(
             np.frombuffer(bytearray(cells), np.uint8).reshape(-1, 81),
             np.array([line for line, _, _ in others], np.intp),

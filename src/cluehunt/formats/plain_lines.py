@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from cluehunt.core.batch import Batch, Indices, empty_batch
 from cluehunt.formats.damage import LONG_RUN
-from cluehunt.formats.findings import Found
+from cluehunt.formats.findings import Found, Tags
 from cluehunt.formats.one_line import DELIMITERS, SEPARATORS, tag_around
 
 Bytes = NDArray[np.uint8]
@@ -45,7 +45,7 @@ class Scan(NamedTuple):
     is_plain: NDArray[np.bool_]
 
 
-def scan(first: int, block: bytes, *, tags: bool) -> Scan:
+def scan(first: int, block: bytes, *, tags: Tags) -> Scan:
     """Find the plain lines of a block, whose first line has the number `first`."""
     data = np.frombuffer(block, np.uint8)
     ends = np.flatnonzero(data == ord("\n"))
@@ -65,8 +65,11 @@ def scan(first: int, block: bytes, *, tags: bool) -> Scan:
         lines, offsets, puzzles = lines[~doubtful], offsets[~doubtful], puzzles[~doubtful]
     is_plain = np.zeros(len(ends), np.bool_)
     is_plain[lines] = True
-    has_tags = tags and has_tag.any()
-    texts = _tags(block, text_starts[lines], offsets, ends[lines]) if has_tags else None
+    texts = None
+    if tags is Tags.LINES and len(lines):
+        texts = _slices(data, starts[lines], ends[lines])
+    elif tags is Tags.REST and has_tag.any():
+        texts = _tags(block, text_starts[lines], offsets, ends[lines])
     return Scan(Found(puzzles, lines + first, texts), starts, ends, is_plain)
 
 

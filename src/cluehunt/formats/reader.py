@@ -13,10 +13,18 @@ from typing import TypeAlias
 import numpy as np
 
 from cluehunt.arguments import checked, checked_paths
-from cluehunt.core.batch import Batch, Indices, describe_clash, empty_batch, find_clashes, join
+from cluehunt.core.batch import (
+    Batch,
+    Indices,
+    describe_clash,
+    empty_batch,
+    find_clashes,
+    join,
+    without_marks,
+)
 from cluehunt.errors import InputError, PuzzleError
 from cluehunt.formats.compression import StreamError
-from cluehunt.formats.findings import Findings
+from cluehunt.formats.findings import Findings, Tags
 from cluehunt.formats.opensudoku import XmlParser, is_xml
 from cluehunt.formats.streams import Blocks, display_name, texts
 from cluehunt.formats.text import TextParser
@@ -74,7 +82,7 @@ def read(
     `skip_bad` it is left out, with a warning.
     """
     names = checked_paths(paths)
-    chunks = read_chunks(names, allow_clashes=allow_clashes, skip_bad=skip_bad, tags=False)
+    chunks = read_chunks(names, allow_clashes=allow_clashes, skip_bad=skip_bad, tags=Tags.NONE)
     return join(chunk.puzzles for chunk in chunks)
 
 
@@ -84,17 +92,18 @@ def read_chunks(
     allow_clashes: bool = False,
     note: Callable[[str], None] | None = None,
     skip_bad: bool = False,
-    tags: bool = True,
+    tags: Tags = Tags.REST,
+    marks: bool = False,
     memory: int | None = None,
 ) -> Iterator[Chunk]:
     """Stream the puzzles of the files.
 
     `note` is told of lines that were passed over or skipped. Without it, a skipped line gives a
-    warning. `tags=False` saves the time that it takes to cut out the tags. `memory` bounds what
-    cannot be streamed: a packed file's window, and a JSON value.
+    warning. `Tags.NONE` saves the time that it takes to cut out the tags. With `marks`, patterns
+    are read too. `memory` bounds what cannot be streamed: a packed file's window, and a JSON value.
     """
     for path in paths:
-        reader = _FileReader(allow_clashes, note, skip_bad, tags, memory_limit(memory))
+        reader = _FileReader(allow_clashes, note, skip_bad, tags, memory_limit(memory), marks)
         yield from reader.read(path, texts(path, memory))
 
 
@@ -107,7 +116,7 @@ def read_blocks(
     memory: int | None,
 ) -> Iterator[Chunk]:
     """Stream the rest of a text that is open already. Clashes pass, and tags are dropped."""
-    return _FileReader(True, note, skip_bad, False, memory_limit(memory)).read(
+    return _FileReader(True, note, skip_bad, Tags.NONE, memory_limit(memory)).read(
         name, [(name, blocks)]
     )
 
@@ -119,14 +128,15 @@ class _FileReader:
     allow_clashes: bool
     note: Callable[[str], None] | None
     skip_bad: bool
-    tags: bool
+    tags: Tags
     memory: int
+    marks: bool = False
     _puzzles_met: int = 0  # Damaged puzzles count too.
 
     def read(self, path: str, contents: Iterable[tuple[str, Blocks]]) -> Iterator[Chunk]:
         passed_over, lines_with_several, first_passed_over = 0, 0, ""
         for name, blocks in contents:
-            findings = Findings()
+            findings = Findings(self.tags, self.marks)
             yield from self._parse(name, blocks, findings)
             if findings.passed_over and not passed_over:
                 first_passed_over = f"{name}, line {findings.first_passed_over}"
@@ -140,7 +150,7 @@ class _FileReader:
 
     def _parse(self, name: str, blocks: Blocks, findings: Findings) -> Iterator[Chunk]:
         """The chunks of one text. Its first block that is not blank says whether it is XML."""
-        parser: TextParser | XmlParser = TextParser(findings, self.memory, tags=self.tags)
+        parser: TextParser | XmlParser = TextParser(findings, self.memory)
         has_begun = False
         try:
             for first, block in blocks:
@@ -161,17 +171,18 @@ class _FileReader:
         self._puzzles_met += len(found.lines) + len(faults)
         good = np.ones(len(found.lines), np.bool_)
         if len(good) and not self.allow_clashes:
-            clashing = find_clashes(found.puzzles)
+            clues = without_marks(found.puzzles) if self.marks else found.puzzles
+            clashing = find_clashes(clues)
             good[clashing] = False
             for index in clashing if self.skip_bad else clashing[:1]:
-                faults.append((int(found.lines[index]), describe_clash(found.puzzles[index])))
+                faults.append((int(found.lines[index]), describe_clash(clues[index])))
         faults.sort(key=lambda fault: fault[0])
         if faults and not self.skip_bad:
             good &= found.lines < faults[0][0]
         if not good.all():
             found = found.select(np.flatnonzero(good))
         if len(found.lines):
-            tags = found.tags if self.tags and any(found.tags or ()) else None
+            tags = found.tags if self.tags is not Tags.NONE and any(found.tags or ()) else None
             yield Chunk(found.puzzles, tags, name, found.lines)
         for line, cause in faults:
             self._refuse(f"{name}, line {line}", cause)

@@ -32,10 +32,9 @@ class TextParser:
     It raises `StreamError` where it cannot go on; `line` is then the place.
     """
 
-    def __init__(self, findings: Findings, memory: int, *, tags: bool) -> None:
+    def __init__(self, findings: Findings, memory: int) -> None:
         self.line = 0
         self._findings = findings
-        self._tags = tags
         self._grids = Grids(findings)
         # Once it is decoded, JSON takes up to 16 times its size.
         most_json = min(max(memory // 16, _LEAST_JSON_BYTES), _MOST_JSON_BYTES)
@@ -83,7 +82,7 @@ class TextParser:
 
     def _feed_plain_lines(self, first: int, block: bytes) -> None:
         """As `_feed_each_line`, but the lines that the fast path can read are left to it."""
-        found, starts, ends, is_plain = plain_lines.scan(first, block, tags=self._tags)
+        found, starts, ends, is_plain = plain_lines.scan(first, block, tags=self._findings.tags)
         self._findings.add_plain_lines(found)
         # A plain or an empty line still matters here, because it may end a grid above it. But of
         # several in a row only the first can, so the others are skipped.
@@ -119,7 +118,7 @@ class TextParser:
         if len(line) < 81 or not (puzzle := parse_line(line, self._header)):
             return False
         self._end_grid()
-        self._findings.add(number, puzzle.cells, puzzle.tag)
+        self._findings.add(number, puzzle.cells, puzzle.tag, line)
         self._findings.lines_with_several += puzzle.has_second_puzzle
         return True
 

@@ -4,6 +4,7 @@ They are read and checked before the campaign is touched, so a bad line changes 
 are stored they wait in bounded memory, as a known list may have many millions of lines.
 """
 
+from cluehunt.campaign.layouts import add_layouts
 from cluehunt.campaign.scores import score_book
 from cluehunt.campaign.store import Store
 from cluehunt.core.batch import Batch, clue_counts, unpack
@@ -16,7 +17,7 @@ from cluehunt.sets.spilled_list import SpilledList
 
 
 class GivenLists:
-    """Collects both lists in subcanon form. `has_seeds` says whether a list of seeds was given."""
+    """Collects both lists. `has_seeds` says whether a list of seeds was given."""
 
     def __init__(self, threads: int | None, area: SpillArea, *, has_seeds: bool) -> None:
         self.has_seeds = has_seeds
@@ -29,17 +30,19 @@ class GivenLists:
         require_minimal(batch, "a seed", self._threads)
         if len(batch):
             self.largest_seed = max(self.largest_seed or 0, int(clue_counts(batch).max()))
-            self._seeds.add(forms_of(batch, "subcanon", self._threads))
+            self._seeds.add(batch)
 
     def add_known(self, batch: Batch) -> None:
         for portion in in_portions(batch):
             self._known.add(canonical_keys(portion, self._threads))
 
-    def move_into(self, store: Store) -> None:
+    def move_into(self, store: Store, *, with_layouts: bool) -> None:
         """Store them, inside the caller's transaction, and free their memory for the search."""
         book = score_book(store)
         for seeds in self._seeds:
-            book.add_seeds(seeds, self._threads)
+            book.add_seeds(forms_of(seeds, "subcanon", self._threads), self._threads)
+            if with_layouts:
+                add_layouts(store, seeds, self._threads)
         for keys in self._known:
             store.add_known(unpack(keys))
         self._clear()

@@ -24,7 +24,7 @@ from cluehunt.hunt.intake.by_size import SizeIntake
 from cluehunt.hunt.intake.intake import Intake
 from cluehunt.hunt.intake.outside import OutsideIntake
 from cluehunt.hunt.intake.rated import RatedIntake
-from cluehunt.hunt.origin import origin_of, remember_rater
+from cluehunt.hunt.origin import ONLY_PATTERNS, keeps_patterns, origin_of, remember_rater
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.policy import YieldPolicy, histories_of
 from cluehunt.hunt.queues import Queues
@@ -50,6 +50,7 @@ def run_hunt(
     known: Puzzles | None = None,
     goal: str | None = None,
     from_scratch: bool = False,
+    same_pattern: bool = False,
     seconds: float | None = None,
     until: int | None = None,
     moves: str | Iterable[str] | None = None,
@@ -71,7 +72,8 @@ def run_hunt(
     A new one has the `goal` "high" unless told "low" or "hard", and keeps it. Without `seeds` it
     starts from the bundled 39s or puzzles of depth 3, or if low, or `from_scratch`, from random
     minimal puzzles. A hard hunt may go by the scores of an outside `rater`, which each run must be
-    given. `disk` bounds the bytes that the walks store, apart from the ancestors of finds.
+    given. With `same_pattern`, every find has the pattern of a seed. `disk` bounds the bytes that
+    the walks store, apart from the ancestors of finds.
 
     It ends after `seconds`, once it holds a new puzzle of `until` clues or better, or when its
     moves have nothing left to run on. However it ends, only the batches in flight are lost. Finds
@@ -80,7 +82,15 @@ def run_hunt(
     program = None if rater is None else Rater.of(rater, rater_timeout)
     launch = HuntLaunch(
         Path(directory),
-        PlanOptions(goal, from_scratch, cast("str | None", moves), min_clues, max_clues, program),
+        PlanOptions(
+            goal,
+            from_scratch,
+            cast("str | None", moves),
+            min_clues,
+            max_clues,
+            program,
+            same_pattern,
+        ),
         HuntResources(threads, SpillArea.of(memory, tmp), disk, scheduler),
         seconds,
         has_seeds=seeds is not None,
@@ -101,6 +111,7 @@ class PlanOptions(NamedTuple):
     min_clues: int | None
     max_clues: int | None
     rater: Rater | None
+    same_pattern: bool
 
 
 class HuntResources(NamedTuple):
@@ -128,8 +139,14 @@ class HuntLaunch:
         objective, is_seedless = origin_of(
             directory, options.goal, options.from_scratch, has_rater=bool(options.rater)
         )
+        same_pattern = options.same_pattern or keeps_patterns(directory)
         self._plan = Plan(
-            objective, options.moves, options.min_clues, options.max_clues, is_seedless
+            objective,
+            options.moves,
+            options.min_clues,
+            options.max_clues,
+            is_seedless,
+            same_pattern,
         )
         if options.from_scratch:
             _check_from_scratch(self._plan, has_seeds, directory)
@@ -175,7 +192,11 @@ class HuntLaunch:
                 raise InputError(
                     "there is no puzzle among the seeds; a new hunt needs at least one"
                 )
-        elif lists.largest_seed <= _SPARSE and plan.objective.walks and not self._options.goal:
+        elif (
+            lists.largest_seed <= _SPARSE
+            and plan.objective.walks
+            and not (self._options.goal or plan.same_pattern)
+        ):
             _log.warning(
                 "no seed has over %d clues, and this hunt looks for many; for few, start a"
                 ' campaign with `goal="low"`',
@@ -186,9 +207,10 @@ class HuntLaunch:
         """Store what this run was given."""
         if is_new:
             store.remember("goal", self._plan.objective.name)
+            store.remember(ONLY_PATTERNS, self._plan.same_pattern)
         if self._options.rater:
             remember_rater(store, self._options.rater)
-        self.lists.move_into(store)
+        self.lists.move_into(store, with_layouts=self._plan.same_pattern)
         self._plan.save(store)
 
 

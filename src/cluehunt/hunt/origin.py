@@ -13,6 +13,8 @@ from cluehunt.objectives.hard import Hard, OutsideRated
 from cluehunt.objectives.objective import Objective
 from cluehunt.objectives.table import objective_named
 
+ONLY_PATTERNS = "began_within_patterns"  # A setting.
+
 _log = logging.getLogger("cluehunt")
 
 
@@ -42,6 +44,11 @@ def origin_of(
     else:
         return stored, is_seedless
     raise CampaignError(f"{directory}: {cause}")
+
+
+def keeps_patterns(directory: Path) -> bool:
+    """A campaign that began within its seeds' patterns stays there."""
+    return exists(directory) and bool(read(directory, lambda store: store.setting(ONLY_PATTERNS)))
 
 
 def remember_rater(store: Store, rater: Rater) -> None:

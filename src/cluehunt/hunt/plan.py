@@ -9,8 +9,9 @@ from cluehunt.arguments import checked_value
 from cluehunt.campaign.damage import as_damage
 from cluehunt.campaign.store import Store
 from cluehunt.errors import InputError
-from cluehunt.moves.table import WALK, Step, move_named, parse_moves
+from cluehunt.moves.table import WALK, Step, move_named, parse_moves, within_pattern
 from cluehunt.objectives.objective import Objective
+from cluehunt.objectives.size import SizeObjective
 
 _BOUNDS = "min_clues", "max_clues"
 
@@ -33,10 +34,13 @@ class Plan:
     min_clues: int | None = None
     max_clues: int | None = None
     from_scratch: bool = False  # The campaign began with no seeds. This never changes.
+    same_pattern: bool = False
 
     def __post_init__(self) -> None:
         """Refuse bad options now, before anything is written."""
         self.objective.least_score_asked(self.min_clues, self.max_clues)
+        if self.same_pattern and self.from_scratch:
+            raise InputError("`same_pattern` keeps the patterns of seeds; leave out `from_scratch`")
         if WALK in self._given_moves() and not self.objective.walks:
             raise InputError(
                 f"the walk climbs to many clues, so a {self.objective.name} hunt has none"
@@ -44,7 +48,8 @@ class Plan:
 
     @property
     def walks(self) -> bool:
-        return self.objective.walks and (self.moves is None or WALK in self._given_moves())
+        is_automatic = self.moves is None and not self.same_pattern
+        return self.objective.walks and (is_automatic or WALK in self._given_moves())
 
     @property
     def starts_at_random(self) -> bool:
@@ -58,13 +63,15 @@ class Plan:
         with as_damage("its settings are not a hunt's"):
             min_clues, max_clues = (_stored_bound(store, name) for name in _BOUNDS)
             moves, from_scratch = None if moves is None else str(moves), began_from_scratch(store)
-            return cls(objective, moves, min_clues, max_clues, from_scratch)
+            same_pattern = bool(store.setting("same_pattern"))
+            return cls(objective, moves, min_clues, max_clues, from_scratch, same_pattern)
 
     def save(self, store: Store) -> None:
         store.remember("moves", self.moves)
         store.remember("min_clues", self.min_clues)
         store.remember("max_clues", self.max_clues)
         store.remember("from_scratch", self.from_scratch)
+        store.remember("same_pattern", self.same_pattern)
 
     def top_score(self, stored_scores: Collection[int]) -> int:
         """The score that the hunt builds on. A walk from scratch needs none of the way up."""
@@ -75,7 +82,8 @@ class Plan:
         objective = self.objective
         if (asked := objective.least_score_asked(self.min_clues, self.max_clues)) is not None:
             return asked
-        if self.moves is None:
+        # Within a pattern no move changes the size, so the seeds of every size stay in the hunt.
+        if self.moves is None and not (self.same_pattern and isinstance(objective, SizeObjective)):
             return objective.least_score(Counter(stored_scores), self.top_score(stored_scores))
         # The user's moves lead to a closure, which must not depend on the order of the finds. So
         # the bound never rises: it lets in the sizes that the moves name, or else the worst seed.
@@ -113,16 +121,21 @@ class Plan:
     def _automatic_steps(self, sizes: list[int], stored_scores: Collection[int]) -> list[Step]:
         top = self.top_score(stored_scores)
         kept = self.objective.sizes_reaching(self.least_score(stored_scores))
+        objective = self.objective
+        moves_for = objective.pattern_moves if self.same_pattern else objective.automatic_moves
         # A move such as {-1,+2} is there to reach another size, so that size must be kept too.
         # Beside the walk, {-1} would only take its steps a second time.
         return [
             Step(move, size)
             for size in sizes
             if size in kept
-            for move in self.objective.automatic_moves(size, top)
+            for move in moves_for(size, top)
             if size + (move_named(move).gain or 0) in kept
             and not (self.walks and move_named(WALK.move).covers(move_named(move)))
         ]
 
     def _given_moves(self) -> list[tuple[str, int | None]]:
-        return [] if self.moves is None else parse_moves(self.moves)
+        given = [] if self.moves is None else parse_moves(self.moves)
+        return (
+            [(within_pattern(move), size) for move, size in given] if self.same_pattern else given
+        )

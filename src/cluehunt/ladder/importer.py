@@ -16,6 +16,7 @@ import numpy as np
 from cluehunt.core.batch import Batch, Keys, clue_counts, find_clashes, unpack
 from cluehunt.core.solving import Verdict, check
 from cluehunt.errors import InputError
+from cluehunt.formats.findings import Tags
 from cluehunt.formats.reader import read_chunks
 from cluehunt.ladder.lists import (
     DOING,
@@ -126,7 +127,7 @@ class FileImporter:
 
     def _canonical(self, path: Path, name: ListName) -> Iterator[Keys]:
         left_out = 0
-        for chunk in read_chunks([str(path)], note=self._note, tags=False):
+        for chunk in read_chunks([str(path)], note=self._note, tags=Tags.NONE):
             clues = clue_counts(chunk.puzzles)
             for index in np.flatnonzero(clues != name.clues)[:1].tolist():
                 cause = f"it has {clues[index]} clues, and this file is for {name.clues}; move it"

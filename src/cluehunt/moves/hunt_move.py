@@ -19,6 +19,7 @@ class HuntMove(ABC):
     # For a move that takes arguments: how to write them, as an error message shows it.
     usage: ClassVar[str | None] = None
     has_size: ClassVar[bool] = True  # Whether a hunt runs it on one size at a time.
+    keeps_pattern: ClassVar[bool] = False
     works_on_expansions: ClassVar[bool] = False  # Puzzles with one expansion then give the same.
 
     @abstractmethod
@@ -46,6 +47,10 @@ class HuntMove(ABC):
     def narrowed(self, clues: int, kept: range) -> HuntMove:
         """This move for sources of that size, less the work for results whose size is not kept."""
         return self
+
+    def within_pattern(self) -> str | None:
+        """The stored name of the move that gives only its results with the source's pattern."""
+        return None
 
     def covers(self, other: HuntMove) -> bool:
         """Whether it finds all that the other finds from the same puzzle, as {-5} covers {-4}."""

@@ -27,10 +27,17 @@ class Minimize:
 
 @checked
 def minimize(
-    puzzles: Puzzles, *, min_clues: int = 0, threads: int | None = None, memory: int | None = None
+    puzzles: Puzzles,
+    *,
+    min_clues: int = 0,
+    in_place: bool = False,
+    threads: int | None = None,
+    memory: int | None = None,
 ) -> Batch:
     """Every minimal puzzle inside any of the unique `puzzles`, sorted, in subcanon form."""
-    return minimize_search(min_clues, threads, SpillArea.of(memory)).collect(puzzles)
+    return (
+        minimize_search(min_clues, threads, SpillArea.of(memory)).placed(in_place).collect(puzzles)
+    )
 
 
 def minimize_search(min_clues: int, threads: int | None, area: SpillArea) -> Search:

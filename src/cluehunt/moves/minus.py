@@ -63,10 +63,15 @@ def _binomials(n: int) -> NDArray[np.int64]:
 
 @checked
 def minus(
-    puzzles: Puzzles, n: int, *, threads: int | None = None, memory: int | None = None
+    puzzles: Puzzles,
+    n: int,
+    *,
+    in_place: bool = False,
+    threads: int | None = None,
+    memory: int | None = None,
 ) -> Batch:
     """Every puzzle with `n` clues fewer than one of `puzzles`, sorted, in subcanon form."""
-    return minus_search(n, threads, SpillArea.of(memory)).collect(puzzles)
+    return minus_search(n, threads, SpillArea.of(memory)).placed(in_place).collect(puzzles)
 
 
 def minus_search(n: int, threads: int | None, area: SpillArea) -> Search:

@@ -20,6 +20,7 @@ from cluehunt.compute.move import Fallback, MoveContext, Outcome
 from cluehunt.core.batch import Batch, Puzzles, clue_counts, join, require_clues
 from cluehunt.errors import InputError
 from cluehunt.moves.hunt_move import HuntMove
+from cluehunt.moves.same_pattern import SamePattern
 from cluehunt.moves.search import Search
 from cluehunt.moves.twins import Twins
 from cluehunt.moves.wanted import USUAL_SOLUTIONS, wanted_from
@@ -83,7 +84,7 @@ class Near(HuntMove):
         plus = np.full(len(batch), self.plus, np.uint8)
         wanted = wanted_from(self.min_clues, self.max_solutions)
         finds, solutions = kernel().step(batch, context.cancel, plus, wanted, context.memory)
-        return replace(context.outcome(*finds), unique=solutions == 1)
+        return replace(context.canonical_outcome(*finds), unique=solutions == 1)
 
     def _search(self, batch: Batch, context: MoveContext) -> Outcome:
         wanted = wanted_from(self.min_clues, self.max_solutions)
@@ -92,7 +93,9 @@ class Near(HuntMove):
         )
         deleted = self._deleted(batch)
         if len(batch) > 1:
-            return context.outcome(*neighbourhood.search_each(batch, context.cancel, deleted))
+            return context.canonical_outcome(
+                *neighbourhood.search_each(batch, context.cancel, deleted)
+            )
         # A batch of one holds a slow parent, or ends a list, so idle threads are asked to help.
         neighbourhood.reset(batch, context.cancel, int(deleted[0]))
         outcome = _shared_search(neighbourhood, context)
@@ -140,6 +143,9 @@ class Near(HuntMove):
         # A twin often differs from its source in only a few clues, so a deep search finds it too.
         return self.gain is None if isinstance(other, Twins) else super().waits_for(other)
 
+    def within_pattern(self) -> str | None:
+        return f"pattern:{self.minus}x" if self.plus >= self.minus else None
+
     def _deleted(self, batch: Batch) -> NDArray[np.uint8]:
         if self.floor is None:
             return np.full(len(batch), self.minus, np.uint8)
@@ -154,7 +160,7 @@ def _shared_search(neighbourhood: "Neighbourhood", context: MoveContext) -> Outc
     puzzles, source = join(context.share(neighbourhood.search)), np.zeros(1, np.intp)
     if neighbourhood.gave_up():
         return context.outcome(puzzles[:0], source[:0], unfinished=source)
-    return context.outcome(puzzles, source.repeat(len(puzzles)), unfinished=source[:0])
+    return context.canonical_outcome(puzzles, source.repeat(len(puzzles)), unfinished=source[:0])
 
 
 @checked
@@ -165,6 +171,8 @@ def near(
     plus: int | None = None,
     floor: int | None = None,
     min_clues: int = 0,
+    same_pattern: bool = False,
+    in_place: bool = False,
     threads: int | None = None,
     memory: int | None = None,
     scheduler: DaskScheduler | None = None,
@@ -172,11 +180,14 @@ def near(
     """Every minimal puzzle at {-minus,+plus} from any of `puzzles`, sorted, in subcanon form.
 
     Give `minus`, or the `floor` of clues to delete down to. `plus` is unlimited by default.
-    `min_clues` leaves out smaller results, and the work for them.
+    `min_clues` leaves out smaller results, and the work for them. With `same_pattern`, the results
+    differ from a puzzle only in the digits of at most `minus` clues. With `in_place`, as for every
+    move, they stay as they lie.
     Raises `UnfinishedError` if one puzzle's results need more than `memory` bytes.
     """
-    move = near_move(minus, plus, floor, min_clues)
-    return near_search(move, threads, SpillArea.of(memory), scheduler).collect(puzzles)
+    move, area = near_move(minus, plus, floor, min_clues), SpillArea.of(memory)
+    search = (same_pattern_search if same_pattern else near_search)(move, threads, area, scheduler)
+    return search.placed(in_place).collect(puzzles)
 
 
 @checked
@@ -188,13 +199,14 @@ def near_multi(
     floor: int | None = None,
     min_clues: int = 0,
     max_solutions: int = USUAL_SOLUTIONS,
+    in_place: bool = False,
     threads: int | None = None,
     memory: int | None = None,
     scheduler: DaskScheduler | None = None,
 ) -> Irreducible:
     """What `near` gives, and the irreducible puzzles there with 2 to `max_solutions` solutions."""
     move = near_move(minus, plus, floor, min_clues, max_solutions)
-    search = near_search(move, threads, SpillArea.of(memory), scheduler)
+    search = near_search(move, threads, SpillArea.of(memory), scheduler).placed(in_place)
     return Irreducible(search.collect(puzzles), gathered(search.multi))
 
 
@@ -215,3 +227,14 @@ def near_search(
     require = partial(require_clues, least=least, need=f"{flag} {least}")
     multi = move.max_solutions > 1
     return Search(move, threads, area, require=require, multi=multi, scheduler=scheduler)
+
+
+def same_pattern_search(
+    move: Near, threads: int | None, area: SpillArea, scheduler: DaskScheduler | None = None
+) -> Search:
+    if move not in (Near(move.minus), Near(move.minus, move.minus)):
+        raise InputError(
+            "`same_pattern` takes `minus`, and no `floor`, `plus`, `min_clues` or `multi`"
+        )
+    require = partial(require_clues, least=move.minus, need=f"`minus` {move.minus}")
+    return Search(SamePattern(move.minus), threads, area, require=require, scheduler=scheduler)

@@ -32,18 +32,28 @@ class Plus:
 
 @checked
 def plus(
-    puzzles: Puzzles, m: int, *, threads: int | None = None, memory: int | None = None
+    puzzles: Puzzles,
+    m: int,
+    *,
+    in_place: bool = False,
+    threads: int | None = None,
+    memory: int | None = None,
 ) -> Batch:
     """Every minimal puzzle with up to `m` clues more, sorted, in subcanon form."""
-    return plus_search(m, False, threads, SpillArea.of(memory)).collect(puzzles)
+    return plus_search(m, False, threads, SpillArea.of(memory)).placed(in_place).collect(puzzles)
 
 
 @checked
 def plus_multi(
-    puzzles: Puzzles, m: int, *, threads: int | None = None, memory: int | None = None
+    puzzles: Puzzles,
+    m: int,
+    *,
+    in_place: bool = False,
+    threads: int | None = None,
+    memory: int | None = None,
 ) -> Irreducible:
     """What `plus` gives, and the irreducible puzzles with several solutions and 1 to `m` more."""
-    search = plus_search(m, True, threads, SpillArea.of(memory))
+    search = plus_search(m, True, threads, SpillArea.of(memory)).placed(in_place)
     return Irreducible(search.collect(puzzles), gathered(search.multi))
 
 

@@ -1,7 +1,10 @@
-"""One move over a whole list, in bounded memory."""
+"""A search over a whole list, in bounded memory."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from functools import partial
+from typing import NamedTuple, Self
 
 from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.compute.move import Move
@@ -10,6 +13,7 @@ from cluehunt.compute.sweep import Sweep
 from cluehunt.core.batch import Batch, Keys, Puzzles, as_batch, pack
 from cluehunt.core.solving import require_unique
 from cluehunt.errors import UnfinishedError
+from cluehunt.moves.in_place import in_place
 from cluehunt.sets.merging import gathered, without
 from cluehunt.sets.operations import canonical_keys
 from cluehunt.sets.puzzle_set import PuzzleSet
@@ -17,63 +21,55 @@ from cluehunt.sets.spill import SpillArea
 from cluehunt.sets.spilled_list import SpilledList
 
 
-class Search:
-    """One move on a list of inputs, with the set of its results. An interruption loses neither.
+class Tally(NamedTuple):
+    """How far a search is."""
 
-    All inputs are added before it runs, so that a bad one does not come to light after hours:
-    `require` raises `PuzzleError` for a batch that holds one. With `without_inputs`, the inputs are
-    left out of the results. With `multi`, the results that are not unique are kept apart.
+    finished: int  # Inputs.
+    leading: int  # How many from the start are all finished.
+    begun: float = 0  # What is done of the others, in whole inputs, where that is known.
+
+
+class Collector(ABC):
+    """A search from a list of inputs, with the set of its results. An interruption loses neither.
+
+    All inputs are added before it runs, so that a bad one does not come to light after hours.
     """
 
-    def __init__(
-        self,
-        move: Move,
-        threads: int | None,
-        area: SpillArea,
-        *,
-        require: Callable[[Batch], None] = lambda _: None,
-        without_inputs: bool = False,
-        multi: bool = False,
-        scheduler: DaskScheduler | None = None,
-    ) -> None:
-        self.move = move
-        self._threads = threads
-        self._require = require
-        self._without_inputs = without_inputs
+    knows_its_share = False  # Whether its tally says how far it is inside an input.
+
+    def __init__(self, area: SpillArea) -> None:
         self.area = area
+        self._in_place = False
         # The kernel's tables get most of the memory, since a set that lacks room can spill to disk.
-        self._tables = max(area.memory * 3 // 4, 1)
         self._set_area = area.share(8)
-        self._executor = executor_for(scheduler, threads, self._tables)
-        self._inputs = SpilledList(area.share(32))
         self._found = PuzzleSet(self._set_area)
         self._left_out = PuzzleSet(self._set_area.share(2))
-        self._keeps_apart = multi
         self.multi = PuzzleSet(self._set_area)
-        self.sweep = self._sweep()
 
     @property
+    @abstractmethod
     def total(self) -> int:
-        return len(self._inputs)
+        """The number of inputs."""
 
+    @abstractmethod
     def add(self, batch: Batch) -> None:
-        """Check some inputs, and put them by until the search runs."""
-        self._require(batch)
-        self._inputs.add(batch)
-        if self._without_inputs:
-            self._left_out.add(canonical_keys(batch, self._threads))
+        """Check some inputs, and put them by until the search runs. Raises `PuzzleError`."""
 
+    @abstractmethod
     def run(self) -> Generator[None, None, None]:
-        """Yield several times a second. It ends early if `sweep` refuses too many inputs."""
-        self.sweep = self._sweep()
-        with self._executor:
-            for output in self.sweep.run():
-                keys = pack(output.results)
-                if self._keeps_apart:
-                    self.multi.add(keys[~output.unique])
-                    keys = keys[output.unique]
-                self._found.add(keys)
-                yield
+        """Yield several times a second."""
+
+    @abstractmethod
+    def tally(self) -> Tally: ...
+
+    def refusal(self) -> tuple[str, list[int]] | None:
+        """If an input passed a limit: the cause, and the inputs that are left, that one first."""
+        return None
+
+    def placed(self, in_place: bool) -> Self:
+        """Say, before any input is added, whether the results are to stay as they lie."""
+        self._in_place = in_place
+        return self
 
     def results(self) -> Iterator[Keys]:
         """The results so far, sorted, less those that `take` has given."""
@@ -88,17 +84,80 @@ class Search:
 
     def collect(self, puzzles: Puzzles) -> Batch:
         """The whole search at once. Raises `UnfinishedError` if some input was refused."""
-        self.add(as_batch(puzzles))
-        for _ in self.run():
-            pass
-        if self.sweep.refused:
-            raise UnfinishedError(
-                self.move.limit, self.sweep.unfinished(), gathered(self.results())
-            )
+        return self.collect_batch(as_batch(puzzles))
+
+    def collect_batch(self, batch: Batch) -> Batch:
+        self.add(batch)
+        with closing(self.run()) as steps:
+            for _ in steps:
+                pass
+        if refusal := self.refusal():
+            raise UnfinishedError(*refusal, gathered(self.results()))
         return gathered(self.results())
 
-    def _sweep(self) -> Sweep:
-        return Sweep(self.move, self._inputs, self.total, self._executor, self._tables // 2)
+
+class Search(Collector):
+    """One move on each input.
+
+    `require` raises `PuzzleError` for a batch that holds a bad one. With `without_inputs`, the
+    inputs are left out of the results. With `multi`, those that are not unique are kept apart.
+    """
+
+    def __init__(
+        self,
+        move: Move,
+        threads: int | None,
+        area: SpillArea,
+        *,
+        require: Callable[[Batch], None] = lambda _: None,
+        without_inputs: bool = False,
+        multi: bool = False,
+        scheduler: DaskScheduler | None = None,
+    ) -> None:
+        super().__init__(area)
+        self._move = move
+        self._threads = threads
+        self._require = require
+        self._without_inputs = without_inputs
+        self._tables = max(area.memory * 3 // 4, 1)
+        self._executor = executor_for(scheduler, threads, self._tables)
+        self._inputs = SpilledList(area.share(32))
+        self._keeps_apart = multi
+        self._sweep = self._new_sweep()
+
+    @property
+    def total(self) -> int:
+        return len(self._inputs)
+
+    def add(self, batch: Batch) -> None:
+        self._require(batch)
+        self._inputs.add(batch)
+        if self._without_inputs:
+            self._left_out.add(
+                pack(batch) if self._in_place else canonical_keys(batch, self._threads)
+            )
+
+    def run(self) -> Generator[None, None, None]:
+        """It ends early if too many inputs are refused."""
+        self._sweep = self._new_sweep()
+        with self._executor:
+            for output in self._sweep.run():
+                keys = pack(output.results)
+                if self._keeps_apart:
+                    self.multi.add(keys[~output.unique])
+                    keys = keys[output.unique]
+                self._found.add(keys)
+                yield
+
+    def tally(self) -> Tally:
+        return Tally(self._sweep.finished, self._sweep.leading)
+
+    def refusal(self) -> tuple[str, list[int]] | None:
+        return (self._move.limit, self._sweep.unfinished()) if self._sweep.refused else None
+
+    def _new_sweep(self) -> Sweep:
+        move = in_place(self._move) if self._in_place else self._move
+        return Sweep(move, self._inputs, self.total, self._executor, self._tables // 2)
 
 
 def search_for_others(move: Move, purpose: str, threads: int | None, area: SpillArea) -> Search:

@@ -38,6 +38,7 @@ def swaps(
     *,
     max_size: int = USUAL_SIZE,
     min_clues: int = 0,
+    in_place: bool = False,
     threads: int | None = None,
     memory: int | None = None,
 ) -> Batch:
@@ -47,7 +48,11 @@ def swaps(
     two columns or two digits. A swap with clues to spare gives the minimal puzzles inside it: for a
     39 there are tens of thousands, and `min_clues` leaves the small ones out.
     """
-    return swaps_search(max_size, min_clues, threads, SpillArea.of(memory)).collect(puzzles)
+    return (
+        swaps_search(max_size, min_clues, threads, SpillArea.of(memory))
+        .placed(in_place)
+        .collect(puzzles)
+    )
 
 
 def swaps_search(max_size: int, min_clues: int, threads: int | None, area: SpillArea) -> Search:

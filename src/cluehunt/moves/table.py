@@ -14,6 +14,7 @@ from cluehunt.errors import InputError
 from cluehunt.moves.expansion import AddClue, Expand
 from cluehunt.moves.hunt_move import HuntMove
 from cluehunt.moves.near import Near
+from cluehunt.moves.same_pattern import SamePattern
 from cluehunt.moves.swaps import Swaps
 from cluehunt.moves.tridagon import SUFFIX, WithTridagon
 from cluehunt.moves.twins import Twins
@@ -21,6 +22,7 @@ from cluehunt.moves.walk import WalkStep
 
 MOVES: dict[str, type[HuntMove]] = {
     "near": Near,
+    "pattern": SamePattern,
     "twins": Twins,
     "swaps": Swaps,
     "expand": Expand,
@@ -59,6 +61,15 @@ def move_named(stored_name: str) -> HuntMove:
         return WithTridagon(move_named(stored_name.removesuffix(SUFFIX)))
     name, _, arguments = stored_name.partition(":")
     return MOVES[name].with_arguments(arguments)
+
+
+def within_pattern(stored_name: str) -> str:
+    """The move itself if it keeps the pattern, or else the part of it that does."""
+    move = move_named(plain := stored_name.removesuffix(SUFFIX))
+    if name := plain if move.keeps_pattern else move.within_pattern():
+        return name + stored_name.removeprefix(plain)
+    spelling = Step(stored_name, 0).on_every_size
+    raise InputError(f"`same_pattern` does not go with the move {spelling}; use 1x, 2x... or twins")
 
 
 def parse_moves(text: str) -> list[tuple[str, int | None]]:

@@ -25,6 +25,7 @@ class Twins(HuntMove):
     redundant_too: bool = False
 
     limit = f"it has over {MOST_TWINS:,} twins, the most that are tried; use one with fewer clues"
+    keeps_pattern = True
 
     def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
         finds = kernel().twins(batch, context.cancel, self.redundant_too, MOST_TWINS)
@@ -39,11 +40,14 @@ def twins(
     puzzles: Puzzles,
     *,
     redundant_too: bool = False,
+    in_place: bool = False,
     threads: int | None = None,
     memory: int | None = None,
 ) -> Batch:
     """The minimal twins of unique puzzles, less those puzzles, sorted, in subcanon form."""
-    return twins_search(redundant_too, threads, SpillArea.of(memory)).collect(puzzles)
+    return (
+        twins_search(redundant_too, threads, SpillArea.of(memory)).placed(in_place).collect(puzzles)
+    )
 
 
 def twins_search(redundant_too: bool, threads: int | None, area: SpillArea) -> Search:

@@ -70,7 +70,7 @@ class WalkStep(HuntMove):
         twins, twin_sources, twin_solutions = self._twins(batch, unfinished, context)
         counts = np.concatenate([solutions, twin_solutions]).astype(np.uint8)
         return WalkOutcome(
-            puzzles=join([puzzles, twins]),
+            puzzles=subcanon(join([puzzles, twins]), context.cancel),
             sources=np.concatenate([sources, twin_sources]).astype(np.intp),
             unique=counts == 1,
             unfinished=unfinished.astype(np.intp),
@@ -93,4 +93,4 @@ class WalkStep(HuntMove):
         chosen = np.setdiff1d(np.flatnonzero(is_wanted), left_out)
         twins, among_chosen, _ = kernel().twins(batch[chosen], context.cancel, False, _MOST_TWINS)
         solutions = kernel().count(batch[chosen], context.cancel, self.heights.most_solutions)
-        return subcanon(twins, context.cancel), chosen[among_chosen], solutions[among_chosen]
+        return twins, chosen[among_chosen], solutions[among_chosen]

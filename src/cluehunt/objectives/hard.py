@@ -39,6 +39,22 @@ _SHARES_WITH_TRIDAGON = {
     "near:1+2/tridagon": 10,
     "near:2+2/tridagon": 5,
 }
+_SHARES_WITHIN_PATTERN = {"pattern:1x": 10, "pattern:2x": 20, "pattern:3x": 10, "pattern:4x": 1}
+# An outside rater takes most of the time, so the moves that give it many puzzles at once come last.
+_OUTSIDE_SHARES = {
+    "near:1+1": 10,
+    "twins": 1,
+    "near:2+1": 2,
+    "near:1+2": 2,
+    "expand": 1,
+    "near:2+2": 0,
+}
+_OUTSIDE_SHARES_WITHIN_PATTERN = {
+    "pattern:1x": 10,
+    "pattern:2x": 10,
+    "pattern:3x": 0,
+    "pattern:4x": 0,
+}
 
 
 class Hard(Objective):
@@ -47,7 +63,7 @@ class Hard(Objective):
     name = "hard"
     plentiful_score = hardness.UNHEARD_OF_DEPTH * PER_DEPTH
     always_kept = NOTABLE
-    shares: ClassVar[Mapping[str, float]] = _SHARES | _SHARES_WITH_TRIDAGON
+    shares: ClassVar[Mapping[str, float]] = _SHARES | _SHARES_WITH_TRIDAGON | _SHARES_WITHIN_PATTERN
 
     def scores(self, puzzles: Batch, cancel: CancelToken) -> Scores:
         return hardness.hardness(puzzles, cancel)
@@ -62,7 +78,7 @@ class Hard(Objective):
         return bundled_hard_seeds()
 
     def automatic_moves(self, clues: int, top_score: int) -> Sequence[str]:
-        return list(self.shares if top_score >= 3 * PER_DEPTH else _SHARES)
+        return [*_SHARES, *(_SHARES_WITH_TRIDAGON if top_score >= 3 * PER_DEPTH else ())]
 
     def least_score(self, families: Mapping[int, int], top_score: int) -> int:
         """It keeps little but the best depth, as soon as it has enough puzzles to be choosy."""
@@ -93,15 +109,7 @@ class OutsideRated(Objective):
 
     name = "hard"
     plentiful_score = always_kept = 0
-    # The rater takes most of the time, so the moves that give it many puzzles at once come last.
-    shares: ClassVar[Mapping[str, float]] = {
-        "near:1+1": 10,
-        "twins": 1,
-        "near:2+1": 2,
-        "near:1+2": 2,
-        "expand": 1,
-        "near:2+2": 0,
-    }
+    shares: ClassVar[Mapping[str, float]] = _OUTSIDE_SHARES | _OUTSIDE_SHARES_WITHIN_PATTERN
 
     def scores(self, puzzles: Batch, cancel: CancelToken) -> Scores:
         raise TypeError("these scores come from the rater that each run is given")
@@ -110,7 +118,7 @@ class OutsideRated(Objective):
         return bundled_hard_seeds()
 
     def automatic_moves(self, clues: int, top_score: int) -> Sequence[str]:
-        return list(self.shares)
+        return list(_OUTSIDE_SHARES)
 
     def is_record(self, score: float) -> bool:
         return isinstance(score, ExplainerRating) and score > _EXPLAINER_RECORD

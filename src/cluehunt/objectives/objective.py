@@ -21,6 +21,8 @@ Scores: TypeAlias = NDArray[np.intp]
 
 ALL_SIZES = range(82)
 SCORES_BELOW_TOP = 2  # How far below the top score a hunt keeps puzzles, unless told otherwise.
+FEWEST_DENSE = 33  # With fewer clues than this, a search has to bound the clues that it adds.
+_MOST_CHANGED = 4  # In a sparse puzzle. One more would take minutes.
 
 
 class Objective(ABC):
@@ -52,6 +54,11 @@ class Objective(ABC):
     @abstractmethod
     def automatic_moves(self, clues: int, top_score: int) -> Sequence[str]:
         """The stored names of the moves to choose from for puzzles of that size, cheapest first."""
+
+    def pattern_moves(self, clues: int, top_score: int) -> Sequence[str]:
+        """As `automatic_moves`, for a hunt that keeps its seeds' patterns."""
+        most = _MOST_CHANGED + (clues >= FEWEST_DENSE) * 2
+        return ["twins", *(f"pattern:{changed}x" for changed in range(1, most + 1))]
 
     def top_score(self, stored_scores: Collection[int]) -> int:
         """The score that the hunt builds on: the best one stored, up to the plentiful one."""

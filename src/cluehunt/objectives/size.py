@@ -10,11 +10,10 @@ from cluehunt.core.batch import Batch, clue_counts
 from cluehunt.core.random_puzzles import random_minimal
 from cluehunt.errors import InputError
 from cluehunt.formats.bundled import bundled_seeds
-from cluehunt.objectives.objective import ALL_SIZES, Objective, Scores
+from cluehunt.objectives.objective import ALL_SIZES, FEWEST_DENSE, Objective, Scores
 
 _RANDOM_SEEDS = 200
 _FIRST_ANNOUNCED = 10
-_FEWEST_DENSE = 33  # With fewer clues than this, a search has to bound the clues that it adds.
 
 # The first row is for the top size, the next for one clue worse, and the last for all the rest.
 _DENSE_MOVES = (
@@ -41,7 +40,7 @@ class SizeObjective(Objective):
         return by_size[clue_counts(puzzles)]
 
     def automatic_moves(self, clues: int, top_score: int) -> Sequence[str]:
-        rows = _DENSE_MOVES if clues >= _FEWEST_DENSE else _SPARSE_MOVES
+        rows = _DENSE_MOVES if clues >= FEWEST_DENSE else _SPARSE_MOVES
         below_top = max(0, top_score - self.score_of_size(clues))
         return rows[min(below_top, len(rows) - 1)]
 

@@ -14,6 +14,7 @@ from cluehunt.arguments import checked
 from cluehunt.core.batch import Batch, Keys, Puzzles, as_batch, pack
 from cluehunt.core.symmetry import forms_of
 from cluehunt.errors import InputError
+from cluehunt.formats.findings import Tags
 from cluehunt.formats.reader import read_chunks
 from cluehunt.sets.merging import SortedKeys, SortedSpill, gathered, shared, united, without
 from cluehunt.sets.puzzle_set import PuzzleSet
@@ -130,7 +131,7 @@ class SetOperations:
                 [source],
                 note=self.note,
                 skip_bad=self.skip_bad,
-                tags=False,
+                tags=Tags.NONE,
                 memory=self.area.memory,
             )
             return (chunk.puzzles for chunk in chunks)

@@ -1,0 +1,129 @@
+// Finds the minimal puzzles that have a given pattern, and given digits in most of its cells.
+//
+// The free cells are filled one at a time, the one with the fewest candidates first, and the
+// solver's rules run after each. That shares their work, and ends most branches early.
+#pragma once
+
+#include "base/bits.hpp"
+#include "base/cancellation.hpp"
+#include "base/cells.hpp"
+#include "base/finds.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
+#include "solve/board.hpp"
+#include "solve/solver.hpp"
+#include "solve/verdict.hpp"
+
+namespace cluehunt::VARIANT {
+
+inline constexpr u8 kFreeCell = 10;  // In a puzzle to fill: a clue of any digit.
+
+// Of the jobs of one source, in their fixed order, every `parts`-th from the one numbered `part`.
+struct Part {
+  u64 part, parts;
+};
+
+class Filler {
+ public:
+  Filler(Part part, u64 limit, WorkCounter& work) : part_(part), limit_(limit), work_(work) {}
+
+  // Fills the free cells of each puzzle. With `relabels`, it also lists the results that differ
+  // only in the names of digits which no given clue has.
+  Finds fill(Puzzles puzzles, bool relabels) {
+    return each_source(puzzles, [&] {
+      Cells free = Cells::none();
+      u32 used = relabels ? kAllDigits : 0;
+      for (int cell = 0; cell < 81; ++cell) {
+        if (puzzle_[cell] == kFreeCell) free |= Cells::of(cell), puzzle_[cell] = 0;
+        used |= 1u << puzzle_[cell] >> 1;
+      }
+      job_at_ = std::max(0, free.size() - kCellsPerJob);
+      place_next(Board(puzzle_), free, used);
+    });
+  }
+
+  // Gives other digits to at most so many clues of each puzzle.
+  Finds change(Puzzles puzzles, int most) {
+    is_changing_ = true;
+    return each_source(
+        puzzles, [&] { choose_changes(Board(puzzle_), Cells::none(), clue_cells(puzzle_), most); });
+  }
+
+ private:
+  static constexpr u32 kAllDigits = 0x1ff;
+  static constexpr int kCellsPerJob = 4;
+
+  template <class Search>
+  Finds each_source(Puzzles puzzles, Search&& search) {
+    for (source_ = 0; source_ < puzzles.size(); ++source_) {
+      puzzle_ = puzzles[source_];
+      jobs_ = 0;
+      try {
+        search();
+      } catch (const TooManyResults&) {
+        finds_.give_up(source_);
+      }
+    }
+    return std::move(finds_);
+  }
+
+  bool claim_job() { return jobs_++ % part_.parts == part_.part; }
+
+  // The board has not been propagated, and forbids the old digit in each `changed` cell.
+  void choose_changes(const Board& board, Cells changed, Cells later, int left) {
+    if (claim_job()) place_next(board, changed, kAllDigits);
+    while (left && later) {
+      const int cell = later.pop();
+      Board freer = board;
+      freer.contradict(cell);
+      const u8 digit = puzzle_[cell];
+      choose_changes(freer, changed | Cells::of(cell), later, left - 1);
+      puzzle_[cell] = digit;
+    }
+  }
+
+  void place_next(Board board, Cells free, u32 used) {
+    work_.add();
+    if (!board.propagate() || (free.size() == job_at_ && !claim_job())) return;
+    if (!free) return keep_if_minimal(board);
+    // A clue that follows from the others is spare. A changed one may only seem to follow.
+    if (!is_changing_ && !free.within(board.open_cells())) return;
+    const int cell = narrowest(board, free);
+    const u32 first_unused = ~used & (used + 1);
+    for (u32 digits = board.places().digits_at(cell) & (used | first_unused); digits;
+         digits &= digits - 1) {
+      const int digit = lowest_bit(digits);
+      Board trial = board;
+      trial.place(cell, digit);
+      puzzle_[cell] = digit + 1;
+      place_next(trial, free - Cells::of(cell), used | 1u << digit);
+    }
+  }
+
+  static int narrowest(const Board& board, Cells cells) {
+    int best = 0xffff;
+    while (cells) {
+      const int cell = cells.pop();
+      best = std::min(best, count_bits(board.places().digits_at(cell)) << 8 | cell);
+    }
+    return best & 255;
+  }
+
+  void keep_if_minimal(const Board& board) {
+    if (count_solutions(board, 2, work_) != 1 || !spare_.all_needed(puzzle_, work_)) return;
+    if (finds_.puzzles.size() >= limit_) throw TooManyResults{};
+    finds_.add(puzzle_, source_);
+  }
+
+  Part part_;
+  u64 limit_, jobs_ = 0;
+  WorkCounter& work_;
+  bool is_changing_ = false;
+  int job_at_ = -1;  // When filling, a job begins where so many cells are left.
+  Puzzle puzzle_;
+  u32 source_;
+  SpareClueFinder spare_;
+  Finds finds_;
+};
+
+}  // namespace cluehunt::VARIANT

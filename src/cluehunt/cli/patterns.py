@@ -1,0 +1,157 @@
+"""The line commands that look at patterns: `symmetry`, `morph` and `select`."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import compress
+
+import click
+import numpy as np
+
+from cluehunt.cli.command import command
+from cluehunt.cli.line_output import print_lines
+from cluehunt.cli.options import (
+    Inputs,
+    Resources,
+    with_inputs,
+    with_line_output,
+    with_random_seed,
+    with_resources,
+)
+from cluehunt.core import patterns, selection, transforms
+from cluehunt.core.batch import MARK, Batch, characters
+from cluehunt.core.patterns import KINDS
+from cluehunt.errors import InputError, PuzzleError
+from cluehunt.formats.findings import Tags
+from cluehunt.formats.lines import Column, words
+from cluehunt.formats.output import write_parts
+from cluehunt.system.messages import say
+
+# For each value of `symmetry_bits`.
+_KINDS_IN = words(
+    [
+        ",".join(kind for number, kind in enumerate(KINDS) if bits >> number & 1) or "none"
+        for bits in range(1 << len(KINDS))
+    ]
+)
+_NONE = words(["none", "." * 81])[0]
+_RANGE = re.compile(r"(\d\d?)?(:)?(\d\d?)?", re.ASCII)
+
+
+@command()
+@with_inputs
+@with_line_output
+@with_resources
+def symmetry(inputs: Inputs, output: str | None, resources: Resources) -> None:
+    """Print each puzzle, and the symmetries that some morph of its pattern has.
+
+    They are half-turn, quarter-turn, mirror, diagonal, both-mirrors, both-diagonals and full; or
+    none. A pattern with x for each clue will do for a puzzle.
+    """
+
+    def columns(batch: Batch) -> list[Column]:
+        cells = np.where(batch == MARK, np.uint8(ord("x")), characters(batch))
+        return [cells, _KINDS_IN[patterns.symmetry_bits(batch, resources.threads)]]
+
+    print_lines(inputs, output, columns, marks=True)
+
+
+@command()
+@with_inputs
+@click.option("--symmetric", type=click.Choice(KINDS), help="A morph that shows this symmetry.")
+@click.option("--onto", metavar="PATTERN", help="A morph with this pattern: x and ., or a puzzle.")
+@click.option("--apply", metavar="TRANSFORM", help="As `canon --transform` prints one.")
+@with_random_seed
+@with_line_output
+@with_resources
+def morph(
+    inputs: Inputs,
+    symmetric: str | None,
+    onto: str | None,
+    apply: str | None,
+    random_seed: int | None,
+    output: str | None,
+    resources: Resources,
+) -> None:
+    """Print a random morph of each puzzle, or the one asked for, or `none`."""
+    if sum(one is not None for one in (symmetric, onto, apply, random_seed)) > 1:
+        raise click.UsageError("Give only one of --symmetric, --onto, --apply and --random-seed.")
+    way: Callable[[Batch], Batch]
+    if symmetric:
+        way = partial(patterns.morph_symmetric, symmetry=symmetric, threads=resources.threads)
+    elif onto is not None:
+        way = partial(
+            patterns.morph_onto, pattern=_typed(onto, "--onto"), threads=resources.threads
+        )
+    elif apply is not None:
+        way = transforms.Transform.parse(apply).apply
+    else:
+        way = partial(transforms.random_morphs, random=transforms.generator(random_seed))
+
+    def columns(batch: Batch) -> list[Column]:
+        morphs = way(batch)
+        cells = characters(morphs)
+        if symmetric or onto:
+            # The empty puzzle has every symmetry, but no pattern but its own.
+            is_lost = batch.any(axis=1) | bool(onto and _typed(onto, "--onto").any())
+            cells[is_lost & ~morphs.any(axis=1)] = _NONE
+        return [cells]
+
+    print_lines(inputs, output, columns)
+
+
+@command()
+@with_inputs
+@click.option("--clues", "sizes", multiple=True, metavar="N[:M]", help="So many clues. May repeat.")
+@click.option("--pattern", metavar="PATTERN", help="A morph of this one: x and ., or a puzzle.")
+@click.option("--symmetry", "kind", type=click.Choice(KINDS), help="Some morph has this symmetry.")
+@click.option("--digits", type=int, metavar="N", help="So many distinct digits among the clues.")
+@click.option("--depth", type=int, metavar="N", help="Unique, with this trial-and-error depth.")
+@with_line_output
+@with_resources
+def select(
+    inputs: Inputs,
+    sizes: tuple[str, ...],
+    pattern: str | None,
+    kind: str | None,
+    digits: int | None,
+    depth: int | None,
+    output: str | None,
+    resources: Resources,
+) -> None:
+    """Print the input lines whose puzzles pass every test, as they were given.
+
+    A puzzle that had no line to itself, such as a drawn grid, is printed as 81 characters.
+    """
+    test = partial(
+        selection.select,
+        clues=[size for text in sizes for size in _sizes_in(text)] or None,
+        pattern=None if pattern is None else _typed(pattern, "--pattern"),
+        symmetry=kind,
+        digits=digits,
+        depth=depth,
+        threads=resources.threads,
+    )
+
+    def texts() -> Iterator[bytes]:
+        for chunk in inputs.chunks(tags=Tags.LINES):
+            yield b"\n".join([*compress(chunk.tags or (), test(chunk.puzzles).tolist()), b""])
+
+    write_parts(output, texts(), say)
+
+
+def _typed(pattern: str, flag: str) -> Batch:
+    try:
+        return patterns.one_pattern(next(iter(pattern.split("\t")), ""))
+    except PuzzleError as error:
+        raise InputError(f"{flag}: not a pattern: {error.cause}") from None
+
+
+def _sizes_in(text: str) -> range:
+    """Such as 38, 37:39, 38: or :20."""
+    match = _RANGE.fullmatch(text.strip())
+    if match and ((match[2] and (match[1] or match[3])) or (match[1] and not match[3])):
+        least = int(match[1] or 0)
+        if least <= (most := int(match[3] or 81) if match[2] else least) <= 81:
+            return range(least, most + 1)
+    raise InputError(f"--clues: {text!r} is not a size or a range up to 81; write 38 or 37:39")

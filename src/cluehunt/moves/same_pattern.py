@@ -1,0 +1,121 @@
+"""The moves that keep the clues in their cells, and change only digits: `fill`, and {-n} within."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import comb
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cluehunt._kernel import CancelToken
+from cluehunt.arguments import checked
+from cluehunt.compute.move import MoveContext, Outcome
+from cluehunt.core.batch import Batch, Puzzles, as_marked, join
+from cluehunt.errors import InputError
+from cluehunt.moves.hunt_move import HuntMove
+from cluehunt.moves.search import Search
+from cluehunt.sets.spill import SpillArea
+from cluehunt.system.variant import kernel
+
+_Finds: TypeAlias = tuple[Batch, NDArray[Any], NDArray[Any]]
+
+_PARTS_PER_THREAD = 16
+_BYTES_PER_RESULT = 400  # As the kernel counts.
+_CHANGES = re.compile(r"(\d\d?)x", re.ASCII)
+
+
+@dataclass(frozen=True)
+class SamePattern(HuntMove):
+    """Every minimal puzzle that differs from its source in the digits of at most so many clues."""
+
+    changed: int = 1
+
+    limit = "its results alone would pass the memory limit; change fewer clues, or raise `memory`"
+    usage = "CLUES:CHANGEDx (22:3x)"
+    keeps_pattern = True
+
+    def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
+        return _shared(
+            lambda stop, *rest: kernel().change(batch, stop, self.changed, *rest), batch, context
+        )
+
+    @classmethod
+    def read_arguments(cls, text: str, clues: int) -> str | None:
+        if not (match := _CHANGES.fullmatch(text)):
+            return None
+        if not 1 <= int(match[1]) <= clues <= 81:
+            entry = f"{clues}:{text}"
+            raise InputError(f"`moves`: {entry!r} must change from 1 to all of at most 81 clues")
+        return f"{int(match[1])}x"
+
+    @classmethod
+    def with_arguments(cls, arguments: str) -> Self:
+        return cls(int(arguments.removesuffix("x")))
+
+    def likely_seconds(self, clues: int) -> float:
+        # The sparser the puzzle, the more digits fit each cell.
+        return comb(clues, self.changed) * 2e-6 * max(1, 90 / max(clues, 17) - 1) ** self.changed
+
+    def covers(self, other: HuntMove) -> bool:
+        return isinstance(other, SamePattern) and other.changed <= self.changed
+
+
+@dataclass(frozen=True)
+class Fill:
+    """Every minimal puzzle with a digit in place of each mark."""
+
+    limit = "its results alone would pass the memory limit; give more digits, or raise `memory`"
+
+    def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
+        relabels = context.in_place
+        return _shared(
+            lambda stop, *rest: kernel().fill(batch, stop, relabels, *rest), batch, context
+        )
+
+
+def _shared(
+    search: Callable[[CancelToken, int, int, int], _Finds], batch: Batch, context: MoveContext
+) -> Outcome:
+    """`search` takes a part, their number and the memory. Idle threads help with a lone source."""
+    if len(batch) > 1 or not context.spare_threads:
+        return context.canonical_outcome(*search(context.cancel, 0, 1, context.memory))
+    threads, source = context.spare_threads + 1, np.zeros(1, np.intp)
+    parts = _PARTS_PER_THREAD * threads
+    tickets, found = iter(range(parts)), list[_Finds]()
+
+    def is_too_much() -> bool:
+        held = sum(len(puzzles) for puzzles, _, _ in found) * _BYTES_PER_RESULT
+        return held > context.memory or any(len(left) for _, _, left in found)
+
+    def stage(cancel: CancelToken) -> None:
+        for part in tickets:
+            if not is_too_much():
+                found.append(search(cancel, part, parts, context.memory // threads))
+
+    context.share(stage)
+    if is_too_much():
+        return context.outcome(batch[:0], source[:0], unfinished=source)
+    puzzles = join(puzzles for puzzles, _, _ in found)
+    return context.canonical_outcome(puzzles, source.repeat(len(puzzles)), source[:0])
+
+
+@checked
+def fill(
+    puzzles: Puzzles,
+    *,
+    in_place: bool = False,
+    threads: int | None = None,
+    memory: int | None = None,
+) -> Batch:
+    """Every minimal puzzle with a digit in place of each `x`, sorted, in subcanon form.
+
+    In an array, 10 stands for `x`.
+    """
+    search = fill_search(threads, SpillArea.of(memory))
+    return search.placed(in_place).collect_batch(as_marked(puzzles))
+
+
+def fill_search(threads: int | None, area: SpillArea) -> Search:
+    return Search(Fill(), threads, area)

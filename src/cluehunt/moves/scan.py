@@ -1,0 +1,163 @@
+"""Every small minimal puzzle of a grid. docs/scan.md has the method.
+
+One grid may take days, and its finds must not wait for its end. So this is no move for the driver:
+the threads share a search in the kernel, and its finds are collected several times a second.
+"""
+
+import logging
+from collections.abc import Generator, Iterator
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from threading import Condition
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cluehunt._kernel import CancelToken
+from cluehunt.arguments import checked
+from cluehunt.core.batch import Batch, Puzzles, pack
+from cluehunt.core.solving import unique_solutions
+from cluehunt.core.symmetry import forms_of
+from cluehunt.moves.search import Collector, Tally
+from cluehunt.sets.merging import gathered
+from cluehunt.sets.spill import SpillArea
+from cluehunt.sets.spilled_list import SpilledList
+from cluehunt.system.resources import thread_count
+from cluehunt.system.signals import signals_deferred
+from cluehunt.system.variant import kernel
+
+if TYPE_CHECKING:
+    from cluehunt._kernel import Scan
+
+_POLL_SECONDS = 0.1
+_EVERY_CELL = np.ones((1, 81), np.uint8)
+# The CPU time of a usual grid at 17 clues, and how much each clue more multiplies it.
+_SECONDS_AT_17, _GROWTH = 0.5, 14
+_DAY = 86400
+
+_log = logging.getLogger("cluehunt")
+
+
+class _Scans:
+    """Gives a thread a new grid while there is one, and then a share of the others' grids."""
+
+    def __init__(self, grids: Iterator[Batch], max_clues: int) -> None:
+        self.open: dict[int, Scan | None] = {}  # By number. None while it is being prepared.
+        self.started = 0
+        self.changed = Condition()
+        self._grids = grids
+        self._max_clues = max_clues
+
+    def work(self, cancel: CancelToken) -> None:
+        while numbered := self._next_grid():
+            scan = kernel().Scan(numbered[1], _EVERY_CELL, cancel, self._max_clues)
+            with self.changed:
+                self.open[numbered[0]] = scan
+                self.changed.notify_all()
+            scan.search(cancel)
+        for number in list(self.open):
+            with self.changed:
+                while self.open.get(number, True) is None and not cancel.is_requested():
+                    self.changed.wait(_POLL_SECONDS)
+                other = self.open.get(number)
+            if other:
+                other.search(cancel)
+
+    def ready(self) -> dict[int, "Scan"]:
+        with self.changed:
+            return {number: scan for number, scan in self.open.items() if scan}
+
+    def _next_grid(self) -> tuple[int, Batch] | None:
+        with self.changed:
+            if (grid := next(self._grids, None)) is None:
+                return None
+            self.open[self.started] = None
+            self.started += 1
+            return self.started - 1, grid
+
+
+class GridScan(Collector):
+    """The scans of a list of grids."""
+
+    knows_its_share = True
+
+    def __init__(self, max_clues: int, threads: int | None, area: SpillArea) -> None:
+        super().__init__(area)
+        self._max_clues = max_clues
+        self._threads = thread_count(threads)
+        self._grids = SpilledList(area.share(32))
+        self._scans = _Scans(iter(()), max_clues)
+
+    @property
+    def total(self) -> int:
+        return len(self._grids)
+
+    def add(self, batch: Batch) -> None:
+        self._grids.add(unique_solutions(batch, "a puzzle whose grid is scanned", self._threads))
+
+    def tally(self) -> Tally:
+        scans = self._scans
+        with scans.changed:
+            begun = sum(scan.progress() for scan in scans.ready().values())
+            leading = min(scans.open, default=scans.started)
+            return Tally(scans.started - len(scans.open), leading, begun)
+
+    def run(self) -> Generator[None, None, None]:
+        self._warn_if_long()
+        grids = (grid for batch in self._grids for grid in batch[:, None])
+        self._scans, cancel = _Scans(grids, self._max_clues), CancelToken()
+        pool = ThreadPoolExecutor(self._threads, "cluehunt")
+        try:
+            running = {pool.submit(self._scans.work, cancel) for _ in range(self._threads)}
+            while running:
+                ended, running = wait(running, _POLL_SECONDS, FIRST_EXCEPTION)
+                for worker in ended:
+                    worker.result()
+                self._collect()
+                yield
+        finally:
+            cancel.request()
+            pool.shutdown()
+            self._collect()
+
+    def _collect(self) -> None:
+        """A grid counts as finished only once all its finds are in the set."""
+        for number, scan in self._scans.ready().items():
+            is_complete = scan.progress() == 1
+            with signals_deferred():
+                found = scan.take()
+                self._found.add(pack(found if self._in_place else forms_of(found, "subcanon", 1)))
+            if is_complete:
+                with self._scans.changed:
+                    del self._scans.open[number]
+
+    def _warn_if_long(self) -> None:
+        seconds = self.total * _SECONDS_AT_17 * _GROWTH ** (self._max_clues - 17) / self._threads
+        if (days := seconds / _DAY) >= 1:
+            length = (
+                f"about {days:,.0f} days" if 2 <= days < 1000 else "days" if days < 2 else "years"
+            )
+            _log.warning(
+                "this scan is likely to take %s; Ctrl-C stops it, and keeps its finds", length
+            )
+
+
+@checked
+def scan(
+    puzzles: Puzzles,
+    max_clues: int,
+    *,
+    in_place: bool = False,
+    threads: int | None = None,
+    memory: int | None = None,
+) -> Batch:
+    """Every minimal puzzle with up to `max_clues` clues that one of the grids solves.
+
+    A unique puzzle stands for its solution. The results are sorted, in subcanon form. If Ctrl-C
+    stops it, the `KeyboardInterrupt` has those so far as its `results`.
+    """
+    search = GridScan(max_clues, threads, SpillArea.of(memory)).placed(in_place)
+    try:
+        return search.collect(puzzles)
+    except KeyboardInterrupt as interruption:
+        vars(interruption)["results"] = gathered(search.results())
+        raise
