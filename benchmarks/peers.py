@@ -122,6 +122,9 @@ def jobs(lists: Path) -> Iterator[Job]:
         )
         name = f"{{-{depth},+{depth}}}, {name}"
         yield Job(name, sample(source, count), ours, theirs, same_finds, target)
+    ours, theirs = "near --minus 3 --same-pattern", f"{similar} --relabel 3 --minimals --unique"
+    for name, source, count in (("hardest", "hardest", 10), ("38s", "38s", 30)):
+        yield Job(f"same pattern, {name}", sample(source, count), ours, theirs, same_finds, 10)
     minimal = "--minimals --subcanon"
     theirs = f"{similar} --plus1 {minimal}"
     yield Job("plus 1 --multi", irreducible, "plus 1 --multi -", theirs, same_finds, 5)

@@ -47,7 +47,8 @@ class Scan {
   // From 0 to 1. At 1, the search is complete.
   double progress() const { return branches_.empty() ? 1 : double(done_) / branches_.size(); }
 
-  // The finds since the last call, as they lie in the grid.
+  // The finds since the last call, as they lie in the grid. One that is under the bound may
+  // come from several passes.
   std::vector<Puzzle> take() {
     const std::lock_guard lock(mutex_);
     return std::exchange(found_, {});

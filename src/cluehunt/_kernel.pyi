@@ -63,7 +63,7 @@ class Scan(Protocol):
     def progress(self) -> float:
         """From 0 to 1. At 1 the search is complete."""
     def take(self) -> _Bytes:
-        """The finds since the last call, as they lie in the grid."""
+        """The finds since the last call, as they lie in the grid. Some may come again."""
 
 @type_check_only
 class Variant(Protocol):

@@ -31,6 +31,7 @@ def test_two_values_for_one_option_are_refused(run, tmp_path, monkeypatch):
         ]
         words = [option.opts[0], first, option.opts[-1], second, *required]
         words += ["--by", "twins"] * (name == "cluster")
+        words += ["--clues", "1"] * (name == "scan" and option.name != "most")
         result = run(name, *words)
         assert (result.status, f"given more than once ({first}, {second})" in result.err) == (
             2,

@@ -22,7 +22,7 @@ from cluehunt import cli
 from cluehunt.cli.command import Command
 from cluehunt.cli.file_options import InputFile, OutputFile
 from cluehunt.core.batch import to_strings
-from helpers import COMMAND, DATA, SEEDS, as_ordinary_user, lines, wait_until
+from helpers import COMMAND, DATA, SEEDS, as_ordinary_user, lines, table, wait_until
 
 NEEDS = {
     "morph": "--random-seed 1",
@@ -30,6 +30,7 @@ NEEDS = {
     "minus": "1 list",
     "plus": "1 subsets",
     "swaps": "--min-clues 38",
+    "scan": "grid --clues 17",
     "cluster": "--by minus:2",
     "diff": "list subsets",
     "hunt": "new --seed list --moves 39:1,twins",
@@ -120,6 +121,7 @@ def prepared(request, tmp_path_factory):
     (job.folder / "list").write_text(lines(*SEEDS[:3]))
     cluehunt.write(job.folder / "subsets", cluehunt.minus(SEEDS[:3], 1))
     cluehunt.run_hunt(job.folder / "campaign", seeds=SEEDS[:3], moves="twins")
+    (job.folder / "grid").write_text(table(DATA / "expected/scan-17.tsv")[6][0])
     (job.folder / "out").mkdir()
     started = time.monotonic()
     status, message = job.run()

@@ -17,6 +17,7 @@ from helpers import puzzle_of
         ("39:3", "near:3", "39:3"),
         (" 18:02+01 ", "near:2+1", "18:2+1"),
         ("39:1+0", "near:1+0", "39:1+0"),
+        ("22:03x", "pattern:3x", "22:3x"),
         ("39:swaps", "swaps", "39:swaps"),
         ("25:1+1/tridagon", "near:1+1/tridagon", "25:1+1/tridagon"),
     ],
@@ -34,7 +35,9 @@ def test_a_move_that_is_no_bare_number_needs_no_size():
     "text", ["", "3", "near", "39:near", "39:near:3", "39:2+", "39:twin", "walk/tridagon"]
 )
 def test_what_is_no_move_is_told_every_spelling(text):
-    spellings = r"CLUES:DELETED \(39:3\), .* \(18:2\+1\), twins, swaps, expand, add or walk$"
+    spellings = (
+        r"CLUES:DELETED \(39:3\), .* \(18:2\+1\), .* \(22:3x\), twins, swaps, expand, add or walk$"
+    )
     with pytest.raises(InputError, match=f"is not a move; write {spellings}"):
         parse_moves(text)
 

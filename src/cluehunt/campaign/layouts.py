@@ -25,5 +25,5 @@ def on_layouts(puzzles: Batch, store: Store) -> Batch:
         cause = (
             "`in_place` needs the seeds of a `same_pattern` hunt, and a puzzle has no such pattern"
         )
-        raise InputError(f"{cause}; use `cluehunt morph --onto`")
+        raise InputError(f"{cause}; morph them onto a pattern instead")
     return onto(puzzles, unpacked([seed for (seed,) in rows])[which], None)

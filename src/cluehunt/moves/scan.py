@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 _POLL_SECONDS = 0.1
 _EVERY_CELL = np.ones((1, 81), np.uint8)
 # The CPU time of a usual grid at 17 clues, and how much each clue more multiplies it.
-_SECONDS_AT_17, _GROWTH = 0.5, 14
+_SECONDS_AT_17, _GROWTH = 1, 16
 _DAY = 86400
 
 _log = logging.getLogger("cluehunt")
