@@ -34,6 +34,8 @@ JOBS = {
     "rate": "unique-20000",
     "unavoidable": "unique-500",
     "show": "unique-200000",
+    "symmetry": "distinct-2000000",
+    "select": "distinct-2000000 --digits 9",
     "union": "distinct-20000000",
     "intersect": "distinct-2000000 distinct-2000000",
     "diff": "distinct-2000000 distinct-200000",
