@@ -33,6 +33,7 @@ class GridTable {
     order_ = order;
     budget_ = budget;
     used_blocks_ = list_tickets_ = unite_tickets_ = 0;
+    branches_ = 0;
     const double sets = ClueSetRanks::count(count_clues(puzzle), budget);
     const double left = double(memory_) - sets * kBytesPerSet;
     too_large_ = left < kBytesPerBlock || sets >= std::numeric_limits<u32>::max();
@@ -47,12 +48,19 @@ class GridTable {
   // used.
   bool too_large() const { return too_large_; }
 
+  // From 0 to 1. A branch counts as soon as a thread has taken it.
+  double share_listed() const {
+    const u32 branches = branches_;
+    return branches ? std::min(1.0, double(list_tickets_) / branches) : 0;
+  }
+
   // The first stage: lists this thread's share of the grids into blocks.
   void list(WorkCounter& work) {
     if (too_large_) return;
     try {
       GridLister lister(puzzle_, order_, budget_, work);
       if (surely_too_many(lister)) throw OutOfBlocks{};
+      branches_ = lister.branches();
       Block* block = nullptr;
       lister.list(JobShare(list_tickets_), [&](std::span<const ListedGrid> grids) {
         work.add(1 + grids.size() / 8);
@@ -194,6 +202,7 @@ class GridTable {
   ClueSetRanks ranks_;
   std::atomic<bool> too_large_ = false;
   std::atomic<u64> list_tickets_ = 0, unite_tickets_ = 0;  // For the stages' `JobShare`s.
+  std::atomic<u32> branches_ = 0;
 
   std::mutex mutex_;  // Guards the handing out of blocks.
   std::vector<Buffer<Block>> blocks_;

@@ -17,6 +17,7 @@
 #include "base/library.hpp"
 #include "base/types.hpp"
 #include "base/wanted.hpp"
+#include "grids/clue_set_ranks.hpp"
 #include "grids/grid_table.hpp"
 #include "grids/templates.hpp"
 #include "grids/weak_clues.hpp"
@@ -46,7 +47,7 @@ class Neighbourhood {
   void reset(const Puzzle& parent, int minus, WorkCounter& work) {
     parent_ = parent;
     minus_ = minus;
-    tickets_ = results_ = 0;
+    tickets_ = results_ = sets_seen_ = 0;
     too_many_ = false;
     prefers_table_ = method_ == kTable || (method_ == kQuickest && table_is_quicker());
     prefers_table_ &= count_clues(parent) <= kMostListedClues;
@@ -73,10 +74,10 @@ class Neighbourhood {
     try {
       if (has_table()) {
         return TableWalk(table_, parent_, minus_, plus_, wanted_, JobShare(tickets_), count, work)
-            .run();
+            .run(sets_seen_);
       }
       Additions additions(wanted_, count, work);
-      return SolverWalk(parent_, minus_, plus_, additions, JobShare(tickets_)).run();
+      return SolverWalk(parent_, minus_, plus_, additions, JobShare(tickets_)).run(sets_seen_);
     } catch (const TooManyResults&) {
       too_many_ = true;
       return {};
@@ -88,9 +89,17 @@ class Neighbourhood {
 
   bool table_too_large() const { return prefers_table_ && table_.too_large(); }
 
+  // An estimate from 0 to 1, which any thread may ask for while the stages run.
+  double progress() const {
+    const double searched = sets_seen_ / ClueSetRanks::count(count_clues(parent_), minus_);
+    return prefers_table_ ? kListing * table_.share_listed() + (1 - kListing) * searched : searched;
+  }
+
   u32 grid_count() const { return has_table() ? table_.grid_count() : 0; }
 
  private:
+  static constexpr double kListing = 0.6;  // Its usual share of the table method's time.
+
   bool has_table() const { return prefers_table_ && !table_.too_large(); }
 
   // The table grows about 1.6-fold with each clue fewer, and the solver's work grows with each clue
@@ -109,7 +118,7 @@ class Neighbourhood {
   GridTable table_;
   bool prefers_table_ = false;
   std::atomic<bool> too_many_ = false;
-  std::atomic<u64> tickets_ = 0, results_ = 0;
+  std::atomic<u64> tickets_ = 0, results_ = 0, sets_seen_ = 0;
 };
 
 // Searches round each parent in turn, on this thread. `minus` has a number for each parent. A

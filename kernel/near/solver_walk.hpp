@@ -18,8 +18,9 @@ class SolverWalk {
   SolverWalk(const Puzzle& parent, int minus, int plus, Additions& additions, JobShare jobs)
       : puzzle_(parent), minus_(minus), plus_(plus), additions_(additions), jobs_(jobs) {}
 
-  // Returns this thread's share of the results.
-  std::vector<Puzzle> run() {
+  // Returns this thread's share of the results. It notes how many sets it has gone past.
+  std::vector<Puzzle> run(std::atomic<u64>& passed) {
+    published_ = &passed;
     additions_.start(puzzle_);
     walk(0, 0);
     return additions_.finish();
@@ -37,6 +38,7 @@ class SolverWalk {
     } else if (most >= 0 && jobs_.claim_next()) {
       additions_.run(puzzle_, most, nullptr);
     }
+    if (++passed_ > published_->load(std::memory_order_relaxed)) *published_ = passed_;
     for (int cell = next_cell; cell < 81 && depth < minus_; ++cell) {
       if (!puzzle_[cell]) continue;
       const u8 digit = std::exchange(puzzle_[cell], 0);
@@ -49,6 +51,8 @@ class SolverWalk {
   int minus_, plus_;
   Additions& additions_;
   JobShare jobs_;
+  u64 passed_ = 0;
+  std::atomic<u64>* published_ = nullptr;
 };
 
 }  // namespace cluehunt::VARIANT

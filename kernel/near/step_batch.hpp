@@ -63,9 +63,10 @@ class StepBatch {
   }
 
   void step_sparse(const Puzzle& parent, int plus, u32 source, ResultCount count) {
-    std::atomic<u64> tickets = 0;
+    std::atomic<u64> tickets = 0, sets = 0;
     Additions additions(wanted_, count, work_);
-    for (const Puzzle& puzzle : SolverWalk(parent, 1, plus, additions, JobShare(tickets)).run()) {
+    for (const Puzzle& puzzle :
+         SolverWalk(parent, 1, plus, additions, JobShare(tickets)).run(sets)) {
       const u64 most = wanted_.most_solutions[count_clues(puzzle)];
       add(puzzle, source, count_solutions(Board(puzzle), most, work_));
     }

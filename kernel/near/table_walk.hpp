@@ -62,8 +62,9 @@ class TableWalk {
     }
   }
 
-  // Returns this thread's share of the results.
-  std::vector<Puzzle> run() {
+  // Returns this thread's share of the results. It counts the sets R that it has examined.
+  std::vector<Puzzle> run(std::atomic<u64>& examined) {
+    examined_ = &examined;
     walk(0);
     return std::move(found_);
   }
@@ -94,6 +95,7 @@ class TableWalk {
     const int depth = deleted_.size(), most = plus_ - (minus_ - depth);
     const GridList& solutions = deleted_.solutions();
     work_.add(1 << depth);
+    examined_->fetch_add(1, std::memory_order_relaxed);
     fewest_ = wanted_.fewest_to_add(order_.size - depth);
     if (most < fewest_ || (most == 0 && solutions.size() != 1)) return;
     Candidates alive = not_own_;
@@ -162,6 +164,7 @@ class TableWalk {
   int minus_, plus_;
   const Wanted& wanted_;
   JobShare jobs_;
+  std::atomic<u64>* examined_ = nullptr;
   ResultCount count_;
   WorkCounter& work_;
 

@@ -210,6 +210,7 @@ inline void bind_neighbourhood(nb::module_& module) {
              const Puzzle puzzle = single_puzzle(parent);
              without_gil(cancel, [&](WorkCounter& work) { self.reset(puzzle, minus, work); });
            })
+      .def("progress", &Neighbourhood::progress)
       .def("gave_up", &Neighbourhood::gave_up)
       .def("grid_count", &Neighbourhood::grid_count)
       .def("table_too_large", &Neighbourhood::table_too_large)

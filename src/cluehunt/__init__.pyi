@@ -1,7 +1,9 @@
 """The public API. Each name is imported when it is first used, so commands start quickly."""
 
 from .campaign.export import ScoredPuzzles, export_campaign, export_scores
+from .campaign.finds import export_finds
 from .campaign.trace import Ancestor, trace_puzzle
+from .campaign.trust import KnownList
 from .campaign.verify import Verification, verify_campaign
 from .clusters.clustering import Clustering, cluster
 from .clusters.distances import Distance, distance
@@ -9,7 +11,7 @@ from .clusters.links import Links
 from .clusters.statistics import Stats, stats
 from .compute.dask.scheduler import DaskScheduler
 from .compute.rater import rate_with
-from .core.batch import as_batch
+from .core.batch import as_batch, as_strings
 from .core.hardness import Score
 from .core.patterns import morph_onto, morph_symmetric, symmetries
 from .core.rating import depth, rate
@@ -37,11 +39,13 @@ from .errors import (
 )
 from .formats.bundled import bundled_seeds
 from .formats.output import write
-from .formats.reader import read
+from .formats.reader import read, read_tagged
+from .hunt.coverage import Coverage
 from .hunt.launch import run_hunt
 from .hunt.runner import Find, HuntResult
 from .hunt.status import MoveStatus, ScoreStatus, Status, campaign_status
 from .ladder.climb import ClimbResult, climb
+from .merging.merge import MergeResult, merge_campaigns
 from .moves.benchmark import Benchmark, bench
 from .moves.minimize import minimize
 from .moves.minus import minus
@@ -53,6 +57,7 @@ from .moves.swaps import swaps
 from .moves.twins import twins
 from .puzzle import Puzzle
 from .report.page import write_report
+from .sets.membership import is_listed
 from .sets.operations import diff, intersect, union
 
 __version__: str
@@ -64,6 +69,7 @@ __all__ = [
     "ClimbResult",
     "CluehuntError",
     "Clustering",
+    "Coverage",
     "DaskScheduler",
     "Distance",
     "Explanation",
@@ -71,7 +77,9 @@ __all__ = [
     "HuntResult",
     "InputError",
     "Irreducible",
+    "KnownList",
     "Links",
+    "MergeResult",
     "MoveStatus",
     "Puzzle",
     "PuzzleError",
@@ -88,6 +96,7 @@ __all__ = [
     "Verdict",
     "Verification",
     "as_batch",
+    "as_strings",
     "automorphisms",
     "bench",
     "bundled_seeds",
@@ -104,9 +113,12 @@ __all__ = [
     "expand",
     "explain",
     "export_campaign",
+    "export_finds",
     "export_scores",
     "fill",
     "intersect",
+    "is_listed",
+    "merge_campaigns",
     "minimize",
     "minus",
     "morph",
@@ -119,6 +131,7 @@ __all__ = [
     "rate",
     "rate_with",
     "read",
+    "read_tagged",
     "run_hunt",
     "scan",
     "select",

@@ -39,6 +39,8 @@ class Neighbourhood(Protocol):
         """Search round each parent. `minus` has the number of clues to delete from each."""
     def reset(self, parent: _Bytes, cancel: CancelToken, minus: int, /) -> None:
         """Start on one parent, given as a batch of one."""
+    def progress(self) -> float:
+        """An estimate from 0 to 1 for that parent. Any thread may ask."""
     def list(self, cancel: CancelToken, /) -> None:
         """List the grids of the table, if one is used. Threads may share this."""
     def file(self, cancel: CancelToken, /) -> None:

@@ -12,9 +12,10 @@ import operator
 import os
 import re
 import shlex
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from datetime import timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 from cluehunt.errors import InputError
@@ -161,6 +162,34 @@ def _command(value: Any, label: str) -> tuple[str, ...]:
     raise InputError(f"{label} is empty; name a program")
 
 
+def _by_moves(value: Any, label: str) -> dict[str, Any]:
+    if not isinstance(value, Mapping):
+        raise InputError(f"{label} must map moves to puzzles, and {type(value).__name__} does not")
+    return {_texts(moves, label): puzzles for moves, puzzles in value.items()}
+
+
+def _shard(value: Any, label: str) -> tuple[int, int]:
+    """Text such as 1/2, or the two numbers."""
+    parts = [_as_whole(part) for part in (value if _is_list(value) else str(value).split("/"))]
+    if len(parts) != 2 or not parts[0] or not parts[1] or not 1 <= parts[0] <= parts[1] <= 10**6:
+        raise InputError(f"{label}: {value!r} is not a share; write K/N, from 1/N to N/N")
+    return parts[0], parts[1]
+
+
+def _moment(value: Any, label: str) -> float:
+    """The Unix time of a date, a time or an age. It is in UTC unless it names a zone."""
+    moment = value
+    if isinstance(value, str | date) and not isinstance(value, datetime):
+        with suppress(ValueError):
+            moment = datetime.fromisoformat(str(value).strip())
+    if isinstance(moment, datetime):
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    if isinstance(value, timedelta) or math.isnan(_as_float(value)):
+        with suppress(InputError):
+            return time.time() - _time(value, label)
+    raise InputError(f"{label}: {value!r} is not a time; write 2026-01-31, 2026-01-31T18:00 or 2d")
+
+
 def _function(value: Any, label: str) -> Any:
     if not callable(value):
         raise InputError(f"{label} must be a function, not {value!r}")
@@ -205,6 +234,9 @@ RULES = NUMBERS | _named(
         "directory path tmp": _path,
         "forbid": _placements,
         "rater": _command,
+        "searched": _by_moves,
+        "shard": _shard,
+        "since": _moment,
         "on_find on_progress": _function,
     }
 )

@@ -91,7 +91,7 @@ def test_an_export_holds_no_transaction_between_its_pages(campaign, monkeypatch,
     monkeypatch.setattr(export, "_PAGE_ROWS", 7)
     monkeypatch.setattr(export, "_FEW_ROWS", few_rows)
     with writing(campaign, lambda store, _: store.remember("note", "x")) as store:
-        pages = export.export_batches(campaign, clues, False, False, False)
+        pages = export.export_batches(campaign, export.Selection(clues))
         first = next(pages)
         store.empty_log()
         assert log_bytes(campaign) == 0

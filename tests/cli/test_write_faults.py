@@ -35,6 +35,7 @@ NEEDS = {
     "diff": "list subsets",
     "hunt": "new --seed list --moves 39:1,twins",
     "climb": "new --seed list --floor 38",
+    "merge": "new campaign",
     "trace": f"campaign {SEEDS[0]}",
     "contest tupleline": "3 00 02",
 }

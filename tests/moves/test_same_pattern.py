@@ -107,7 +107,7 @@ def test_fill_names_a_clash_among_the_given_digits(run):
 
 
 def test_every_move_can_leave_its_results_in_place(run, rng):
-    forty, hard, seed = (reference.random_morph(p, rng) for p in (FORTIES[0], HARD[9], SEEDS[2]))
+    forty, hard = (reference.random_morph(p, rng) for p in (FORTIES[0], HARD[9]))
     subset = reference.without(forty, reference.clue_cells(forty)[:2])
     # Each with the most clues of its input that a result may lack.
     for words, puzzle, lost in [

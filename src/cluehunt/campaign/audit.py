@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 
+from cluehunt.campaign.frontier import TRUSTED
 from cluehunt.campaign.multis import RANDOM_START
 from cluehunt.campaign.schema import FIRST_MULTI_ID, IDS_PER_SIZE, Novelty
 from cluehunt.campaign.store import Store
@@ -73,7 +74,8 @@ _RULES = {
         SELECT move, clues FROM (
             SELECT move, start / {IDS_PER_SIZE} AS clues, stop - start AS marks FROM done
             UNION ALL SELECT move, clues, -runs FROM efforts
-        ) WHERE move != '{WALK.move}' GROUP BY move, clues HAVING sum(marks) > 0""",
+        ) WHERE move != '{WALK.move}' AND move NOT LIKE '{TRUSTED}%'
+        GROUP BY move, clues HAVING sum(marks) > 0""",
     "puzzle {}: it has no family, and so no score": """
         SELECT id FROM puzzles
         WHERE (SELECT value FROM settings WHERE name = 'goal') NOT IN ('high', 'low')

@@ -6,17 +6,48 @@ campaign is next opened.
 """
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
 
-from cluehunt.campaign.schema import ids_of_size
+from cluehunt.campaign.schema import IDS_PER_SIZE, ids_of_size
 from cluehunt.campaign.store import Counts, Store, consecutive_runs
 from cluehunt.core.batch import Indices
-from cluehunt.moves.table import Step
+from cluehunt.moves.table import WALK, Step, is_stored_move, move_named
+from cluehunt.moves.tridagon import SUFFIX
 
 Rank: TypeAlias = tuple[float, ...]  # The least goes first.
+TRUSTED = "trusted "  # Before a move in `done`: someone else is said to have run it.
+
+
+@cache
+def covers(wider: str, move: str) -> bool:
+    """Whether a puzzle that has had the first move has no need of the second."""
+    # The walk's marks say only where no other walk is to start.
+    plain = move_named(move.removesuffix(SUFFIX))
+    return wider == move or (wider != WALK.move and move_named(wider).covers(plain))
+
+
+def mark_done(store: Store, move: str, least_score: int, ids: Indices) -> None:
+    """Add ascending ids, joined with any range that they touch: a batch may run twice."""
+    sql, work, same_work = (
+        store.sql,
+        (move, least_score),
+        "FROM done WHERE move = ? AND min_clues = ?",
+    )
+    last_before = f"SELECT start, stop {same_work} AND start <= ? ORDER BY start DESC LIMIT 1"
+    for run in consecutive_runs(ids):
+        start, stop = run.start, run.stop
+        while (row := sql(last_before, (*work, stop)).fetchone()) and row[1] >= start:
+            sql(f"DELETE {same_work} AND start = ?", (*work, row[0]))
+            start, stop = min(start, row[0]), max(stop, row[1])
+        sql(
+            "INSERT INTO done (move, min_clues, start, stop) VALUES (?, ?, ?, ?)",
+            (*work, start, stop),
+        )
 
 
 class _Backlog:
@@ -47,6 +78,7 @@ class Frontier(ABC):
     def __init__(self, store: Store) -> None:
         self._store = store
         self._backlogs: dict[Step, _Backlog] = {}
+        self._marked: dict[int, list[str]] | None = None
 
     @abstractmethod
     def take(self, step: Step, most: int) -> Indices:
@@ -55,6 +87,9 @@ class Frontier(ABC):
     @abstractmethod
     def best(self, step: Step) -> Rank | None:
         """The rank of the puzzle that the step would take next, or None if it can take none."""
+
+    @abstractmethod
+    def rank_of(self, id_: int) -> Rank: ...
 
     def update(self, steps: Iterable[Step], sizes: Mapping[int, Counts], least_score: int) -> None:
         """Take in the puzzles stored since the last call, and any step that is new."""
@@ -70,36 +105,41 @@ class Frontier(ABC):
         return sum(map(len, self._backlogs[step].ranges))
 
     def done(self, step: Step, least_score: int) -> list[range]:
-        """The ids that have had the step in a run that kept every find of `least_score` or more."""
-        ids = ids_of_size(step.clues)
+        """The ids that have had the step, or a wider one, in runs that kept `least_score` or more.
+
+        The ranges are in the order of their starts, and may overlap.
+        """
+        ids, marked = ids_of_size(step.clues), self.marked_moves(step.clues)
+        moves = [
+            move for move in {step.move, *marked} if covers(move.removeprefix(TRUSTED), step.move)
+        ]
         # The column `min_clues` holds the least score kept, whatever the objective.
         rows = self._store.sql(
-            "SELECT start, stop FROM done WHERE move = ? AND min_clues <= ?"
-            " AND start >= ? AND start < ? ORDER BY start",
-            (step.move, least_score, ids.start, ids.stop),
+            f"SELECT start, stop FROM done WHERE move IN ({', '.join('?' * len(moves))})"
+            " AND min_clues <= ? AND start >= ? AND start < ? ORDER BY start",
+            (*moves, least_score, ids.start, ids.stop),
         )
         return [range(*row) for row in rows]
 
+    def marked_moves(self, clues: int) -> list[str]:
+        """The moves that had marks on that size when this was first asked."""
+        if self._marked is None:
+            self._marked = defaultdict(list)
+            for size, move in self._store.sql(
+                f"SELECT DISTINCT start / {IDS_PER_SIZE}, move FROM done"
+            ):
+                self._marked[size] += [move] * is_stored_move(move.removeprefix(TRUSTED))
+        return self._marked[clues]
+
     def finish(self, step: Step, ids: Indices, least_score: int) -> None:
         """Mark ascending ids as done. This belongs in the transaction that stores their finds."""
-        for run in consecutive_runs(ids):
-            self._mark((step.move, least_score), run.start, run.stop)
+        mark_done(self._store, step.move, least_score, ids)
 
     def pass_over(self, step: Step, ids: range, least_score: int) -> None:
         """Mark as done some puzzles that were stored just now, and that are never to wait."""
         if backlog := self._backlogs.get(step):
             backlog.leave_out(ids)
-        self._mark((step.move, least_score), ids.start, ids.stop)
-
-    def _mark(self, work: tuple[str, int], start: int, stop: int) -> None:
-        """Add a range, joined with those that it touches or overlaps: a batch may run twice."""
-        sql, same_work = self._store.sql, "FROM done WHERE move = ? AND min_clues = ?"
-        last_before = f"SELECT start, stop {same_work} AND start <= ? ORDER BY start DESC LIMIT 1"
-        while (row := sql(last_before, (*work, stop)).fetchone()) and row[1] >= start:
-            sql(f"DELETE {same_work} AND start = ?", (*work, row[0]))
-            start, stop = min(start, row[0]), max(stop, row[1])
-        insert = "INSERT INTO done (move, min_clues, start, stop) VALUES (?, ?, ?, ?)"
-        sql(insert, (*work, start, stop))
+        self.finish(step, np.array(ids), least_score)
 
 
 class NewestFirst(Frontier):
@@ -108,9 +148,14 @@ class NewestFirst(Frontier):
     def best(self, step: Step) -> Rank | None:
         return (0,) if self._backlogs[step].ranges else None
 
+    def rank_of(self, id_: int) -> Rank:
+        return (0,)
+
     def take(self, step: Step, most: int) -> Indices:
-        ranges = self._backlogs[step].ranges
-        newest = ranges.pop()
-        if rest := newest[:-most]:
-            ranges.append(rest)
-        return np.arange(newest.start + len(rest), newest.stop)
+        ranges, taken = self._backlogs[step].ranges, list[int]()
+        while ranges and len(taken) < most:
+            newest = ranges.pop()
+            if rest := newest[: len(taken) - most]:
+                ranges.append(rest)
+            taken += newest[len(rest) :]
+        return np.sort(taken)

@@ -51,7 +51,7 @@ def _add_walks(connection: sqlite3.Connection) -> None:
         connection.execute(statement)
 
 
-def _add_families_and_layouts(connection: sqlite3.Connection) -> None:
+def _add_families_and_lists(connection: sqlite3.Connection) -> None:
     for statement in (
         # `score` has no type, so that an outside rater's 11.0 stays 11.0 and its 7 stays 7.
         """CREATE TABLE families (
@@ -69,12 +69,24 @@ def _add_families_and_layouts(connection: sqlite3.Connection) -> None:
             copy INTEGER NOT NULL
         )""",
         "CREATE TABLE layouts (pattern BLOB PRIMARY KEY, seed BLOB NOT NULL) WITHOUT ROWID",
+        "CREATE TABLE tags (key BLOB PRIMARY KEY, tag BLOB NOT NULL) WITHOUT ROWID",
+        """CREATE TABLE searched (
+            key BLOB NOT NULL,
+            move TEXT NOT NULL,
+            PRIMARY KEY (key, move)
+        ) WITHOUT ROWID""",
+        """CREATE TABLE lists (
+            name TEXT NOT NULL,
+            moves TEXT NOT NULL,
+            puzzles INTEGER NOT NULL,
+            PRIMARY KEY (name, moves, puzzles)
+        ) WITHOUT ROWID""",
     ):
         connection.execute(statement)
 
 
 # The first leads from version 1 to version 2. A step that has been released never changes.
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_add_walks, _add_families_and_layouts]
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_add_walks, _add_families_and_lists]
 
 
 def latest_version() -> int:

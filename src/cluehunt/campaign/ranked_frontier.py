@@ -79,6 +79,11 @@ class RankedFrontier(Frontier):
         self._moved[step] -= len(rows)
         return np.sort([-age for _, age in rows])
 
+    def rank_of(self, id_: int) -> Rank:
+        query = f"""SELECT {_CROWD} >= {_LARGE_CROWD}, -coalesce(score, 0), {_CROWD}
+            FROM members JOIN families ON families.id = family WHERE members.id = ?"""
+        return tuple(self._store.sql(query, (id_,)).fetchone())
+
     def admit(self, id_: int) -> None:
         """Take in a puzzle that has just been given its score."""
         for step in self._backlogs:

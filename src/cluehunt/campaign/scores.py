@@ -57,6 +57,13 @@ class ScoreBook(ABC):
     def score_of(self, id_: int) -> Score | None:
         """A puzzle's score, if scores are stored."""
 
+    def family_of(self, id_: int) -> tuple[int, bytes]:
+        """The id and the key of a puzzle's family. Without stored scores, they are its own."""
+        query = """SELECT family, key FROM members JOIN families ON families.id = family
+            WHERE members.id = ?"""
+        family: tuple[int, bytes] | None = self.store.sql(query, (id_,)).fetchone()
+        return family or (id_, self.store.row(id_).key)
+
     def ranked_sizes(self) -> dict[int, int]:
         """How many puzzles of each size are stored, the best size first."""
         sizes = self.store.sizes()
@@ -130,7 +137,7 @@ class FamilyScores(ScoreBook):
             Member(id_, Novelty.SEED, key) for id_, key in zip(ids.values(), keys, strict=True)
         ]
         unrated = [] if self.is_outside else list(set(keys) - set(self.families.ratings(keys)))
-        self.families.add(members, self._ratings(unrated, threads) if unrated else {})
+        self.families.add(members, self.ratings(unrated, threads) if unrated else {})
 
     def top_sizes(self) -> list[int]:
         return []
@@ -141,7 +148,8 @@ class FamilyScores(ScoreBook):
     def score_of(self, id_: int) -> Score | None:
         return self.objective.shown(self.families.score_of(id_))
 
-    def _ratings(self, keys: list[bytes], threads: int | None) -> dict[bytes, Rating]:
+    def ratings(self, keys: list[bytes], threads: int | None) -> dict[bytes, Rating]:
+        """Rate those families here and now."""
         families = unpack(b"".join(keys))
         scores = map_slices(self.objective.scores, families, threads, least=1).tolist()
         grids = pack(map_slices(solution_grids, families, threads)).tolist()

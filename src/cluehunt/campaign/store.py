@@ -20,7 +20,7 @@ from cluehunt.core.batch import KEY_BYTES, Batch, Indices, clue_counts, first_of
 from cluehunt.moves.table import Step
 from cluehunt.objectives.objective import Scores
 
-_ROWS_PER_FETCH = 1 << 16
+_ROWS_PER_FETCH, _FEW_ROWS = 1 << 15, 1 << 7
 _READER_MILLISECONDS = 500  # How long the end of a hunt waits for a reader.
 _STEPS_PER_POLL = 100_000
 _COLUMNS = "id, key, clues, parent, move, found, standing"
@@ -137,12 +137,12 @@ class Store:
         row = self.sql("SELECT id FROM puzzles WHERE key = ?", (key,)).fetchone()
         return row[0] if row else None
 
-    def scan(self, query: str, *values: object) -> Iterator[list[Any]]:
-        """A query's rows, in parts. However long it takes, Ctrl-C stops it."""
+    def scan(self, query: str, *values: object, few: bool = False) -> Iterator[list[Any]]:
+        """A query's rows in parts, small ones if `few`. However long it takes, Ctrl-C stops it."""
         # Python sees a signal only while it runs some Python, so SQLite calls some now and then.
         self._connection.set_progress_handler(lambda: 0, _STEPS_PER_POLL)
         rows = self.sql(query, values)
-        while part := rows.fetchmany(_ROWS_PER_FETCH):
+        while part := rows.fetchmany(_FEW_ROWS if few else _ROWS_PER_FETCH):
             yield part
 
     def efforts(self) -> list[tuple[Step, int, float]]:
@@ -164,7 +164,7 @@ class Store:
         """Returns the id of each that was not there, by its index. A stored find stays a find."""
         rows = self._insert(puzzles, [None] * len(puzzles), None)
         for _, key, _, _, _ in rows:
-            self._demote(key, Novelty.SEED)
+            self.demote(key, Novelty.SEED)
         return {at: id_ for at, _, _, _, id_ in rows}
 
     def add_known(self, puzzles: Batch) -> None:
@@ -172,7 +172,7 @@ class Store:
         for key, clues in zip(pack(puzzles).tolist(), clue_counts(puzzles).tolist(), strict=True):
             if self.sql("INSERT OR IGNORE INTO known (key) VALUES (?)", (key,)).rowcount:
                 listed[clues] += 1
-                self._demote(key, Novelty.KNOWN)
+                self.demote(key, Novelty.KNOWN)
         for clues, count in listed.items():
             self.count(clues, "listed", count)
 
@@ -215,10 +215,10 @@ class Store:
         """Hold a puzzle that has just been stored against the known lists."""
         if self.sql("SELECT 1 FROM known WHERE key = ?", (key,)).fetchone() is None:
             return Novelty.NEW
-        self._demote(key, Novelty.KNOWN)
+        self.demote(key, Novelty.KNOWN)
         return Novelty.KNOWN
 
-    def _demote(self, key: bytes, novelty: Novelty) -> None:
+    def demote(self, key: bytes, novelty: Novelty) -> None:
         """A stored puzzle goes from new to known to seed, and never back."""
         query = "SELECT id, clues, standing FROM puzzles WHERE key = ? AND standing < ?"
         for id_, clues, before in self.sql(query, (key, novelty.value)).fetchall():

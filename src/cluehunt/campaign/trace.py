@@ -61,8 +61,14 @@ def lineage(store: Store, id_: int) -> list[Row]:
 
 def ancestor(book: ScoreBook, row: Row) -> Ancestor:
     with as_damage(f"the row of puzzle {row.id} holds an impossible value"):
-        move, found = row.move, datetime.fromtimestamp(row.found, UTC)
+        puzzle, solutions = Puzzle(unpacked([row.key])), int(row.solutions)
+    return Ancestor(puzzle, *move_and_time(row), solutions, book.score_of(row.id))
+
+
+def move_and_time(row: Row) -> tuple[str | None, datetime]:
+    """As an `Ancestor` has them."""
+    with as_damage(f"the row of puzzle {row.id} holds an impossible value"):
+        move = row.move
         if row.parent is not None:
             move = str(Step(str(move), row.parent // IDS_PER_SIZE))
-        puzzle = Puzzle(unpacked([row.key]))
-        return Ancestor(puzzle, move, found, int(row.solutions), book.score_of(row.id))
+        return move, datetime.fromtimestamp(row.found, UTC)

@@ -28,6 +28,7 @@ _COMMANDS = {
     "stats": "stats",
     "set_operations": "union intersect diff",
     "hunt": "hunt",
+    "merge": "merge",
     "status": "status",
     "export": "export",
     "climb": "climb",

@@ -1,6 +1,8 @@
 """The `cluster` command."""
 
+import sys
 from collections.abc import Callable, Iterator
+from itertools import chain
 
 import click
 import numpy as np
@@ -11,13 +13,14 @@ from cluehunt.cli.options import (
     Inputs,
     Resources,
     output_option,
+    with_as_given,
     with_inputs,
     with_max_size,
     with_resources,
 )
 from cluehunt.clusters import clustering
 from cluehunt.clusters.clustering import Clustering
-from cluehunt.clusters.link_files import TSV_HEADER, graphml_lines, tsv_lines
+from cluehunt.clusters.link_files import graphml_lines, tsv_header, tsv_lines
 from cluehunt.clusters.links import checked_kind
 from cluehunt.core.batch import characters
 from cluehunt.formats.compression import without_suffix
@@ -47,6 +50,8 @@ _BAR_LAYOUT = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
     "--links", type=OutputFile(), metavar="FILE", help="Write the links here, as TSV or .graphml."
 )
 @click.option("--bridges", metavar="KIND", help="Print the links of this kind between clusters.")
+@click.option("--set-sizes", is_flag=True, help="Add to each link the size of its unavoidable set.")
+@with_as_given
 @with_max_size
 @output_option(OutputFile(in_place=True, unless=("summary", "bridges")))
 @with_resources
@@ -56,6 +61,8 @@ def cluster(
     summary: bool,
     links: str | None,
     bridges: str | None,
+    set_sizes: bool,
+    as_given: bool,
     max_size: int,
     output: str | None,
     resources: Resources,
@@ -67,9 +74,14 @@ def cluster(
     """
     if summary and bridges:
         raise click.UsageError("Give --summary or --bridges, not both.")
+    if as_given and (summary or bridges):
+        raise click.UsageError("--as-given does not go with --summary or --bridges.")
+    if set_sizes and not (links or bridges):
+        raise click.UsageError("--set-sizes goes with --links or --bridges.")
     for kind in (*kinds, *filter(None, [bridges])):
         checked_kind(kind)
-    listing = Listing(_while_they_fit(inputs, memory_limit(resources.memory)))
+    lines: list[bytes] | None = [] if as_given else None
+    listing = Listing(_while_they_fit(inputs, memory_limit(resources.memory), lines))
     with located(listing), Progress() as progress:
         found = clustering.cluster(
             listing.puzzles,
@@ -82,39 +94,53 @@ def cluster(
             on_progress=_start_display(progress),
         )
     if links is not None:  # These go first, so that they are whole even if a pipe is closed on us.
-        _write_links(links, found)
+        _write_links(links, found, set_sizes)
     with open_output(output) as file:
-        for text in _cluster_text(found, summary):
-            file.write(text)
+        if found.bridges is not None:
+            file.writelines(map(str.encode, tsv_lines(found, [found.bridges], set_sizes)))
+        elif summary:
+            file.writelines(_summary_text(found, output in (None, "-") and sys.stdout.isatty()))
+        else:
+            file.writelines(_members_text(found) if lines is None else _given_text(found, lines))
 
 
-def _while_they_fit(inputs: Inputs, memory: int) -> Iterator[Chunk]:
+def _while_they_fit(inputs: Inputs, memory: int, lines: list[bytes] | None) -> Iterator[Chunk]:
+    """If there is a list for `lines`, those of the input are added to it."""
     count = 0
-    for chunk in inputs.chunks(tags=Tags.NONE):
+    for chunk in inputs.chunks(tags=Tags.NONE if lines is None else Tags.LINES):
         count += len(chunk.puzzles)
         clustering.memory_left(count, memory)
+        if lines is not None:
+            lines += chunk.tags or ()
         yield chunk
 
 
-def _write_links(path: str, found: Clustering) -> None:
+def _write_links(path: str, found: Clustering, set_sizes: bool) -> None:
     links = found.links + ([] if found.bridges is None else [found.bridges])
+    as_table = chain([tsv_header(set_sizes)], tsv_lines(found, links, set_sizes))
     as_graph = without_suffix(path).lower().endswith(".graphml")
     with open_output(path) as file:
-        file.write(b"" if as_graph else TSV_HEADER.encode())
-        for line in (graphml_lines if as_graph else tsv_lines)(found, links):
-            file.write(line.encode())
+        file.writelines(map(str.encode, graphml_lines(found, links) if as_graph else as_table))
 
 
-def _cluster_text(found: Clustering, summary: bool) -> Iterator[bytes]:
-    if found.bridges is not None:
-        yield from map(str.encode, tsv_lines(found, [found.bridges]))
-    elif summary:
-        yield from (b"%d\t%d\n" % row for row in found.summary().items())
-    else:
-        order = np.argsort(found.numbers, kind="stable")
-        for part in np.array_split(order, len(order) // _LINES_AT_A_TIME + 1):
-            numbers = [words(column[part].tolist()) for column in (found.numbers, found.sizes)]
-            yield join_columns([characters(found.puzzles[part]), *numbers])
+def _summary_text(found: Clustering, is_for_people: bool) -> Iterator[bytes]:
+    if is_for_people:
+        yield b"puzzles in it    clusters\n"
+    layout = b"%13d%12d\n" if is_for_people else b"%d\t%d\n"
+    yield from (layout % row for row in found.summary().items())
+
+
+def _members_text(found: Clustering) -> Iterator[bytes]:
+    order = np.argsort(found.numbers, kind="stable")
+    for part in np.array_split(order, len(order) // _LINES_AT_A_TIME + 1):
+        numbers = [words(column[part].tolist()) for column in (found.numbers, found.sizes)]
+        yield join_columns([characters(found.puzzles[part]), *numbers])
+
+
+def _given_text(found: Clustering, lines: list[bytes]) -> Iterator[bytes]:
+    numbers, sizes = found.numbers[found.positions], found.sizes[found.positions]
+    for at in np.argsort(numbers, kind="stable").tolist():
+        yield b"%b\t%d\t%d\n" % (lines[at], numbers[at], sizes[at])
 
 
 def _start_display(progress: Progress) -> Callable[[str, float], None]:

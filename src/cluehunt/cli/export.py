@@ -1,8 +1,17 @@
-"""The `export` command."""
+"""The `export` command, and its formats."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
 
 import click
 
-from cluehunt.campaign.export import ScoredPuzzles, export_batches, scored_batches
+from cluehunt.arguments import checked_value
+from cluehunt.campaign.export import Selection, export_batches, scores_of
+from cluehunt.campaign.finds import FIELDS, SCORE_FIELDS, Find, find_pages
 from cluehunt.cli.command import command
 from cluehunt.cli.options import with_directory
 from cluehunt.cli.set_output import SetOutput, with_set_output
@@ -10,6 +19,9 @@ from cluehunt.core.batch import characters, pack
 from cluehunt.core.hardness import score_fields
 from cluehunt.formats.lines import clue_column, join_columns, words
 from cluehunt.formats.output import open_output
+from cluehunt.hunt.status import campaign_status
+
+_TIME = "%Y-%m-%dT%H:%M:%SZ"
 
 
 @command()
@@ -18,31 +30,95 @@ from cluehunt.formats.output import open_output
     "--clues", type=int, multiple=True, metavar="N", help="Only puzzles with N clues. May repeat."
 )
 @click.option("--new", is_flag=True, help="Only puzzles that are neither seeds nor known.")
+@click.option(
+    "--since", metavar="TIME", help="Only those found since a date or time (UTC), or 2d ago."
+)
 @click.option("--multi", is_flag=True, help="Print the stored multis, not the minimal puzzles.")
 @click.option("--scores", is_flag=True, help="Add the depth and rating, or the outside score.")
 @click.option("--in-place", is_flag=True, help="After --same-pattern: on the seeds' own patterns.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["tsv", "csv", "jsonl", "forum"]),
+    default="tsv",
+    help="csv and jsonl add the parent, move, time, standing and tag. forum is a post.",
+)
 @with_set_output
 def export(
     directory: str,
     clues: list[int],
     new: bool,
+    since: str | None,
     multi: bool,
     scores: bool,
     in_place: bool,
+    form: str,
     out: SetOutput,
 ) -> None:
     """Print a campaign's puzzles, sorted, in subcanon form."""
     if scores and multi:
         raise click.UsageError("A multi has no score; give --scores or --multi.")
-    if scores and not out.count:
-        pages = scored_batches(directory, clues or None, new, in_place)
-        with open_output(out.output) as file:
-            file.writelines(_scored_lines(page, out.bare) for page in pages)
-    else:
-        out.print(map(pack, export_batches(directory, clues or None, new, multi, in_place)))
+    if out.bare and form in ("csv", "jsonl"):
+        raise click.UsageError(f"--bare does not go with --format {form}.")
+    start = None if since is None else checked_value("since", since)
+    path, selection = Path(directory), Selection(clues or None, new, start, multi, in_place)
+    if out.count or (form == "tsv" and not scores):
+        return out.print(map(pack, export_batches(path, selection)))
+    lines, finds = _lines(path, selection, scores, out.bare), find_pages(path, selection, scores)
+    texts = {
+        "tsv": lines,
+        "csv": _csv(finds, FIELDS + SCORE_FIELDS * scores),
+        "jsonl": _json_lines(finds),
+        "forum": _post(path, selection, lines),
+    }
+    with open_output(out.output) as file:
+        return file.writelines(texts[form])
 
 
-def _scored_lines(page: ScoredPuzzles, bare: bool) -> bytes:
-    sizes = [] if bare else [clue_column(page.puzzles)]
-    scores = words(list(map(score_fields, page.scores)))
-    return join_columns([characters(page.puzzles), *sizes, scores])
+def _lines(path: Path, selection: Selection, scores: bool, bare: bool) -> Iterator[bytes]:
+    for page in export_batches(path, selection):
+        columns = [characters(page), *([] if bare else [clue_column(page)])]
+        if scores:
+            columns.append(words(list(map(score_fields, scores_of(path, page)))))
+        yield join_columns(columns)
+
+
+def _csv(pages: Iterable[list[Find]], fields: tuple[str, ...]) -> Iterator[bytes]:
+    def text(rows: Iterable[Iterable[Any]]) -> bytes:
+        csv.writer(buffer := io.StringIO()).writerows(rows)
+        return buffer.getvalue().encode()
+
+    header = text([fields])
+    for page in pages:
+        # A spreadsheet would take a tag for a formula, a number or a date, but for the apostrophe.
+        shown = (
+            find | {"time": f"{find['time']:{_TIME}}", "tag": _as_text(find["tag"])}
+            for find in page
+        )
+        yield header + text(map(dict.values, shown))
+        header = b""
+    yield header
+
+
+def _as_text(tag: str | None) -> str | None:
+    return tag and (tag if tag[0].isalpha() else f"'{tag}")
+
+
+def _json_lines(pages: Iterable[list[Find]]) -> Iterator[bytes]:
+    for page in pages:
+        shown = (find | {"time": f"{find['time']:{_TIME}}"} for find in page)
+        yield "".join(f"{json.dumps(find)}\n" for find in shown).encode()
+
+
+def _post(path: Path, selection: Selection, lines: Iterator[bytes]) -> Iterator[bytes]:
+    """In the forum's markup. It says no more of their being new than the campaign knows."""
+    status, body = campaign_status(path), b"".join(lines).replace(b"\t", b" ")
+    kind = "irreducible puzzle" if selection.multi else "minimal puzzle"
+    count = body.count(b"\n")
+    sizes = f" with {' or '.join(map(str, selection.sizes))} clues" if selection.sizes else ""
+    form = "on their seeds' patterns" if selection.in_place else "in subcanon form"
+    title = f"{count:,} {kind}{'s' * (count != 1)}{sizes}, from a hunt with cluehunt, {form}."
+    if selection.new:
+        has_lists = bool(status.lists) or any(status.known.values())
+        title += " None is among its seeds" + (" or in its known lists." if has_lists else ".")
+    yield f"{title}\n\n[code]\n".encode() + body + b"[/code]\n"

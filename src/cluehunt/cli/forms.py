@@ -40,7 +40,9 @@ def convert(inputs: Inputs, output: str | None, resources: Resources) -> None:
 @click.option(
     "--form", type=click.Choice(list(symmetry.FORMS)), default="subcanon", show_default=True
 )
-@click.option("--automorphisms", is_flag=True, help="Add the number of automorphisms.")
+@click.option(
+    "--automorphisms", is_flag=True, help="Add those of the puzzle, never of its pattern."
+)
 @click.option("--transform", is_flag=True, help="Add the transform that leads to the form.")
 @with_line_output
 @with_resources

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from cluehunt.arguments import checked_value
 from cluehunt.cli.command import command
 from cluehunt.cli.file_options import InputFile
 from cluehunt.cli.flags import with_flags
@@ -24,12 +25,15 @@ from cluehunt.cli.scheduler_options import scheduler_words, with_scheduler
 from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.compute.rater import Rater
 from cluehunt.errors import CluehuntError, SchedulerError
-from cluehunt.formats.findings import Tags
 from cluehunt.formats.reader import located
+from cluehunt.formats.streams import display_name
+from cluehunt.hunt.given_lists import GivenLists
 from cluehunt.hunt.launch import HuntLaunch, HuntResources, PlanOptions
 from cluehunt.hunt.records import RECORD_CLUES, RECORDS
 from cluehunt.hunt.runner import HuntResult
+from cluehunt.hunt.shard import Shard
 from cluehunt.hunt.status import Status, campaign_status
+from cluehunt.moves.table import parse_moves
 from cluehunt.objectives.table import OBJECTIVES, objective_named
 from cluehunt.system.messages import say
 
@@ -44,6 +48,21 @@ from cluehunt.system.messages import say
     metavar="FILE",
     help="Puzzles that are no discovery.",
 )
+@click.option(
+    "--searched",
+    type=(InputFile(), str),
+    multiple=True,
+    metavar="FILE MOVES",
+    help="Known puzzles on which someone has run MOVES.",
+)
+@click.option(
+    "--focus",
+    type=InputFile(),
+    multiple=True,
+    metavar="FILE",
+    help="Work on these and their descendants first.",
+)
+@click.option("--shard", metavar="K/N", help="Run moves only on the K-th of N shares.")
 @click.option(
     "--goal",
     type=click.Choice([objective.name for objective in OBJECTIVES]),
@@ -75,6 +94,9 @@ def hunt(
     directory: str,
     seed: tuple[str, ...],
     known: tuple[str, ...],
+    searched: tuple[tuple[str, str], ...],
+    focus: tuple[str, ...],
+    shard: str | None,
     goal: str | None,
     from_scratch: bool,
     same_pattern: bool,
@@ -99,24 +121,31 @@ def hunt(
     in flight are lost.
     """
     listed_moves = ",".join(moves) if moves else None
+    share = None if shard is None else Shard(*checked_value("shard", shard))
     launch = HuntLaunch(
         Path(directory),
-        PlanOptions(goal, from_scratch, listed_moves, min_clues, max_clues, rater, same_pattern),
+        PlanOptions(
+            goal, from_scratch, listed_moves, min_clues, max_clues, rater, same_pattern, share
+        ),
         HuntResources(resources.threads, resources.area, disk, scheduler),
         seconds,
-        has_seeds=bool(seed),
+        has_seeds=bool(seed or focus),
     )
-    for files, add in ((seed, launch.lists.add_seeds), (known, launch.lists.add_known)):
-        for chunk in Inputs(files, skip_bad).chunks(tags=Tags.NONE) if files else ():
-            with located(chunk):
-                add(chunk.puzzles)
+    _add_lists(launch.lists, seed, focus, [*((file, None) for file in known), *searched], skip_bad)
     options = {
         "--moves": listed_moves,
         "--min-clues": min_clues,
         "--max-clues": max_clues,
         "--disk": disk,
+        "--shard": shard,
     }
-    more = [*["--same-pattern"] * same_pattern, *rater_words(rater), *scheduler_words(scheduler)]
+    focusing = [word for file in focus if file != "-" for word in ("--focus", file)]
+    more = [
+        *focusing,
+        *["--same-pattern"] * same_pattern,
+        *rater_words(rater),
+        *scheduler_words(scheduler),
+    ]
     display, resume = HuntDisplay(directory), _resume_command(directory, options, more)
     try:
         with closing(display):
@@ -128,6 +157,25 @@ def hunt(
             raise CluehuntError("standard output was closed, so the hunt stopped") from None
         raise
     _conclude(result, directory, resume)
+
+
+def _add_lists(
+    lists: GivenLists,
+    seeds: tuple[str, ...],
+    focus: tuple[str, ...],
+    known: list[tuple[str, str | None]],
+    skip_bad: bool,
+) -> None:
+    """Each known file comes with the moves that have been run on it, if any."""
+    for files, add in ((seeds, lists.add_seeds), (focus, lists.add_focus)):
+        for chunk in Inputs(files, skip_bad).chunks(links=True) if files else ():
+            with located(chunk):
+                add(chunk.puzzles, chunk.tags)
+    for file, moves in known:
+        if moves is not None:
+            parse_moves(moves)
+        for batch in Inputs((file,), skip_bad).batches():
+            lists.add_known(batch, Path(display_name(file)).name, moves)
 
 
 def _resume_command(directory: str, options: dict[str, str | int | None], more: list[str]) -> str:
@@ -145,8 +193,11 @@ def _conclude(result: HuntResult, directory: str, resume: str) -> None:
         if status.queues
         else f"There is no move to run: the hunt keeps {kept}, and the campaign has none such.",
         "walked": "The walk has nowhere left to go. It claims no closure.",
+        "shard": f"Share {status.shard} is done. What still waits is other shares' work.",
         "unfinished": "Nothing more can be run, but the campaign is not closed.",
     }
+    if any(one.searched for one in status.lists):
+        endings["closed"] += " The searches of others are taken on trust."
     _sum_up(
         endings[result.ending],
         status,

@@ -45,7 +45,12 @@ class Inputs:
     skip_bad: bool = False
 
     def chunks(
-        self, *, allow_clashes: bool = False, tags: Tags = Tags.REST, marks: bool = False
+        self,
+        *,
+        allow_clashes: bool = False,
+        tags: Tags = Tags.REST,
+        marks: bool = False,
+        links: bool = False,
     ) -> Iterator[Chunk]:
         """Stream the puzzles, in bounded memory."""
         files = self.files or ("-",)
@@ -56,6 +61,7 @@ class Inputs:
             skip_bad=self.skip_bad,
             tags=tags,
             marks=marks,
+            links=links,
             memory=memory_option(),
         )
 
@@ -122,6 +128,10 @@ def output_option(kind: OutputFile) -> Callable[[Callback], Callback]:
 
 with_output = output_option(OutputFile())
 with_line_output = output_option(OutputFile(in_place=True, streams=True))
+
+with_as_given = click.option(
+    "--as-given", is_flag=True, help="Print the list's own lines, not canonical forms."
+)
 
 with_max_size = click.option(
     "--max-size",

@@ -1,11 +1,18 @@
 """Set operations, up to morphs, on lists of any size."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 import click
 
 from cluehunt.cli.command import command
-from cluehunt.cli.options import Inputs, Resources, with_inputs, with_resources
+from cluehunt.cli.options import Inputs, Resources, with_as_given, with_inputs, with_resources
 from cluehunt.cli.set_output import SetOutput, with_set_output
-from cluehunt.sets.operations import SetOperations
+from cluehunt.core.batch import Keys
+from cluehunt.formats.findings import Tags
+from cluehunt.formats.output import open_output
+from cluehunt.sets.membership import chosen_lines
+from cluehunt.sets.operations import SetOperations, check_stdin_once
 from cluehunt.system.messages import say
 
 with_canonical = click.option(
@@ -28,24 +35,54 @@ def union(inputs: Inputs, canonical: bool, out: SetOutput, resources: Resources)
 @command()
 @with_inputs
 @with_canonical
+@with_as_given
 @with_set_output
 @with_resources
-def intersect(inputs: Inputs, canonical: bool, out: SetOutput, resources: Resources) -> None:
+def intersect(
+    inputs: Inputs, canonical: bool, as_given: bool, out: SetOutput, resources: Resources
+) -> None:
     """Print the puzzles that are in every one of two or more lists, up to morphs."""
-    out.print(_operations(inputs, canonical, resources).intersect(_two_or_more(inputs)))
+    operations, files = _operations(inputs, canonical, resources), _two_or_more(inputs)
+    if as_given:
+        _print_as_given(inputs, operations.intersect(files[1:]), True, out, resources)
+    else:
+        out.print(operations.intersect(files))
 
 
 @command()
 @with_inputs
 @with_canonical
+@with_as_given
 @with_set_output
 @with_resources
-def diff(inputs: Inputs, canonical: bool, out: SetOutput, resources: Resources) -> None:
+def diff(
+    inputs: Inputs, canonical: bool, as_given: bool, out: SetOutput, resources: Resources
+) -> None:
     """Print the puzzles of the first list that are in no other, up to morphs.
 
     Which of mine are new? cluehunt diff mine.txt published.txt
     """
-    out.print(_operations(inputs, canonical, resources).diff(_two_or_more(inputs)))
+    operations, files = _operations(inputs, canonical, resources), _two_or_more(inputs)
+    if as_given:
+        _print_as_given(inputs, operations.union(files[1:]), False, out, resources)
+    else:
+        out.print(operations.diff(files))
+
+
+def _print_as_given(
+    inputs: Inputs, others: Iterable[Keys], if_listed: bool, out: SetOutput, resources: Resources
+) -> None:
+    """Print the first list's lines, in their order: those among the `others`, or the rest."""
+    if out.bare:
+        raise click.UsageError("Give --as-given or --bare, not both.")
+    check_stdin_once(inputs.files)
+    chunks = replace(inputs, files=inputs.files[:1]).chunks(tags=Tags.LINES)
+    lines = chosen_lines(chunks, others, if_listed, resources.area, resources.threads)
+    with open_output(out.output) as file:
+        if out.count:
+            file.write(b"%d\n" % sum(map(len, lines)))
+        else:
+            file.writelines(b"\n".join([*part, b""]) for part in lines)
 
 
 def _operations(inputs: Inputs, canonical: bool, resources: Resources) -> SetOperations:

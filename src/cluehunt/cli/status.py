@@ -11,6 +11,7 @@ from cluehunt.cli.options import (
     with_directory,
     with_output,
 )
+from cluehunt.formats.durations import duration
 from cluehunt.formats.output import open_output
 from cluehunt.hunt.status import Status, campaign_status
 
@@ -20,7 +21,7 @@ from cluehunt.hunt.status import Status, campaign_status
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @with_output
 def status(directory: str, as_json: bool, output: str | None) -> None:
-    """Show a campaign's counts and queues, and each move's time and yield."""
+    """Show a campaign's counts and queues, each move's time and yield, and how far it is."""
     state = campaign_status(directory)
     lines = [json.dumps(dataclasses.asdict(state), indent=2)] if as_json else _status_lines(state)
     with open_output(output) as file:
@@ -67,3 +68,24 @@ def _status_lines(status: Status) -> Iterator[str]:
             finds = f"{sum(move.finds.values()):,}" if has_scores else finds
             line += f"{move.runs:>12,}{move.cpu_seconds:>10,.1f} s  {finds or 'none'}"
         yield line
+    yield from _coverage_lines(status)
+    yield from _list_lines(status)
+
+
+def _coverage_lines(status: Status) -> Iterator[str]:
+    yield ""
+    yield f"{'clues':>5}{'waiting':>14}{'CPU time left':>16}  all have had"
+    for clues, one in status.coverage.items():
+        left = "not yet timed" if one.cpu_seconds is None else duration(one.cpu_seconds)
+        had = (", ".join(one.complete) or "-") + " (partly on trust)" * one.on_trust
+        yield f"{clues:>5}{one.waiting:>14,}{left if one.waiting else '-':>16}  {had}"
+    if status.shard:
+        yield f"The latest hunt ran shard {status.shard}. The queues hold every shard's puzzles."
+
+
+def _list_lines(status: Status) -> Iterator[str]:
+    if status.lists:
+        yield ""
+    for one in status.lists:
+        trust = f", searched with {one.searched!r}: taken on trust" if one.searched else ""
+        yield f"known list {one.name!r}: {one.puzzles:,} puzzles{trust}"

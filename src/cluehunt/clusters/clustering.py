@@ -1,14 +1,15 @@
 """Clusters: the connected components of a list under some kinds of link."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from cluehunt.arguments import checked
 from cluehunt.clusters.components import Components
 from cluehunt.clusters.links import LinkFinder, Links, checked_kind, needs_unique
-from cluehunt.core.batch import Batch, Indices, Puzzles, as_batch, empty_batch, pack
+from cluehunt.core.batch import Batch, Indices, Puzzles, as_batch, empty_batch, pack, to_strings
 from cluehunt.core.solving import require_one_each, solve
 from cluehunt.core.symmetry import canon
 from cluehunt.core.unavoidable import USUAL_SIZE
@@ -31,6 +32,26 @@ class Clustering:
     sizes: Indices  # The size of each puzzle's cluster.
     links: list[Links]  # For each kind, if they were asked for.
     bridges: Links | None
+    # For each puzzle as it was given, the index of its form in `puzzles`.
+    positions: Indices = field(default_factory=lambda: np.empty(0, np.intp))
+
+    def columns(self) -> dict[str, Any]:
+        """A row for each puzzle, in the order given: its form, and its cluster with its size."""
+        at = self.positions
+        return {
+            "puzzle": to_strings(self.puzzles[at]),
+            "cluster": self.numbers[at],
+            "size": self.sizes[at],
+        }
+
+    def set_sizes(self, links: Links) -> Indices:
+        """For each twins or swaps link, the size of the unavoidable set that it refills; else 0."""
+        if links.kind not in ("twins", "swaps"):
+            return np.zeros(len(links.pairs), np.intp)
+        first = self.puzzles[links.pairs[:, 0]]
+        second = np.where(links.evidence, links.evidence, first)
+        sizes: Indices = np.count_nonzero(solve(first).grids != solve(second).grids, axis=1)
+        return sizes
 
     def summary(self) -> dict[int, int]:
         """The number of clusters of each size, by size."""
@@ -60,7 +81,7 @@ def cluster(
     bridges = None if bridges is None else checked_kind(bridges)
     batch = as_batch(puzzles)
     memory = memory_left(len(batch), memory_limit(memory))
-    batch, solutions = _distinct_puzzles(batch, [*kinds, bridges or ""], threads)
+    batch, solutions, positions = _distinct_puzzles(batch, [*kinds, bridges or ""], threads)
     finder = LinkFinder(batch, solutions, max_size, threads, memory, on_progress or _ignore)
     components = Components(len(batch))
     found = []
@@ -71,7 +92,7 @@ def cluster(
         else:
             finder.connect(kind, components)
     between = None if bridges is None else finder.all_links(bridges, components)
-    return Clustering(batch, *_numbered(components.roots), found, between)
+    return Clustering(batch, *_numbered(components.roots), found, between, positions)
 
 
 def memory_left(puzzles: int, memory: int) -> int:
@@ -91,17 +112,19 @@ def _kinds(by: str | Iterable[str]) -> list[str]:
     return list(dict.fromkeys(map(checked_kind, str(by).split(","))))
 
 
-def _distinct_puzzles(batch: Batch, kinds: list[str], threads: int | None) -> tuple[Batch, Batch]:
-    """The distinct subcanon forms, sorted, and their solutions if a kind of link needs them."""
+def _distinct_puzzles(
+    batch: Batch, kinds: list[str], threads: int | None
+) -> tuple[Batch, Batch, Indices]:
+    """The distinct subcanon forms, sorted; their solutions, if needed; and which each input has."""
     forms = canon(batch, threads=threads)
     _, first, form_of_input = np.unique(pack(forms), return_index=True, return_inverse=True)
     forms = forms[first]
     if not (kind := next(filter(needs_unique, kinds), None)):
-        return forms, empty_batch()
+        return forms, empty_batch(), form_of_input
     solutions, counts = solve(forms, threads=threads)
     # In the order of the input, so that an error names the first line at fault.
     require_one_each(counts[form_of_input], f"a puzzle linked by {kind}")
-    return forms, solutions
+    return forms, solutions, form_of_input
 
 
 def _numbered(roots: Indices) -> tuple[Indices, Indices]:

@@ -6,8 +6,6 @@ from cluehunt.clusters.clustering import Clustering
 from cluehunt.clusters.links import Links
 from cluehunt.core.batch import cell_name, to_strings
 
-TSV_HEADER = "a\tb\tkind\tcluster_a\tcluster_b\tevidence\n"
-
 _AT_A_TIME = 4096
 _GRAPHML_START = """<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">
@@ -20,9 +18,15 @@ _GRAPHML_START = """<?xml version="1.0" encoding="UTF-8"?>
 """
 
 
-def tsv_lines(clustering: Clustering, links: Sequence[Links]) -> Iterator[str]:
-    for a, b, kind, first, second, evidence in _rows(clustering, links):
-        yield f"{a}\t{b}\t{kind}\t{first}\t{second}\t{evidence}\n"
+def tsv_header(set_sizes: bool) -> str:
+    return "a\tb\tkind\tcluster_a\tcluster_b\tevidence" + "\tset_size" * set_sizes + "\n"
+
+
+def tsv_lines(clustering: Clustering, links: Sequence[Links], set_sizes: bool) -> Iterator[str]:
+    sizes = (size for one in links for size in clustering.set_sizes(one).tolist())
+    for row in _rows(clustering, links):
+        fields = [*row, next(sizes) or "-"] if set_sizes else row
+        yield "\t".join(map(str, fields)) + "\n"
 
 
 def graphml_lines(clustering: Clustering, links: Sequence[Links]) -> Iterator[str]:

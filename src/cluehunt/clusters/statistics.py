@@ -40,6 +40,10 @@ class Stats:
     patterns: int
     puzzles_per_pattern: dict[int, int]  # For each number of puzzles, the patterns that have it.
 
+    def columns(self) -> dict[str, list[int]]:
+        """A row for each size: its "clues", and how many distinct "puzzles" have so many."""
+        return {"clues": list(self.counts), "puzzles": list(self.counts.values())}
+
 
 @checked
 def stats(

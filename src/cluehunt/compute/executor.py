@@ -25,6 +25,9 @@ class Executor(Protocol):
     def submit(self, move: Move, batch: Batch, *, alone: bool = False) -> Future[Outcome]:
         """Start a batch. One that is `alone` gets all the memory of its machine."""
 
+    def begun(self) -> float:
+        """The sum of the shares done of the running batches, as far as it can see into them."""
+
     def __enter__(self) -> Self: ...
 
     def __exit__(self, *_: object) -> None:

@@ -71,6 +71,8 @@ class MoveContext:
         self.cancel = cancel
         self.spare_threads = spare
         self.in_place = False  # Whether the results are to stay as they lie.
+        # A long move may replace this. Another thread calls it, for the share of the batch done.
+        self.progress: Callable[[], float] = float
         self.workspace = workspace or Workspace()
         self._pool = pool
         self._started = time.thread_time()

@@ -22,6 +22,7 @@ class ThreadExecutor:
         self._cancel = CancelToken()
         self._pool = ThreadPoolExecutor(self._threads, "cluehunt")
         self._workspaces: dict[int, tuple[Move, Workspace]] = {}  # By thread, with its last move.
+        self._running: dict[int, MoveContext] = {}  # By thread.
 
     @property
     def slots(self) -> int:
@@ -31,13 +32,22 @@ class ThreadExecutor:
     def submit(self, move: Move, batch: Batch, *, alone: bool = False) -> Future[Outcome]:
         return self._pool.submit(self._run, move, batch, alone)
 
+    def begun(self) -> float:
+        return sum(context.progress() for context in list(self._running.values()))
+
     def _run(self, move: Move, batch: Batch, alone: bool) -> Outcome:
         resources = self._cancel, self._pool, self._threads - 1
         if alone:
             self._workspaces.clear()
-            return move(batch, MoveContext(self._memory, *resources))
-        share = self._memory // self._threads
-        return move(batch, MoveContext(share, *resources, self._workspace_for(move)))
+            context = MoveContext(self._memory, *resources)
+        else:
+            share = self._memory // self._threads
+            context = MoveContext(share, *resources, self._workspace_for(move))
+        self._running[get_ident()] = context
+        try:
+            return move(batch, context)
+        finally:
+            del self._running[get_ident()]
 
     def _workspace_for(self, move: Move) -> Workspace:
         """This thread's. It counts towards the thread's share, so another move drops it."""

@@ -51,6 +51,11 @@ def as_batch(puzzles: Puzzles, *, allow_clashes: bool = False) -> Batch:
     return batch
 
 
+def as_strings(puzzles: Puzzles) -> list[str]:
+    """Each puzzle as 81 characters, with `.` for a blank. `as_batch` leads back."""
+    return to_strings(as_batch(puzzles, allow_clashes=True))
+
+
 def as_marked(patterns: Puzzles) -> Batch:
     """As `as_batch`, where a cell may also be a `MARK`. Clues that clash are refused."""
     batch = _checked_cells(_as_array(patterns, marks=True), MARK)

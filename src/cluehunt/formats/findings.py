@@ -57,6 +57,7 @@ class Findings:
 
     tags: Tags = Tags.REST
     marks: bool = False  # Whether a pattern is as good as a puzzle.
+    links: bool = False  # Whether a line that `cluster` printed for a link gives both its ends.
     passed_over: int = 0
     first_passed_over: int = 0  # The number of that line, or 0.
     lines_with_several: int = 0  # Lines whose tag holds another puzzle.

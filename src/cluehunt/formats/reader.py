@@ -20,6 +20,7 @@ from cluehunt.core.batch import (
     empty_batch,
     find_clashes,
     join,
+    to_strings,
     without_marks,
 )
 from cluehunt.errors import InputError, PuzzleError
@@ -53,7 +54,7 @@ class Listing:
     def __init__(self, chunks: Iterable[Chunk]) -> None:
         whole = list(chunks)
         self.puzzles = join(chunk.puzzles for chunk in whole)
-        self._chunks = [replace(chunk, puzzles=empty_batch()) for chunk in whole]
+        self._chunks = [replace(chunk, puzzles=empty_batch(), tags=None) for chunk in whole]
 
     def place(self, index: int) -> str:
         for chunk in self._chunks:
@@ -86,6 +87,19 @@ def read(
     return join(chunk.puzzles for chunk in chunks)
 
 
+@checked
+def read_tagged(
+    *paths: FileName | Iterable[FileName], allow_clashes: bool = False, skip_bad: bool = False
+) -> dict[str, list[str]]:
+    """As `read`, in two columns: "puzzle", and "tag" with all else that stood on its line."""
+    columns: dict[str, list[str]] = {"puzzle": [], "tag": []}
+    for chunk in read_chunks(checked_paths(paths), allow_clashes=allow_clashes, skip_bad=skip_bad):
+        columns["puzzle"] += to_strings(chunk.puzzles)
+        tags = chunk.tags or [b""] * len(chunk.puzzles)
+        columns["tag"] += [tag.decode(errors="replace") for tag in tags]
+    return columns
+
+
 def read_chunks(
     paths: Iterable[str],
     *,
@@ -94,16 +108,20 @@ def read_chunks(
     skip_bad: bool = False,
     tags: Tags = Tags.REST,
     marks: bool = False,
+    links: bool = False,
     memory: int | None = None,
 ) -> Iterator[Chunk]:
     """Stream the puzzles of the files.
 
     `note` is told of lines that were passed over or skipped. Without it, a skipped line gives a
     warning. `Tags.NONE` saves the time that it takes to cut out the tags. With `marks`, patterns
-    are read too. `memory` bounds what cannot be streamed: a packed file's window, and a JSON value.
+    are read too, and with `links` both ends of a link. `memory` bounds what cannot be streamed: a
+    packed file's window, and a JSON value.
     """
     for path in paths:
-        reader = _FileReader(allow_clashes, note, skip_bad, tags, memory_limit(memory), marks)
+        reader = _FileReader(
+            allow_clashes, note, skip_bad, tags, memory_limit(memory), marks, links
+        )
         yield from reader.read(path, texts(path, memory))
 
 
@@ -131,12 +149,13 @@ class _FileReader:
     tags: Tags
     memory: int
     marks: bool = False
+    links: bool = False
     _puzzles_met: int = 0  # Damaged puzzles count too.
 
     def read(self, path: str, contents: Iterable[tuple[str, Blocks]]) -> Iterator[Chunk]:
         passed_over, lines_with_several, first_passed_over = 0, 0, ""
         for name, blocks in contents:
-            findings = Findings(self.tags, self.marks)
+            findings = Findings(self.tags, self.marks, self.links)
             yield from self._parse(name, blocks, findings)
             if findings.passed_over and not passed_over:
                 first_passed_over = f"{name}, line {findings.first_passed_over}"

@@ -21,6 +21,7 @@ from cluehunt.formats.streams import LONGEST_LINE
 _COMMENT = re.compile(rb"\s*(?://|#(?!\d{1,15}[.):]?[\s,;:|]+(?:- +)?[0-9.*_-]{40}))")
 # An .sdk file may go on, after the puzzle, with how far its player got.
 _SAVED_STATE = re.compile(rb"\[(?:State|PencilMarks|Colou?rs)\]", re.IGNORECASE)
+_REST_OF_LINK = re.compile(rb"([.1-9]{81})\t(?:minus:\d+|twins|swaps|pattern|solution)\t")
 _WIDEST_ROW = 400
 _WIDEST_SPACED_PUZZLE = 2500  # NumPy saves a cell as 25 characters.
 _LEAST_JSON_BYTES, _MOST_JSON_BYTES = 4 << 20, 256 << 20
@@ -118,8 +119,12 @@ class TextParser:
         if len(line) < 81 or not (puzzle := parse_line(line, self._header)):
             return False
         self._end_grid()
-        self._findings.add(number, puzzle.cells, puzzle.tag, line)
-        self._findings.lines_with_several += puzzle.has_second_puzzle
+        if self._findings.links and (link := _REST_OF_LINK.match(puzzle.tag)):
+            for end in (puzzle.cells, link[1]):
+                self._findings.add(number, end)
+        else:
+            self._findings.add(number, puzzle.cells, puzzle.tag, line)
+            self._findings.lines_with_several += puzzle.has_second_puzzle
         return True
 
     def _read_other(self, number: int, line: bytes) -> None:

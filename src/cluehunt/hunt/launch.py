@@ -4,7 +4,7 @@ import logging
 import math
 import os
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from random import Random
 from typing import NamedTuple, cast
@@ -19,6 +19,7 @@ from cluehunt.compute.rater import Rater
 from cluehunt.compute.selection import executor_for
 from cluehunt.core.batch import Puzzles, as_batch
 from cluehunt.errors import InputError
+from cluehunt.hunt.dealer import Dealer
 from cluehunt.hunt.given_lists import GivenLists
 from cluehunt.hunt.intake.by_size import SizeIntake
 from cluehunt.hunt.intake.intake import Intake
@@ -29,6 +30,7 @@ from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.policy import YieldPolicy, histories_of
 from cluehunt.hunt.queues import Queues
 from cluehunt.hunt.runner import Find, Hunt, HuntResult
+from cluehunt.hunt.shard import Shard
 from cluehunt.hunt.share_policy import SharePolicy
 from cluehunt.hunt.status import Status
 from cluehunt.hunt.walk import settings
@@ -48,6 +50,9 @@ def run_hunt(
     *,
     seeds: Puzzles | None = None,
     known: Puzzles | None = None,
+    searched: Mapping[str, Puzzles] | None = None,
+    focus: Puzzles | None = None,
+    shard: str | tuple[int, int] | None = None,
     goal: str | None = None,
     from_scratch: bool = False,
     same_pattern: bool = False,
@@ -75,11 +80,16 @@ def run_hunt(
     given. With `same_pattern`, every find has the pattern of a seed. `disk` bounds the bytes that
     the walks store, apart from the ancestors of finds.
 
+    `searched` maps moves, such as "39:4,twins", to known puzzles on which someone has run them. The
+    puzzles of `focus` and their descendants go first. With a `shard` such as "1/2", moves run only
+    on that share of the puzzles.
+
     It ends after `seconds`, once it holds a new puzzle of `until` clues or better, or when its
     moves have nothing left to run on. However it ends, only the batches in flight are lost. Finds
     of 40 clues or more, or harder than any published, also go to `records.txt` there.
     """
     program = None if rater is None else Rater.of(rater, rater_timeout)
+    share = Shard(*cast("tuple[int, int]", shard)) if shard else None
     launch = HuntLaunch(
         Path(directory),
         PlanOptions(
@@ -90,15 +100,20 @@ def run_hunt(
             max_clues,
             program,
             same_pattern,
+            share,
         ),
         HuntResources(threads, SpillArea.of(memory, tmp), disk, scheduler),
         seconds,
-        has_seeds=seeds is not None,
+        has_seeds=seeds is not None or focus is not None,
     )
     if seeds is not None:
         launch.lists.add_seeds(as_batch(seeds))
     if known is not None:
         launch.lists.add_known(as_batch(known))
+    for done, puzzles in (searched or {}).items():
+        launch.lists.add_known(as_batch(puzzles), searched=done)
+    if focus is not None:
+        launch.lists.add_focus(as_batch(focus))
     return launch.run(until, random_seed, on_find, on_progress)
 
 
@@ -112,6 +127,7 @@ class PlanOptions(NamedTuple):
     max_clues: int | None
     rater: Rater | None
     same_pattern: bool
+    shard: Shard | None
 
 
 class HuntResources(NamedTuple):
@@ -147,6 +163,7 @@ class HuntLaunch:
             options.max_clues,
             is_seedless,
             same_pattern,
+            options.shard,
         )
         if options.from_scratch:
             _check_from_scratch(self._plan, has_seeds, directory)
@@ -172,13 +189,16 @@ class HuntLaunch:
         self._settle_seeds(random_seed)
         with executor, writing(path, self._prepare, self._cache) as store:
             queues, tuning = Queues(score_book(store), plan), settings.SETTINGS
-            random = _random_for(store, random_seed)
+            random = _random_for(store, random_seed, plan.shard)
+            dealer = Dealer(queues, filter(None, map(store.id_of, self.lists.focus)))
             policy = _policy_for(queues.book, random, tuning.least_share)
             walks = (
-                Walks(path, queues, executor, self._room, random, tuning) if plan.walks else None
+                Walks(path, queues, dealer, executor, self._room, random, tuning)
+                if plan.walks
+                else None
             )
             intake = _intake_for(path, queues, self._options.rater)
-            hunt = Hunt(path, queues, policy, intake, executor, walks, on_find, on_progress)
+            hunt = Hunt(path, queues, policy, dealer, intake, executor, walks, on_find, on_progress)
             return hunt.run(deadline, until)
 
     def _settle_seeds(self, random_seed: int | None) -> None:
@@ -226,10 +246,10 @@ def _intake_for(directory: Path, queues: Queues, rater: Rater | None) -> Intake:
     return (SizeIntake if isinstance(queues.book, ScoresBySize) else RatedIntake)(directory, queues)
 
 
-def _random_for(store: Store, random_seed: int | None) -> Random:
-    """The work done so far enters too, or a resumed hunt would start the same walks again."""
+def _random_for(store: Store, random_seed: int | None, shard: Shard | None) -> Random:
+    """The work so far and the shard enter too, or other runs would start the same walks."""
     runs = sum(runs for _, runs, _ in store.efforts())
-    return Random(None if random_seed is None else f"{random_seed} {runs}")
+    return Random(None if random_seed is None else f"{random_seed} {runs}{shard or ''}")
 
 
 def _check_from_scratch(plan: Plan, has_seeds: bool, directory: Path) -> None:

@@ -9,6 +9,7 @@ from cluehunt.arguments import checked_value
 from cluehunt.campaign.damage import as_damage
 from cluehunt.campaign.store import Store
 from cluehunt.errors import InputError
+from cluehunt.hunt.shard import Shard
 from cluehunt.moves.table import WALK, Step, move_named, parse_moves, within_pattern
 from cluehunt.objectives.objective import Objective
 from cluehunt.objectives.size import SizeObjective
@@ -35,6 +36,7 @@ class Plan:
     max_clues: int | None = None
     from_scratch: bool = False  # The campaign began with no seeds. This never changes.
     same_pattern: bool = False
+    shard: Shard | None = None
 
     def __post_init__(self) -> None:
         """Refuse bad options now, before anything is written."""
@@ -64,7 +66,9 @@ class Plan:
             min_clues, max_clues = (_stored_bound(store, name) for name in _BOUNDS)
             moves, from_scratch = None if moves is None else str(moves), began_from_scratch(store)
             same_pattern = bool(store.setting("same_pattern"))
-            return cls(objective, moves, min_clues, max_clues, from_scratch, same_pattern)
+            text = store.setting("shard")
+            shard = Shard(*checked_value("shard", text)) if text else None
+            return cls(objective, moves, min_clues, max_clues, from_scratch, same_pattern, shard)
 
     def save(self, store: Store) -> None:
         store.remember("moves", self.moves)
@@ -72,6 +76,7 @@ class Plan:
         store.remember("max_clues", self.max_clues)
         store.remember("from_scratch", self.from_scratch)
         store.remember("same_pattern", self.same_pattern)
+        store.remember("shard", str(self.shard) if self.shard else None)
 
     def top_score(self, stored_scores: Collection[int]) -> int:
         """The score that the hunt builds on. A walk from scratch needs none of the way up."""

@@ -25,14 +25,11 @@ def keep_records(directory: Path, store: Store, step: Step, finds: Batch, source
     for at in np.flatnonzero(clue_counts(finds) >= RECORD_CLUES):
         if store.id_of(pack(finds[at : at + 1]).tobytes()) is None:
             puzzle, source = to_strings(finds[at])[0], to_strings(sources[at])[0]
-            _keep(directory / RECORDS, puzzle, f"by {step} from {source}")
+            keep_record(directory, puzzle, f"by {step} from {source}")
 
 
-def keep_hard_record(directory: Path, puzzle: str, score: Score, origin: str) -> None:
-    _keep(directory / RECORDS, puzzle, origin, score)
-
-
-def _keep(path: Path, puzzle: str, origin: str, score: Score | None = None) -> None:
+def keep_record(directory: Path, puzzle: str, origin: str, score: Score | None = None) -> None:
+    path = directory / RECORDS
     note = f"# {datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC, {origin}"
     if fault := checker.fault(puzzle) or _depth_fault(puzzle, score):
         _add(path, f"# Failed the check, as {fault}: {puzzle}", note, puzzle)

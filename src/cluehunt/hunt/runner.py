@@ -13,13 +13,13 @@ from pathlib import Path
 from typing import Any, Literal
 
 from cluehunt.campaign.connection import log_bytes
-from cluehunt.campaign.frontier import Rank
 from cluehunt.campaign.schema import Novelty
 from cluehunt.campaign.store import Added
 from cluehunt.compute.driver import BatchSizer, Driver, Report, Task
 from cluehunt.compute.executor import Executor
 from cluehunt.core.batch import unpack
 from cluehunt.core.hardness import Score
+from cluehunt.hunt.dealer import FOCUSED, Dealer
 from cluehunt.hunt.intake.intake import Intake, Taken
 from cluehunt.hunt.policy import YieldPolicy
 from cluehunt.hunt.queues import Queues
@@ -30,7 +30,7 @@ from cluehunt.hunt.walk.walks import Walks
 from cluehunt.moves.table import WALK, Step, move_named
 from cluehunt.puzzle import Puzzle
 
-Ending = Literal["time", "until", "closed", "walked", "unfinished"]
+Ending = Literal["time", "until", "closed", "walked", "shard", "unfinished"]
 
 _PROGRESS_SECONDS = 0.5
 _WORRYING_LOG_BYTES = 1 << 30
@@ -54,8 +54,9 @@ class HuntResult:
     """Why a hunt ended, and the campaign at that point.
 
     "closed" means that every queue is empty, and "walked" the same of moves that include the walk,
-    which claims no closure. "unfinished" means that only puzzles are left which passed a limit;
-    `refused` has the cause for each move that met one, and for "the rater" if that failed.
+    which claims no closure. "shard" means that only the puzzles of other shards are left.
+    "unfinished" means that only puzzles are left which passed a limit; `refused` has the cause for
+    each move that met one, and for "the rater" if that failed.
     """
 
     ending: Ending
@@ -71,6 +72,7 @@ class Hunt:
         directory: Path,
         queues: Queues,
         policy: YieldPolicy | SharePolicy,
+        dealer: Dealer,
         intake: Intake,
         executor: Executor,
         walks: Walks | None = None,
@@ -82,6 +84,7 @@ class Hunt:
         self._store = queues.book.store
         self._objective = queues.plan.objective
         self._policy = policy
+        self._dealer = dealer
         self._intake = intake
         self._executor = executor
         self._walks = walks
@@ -102,9 +105,11 @@ class Hunt:
                 self._take(report)
             self._show_progress()
             self._watch_log()
-        ran_out: Ending = "unfinished" if self._refused else "walked" if self._walks else "closed"
         # In fresh queues, what was in flight or refused waits again.
-        status = status_of(Queues(self._queues.book, self._queues.plan))
+        status = status_of(Queues(self._queues.book, self._queues.plan), in_full=True)
+        ran_out: Ending = "unfinished" if self._refused else "walked" if self._walks else "closed"
+        if not self._refused and self._queues.plan.shard and any(status.queues.values()):
+            ran_out = "shard"
         return HuntResult(self._reason_to_stop(deadline, until) or ran_out, status, self._refused)
 
     def _reason_to_stop(self, deadline: float, until: int | None) -> Ending | None:
@@ -118,34 +123,37 @@ class Hunt:
         queues = self._queues
         if rating := self._intake.next_task():
             return rating
-        if not (ranks := self._steps_with_work()):
+        # A queue may turn out to hold only puzzles that are to be passed over.
+        while step := self._next_step():
+            if self._walks and step == WALK:
+                if task := self._walks.next_task():
+                    return task
+            elif len(ids := self._dealer.take(step, self._sizers[step].size)):
+                move = move_named(step.move).narrowed(step.clues, queues.kept_sizes)
+                return Task(self._intake.for_workers(move), self._store.puzzles(ids), ids, step)
+        return None
+
+    def _next_step(self) -> Step | None:
+        queues, walking = self._queues, self._walks and self._walks.rank()
+        best = (
+            (step, walking if step == WALK else self._dealer.best(step)) for step in queues.steps
+        )
+        ranks = {step: rank for step, rank in best if rank}
+        if not (waiting := [step for step in ranks if ranks[step] == FOCUSED] or list(ranks)):
             return None
-        step, *_ = waiting = list(ranks)
+        step = waiting[0]
         if queues.plan.moves is None:
             step = self._policy.choose(waiting, queues.by_score, queues.top_score)
-        if self._walks and step == WALK:
-            return self._walks.next_task()
         # The move goes to another size only if better puzzles wait there.
-        step = min(
+        return min(
             [step, *(one for one in waiting if one.move == step.move)], key=ranks.__getitem__
         )
-        ids = queues.frontier.take(step, self._sizers[step].size)
-        move = move_named(step.move).narrowed(step.clues, queues.kept_sizes)
-        return Task(self._intake.for_workers(move), self._store.puzzles(ids), ids, step)
-
-    def _steps_with_work(self) -> dict[Step, Rank]:
-        """Each with the rank of its best puzzle, in the plan's order."""
-        walking = (0,) if self._walks and self._walks.has_work() else None
-        best, steps = self._queues.frontier.best, self._queues.steps
-        return {step: rank for step in steps if (rank := walking if step == WALK else best(step))}
 
     def _take(self, report: Report[Any]) -> None:
         label = report.task.label
         if self._walks and isinstance(label, Walk):
-            label, taken = (
-                WALK,
-                [Taken(WALK, report.outcome.cpu_seconds, self._walks.commit(report))],
-            )
+            label = WALK
+            taken = [Taken(WALK, report.outcome.cpu_seconds, self._walks.commit(report))]
         else:
             taken = self._intake.take(report)
             if label:
@@ -155,6 +163,7 @@ class Hunt:
         self._queues.refresh()
         for step, seconds, added in taken:
             self._policy.learn(step, seconds, (one.score for one in added))
+            self._dealer.note(step, added)
             self._announce(step, added)
 
     def _announce(self, step: Step, added: list[Added]) -> None:
@@ -177,4 +186,4 @@ class Hunt:
     def _show_progress(self) -> None:
         if self._on_progress and time.monotonic() >= self._progress_due:
             self._progress_due = time.monotonic() + _PROGRESS_SECONDS
-            self._on_progress(status_of(self._queues))
+            self._on_progress(status_of(self._queues, in_full=False))

@@ -10,7 +10,9 @@ from cluehunt.campaign.directory import read
 from cluehunt.campaign.families import Level
 from cluehunt.campaign.multis import multi_counts
 from cluehunt.campaign.scores import FamilyScores, ScoreBook, score_book
+from cluehunt.campaign.trust import KnownList, known_lists
 from cluehunt.core.hardness import Score
+from cluehunt.hunt.coverage import Coverage, coverage_of
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.queues import Queues
 
@@ -64,6 +66,11 @@ class Status:
     scores: list[ScoreStatus] = field(default_factory=list)
     grids: int = 0
     unrated: int = 0  # Stored, and waiting for an outside rater.
+    coverage: dict[int, Coverage] = field(
+        default_factory=dict
+    )  # It is left out of a hunt's progress.
+    lists: list[KnownList] = field(default_factory=list)
+    shard: str | None = None  # The latest hunt's. The queues count every shard's puzzles.
 
 
 @checked
@@ -74,10 +81,10 @@ def campaign_status(directory: str | os.PathLike[str]) -> Status:
 
 def stored_status(book: ScoreBook) -> Status:
     """The status under the latest hunt's plan. All that is not marked as done counts as waiting."""
-    return status_of(Queues(book, Plan.load(book.store, book.objective)))
+    return status_of(Queues(book, Plan.load(book.store, book.objective)), in_full=True)
 
 
-def status_of(queues: Queues) -> Status:
+def status_of(queues: Queues, *, in_full: bool) -> Status:
     objective, store = queues.plan.objective, queues.book.store
     sizes = {clues: queues.by_size[clues] for clues in objective.best_first(queues.by_size)}
     waiting: Counter[str] = Counter()
@@ -94,6 +101,9 @@ def status_of(queues: Queues) -> Status:
         queues=dict(waiting),
         moves=_moves_of(queues),
         multi=multi_counts(store),
+        coverage=coverage_of(queues) if in_full else {},
+        lists=known_lists(store),
+        shard=str(queues.plan.shard) if queues.plan.shard else None,
     )
     return _with_scores(status, queues.book) if isinstance(queues.book, FamilyScores) else status
 

@@ -154,6 +154,7 @@ class Near(HuntMove):
 
 def _shared_search(neighbourhood: "Neighbourhood", context: MoveContext) -> Outcome:
     """Search round one parent, on every thread that is idle."""
+    context.progress = neighbourhood.progress
     context.share(neighbourhood.list)
     neighbourhood.file(context.cancel)
     context.share(neighbourhood.unite)

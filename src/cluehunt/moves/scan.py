@@ -78,8 +78,6 @@ class _Scans:
 class GridScan(Collector):
     """The scans of a list of grids."""
 
-    knows_its_share = True
-
     def __init__(self, max_clues: int, threads: int | None, area: SpillArea) -> None:
         super().__init__(area)
         self._max_clues = max_clues
@@ -90,6 +88,10 @@ class GridScan(Collector):
     @property
     def total(self) -> int:
         return len(self._grids)
+
+    @property
+    def knows_its_share(self) -> bool:
+        return True
 
     def add(self, batch: Batch) -> None:
         self._grids.add(unique_solutions(batch, "a puzzle whose grid is scanned", self._threads))

@@ -20,6 +20,8 @@ from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.spill import SpillArea
 from cluehunt.sets.spilled_list import SpilledList
 
+_FEW_INPUTS = 20
+
 
 class Tally(NamedTuple):
     """How far a search is."""
@@ -34,8 +36,6 @@ class Collector(ABC):
 
     All inputs are added before it runs, so that a bad one does not come to light after hours.
     """
-
-    knows_its_share = False  # Whether its tally says how far it is inside an input.
 
     def __init__(self, area: SpillArea) -> None:
         self.area = area
@@ -61,6 +61,11 @@ class Collector(ABC):
 
     @abstractmethod
     def tally(self) -> Tally: ...
+
+    @property
+    def knows_its_share(self) -> bool:
+        """Whether the share that is done says more than the count of finished inputs."""
+        return self.total <= _FEW_INPUTS
 
     def refusal(self) -> tuple[str, list[int]] | None:
         """If an input passed a limit: the cause, and the inputs that are left, that one first."""
@@ -150,7 +155,7 @@ class Search(Collector):
                 yield
 
     def tally(self) -> Tally:
-        return Tally(self._sweep.finished, self._sweep.leading)
+        return Tally(self._sweep.finished, self._sweep.leading, self._executor.begun())
 
     def refusal(self) -> tuple[str, list[int]] | None:
         return (self._move.limit, self._sweep.unfinished()) if self._sweep.refused else None

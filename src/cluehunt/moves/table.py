@@ -6,6 +6,7 @@ Without the size it runs on every size, and with `/tridagon` after it, it keeps 
 """
 
 import re
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -61,6 +62,12 @@ def move_named(stored_name: str) -> HuntMove:
         return WithTridagon(move_named(stored_name.removesuffix(SUFFIX)))
     name, _, arguments = stored_name.partition(":")
     return MOVES[name].with_arguments(arguments)
+
+
+def is_stored_move(name: str) -> bool:
+    with suppress(KeyError, ValueError):
+        return bool(move_named(name))
+    return False
 
 
 def within_pattern(stored_name: str) -> str:

@@ -16,12 +16,14 @@ from cluehunt.campaign.scores import ScoreBook, score_book
 from cluehunt.campaign.store import Row, Store, unpacked
 from cluehunt.campaign.trace import Ancestor, ancestor, lineage
 from cluehunt.core.batch import to_strings
+from cluehunt.core.hardness import Score, score_fields
 from cluehunt.hunt.status import Status, stored_status
 
 MOST_CURVES = 4  # Sizes that get a curve of finds over time.
 MOST_POINTS = 500  # Points on each curve.
 MOST_DRAWN = 6  # Puzzles that are drawn as grids.
 MOST_IN_GRAPH = 3000  # Puzzles in the graph of clusters.
+MOST_LISTED = 200  # Puzzles in the list to copy.
 MOST_STEPS = 500  # Moves shown of each lineage.
 
 CATEGORIES = {novelty.value: novelty.name.lower() for novelty in Novelty}
@@ -47,6 +49,7 @@ class CampaignFacts:
     top_sizes: list[int]
     curves: dict[int, Curve]
     best: list[BestPuzzle]
+    listed: list[str]  # The best new puzzles, as lines of a list.
     top: dict[str, str]  # The puzzles of the graph, each with its category.
 
 
@@ -69,8 +72,14 @@ def _facts(store: Store) -> CampaignFacts:
         top_sizes=sizes,
         curves={c: _curve(store, ids_of_size(c, counts[c])) for c in curved[:MOST_CURVES]},
         best=[_best_puzzle(book, row) for row in best],
+        listed=[_line(row, hardest) for row in top if row.novelty == Novelty.NEW][:MOST_LISTED],
         top={to_strings(unpacked([row.key]))[0]: CATEGORIES[row.novelty] for row in top},
     )
+
+
+def _line(row: Row, scores: dict[int, Score]) -> str:
+    fields = f"\t{score_fields(scores[row.id])}" if row.id in scores else ""
+    return f"{to_strings(unpacked([row.key]))[0]}\t{row.clues}{fields}"
 
 
 def _curve(store: Store, ids: range) -> Curve:

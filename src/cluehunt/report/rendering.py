@@ -9,6 +9,7 @@ import numpy as np
 
 from cluehunt.clusters.clustering import cluster
 from cluehunt.core.batch import Indices, to_strings
+from cluehunt.formats.durations import duration
 from cluehunt.hunt.records import RECORD_CLUES, RECORDS
 from cluehunt.report.charts import COLOURS, curves_chart, graph_chart
 from cluehunt.report.facts import MOST_POINTS, CampaignFacts, gather
@@ -31,9 +32,7 @@ def render(directory: Path, threads: int | None) -> str:
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters.update(
-        number="{:,}".format, count=_count, duration=_duration, per_hour=_per_hour
-    )
+    environment.filters.update(number="{:,}".format, count=_count, duration=duration, rate=_rate)
     template = environment.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))
     return template.render(
         name=directory.resolve().name,
@@ -69,11 +68,10 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _duration(seconds: float) -> str:
-    units = ((2 * 86400, 86400, "days"), (7200, 3600, "h"), (120, 60, "min"), (0, 1, "s"))
-    return next(f"{seconds / size:,.1f} {unit}" for least, size, unit in units if seconds >= least)
-
-
-def _per_hour(finds: int, seconds: float) -> str:
-    rate = 3600 * finds / max(seconds, 1e-6)
-    return f"{rate:,.0f}" if rate >= 10 else f"{rate:.2g}"
+def _rate(finds: int, seconds: float) -> str:
+    """In the largest unit that the move has really run for, so that nothing is extrapolated."""
+    for size, unit in ((3600, "h"), (60, "min"), (1, "s")):
+        if seconds >= size:
+            rate = size * finds / seconds
+            return f"{rate:,.0f}/{unit}" if rate >= 10 else f"{rate:.2g}/{unit}"
+    return ""

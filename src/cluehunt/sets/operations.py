@@ -41,7 +41,7 @@ def union(
     A list is puzzles, or the `Path` of a file. Files may be larger than `memory`: they spill to the
     directory `tmp`.
     """
-    return gathered(SetOperations(SpillArea.of(memory, tmp), threads).union(_sources(*lists)))
+    return gathered(SetOperations(SpillArea.of(memory, tmp), threads).union(as_sources(*lists)))
 
 
 @checked
@@ -54,7 +54,7 @@ def intersect(
 ) -> Batch:
     """The puzzles that are in every list, up to morphs. See `union`."""
     return gathered(
-        SetOperations(SpillArea.of(memory, tmp), threads).intersect(_sources(first, *others))
+        SetOperations(SpillArea.of(memory, tmp), threads).intersect(as_sources(first, *others))
     )
 
 
@@ -68,11 +68,11 @@ def diff(
 ) -> Batch:
     """The puzzles of the first list that are in no other, up to morphs. See `union`."""
     return gathered(
-        SetOperations(SpillArea.of(memory, tmp), threads).diff(_sources(first, *others))
+        SetOperations(SpillArea.of(memory, tmp), threads).diff(as_sources(first, *others))
     )
 
 
-def _sources(*lists: PuzzleList) -> list[Source]:
+def as_sources(*lists: PuzzleList) -> list[Source]:
     return [os.fspath(one) if isinstance(one, os.PathLike) else as_batch(one) for one in lists]
 
 
@@ -97,11 +97,11 @@ class SetOperations:
     skip_bad: bool = False
 
     def union(self, sources: Sequence[Source]) -> Iterator[Keys]:
-        _check_stdin_once(sources)
+        check_stdin_once(sources)
         yield from self._union(sources, self.area)
 
     def intersect(self, sources: Sequence[Source]) -> Iterator[Keys]:
-        _check_stdin_once(sources)
+        check_stdin_once(sources)
         area = self.area.share(2)
         result = self._union(sources[:1], area)
         for count, source in enumerate(sources[1:]):
@@ -112,7 +112,7 @@ class SetOperations:
         yield from result
 
     def diff(self, sources: Sequence[Source]) -> Iterator[Keys]:
-        _check_stdin_once(sources)
+        check_stdin_once(sources)
         area = self.area.share(2)
         yield from without(self._union(sources[:1], area), self._union(sources[1:], area), area)
 
@@ -138,6 +138,6 @@ class SetOperations:
         return in_portions(source)
 
 
-def _check_stdin_once(sources: Sequence[Source]) -> None:
+def check_stdin_once(sources: Sequence[Source]) -> None:
     if sum(isinstance(source, str) and source == "-" for source in sources) > 1:
         raise InputError("standard input can be read only once; name a file for the other list")

@@ -7,8 +7,9 @@ only when something is drawn, because importing it slows the start of a command.
 
 from __future__ import annotations
 
+import os
 import sys
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from time import monotonic
 from typing import Any, Self
 
@@ -87,7 +88,7 @@ class Progress:
                 for position in range(len(rows))
             ]
         for drawn, text in zip(self._rows, rows, strict=True):
-            drawn.set_description_str(text)
+            drawn.set_description_str(_fitted(text))
 
     def close(self) -> None:
         """Wipe what is drawn."""
@@ -111,6 +112,14 @@ def above_progress() -> AbstractContextManager[None]:
     from tqdm import tqdm
 
     return tqdm.external_write_mode(sys.stderr)
+
+
+def _fitted(text: str) -> str:
+    """A row that wrapped would be left behind by each redrawing, so its last words are cut."""
+    with suppress(OSError, ValueError):
+        if len(text) >= (width := os.get_terminal_size(sys.stderr.fileno()).columns) > 8:
+            return text[: width - 4].rpartition(" ")[0] + "..."
+    return text
 
 
 def _new_tqdm(**options: Any) -> Any:

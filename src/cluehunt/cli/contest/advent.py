@@ -17,10 +17,9 @@ from cluehunt.cli.contest.printing import (
     with_answer_output,
     with_json,
 )
-from cluehunt.cli.contest.reading import error_text, naming_source, read_text
+from cluehunt.cli.contest.reading import error_text, naming_source, typed_or_read
 from cluehunt.cli.file_options import InputFile
 from cluehunt.cli.options import Resources, with_resources
-from cluehunt.formats.streams import display_name
 from cluehunt.system.messages import say
 
 COMMANDS: list[click.Command] = []  # `day` adds each command, and its alias.
@@ -52,17 +51,22 @@ def day(number: int) -> Callable[[Callable[..., None]], click.Command]:
 
     def register(solve: Callable[..., None]) -> click.Command:
         @command(f"day{number}")
-        @click.argument("file", type=InputFile(), default="-")
+        @click.argument("file", type=InputFile(), nargs=-1, metavar="[FILE | INPUT...]")
         @with_json
         @with_answer_output
         @with_resources
         @functools.wraps(solve)
         def run_day(
-            file: str, as_json: bool, output: str | None, resources: Resources, **options: Any
+            file: tuple[str, ...],
+            as_json: bool,
+            output: str | None,
+            resources: Resources,
+            **options: Any,
         ) -> None:
-            answer = Answer(display_name(file))
-            with naming_source(answer.name):
-                solve(read_text(file), answer, **options)
+            name, text = typed_or_read(file)
+            answer = Answer(name)
+            with naming_source(name):
+                solve(text, answer, **options)
             print_fields(answer.fields, as_json, output)
             if not answer.complete:
                 raise click.exceptions.Exit(1)

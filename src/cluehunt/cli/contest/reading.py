@@ -1,18 +1,37 @@
 """Reads a contest's input, and says where a fault in it lies."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from os.path import lexists
 from typing import TYPE_CHECKING
 
 from cluehunt.cli.options import memory_option
 from cluehunt.errors import InputError
-from cluehunt.formats.streams import texts
+from cluehunt.formats.streams import display_name, texts
 
 if TYPE_CHECKING:
     from cluehunt.contest import ContestError
 
 MOST_BYTES = 32 << 20
 TYPED_CELLS = "the cells"  # Stands for a file's name where the input came as arguments.
+# Several lines, a packet, a row of a map, a snailfish number or a target area.
+_TYPED = re.compile(r"\n|^[0-9A-Fa-f]{4,}$|^\s*\[.*,|\bx\s*=.*\.\.")
+_FILE_LIKE = re.compile(r"[a-z./]")
+
+
+def typed_or_read(arguments: tuple[str, ...]) -> tuple[str, str]:
+    """The name and the text of an input: a file, or else the arguments themselves, a line each.
+
+    An argument that names no file is typed input only if it could not be a mistyped name.
+    """
+    path = arguments[0] if arguments else "-"
+    if len(arguments) <= 1 and (lexists(path) or not _TYPED.search(path)):
+        return display_name(path), read_text(path)
+    if any(map(lexists, filter(_FILE_LIKE.search, arguments))):
+        raise InputError("give one file, or type the input; not both, and not several files")
+    text = "\n".join(arguments)
+    return "the typed input", (" ".join(arguments) if text.startswith("target\n") else text) + "\n"
 
 
 def read_text(path: str) -> str:

@@ -51,6 +51,9 @@ class DaskExecutor:
     def submit(self, move: Move, batch: Batch, *, alone: bool = False) -> Future[Outcome]:
         return asyncio.run_coroutine_threadsafe(self._run(move, batch, alone), self._loop)
 
+    def begun(self) -> float:
+        return 0
+
     def __enter__(self) -> Self:
         fingerprint()  # It is cached now, so that it does not hold up the event loop later.
         with ExitStack() as stack:

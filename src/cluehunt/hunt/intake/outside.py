@@ -22,7 +22,7 @@ from cluehunt.core.batch import Indices, pack, to_strings
 from cluehunt.hunt.intake.by_family import FamilyIntake
 from cluehunt.hunt.intake.intake import Taken
 from cluehunt.hunt.queues import Queues
-from cluehunt.hunt.records import keep_hard_record
+from cluehunt.hunt.records import keep_record
 from cluehunt.moves.table import Step
 from cluehunt.objectives.scored_move import RateOutside
 
@@ -96,7 +96,7 @@ class OutsideIntake(FamilyIntake):
             source = self._store.row(row.parent or 0)
             puzzle, parent = to_strings(unpacked([row.key, source.key]))
             origin = f"by {step} from {parent}"
-            keep_hard_record(self._directory, puzzle, self._objective.shown(score), origin)
+            keep_record(self._directory, puzzle, origin, self._objective.shown(score))
             self._records.add(row.key)
 
     def _try_again(self, failed: Indices, tried: int, fault: str) -> None:

@@ -17,7 +17,7 @@ from cluehunt.core.batch import pack, to_strings, unpack
 from cluehunt.hunt.intake.by_family import FamilyIntake
 from cluehunt.hunt.intake.intake import Taken
 from cluehunt.hunt.queues import Queues
-from cluehunt.hunt.records import keep_hard_record
+from cluehunt.hunt.records import keep_record
 from cluehunt.moves.table import Step
 from cluehunt.objectives.scored_move import Rate
 
@@ -105,5 +105,5 @@ class RatedIntake(FamilyIntake):
                 find, source = outcome.puzzles[at : at + 1], task.batch[outcome.sources[at]]
                 origin = f"by {task.label} from {to_strings(source)[0]}"
                 shown = self._objective.shown(score)
-                keep_hard_record(self._directory, to_strings(find)[0], shown, origin)
+                keep_record(self._directory, to_strings(find)[0], origin, shown)
                 self._records.add(pack(find).tobytes())

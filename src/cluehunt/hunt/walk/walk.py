@@ -28,6 +28,7 @@ class Walk:
         self.tree = tree
         self.sizer = BatchSizer()
         self.in_flight = 0  # Nodes.
+        self.is_focused = False  # Whether it began, in this run, at puzzles of the user's focus.
         self._settings = settings
 
     @property

@@ -10,11 +10,13 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
+from cluehunt.campaign.frontier import Rank
 from cluehunt.campaign.store import Added
 from cluehunt.campaign.walk_journal import NO_PARENT, NODE, Nodes, WalkJournal, WalkState
 from cluehunt.compute.driver import Report, Task
 from cluehunt.compute.executor import Executor
 from cluehunt.core.batch import Batch, Indices, clue_counts, pack, unpack
+from cluehunt.hunt.dealer import FOCUSED, Dealer
 from cluehunt.hunt.queues import Queues
 from cluehunt.hunt.records import RECORD_CLUES
 from cluehunt.hunt.walk.finds import new_finds, store_finds, store_node
@@ -37,6 +39,7 @@ class Walks:
         self,
         directory: Path,
         queues: Queues,
+        dealer: Dealer,
         executor: Executor,
         room: WalkRoom,
         random: Random,
@@ -49,7 +52,7 @@ class Walks:
         self._room = room
         self._settings = settings
         self._heights = settings.heights
-        self._starts = Starts(queues, random)
+        self._starts = Starts(queues, dealer, random)
         self._journal = WalkJournal(self._store)
         self._seen = SeenFilter(room.filter_slots)
         self._is_halted = False
@@ -66,14 +69,23 @@ class Walks:
             for walk in self._walks.copy():
                 self._tidy(walk)
 
-    def has_work(self) -> bool:
-        return not self._is_halted and (self._can_start() or bool(self._ready()))
-
-    def next_task(self) -> Task[Walk]:
-        """A walk climbs best one batch at a time, so it gets a second only as a last resort."""
+    def rank(self) -> Rank | None:
+        """As `Dealer.best`."""
+        if self._is_halted:
+            return None
         ready = self._ready()
+        if self._starts.has_focus() or any(walk.is_focused for walk in ready):
+            return FOCUSED
+        return (0,) if ready or self._can_start() else None
+
+    def next_task(self) -> Task[Walk] | None:
+        """A walk climbs best one batch at a time, so it gets a second only as a last resort."""
+        ready, can_start = self._ready(), self._can_start()
+        if self.rank() == FOCUSED:
+            ready, can_start = [walk for walk in ready if walk.is_focused], self._starts.has_focus()
         idle = [walk for walk in ready if not walk.in_flight]
-        walk = idle[0] if idle else self._start() if self._can_start() else ready[0]
+        if not (walk := idle[0] if idle else self._start() if can_start else ready[0]):
+            return None
         self._walks.sort(key=lambda other: other is walk)
         nodes = walk.tree.nodes[numbers := walk.take()]
         move = WalkStep(
@@ -150,10 +162,11 @@ class Walks:
         has_room = len(self._walks) < self._executor.slots
         return has_room and self._starts.has_one(self._may_start_at_random())
 
-    def _start(self) -> Walk:
+    def _start(self) -> Walk | None:
         vacancies = max(1, self._executor.slots - len(self._walks))
         with self._store.transaction():
-            start = self._starts.take(self._may_start_at_random(), vacancies)
+            if not (start := self._starts.take(self._may_start_at_random(), vacancies)):
+                return None
             nodes = _nodes(start.puzzles, 1, NO_PARENT)
             nodes["merit"] = nodes["clues"]
             level = min(float(nodes["clues"][0]), self._settings.highest_level)
@@ -161,6 +174,7 @@ class Walks:
             id_ = self._journal.begin(state)
             self._journal.append(id_, state, nodes, _NONE)
         self._walks.append(self._load(id_, state))
+        self._walks[-1].is_focused = start.is_focused
         return self._walks[-1]
 
     def _tidy(self, walk: Walk) -> None:
