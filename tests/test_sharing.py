@@ -6,7 +6,6 @@ import json
 import os
 import pty
 import sys
-import termios
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
@@ -23,7 +22,6 @@ from cluehunt.compute.threads import ThreadExecutor
 from cluehunt.core.batch import as_batch
 from cluehunt.moves.near import Near
 from cluehunt.report.rendering import _rate
-from cluehunt.system.progress import Progress
 from helpers import DATA, HARD, SEEDS, SPARSE, lines, start, wait_until
 
 
@@ -152,17 +150,6 @@ def test_one_deep_search_says_how_far_it_is(puzzle, move):
     assert len(set(inside)) > 1
     assert inside == sorted(inside)
     assert inside[-1] <= 1
-
-
-def test_rows_of_progress_fit_the_terminal(monkeypatch):
-    ours, theirs = pty.openpty()
-    termios.tcsetwinsize(theirs, (24, 40))
-    with os.fdopen(theirs, "w") as terminal:
-        monkeypatch.setattr(sys, "stderr", terminal)
-        with Progress() as progress:
-            progress.show_rows("39s: 1,000 " * 20)
-        assert "39s: 1,000 39s: 1,000 39s: 1,000..." in os.read(ours, 4096).decode()
-    os.close(ours)
 
 
 def test_a_summary_has_labels_only_on_a_terminal(run, tmp_path):

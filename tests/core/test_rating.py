@@ -13,7 +13,18 @@ from cluehunt.core.batch import as_batch, to_strings
 from cluehunt.core.hardness import hardness, hardness_up_to, reaches, reaches_depth
 from cluehunt.core.random_puzzles import random_minimal
 from cluehunt.system.variant import kernel
-from helpers import DATA, EXTRA, FORTIES, HARD, eased, lines, needs_extra, slow, table
+from helpers import (
+    DATA,
+    EXTRA,
+    FORTIES,
+    HARD,
+    eased,
+    lines,
+    needs_extra,
+    slow,
+    slow_if_sanitized,
+    table,
+)
 
 SEVERAL = reference.without(HARD[0], reference.clue_cells(HARD[0])[:1])
 HOPELESS = "12345678." + "." * 17 + "9" + "." * 54
@@ -31,7 +42,7 @@ def reference_b(count):
     return dict(zip(puzzles, first, strict=True))
 
 
-@pytest.mark.parametrize("count", [24, slow(400)])
+@pytest.mark.parametrize("count", [slow_if_sanitized(24), slow(400)])
 def test_short_braids_agree_with_the_reference(variant, count):
     expected = reference_b(count)
     assert set(expected.values()) >= {0, 2, 3, 4, 5}

@@ -10,7 +10,18 @@ import cluehunt
 import reference
 from cluehunt import UnfinishedError
 from cluehunt.core.batch import to_strings
-from helpers import DATA, FORTIES, HARD, SEEDS, SPARSE, forms, lines, puzzle_of, set_lines
+from helpers import (
+    DATA,
+    FORTIES,
+    HARD,
+    SEEDS,
+    SPARSE,
+    forms,
+    lines,
+    puzzle_of,
+    set_lines,
+    slow_if_sanitized,
+)
 
 EXPECTED = DATA / "expected"
 
@@ -52,7 +63,7 @@ def patterns_and_fillings():
     return {pattern: minimal_among(fillings(pattern)) for pattern in patterns}
 
 
-@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("threads", [slow_if_sanitized(1), 3])
 def test_fill_agrees_with_trying_every_digit(variant, threads):
     for pattern, expected in patterns_and_fillings().items():
         assert to_strings(cluehunt.fill(pattern, in_place=True, threads=threads)) == expected
@@ -64,10 +75,10 @@ def test_fill_agrees_with_trying_every_digit(variant, threads):
     ("puzzle", "most"),
     [
         (SPARSE, 0),
-        (SPARSE, 2),
+        slow_if_sanitized(SPARSE, 2),
         (puzzle_of(27), 1),
         (reference.put(SPARSE, 1, next(reference.solutions(SPARSE))[1]), 1),
-        (SEEDS[0], 2),
+        slow_if_sanitized(SEEDS[0], 2),
     ],
 )
 def test_same_pattern_agrees_with_trying_every_digit(variant, puzzle, most):
@@ -106,6 +117,7 @@ def test_fill_names_a_clash_among_the_given_digits(run):
     assert "line 2: clues clash: r1c1 and r1c3 are both 1" in result.err
 
 
+@pytest.mark.slow_if_sanitized
 def test_every_move_can_leave_its_results_in_place(run, rng):
     forty, hard = (reference.random_morph(p, rng) for p in (FORTIES[0], HARD[9]))
     subset = reference.without(forty, reference.clue_cells(forty)[:2])

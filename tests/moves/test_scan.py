@@ -20,6 +20,7 @@ from helpers import (
     puzzle_of,
     set_lines,
     slow,
+    slow_if_sanitized,
     slow_in_other_variants,
     start,
     table,
@@ -52,7 +53,9 @@ def test_a_scan_agrees_with_the_reference(variant, rng):
     assert len(expected) > 1
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2, *map(slow, range(3, 60))])
+@pytest.mark.parametrize(
+    "seed", [0, slow_if_sanitized(1), slow_if_sanitized(2), *map(slow, range(3, 60))]
+)
 def test_a_scan_gives_each_small_puzzle_that_minimize_does(variant, seed):
     rng = random.Random(seed)
     puzzle = reference.random_morph(enlarged(puzzle_of(19 + seed % 4, seed % 3), 16, rng), rng)
@@ -93,6 +96,7 @@ def test_100_grids_have_exactly_their_published_17s():
         assert to_strings(cluehunt.scan(grid, 17)) == sorted(by_grid[grid])
 
 
+@pytest.mark.slow_if_sanitized
 def test_too_few_clues_give_nothing(variant):
     for most in (0, 1, 5, 13):
         assert not len(cluehunt.scan([QUICK, SPARSE], most))
@@ -105,6 +109,7 @@ def test_only_a_unique_puzzle_has_a_grid(run):
     assert "line 2: it has several solutions" in result.err
 
 
+@pytest.mark.slow_if_sanitized
 def test_a_long_scan_warns_shows_its_share_and_keeps_its_finds(tmp_path):
     (tmp_path / "in").write_text(QUICK)
     with start(

@@ -186,3 +186,12 @@ def test_cluster_shows_each_stage(terminal, tmp_path):
         assert cli.run(["cluster", str(tmp_path / "in"), *kinds, "-o", str(tmp_path / "out")]) == 0
     assert re.search(r"minus:1, 39s +0%.*minus:2, 39s +0%", terminal.written())
     assert terminal.screen() == []
+
+
+def test_a_long_row_goes_on_below_so_that_nothing_is_cut_off(terminal):
+    queues = " ".join(f"{size}:twins {size * 1000:,}," for size in range(30, 40))
+    with terminal.attached(), Progress() as progress:
+        progress.show_rows("first", queues)
+        first, *rest = terminal.screen()
+    assert (first, " ".join(rest).split()) == ("first", queues.split())
+    assert len(rest) == 3

@@ -9,7 +9,8 @@ from __future__ import annotations
 
 import os
 import sys
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
+from textwrap import TextWrapper
 from time import monotonic
 from typing import Any, Self
 
@@ -18,6 +19,7 @@ from cluehunt.system.messages import say
 _FIRST_LINE_SECONDS = 5
 _SHORTEST_SILENCE = 10
 _LONGEST_SILENCE = 600
+_LEAST_WIDTH = 20  # A terminal that does not know its size says 0.
 
 
 class Progress:
@@ -81,6 +83,7 @@ class Progress:
         if not self._on_terminal:
             self._print_if_due("  ".join(rows))
             return
+        rows = _wrapped(rows)
         if len(rows) != len(self._rows):
             self.close()
             self._rows = [
@@ -88,7 +91,7 @@ class Progress:
                 for position in range(len(rows))
             ]
         for drawn, text in zip(self._rows, rows, strict=True):
-            drawn.set_description_str(_fitted(text))
+            drawn.set_description_str(text)
 
     def close(self) -> None:
         """Wipe what is drawn."""
@@ -114,12 +117,13 @@ def above_progress() -> AbstractContextManager[None]:
     return tqdm.external_write_mode(sys.stderr)
 
 
-def _fitted(text: str) -> str:
-    """A row that wrapped would be left behind by each redrawing, so its last words are cut."""
-    with suppress(OSError, ValueError):
-        if len(text) >= (width := os.get_terminal_size(sys.stderr.fileno()).columns) > 8:
-            return text[: width - 4].rpartition(" ")[0] + "..."
-    return text
+def _wrapped(rows: tuple[str, ...]) -> tuple[str, ...]:
+    """tqdm cuts a row at the terminal's edge, so a long one goes on in up to three more."""
+    width = os.get_terminal_size(sys.stderr.fileno()).columns - 1
+    if width < _LEAST_WIDTH:
+        return rows
+    wrapper = TextWrapper(width, subsequent_indent="  ", break_long_words=False, max_lines=4)
+    return tuple(line for row in rows for line in wrapper.wrap(row) or [""])
 
 
 def _new_tqdm(**options: Any) -> Any:

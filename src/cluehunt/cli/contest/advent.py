@@ -51,19 +51,21 @@ def day(number: int) -> Callable[[Callable[..., None]], click.Command]:
 
     def register(solve: Callable[..., None]) -> click.Command:
         @command(f"day{number}")
-        @click.argument("file", type=InputFile(), nargs=-1, metavar="[FILE | INPUT...]")
+        @click.argument("file", type=InputFile(), default="-", metavar="[FILE | LINE]")
+        @click.argument("more", nargs=-1, metavar="[LINE]...")
         @with_json
         @with_answer_output
         @with_resources
         @functools.wraps(solve)
         def run_day(
-            file: tuple[str, ...],
+            file: str,
+            more: tuple[str, ...],
             as_json: bool,
             output: str | None,
             resources: Resources,
             **options: Any,
         ) -> None:
-            name, text = typed_or_read(file)
+            name, text = typed_or_read((file, *more))
             answer = Answer(name)
             with naming_source(name):
                 solve(text, answer, **options)

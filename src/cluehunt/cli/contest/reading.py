@@ -25,8 +25,8 @@ def typed_or_read(arguments: tuple[str, ...]) -> tuple[str, str]:
 
     An argument that names no file is typed input only if it could not be a mistyped name.
     """
-    path = arguments[0] if arguments else "-"
-    if len(arguments) <= 1 and (lexists(path) or not _TYPED.search(path)):
+    path = arguments[0]
+    if len(arguments) == 1 and (lexists(path) or not _TYPED.search(path)):
         return display_name(path), read_text(path)
     if any(map(lexists, filter(_FILE_LIKE.search, arguments))):
         raise InputError("give one file, or type the input; not both, and not several files")
