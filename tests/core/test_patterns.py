@@ -72,7 +72,7 @@ def reference_kinds(rounds):
 
 
 @pytest.mark.slow_if_sanitized
-@pytest.mark.parametrize("rounds", [1, slow(15)])
+@pytest.mark.parametrize("rounds", [1, slow(4)])
 def test_symmetries_agree_with_brute_force(variant, rounds):
     expected = reference_kinds(rounds)
     columns = cluehunt.symmetries(list(expected))

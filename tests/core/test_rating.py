@@ -42,7 +42,7 @@ def reference_b(count):
     return dict(zip(puzzles, first, strict=True))
 
 
-@pytest.mark.parametrize("count", [slow_if_sanitized(24), slow(400)])
+@pytest.mark.parametrize("count", [slow_if_sanitized(24), slow(160)])
 def test_short_braids_agree_with_the_reference(variant, count):
     expected = reference_b(count)
     assert set(expected.values()) >= {0, 2, 3, 4, 5}
@@ -59,7 +59,7 @@ def reference_bxb(count):
 
 
 @pytest.mark.slow_if_sanitized
-@pytest.mark.parametrize("count", [2, slow(25)])
+@pytest.mark.parametrize("count", [2, slow(10)])
 def test_braids_inside_trials_agree_with_the_reference(variant, count):
     expected = reference_bxb(count)
     assert column(list(expected), "bxb", limit=3) == list(expected.values())

@@ -12,7 +12,7 @@ from cluehunt.hunt.shard import Shard
 from cluehunt.moves.near import Near
 from cluehunt.moves.twins import Twins
 from cluehunt.moves.walk import WalkStep
-from helpers import HARD, SEEDS, forms, lines
+from helpers import FORTIES, HARD, SEEDS, forms, lines
 
 SHARES = [1, 3, 2, 1, 2, 1, 2, 2]  # Of the first seeds, among three.
 FEW = {"seeds": SEEDS[:6], "min_clues": 39}
@@ -58,6 +58,14 @@ def test_status_says_how_far_each_size_is(tmp_path, run):
     ]
     run_hunt(tmp_path, min_clues=39, moves="39:3", seconds=0)
     assert "not yet timed  39:2, 39:twins\n" in run("status", tmp_path).out
+    status = run_hunt(tmp_path, seeds=SEEDS[30], min_clues=39, moves="twins,39:3", seconds=0).status
+    assert status.coverage[39].untimed == ["39:3"]
+    assert " over 0." in run("status", tmp_path).out
+
+
+def test_a_new_campaign_has_its_usual_seeds_beside_the_focus(tmp_path):
+    run_hunt(tmp_path, focus=FORTIES[0], seconds=0)
+    assert exported(tmp_path) == forms([*SEEDS, FORTIES[0]])
 
 
 def test_searched_puzzles_are_known_and_spared_those_moves(tmp_path, run, closed, sources):

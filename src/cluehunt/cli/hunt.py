@@ -129,7 +129,7 @@ def hunt(
         ),
         HuntResources(resources.threads, resources.area, disk, scheduler),
         seconds,
-        has_seeds=bool(seed or focus),
+        has_seeds=bool(seed),
     )
     _add_lists(launch.lists, seed, focus, [*((file, None) for file in known), *searched], skip_bad)
     options = {

@@ -76,7 +76,8 @@ def _coverage_lines(status: Status) -> Iterator[str]:
     yield ""
     yield f"{'clues':>5}{'waiting':>14}{'CPU time left':>16}  all have had"
     for clues, one in status.coverage.items():
-        left = "not yet timed" if one.cpu_seconds is None else duration(one.cpu_seconds)
+        left = "over " * bool(one.untimed) + duration(one.cpu_seconds)
+        left = "not yet timed" if one.untimed and not one.cpu_seconds else left
         had = (", ".join(one.complete) or "-") + " (partly on trust)" * one.on_trust
         yield f"{clues:>5}{one.waiting:>14,}{left if one.waiting else '-':>16}  {had}"
     if status.shard:

@@ -14,7 +14,8 @@ class Coverage:
     complete: list[str]  # The moves that every puzzle has had, less those that a wider one covers.
     on_trust: bool  # Whether some of that rests on a list that others have searched.
     waiting: int  # In all its queues. What they find will add more.
-    cpu_seconds: float | None  # For those, at the measured pace. None if a move has not been timed.
+    cpu_seconds: float  # For those, at the measured pace.
+    untimed: list[str]  # The moves that this leaves out, as they have never run on the size.
 
 
 def coverage_of(queues: Queues) -> dict[int, Coverage]:
@@ -30,11 +31,11 @@ def coverage_of(queues: Queues) -> dict[int, Coverage]:
         whole = [step for step in steps if not queues.frontier.waiting(step)]
         widest = [a for a in whole if not any(a != b and covers(b.move, a.move) for b in whole)]
         left = {step: length for step, length in lengths.items() if step.clues == clues and length}
-        is_timed = left.keys() <= paces.keys()
         coverage[clues] = Coverage(
             complete=list(map(str, widest)),
             on_trust=any(TRUSTED + step.move in marked for step in widest),
             waiting=sum(left.values()),
-            cpu_seconds=sum(n * paces[step] for step, n in left.items()) if is_timed else None,
+            cpu_seconds=sum(length * paces.get(step, 0) for step, length in left.items()),
+            untimed=[str(step) for step in left if step not in paces],
         )
     return coverage

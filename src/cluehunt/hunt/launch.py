@@ -104,7 +104,7 @@ def run_hunt(
         ),
         HuntResources(threads, SpillArea.of(memory, tmp), disk, scheduler),
         seconds,
-        has_seeds=seeds is not None or focus is not None,
+        has_seeds=seeds is not None,
     )
     if seeds is not None:
         launch.lists.add_seeds(as_batch(seeds))
