@@ -4,7 +4,7 @@ A set of candidates is an integer with bit 9 * cell + digit for each. A state is
 are left, with those of each variable that has several; None is a contradiction.
 """
 
-from itertools import combinations, count, permutations, product
+from itertools import combinations, permutations, product
 
 from reference import DIGITS, UNITS, with_singles
 
@@ -73,11 +73,6 @@ def reduced(state, trials, length):
 
 def solves(puzzle, trials, length):
     return not reduced(start(puzzle), trials, length)[1]
-
-
-def rating(puzzle, trials):
-    """`b` with no trials, and `bxb` with one. It must exist."""
-    return next(length for length in count() if solves(puzzle, trials, length))
 
 
 def guardians(puzzle):

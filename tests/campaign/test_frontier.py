@@ -12,12 +12,13 @@ from cluehunt.campaign.frontier import NewestFirst
 from cluehunt.campaign.schema import ids_of_size
 from cluehunt.campaign.store import Counts, Store
 from cluehunt.moves.table import Step
+from frontier_model import FrontierModel
 
 SIZES = (38, 39)
 STEPS = [Step(move, clues) for move in ("twins", "near:2") for clues in SIZES]
 
 
-class Model:
+class Model(FrontierModel):
     def __init__(self, store, rng):
         self.store, self.rng = store, rng
         self.sizes = dict.fromkeys(SIZES, 0)
@@ -42,17 +43,9 @@ class Model:
             assert ids == sorted(waiting[-len(ids) :])
             self.flying.append((step, ids))
 
-    def finish(self):
-        if self.flying:
-            step, ids = self.flying.pop(self.rng.randrange(len(self.flying)))
-            self.frontier.finish(step, np.array(ids), 0)
-            self.done[step].update(ids)
-
     def waiting(self, step):
         """The best last."""
-        flying = {id_ for other, ids in self.flying if other == step for id_ in ids}
-        ids = set(ids_of_size(step.clues, self.sizes[step.clues])) - self.done[step] - flying
-        return sorted(ids)
+        return sorted(self.untaken(step))
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -5,7 +5,6 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from cluehunt.campaign import ranked_frontier
@@ -15,12 +14,13 @@ from cluehunt.campaign.ranked_frontier import RankedFrontier
 from cluehunt.campaign.schema import ids_of_size
 from cluehunt.campaign.store import Counts, Store
 from cluehunt.moves.table import Step
+from frontier_model import FrontierModel
 
 SIZES = (24, 25)
 STEPS = [Step(move, clues) for move in ("expand", "near:1+1") for clues in SIZES]
 
 
-class Model:
+class Model(FrontierModel):
     def __init__(self, store, rng):
         self.store, self.rng, self.families = store, rng, Families(store)
         self.sizes, self.ratings, self.crowds, self.places = Counter(), {}, {}, {}
@@ -65,15 +65,8 @@ class Model:
             assert ids == sorted(best[:most]) or self.rank(waiting[0])[0]
             self.flying.append((step, ids))
 
-    def finish(self):
-        if self.flying:
-            step, ids = self.flying.pop(self.rng.randrange(len(self.flying)))
-            self.frontier.finish(step, np.array(ids), 0)
-            self.done[step].update(ids)
-
     def waiting(self, step):
-        flying = {id_ for other, ids in self.flying if other == step for id_ in ids}
-        ids = set(ids_of_size(step.clues, self.sizes[step.clues])) - self.done[step] - flying
+        ids = self.untaken(step)
         wanted = (id_ for id_ in ids if step.move != "expand" or not self.places[id_][1])
         return sorted(wanted, key=self.rank)
 

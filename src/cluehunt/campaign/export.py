@@ -22,8 +22,8 @@ from cluehunt.campaign.scores import FamilyScores, score_book
 from cluehunt.campaign.store import Store, unpacked
 from cluehunt.core.batch import Batch, join, pack, unpack
 from cluehunt.core.hardness import Score, hardness
-from cluehunt.core.symmetry import forms_of
 from cluehunt.errors import InputError
+from cluehunt.sets.operations import canonical_keys
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.spill import SpillArea
 from cluehunt.system.parallel import map_slices
@@ -106,7 +106,7 @@ def export_batches(path: Path, selection: Selection) -> Iterator[Batch]:
 
 def scores_of(path: Path, page: Batch) -> list[Score]:
     """Of any morphs of stored puzzles."""
-    scores = read(path, partial(_stored_scores, pack(forms_of(page, "subcanon", None)).tolist()))
+    scores = read(path, partial(_stored_scores, canonical_keys(page, None).tolist()))
     if scores is None:
         return list(map(Score.of_hardness, map_slices(hardness, page, None).tolist()))
     return scores

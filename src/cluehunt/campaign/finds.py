@@ -15,8 +15,8 @@ from cluehunt.campaign.schema import Novelty
 from cluehunt.campaign.scores import FamilyScores, score_book
 from cluehunt.campaign.store import Store, unpacked
 from cluehunt.campaign.trace import move_and_time
-from cluehunt.core.batch import Batch, pack, to_strings
-from cluehunt.core.symmetry import forms_of
+from cluehunt.core.batch import Batch, to_strings
+from cluehunt.sets.operations import canonical_keys
 
 Find: TypeAlias = dict[str, Any]
 
@@ -53,7 +53,7 @@ def find_pages(path: Path, selection: Selection, with_scores: bool) -> Iterator[
 
 
 def _finds(page: Batch, store: Store) -> list[Find]:
-    keys = pack(forms_of(page, "subcanon", None)).tolist()
+    keys = canonical_keys(page, None).tolist()
     rows = [any_row(store, any_id_of(store, key) or 0) for key in keys]
     parent_keys = [any_row(store, row.parent).key for row in rows if row.parent is not None]
     parents, finds = iter(to_strings(unpacked(parent_keys))), []

@@ -76,13 +76,12 @@ def morph(
     """Print a random morph of each puzzle, or the one asked for, or `none`."""
     if sum(one is not None for one in (symmetric, onto, apply, random_seed)) > 1:
         raise click.UsageError("Give only one of --symmetric, --onto, --apply and --random-seed.")
+    pattern = None if onto is None else _typed(onto, "--onto")
     way: Callable[[Batch], Batch]
     if symmetric:
         way = partial(patterns.morph_symmetric, symmetry=symmetric, threads=resources.threads)
-    elif onto is not None:
-        way = partial(
-            patterns.morph_onto, pattern=_typed(onto, "--onto"), threads=resources.threads
-        )
+    elif pattern is not None:
+        way = partial(patterns.morph_onto, pattern=pattern, threads=resources.threads)
     elif apply is not None:
         way = transforms.Transform.parse(apply).apply
     else:
@@ -93,7 +92,7 @@ def morph(
         cells = characters(morphs)
         if symmetric or onto:
             # The empty puzzle has every symmetry, but no pattern but its own.
-            is_lost = batch.any(axis=1) | bool(onto and _typed(onto, "--onto").any())
+            is_lost = batch.any(axis=1) | (pattern is not None and pattern.any())
             cells[is_lost & ~morphs.any(axis=1)] = _NONE
         return [cells]
 
@@ -142,7 +141,7 @@ def select(
 
 def _typed(pattern: str, flag: str) -> Batch:
     try:
-        return patterns.one_pattern(next(iter(pattern.split("\t")), ""))
+        return patterns.one_pattern(pattern.partition("\t")[0])
     except PuzzleError as error:
         raise InputError(f"{flag}: not a pattern: {error.cause}") from None
 

@@ -42,6 +42,12 @@ class Outcome:
         puzzles, sources, unique = self.puzzles[chosen], self.sources[chosen], self.unique[chosen]
         return replace(self, puzzles=puzzles, sources=sources, unique=unique)
 
+    def wrap_fallback(self, wrap: Callable[[Any], "Move"]) -> "Outcome":
+        """A move that wraps another must wrap its fallback too, or the results would differ."""
+        if not self.fallback:
+            return self
+        return replace(self, fallback=self.fallback._replace(move=wrap(self.fallback.move)))
+
 
 class Workspace:
     """Working memory that one batch of a move leaves to the next, since fresh pages are slow."""

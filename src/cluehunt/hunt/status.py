@@ -62,13 +62,11 @@ class Status:
     queues: dict[str, int]  # Under the latest hunt's moves, in their order.
     moves: dict[str, MoveStatus]
     multi: dict[int, int] = field(default_factory=dict)  # No other field counts the multis.
-    # The rest is for a hard campaign: its best scores, in order, and the solutions of its puzzles.
+    # The next three are for a hard campaign. Its best scores come first; `grids` counts solutions.
     scores: list[ScoreStatus] = field(default_factory=list)
     grids: int = 0
     unrated: int = 0  # Stored, and waiting for an outside rater.
-    coverage: dict[int, Coverage] = field(
-        default_factory=dict
-    )  # It is left out of a hunt's progress.
+    coverage: dict[int, Coverage] = field(default_factory=dict)  # Empty in a hunt's progress.
     lists: list[KnownList] = field(default_factory=list)
     shard: str | None = None  # The latest hunt's. The queues count every shard's puzzles.
 

@@ -55,10 +55,9 @@ def merge_campaigns(
             if is_new and not number:
                 store.sql("INSERT INTO settings SELECT * FROM their_settings WHERE name != 'shard'")
             try:
-                _take(store, threads)
+                added.update(_take(store, threads))
             except Damage as error:
                 raise DamagedError(f"{other}: {error}; nothing was merged") from None
-            added.update(puzzles.new_counts(store))
             records.extend((id_, other) for id_ in _new_records(store))
 
     with writing(path, take_all, min(memory_limit(memory) // 4, MOST_CACHE)) as store:
@@ -92,14 +91,14 @@ def _kind(store: Store) -> tuple[str, str | int | None]:
     return score_book(store).objective.name, store.setting("rater")
 
 
-def _take(store: Store, threads: int | None) -> None:
-    """Take in the campaign that is staged."""
+def _take(store: Store, threads: int | None) -> dict[int, int]:
+    """Take in the campaign that is staged, and count the added puzzles by size."""
     for (move,) in store.sql("SELECT move FROM their_done UNION SELECT move FROM their_searched"):
         if not is_stored_move(str(move).removeprefix(TRUSTED)):
             raise Damage(f"there is no move {move!r}")
     puzzles.match_ids(store)
     puzzles.check_new(store, threads)
-    puzzles.add_puzzles(store)
+    added = puzzles.add_puzzles(store)
     if isinstance(book := score_book(store), FamilyScores):
         scores.add_families(book, threads)
     puzzles.settle_standings(store)
@@ -110,6 +109,7 @@ def _take(store: Store, threads: int | None) -> None:
     for table in ("lists", "searched", "layouts", "tags"):
         store.sql(f"INSERT OR IGNORE INTO {table} SELECT * FROM their_{table}")
     trust.trust_all(store)
+    return added
 
 
 def _new_records(store: Store) -> list[int]:

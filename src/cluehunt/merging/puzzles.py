@@ -58,8 +58,8 @@ def check_new(store: Store, threads: int | None) -> None:
             pass
 
 
-def add_puzzles(store: Store) -> None:
-    """Store the new ones. All count as new finds until `settle_standings`."""
+def add_puzzles(store: Store) -> dict[int, int]:
+    """Store the new ones, and count them by size. All are new finds until `settle_standings`."""
     store.sql(
         f"INSERT INTO puzzles (id, key, clues, parent, move, found, standing)"
         f" SELECT ours, key, clues, {_PARENT}, move, found, {Novelty.NEW}"
@@ -70,18 +70,8 @@ def add_puzzles(store: Store) -> None:
         f" SELECT ours, key, clues, solutions, {_PARENT}, move, found"
         f" FROM their_multis AS their {_NEW}"
     )
-    for table, counter, amount in (
-        ("puzzles", "stored", "1"),
-        ("multis", "multis", "solutions > 1"),
-    ):
-        query = f"SELECT clues, sum({amount}) FROM their_{table} AS their {_NEW} GROUP BY clues"
-        for clues, count in store.sql(query).fetchall():
-            store.count(clues, counter, count)
-
-
-def new_counts(store: Store) -> dict[int, int]:
-    query = f"SELECT clues, count(*) FROM their_puzzles AS their {_NEW} GROUP BY clues"
-    return dict(store.sql(query))
+    _count_new(store, "multis", "multis", "solutions > 1")
+    return _count_new(store, "puzzles", "stored", "1")
 
 
 def settle_standings(store: Store) -> None:
@@ -104,6 +94,14 @@ def add_yields(store: Store) -> None:
         " count(*) FROM moved CROSS JOIN puzzles ON id = ours WHERE is_new AND parent NOTNULL"
         " GROUP BY 1, 2, 3 ON CONFLICT DO UPDATE SET finds = finds + excluded.finds"
     )
+
+
+def _count_new(store: Store, table: str, counter: str, amount: str) -> dict[int, int]:
+    query = f"SELECT clues, sum({amount}) FROM their_{table} AS their {_NEW} GROUP BY clues"
+    counts = dict(store.sql(query))
+    for clues, count in counts.items():
+        store.count(clues, counter, count)
+    return counts
 
 
 def _check(rows: list[tuple[bytes, int]], cancel: CancelToken) -> None:

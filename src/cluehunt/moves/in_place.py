@@ -1,6 +1,6 @@
 """A move whose results stay as they lie in their sources, and are not made canonical."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from cluehunt.compute.move import Move, MoveContext, Outcome
 from cluehunt.compute.sweep import Divisible
@@ -21,11 +21,7 @@ class _InPlace:
 
     def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
         context.in_place = True
-        outcome = self.move(batch, context)
-        fallback = outcome.fallback and outcome.fallback._replace(
-            move=in_place(outcome.fallback.move)
-        )
-        return replace(outcome, fallback=fallback)
+        return self.move(batch, context).wrap_fallback(in_place)
 
 
 class _DivisibleInPlace(_InPlace):

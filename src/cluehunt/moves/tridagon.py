@@ -1,6 +1,6 @@
 """A move whose results are thinned out by a cheap sign of depth 3, before any is rated."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from cluehunt.compute.move import MoveContext, Outcome
 from cluehunt.core.batch import Batch
@@ -19,10 +19,7 @@ class WithTridagon(HuntMove):
     limit = "its results alone would pass the memory limit; raise `memory`"
 
     def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
-        outcome = self.move(batch, context)
-        if fallback := outcome.fallback:
-            assert isinstance(fallback.move, HuntMove)
-            outcome = replace(outcome, fallback=fallback._replace(move=WithTridagon(fallback.move)))
+        outcome = self.move(batch, context).wrap_fallback(WithTridagon)
         return outcome.only(kernel().guardians(outcome.puzzles, context.cancel) >= 0)
 
     def likely_seconds(self, clues: int) -> float:

@@ -32,9 +32,8 @@ class ScoredMove:
 
     def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
         outcome = self.scored(self.move(batch, context), context.cancel)
-        if fallback := outcome.fallback:
-            fallback = fallback._replace(move=replace(self, move=fallback.move))
-        return replace(outcome, cpu_seconds=context.cpu_seconds, fallback=fallback)
+        outcome = outcome.wrap_fallback(lambda move: replace(self, move=move))
+        return replace(outcome, cpu_seconds=context.cpu_seconds)
 
     def scored(self, outcome: Outcome, cancel: CancelToken) -> Outcome:
         """The part of the plain move's outcome that the campaign keeps."""
