@@ -15,19 +15,25 @@ import cluehunt
 from cluehunt import cli
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "finds/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def text_of(page):
+    return page.read_text(encoding="utf-8")
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
+    return re.findall(rf"^```{language}\n(.*?)^```", text_of(page), re.M | re.S)
 
 
 def with_blocks(language):
     pages = [page for page in PAGES if blocks(page, language)]
-    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+    return pytest.mark.parametrize("page", pages, ids=name_of)
 
 
 @with_blocks("console")
@@ -51,29 +57,43 @@ def test_python_examples_print_what_is_shown(page, tmp_path, monkeypatch):
     assert doctest.DocTestRunner(optionflags=LOOSELY).run(test) == (0, len(test.examples))
 
 
+def parse(line):
+    """Takes what follows `cluehunt`, and raises if the command would refuse to parse it."""
+    name, *arguments = shlex.split(line)
+    command = cli.cluehunt.get_command(None, name)
+    assert command, line
+    # Click keeps the help flags that a command first gets, and those come from its parent.
+    parent = click.Context(cli.cluehunt, **cli.cluehunt.context_settings)
+    command.make_context(name, arguments, parent)
+
+
 @with_blocks("sh")
 def test_commands_too_long_to_run_are_well_formed(page):
     text = "".join(blocks(page, "sh")).replace("\\\n", " ")
-    # Click keeps the help flags that a command first gets, and those come from its parent.
-    parent = click.Context(cli.cluehunt, **cli.cluehunt.context_settings)
     for line in re.findall(r"(?:^|\| )cluehunt ([^|#<>&\n]*)", text, re.M):
-        name, *arguments = shlex.split(line)
-        command = cli.cluehunt.get_command(None, name)
-        assert command, line
-        command.make_context(name, arguments, parent)
+        parse(line)
 
 
-@each_page
+def test_each_row_for_those_who_switch_ends_in_a_well_formed_command():
+    _header, *rows = re.findall(r"^\| .*", text_of(ROOT / "docs/switching.md"), re.M)
+    assert rows
+    for row in rows:
+        ours = re.search(r"\| `cluehunt ([^`]*)` \|$", row)
+        assert ours, row
+        parse(ours[1])
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
         linked = page.parent / target if target else page
         assert linked.exists(), target
         if anchor:
-            headings = re.findall(r"^#+ (.*)", linked.read_text().lower(), re.M)
+            headings = re.findall(r"^#+ (.*)", text_of(linked).lower(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings]
 
 
 def test_every_command_and_public_name_is_documented():
-    text = "".join(page.read_text() for page in PAGES)
+    text = "".join(text_of(page) for page in PAGES)
     for name in [*cli.cluehunt.list_commands(None), *cluehunt.__all__]:
         assert re.search(rf"(`|cluehunt[ .]){name}\b", text), name
