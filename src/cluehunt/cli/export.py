@@ -31,9 +31,9 @@ _TIME = "%Y-%m-%dT%H:%M:%SZ"
 )
 @click.option("--new", is_flag=True, help="Only puzzles that are neither seeds nor known.")
 @click.option(
-    "--since", metavar="TIME", help="Only those found since a date or time (UTC), or 2d ago."
+    "--since", metavar="TIME", help="Only finds since a date or time (UTC), or an age such as 2d."
 )
-@click.option("--multi", is_flag=True, help="Print the stored multis, not the minimal puzzles.")
+@click.option("--multi", is_flag=True, help="Print those with several solutions instead.")
 @click.option("--scores", is_flag=True, help="Add the depth and rating, or the outside score.")
 @click.option("--in-place", is_flag=True, help="After --same-pattern: on the seeds' own patterns.")
 @click.option(

@@ -38,11 +38,13 @@ def convert(inputs: Inputs, output: str | None, resources: Resources) -> None:
 @command()
 @with_inputs
 @click.option(
-    "--form", type=click.Choice(list(symmetry.FORMS)), default="subcanon", show_default=True
+    "--form",
+    type=click.Choice(list(symmetry.FORMS)),
+    default="subcanon",
+    show_default=True,
+    help="subcanon is the form of gridchecker and of the published 39s.",
 )
-@click.option(
-    "--automorphisms", is_flag=True, help="Add those of the puzzle, never of its pattern."
-)
+@click.option("--automorphisms", is_flag=True, help="Add how many cell maps give the puzzle back.")
 @click.option("--transform", is_flag=True, help="Add the transform that leads to the form.")
 @with_line_output
 @with_resources

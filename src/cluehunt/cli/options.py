@@ -116,7 +116,7 @@ with_resources = bundle(
             metavar="SIZE",
             help="Bound on tables and sets, such as 500M or 8G. Default: half of the memory.",
         ),
-        click.option("--tmp", metavar="DIR", help="Where sets spill that pass --memory."),
+        click.option("--tmp", metavar="DIR", help="Where to keep sets that pass --memory."),
     ],
 )
 

@@ -54,9 +54,12 @@ def rate(
 ) -> None:
     """Print each puzzle, its depth, its rating and the guardians of its tridagon.
 
-    The rating is b up to depth 1, bxb at depth 2 and bxbb at depth 3. A value that does not exist
-    is `-`, and a puzzle that is not unique gets `none` or `multiple`. With --rater, it prints that
-    program's score instead, or `-` and ends with status 1.
+    These are Denis Berthier's ratings; docs/hardness.md defines them. The rating is b up to depth
+    1, bxb at depth 2 and bxbb at depth 3. A value that does not exist is `-`, and a puzzle that is
+    not unique gets `none` or `multiple`.
+
+    With --rater, it prints that program's score instead. A puzzle that gets none has `-`, and the
+    exit status is then 1.
     """
     if rater and (by or limit):
         raise click.UsageError("--by and --limit do not go with --rater.")

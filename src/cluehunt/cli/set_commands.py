@@ -29,7 +29,7 @@ with_multi = click.option(
     "--multi",
     type=OutputFile(),
     metavar="FILE",
-    help="Write the irreducible ones with several solutions here.",
+    help="Write here the results with several solutions and no clue to spare.",
 )
 
 
@@ -67,8 +67,9 @@ def near(
 ) -> None:
     """Print every minimal puzzle at {-N,+M} from the inputs.
 
-    A deleted clue may come back, so a minimal input is among the results when M is at least N.
-    Below about 28 clues, give --plus: without it the results are too many to list.
+    That is: delete N clues in every way, then add at most M. A deleted clue may come back, so a
+    minimal input is among the results when M is at least N. Below about 28 clues, give --plus:
+    without it the results are too many to list.
     """
     if max_solutions is None:
         max_solutions = 1 if multi is None else USUAL_SOLUTIONS
@@ -199,7 +200,6 @@ def scan(
 ) -> None:
     """Print every minimal puzzle with at most N clues whose solution is an input grid.
 
-    A unique puzzle stands for its solution. A grid takes about a second at 17 clues, and each clue
-    more over ten times as long.
+    A unique puzzle stands for its solution. The time grows steeply with N.
     """
     print_search(GridScan(most, resources.threads, resources.area), inputs, out, style)

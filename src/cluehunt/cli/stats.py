@@ -25,8 +25,8 @@ from cluehunt.formats.output import open_output
 def stats(inputs: Inputs, as_json: bool, output: str | None, resources: Resources) -> None:
     """Count a list's puzzles by clues, its patterns and its solution grids, up to morphs.
 
-    Each of the last lines says how many patterns have so many puzzles. None is about automorphisms:
-    `canon --automorphisms` gives a puzzle's, and `symmetry` describes its pattern's.
+    Each of the last lines says how many patterns have so many puzzles. For a puzzle's own
+    symmetries, see `canon --automorphisms`; for its pattern's, `symmetry`.
     """
     found = statistics.stats_of(inputs.batches(), resources.threads, resources.area)
     text = json.dumps(dataclasses.asdict(found), indent=2) if as_json else _stats_text(found)

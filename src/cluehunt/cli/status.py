@@ -21,7 +21,7 @@ from cluehunt.hunt.status import Status, campaign_status
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @with_output
 def status(directory: str, as_json: bool, output: str | None) -> None:
-    """Show a campaign's counts and queues, each move's time and yield, and how far it is."""
+    """Show a campaign's counts and queues, each move's time and yield, and the work left."""
     state = campaign_status(directory)
     lines = [json.dumps(dataclasses.asdict(state), indent=2)] if as_json else _status_lines(state)
     with open_output(output) as file:

@@ -19,7 +19,9 @@ from cluehunt.system.progress import Progress
 
 @command()
 @with_directory
-@click.option("--all", "everything", is_flag=True, help=f"Not only {SAMPLE} of each lesser size.")
+@click.option(
+    "--all", "everything", is_flag=True, help=f"Check every puzzle, not {SAMPLE} of a lesser size."
+)
 @with_random_seed
 @with_output
 @with_resources
