@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18...4.0)
+cmake_minimum_required(VERSION 3.21...4.0)
 project(cluehunt LANGUAGES CXX)
 
 # Off for users: a compiler newer than ours must not stop an install over a new warning.
@@ -7,13 +7,20 @@ option(CLUEHUNT_SANITIZE "Build with the address and undefined-behaviour sanitiz
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # The kernel has none, and Zig has no tool to look for them.
 
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 find_package(nanobind CONFIG REQUIRED)
 
+# The compiler is asked for its CPU, since macOS and Windows build for others than their own.
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(__x86_64__ "" IS_X86_64)
+check_cxx_symbol_exists(__aarch64__ "" IS_AARCH64)
 set(variants portable)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(IS_X86_64)
   list(APPEND variants avx2 avx512)
+elseif(IS_AARCH64)
+  list(APPEND variants neon)
 endif()
 
 # nanobind's own library is a dozen small files that each read the same large headers, so the
@@ -33,7 +40,9 @@ if(CLUEHUNT_SANITIZE AND avx512 IN_LIST variants)
   endif()
 endif()
 
-nanobind_add_module(_kernel NOMINSIZE NB_SUPPRESS_WARNINGS kernel/python/module.cpp)
+# nanobind uses `stderr` without its header, which Python.h leaves out on the stable ABI.
+add_compile_options(--include=cstdio)
+nanobind_add_module(_kernel STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS kernel/python/module.cpp)
 # Our own files must stay apart, because each variant defines its own macros.
 set_target_properties(_kernel PROPERTIES UNITY_BUILD OFF)
 

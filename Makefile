@@ -1,4 +1,4 @@
-# Needs Python 3.11 or later, make and a C++20 compiler. Everything else goes into .venv.
+# Needs Python 3.11 or later and make; the checks need GCC too. Everything else goes into .venv.
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
@@ -8,8 +8,8 @@ PRINT_PACKAGES = -c 'import sysconfig; print(sysconfig.get_path("purelib"))'
 
 KERNEL = $(shell find kernel -name '*.[ch]pp')
 # The folders are here so that deleting or renaming a file also builds the kernel again.
-BUILD_INPUTS = pyproject.toml CMakeLists.txt $(KERNEL) $(shell find kernel -type d)
-BUILD_OPTIONS = $(if $(WERROR),-C cmake.define.CLUEHUNT_WERROR=ON)
+BUILD_INPUTS = pyproject.toml CMakeLists.txt platforms/backend.py $(KERNEL) $(shell find kernel -type d)
+PACKAGE = $(shell find src -name __pycache__ -prune -o -type f -print)
 
 # The sanitized kernel has an environment to itself, so that nothing else can load it by mistake.
 # That environment borrows every other package from .venv.
@@ -24,15 +24,26 @@ KERNEL_TESTS = tests/core tests/moves tests/clusters tests/sets/test_set_merging
 # The tests start Python hundreds of times. Without bytecode, each start compiles all it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo install tools test test-long test-lowest sanitize sanitize-long lint headers format
+.PHONY: demo install tools wheels test test-long test-lowest test-platforms sanitize sanitize-long \
+	lint headers format
 
 demo: install
 	$(BIN)/cluehunt hunt demo-campaign --time 1m
 	@echo "To have the cluehunt command in this shell: . $(BIN)/activate"
 
-install: $(VENV)/installed$(if $(WERROR),-strictly)
+# The checkout itself, so that edits count at once. With WHEEL=1, a wheel that is built from it.
+install: $(VENV)/$(if $(WHEEL),wheel-installed,installed)
 
 tools: $(VENV)/linters $(SANITIZED)/installed
+
+# On x86-64 Linux, with micromamba. docs/architecture.md says what these two do.
+wheels: $(VENV)/platform-tools
+	$(BIN)/python platforms/wheels.py
+
+test-platforms: wheels
+	$(BIN)/python -m pytest -o pythonpath="tests platforms" platforms
+	$(BIN)/python platforms/suites.py
+	$(MAKE) test-lowest
 
 test: $(VENV)/test-tools
 	$(PYTEST)
@@ -63,7 +74,8 @@ sanitize sanitize-long: $(SANITIZED)/installed $(VENV)/test-tools
 lint: $(VENV)/linters headers
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(BIN)/mypy --platform linux
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/clang-format --dry-run --Werror $(KERNEL)
 	$(BIN)/lint-imports --no-logo
 
@@ -81,9 +93,21 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 	$(PIP) install "pip>=25.1"
 
-$(VENV)/installed $(VENV)/installed-strictly: $(BUILD_INPUTS) | $(BIN)/python
-	$(PIP) install $(BUILD_OPTIONS) --editable .
-	touch $(VENV)/installed $@
+$(VENV)/installed: $(BUILD_INPUTS) | $(BIN)/python
+	$(PIP) install --editable .
+	rm -f $(VENV)/wheel-installed
+	touch $@
+
+$(VENV)/wheel-installed: $(BUILD_INPUTS) $(PACKAGE) | $(BIN)/python
+	rm -rf $(VENV)/wheel $(VENV)/installed
+	$(PIP) wheel --no-deps -C cmake.define.CLUEHUNT_WERROR=ON --wheel-dir $(VENV)/wheel .
+	$(PIP) --quiet uninstall --yes cluehunt
+	$(PIP) install $(VENV)/wheel/*.whl
+	touch $@
+
+$(VENV)/platform-tools: pyproject.toml | $(VENV)/test-tools
+	$(PIP) install --no-compile --group platforms
+	touch $@
 
 # Most modules of these tools are never imported, so Python is left to compile those that are.
 $(VENV)/test-tools: pyproject.toml | install

@@ -13,6 +13,7 @@ import cluehunt
 from cluehunt import _kernel
 from cluehunt.core.batch import to_strings
 from cluehunt.formats.bundled import bundled_hard_seeds
+from posix_tools import IS_WINDOWS
 
 DATA = Path(__file__).parent / "data"
 EXTRA = Path(os.environ.get("CLUEHUNT_DATA") or Path(__file__).parents[2] / "shared" / "data")
@@ -67,6 +68,8 @@ def start(*arguments, **options):
 
 def as_ordinary_user():
     """Words to put before a command, so that a file's mode binds it even if we are root."""
+    if IS_WINDOWS:
+        pytest.skip("needs the modes of POSIX files")
     if os.geteuid():
         return []
     words = [

@@ -30,7 +30,8 @@ def answer(style, puzzle):
 def fail(options, file):
     file.flush()
     if "pid" in options:
-        Path(options["pid"]).write_text(str(subprocess.Popen(["sleep", "600"]).pid))
+        child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+        Path(options["pid"]).write_text(str(child.pid))
     if options["fault"] == "hang":
         time.sleep(600)
     if options["fault"] == "kill":

@@ -13,6 +13,7 @@ import pytest
 
 import cluehunt
 from cluehunt import cli
+from posix_tools import needs_posix
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "finds/README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -37,6 +38,7 @@ def with_blocks(language):
 
 
 @with_blocks("console")
+@needs_posix
 def test_console_examples_print_what_is_shown(page, tmp_path):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     text = "".join(blocks(page, "console"))

@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import os
-import pty
 import sys
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
@@ -23,6 +22,7 @@ from cluehunt.core.batch import as_batch
 from cluehunt.moves.near import Near
 from cluehunt.report.rendering import _rate
 from helpers import DATA, HARD, SEEDS, SPARSE, lines, start, wait_until
+from posix_tools import open_terminal
 
 
 def test_csv_and_jsonl_carry_what_trace_says(run, closed):
@@ -156,7 +156,7 @@ def test_a_summary_has_labels_only_on_a_terminal(run, tmp_path):
     (tmp_path / "list").write_text(lines(*SEEDS[:2]))
     words, (ours, theirs) = (
         ["cluster", tmp_path / "list", "--by", "pattern", "--summary"],
-        pty.openpty(),
+        open_terminal(),
     )
     with start(*words, stdout=theirs) as process:
         assert process.wait() == 0

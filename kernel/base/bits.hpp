@@ -5,7 +5,7 @@
 
 namespace cluehunt::VARIANT {
 
-#if defined(VARIANT_AVX512) || defined(VARIANT_AVX2)
+#if defined(VARIANT_AVX512) || defined(VARIANT_AVX2) || defined(VARIANT_NEON)
 
 inline int count_bits(u64 word) { return __builtin_popcountll(word); }
 

@@ -28,6 +28,12 @@
 #include <utility>
 #include <vector>
 
-#ifdef __linux__
+#ifdef _WIN32
+#include <malloc.h>
+#else
 #include <sys/mman.h>
+#endif
+
+#ifdef __x86_64__
+#include <cpuid.h>
 #endif

@@ -5,11 +5,15 @@
 
 #include "python/arrays.hpp"
 #include "base/cancellation.hpp"
+#include "simd/cpu.hpp"
 
 namespace cluehunt {
 
 // python/bindings.hpp defines these, once for each variant.
 namespace portable {
+void bind(nb::module_);
+}
+namespace neon {
 void bind(nb::module_);
 }
 namespace avx2 {
@@ -24,8 +28,7 @@ void check_signals() {
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
 
-// Adds the variants, slowest first. The features that it asks for are those of VARIANT_TARGET in
-// simd/instruction_set.hpp.
+// Adds the variants, slowest first.
 static void bind_variants(nb::module_& module) {
   nb::dict variants;
   const auto add = [&](const char* name, void (*bind)(nb::module_)) {
@@ -34,18 +37,14 @@ static void bind_variants(nb::module_& module) {
     variants[name] = variant;
   };
   add("portable", portable::bind);
-#ifdef HAS_AVX2
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-      __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt")) {
-    add("avx2", avx2::bind);
-#ifdef HAS_AVX512
-    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
-        __builtin_cpu_supports("avx512vpopcntdq")) {
-      add("avx512", avx512::bind);
-    }
+#ifdef HAS_NEON
+  add("neon", neon::bind);  // Every AArch64 CPU has it.
 #endif
-  }
+#ifdef HAS_AVX2
+  if (runs_avx2()) add("avx2", avx2::bind);
+#endif
+#ifdef HAS_AVX512
+  if (runs_avx512()) add("avx512", avx512::bind);
 #endif
   module.attr("variants") = variants;
 }

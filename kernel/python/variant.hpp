@@ -1,7 +1,8 @@
 // One variant of the kernel: all its code, compiled for one instruction set.
 //
-// The build compiles this file once for each of portable, avx2 and avx512. VARIANT names the
-// variant's namespace, so the linker keeps their functions apart. The price is compile time.
+// The build compiles this file once for each variant: portable, and avx2 and avx512 or else neon.
+// VARIANT names its namespace, so the linker keeps their functions apart. The price is compile
+// time.
 //
 // Inline functions outside those namespaces, such as std::vector's, are another matter: the linker
 // keeps one copy for all variants. If that copy held wide instructions, the portable variant would

@@ -156,7 +156,7 @@ class Variables {
   bool is_solved(const State& state) const { return !(state & flags_); }
   bool has(const State& state, int candidate) const { return state.has(cell_bits_[candidate]); }
   bool is_open(const State& state, int candidate) const {
-    return has(state, candidate) & state.has(cell_flags_[candidate]);
+    return int{has(state, candidate)} & state.has(cell_flags_[candidate]);  // With no branch.
   }
 
   // Taking 1 from a field clears its flag only if it has no candidate to borrow from.

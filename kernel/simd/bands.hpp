@@ -59,10 +59,23 @@ inline Bands other_digits(Bands x, int) {
 inline constexpr int kDigitsAtOnce = 1;
 using Bands = u32 __attribute__((vector_size(16), may_alias));
 
+inline Bands other_digits(Bands x, int) { return x; }
+
+#if defined(VARIANT_NEON)
+inline Bands next_band(Bands x) {
+  const uint8x16_t order{4, 5, 6, 7, 8, 9, 10, 11, 0, 1, 2, 3, 12, 13, 14, 15};
+  return Bands(vqtbl1q_u8(uint8x16_t(x), order));
+}
+inline Bands previous_band(Bands x) {
+  const uint8x16_t order{8, 9, 10, 11, 0, 1, 2, 3, 4, 5, 6, 7, 12, 13, 14, 15};
+  return Bands(vqtbl1q_u8(uint8x16_t(x), order));
+}
+inline bool any(Bands x) { return vmaxvq_u32(uint32x4_t(x)); }
+#else
 inline Bands next_band(Bands x) { return Bands{x[1], x[2], x[0], x[3]}; }
 inline Bands previous_band(Bands x) { return Bands{x[2], x[0], x[1], x[3]}; }
 inline bool any(Bands x) { return x[0] | x[1] | x[2] | x[3]; }
-inline Bands other_digits(Bands x, int) { return x; }
+#endif
 
 #endif
 

@@ -1,13 +1,13 @@
 // Switches a variant's instruction set on and off, and declares its intrinsics.
 //
 // The compiler may use wide instructions in any function that is defined between
-// BEGIN_INSTRUCTION_SET and END_INSTRUCTION_SET. In the portable variant both do nothing.
+// BEGIN_INSTRUCTION_SET and END_INSTRUCTION_SET. In the portable and NEON variants they do nothing.
 // python/variant.hpp is their one user, and says why they are pragmas and not compiler flags.
 #pragma once
 
 #include "base/library.hpp"
 
-// python/module.cpp asks the CPU for these same features before it offers a variant.
+// simd/cpu.hpp asks the CPU for these same features before a variant is offered.
 #if defined(VARIANT_AVX512)
 #define VARIANT_TARGET "avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq"
 #elif defined(VARIANT_AVX2)

@@ -52,6 +52,40 @@ inline u32 zero_and_at_most(Lanes zero, Lanes x, Lanes limit) {
   return _mm256_movemask_pd(__m256d(Lanes(zero == 0) & ~(limit - x)));
 }
 
+#elif defined(VARIANT_NEON)
+
+// Two registers side by side. Turning lanes into a mask is slow here, so it is done for both at
+// once.
+inline constexpr u32 kLanes = 4;
+using Lanes = u64 __attribute__((vector_size(32)));
+
+inline uint64x2_t first_half(Lanes x) { return uint64x2_t{x[0], x[1]}; }
+inline uint64x2_t second_half(Lanes x) { return uint64x2_t{x[2], x[3]}; }
+
+inline Lanes splat(u64 word) { return Lanes{word, word, word, word}; }
+
+inline Lanes count_bits(Lanes x) {
+  const auto count = [](uint64x2_t half) {
+    return vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vcntq_u8(uint8x16_t(half)))));
+  };
+  const uint64x2_t first = count(first_half(x)), second = count(second_half(x));
+  return Lanes{first[0], first[1], second[0], second[1]};
+}
+
+// Each lane of the halves must be all ones or all zeros.
+inline u32 mask_of(uint64x2_t first, uint64x2_t second) {
+  return vaddvq_u32(vuzp1q_u32(uint32x4_t(first), uint32x4_t(second)) & uint32x4_t{1, 2, 4, 8});
+}
+
+inline u32 zero_lanes(Lanes x) {
+  return mask_of(vceqzq_u64(first_half(x)), vceqzq_u64(second_half(x)));
+}
+
+inline u32 zero_and_at_most(Lanes zero, Lanes x, Lanes limit) {
+  return mask_of(vceqzq_u64(first_half(zero)) & vcleq_u64(first_half(x), first_half(limit)),
+                 vceqzq_u64(second_half(zero)) & vcleq_u64(second_half(x), second_half(limit)));
+}
+
 #else
 
 inline constexpr u32 kLanes = 1;
@@ -103,6 +137,20 @@ inline u32 store_picked(u64* out, Lanes x, u32 picked) {
   }();
   const __m256i order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(kHalves[picked]));
   store(out, Lanes(_mm256_permutevar8x32_epi32(__m256i(x), order)));
+#elif defined(VARIANT_NEON)
+  // For each mask, the bytes of the picked lanes.
+  static constexpr auto kBytes = [] {
+    std::array<std::array<u8, 32>, 16> bytes{};
+    for (u32 mask = 0; mask < 16; ++mask) {
+      for (int from = 0, to = 0; from < 32; ++from) {
+        if (mask >> from / 8 & 1) bytes[mask][to++] = from;
+      }
+    }
+    return bytes;
+  }();
+  const uint8x16x2_t table{uint8x16_t(first_half(x)), uint8x16_t(second_half(x))};
+  vst1q_u64(out, uint64x2_t(vqtbl2q_u8(table, vld1q_u8(&kBytes[picked][0]))));
+  vst1q_u64(out + 2, uint64x2_t(vqtbl2q_u8(table, vld1q_u8(&kBytes[picked][16]))));
 #else
   store(out, x);
 #endif

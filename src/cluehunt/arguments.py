@@ -11,7 +11,6 @@ import math
 import operator
 import os
 import re
-import shlex
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -19,6 +18,7 @@ from datetime import UTC, date, datetime, timedelta
 from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 from cluehunt.errors import InputError
+from cluehunt.system.shell import split_words
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -154,7 +154,7 @@ def _path(value: Any, label: str) -> str:
 def _command(value: Any, label: str) -> tuple[str, ...]:
     """The words of a command: a list of them, or one string that is split as a shell would."""
     try:
-        words = shlex.split(value) if isinstance(value, str) else value
+        words = split_words(value) if isinstance(value, str) else value
     except ValueError as error:
         raise InputError(f"{label}: {value!r} is not a command: {str(error).lower()}") from None
     if words := tuple(_path(word, label) for word in (words if _is_list(words) else [words])):

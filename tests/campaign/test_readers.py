@@ -3,7 +3,6 @@
 import gzip
 import os
 import re
-import resource
 import shlex
 import sqlite3
 import subprocess
@@ -21,6 +20,7 @@ from cluehunt.campaign.directory import read, writing
 from cluehunt.core.batch import to_strings
 from cluehunt.hunt import runner
 from helpers import COMMAND, SEEDS, as_ordinary_user, set_lines, snapshot, start
+from posix_tools import file_size_limit
 
 
 @pytest.fixture
@@ -61,9 +61,7 @@ def test_finds_can_be_rescued_when_no_file_can_grow(request, kind, tmp_path):
     directory = request.getfixturevalue(kind)
     expected = set_lines(exported(copied(directory, tmp_path / "copy")))
 
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
-
+    limit = file_size_limit(0)
     env = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
     for command in ("status", "export"):
         with start(command, directory, preexec_fn=limit, env=env) as process:

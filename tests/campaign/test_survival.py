@@ -1,7 +1,6 @@
 """However a hunt is stopped, its campaign is sound, and goes on to the same closure."""
 
 import itertools
-import resource
 import shlex
 import subprocess
 import time
@@ -13,6 +12,7 @@ from cluehunt import campaign_status, run_hunt, verify_campaign
 from cluehunt.campaign import verify
 from cluehunt.moves.near import Near
 from helpers import COMMAND, SEEDS, lines, snapshot, start, wait_until
+from posix_tools import file_size_limit
 
 OPTIONS = ["--moves", SMALL["moves"], "--min-clues", "38"]
 
@@ -79,9 +79,7 @@ def test_a_full_disk(tmp_path, closed):
 
 @pytest.mark.parametrize("kilobytes", [40, 150])
 def test_a_file_that_cannot_grow(tmp_path, closed, kilobytes):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (kilobytes << 10,) * 2)
-
+    limit = file_size_limit(kilobytes << 10)
     run_hunt(tmp_path, **SMALL, seconds=0)
     with start("hunt", tmp_path, *OPTIONS, preexec_fn=limit) as process:
         _, message = process.communicate()

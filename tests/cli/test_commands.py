@@ -20,6 +20,7 @@ from helpers import (
     snapshot,
     start,
 )
+from posix_tools import needs_posix
 
 FORTY = FORTIES[0]
 GRID = next(reference.solutions(FORTY))
@@ -136,6 +137,7 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
         assert (process.stderr.read(), process.wait()) == ("", 0)
 
 
+@needs_posix
 def test_ctrl_c_keeps_what_is_finished(tmp_path):
     (tmp_path / "in").write_text(lines(*SEEDS * 20))
     with start("near", "--minus", 3, "--stream", tmp_path / "in") as process:
@@ -167,10 +169,10 @@ def test_ctrl_c_writes_a_partial_file(run, tmp_path, monkeypatch):
 def test_ctrl_c_reaches_the_kernel_from_python(call):
     # Without the signal this would run for millennia.
     program = f"""if True:
-        import os, signal, threading
+        import signal, threading
         from cluehunt import *
         e = '.' * 81
-        threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+        threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
         try:
             {call}
         except KeyboardInterrupt:

@@ -3,11 +3,9 @@
 import gzip
 import itertools
 import os
-import pty
 import signal
 import subprocess
 import sys
-import termios
 import time
 
 import pytest
@@ -18,6 +16,7 @@ from cluehunt.core.batch import to_strings
 from cluehunt.moves.near import Near
 from cluehunt.moves.plus import Plus
 from helpers import COMMAND, EMPTY, FORTIES, SEEDS, lines, set_lines, start
+from posix_tools import needs_posix, open_terminal
 
 
 @pytest.fixture(autouse=True)
@@ -35,8 +34,11 @@ def stopped_while_waiting(stop, *arguments, **options):
         return process.returncode, process.stderr.read()
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-def test_a_line_command_keeps_its_lines_through_a_double_signal(tmp_path, number):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+@needs_posix
+def test_a_line_command_keeps_its_lines_through_a_double_signal(tmp_path, name):
+    number = getattr(signal, name)
+
     def twice(process):
         process.send_signal(number)
         time.sleep(0.001)
@@ -55,14 +57,16 @@ def test_a_signal_that_lands_in_a_finalizer_is_not_lost():
         from cluehunt.system.signals import stopping_on_signals
         try:
             with stopping_on_signals():
-                weakref.finalize(set(), signal.raise_signal, signal.SIGHUP)
-                time.sleep(30)
+                weakref.finalize(set(), signal.raise_signal, signal.SIGTERM)
+                for _ in range(30):
+                    time.sleep(1)
         except KeyboardInterrupt:
             print("stopped")"""
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (result.stdout, result.stderr) == ("stopped\n", "")
 
 
+@needs_posix
 def test_nohup_is_respected(tmp_path):
     def hang_up(process):
         process.send_signal(signal.SIGHUP)
@@ -77,8 +81,7 @@ def test_nohup_is_respected(tmp_path):
 
 def test_closing_the_terminal_keeps_what_a_search_has_found(tmp_path):
     (tmp_path / "list").write_text(lines(*SEEDS * 5))
-    ours, theirs = pty.openpty()
-    termios.tcsetwinsize(theirs, (24, 80))
+    ours, theirs = open_terminal()
     command = [*COMMAND, "near", "--minus", "3", "list", "-o", "out"]
     with subprocess.Popen(
         command, preexec_fn=lambda: os.login_tty(theirs), pass_fds=[theirs]

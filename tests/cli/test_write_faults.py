@@ -6,7 +6,6 @@ new command is covered at once, or fails here until `NEEDS` says what else it ne
 
 import os
 import random
-import resource
 import shutil
 import signal
 import subprocess
@@ -23,6 +22,7 @@ from cluehunt.cli.command import Command
 from cluehunt.cli.file_options import InputFile, OutputFile
 from cluehunt.core.batch import to_strings
 from helpers import COMMAND, DATA, SEEDS, as_ordinary_user, lines, table, wait_until
+from posix_tools import file_size_limit, needs_linux
 
 NEEDS = {
     "morph": "--random-seed 1",
@@ -40,7 +40,6 @@ NEEDS = {
     "contest tupleline": "3 00 02",
 }
 VARYING = {"bench"}  # Only its last line is the same in each run.
-SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
 
 
 def commands(group=cli.cluehunt, words=()):
@@ -144,9 +143,7 @@ def test_every_command_has_the_common_checks():
 
 
 def full_disk(job):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (1, 1))
-
+    limit = file_size_limit(1)
     # Unbuffered, a write that the system cuts short raises nothing by itself.
     env = os.environ | {"PYTHONUNBUFFERED": "1", "PYTHONDONTWRITEBYTECODE": "1"}
     with (job.folder / "printed").open("wb") as printed:
@@ -174,14 +171,16 @@ def closed_pipe(job):
 
 
 def read_only_directory(job):
+    prefix = as_ordinary_user()
     (job.folder / "out").chmod(0o555)
-    status, message = job.run(prefix=as_ordinary_user())
+    status, message = job.run(prefix=prefix)
     assert (status, "cannot be written" in message, job.written()) == (2, True, {})
 
 
 def signal_at_a_random_time(job):
     rng = random.Random(job.name)
-    number, started = rng.choice(SIGNALS), time.monotonic()
+    number = rng.choice([signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+    started = time.monotonic()
     with job.start() as process:
         wait_until(lambda: process.poll() is not None or handles_hang_up(process))
         time.sleep(rng.random() * max(job.seconds - (time.monotonic() - started), 0))
@@ -201,7 +200,13 @@ def handles_hang_up(process):
 
 
 @pytest.mark.parametrize(
-    "fault", [full_disk, closed_pipe, read_only_directory, signal_at_a_random_time]
+    "fault",
+    [
+        full_disk,
+        closed_pipe,
+        read_only_directory,
+        pytest.param(signal_at_a_random_time, marks=needs_linux),
+    ],
 )
 def test_output_is_whole_or_reported(job, fault):
     fault(job)

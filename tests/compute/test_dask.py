@@ -5,7 +5,6 @@ Starting a process costs more than most of these tests, so those over plain TCP 
 
 import asyncio
 import platform
-import resource
 import signal
 import socket
 import subprocess
@@ -25,6 +24,7 @@ from cluehunt.moves.near import Near
 from cluehunt.moves.plus import Plus
 from dask_cluster import Cluster, make_certificate
 from helpers import HARD, SEEDS, SPARSE, lines, snapshot, wait_until
+from posix_tools import KILLED, needs_posix
 from scripted_rater import command as rater_command
 
 SMALL = {"seeds": SEEDS[:4], "moves": "39:1,38:1,twins", "min_clues": 38}
@@ -234,14 +234,20 @@ def test_the_functions_take_a_scheduler(cluster, tmp_path, caplog):
         assert "has joined" in caplog.text
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def interrupt(process):
+    process.send_signal(signal.SIGINT)
+
+
+@pytest.mark.parametrize(
+    "stop", [pytest.param(interrupt, marks=needs_posix), subprocess.Popen.kill]
+)
 def test_stopping_a_hunt_stops_its_workers(cluster, client, tmp_path, stop):
     run_hunt(tmp_path, seconds=0, **ENDLESS)
     with hunting(tmp_path, "--moves", ENDLESS["moves"], "--scheduler", cluster.address) as hunt:
         wait_until(lambda: busy_threads(client))
-        hunt.send_signal(stop)
+        stop(hunt)
         _, message = hunt.communicate()
-    assert hunt.returncode == (130 if stop == signal.SIGINT else -9)
+    assert hunt.returncode == (130 if stop is interrupt else KILLED)
     assert "Traceback" not in message
     wait_until(lambda: not busy_threads(client), 20)
     assert campaign_status(tmp_path).queues == {ENDLESS["moves"]: 1}
@@ -274,6 +280,8 @@ def test_a_batch_gets_half_of_its_workers_memory(cluster):
 
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="it is about glibc's malloc")
 def test_a_worker_under_a_nanny_reuses_its_memory(cluster, client):
+    import resource
+
     def faults():
         usage = client.run(lambda: resource.getrusage(resource.RUSAGE_SELF).ru_minflt)
         return sum(usage.values())

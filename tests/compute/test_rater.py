@@ -1,11 +1,12 @@
 import signal
-from pathlib import Path
 
+import psutil
 import pytest
 
 import cluehunt
 from cluehunt.formats.rater_output import ExplainerRating, read_scores
 from helpers import HARD, lines, start, wait_until
+from posix_tools import IS_WINDOWS, needs_posix
 from scripted_rater import command, score_of
 
 A, B = HARD[:2]
@@ -21,8 +22,10 @@ def rated(run, rater, *options):
 
 
 def is_running(pid):
-    status = Path(f"/proc/{pid}/status")
-    return status.exists() and "zombie" not in status.read_text()
+    try:
+        return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 @pytest.mark.parametrize(
@@ -61,7 +64,7 @@ def test_bare_numbers_count_only_if_none_is_missing(run):
     ("fault", "said"),
     [
         ("crash", r"failed with status 1; it said 'Exception in thread main \x1b[2J'"),
-        ("kill", "stopped by signal 9"),
+        ("kill", "failed with status 9" if IS_WINDOWS else "stopped by signal 9"),
         ("hang", "timed out after 2 s (--rater-timeout)"),
     ],
 )
@@ -75,6 +78,7 @@ def test_a_failed_run_keeps_only_its_whole_lines_and_leaves_no_process(run, tmp_
     wait_until(lambda: not is_running((tmp_path / "pid").read_text()))
 
 
+@needs_posix
 def test_ctrl_c_stops_the_rater(tmp_path):
     (tmp_path / "list").write_text(A)
     rater, pid = command("serate", "fault=hang", f"pid={tmp_path}/pid"), tmp_path / "pid"

@@ -1,5 +1,4 @@
 import json
-import signal
 from collections import Counter
 
 import pytest
@@ -105,7 +104,7 @@ def test_each_expansion_is_rated_once_over_all_runs(tmp_path, monkeypatch):
 def test_a_killed_hunt_resumes_with_every_score_right(tmp_path):
     with start("hunt", tmp_path, "--goal", "hard") as hunt:
         wait_until(lambda: runs(tmp_path) > 30)
-        hunt.send_signal(signal.SIGKILL)
+        hunt.kill()
     before = set(exported(tmp_path))
     status = run_hunt(tmp_path, seconds=1).status
     puzzles, scores = export_scores(tmp_path)

@@ -23,6 +23,7 @@ from helpers import (
     start,
     wait_until,
 )
+from posix_tools import needs_posix
 
 
 def closure(seeds, depths, min_clues):
@@ -154,6 +155,7 @@ def test_a_failed_commit_stores_nothing_of_its_batch(tmp_path, small_closure, mo
 
 
 @pytest.mark.parametrize(("seeds", "threads"), [(SEEDS[:30], 1), slow(SEEDS, 2)])
+@needs_posix
 def test_a_hunt_survives_every_signal(tmp_path, seeds, threads):
     options = ["--moves", "39:2,38:2,twins", "--min-clues", 38, "--threads", threads]
     run_hunt(tmp_path, seeds=seeds, seconds=0)

@@ -1,6 +1,5 @@
 import itertools
 import os
-import resource
 import shutil
 import signal
 import subprocess
@@ -15,6 +14,7 @@ from cluehunt.core.batch import to_strings
 from cluehunt.ladder import parts
 from cluehunt.moves.plus import Plus
 from helpers import DATA, FORTIES, SEEDS, lines, set_lines, slow, snapshot, start, wait_until
+from posix_tools import KILLED, file_size_limit, needs_posix
 
 THIRTY_SEVENS = (DATA / "expected/near-37-floor35/input.txt").read_text().split()
 # Their ladders are short. SEED has finds and twins in each of two passes.
@@ -174,8 +174,8 @@ def test_kills_at_random_moments_lose_nothing(tmp_path, undisturbed, rng):
         with start(*arguments) as process:
             wait_until(lambda: set(ladder.glob("*")) != before or process.poll() is not None)  # noqa: B023
             time.sleep(rng.uniform(0, 0.05))
-            process.send_signal(signal.SIGKILL)
-        kills += process.returncode == -signal.SIGKILL
+            process.kill()
+        kills += process.returncode == KILLED
     assert kills
     if is_unfinished(ladder):
         cluehunt.climb(ladder, seeds=SEED, **TWO_PASSES)
@@ -202,6 +202,7 @@ def test_finished_parts_are_not_run_again(tmp_path, monkeypatch, stop):
     assert minimal(tmp_path) == to_strings(cluehunt.near(FEW[0], floor=35))
 
 
+@needs_posix
 def test_ctrl_c_ends_it_cleanly(tmp_path):
     with start("climb", tmp_path / "a", "--seed", seed_file(tmp_path, SEEDS[:1])) as process:
         wait_until((tmp_path / "a/35.doingup").exists)
@@ -275,9 +276,7 @@ def test_a_spoilt_file_is_named_and_nothing_changes(run, tmp_path, undisturbed, 
 
 
 def test_a_full_disk_harms_no_list(tmp_path, undisturbed):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (9_000, 9_000))
-
+    limit = file_size_limit(9_000)
     ladder = tmp_path / "ladder"
     arguments = ["climb", ladder, "--seed", seed_file(tmp_path), "--floor", 36, "--passes", 2]
     with start(*arguments, preexec_fn=limit) as process:

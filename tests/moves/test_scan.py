@@ -25,6 +25,7 @@ from helpers import (
     start,
     table,
 )
+from posix_tools import needs_posix
 
 ROWS = table(DATA / "expected/scan-17.tsv")
 GRIDS = {grid: [] if found == "none" else found.split(",") for grid, found in ROWS}
@@ -110,6 +111,7 @@ def test_only_a_unique_puzzle_has_a_grid(run):
 
 
 @pytest.mark.slow_if_sanitized
+@needs_posix
 def test_a_long_scan_warns_shows_its_share_and_keeps_its_finds(tmp_path):
     (tmp_path / "in").write_text(QUICK)
     with start(

@@ -1,8 +1,6 @@
 import errno
 import gzip
 import os
-import resource
-import signal
 import subprocess
 
 import pytest
@@ -15,6 +13,7 @@ from cluehunt.formats import compression
 from cluehunt.moves.search import Search
 from cluehunt.system.files import replacing
 from helpers import EXTRA, SEEDS, lines, needs_extra, set_lines, snapshot, start
+from posix_tools import file_size_limit
 
 POOL = to_strings(cluehunt.minus(SEEDS[:4], 2))
 MODELS = {"union": set.union, "intersect": set.intersection, "diff": set.difference}
@@ -155,14 +154,10 @@ def test_a_full_disk_while_spilling(run, tmp_path, monkeypatch):
 def test_a_full_disk_while_writing(tmp_path):
     paths = files_of(tmp_path, [lines(*POOL), lines(POOL[0])])
     before = snapshot(tmp_path)
-    with start("union", *paths, "-o", paths[1], preexec_fn=limit_files) as process:
+    with start("union", *paths, "-o", paths[1], preexec_fn=file_size_limit(20_000)) as process:
         assert "list1: File too large" in process.stderr.read()
     assert process.returncode == 1
     assert snapshot(tmp_path) == before
-
-
-def limit_files():
-    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
 
 
 def test_a_killed_run_leaves_no_spill_and_its_draft_goes_next_time(run, tmp_path):
@@ -171,7 +166,7 @@ def test_a_killed_run_leaves_no_spill_and_its_draft_goes_next_time(run, tmp_path
     options = "--memory", "1K", "--tmp", spills, "-o", output
     with start("union", *options, stdin=subprocess.PIPE) as process:
         process.stdin.write(lines(*to_strings(cluehunt.minus(SEEDS[:40], 2))))
-        process.send_signal(signal.SIGKILL)
+        process.kill()
     assert any(tmp_path.glob(".o.*"))
     assert run("union", source, "-o", output).status == 0
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["list0", "o", "tmp"]

@@ -4,7 +4,6 @@ import os
 import re
 import subprocess
 import sys
-import termios
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from queue import SimpleQueue
 from threading import Thread
@@ -16,6 +15,7 @@ from cluehunt import cli
 from cluehunt.system import progress as progress_module
 from cluehunt.system.progress import Progress, above_progress
 from helpers import SEEDS, lines
+from posix_tools import open_terminal
 
 END = "\0"  # Written after all else, so that a reader knows when it has everything.
 
@@ -72,7 +72,7 @@ class Terminal:
 @pytest.fixture
 def clock(monkeypatch):
     clock = Clock()
-    monkeypatch.setattr(progress_module, "monotonic", clock)
+    monkeypatch.setattr(progress_module, "perf_counter", clock)
     monkeypatch.setattr(tqdm.std, "time", clock)
     monkeypatch.setattr(tqdm.std.tqdm, "monitor_interval", 0)  # Its thread would redraw bars.
     return clock
@@ -80,8 +80,7 @@ def clock(monkeypatch):
 
 @pytest.fixture
 def terminal(clock):
-    reader, writer = os.openpty()
-    termios.tcsetwinsize(writer, (24, 80))
+    reader, writer = open_terminal()
     with os.fdopen(writer, "w", buffering=1, encoding="utf-8") as file:
         terminal = Terminal(reader, file)
         yield terminal

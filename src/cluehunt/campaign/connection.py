@@ -6,6 +6,7 @@ database as `immutable`, with no locks, and `directory.read` starts again if a h
 """
 
 import os
+import re
 import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,12 +21,14 @@ from cluehunt.errors import CampaignError
 MOST_CACHE = 256 << 20
 _BUSY_SECONDS = 60
 _KEPT_LOG_BYTES = 64 << 20  # A log that a reader has let grow shrinks back to this.
+_FULL_SYNCS = "PRAGMA fullfsync = ON"  # Only macOS needs it, to empty the drive's own cache.
 _NO_ROOM = sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL
 
 
 def create(path: Path, cache: int = MOST_CACHE) -> sqlite3.Connection:
     """Make an empty campaign in a new file. SQLite may keep `cache` bytes of it in memory."""
     connection = sqlite3.connect(path, isolation_level=None)
+    connection.execute(_FULL_SYNCS)
     _set_cache(connection, cache)
     migrations.create_tables(connection, migrations.latest_version())
     return connection
@@ -61,7 +64,8 @@ def _open(
     directory: Path, options: str, set_up: Callable[[sqlite3.Connection, Path], None]
 ) -> sqlite3.Connection:
     path = directory / DATABASE
-    uri = f"{path.resolve().as_uri()}?{options}"
+    # SQLite refuses a host in the URI, so the host of a Windows share goes into its path.
+    uri = re.sub("^file://(?!/)", "file:////", f"{path.resolve().as_uri()}?{options}")
     connection = sqlite3.connect(uri, timeout=_BUSY_SECONDS, isolation_level=None, uri=True)
     try:
         set_up(connection, path)
@@ -85,6 +89,7 @@ def _set_cache(connection: sqlite3.Connection, size: int) -> None:
 
 def _set_up_writer(cache: int, connection: sqlite3.Connection, path: Path) -> None:
     _check(connection, path)
+    connection.execute(_FULL_SYNCS)
     # With a write-ahead log, NORMAL never corrupts: a power cut only loses the last commits.
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA synchronous = NORMAL")

@@ -23,7 +23,7 @@ from cluehunt.system.files import locked, sync_directory
 _LOCK = "campaign.lock"
 _DRAFT = f"{DATABASE}.draft"
 # What a hunt that was killed while starting may leave, and what file managers put anywhere.
-_HARMLESS = {_LOCK, _DRAFT, f"{_DRAFT}-journal", ".DS_Store", "lost+found"}
+_HARMLESS = {_LOCK, _DRAFT, f"{_DRAFT}-journal", ".DS_Store", "desktop.ini", "lost+found"}
 _CHECKED_BYTES = 64 << 20
 _QUICK_CHECK = "PRAGMA quick_check(1)"
 _MOST_READINGS = 10

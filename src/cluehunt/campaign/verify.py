@@ -21,6 +21,7 @@ from cluehunt.campaign.scores import score_book
 from cluehunt.campaign.store import Row, Store
 from cluehunt.errors import CluehuntError
 from cluehunt.system.parallel import map_parts
+from cluehunt.system.processes import APART
 
 SAMPLE = 200  # How many puzzles are tested of each size that is not a top size.
 HARDEST, HARDEST_OF_ALL = 4, 40  # How many have their depth tested, usually and with `everything`.
@@ -139,7 +140,7 @@ def _check(
     command = [sys.executable, "-I", "-S", checker.__file__]
     depth = depths[rows[0].id] if group == _DEPTHS else ""
     text = "\n".join(f"{_text(row)} {row.solutions} {depth}" for row in rows)
-    done = subprocess.run(command, input=text, capture_output=True, text=True, process_group=0)
+    done = subprocess.run(command, input=text, capture_output=True, text=True, **APART)
     causes = done.stdout.splitlines()
     if done.returncode or len(causes) != len(rows):
         raise CluehuntError(f"the checker stopped with status {done.returncode}; run verify again")

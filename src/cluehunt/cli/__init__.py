@@ -11,7 +11,9 @@ from cluehunt import __version__
 from cluehunt.cli.flags import with_flags
 from cluehunt.errors import CluehuntError, InputError
 from cluehunt.system.messages import discard, say
+from cluehunt.system.shell import with_wildcards_expanded
 from cluehunt.system.signals import stopping_on_signals, was_stopped
+from cluehunt.system.streams import use_plain_text
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -73,9 +75,10 @@ def main() -> NoReturn:
     """Run the command in `sys.argv`, and exit with its status."""
     # NumPy would start one thread for each core to do linear algebra, which we never use.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    use_plain_text()
     try:
         with stopping_on_signals():
-            status = run(sys.argv[1:])
+            status = run(with_wildcards_expanded(sys.argv[1:]))
     except KeyboardInterrupt:
         status = INTERRUPTED
     except Exception as error:

@@ -1,6 +1,5 @@
 """The `climb` command, which runs the ladder, and what it shows."""
 
-import shlex
 from datetime import timedelta
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from cluehunt.formats.reader import located
 from cluehunt.ladder.climb import Climb, ClimbResult
 from cluehunt.system.messages import say
 from cluehunt.system.progress import Progress
+from cluehunt.system.shell import join_words
 
 
 @command()
@@ -23,7 +23,7 @@ from cluehunt.system.progress import Progress
 @click.option(
     "--floor", type=int, metavar="F", help="Delete down to F clues. Default: as last time, or 35."
 )
-@click.option("--passes", type=int, metavar="N", help="Stop after N passes. Default: when closed.")
+@click.option("--passes", type=int, metavar="N", help="Stop after N passes. Default: when nothing new is found.")
 @click.option("--no-twins", is_flag=True, help="Do not add the twins of seeds and finds.")
 @click.option("--compress", is_flag=True, help="Write new lists as .zst, as happens if any is one.")
 @with_resources
@@ -67,7 +67,7 @@ def _sum_up(result: ClimbResult, again: list[str]) -> None:
         if counts:
             say(f"{title}: " + "  ".join(f"{clues}s: {lines:,}" for clues, lines in counts.items()))
     if not result.closed:
-        say(f"Go on: {shlex.join(again)}")
+        say(f"Go on: {join_words(again)}")
     elif not result.passes:
         say("No seed was waiting. To search from the puzzles in a file N, rename it to N.new.")
 

@@ -1,6 +1,5 @@
 """The `hunt` command, and the summary that it prints when it stops."""
 
-import shlex
 from contextlib import closing
 from pathlib import Path
 
@@ -36,6 +35,7 @@ from cluehunt.hunt.status import Status, campaign_status
 from cluehunt.moves.table import parse_moves
 from cluehunt.objectives.table import OBJECTIVES, objective_named
 from cluehunt.system.messages import say
+from cluehunt.system.shell import join_words
 
 
 @command()
@@ -46,7 +46,7 @@ from cluehunt.system.messages import say
     type=InputFile(),
     multiple=True,
     metavar="FILE",
-    help="Puzzles that are no discovery.",
+    help="Puzzles that do not count as new.",
 )
 @click.option(
     "--searched",
@@ -70,7 +70,7 @@ from cluehunt.system.messages import say
 )
 @click.option("--from-scratch", is_flag=True, help="Start from random puzzles, not from seeds.")
 @click.option("--same-pattern", is_flag=True, help="Only moves that keep the seeds' patterns.")
-@click.option("--time", "seconds", metavar="TIME", help="Such as 90s, 10m, 2d.")
+@click.option("--time", "seconds", metavar="TIME", help="Stop after TIME, such as 90s, 10m or 2d.")
 @click.option("--until", type=int, metavar="CLUES", help="Stop at a new puzzle of CLUES or better.")
 @click.option(
     "--moves",
@@ -78,7 +78,7 @@ from cluehunt.system.messages import say
     metavar="LIST",
     help="Run these until closed, such as 39:5,twins or walk.",
 )
-@click.option("--min-clues", type=int, metavar="N", help="The smallest size kept; 37 among 39s.")
+@click.option("--min-clues", type=int, metavar="N", help="The smallest size kept. Default: two below the best.")
 @click.option("--max-clues", type=int, metavar="N", help="The largest size that a low hunt keeps.")
 @click.option(
     "--disk",
@@ -180,7 +180,7 @@ def _add_lists(
 
 def _resume_command(directory: str, options: dict[str, str | int | None], more: list[str]) -> str:
     given = [str(word) for pair in options.items() if pair[1] is not None for word in pair]
-    return shlex.join(["cluehunt", "hunt", directory, *given, *more])
+    return join_words(["cluehunt", "hunt", directory, *given, *more])
 
 
 def _conclude(result: HuntResult, directory: str, resume: str) -> None:
@@ -213,12 +213,13 @@ def _conclude(result: HuntResult, directory: str, resume: str) -> None:
 
 def _sum_up(ending: str, status: Status, directory: str, resume: str | None) -> None:
     say(f"{ending}\nStored: {counts_line(status) or 'nothing yet'}")
+    quoted = join_words([directory])
     if status.scores:
-        say(f"List the new puzzles: cluehunt export {shlex.quote(directory)} --new --scores")
+        say(f"List the new puzzles: cluehunt export {quoted} --new --scores")
     elif best := not status.unrated and next(
         (clues for clues, count in status.new.items() if count), None
     ):
-        say(f"List the new {best}s: cluehunt export {shlex.quote(directory)} --clues {best} --new")
+        say(f"List the new {best}s: cluehunt export {quoted} --clues {best} --new")
     if (records := Path(directory) / RECORDS).exists():
         kind = "beyond the public records" if status.scores else f"of {RECORD_CLUES} clues or more"
         say(f"Finds {kind} are in {records}")

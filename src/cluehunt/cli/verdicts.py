@@ -1,5 +1,6 @@
 """The line commands that solve and judge: `check`, `solve` and `expand`."""
 
+import os
 from collections.abc import Iterator
 from functools import partial
 
@@ -59,7 +60,7 @@ def check(
     except BrokenPipeError:
         if require:
             cause = f"the output was closed before all were checked for being {require}"
-            raise CluehuntError(f"{cause}; to keep only the status, use -o /dev/null") from None
+            raise CluehuntError(f"{cause}; to keep only the status, use -o {os.devnull}") from None
         raise
     if require and (failed := tally.sum() - tally[_VERDICTS_THAT_PASS[require]].sum()):
         say(f"cluehunt: not {require}: {failed:,} of {tally.sum():,}")

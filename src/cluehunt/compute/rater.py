@@ -4,7 +4,6 @@ import logging
 import os
 import shlex
 import shutil
-import signal
 import subprocess
 import tempfile
 import time
@@ -22,6 +21,7 @@ from cluehunt.core.batch import Batch, Puzzles, as_batch, to_strings
 from cluehunt.errors import InputError
 from cluehunt.formats.rater_output import Reading, read_scores
 from cluehunt.system.parallel import map_parts
+from cluehunt.system.processes import APART, stop_tree
 from cluehunt.system.resources import thread_count
 
 MOST_PER_RUN = 256  # Enough to hide the start of Java, and few enough for a failure to cost little.
@@ -53,9 +53,9 @@ class Rater:
 
     def rate(self, puzzles: Sequence[str], cancel: CancelToken) -> Reading:
         """Run it once, on distinct puzzles."""
-        with tempfile.TemporaryDirectory(prefix="cluehunt-") as name:
+        with tempfile.TemporaryDirectory(prefix="cluehunt-", ignore_cleanup_errors=True) as name:
             folder = Path(name)
-            (folder / "puzzles.txt").write_text("".join(f"{puzzle}\n" for puzzle in puzzles))
+            (folder / "puzzles.txt").write_bytes("".join(f"{one}\n" for one in puzzles).encode())
             fault = self._run(folder, cancel)
             with self._results(folder).open(encoding="utf-8-sig", errors="replace") as lines:
                 reading = read_scores(lines, puzzles, is_whole=not fault)
@@ -76,6 +76,7 @@ class Rater:
         """Returns what went wrong, if anything did."""
         source, results = str(folder / "puzzles.txt"), str(folder / "scores.txt")
         command = [word.replace(_INPUT, source).replace(_OUTPUT, results) for word in self.words]
+        command[0] = shutil.which(command[0]) or command[0]  # Windows alone would try only .exe.
         with (
             Path(os.devnull if self._holds(_INPUT) else source).open("rb") as stdin,
             (folder / "printed").open("wb") as printed,
@@ -84,7 +85,7 @@ class Rater:
             stdout = errors if self._holds(_OUTPUT) else printed
             try:
                 process = subprocess.Popen(
-                    command, stdin=stdin, stdout=stdout, stderr=errors, start_new_session=True
+                    command, stdin=stdin, stdout=stdout, stderr=errors, **APART
                 )
             except OSError as error:
                 return f"the rater could not start: {command[0]}: {error.strerror}"
@@ -92,9 +93,7 @@ class Rater:
             return self._wait(process, cancel)
         finally:
             # A rater is often a script, so what it has started must stop too.
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
+            stop_tree(process)
 
     def _wait(self, process: subprocess.Popen[bytes], cancel: CancelToken) -> str | None:
         started = time.monotonic()

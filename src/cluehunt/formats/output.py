@@ -21,6 +21,7 @@ from cluehunt.formats.compression import compressing, suffix_by_name
 from cluehunt.formats.destinations import check_destination, is_plain_file, unused_partial
 from cluehunt.system.files import drafting, naming_errors, open_for_writing, replacing
 from cluehunt.system.signals import signals_deferred
+from cluehunt.system.streams import telling_closed_pipes
 from cluehunt.system.variant import kernel
 
 STANDARD_OUTPUT = "standard output"
@@ -53,7 +54,7 @@ def write_keys(file: IO[bytes], blocks: Iterable[Keys], *, bare: bool = False) -
 def open_output(path: str | None, *, instead: Path | None = None) -> Iterator[IO[bytes]]:
     """Standard output for None or `-`; otherwise the file `path`, or in its format `instead`."""
     if path is None or path == "-":
-        with naming_errors(STANDARD_OUTPUT), _standard_output() as file:
+        with naming_errors(STANDARD_OUTPUT), telling_closed_pipes(), _standard_output() as file:
             yield file
         return
     check_destination(path)

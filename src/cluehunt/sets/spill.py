@@ -7,6 +7,7 @@ temporary file. It uses the fastest level of zstd, which spends a little CPU tim
 from __future__ import annotations
 
 import os
+import threading
 import weakref
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -74,6 +75,7 @@ class Spill:
         self._room = held
         self._held: list[bytes] = []
         self._file: IO[bytes] | None = None
+        self._lock = threading.Lock()  # All readers share the file's one position.
         self._size = 0
         for record in records:
             self.append(record)
@@ -104,18 +106,22 @@ class Spill:
 
             self._file = tempfile.TemporaryFile(buffering=0, dir=self._tmp)  # noqa: SIM115
             weakref.finalize(self, self._file.close)
-        written = 0
-        while written < len(data):
-            written += os.pwrite(self._file.fileno(), data[written:], self._size + written)
-        self._size += written
+        with self._lock:
+            self._file.seek(self._size)
+            written = 0
+            while written < len(data):
+                written += self._file.write(data[written:])
+            self._size += written
 
     def _frames(self) -> Iterator[bytes]:
         yield from self._held
         at = 0
         while self._file and at < self._size:
-            size = int.from_bytes(os.pread(self._file.fileno(), _SIZE_BYTES, at))
-            yield os.pread(self._file.fileno(), size, at + _SIZE_BYTES)
-            at += _SIZE_BYTES + size
+            with self._lock:
+                self._file.seek(at)
+                frame = self._file.read(int.from_bytes(self._file.read(_SIZE_BYTES)))
+            yield frame
+            at += _SIZE_BYTES + len(frame)
 
     def _failure(self, cause: object) -> CluehuntError:
         place = self._tmp or "the temporary directory"

@@ -1,6 +1,5 @@
 """Files that survive a crash: replacing one in a single step, syncing, and locking a directory."""
 
-import fcntl
 import glob
 import os
 import stat
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from cluehunt.errors import CampaignError, InputError
+from cluehunt.system.file_calls import mark_in_use, remove_unless_in_use, rename_draft, sync
 
 
 class Draft(NamedTuple):
@@ -21,9 +21,9 @@ class Draft(NamedTuple):
     def commit(self, name: Path) -> None:
         """Sync it, and then give it that name in one step."""
         self.file.flush()
-        os.fsync(self.file.fileno())
+        sync(self.file.fileno())
         target = Path(os.path.realpath(name))
-        self.path.replace(target)
+        rename_draft(self.file, self.path, target)
         sync_directory(target.parent)
 
 
@@ -44,10 +44,7 @@ def drafting(path: Path) -> Iterator[Draft]:
     draft = target.with_name(f".{stem}.{os.urandom(4).hex()}.tmp")
     try:
         with naming_errors(str(path)), open_for_writing(draft, "xb", path) as file:
-            # The lock marks the draft as in use. A file system without locks refuses it, but then
-            # `remove_stale_drafts` cannot lock the draft either, and leaves it alone.
-            with suppress(OSError):
-                fcntl.flock(file, fcntl.LOCK_EX)
+            mark_in_use(file)
             with suppress(FileNotFoundError):
                 draft.chmod(stat.S_IMODE(target.stat().st_mode))
             yield Draft(file, draft)
@@ -67,14 +64,10 @@ def naming_errors(name: str) -> Iterator[None]:
 
 
 def remove_stale_drafts(directory: Path, names: str = "*") -> None:
-    """Remove the drafts that killed writers left, for the files that match the glob `names`.
-
-    A writer that is still running holds a lock on its draft, so that one stays.
-    """
+    """Remove the drafts that killed writers left, for the files that match the glob `names`."""
     for draft in directory.glob(f".{names}.{'[0-9a-f]' * 8}.tmp"):
-        with suppress(OSError), draft.open("r+b") as file:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            draft.unlink()
+        with suppress(OSError):
+            remove_unless_in_use(draft)
 
 
 def sync_directory(directory: Path) -> None:
@@ -82,7 +75,7 @@ def sync_directory(directory: Path) -> None:
     with suppress(OSError):
         handle = os.open(directory, os.O_RDONLY)
         try:
-            os.fsync(handle)
+            sync(handle)
         finally:
             os.close(handle)
 

@@ -11,7 +11,7 @@ import os
 import sys
 from contextlib import AbstractContextManager, nullcontext
 from textwrap import TextWrapper
-from time import monotonic
+from time import perf_counter
 from typing import Any, Self
 
 from cluehunt.system.messages import say
@@ -27,7 +27,7 @@ class Progress:
 
     def __init__(self) -> None:
         self._on_terminal = sys.stderr is not None and sys.stderr.isatty()
-        self._started = monotonic()
+        self._started = perf_counter()
         self._line_due: float = _FIRST_LINE_SECONDS
         self._bar: Any = None
         self._rows: list[Any] = []  # A tqdm for each row, which shows nothing but its text.
@@ -40,8 +40,8 @@ class Progress:
 
     @property
     def seconds(self) -> float:
-        """The time since the job began."""
-        return monotonic() - self._started
+        """The time since the job began. Rates divide by it, so it needs the finest clock."""
+        return perf_counter() - self._started
 
     def start_bar(
         self,

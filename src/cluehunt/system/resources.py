@@ -1,7 +1,7 @@
 """The cores and the memory that this process may use, within a container's or a job's limits."""
 
 import os
-import resource
+import sys
 
 from cluehunt.system import cgroups
 
@@ -16,14 +16,28 @@ def memory_limit(memory: int | None) -> int:
     return _usable_memory() // 2 if memory is None else memory
 
 
-def _usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min([cores or 1, *cgroups.core_limits()])
+if sys.platform == "win32":
+    import psutil
 
+    def _usable_cores() -> int:
+        """An affinity covers one group of 64 at most. So beyond that, it is not asked."""
+        every = os.cpu_count() or 1
+        return every if every > 64 else len(psutil.Process().cpu_affinity())
 
-def _usable_memory() -> int:
-    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"), *cgroups.memory_limits()]
-    for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA):
-        if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
-            limits.append(limit)
-    return min(limits)
+    def _usable_memory() -> int:
+        return int(psutil.virtual_memory().total)
+
+else:
+    import resource
+
+    def _usable_cores() -> int:
+        if sys.platform == "linux":
+            return min([len(os.sched_getaffinity(0)), *cgroups.core_limits()])
+        return os.cpu_count() or 1
+
+    def _usable_memory() -> int:
+        limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
+        for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA):
+            if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
+                limits.append(limit)
+        return min([*limits, *cgroups.memory_limits()])

@@ -15,7 +15,10 @@ from threading import Timer
 from time import monotonic
 from typing import Any
 
-_SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
+if sys.platform == "win32":
+    _SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGBREAK  # The last is Ctrl-Break.
+else:
+    _SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
 _GRACE_SECONDS = 2
 _RETRY_SECONDS = 0.01
 
@@ -56,7 +59,14 @@ def _raise_again(unraisable: Any) -> None:
         sys.__unraisablehook__(unraisable)
         return
     _handler.raised_at = -math.inf
-    Timer(_RETRY_SECONDS, os.kill, (os.getpid(), signal.SIGTERM)).start()
+    Timer(_RETRY_SECONDS, _signal_main_thread).start()
+
+
+def _signal_main_thread() -> None:
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGTERM)  # There, `os.kill` ends the process outright.
+    else:
+        os.kill(os.getpid(), signal.SIGTERM)
 
 
 def was_stopped() -> bool:

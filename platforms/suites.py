@@ -1,0 +1,36 @@
+"""Runs the tests on the wheels in dist/: on each Python, under qemu, and under Wine.
+
+An argument such as `win-64:3.12` chooses one of these runs. Further arguments go to pytest.
+"""
+
+import subprocess
+import sys
+
+from environments import fresh
+from systems import ROOT, SYSTEMS, run
+
+NATIVE = [f"linux-64:3.{minor}" for minor in range(11, 16)]
+EMULATED = ["linux-aarch64:3.12", "win-64:3.12"]
+
+
+def passes(choice: str, options: list[str]) -> bool:
+    name, version = choice.split(":")
+    environment = fresh(SYSTEMS[name], version)
+    pytest = "-m", "pytest", "-p", "no:cacheprovider", "--numprocesses=auto", "--maxprocesses=8"
+    # pytest makes errors of the warnings in its own process, and this of those in its children.
+    variables = environment.variables | {"PYTHONWARNINGS": "error"}
+    try:
+        run(*environment.python, *pytest, *options, env=variables, cwd=ROOT)
+    except subprocess.CalledProcessError:
+        return False
+    return True
+
+
+def main(arguments: list[str]) -> None:
+    choices, options = arguments[:1] or NATIVE + EMULATED, arguments[1:]
+    if failed := [choice for choice in choices if not passes(choice, options)]:
+        sys.exit(f"The tests failed on {', '.join(failed)}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

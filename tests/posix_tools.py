@@ -1,0 +1,26 @@
+"""What only POSIX systems offer to a test. On Windows, each of these skips the test that asks."""
+
+import os
+import sys
+
+import pytest
+
+IS_WINDOWS = sys.platform == "win32"
+needs_posix = pytest.mark.skipif(IS_WINDOWS, reason="needs POSIX signals, devices or a shell")
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+# The status of a process after `kill`.
+KILLED = 1 if IS_WINDOWS else -9
+
+
+def file_size_limit(size):
+    """A `preexec_fn` under which no file grows beyond that many bytes."""
+    resource = pytest.importorskip("resource")
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+def open_terminal():
+    """Our end and the program's end of a terminal of 80 columns."""
+    termios = pytest.importorskip("termios")
+    ours, theirs = os.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
+    return ours, theirs
