@@ -19,6 +19,7 @@ SPARSE = ".......1.4.........2...........5.4.7..8...3....1.9....3..4..2...5.1...
 
 def jobs() -> dict[str, Callable[[], object]]:
     import cluehunt
+    import step
     from cluehunt.compute.fingerprint import workload
     from cluehunt.formats.bundled import bundled_hard_seeds
 
@@ -29,7 +30,8 @@ def jobs() -> dict[str, Callable[[], object]]:
         "canon": lambda: cluehunt.canon(subsets, **one),
         "near --minus 1": lambda: cluehunt.near(seeds, minus=1, **one),
         "near --minus 3": lambda: cluehunt.near(seeds[::32], minus=3, **one),
-        "swaps": lambda: cluehunt.swaps(seeds[:8], **one),
+        "the walk's step": lambda: step.results(seeds),
+        "swaps": lambda: cluehunt.swaps(seeds[:1], **one),
         "depth": lambda: cluehunt.depth(hard, **one),
         "scan 15": lambda: cluehunt.scan([grid], 15, **one),
     }

@@ -27,14 +27,17 @@ def frontier(seconds: float) -> Batch:
     return join([call.args[1] for call in step.call_args_list])
 
 
-def main() -> None:
-    puzzles = cluehunt.canon(sys.stdin.read().split())
+def results(puzzles: Batch) -> tuple[Batch, np.ndarray]:
+    """What the steps from the puzzles give, and the number of solutions of each."""
     wanted = SETTINGS.heights.wanted(SETTINGS.highest_level - SETTINGS.margin)
     plus = np.full(len(puzzles), ANY, np.uint8)
-    (results, _, _), solutions = kernel().step(
-        puzzles, _kernel.CancelToken(), plus, wanted, 1 << 32
-    )
-    rows = sorted(zip(pack(cluehunt.canon(results)).tolist(), solutions.tolist(), strict=True))
+    (found, _, _), solutions = kernel().step(puzzles, _kernel.CancelToken(), plus, wanted, 1 << 32)
+    return found, solutions
+
+
+def main() -> None:
+    found, solutions = results(cluehunt.canon(sys.stdin.read().split()))
+    rows = sorted(zip(pack(cluehunt.canon(found)).tolist(), solutions.tolist(), strict=True))
     print(len(rows), hashlib.sha256(repr(rows).encode()).hexdigest())
 
 

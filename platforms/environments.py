@@ -71,10 +71,13 @@ def _under_qemu(base: Path, version: str, folder: Path) -> Environment:
 def _under_wine(base: Path, _: str, folder: Path) -> Environment:
     """It is a whole copy, less the `lib` that micromamba makes, which would hide `Lib`."""
     shutil.copytree(base, folder, ignore=lambda parent, _: ["lib"] * (Path(parent) == base))
+    packages = folder / "Lib" / "site-packages"
+    # Wine 8 lacks this call too, and `shutil` copies without it.
+    (packages / "wine.pth").write_text("import _winapi; vars(_winapi).pop('CopyFile2', None)\n")
     if not Path(_WINE["WINEPREFIX"]).exists():
         run("wine", "winecfg", "-v", "win10", env=_WINE)
     python = "wine", str(folder / "python.exe")
-    return Environment(WINDOWS, python, folder / "Lib" / "site-packages", _WINE)
+    return Environment(WINDOWS, python, packages, _WINE)
 
 
 def _packages(folder: Path, version: str) -> Path:

@@ -11,6 +11,14 @@ from systems import ROOT, SYSTEMS, run
 
 NATIVE = [f"linux-64:3.{minor}" for minor in range(11, 16)]
 EMULATED = ["linux-aarch64:3.12", "win-64:3.12"]
+# The tests that make certificates need a library that Wine 8 cannot load.
+LEFT_OUT = {
+    "win-64": [
+        "tests/compute/test_dask.py::test_a_hunt_over_tls",
+        "tests/compute/test_dask.py::test_tls",
+        "tests/compute/test_dask_offline.py::test_bad_options_change_nothing",
+    ]
+}
 
 
 def passes(choice: str, options: list[str]) -> bool:
@@ -19,8 +27,9 @@ def passes(choice: str, options: list[str]) -> bool:
     pytest = "-m", "pytest", "-p", "no:cacheprovider", "--numprocesses=auto", "--maxprocesses=8"
     # pytest makes errors of the warnings in its own process, and this of those in its children.
     variables = environment.variables | {"PYTHONWARNINGS": "error"}
+    left_out = [f"--deselect={test}" for test in LEFT_OUT.get(name, [])]
     try:
-        run(*environment.python, *pytest, *options, env=variables, cwd=ROOT)
+        run(*environment.python, *pytest, *left_out, *options, env=variables, cwd=ROOT)
     except subprocess.CalledProcessError:
         return False
     return True

@@ -8,8 +8,8 @@ import pytest
 IS_WINDOWS = sys.platform == "win32"
 needs_posix = pytest.mark.skipif(IS_WINDOWS, reason="needs POSIX signals, devices or a shell")
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
-# The status of a process after `kill`.
-KILLED = 1 if IS_WINDOWS else -9
+# The status of a process after `Popen.kill`, and after `os.kill(pid, 9)`.
+KILLED, KILLED_ITSELF = (1, 9) if IS_WINDOWS else (-9, -9)
 
 
 def file_size_limit(size):

@@ -80,7 +80,7 @@ def resume_campaign(directory, options):
 def read_ladder(directory):
     """Every list and every waiting part, by its path."""
     paths = sorted(path for path in directory.rglob("[!.]*") if path.is_file())
-    return {str(path.relative_to(directory)): summary(cluehunt.read(path)) for path in paths}
+    return {path.relative_to(directory).as_posix(): summary(cluehunt.read(path)) for path in paths}
 
 
 def resume_ladder(directory, options):

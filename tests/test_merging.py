@@ -9,6 +9,7 @@ from cluehunt import campaign_status, merge_campaigns, run_hunt, trace_puzzle, v
 from cluehunt.campaign import audit
 from cluehunt.campaign.directory import read
 from helpers import FORTIES, HARD, SEEDS, SPARSE, forms, puzzle_of, snapshot
+from posix_tools import KILLED_ITSELF
 from scripted_rater import command
 from stored_samples import unpacked
 
@@ -122,7 +123,10 @@ calls, real = iter([False, True]), stage.{when}
 stage.{when} = lambda store: os.kill(os.getpid(), 9) if next(calls) else real(store)
 cluehunt.merge_campaigns(*sys.argv[1:])"""
     before = state(campaign)
-    assert subprocess.run([sys.executable, "-c", code, campaign, *others[1:]]).returncode == -9
+    assert (
+        subprocess.run([sys.executable, "-c", code, campaign, *others[1:]]).returncode
+        == KILLED_ITSELF
+    )
     assert state(campaign) == before
     assert merge_campaigns(campaign, others[1:]).added
 

@@ -14,6 +14,7 @@ from cluehunt import CampaignError, campaign_status, run_hunt, verify_campaign
 from cluehunt.campaign import migrations, verify
 from cluehunt.campaign.directory import read
 from helpers import snapshot
+from posix_tools import KILLED_ITSELF
 
 TODAY = migrations.latest_version()
 
@@ -112,7 +113,7 @@ def die(connection):
         os.kill(os.getpid(), 9)
 migrations.MIGRATIONS += [add_notes, add_stars, die]
 run_hunt({str(old)!r}, seconds=0)""")
-    assert subprocess.run(python).returncode == -9
+    assert subprocess.run(python).returncode == KILLED_ITSELF
     assert dump(old) == before
 
 

@@ -178,4 +178,4 @@ def test_ctrl_c_reaches_the_kernel_from_python(call):
         except KeyboardInterrupt:
             print('stopped')"""
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=120)
-    assert result.stdout == b"stopped\n"
+    assert result.stdout.split() == [b"stopped"]

@@ -2,12 +2,14 @@
 
 import gzip
 import lzma
+import os
 import subprocess
 
 import pytest
 
 import cluehunt
 from helpers import COMMAND, SEEDS, lines, snapshot
+from posix_tools import IS_WINDOWS, needs_linux, needs_posix
 
 TEXT = lines(*SEEDS[:3])
 
@@ -16,7 +18,8 @@ TEXT = lines(*SEEDS[:3])
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "list").write_text(TEXT)
-    (tmp_path / "link").symlink_to("list")
+    # On Windows, a symbolic link needs a special right.
+    (os.link if IS_WINDOWS else os.symlink)("list", "link")
     (tmp_path / "folder").mkdir()
 
 
@@ -44,7 +47,7 @@ def assert_refused(run, tmp_path, words, cause):
         ("convert list -o absent/", "names a directory"),
         ("convert list -o folder", "names a directory"),
         ("convert list --output=", "names a directory"),
-        ("near --minus 9 absent -o absent/F", "absent/F: cannot be written"),
+        ("near --minus 9 absent -o absent/F", f"absent{os.sep}F: cannot be written"),
     ],
 )
 def test_a_bad_destination_is_refused_before_any_work(run, tmp_path, words, cause):
@@ -76,9 +79,12 @@ def test_a_read_only_file_is_kept(run, tmp_path):
     ],
 )
 def test_no_file_of_a_campaign_is_written(run, tmp_path, campaign, name):
-    (tmp_path / "alias").symlink_to(campaign / name)
+    paths = [f"campaign/{name}"]
+    if not IS_WINDOWS:
+        (tmp_path / "alias").symlink_to(campaign / name)
+        paths.append("alias")
     for words in ("export campaign", "status campaign", "report campaign", "convert list"):
-        for path in (f"campaign/{name}", "alias"):
+        for path in paths:
             assert_refused(run, tmp_path, f"{words} -o {path}", "a file of the campaign itself")
     with pytest.raises(cluehunt.InputError, match="campaign itself"):
         cluehunt.write(campaign / name, SEEDS)
@@ -105,6 +111,7 @@ def test_no_file_of_a_ladder_is_written(run, tmp_path):
         ("convert list >&-", "standard output is closed"),
     ],
 )
+@needs_posix
 def test_what_the_shell_has_opened_counts_too(script, cause):
     command = ["sh", "-c", f'"$@" {script}', "sh", *COMMAND]
     result = subprocess.run(command, capture_output=True, text=True)
@@ -112,9 +119,10 @@ def test_what_the_shell_has_opened_counts_too(script, cause):
 
 
 def test_devices_may_be_shared(run):
-    assert run("plus", 1, "list", "--multi", "/dev/null", "-o", "/dev/null").status == 0
+    assert run("plus", 1, "list", "--multi", os.devnull, "-o", os.devnull).status == 0
 
 
+@needs_linux
 def test_a_full_device_is_named(run):
     result = run("convert", "list", "-o", "/dev/full")
     assert (result.status, result.err) == (1, "cluehunt: /dev/full: No space left on device\n")

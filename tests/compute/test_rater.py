@@ -96,6 +96,7 @@ def test_tags_and_repeats_stay_with_us(run, tmp_path):
     assert (tmp_path / "log").read_text() == lines(A)
 
 
+@needs_posix
 def test_no_shell_reads_the_command(tmp_path):
     assert cluehunt.rate_with(A, f"echo 5 > {tmp_path}/made") == [None]
     assert cluehunt.rate_with(A, ["echo", "5"]) == [5]

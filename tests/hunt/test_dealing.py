@@ -5,7 +5,7 @@ import json
 import pytest
 
 import cluehunt
-from campaigns import SMALL, exported, key_of
+from campaigns import SMALL, exported, key_of, query
 from cluehunt import KnownList, campaign_status, run_hunt, trace_puzzle, verify_campaign
 from cluehunt.core.batch import to_strings
 from cluehunt.hunt.shard import Shard
@@ -60,6 +60,7 @@ def test_status_says_how_far_each_size_is(tmp_path, run):
     assert "not yet timed  39:2, 39:twins\n" in run("status", tmp_path).out
     status = run_hunt(tmp_path, seeds=SEEDS[30], min_clues=39, moves="twins,39:3", seconds=0).status
     assert status.coverage[39].untimed == ["39:3"]
+    query(tmp_path, "UPDATE efforts SET cpu_seconds = 0.1")  # Windows may have counted none.
     assert " over 0." in run("status", tmp_path).out
 
 

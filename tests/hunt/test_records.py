@@ -12,6 +12,7 @@ from campaigns import exported
 from cluehunt import CluehuntError, run_hunt, verify_campaign
 from cluehunt.moves.near import Near
 from helpers import FORTIES, forms
+from posix_tools import KILLED_ITSELF
 
 SEED, FIND = forms(FORTIES[:1])[0], forms(FORTIES[1:])[0]
 HUNT = {"seeds": [SEED], "moves": "40:1"}
@@ -27,7 +28,7 @@ def test_a_40_is_announced_and_written_down(run, tmp_path):
     assert result.out.startswith(f"{FIND}\t40\t")
     assert "A MINIMAL PUZZLE WITH 40 CLUES" in result.err
     assert cluehunt.Puzzle(FIND).show() in result.err
-    assert f"{tmp_path}/records.txt" in result.err
+    assert str(tmp_path / "records.txt") in result.err
     assert recorded(tmp_path) == [f"{FIND}\t40"]
     assert f"by 40:1 from {SEED}" in (tmp_path / "records.txt").read_text()
     assert run("convert", tmp_path / "records.txt").out == f"{FIND}\t40\n"
@@ -39,7 +40,7 @@ def test_it_is_on_disk_before_it_is_stored(tmp_path):
 import os, sys, cluehunt.campaign.store
 cluehunt.campaign.store.Store.add_work = lambda *_: os.kill(os.getpid(), 9)
 cluehunt.run_hunt(sys.argv[1], **{HUNT})"""
-    assert subprocess.run([sys.executable, "-c", code, tmp_path]).returncode == -9
+    assert subprocess.run([sys.executable, "-c", code, tmp_path]).returncode == KILLED_ITSELF
     assert (recorded(tmp_path), exported(tmp_path)) == ([f"{FIND}\t40"], [SEED])
     run_hunt(tmp_path, **HUNT)
     assert (recorded(tmp_path), exported(tmp_path, new=True)) == ([f"{FIND}\t40"], [FIND])

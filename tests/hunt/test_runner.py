@@ -23,7 +23,7 @@ from helpers import (
     start,
     wait_until,
 )
-from posix_tools import needs_posix
+from posix_tools import IS_WINDOWS, needs_posix
 
 
 def closure(seeds, depths, min_clues):
@@ -127,7 +127,8 @@ def test_the_commands(run, tmp_path, small_closure):
 
 def test_a_new_hunt_starts_from_the_bundled_seeds(run, tmp_path):
     result = run("hunt", tmp_path / "a b", "--time", "0s")
-    assert f"Resume: cluehunt hunt '{tmp_path}/a b'" in result.err
+    quote = '"' if IS_WINDOWS else "'"
+    assert f"Resume: cluehunt hunt {quote}{tmp_path / 'a b'}{quote}" in result.err
     assert exported(tmp_path / "a b") == sorted(SEEDS)
 
 

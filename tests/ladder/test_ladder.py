@@ -113,13 +113,19 @@ def moments(directory, copies, monkeypatch):
     """Copies the directory at each change: what kill -9 would leave there."""
     numbers = itertools.count()
 
+    def copy():
+        # On Windows a spill file has a name, until its process ends.
+        shutil.copytree(
+            directory, copies / str(next(numbers)), ignore=shutil.ignore_patterns("tmp*")
+        )
+
     def watched(change):
         def changing(*arguments, **options):
             if change is os_replace:
-                shutil.copytree(directory, copies / str(next(numbers)))
+                copy()
             change(*arguments, **options)
             if change is not os_replace:
-                shutil.copytree(directory, copies / str(next(numbers)))
+                copy()
 
         return changing
 
@@ -287,6 +293,7 @@ def test_a_full_disk_harms_no_list(tmp_path, undisturbed):
     assert contents(ladder) == contents(undisturbed)
 
 
+@needs_posix
 def test_sort_accepts_every_file(undisturbed):
     for path in undisturbed.iterdir():
         subprocess.run(["sort", "-c", path], env={**os.environ, "LC_ALL": "C"}, check=True)

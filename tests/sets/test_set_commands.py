@@ -1,7 +1,9 @@
 import errno
 import gzip
+import io
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 import zstandard
@@ -141,11 +143,24 @@ def test_ctrl_c_keeps_the_results_with_several_solutions(run, tmp_path, monkeypa
     assert not len(cluehunt.diff(first.minimal, tmp_path / "one.partial"))
 
 
-def test_a_full_disk_while_spilling(run, tmp_path, monkeypatch):
-    def full(*_):
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+@pytest.mark.parametrize("replaced", [0, 1])
+@pytest.mark.parametrize(("name", "expected"), [("intersect", 1), ("diff", 0)])
+def test_an_input_that_is_not_read_to_its_end_may_be_replaced(
+    run, tmp_path, name, expected, replaced
+):
+    """Windows replaces no file that is still open."""
+    long = to_strings(cluehunt.minus(SEEDS[:40], 2))
+    paths = files_of(tmp_path, [lines(long[0]), lines(*long)])
+    assert run(name, "--canonical", *paths, "-o", paths[replaced]).status == 0
+    assert Path(paths[replaced]).read_text() == set_lines(long[:expected])
 
-    monkeypatch.setattr(os, "pwrite", full)
+
+def test_a_full_disk_while_spilling(run, tmp_path, monkeypatch):
+    class Full(io.BytesIO):
+        def write(self, _):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr("tempfile.TemporaryFile", lambda **_: Full())
     result = run("union", "--memory", "1K", "--tmp", tmp_path, stdin=lines(*POOL))
     assert (result.status, result.out) == (1, "")
     assert f"{tmp_path}: cannot spill there: No space left" in result.err

@@ -2,6 +2,9 @@ import pytest
 
 from cluehunt.system import cgroups
 from cluehunt.system.resources import memory_limit, thread_count
+from posix_tools import needs_linux
+
+pytestmark = needs_linux
 
 MB = 1 << 20
 NONE = 9223372036854771712  # How version 1 says that there is no limit.

@@ -39,7 +39,7 @@ def test_a_key_stops_a_hunt(tmp_path, name):
         from cluehunt.cli import hunt_display, main
         hunt_display.HuntDisplay.find = lambda *_: signal.raise_signal({getattr(signal, name)})
         main()"""
-    command = [sys.executable, "-c", program, "hunt", "c", "--time", "10m"]
+    command = [sys.executable, "-c", program, "hunt", "c", "--moves", "39:2"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, "Resume: cluehunt hunt c" in done.stderr) == (130, True)
 

@@ -168,7 +168,9 @@ def test_tqdm_is_not_imported_off_a_terminal():
             progress.advance(1, "line")
             progress.show_rows("row")
         print("tqdm" in sys.modules)"""
-    assert subprocess.run([sys.executable, "-c", program], capture_output=True).stdout == b"False\n"
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True).stdout.split() == [
+        b"False"
+    ]
 
 
 def test_verify_shows_its_two_stages(terminal, closed, tmp_path):

@@ -23,7 +23,12 @@ from cluehunt.system.shell import join_words
 @click.option(
     "--floor", type=int, metavar="F", help="Delete down to F clues. Default: as last time, or 35."
 )
-@click.option("--passes", type=int, metavar="N", help="Stop after N passes. Default: when nothing new is found.")
+@click.option(
+    "--passes",
+    type=int,
+    metavar="N",
+    help="Stop after N passes. Default: when nothing new is found.",
+)
 @click.option("--no-twins", is_flag=True, help="Do not add the twins of seeds and finds.")
 @click.option("--compress", is_flag=True, help="Write new lists as .zst, as happens if any is one.")
 @with_resources

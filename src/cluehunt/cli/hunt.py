@@ -78,7 +78,12 @@ from cluehunt.system.shell import join_words
     metavar="LIST",
     help="Run these until closed, such as 39:5,twins or walk.",
 )
-@click.option("--min-clues", type=int, metavar="N", help="The smallest size kept. Default: two below the best.")
+@click.option(
+    "--min-clues",
+    type=int,
+    metavar="N",
+    help="The smallest size kept. Default: two below the best.",
+)
 @click.option("--max-clues", type=int, metavar="N", help="The largest size that a low hunt keeps.")
 @click.option(
     "--disk",

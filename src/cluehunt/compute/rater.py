@@ -21,7 +21,7 @@ from cluehunt.core.batch import Batch, Puzzles, as_batch, to_strings
 from cluehunt.errors import InputError
 from cluehunt.formats.rater_output import Reading, read_scores
 from cluehunt.system.parallel import map_parts
-from cluehunt.system.processes import APART, stop_tree
+from cluehunt.system.processes import APART, stopping_tree
 from cluehunt.system.resources import thread_count
 
 MOST_PER_RUN = 256  # Enough to hide the start of Java, and few enough for a failure to cost little.
@@ -89,11 +89,8 @@ class Rater:
                 )
             except OSError as error:
                 return f"the rater could not start: {command[0]}: {error.strerror}"
-        try:
+        with stopping_tree(process):  # A rater is often a script, and what it starts must stop too.
             return self._wait(process, cancel)
-        finally:
-            # A rater is often a script, so what it has started must stop too.
-            stop_tree(process)
 
     def _wait(self, process: subprocess.Popen[bytes], cancel: CancelToken) -> str | None:
         started = time.monotonic()

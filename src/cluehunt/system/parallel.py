@@ -4,8 +4,9 @@ Kernel calls release the GIL, so threads are enough. This is for work that is su
 memory, such as solving. Moves go through `compute.driver`, which sizes and retries their batches.
 """
 
+from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from itertools import chain, islice, repeat
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,6 +18,7 @@ from cluehunt.system.resources import thread_count
 _LEAST_SLICE = 64  # Fewer puzzles than this are solved sooner than a thread starts.
 _SLICES_PER_THREAD = 8
 _PARTS_PER_THREAD = 256
+_POLL_SECONDS = 0.1  # On Windows, Ctrl-C does not break off a wait.
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
@@ -46,15 +48,18 @@ def map_parts(
     work: Callable[[Part, CancelToken], Result], parts: Iterable[Part], threads: int | None
 ) -> Generator[Result, None, None]:
     """The result of `work` for each part, in order. Closing the generator cancels the rest."""
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import ThreadPoolExecutor, wait
 
     threads, cancel, parts = thread_count(threads), CancelToken(), iter(parts)
     with ThreadPoolExecutor(threads) as pool:
         try:
-            # `map` takes in all its arguments at once, so a long list goes to it in portions.
+            # A long list is handed over in portions, so that it is never all in memory.
             for first in parts:
                 portion = chain([first], islice(parts, _PARTS_PER_THREAD * threads))
-                yield from pool.map(work, portion, repeat(cancel))
+                futures = deque(pool.submit(work, part, cancel) for part in portion)
+                while futures:
+                    if wait([futures[0]], _POLL_SECONDS).done:
+                        yield futures.popleft().result()
         finally:
             cancel.request()
             pool.shutdown(cancel_futures=True)

@@ -4,7 +4,8 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 # Options for `subprocess`. Ctrl-C then reaches only us, and we decide what becomes of the program.
@@ -13,24 +14,37 @@ APART: dict[str, Any]
 if sys.platform == "win32":
     APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
 
-    def stop_tree(process: subprocess.Popen[bytes]) -> None:
-        """Kill a program that was started `APART`, and all that descends from it."""
-        import psutil
+    @contextmanager
+    def _killed_at_the_end(process: subprocess.Popen[bytes]) -> Iterator[None]:
+        """A *job* holds all that descends from a process, even once that has ended."""
+        import ctypes
+        from ctypes.wintypes import HANDLE
 
-        with suppress(psutil.Error):
-            root = psutil.Process(process.pid)
-            members = [root, *root.children(recursive=True)]
-            for member in members:
-                with suppress(psutil.Error):
-                    member.kill()
-            psutil.wait_procs(members, timeout=5)  # Until then, their files cannot be deleted.
-        process.wait()
+        system = ctypes.WinDLL("kernel32")
+        system.CreateJobObjectW.restype = HANDLE
+        job = HANDLE(system.CreateJobObjectW(None, None))
+        system.AssignProcessToJobObject(job, HANDLE(int(vars(process)["_handle"])))
+        try:
+            yield
+        finally:
+            system.TerminateJobObject(job, 1)
+            system.CloseHandle(job)
+            process.kill()  # In case it was refused a place in the job.
 
 else:
     APART = {"start_new_session": True}
 
-    def stop_tree(process: subprocess.Popen[bytes]) -> None:
-        """Kill a program that was started `APART`, and all that it has started."""
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+    @contextmanager
+    def _killed_at_the_end(process: subprocess.Popen[bytes]) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+@contextmanager
+def stopping_tree(process: subprocess.Popen[bytes]) -> Iterator[None]:
+    """At the block's end, kill a program that has just been started `APART`, and all it started."""
+    with process, _killed_at_the_end(process):
+        yield
