@@ -10,13 +10,15 @@ from environments import fresh
 from systems import ROOT, SYSTEMS, run
 
 NATIVE = [f"linux-64:3.{minor}" for minor in range(11, 16)]
-EMULATED = ["linux-aarch64:3.12", "win-64:3.12"]
-# The tests that make certificates need a library that Wine 8 cannot load.
+# Before Python 3.13, Dask waits on Windows for a coarse clock, and Wine's is too fine.
+EMULATED = ["linux-aarch64:3.12", "win-64:3.13"]
+# These need libraries that Wine 8 cannot load.
 LEFT_OUT = {
     "win-64": [
         "tests/compute/test_dask.py::test_a_hunt_over_tls",
         "tests/compute/test_dask.py::test_tls",
         "tests/compute/test_dask_offline.py::test_bad_options_change_nothing",
+        "tests/test_sharing.py::test_the_example_notebook_runs",
     ]
 }
 
