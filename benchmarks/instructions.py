@@ -2,7 +2,8 @@
 
 It needs no ARM machine. Give it the emulated Python that `make test-platforms` leaves:
 
-    python benchmarks/instructions.py build/platforms/environment-3.12-linux-aarch64/bin/python
+    python benchmarks/instructions.py \\
+        ~/.cache/cluehunt-platforms/environment-3.12-linux-aarch64/bin/python
 """
 
 import os

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
-WORK = ROOT / "build" / "platforms"
+# Not in the checkout: the sdist's builder would follow Wine's link to the whole disk.
+WORK = Path.home() / ".cache" / "cluehunt-platforms"
 DIST = ROOT / "dist"
 TOOLS = Path(sys.executable).parent
 
