@@ -49,7 +49,8 @@ def _python_files(system: System, version: str) -> dict[str, object]:
         "Python_INCLUDE_DIR": folder / "include",
         "Python_LIBRARY": folder / "libs" / f"python{digits}.lib",
         "Python_SABI_LIBRARY": folder / "libs" / "python3.lib",
-        "SKBUILD_SOABI": f"cp{digits}-{system.wheel}",
+        "SKBUILD_SOABI": "",
+        "NB_SUFFIX": f".cp{digits}-{system.wheel}.pyd",
         "SKBUILD_SOSABI": "",
     }
 
