@@ -12,6 +12,7 @@ import sys
 from contextlib import contextmanager
 from dataclasses import replace
 
+import nanobind
 import pytest
 
 import cluehunt
@@ -153,13 +154,14 @@ def test_the_wheels_keep_to_the_stable_abi():
 
 
 @pytest.mark.parametrize(("cpu", "variant"), [("aarch64", "neon"), ("x86_64", "avx2")])
-def test_the_kernel_compiles_for_macos(cpu, variant):
-    import nanobind
-
+def test_the_kernel_compiles_for_macos(tmp_path, cpu, variant):
+    (tmp_path / "kernel.cpp").write_text(
+        '#include "python/variant.hpp"\n#include "python/module.cpp"\n'
+    )
     headers = LINUX.python_folder("3.12") / "include" / "python3.12"
     run(
         *(sys.executable, "-m", "ziglang", "c++", "-target", f"{cpu}-macos", "-std=c++20"),
         *("-Wall", "-Wextra", "-Werror", "-isystem", nanobind.include_dir(), "-isystem", headers),
         *(f"-DVARIANT={variant}", f"-DVARIANT_{variant.upper()}", f"-I{ROOT / 'kernel'}"),
-        *("-c", "-x", "c++", ROOT / "kernel" / "python" / "variant.hpp", "-o", "kernel.o"),
+        *("-c", "kernel.cpp", "-o", "kernel.o"),
     )
