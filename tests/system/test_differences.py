@@ -37,9 +37,12 @@ def test_a_key_stops_a_hunt(tmp_path, name):
     program = f"""if True:
         import signal
         from cluehunt.cli import hunt_display, main
-        hunt_display.HuntDisplay.find = lambda *_: signal.raise_signal({getattr(signal, name)})
+        show = hunt_display.HuntDisplay.progress
+        hunt_display.HuntDisplay.progress = lambda *arguments: (
+            show(*arguments), signal.raise_signal(signal.{name})
+        )
         main()"""
-    command = [sys.executable, "-c", program, "hunt", "c", "--moves", "39:2"]
+    command = [sys.executable, "-c", program, "hunt", "c", "--time", "10m"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, "Resume: cluehunt hunt c" in done.stderr) == (130, True)
 
