@@ -121,10 +121,11 @@ def test_results_are_columns_that_pandas_takes(closed, tmp_path):
 
 
 def test_the_example_notebook_runs(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     import nbclient
     import nbformat
 
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.delenv("PYTHONWARNINGS", raising=False)  # Jupyter's kernel has warnings of its own.
     notebook = nbformat.read(Path(__file__).parents[1] / "docs/example.ipynb", as_version=4)
     client = nbclient.NotebookClient(notebook, resources={"metadata": {"path": str(tmp_path)}})
     client.km = client.create_kernel_manager()

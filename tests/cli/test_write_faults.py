@@ -181,7 +181,9 @@ def signal_at_a_random_time(job):
     rng = random.Random(job.name)
     number = rng.choice([signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
     started = time.monotonic()
-    with job.start() as process:
+    # A signal may land between the opening of a file and its `with`, in Python's own imports too.
+    warnings = os.environ.get("PYTHONWARNINGS", "") + ",ignore::ResourceWarning"
+    with job.start(env=os.environ | {"PYTHONWARNINGS": warnings}) as process:
         wait_until(lambda: process.poll() is not None or handles_hang_up(process))
         time.sleep(rng.random() * max(job.seconds - (time.monotonic() - started), 0))
         process.send_signal(number)
