@@ -1,6 +1,6 @@
 """Runs the tests on the wheels in dist/: on each Python, under qemu, and under Wine.
 
-An argument such as `win-64:3.12` chooses one of these runs. Further arguments go to pytest.
+An argument such as `win-64:3.13` chooses one of these runs. Further arguments go to pytest.
 """
 
 import subprocess
@@ -12,14 +12,19 @@ from systems import ROOT, SYSTEMS, run
 NATIVE = [f"linux-64:3.{minor}" for minor in range(11, 16)]
 # Before Python 3.13, Dask waits on Windows for a coarse clock, and Wine's is too fine.
 EMULATED = ["linux-aarch64:3.12", "win-64:3.13"]
-# These need libraries that Wine 8 cannot load.
-LEFT_OUT = {
+SELECTIONS = {
+    # qemu is many times slower, and only the kernel differs on ARM.
+    "linux-aarch64": [
+        *("tests/core", "tests/moves", "tests/system/test_variant.py"),
+        *("-m", "not slow and not slow_if_sanitized", "-k", "not portable"),
+    ],
+    # These need libraries that Wine 8 cannot load.
     "win-64": [
-        "tests/compute/test_dask.py::test_a_hunt_over_tls",
-        "tests/compute/test_dask.py::test_tls",
-        "tests/compute/test_dask_offline.py::test_bad_options_change_nothing",
-        "tests/test_sharing.py::test_the_example_notebook_runs",
-    ]
+        "--deselect=tests/compute/test_dask.py::test_a_hunt_over_tls",
+        "--deselect=tests/compute/test_dask.py::test_tls",
+        "--deselect=tests/compute/test_dask_offline.py::test_bad_options_change_nothing",
+        "--deselect=tests/test_sharing.py::test_the_example_notebook_runs",
+    ],
 }
 
 
@@ -29,9 +34,9 @@ def passes(choice: str, options: list[str]) -> bool:
     pytest = "-m", "pytest", "-p", "no:cacheprovider", "--numprocesses=auto", "--maxprocesses=8"
     # pytest makes errors of the warnings in its own process, and this of those in its children.
     variables = environment.variables | {"PYTHONWARNINGS": "error"}
-    left_out = [f"--deselect={test}" for test in LEFT_OUT.get(name, [])]
+    options = [*SELECTIONS.get(name, []), *options]
     try:
-        run(*environment.python, *pytest, *left_out, *options, env=variables, cwd=ROOT)
+        run(*environment.python, *pytest, *options, env=variables, cwd=ROOT)
     except subprocess.CalledProcessError:
         return False
     return True

@@ -1,6 +1,5 @@
 """What each system does in its own way, and users must not notice."""
 
-import signal
 import subprocess
 import sys
 from threading import Timer
