@@ -196,3 +196,12 @@ def test_a_long_row_goes_on_below_so_that_nothing_is_cut_off(terminal):
         first, *rest = terminal.screen()
     assert (first, " ".join(rest).split()) == ("first", queues.split())
     assert len(rest) == 3
+
+
+def test_rows_go_to_a_device_that_only_passes_for_a_terminal(tmp_path, monkeypatch):
+    """As NUL does on Windows."""
+    with (tmp_path / "device").open("w") as device, redirect_stderr(device):
+        monkeypatch.setattr(device, "isatty", lambda: True)
+        with Progress() as progress:
+            progress.show_rows("first", "second")
+    assert "second" in (tmp_path / "device").read_text()

@@ -119,7 +119,10 @@ def above_progress() -> AbstractContextManager[None]:
 
 def _wrapped(rows: tuple[str, ...]) -> tuple[str, ...]:
     """tqdm cuts a row at the terminal's edge, so a long one goes on in up to three more."""
-    width = os.get_terminal_size(sys.stderr.fileno()).columns - 1
+    try:
+        width = os.get_terminal_size(sys.stderr.fileno()).columns - 1
+    except OSError:  # On Windows, NUL passes for a terminal, and has no size.
+        return rows
     if width < _LEAST_WIDTH:
         return rows
     wrapper = TextWrapper(width, subsequent_indent="  ", break_long_words=False, max_lines=4)
