@@ -3,6 +3,7 @@
 A sample is a folder with the stored files, some of them packed as NAME.xz, and `expected.json`.
 To add one, store the files, and run this where the release is installed, with the options that
 resume it: `python tests/stored_samples.py FOLDER '{"moves": "39:2"}' > /tmp/expected.json`.
+The option "scripted_rater" names the style of `scripted_rater.py` that is to rate the puzzles.
 """
 
 import hashlib
@@ -15,8 +16,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import cluehunt
+from scripted_rater import command
 
 EXPECTED = "expected.json"
+COLUMNS = "puzzle", "clues", "parent", "move", "time", "standing", "tag", "depth", "rating"
 
 
 def unpacked(sample, directory):
@@ -49,10 +52,17 @@ def read_campaign(directory):
         {
             "status": asdict(cluehunt.campaign_status(directory)),
             "new": summary(cluehunt.export_campaign(directory, new=True)),
+            "multis": summary(cluehunt.export_campaign(directory, multi=True)),
+            "table": digest_of_table(cluehunt.export_finds(directory)),
             "origins": [origin(directory, puzzle) for puzzle in puzzles],
             "verify": [verification.faults, verification.stored, verification.checked],
         }
     )
+
+
+def digest_of_table(table):
+    text = json.dumps([table.get(name) for name in COLUMNS], default=str)
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def origin(directory, puzzle):
@@ -63,6 +73,9 @@ def origin(directory, puzzle):
 
 def resume_campaign(directory, options):
     """The closure. Each move's runs are in it, so work that is lost or done again shows."""
+    options = dict(options)
+    if style := options.pop("scripted_rater", None):
+        options["rater"] = command(style)
     result = cluehunt.run_hunt(directory, **options)
     status, records = result.status, directory / "records.txt"
     return as_json(

@@ -35,7 +35,7 @@ def test_an_old_campaign_opens_whole_and_is_left_as_it_was(sample, tmp_path):
     before, then = snapshot(directory), expected(sample)["stored"]
     now = read_campaign(directory)
     now["status"] = {name: now["status"][name] for name in then["status"]}  # It may gain fields.
-    assert now == then
+    assert {name: now[name] for name in then} == then
     if directory / LOG not in before:  # SQLite may move a log's commits into the main file.
         assert snapshot(directory) == before
     assert dump(directory) == dump(unpacked(sample, tmp_path / "unread"))
