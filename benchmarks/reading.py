@@ -5,10 +5,10 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-import zstandard
 
 import cluehunt
 from cluehunt.core.batch import to_strings
+from cluehunt.formats.compression import import_zstd
 from timing import CLUEHUNT, Targets, median_of, timed
 
 LINES = 8_000_000
@@ -41,7 +41,7 @@ def write(path: Path, first: bytes, repeated: bytes, times: int) -> None:
 
 def main(path: Path) -> None:
     targets, convert = Targets(), [*CLUEHUNT, "convert", path, "-o", "/dev/null"]
-    zstd, header = zstandard.ZstdCompressor().compress, b"# A list\n"
+    zstd, header = import_zstd().compress, b"# A list\n"
     cases = [(name, form, bytes) for name, form in FORMS.items()]
     for name, form, pack in [*cases, ("bare, zstd", FORMS["bare"], zstd)]:
         data = pack(block(form))

@@ -4,10 +4,10 @@ import subprocess
 import sys
 
 import pytest
-import zstandard
 
 import reference
 from cluehunt.cli import cluehunt as group
+from cluehunt.formats.compression import import_zstd
 from cluehunt.moves.search import Search
 from helpers import (
     CLASHING,
@@ -73,7 +73,7 @@ def test_output_may_be_compressed_or_replace_an_input(run, tmp_path):
         assert run("convert", source, "-o", tmp_path / name).status == 0
     assert source.read_text() == lines(FORTY)
     assert gzip.decompress((tmp_path / "a.gz").read_bytes()) == source.read_bytes()
-    assert zstandard.decompress((tmp_path / "a.zst").read_bytes(), 999) == source.read_bytes()
+    assert import_zstd().decompress((tmp_path / "a.zst").read_bytes()) == source.read_bytes()
 
 
 @pytest.mark.parametrize("command", [["convert"], ["canon"], ["twins"], ["near", "--minus", 1]])

@@ -3,10 +3,10 @@ import math
 import re
 
 import pytest
-import zstandard
 from reading_forms import PUZZLES, SOLVED_A, A, B, C, numbers, outcome, rows
 
 import cluehunt
+from cluehunt.formats.compression import import_zstd
 from helpers import CLASHING, SEEDS, lines
 
 SOLVED = {puzzle: str(cluehunt.Puzzle(puzzle).solve()) for puzzle in PUZZLES}
@@ -105,7 +105,7 @@ def test_a_long_list_on_one_line():
 
 @pytest.mark.parametrize("filling", [b"0,0,0,0,", b"0,0,0,\n\n"])
 def test_a_value_beyond_the_memory_is_refused(filling):
-    pack = zstandard.ZstdCompressor().compress
+    pack = import_zstd().compress
     data = pack(b'{"a": [') + pack(filling * (1 << 21)) * 256
     assert "the JSON value is longer than 4 MB" in outcome(data, memory=1 << 20).error
 

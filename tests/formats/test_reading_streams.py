@@ -9,13 +9,14 @@ import zipfile
 import zlib
 
 import pytest
-import zstandard
 from reading_forms import PUZZLES, A, B, C, outcome
 
+from cluehunt.formats.compression import import_zstd
 from cluehunt.formats.streams import LONGEST_LINE, texts
 from helpers import SEEDS, lines, start
 
 TEXT = lines(*PUZZLES).encode()
+zstd = import_zstd()
 
 
 def zipped(members, method=zipfile.ZIP_DEFLATED):
@@ -30,7 +31,7 @@ FRAMES = {
     "gzip": lambda data: gzip.compress(data, mtime=0),
     "xz": lambda data: lzma.compress(data, preset=0),
     "bzip2": lambda data: bz2.compress(data, 1),
-    "zstd": zstandard.ZstdCompressor(write_checksum=True).compress,
+    "zstd": lambda data: zstd.compress(data, options={zstd.CompressionParameter.checksum_flag: 1}),
 }
 PACKERS = FRAMES | {"zip": lambda data: zipped({"list.txt": data})}
 
@@ -64,8 +65,7 @@ def test_a_frame_from_a_pipe_is_answered_before_the_next_comes(kind):
 def with_large_window(kind):
     """A sound file that declares a window of 1 GB, as `zstd --long=30` writes to a pipe."""
     if kind == "zstd":
-        wide = zstandard.ZstdCompressionParameters(window_log=30)
-        packer = zstandard.ZstdCompressor(compression_params=wide).compressobj()
+        packer = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 30})
         return packer.compress(TEXT) + packer.flush()
     xz = bytearray(FRAMES["xz"](TEXT))
     xz[16] = 36  # The dictionary's size. The checksum of the block's header follows.
@@ -90,7 +90,7 @@ def test_a_plain_file_loads_no_library_for_packed_ones(tmp_path):
     script = f"import cluehunt, sys; cluehunt.read({str(path)!r}); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "cluehunt.formats.compression" in loaded
-    assert not {"xopen", "zstandard", "backports.zstd", "cluehunt.formats.archives"} & {*loaded}
+    assert not {"gzip", zstd.__name__, "cluehunt.formats.archives"} & {*loaded}
 
 
 def test_skippable_zstd_frames():

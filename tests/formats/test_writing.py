@@ -4,19 +4,18 @@ import io
 import lzma
 
 import pytest
-import zstandard
 from reading_forms import PUZZLES
 
 import cluehunt
 from cluehunt.core.batch import to_strings
-from cluehunt.formats.compression import compressing
+from cluehunt.formats.compression import compressing, import_zstd
 from cluehunt.ladder.state import writing
 from helpers import SEEDS, lines
 
 TEXT = lines(*PUZZLES).encode()
 UNPACKERS = {
     ".gz": gzip.decompress,
-    ".zst": lambda data: zstandard.decompress(data, 1 << 20),
+    ".zst": import_zstd().decompress,
     ".xz": lzma.decompress,
     ".bz2": bz2.decompress,
     ".txt": bytes,
@@ -32,9 +31,12 @@ def test_a_file_is_packed_as_its_name_says(tmp_path, suffix, puzzles):
     assert to_strings(cluehunt.read(path)) == puzzles
 
 
-def test_zstd_has_a_checksum(tmp_path):
-    cluehunt.write(tmp_path / "list.zst", PUZZLES)
-    assert zstandard.get_frame_parameters((tmp_path / "list.zst").read_bytes()).has_checksum
+@pytest.mark.parametrize("puzzles", [PUZZLES, []], ids=["three", "none"])
+def test_a_zstd_file_has_a_frame_with_a_checksum(tmp_path, puzzles):
+    cluehunt.write(tmp_path / "list.zst", puzzles)
+    packed = (tmp_path / "list.zst").read_bytes()
+    with pytest.raises(import_zstd().ZstdError, match="checksum"):
+        import_zstd().decompress(packed[:-1] + bytes([packed[-1] ^ 1]))
 
 
 def test_equal_results_give_equal_gzip_files():
@@ -45,7 +47,6 @@ def test_equal_results_give_equal_gzip_files():
         with compressing(file, ".gz") as stream:
             for start in range(0, len(text), size):
                 stream.write(text[start : start + size])
-                stream.flush()
         files.add(file.getvalue())
     [packed] = files
     assert gzip.decompress(packed) == text

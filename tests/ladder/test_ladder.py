@@ -6,11 +6,11 @@ import subprocess
 import time
 
 import pytest
-import zstandard
 from filelock import FileLock
 
 import cluehunt
 from cluehunt.core.batch import to_strings
+from cluehunt.formats.compression import import_zstd
 from cluehunt.ladder import parts
 from cluehunt.moves.plus import Plus
 from helpers import DATA, FORTIES, SEEDS, lines, set_lines, slow, snapshot, start, wait_until
@@ -69,7 +69,7 @@ def test_a_pass_finds_what_near_finds(run, tmp_path, options):
     assert not [name for name in found if "doing" in name]
     for name, rows in found.items():
         data = (ladder / f"{name}.zst" if options else ladder / name).read_bytes()
-        text = zstandard.decompress(data, 1 << 24) if options else data
+        text = import_zstd().decompress(data) if options else data
         assert text.decode() == set_lines(rows) == lines(*(f"{row}\t{name[:2]}" for row in rows))
         if name.endswith("doneup"):
             assert set(cluehunt.check(rows)) == {cluehunt.Verdict.IRREDUCIBLE}
@@ -226,11 +226,11 @@ def test_a_directory_made_by_hand_is_taken_in(run, tmp_path):
     redundant = "".join(d if at < 37 else "." for at, d in enumerate(str(spare)))
     files = {
         "37": lines(*sorted(FEW[:2])).encode(),
-        "37.zst": zstandard.compress(lines(FEW[2]).encode()),
+        "37.zst": import_zstd().compress(lines(FEW[2]).encode()),
         "39": lines(*sorted(to_strings(cluehunt.morph(SEEDS[:3], random_seed=1)))).encode(),
         "40": lines(f"{to_strings(cluehunt.canon(FORTIES[0]))[0]}\t40\tthe first").encode(),
         "36.doingup.part00": lines(*subsets[:30]).encode(),
-        "36.doingup.part01.zst": zstandard.compress(set_lines(subsets[30:]).encode()),
+        "36.doingup.part01.zst": import_zstd().compress(set_lines(subsets[30:]).encode()),
         "36.doneup.part02.ss": lines(*unique[::-1], redundant).encode(),
         "36.doneup.part02.ms": lines(*to_strings(cluehunt.morph(several, random_seed=2))).encode(),
         "36.doneup.part03.ms": b"",
@@ -263,8 +263,8 @@ def swap_lines(text):
     ("name", "spoil", "cause"),
     [
         ("36.doneup", swap_lines, "36.doneup, line 2: it is out of order"),
-        ("36.doneup", lambda text: zstandard.compress(text)[:-20], "cut short"),
-        ("36.doneup", lambda text: zstandard.compress(text) + b"junk", "damaged"),
+        ("36.doneup", lambda text: import_zstd().compress(text)[:-20], "cut short"),
+        ("36.doneup", lambda text: import_zstd().compress(text) + b"junk", "damaged"),
         ("37", lambda text: text[:-20], "37, line"),
         ("37", lambda _: lines(SEEDS[0]).encode(), "37, line 1: it has 39 clues"),
         (".climb.json", lambda text: text[:-9], "damaged; delete it"),

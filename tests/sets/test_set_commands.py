@@ -6,7 +6,6 @@ import subprocess
 from pathlib import Path
 
 import pytest
-import zstandard
 
 import cluehunt
 import reference
@@ -19,7 +18,7 @@ from posix_tools import file_size_limit
 
 POOL = to_strings(cluehunt.minus(SEEDS[:4], 2))
 MODELS = {"union": set.union, "intersect": set.intersection, "diff": set.difference}
-PACKINGS = [bytes, gzip.compress, zstandard.compress]
+PACKINGS = [bytes, gzip.compress, compression.import_zstd().compress]
 
 
 @pytest.fixture
@@ -87,7 +86,7 @@ def test_a_line_out_of_order_is_named(run, tmp_path, command, line, tag):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda text: zstandard.compress(text)[:-9], "cut short"),
+        (lambda text: compression.import_zstd().compress(text)[:-9], "cut short"),
         (lambda text: gzip.compress(text)[:-8] + b"12345678", "damaged"),
         (lambda text: text[:-30], "line 500: "),
     ],

@@ -15,6 +15,7 @@ from typing import IO, TypeAlias
 
 from cluehunt.core.batch import KEY_BYTES
 from cluehunt.errors import CluehuntError, InputError
+from cluehunt.formats.compression import import_zstd
 from cluehunt.system.resources import memory_limit
 
 Directory: TypeAlias = str | os.PathLike[str]
@@ -22,20 +23,20 @@ Directory: TypeAlias = str | os.PathLike[str]
 # A smaller limit is treated as this one. It would save nothing next to Python's own memory, and
 # would make a file for every few lines.
 LEAST_MEMORY = 1 << 16
-_OPEN_LIST_BYTES = 16 << 20  # What reading one compressed file may take.
+_OPEN_LIST_BYTES = 16 << 20  # The memory that reading one compressed file may take.
 _SIZE_BYTES = 8  # In a spill file, each compressed record follows its length.
 
 
 @dataclass(frozen=True)
 class SpillArea:
-    """A limit on memory, in bytes, and the directory to spill to. None means the system's."""
+    """A memory limit in bytes, and the directory to spill to (the system's if `tmp` is None)."""
 
     memory: int
     tmp: str | None
 
     @classmethod
     def of(cls, memory: int | None, tmp: Directory | None = None) -> SpillArea:
-        """The area for a user's `memory` and `tmp`, which are checked here."""
+        """Checks the user's `memory` and `tmp`, and returns the area that they describe."""
         if tmp is not None and not (os.path.isdir(tmp) and os.access(tmp, os.W_OK)):  # noqa: PTH112
             raise InputError(f"{tmp}: not a directory that can be written; name another for `tmp`")
         return cls(memory_limit(memory), None if tmp is None else os.fspath(tmp))
@@ -68,10 +69,12 @@ class Spill:
     """
 
     def __init__(self, area: SpillArea, records: Iterable[bytes] = (), *, held: int = 0) -> None:
-        import zstandard
-
+        zstd = import_zstd()
+        option = zstd.CompressionParameter
+        self._compressor = zstd.ZstdCompressor(
+            options={option.compression_level: 1, option.checksum_flag: True}
+        )
         self._tmp = area.tmp
-        self._compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
         self._room = held
         self._held: list[bytes] = []
         self._file: IO[bytes] | None = None
@@ -81,7 +84,7 @@ class Spill:
             self.append(record)
 
     def append(self, record: bytes) -> None:
-        frame = self._compressor.compress(record)
+        frame = self._compressor.compress(record, self._compressor.FLUSH_FRAME)
         self._room -= len(frame)
         if self._room >= 0:
             self._held.append(frame)
@@ -92,12 +95,10 @@ class Spill:
             raise self._failure(error.strerror) from None
 
     def __iter__(self) -> Iterator[bytes]:
-        import zstandard
-
-        decompressor = zstandard.ZstdDecompressor()
+        zstd = import_zstd()
         try:
-            yield from map(decompressor.decompress, self._frames())
-        except (OSError, zstandard.ZstdError) as error:
+            yield from map(zstd.decompress, self._frames())
+        except (OSError, zstd.ZstdError) as error:
             raise self._failure(error) from None
 
     def _write(self, data: bytes) -> None:
