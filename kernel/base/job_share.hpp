@@ -1,8 +1,8 @@
 // Shares the jobs of one search between threads, with no queue.
 //
-// Every thread walks the same sequence of jobs, and skips those that are not its own. A thread that
-// is free draws a ticket from a common counter, and the ticket is the number of its next job. That
-// costs one atomic addition for each job, and each thread repeats the walk between the jobs.
+// Every thread follows the same sequence of jobs, and skips those that are not its own. A thread
+// that is free draws a ticket from a common counter, and the ticket is the number of its next job.
+// That costs one atomic addition for each job, and each thread repeats the work between the jobs.
 #pragma once
 
 #include "base/library.hpp"

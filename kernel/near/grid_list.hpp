@@ -31,7 +31,7 @@ struct CellLanes {
   }
 };
 
-// A stack of grids, which grows and shrinks as the walk deletes clues and puts them back.
+// A stack of grids, which grows and shrinks as the search deletes clues and puts them back.
 class GridList {
  public:
   u32 size() const { return size_; }

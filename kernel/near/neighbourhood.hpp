@@ -1,12 +1,12 @@
 // Finds the wanted puzzles at {-minus,+plus} from a parent, by the quicker of two methods.
 //
-// The table method (near/table_walk.hpp) is for dense puzzles. A 39 has 82,251 subsets of 35 clues,
-// and nearly all the work on them is the same, so it is done once. One table of the grids that
-// contradict at most minus + 1 clues holds every subset's solutions, and every witness that a kept
-// clue is needed. It takes hundreds of megabytes, even without the witnesses that are seldom asked
-// for (grids/weak_clues.hpp).
+// The table method (near/table_search.hpp) is for dense puzzles. A 39 has 82,251 subsets of 35
+// clues, and nearly all the work on them is the same, so it is done once. One table of the grids
+// that contradict at most minus + 1 clues holds every subset's solutions, and every witness that a
+// kept clue is needed. It takes hundreds of megabytes, even without the witnesses that are seldom
+// asked for (grids/weak_clues.hpp).
 //
-// Sparse puzzles have too many such grids. For them the solver method (near/solver_walk.hpp)
+// Sparse puzzles have too many such grids. For them the solver method (near/solver_search.hpp)
 // searches above each subset by itself, in almost no memory. Both give the same results.
 #pragma once
 
@@ -22,8 +22,8 @@
 #include "grids/templates.hpp"
 #include "grids/weak_clues.hpp"
 #include "near/additions.hpp"
-#include "near/solver_walk.hpp"
-#include "near/table_walk.hpp"
+#include "near/solver_search.hpp"
+#include "near/table_search.hpp"
 
 namespace cluehunt::VARIANT {
 
@@ -73,11 +73,11 @@ class Neighbourhood {
     ResultCount count(results_, most_results_);
     try {
       if (has_table()) {
-        return TableWalk(table_, parent_, minus_, plus_, wanted_, JobShare(tickets_), count, work)
+        return TableSearch(table_, parent_, minus_, plus_, wanted_, JobShare(tickets_), count, work)
             .run(sets_seen_);
       }
       Additions additions(wanted_, count, work);
-      return SolverWalk(parent_, minus_, plus_, additions, JobShare(tickets_)).run(sets_seen_);
+      return SolverSearch(parent_, minus_, plus_, additions, JobShare(tickets_)).run(sets_seen_);
     } catch (const TooManyResults&) {
       too_many_ = true;
       return {};

@@ -12,7 +12,7 @@
 #include "base/types.hpp"
 #include "base/wanted.hpp"
 #include "near/additions.hpp"
-#include "near/solver_walk.hpp"
+#include "near/solver_search.hpp"
 #include "near/step.hpp"
 #include "solve/solver.hpp"
 
@@ -66,7 +66,7 @@ class StepBatch {
     std::atomic<u64> tickets = 0, sets = 0;
     Additions additions(wanted_, count, work_);
     for (const Puzzle& puzzle :
-         SolverWalk(parent, 1, plus, additions, JobShare(tickets)).run(sets)) {
+         SolverSearch(parent, 1, plus, additions, JobShare(tickets)).run(sets)) {
       const u64 most = wanted_.most_solutions[count_clues(puzzle)];
       add(puzzle, source, count_solutions(Board(puzzle), most, work_));
     }

@@ -1,7 +1,7 @@
 // The solver method: tries every set of deleted clues, and lets `Additions` add clues to the rest.
 //
 // A deleted clue may come back, but the parent's own clues are never added here. Deleting n and
-// putting one back is the same as deleting n - 1, with one addition fewer to spend, so the walk
+// putting one back is the same as deleting n - 1, with one addition fewer to spend, so the search
 // visits the smaller sets too. The sets share no work, and the cost grows with their number.
 #pragma once
 
@@ -12,24 +12,24 @@
 
 namespace cluehunt::VARIANT {
 
-// One thread's walk over the sets of deleted clues.
-class SolverWalk {
+// One thread's search through the sets of deleted clues.
+class SolverSearch {
  public:
-  SolverWalk(const Puzzle& parent, int minus, int plus, Additions& additions, JobShare jobs)
+  SolverSearch(const Puzzle& parent, int minus, int plus, Additions& additions, JobShare jobs)
       : puzzle_(parent), minus_(minus), plus_(plus), additions_(additions), jobs_(jobs) {}
 
   // Returns this thread's share of the results. It notes how many sets it has gone past.
   std::vector<Puzzle> run(std::atomic<u64>& passed) {
     published_ = &passed;
     additions_.start(puzzle_);
-    walk(0, 0);
+    visit(0, 0);
     return additions_.finish();
   }
 
  private:
   // Searches above `puzzle_`, which has lost `depth` clues, and then deletes each clue from
   // `next_cell` on.
-  void walk(int depth, int next_cell) {
+  void visit(int depth, int next_cell) {
     const int most = plus_ - (minus_ - depth);
     // A job is usually one set of deleted clues. Where one set is much of the whole work, every
     // thread enters it, and a job is one choice of the first added clue.
@@ -42,7 +42,7 @@ class SolverWalk {
     for (int cell = next_cell; cell < 81 && depth < minus_; ++cell) {
       if (!puzzle_[cell]) continue;
       const u8 digit = std::exchange(puzzle_[cell], 0);
-      walk(depth + 1, cell + 1);
+      visit(depth + 1, cell + 1);
       puzzle_[cell] = digit;
     }
   }

@@ -11,10 +11,10 @@
 // is tested for the strong ones.
 //
 // The parent's own clues are never alive. Putting one back is the same as a smaller R with one
-// addition fewer, so the walk visits the smaller sets too.
+// addition fewer, so the search visits the smaller sets too.
 //
-// The walk is depth first, and each R builds on the one before it. A set of k clues has 2^(k-1) new
-// subsets, and each costs one look-up in the table for every kept clue.
+// The search is depth first, and each R builds on the one before it. A set of k clues has 2^(k-1)
+// new subsets, and each costs one look-up in the table for every kept clue.
 #pragma once
 
 #include "base/buffer.hpp"
@@ -37,11 +37,11 @@
 
 namespace cluehunt::VARIANT {
 
-// One thread's walk over the sets of deleted clues. The threads of a search share one table.
-class TableWalk {
+// One thread's search through the sets of deleted clues. The threads of a search share one table.
+class TableSearch {
  public:
-  TableWalk(const GridTable& table, const Puzzle& parent, int minus, int plus, const Wanted& wanted,
-            JobShare jobs, ResultCount count, WorkCounter& work)
+  TableSearch(const GridTable& table, const Puzzle& parent, int minus, int plus,
+              const Wanted& wanted, JobShare jobs, ResultCount count, WorkCounter& work)
       : order_(table.order()),
         parent_board_(parent),
         puzzle_(parent),
@@ -65,7 +65,7 @@ class TableWalk {
   // Returns this thread's share of the results. It counts the sets R that it has examined.
   std::vector<Puzzle> run(std::atomic<u64>& examined) {
     examined_ = &examined;
-    walk(0);
+    visit(0);
     return std::move(found_);
   }
 
@@ -75,7 +75,7 @@ class TableWalk {
   int shared_depth() const { return std::min(minus_, 2); }
 
   // Examines the present R, and then extends it by each clue from `next_clue` on.
-  void walk(int next_clue) {
+  void visit(int next_clue) {
     const int depth = deleted_.size();
     const bool is_ours = depth > 0 && depth >= shared_depth();
     if (is_ours || jobs_.claim_next()) examine();
@@ -84,7 +84,7 @@ class TableWalk {
       if (depth + 1 == shared_depth() && !jobs_.claim_next()) continue;
       const u8 digit = std::exchange(puzzle_[order_.cells[clue]], 0);
       deleted_.push(clue);
-      walk(clue + 1);
+      visit(clue + 1);
       deleted_.pop();
       puzzle_[order_.cells[clue]] = digit;
     }
