@@ -1,4 +1,5 @@
 import bz2
+import codecs
 import gzip
 import io
 import lzma
@@ -11,6 +12,7 @@ import zlib
 import pytest
 from reading_forms import PUZZLES, A, B, C, outcome
 
+from cluehunt.formats import compression
 from cluehunt.formats.compression import import_zstd
 from cluehunt.formats.streams import LONGEST_LINE, texts
 from helpers import SEEDS, lines, start
@@ -155,6 +157,18 @@ def test_encodings_and_endings(encoding, ending):
         result = outcome((mark + text).encode(encoding), piece=7)
         assert (result.puzzles, result.lines) == ([A, B], [1, 3])
         assert result.tags == ["Zoë 🧩".encode(), b""]
+
+
+@pytest.mark.parametrize("mark", [b"", codecs.BOM_UTF8])
+@pytest.mark.parametrize("piece", [1, 2, 3, 7, 1 << 20])
+def test_only_line_ends_change_wherever_the_pieces_are_cut(monkeypatch, rng, tmp_path, mark, piece):
+    monkeypatch.setattr(compression, "PIECE_BYTES", piece)
+    parts = [b"a", b"\r", b"\n", b"\r\n", "ë".encode(), "🧩".encode(), b"\xeb", b"\x85"]
+    for _ in range(50):
+        text = b"text" + b"".join(rng.choices(parts, k=40))
+        (tmp_path / "text").write_bytes(mark + text)
+        blocks = [block for _, blocks in texts(str(tmp_path / "text")) for _, block in blocks]
+        assert b"".join(blocks) == b"".join(line + b"\n" for line in text.splitlines())
 
 
 @pytest.mark.parametrize("piece", [70_001, 1 << 20])

@@ -28,8 +28,7 @@ _FORMATS = {
 _USUAL_WINDOW = 128 << 20
 # A decompressor copies all the input that follows its frame, so it is given short pieces.
 _INPUT_BYTES = 1 << 16
-# On lists of puzzles, level 6 takes several times as long and saves only a few percent.
-_GZIP_LEVEL = 4
+_GZIP_LEVEL = 4  # Level 6 is several times slower, and saves only a few percent.
 
 
 class StreamError(Exception):
@@ -41,7 +40,7 @@ def damaged(kind: str, reason: object) -> StreamError:
 
 
 def pieces_of(file: Any) -> Pieces:
-    """Reads a buffered binary file. `read1` returns what a pipe holds without waiting for more."""
+    """Reads a buffered binary file, without waiting for a pipe to fill."""
     return iter(lambda: file.read1(PIECE_BYTES), b"")
 
 
@@ -58,7 +57,6 @@ def suffix_by_content(head: bytes) -> str:
 
 
 def suffix_by_name(name: str) -> str:
-    """Returns the compression suffix of a file's name, or "" if it has none."""
     return next(filter(name.lower().endswith, _FORMATS), "")
 
 
@@ -76,7 +74,6 @@ def suffix_for_rewriting(path: Path) -> str:
 
 
 def import_zstd() -> ModuleType:
-    """Returns `compression.zstd`, or its backport before Python 3.14."""
     if sys.version_info >= (3, 14):
         from compression import zstd
     else:
@@ -131,8 +128,7 @@ def decompressed(suffix: str, pieces: Pieces, memory: int) -> Pieces:
 def _decompress_frames(pieces: Pieces, new_decompressor: Callable[[], Any]) -> Pieces:
     """Yields the content of every frame as it arrives, at most `PIECE_BYTES` at a time.
 
-    The standard file classes cannot do this. `LZMAFile` and `BZ2File` silently take a damaged later
-    frame for the end of the file, and all of them wait for a pipe to fill their buffer.
+    `LZMAFile` and `BZ2File` would silently take a damaged later frame for the end of the file.
     """
     frame = new_decompressor()
     for piece in pieces:
@@ -161,7 +157,7 @@ def _decompressor(kind: str, window: int) -> Any:
     if kind == "gzip":
         import zlib
 
-        return zlib.decompressobj(16 + zlib.MAX_WBITS)  # Adding 16 selects the gzip format.
+        return zlib.decompressobj(16 + zlib.MAX_WBITS)  # 16 selects gzip.
     if kind == "xz":
         import lzma
 

@@ -1,10 +1,11 @@
-"""Turns a file or a pipe into blocks of whole lines, whatever its packing, encoding and endings.
+"""Turns a file or a pipe into blocks of whole lines, in UTF-8 and with LF endings.
 
-A file is a chain of generators: its pieces are unpacked, decoded, and cut at the ends of lines.
-None waits for more than it needs, so a line from a pipe is handed on as soon as it has come.
+A chain of generators decompresses the bytes, decodes them, and cuts them at line ends. No step
+waits to fill a buffer, so a line from a pipe is passed on as soon as it arrives.
 """
 
 import codecs
+import io
 import json
 import sys
 from collections.abc import Iterator
@@ -20,15 +21,15 @@ from cluehunt.formats import compression
 from cluehunt.formats.compression import Pieces, StreamError
 from cluehunt.system.resources import memory_limit
 
-# The number of each block's first line, and the block. Every line ends with LF. One that is longer
-# than `LONGEST_LINE` comes in several blocks, and so only the last of those ends with LF.
+# Each block comes with the number of its first line, and ends with LF. The exception is a line
+# longer than `LONGEST_LINE`, which is split over several blocks.
 Blocks: TypeAlias = Iterator[tuple[int, bytes]]
 
 LONGEST_LINE = 1 << 20
 _MOST_LAYERS = 4
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
-# How the files begin that people may bring and that are not read, and what to do instead.
-_REFUSED = {
+# The first bytes of formats that are not read, each with its error message.
+_UNSUPPORTED = {
     b"7z\xbc\xaf": "it is a 7z archive; unpack it first",
     b"Rar!\x1a": "it is a RAR archive; unpack it first",
     b"\xd0\xcf\x11\xe0": "it is a workbook or a document; save it as CSV or as text",
@@ -41,7 +42,7 @@ def display_name(path: str) -> str:
 
 
 def texts(path: str, memory: int | None = None) -> Iterator[tuple[str, Blocks]]:
-    """The name and lines of the file, or of each member of a zip archive."""
+    """Yields the name and the blocks of the file, or of each member of a zip archive."""
     _keep_freed_memory()
     try:
         with _open(path) as file:
@@ -55,16 +56,16 @@ def texts(path: str, memory: int | None = None) -> Iterator[tuple[str, Blocks]]:
 
 
 def _keep_freed_memory() -> None:
-    """Spare the reader a page fault for every few lines.
+    """Makes glibc reuse the memory of each block's arrays, which avoids many page faults.
 
-    glibc returns each block's arrays to the system, until it has once freed something larger
-    (see M_MMAP_THRESHOLD in mallopt(3)). These pages are never touched, so they cost nothing.
+    Freeing one large array raises glibc's threshold for returning memory to the system (see
+    M_MMAP_THRESHOLD in mallopt(3)). The array is never touched, so it costs nothing.
     """
     np.empty(16 << 20, np.uint8)
 
 
 def _widen_pipe(file: IO[bytes]) -> None:
-    """Let a pipe hold a whole piece, where it can: small blocks cost more for each line."""
+    """Enlarges a pipe's buffer on Linux, because large blocks are parsed faster."""
     if sys.platform == "linux":
         import fcntl
 
@@ -87,7 +88,7 @@ def _unreadable(place: str, error: Exception) -> InputError:
 
 
 def _peek(pieces: Pieces, size: int) -> tuple[bytes, Pieces]:
-    """The first `size` bytes, and the whole stream again."""
+    """Returns the first `size` bytes, and the whole stream again."""
     head = b""
     while len(head) < size and (piece := next(pieces, None)) is not None:
         head += piece
@@ -97,11 +98,11 @@ def _peek(pieces: Pieces, size: int) -> tuple[bytes, Pieces]:
 def _unpack(
     name: str, pieces: Pieces, memory: int, file: IO[bytes] | None = None, layers: int = 0
 ) -> Iterator[tuple[str, Pieces]]:
-    """The name and content of each file inside. `file` has the same bytes, if it can seek."""
+    """Yields each inner file's name and content. `file`, if given, is `pieces` in seekable form."""
     if layers > _MOST_LAYERS:
         raise StreamError(f"it is packed more than {_MOST_LAYERS} times over; unpack it first")
     head, pieces = _peek(pieces, compression.SIGNATURE_BYTES)
-    for signature, cause in _REFUSED.items():
+    for signature, cause in _UNSUPPORTED.items():
         if head.startswith(signature):
             raise StreamError(cause)
     if suffix := compression.suffix_by_content(head):
@@ -117,13 +118,9 @@ def _unpack(
 
 
 def _in_utf8(pieces: Pieces) -> Pieces:
-    """The text in UTF-8. Bytes that are not UTF-8 stay as they are, so tags keep their encoding.
-
-    `io.TextIOWrapper` would do this and `_with_line_feeds` in one. But its `read` waits until a
-    pipe has filled a block, and its decoding adds up to a fifth to the time of `convert`.
-    """
+    """Converts UTF-16 and UTF-32 to UTF-8. Other text is unchanged, so tags keep their encoding."""
     head, pieces = _peek(pieces, 4)
-    encoding = json.detect_encoding(head)  # UTF-8, UTF-16 or UTF-32, with a mark or without.
+    encoding = json.detect_encoding(head)  # UTF-8, UTF-16 or UTF-32, with or without a BOM.
     if encoding == "utf-8":
         yield from pieces
         return
@@ -136,17 +133,20 @@ def _in_utf8(pieces: Pieces) -> Pieces:
 
 
 def _with_line_feeds(pieces: Pieces) -> Pieces:
-    """Turn CRLF and CR into LF. A CRLF may be split between two pieces, none of which is empty."""
-    after_return = False
+    """Turns CRLF and CR into LF. `io.TextIOWrapper` would too, but it stalls on a slow pipe.
+
+    A CR that ends a piece ends its line at once, so an LF that starts the next piece is dropped.
+    """
+    decoder, after_cr = io.IncrementalNewlineDecoder(None, translate=True), False
     for piece in pieces:
-        text = piece.removeprefix(b"\n") if after_return else piece
-        after_return = piece.endswith(b"\r")
+        text = piece.removeprefix(b"\n") if after_cr else piece
+        after_cr = piece.endswith(b"\r")
         if b"\r" not in text:
             yield text
-        elif _has_only_crlf(text):  # Deleting one byte is several times faster than replacing two.
-            yield text.replace(b"\r", b"") + (b"\n" if after_return else b"")
-        else:
-            yield text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        elif _has_only_crlf(text):  # The decoder would slow a Windows list down by a quarter.
+            yield text.replace(b"\r", b"") + (b"\n" if after_cr else b"")
+        else:  # Latin-1 gives each byte one character, so no other byte changes.
+            yield decoder.decode(text.decode("latin-1"), final=True).encode("latin-1")
 
 
 def _has_only_crlf(text: bytes) -> bool:
@@ -155,16 +155,17 @@ def _has_only_crlf(text: bytes) -> bool:
 
 
 def _blocks(name: str, pieces: Pieces) -> Blocks:
-    """Cut the text after the last LF of each piece, and number the lines."""
+    """Cuts the text after the last LF of each piece, and numbers the lines."""
     number, rest, is_line_open = 1, b"", False
     try:
-        # No piece is longer than a line may be, so only a piece's first line can be too long.
+        # No piece is longer than `LONGEST_LINE`, so only its first line can be too long.
         for piece in _with_line_feeds(compression.cut(pieces, LONGEST_LINE)):
             end = piece.rfind(b"\n") + 1
-            head = piece.find(b"\n") if end else len(piece)
-            if len(rest) + head > LONGEST_LINE:
-                yield number, rest + piece[:head]
-                rest, piece, end, is_line_open = b"", piece[head:], end and end - head, True
+            first_end = piece.find(b"\n") if end else len(piece)
+            if len(rest) + first_end > LONGEST_LINE:
+                yield number, rest + piece[:first_end]
+                rest, piece, is_line_open = b"", piece[first_end:], True
+                end = piece.rfind(b"\n") + 1
             if not end:
                 rest += piece
                 continue
