@@ -98,6 +98,14 @@ def test_a_line_that_is_cut_short_does_not_take_the_rest_with_it():
     assert "line 1: skipped: the JSON is damaged" in result.notes[0]
 
 
+def test_a_value_may_have_one_trailing_comma_and_no_more():
+    first, second = (json.dumps({"puzzle": puzzle}) for puzzle in (A, B))
+    assert outcome(lines("mine = [", f"{first},", f"{second},", "]")).puzzles == [A, B]
+    for text in f"{first},,{second}", f"[{first},,{second}]", f"[{first} {second}]":
+        result = outcome(text)
+        assert ("line 1: the JSON is damaged" in result.error, result.puzzles) == (True, []), text
+
+
 def test_a_long_list_on_one_line():
     text = json.dumps([{"puzzle": one, "note": "n" * 200} for one in SEEDS * 50])
     assert outcome(lines(A, text, B)).puzzles == [A, *SEEDS * 50, B]

@@ -257,8 +257,14 @@ def test_a_windows_code_page_is_drawn_like_utf_8(drawn):
     [
         (boxed(A, ".", "│"), "cp437"),
         (lines(*rows(A, "·")), "mac-roman"),
+        (boxed(A, "·", "│"), "cp850"),
+        (boxed(A, " ", "│"), "cp437"),
+        (lines(*rows(A, "·", "│")), "cp437"),
+        (lines(*rows(A, "·")), "gbk"),
+        (lines(" ".join(A).replace(".", "·")), "mac-roman"),
+        (lines(A.replace(".", "·")), "mac-roman"),
     ],
-    ids=range(2),
+    ids=range(8),
 )
 def test_a_grid_drawn_in_another_encoding_is_not_passed_over(drawn, encoding):
     assert outcome(lines(B) + drawn).puzzles == [B, A]
@@ -267,7 +273,13 @@ def test_a_grid_drawn_in_another_encoding_is_not_passed_over(drawn, encoding):
 
 @pytest.mark.parametrize(
     ("title", "encoding"),
-    [("Задача 123", "cp1251"), ("数独 12", "shift-jis"), ("© 2012-2013", "cp1252")],
+    [
+        ("Задача 123", "cp1251"),
+        ("数独 12", "shift-jis"),
+        ("© 2012-2013", "cp1252"),
+        ("Задача 1 из 20", "cp1251"),
+        ("2012年3月14日", "gbk"),
+    ],
 )
 def test_a_title_in_another_encoding_is_passed_over(title, encoding):
     result = outcome(lines(title, *rows(A), title, f"{B} {title}").encode(encoding))

@@ -1,7 +1,7 @@
-"""Tells a damaged puzzle from prose, in text that holds no whole one.
+"""Tells a damaged puzzle from prose, in text that holds no whole puzzle.
 
-Prose is passed over, so a damaged puzzle that is taken for prose would be lost. These are rules of
-thumb; the tests list the prose and the damage that they must tell apart.
+The reader skips prose, so a damaged puzzle that is taken for prose would be lost. The checks are
+heuristics, and the tests list the prose and the damage that they must tell apart.
 """
 
 import re
@@ -10,11 +10,13 @@ from collections import Counter
 from cluehunt.formats.findings import DamageError
 
 CELLS = b"0123456789.*_-"
-# So many cells in a row are taken for a puzzle, or a part of one. The longest count that people
-# quote, the number of Sudoku grids, has 22 digits.
+# A run of at least this many cells is taken for a puzzle, or a part of one. The longest number that
+# people quote, the count of Sudoku grids, has 22 digits.
 LONG_RUN = 24
 LONG_RUNS = re.compile(rb"[0-9.*_-]{%d,}" % LONG_RUN)
 MEND = "mend or delete the line"
+# Decoding with `surrogateescape` turns each byte that is not UTF-8 into one of these characters.
+NOT_UTF8 = re.compile(r"[\udc80-\udcff]")
 
 _LONG_WORDS = re.compile(rb"""[^\s,;:|"']{40,}""")
 _SPACING = b" \t,;|/[]()\"'"
@@ -22,12 +24,10 @@ _SPACED_CELLS = re.compile(rb"[%b]{60,}" % re.escape(CELLS + _SPACING))
 _GROUPS = re.compile(rb"[0-9.*_-]+")
 # A spreadsheet saves 81 digits as a number such as 1.23456E+69.
 _ROUNDED = re.compile(rb"(?<![\w.])\d(?:[.,]\d+)?[Ee]\+?0?(?:[3-7]\d|80)(?![\w.])")
-# Decoding with `surrogateescape` turns each byte that is not UTF-8 into one of these.
-_NOT_UTF8 = re.compile(r"[\udc80-\udcff]")
 
 
 def refuse_damage(text: bytes) -> None:
-    """Raise `DamageError` if anything in `text` looks like a puzzle on one line."""
+    """Raises `DamageError` if anything in `text` looks like a puzzle on one line."""
     if b"\0" in text:
         raise DamageError(
             "it holds NUL bytes, as binary files, tar archives and mixed encodings do; "
@@ -46,27 +46,12 @@ def refuse_damage(text: bytes) -> None:
         _refuse_spaced_cells(text)
 
 
-def refuse_other_encoding(text: str) -> None:
-    """Raise `DamageError` if `text` is a row or a puzzle drawn with bytes that are not UTF-8.
-
-    Such a byte may be a blank, a bar or a space, and only the encoding would say which. A drawing
-    repeats two or three of them, whereas a title in another alphabet has many.
-    """
-    unknown = _NOT_UTF8.findall(text)
-    if len(set(unknown)) > 3 or len(set(unknown)) == len(unknown):
-        return
-    cells = text.encode(errors="ignore").translate(None, _SPACING)
-    fits = any(len(cells) <= size <= len(cells) + len(unknown) for size in (9, 81))
-    if fits and count_clues(cells) and not cells.translate(None, CELLS):
-        raise DamageError("it is drawn with characters that are not UTF-8; save the file as UTF-8")
-
-
 def count_clues(text: bytes) -> int:
     return len(text) - len(text.translate(None, b"123456789"))
 
 
 def wrong_length(cells: int) -> str:
-    """The message for a line with so many cells."""
+    """Returns the message for a line of `cells` cells."""
     if cells == 729:
         return "it has 729 cells, which are pencil marks; give the 81 cells of the puzzle"
     if cells and cells % 81 == 0:
@@ -74,14 +59,15 @@ def wrong_length(cells: int) -> str:
     return f"it has {cells} cells, and a puzzle has 81; {MEND}"
 
 
-def strange_character(character: str) -> str:
-    """The message for a character that stands where a cell should."""
-    shown = _NOT_UTF8.sub("\N{REPLACEMENT CHARACTER}", character)
-    return f"{shown!r} is neither a digit nor a blank (one of . 0 * _ -); {MEND}"
+def strange_character(text: str) -> str:
+    """Returns the message for `text` in place of a cell."""
+    if NOT_UTF8.search(text):
+        return "it is drawn with characters that are not UTF-8; save the file as UTF-8"
+    return f"{text!r} is neither a digit nor a blank (one of . 0 * _ -); {MEND}"
 
 
 def _refuse_strange_characters(text: bytes) -> None:
-    """Refuse a long word that would be cells, but for a few kinds of character."""
+    """Refuses a long word that is mostly cells, such as a puzzle with `?` for its blanks."""
     for word in _LONG_WORDS.findall(text):
         if not (strange := word.translate(None, CELLS)):
             continue
@@ -89,7 +75,7 @@ def _refuse_strange_characters(text: bytes) -> None:
             raise DamageError(wrong_length(len(word)))
         # Hashes and addresses are long too, but they have many different letters.
         if count_clues(word) >= 8 and (len(set(strange)) <= 3 or word.count(b".") >= 40):
-            raise DamageError(strange_character(strange.decode(errors="replace")[0]))
+            raise DamageError(strange_character(strange.decode(errors="surrogateescape")[0]))
 
 
 def _refuse_long_runs(text: bytes) -> None:
@@ -109,7 +95,7 @@ def _is_like_a_puzzle(run: bytes) -> bool:
 
 
 def _refuse_spaced_cells(text: bytes) -> None:
-    """Refuse many cells in even groups. Had there been 81, they would have been read already."""
+    """Refuses many evenly spaced cells. A line of exactly 81 has been read before this check."""
     strange = text.translate(None, CELLS + _SPACING)
     # A few stray characters do not turn a line of cells into prose.
     if len(strange) < 4:

@@ -1,7 +1,8 @@
-"""JSON: values on one line or many, alone or among other text, with puzzles anywhere inside.
+"""Finds the JSON values in a text, on one line or many, and reads the puzzles in them.
 
-Counting brackets finds the line on which a value ends, and the `json` module does the reading.
-Lines that turn out not to be JSON, such as a grid that NumPy printed, are handed back as text.
+Counting brackets finds the line on which a value ends, and the `json` module parses the value.
+The only error that is forgiven is a trailing comma. Lines that turn out not to be JSON, such as
+a grid that NumPy printed, go back to the text parser.
 """
 
 import json
@@ -13,7 +14,7 @@ from cluehunt.formats.compression import StreamError
 from cluehunt.formats.findings import Findings
 from cluehunt.formats.json_puzzles import puzzles_in
 
-# An object, or a list of lists, objects or strings. A flat list of digits is read as text.
+# The start of an object, or of a list that holds more than digits.
 _OPENING = rb'[ \t]*(?:\{[ \t]*(?:"|$)|\[[ \t]*(?:[\[{"]|null|$))'
 _START = re.compile(_OPENING)
 _LATER_START = re.compile(b"\n" + _OPENING, re.MULTILINE)
@@ -21,7 +22,7 @@ _STRINGS = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
 _OUTSIDE_STRINGS = b"[]{},: \t0123456789.+-eEtruefalsnNIiy"
 _KEY = re.compile(rb'[{,]\s*"[^"]*+"\s*:')
 _TRAILING_COMMA = re.compile(r",(?=\s*[\]}])")
-_BETWEEN_VALUES = re.compile(r"[\s,]*")
+_AFTER_VALUE = re.compile(r"\s*,?\s*")
 
 
 def starts_json(line: bytes | bytearray) -> bool:
@@ -29,7 +30,7 @@ def starts_json(line: bytes | bytearray) -> bool:
 
 
 def may_hold_json(block: bytes) -> bool:
-    """Whether any line of the block starts a value. Looking for a single byte is quickest."""
+    """Whether any line of the block starts a value."""
     return (b"[" in block or b"{" in block) and bool(_LATER_START.search(b"\n" + block))
 
 
@@ -40,13 +41,13 @@ class JsonValues:
         self,
         findings: Findings,
         most_bytes: int,
-        as_text: Callable[[int, bytes], None],
-        end_text: Callable[[], None],
+        read_as_text: Callable[[int, bytes], None],
+        end_grid: Callable[[], None],
     ) -> None:
         self._findings = findings
         self._most_bytes = most_bytes
-        self._as_text = as_text  # Takes a line that is not JSON after all, and its number.
-        self._end_text = end_text  # Is called before anything is noted.
+        self._read_as_text = read_as_text  # Takes each line that is not JSON after all.
+        self._end_grid = end_grid  # Finishes any drawn grid above the value.
         self._text = bytearray()
         self._first_line = self._depth = 0
         self._ends_a_value = False
@@ -56,8 +57,9 @@ class JsonValues:
         return bool(self._text)
 
     def add(self, number: int, line: bytes) -> None:
-        """Take a line that starts a value, or any line while one is open."""
-        if self._ends_a_value and starts_json(line):  # No comma between: the last was cut short.
+        """Takes a line that starts a value, or any line while one is open."""
+        # If a new value starts with no comma before it, the open value was cut short.
+        if self._ends_a_value and starts_json(line):
             self.close()
         self._first_line = self._first_line if self.is_open else number
         self.check_size(len(line))
@@ -76,7 +78,7 @@ class JsonValues:
             )
 
     def close(self) -> None:
-        """Read what has been gathered."""
+        """Parses the gathered lines."""
         text, self._text = bytes(self._text), bytearray()
         self._depth, self._ends_a_value = 0, False
         try:
@@ -87,14 +89,14 @@ class JsonValues:
                 self._refuse(error, text.count(b"\n") - 1)
                 return
         for number, line in enumerate(text.split(b"\n")[:-1], self._first_line):
-            self._as_text(number, line)
+            self._read_as_text(number, line)
 
     def _read(self, text: str) -> bool:
-        """Note the puzzles of the text, and say whether it had any, whole or damaged."""
+        """Notes the puzzles in the text, and returns whether it had any, whole or damaged."""
         found = [puzzle for value in _values(text) for puzzle in puzzles_in(value)]
         line, place = self._first_line, 0
         if found:
-            self._end_text()
+            self._end_grid()
         for puzzle in found:
             # `json` gives no positions, but a puzzle that is a string can be looked up.
             if puzzle.source and (at := text.find(puzzle.source, place)) >= 0:
@@ -107,22 +109,20 @@ class JsonValues:
 
     def _refuse(self, error: Exception, later_lines: int) -> None:
         line = self._first_line + min(getattr(error, "lineno", 1) - 1, later_lines)
-        span = f" of lines {self._first_line} to {self._first_line + later_lines}" * bool(
-            later_lines
-        )
+        last_line = self._first_line + later_lines
+        span = f" of lines {self._first_line} to {last_line}" if later_lines else ""
         reason = getattr(error, "msg", "it is nested too deeply, or a number is too long")
-        self._end_text()
+        self._end_grid()
         self._findings.refuse(line, f"the JSON{span} is damaged or cut short ({reason}); mend it")
 
 
 def _values(text: str) -> Iterator[Any]:
-    """The values that follow each other in the text, with or without commas between them."""
-    decoder, place = (
-        json.JSONDecoder(parse_constant=lambda name: None if name == "NaN" else name),
-        0,
-    )
-    if _TRAILING_COMMA.search(text):  # Editing by hand leaves them. Those in strings must stay.
+    """Yields each value in the text. A value may have one trailing comma, at any depth."""
+    decoder = json.JSONDecoder(parse_constant=lambda name: None if name == "NaN" else name)
+    if _TRAILING_COMMA.search(text):  # The pattern matches strings too, to keep their commas.
         text = re.sub(f"({_STRINGS.pattern.decode()})|{_TRAILING_COMMA.pattern}", r"\1", text)
-    while (gap := _BETWEEN_VALUES.match(text, place)) and gap.end() < len(text):
-        value, place = decoder.raw_decode(text, gap.end())
+    place = len(text) - len(text.lstrip())
+    while place < len(text):
+        value, end = decoder.raw_decode(text, place)
         yield value
+        place = gap.end() if (gap := _AFTER_VALUE.match(text, end)) else end

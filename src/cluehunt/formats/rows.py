@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from cluehunt.formats.damage import MEND, strange_character
+from cluehunt.formats.damage import MEND, NOT_UTF8, strange_character
 
 COLUMN_NUMBERS = "123456789", "012345678"
 _BARS = "¦│┃║┆┇┊┋╎╏"
@@ -34,6 +34,7 @@ _CELLS = re.compile(r"[0-9.*_xX-]+")
 _MAY_HOLD_A_ROW = re.compile(r"""(?:[0-9.*_xX-][\s|:,;\[\]"']*+){9}|\|.*\|""")
 # Cells, and the characters that people put in their place.
 _MISTYPED = re.compile(r"[0-9.*_xXoOl?-]+")
+_RUNS = re.compile(f"{_CELLS.pattern}|{NOT_UTF8.pattern}+")
 _RULE = re.compile(r"""[\s|:.,'"+=*_~#\\/\[\]-]+""")
 # A number as it stands in prose: `39`, `11.9`, `1.2.3`, `9x9` or `**2.**`.
 _NUMBER = re.compile(r"[*_-]*(?:\d{1,4}(?:[.-]\d{1,4}){2}|(?:0?[1-9]\d*|0)(?:[.x-]\d+)?)[.*_?-]*")
@@ -45,10 +46,10 @@ _PLACES = {3: slice(3), 5: slice(0, 5, 2), 7: slice(1, 7, 2), 9: slice(1, 9, 3)}
 
 
 class Row(NamedTuple):
-    """A line that may be a row of a grid. `grids` decides, from the lines round it."""
+    """A line that may be a row of a grid. `grids` decides, from the lines around it."""
 
     cells: str  # A space is a blank that was left empty.
-    fault: str = ""  # What is wrong with it, if it is a row.
+    fault: str = ""  # The error to report if the line turns out to be a row.
     may_be_prose: bool = False  # It is just as likely a count, a date or an ellipsis.
     is_optional: bool = False  # Next to nine rows, it is a heading or a note.
     has_marks: bool = False  # Its blanks are cells that show pencil marks.
@@ -57,7 +58,7 @@ class Row(NamedTuple):
 
 
 def simplified(line: bytes) -> str:
-    """The line with ASCII in place of typographic characters, digits for floats, and no markup."""
+    """Replaces typographic characters by ASCII and floats by digits, and removes markup."""
     text = line.decode(errors="surrogateescape")
     if not line.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_TO_ASCII)
@@ -67,7 +68,7 @@ def simplified(line: bytes) -> str:
 
 
 def parse_row(line: bytes, text: str) -> Row | None:
-    """A row, whole or damaged. `text` is the simplified line."""
+    """Returns a whole or damaged row, or None for prose. `text` is `simplified(line)`."""
     if cells := _nine_cells(text):
         are_numbers = all(map(_NUMBER.fullmatch, _GROUPS.findall(text)))
         if len(text) == 9:  # A bare row. No count starts with a zero.
@@ -76,16 +77,18 @@ def parse_row(line: bytes, text: str) -> Row | None:
         return Row(cells, may_be_prose=are_numbers, is_optional=is_heading)
     if is_rule(text):
         return _damaged_row(text) if text.count(". ") > 6 and not text.strip(". |") else None
+    if _has_unreadable_symbols(text):
+        return Row(text, strange_character(text))
     return _pencil_marks(text) or _row_among_words(line, text) or _damaged_row(text)
 
 
 def is_rule(text: str) -> bool:
-    """Whether the line is only drawn, as `+---+---+---+` is."""
+    """Whether the line is a horizontal rule, such as `+---+---+---+`."""
     return bool(_RULE.fullmatch(text))
 
 
 def _nine_cells(text: str) -> str | None:
-    """The cells, if the text is one whole row."""
+    """Returns the cells if the text is one whole row."""
     groups = _GROUPS.findall(text)
     cells = "".join(groups)
     if len(cells) != 9 or not _CELLS.fullmatch(cells):
@@ -99,7 +102,7 @@ def _nine_cells(text: str) -> str | None:
 
 
 def _boxed_with_spaces(text: str) -> str | None:
-    """The cells of a row with spaces for blanks: `|5 3  |  7  |     |`, or nine boxes."""
+    """Reads a row of three or nine boxes with spaces for blanks, as in `|5 3  |  7  |     |`."""
     if text[0] != "|" or text[-1] != "|":
         return None
     boxes = [box for box in text.split("|") if box]
@@ -113,6 +116,18 @@ def _boxed_with_spaces(text: str) -> str | None:
     return cells if is_all and re.fullmatch(r"[1-9 ]{9}", cells) else None
 
 
+def _has_unreadable_symbols(text: str) -> bool:
+    """Whether the line is a row whose bars or blanks are not UTF-8.
+
+    Such a row has many short runs of cells and of symbols. A title has few runs, or long ones.
+    """
+    if not NOT_UTF8.search(text) or _RUNS.sub("", text).strip(" \t|,;"):
+        return False
+    runs = _RUNS.findall(text)
+    are_short = all(len(run) <= 3 if run.isascii() else len(set(run)) <= 4 for run in runs)
+    return len(runs) >= 5 and are_short and any(map(str.isdigit, text))
+
+
 def _pencil_marks(text: str) -> Row | None:
     groups = _GROUPS.findall(text)
     if len(groups) != 9 or not all(map(_CANDIDATES.fullmatch, groups)):
@@ -122,7 +137,7 @@ def _pencil_marks(text: str) -> Row | None:
 
 
 def _row_among_words(line: bytes, text: str) -> Row | None:
-    """Nine cells with words before or after them. The words are cut from the line as it is."""
+    """Finds nine cells among words. The words keep the bytes that they have in `line`."""
     if not _MAY_HOLD_A_ROW.search(text):
         return None
     stops = [note.start() for note in _NOTE_START.finditer(line)]
@@ -144,7 +159,7 @@ def _repeats_a_clue(cells: str) -> bool:
 
 
 def _damaged_row(text: str) -> Row | None:
-    """The row with its fault, if the text is like a row without being one; None for prose."""
+    """Returns a row with a fault if the text resembles a row, or None for prose."""
     groups = _GROUPS.findall(text)
     cells = "".join(groups)
     strange = _CELLS.sub("", cells)

@@ -1,4 +1,4 @@
-"""Text, which may mix every form: decides what each line is, and hands it to its format."""
+"""Parses text that may mix formats, by passing each line to the parser for its format."""
 
 import codecs
 import re
@@ -8,7 +8,7 @@ import numpy as np
 from cluehunt.formats import plain_lines
 from cluehunt.formats.columns import Header, parse_header
 from cluehunt.formats.compression import StreamError
-from cluehunt.formats.damage import refuse_damage, refuse_other_encoding, wrong_length
+from cluehunt.formats.damage import refuse_damage, wrong_length
 from cluehunt.formats.findings import DamageError, Findings
 from cluehunt.formats.grids import Grids
 from cluehunt.formats.json_values import JsonValues, may_hold_json, starts_json
@@ -19,7 +19,7 @@ from cluehunt.formats.streams import LONGEST_LINE
 
 # `#12`, a separator and a puzzle is a numbered puzzle, not a comment.
 _COMMENT = re.compile(rb"\s*(?://|#(?!\d{1,15}[.):]?[\s,;:|]+(?:- +)?[0-9.*_-]{40}))")
-# An .sdk file may go on, after the puzzle, with how far its player got.
+# In an .sdk file, these sections follow the puzzle and hold a player's progress.
 _SAVED_STATE = re.compile(rb"\[(?:State|PencilMarks|Colou?rs)\]", re.IGNORECASE)
 _REST_OF_LINK = re.compile(rb"([.1-9]{81})\t(?:minus:\d+|twins|swaps|pattern|solution)\t")
 _WIDEST_ROW = 400
@@ -30,7 +30,7 @@ _LEAST_JSON_BYTES, _MOST_JSON_BYTES = 4 << 20, 256 << 20
 class TextParser:
     """Takes the blocks of one text in order, and notes what they hold in `findings`.
 
-    It raises `StreamError` where it cannot go on; `line` is then the place.
+    If it cannot go on, it raises `StreamError`, and `line` is the number of the line.
     """
 
     def __init__(self, findings: Findings, memory: int) -> None:
@@ -47,7 +47,7 @@ class TextParser:
         self._trailing_dots: tuple[int, int] | None = None
 
     def feed(self, first: int, block: bytes) -> None:
-        """Read a block of lines, the first of which has the number `first`."""
+        """Reads a block whose first line has the number `first`."""
         self.line = first
         if self._long_line or not block.endswith(b"\n"):
             self._feed_long_line(first, block)
@@ -82,7 +82,7 @@ class TextParser:
             self._read_line(self.line, line)
 
     def _feed_plain_lines(self, first: int, block: bytes) -> None:
-        """As `_feed_each_line`, but the lines that the fast path can read are left to it."""
+        """Reads plain lines in bulk, by the fast path, and the other lines one at a time."""
         found, starts, ends, is_plain = plain_lines.scan(first, block, tags=self._findings.tags)
         self._findings.add_plain_lines(found)
         # A plain or an empty line still matters here, because it may end a grid above it. But of
@@ -97,7 +97,7 @@ class TextParser:
                 self._read_line(first + index, block[starts[index] : ends[index]])
 
     def _read_line(self, number: int, line: bytes) -> None:
-        line = line.removeprefix(codecs.BOM_UTF8)  # Files that were joined keep their marks.
+        line = line.removeprefix(codecs.BOM_UTF8)  # Concatenated files keep their BOMs.
         if self._json.is_open or starts_json(line):
             self._json.add(number, line)
         else:
@@ -115,7 +115,7 @@ class TextParser:
             self._findings.refuse(number, error)
 
     def _read_puzzle(self, number: int, line: bytes) -> bool:
-        """Whether the line holds a puzzle as 81 cells in a row."""
+        """Reads a puzzle of 81 cells in a row, and returns whether there was one."""
         if len(line) < 81 or not (puzzle := parse_line(line, self._header)):
             return False
         self._end_grid()
@@ -128,7 +128,7 @@ class TextParser:
         return True
 
     def _read_other(self, number: int, line: bytes) -> None:
-        """Read a line as spaced cells, damage, a part of a grid or prose, in that order."""
+        """Reads a line as spaced cells, damage, a part of a grid or prose, in that order."""
         line = line.rstrip(b" ")
         is_short = len(line) <= _WIDEST_SPACED_PUZZLE
         text = simplified(line) if is_short else line.decode(errors="surrogateescape")
@@ -136,8 +136,6 @@ class TextParser:
             self._end_grid()
             self._findings.add(number, cells)
             return
-        if not line.isascii():
-            refuse_other_encoding(text)
         refuse_damage(line.strip())
         if not line.isascii():  # The damage may show only once typographic characters are ASCII.
             refuse_damage(text.encode(errors="surrogateescape"))
@@ -152,7 +150,7 @@ class TextParser:
             self._saved_rows = 9 if _SAVED_STATE.fullmatch(line.strip()) else 0
 
     def _read_row(self, number: int, line: bytes, text: str) -> bool:
-        """Whether the line can be part of a grid."""
+        """Adds the line to a grid, and returns whether it can be part of one."""
         is_narrow = len(text) <= _WIDEST_ROW
         if is_narrow and (row := parse_fields(text)):
             self._grids.add_row(number, row, is_sheet=True)
