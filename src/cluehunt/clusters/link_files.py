@@ -19,7 +19,8 @@ _GRAPHML_START = """<?xml version="1.0" encoding="UTF-8"?>
 
 
 def tsv_header(set_sizes: bool) -> str:
-    return "a\tb\tkind\tcluster_a\tcluster_b\tevidence" + "\tset_size" * set_sizes + "\n"
+    columns = "a\tb\tkind\tcluster_a\tcluster_b\tevidence"
+    return f"{columns}\tset_size\n" if set_sizes else f"{columns}\n"
 
 
 def tsv_lines(clustering: Clustering, links: Sequence[Links], set_sizes: bool) -> Iterator[str]:

@@ -126,6 +126,6 @@ def code_texts(codes: Codes) -> list[str]:
     shown = codes[:, 1:] + np.array([ord("1")] * 18 + [ord("0")] * 9, np.uint8)
     texts = (row.tobytes().decode() for row in shown)
     return [
-        f"{'t/' * transposed}r{text[:9]}/c{text[9:18]}/d{text[18:]}"
+        f"{'t/' if transposed else ''}r{text[:9]}/c{text[9:18]}/d{text[18:]}"
         for transposed, text in zip(codes[:, 0].tolist(), texts, strict=True)
     ]

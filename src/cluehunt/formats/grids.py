@@ -165,7 +165,8 @@ def _without_index(entries: list[_NumberedRow]) -> list[_NumberedRow]:
             continue
         has_heading = len(kept) > 9 and kept[-10].row.cells.strip() in COLUMN_NUMBERS
         if has_heading or any(cells[9:].strip() for cells in rows):
-            kept[-9 - has_heading :] = [one._replace(row=_tail(one.row)) for one in kept[-9:]]
+            start = -10 if has_heading else -9
+            kept[start:] = [one._replace(row=_tail(one.row)) for one in kept[-9:]]
     return kept
 
 
