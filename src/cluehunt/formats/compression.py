@@ -28,7 +28,7 @@ _FORMATS = {
 _USUAL_WINDOW = 128 << 20
 # A decompressor copies all the input that follows its frame, so it is given short pieces.
 _INPUT_BYTES = 1 << 16
-_GZIP_LEVEL = 4  # Level 6 is several times slower, and saves only a few percent.
+_GZIP_LEVEL = 4  # Level 6 is several times slower, and saves only 3 to 10%.
 
 
 class StreamError(Exception):
