@@ -16,9 +16,9 @@ import cluehunt
 from cluehunt.campaign.directory import writing
 from cluehunt.campaign.frontier import NewestFirst
 from cluehunt.campaign.schema import ids_of_size
-from cluehunt.campaign.store import Store, Work
-from cluehunt.core.batch import Batch
-from cluehunt.moves.table import Step
+from cluehunt.campaign.store import Store
+from cluehunt.core.batch import Batch, pack
+from cluehunt.moves.table import Job
 from timing import CLUEHUNT, Targets, median_of, timed
 
 # The same work in both campaigns: cheap moves, which give the store the most to do.
@@ -36,12 +36,14 @@ def filler(models: Batch, count: int, rng: np.random.Generator) -> Batch:
 
 
 def commit(store: Store, puzzles: Batch) -> int:
-    parent = np.array(ids_of_size(39, 1))
-    parents, scores = parent.repeat(len(puzzles)), np.full(len(puzzles), FILLER_CLUES)
-    work = Work(Step("near:9", 39), 1, 0.0, puzzles, parents, scores)
+    """Stores the puzzles as a hunt would, and returns how many were new."""
+    job, parent = Job("near:9", 39), np.array(ids_of_size(39, 1))
+    new = puzzles[store.unstored(pack(puzzles).tolist())]
     with store.transaction():
-        NewestFirst(store).finish(work.step, parent, FILLER_CLUES)
-        return len(store.add_work(work))
+        store.add_finds(job, new, parent.tolist() * len(new))
+        store.add_effort(job, 1, 0.0)
+        NewestFirst(store).finish(job, parent, FILLER_CLUES)
+    return len(new)
 
 
 def fill(folder: Path, count: int) -> None:

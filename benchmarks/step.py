@@ -13,7 +13,7 @@ import numpy as np
 import cluehunt
 from cluehunt import _kernel
 from cluehunt.core.batch import Batch, join, pack
-from cluehunt.hunt.walk.settings import SETTINGS
+from cluehunt.hunt.strategies.walk.rule import WalkRule
 from cluehunt.moves.near import ANY
 from cluehunt.moves.walk import WalkStep
 from cluehunt.system.variant import kernel
@@ -29,7 +29,8 @@ def frontier(seconds: float) -> Batch:
 
 def results(puzzles: Batch) -> tuple[Batch, np.ndarray]:
     """What the steps from the puzzles give, and the number of solutions of each."""
-    wanted = SETTINGS.heights.wanted(SETTINGS.highest_level - SETTINGS.margin)
+    rule = WalkRule()
+    wanted = rule.heights.wanted(rule.highest_level - rule.margin)
     plus = np.full(len(puzzles), ANY, np.uint8)
     (found, _, _), solutions = kernel().step(puzzles, _kernel.CancelToken(), plus, wanted, 1 << 32)
     return found, solutions

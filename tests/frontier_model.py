@@ -10,10 +10,10 @@ class FrontierModel:
 
     def finish(self):
         if self.flying:
-            step, ids = self.flying.pop(self.rng.randrange(len(self.flying)))
-            self.frontier.finish(step, np.array(ids), 0)
-            self.done[step].update(ids)
+            job, ids = self.flying.pop(self.rng.randrange(len(self.flying)))
+            self.frontier.finish(job, np.array(ids), 0)
+            self.done[job].update(ids)
 
-    def untaken(self, step):
-        flying = {id_ for other, ids in self.flying if other == step for id_ in ids}
-        return set(ids_of_size(step.clues, self.sizes[step.clues])) - self.done[step] - flying
+    def untaken(self, job):
+        flying = {id_ for other, ids in self.flying if other == job for id_ in ids}
+        return set(ids_of_size(job.clues, self.sizes[job.clues])) - self.done[job] - flying

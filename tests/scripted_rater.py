@@ -51,7 +51,9 @@ def main(style, *words):
         file.write("Sudoku Hierarchical Classifier 6.2\n" * (style == "shc"))
         for puzzle in text.split()[:: -1 if "reverse" in options else 1]:
             is_bad = "fault" in options and score_of(puzzle) % int(options.get("every", 1)) == 0
-            if is_bad and options["fault"] != "drop":
+            if is_bad and options["fault"] == "code":
+                file.write("-4\n")
+            elif is_bad and options["fault"] != "drop":
                 file.write(answer(style, puzzle)[:-11])
                 fail(options, file)
             file.write("" if is_bad else answer(style, puzzle))

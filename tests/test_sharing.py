@@ -65,7 +65,7 @@ def test_a_post_reads_back_and_claims_no_more_than_is_known(run, closed, tmp_pat
 def test_since_takes_a_date_a_time_or_an_age(run, campaign):
     noon = datetime(2020, 5, 17, 12, tzinfo=UTC)
     query(campaign, "UPDATE puzzles SET found = ? WHERE clues = 39", int(noon.timestamp()))
-    every, recent = exported(campaign), exported(campaign, clues=38)
+    every, recent = exported(campaign, found=True), exported(campaign, clues=38)
     for since in ("2020-05-17", "2020-05-17 12:00", "2020-05-17T14:00:00+02:00", "5000d"):
         assert run("export", campaign, "--bare", "--since", since).out == lines(*every)
     for since in ("2020-05-17T12:00:01Z", "2d", date(2020, 5, 18), timedelta(hours=1)):

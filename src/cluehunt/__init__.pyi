@@ -1,10 +1,6 @@
 """The public API. Each name is imported when it is first used, so commands start quickly."""
 
-from .campaign.export import ScoredPuzzles, export_campaign, export_scores
-from .campaign.finds import export_finds
-from .campaign.trace import Ancestor, trace_puzzle
-from .campaign.trust import KnownList
-from .campaign.verify import Verification, verify_campaign
+from .campaign.lists import CampaignList, KnownList
 from .clusters.clustering import Clustering, cluster
 from .clusters.distances import Distance, distance
 from .clusters.links import Links
@@ -42,8 +38,9 @@ from .formats.output import write
 from .formats.reader import read, read_tagged
 from .hunt.coverage import Coverage
 from .hunt.launch import run_hunt
-from .hunt.runner import Find, HuntResult
-from .hunt.status import MoveStatus, ScoreStatus, Status, campaign_status
+from .hunt.recorder import Find
+from .hunt.runner import HuntResult
+from .hunt.status import MoveStatus, Status, campaign_status
 from .ladder.climb import ClimbResult, climb
 from .merging.merge import MergeResult, merge_campaigns
 from .moves.benchmark import Benchmark, bench
@@ -55,8 +52,14 @@ from .moves.same_pattern import fill
 from .moves.scan import scan
 from .moves.swaps import swaps
 from .moves.twins import twins
+from .objectives.objective import ScoreStatus
 from .puzzle import Puzzle
 from .report.page import write_report
+from .results.export import ScoredPuzzles, export_campaign, export_scores
+from .results.lists import campaign_lists
+from .results.table import export_finds
+from .results.trace import Ancestor, trace_puzzle
+from .results.verify import Verification, verify_campaign
 from .sets.membership import is_listed
 from .sets.operations import diff, intersect, union
 
@@ -66,6 +69,7 @@ __all__ = [
     "Ancestor",
     "Benchmark",
     "CampaignError",
+    "CampaignList",
     "ClimbResult",
     "CluehuntError",
     "Clustering",
@@ -100,6 +104,7 @@ __all__ = [
     "automorphisms",
     "bench",
     "bundled_seeds",
+    "campaign_lists",
     "campaign_status",
     "canon",
     "canon_transforms",

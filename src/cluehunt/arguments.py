@@ -26,6 +26,7 @@ Result = TypeVar("Result")
 Rule: TypeAlias = Callable[[Any, str], Any]
 
 _MOST_BYTES = 1 << 60
+_LONGEST_NAME = 255
 _ENDLESS = 2**64 - 1  # What stands for infinity. Counting that far would take millennia.
 _NUMBER = r"(\d{1,20}(?:\.\d+)?)"
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
@@ -140,6 +141,15 @@ def _text(value: Any, label: str) -> str:
     return str(value)  # SQLite would not take NumPy's strings for text.
 
 
+def _name(value: Any, label: str) -> str:
+    """Text that can be printed as one field of a line."""
+    name = _text(value, label)
+    if not (name.strip() and name.isprintable() and len(name) <= _LONGEST_NAME):
+        cure = f"give from 1 to {_LONGEST_NAME} printable characters"
+        raise InputError(f"{label}: {name[:_LONGEST_NAME]!r} is not a name; {cure}")
+    return name
+
+
 def _texts(value: Any, label: str) -> str:
     """One string or several, joined by commas."""
     return ",".join(_text(one, label) for one in (value if _is_list(value) else [value]))
@@ -227,9 +237,10 @@ NUMBERS = _named(
 )
 RULES = NUMBERS | _named(
     {
-        "allow_clashes compress everything from_scratch links multi new": _flag,
-        "in_place redundant_too same_pattern skip_bad twins": _flag,
-        "bridges form goal symmetry": _text,
+        "allow_clashes compress everything found from_scratch links multi new": _flag,
+        "in_place redundant_too same_pattern skip_bad trust twins": _flag,
+        "bridges form goal remove symmetry": _text,
+        "name": _name,
         "by moves": _texts,
         "directory path tmp": _path,
         "forbid": _placements,

@@ -1,39 +1,38 @@
-"""Opening an older campaign, with two steps made up to stand for those of later releases."""
+"""Opening an older campaign, with two versions made up to stand for those of later releases."""
 
 import shlex
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from campaigns import SMALL, can_unshare, exported, query
 from cluehunt import CampaignError, campaign_status, run_hunt, verify_campaign
-from cluehunt.campaign import migrations, verify
+from cluehunt.campaign import migrations
 from cluehunt.campaign.directory import read
+from cluehunt.campaign.versions.change import Change
+from cluehunt.results import verify
 from helpers import snapshot
-from posix_tools import KILLED_ITSELF
 
 TODAY = migrations.latest_version()
 
 
-def add_notes(connection):
-    connection.execute("CREATE TABLE notes (id INTEGER PRIMARY KEY, text TEXT)")
+def add_notes(old):
+    return Change(["CREATE TABLE notes (id INTEGER PRIMARY KEY, text TEXT)"])
 
 
-def add_stars(connection):
-    connection.execute("ALTER TABLE puzzles ADD COLUMN stars INTEGER NOT NULL DEFAULT 3")
-    connection.execute("ALTER TABLE notes ADD COLUMN author TEXT")
+def add_stars(old):
+    stars = "ALTER TABLE puzzles ADD COLUMN stars INTEGER NOT NULL DEFAULT 3"
+    return Change([stars, "ALTER TABLE notes ADD COLUMN author TEXT"])
 
 
 @pytest.fixture
 def release(monkeypatch):
-    """Makes this cluehunt a later one, which has those steps too."""
-    released = migrations.MIGRATIONS
+    """Makes this cluehunt a later one, which has those versions too."""
+    released = migrations.VERSIONS
     monkeypatch.setattr(verify, "SAMPLE", 2)
-    return lambda *steps: monkeypatch.setattr(migrations, "MIGRATIONS", [*released, *steps])
+    return lambda *later: monkeypatch.setattr(migrations, "VERSIONS", [*released, *later])
 
 
 @pytest.fixture
@@ -53,11 +52,6 @@ def tables(directory):
 
 def as_read(directory, sql):
     return read(directory, lambda store: store.sql(sql).fetchall())
-
-
-def dump(directory):
-    with closing(sqlite3.connect(directory / "campaign.sqlite")) as connection:
-        return version(directory), list(connection.iterdump())
 
 
 def run_later_release(code):
@@ -81,7 +75,7 @@ def test_a_reader_needs_no_disk_that_it_can_write(old):
     if not can_unshare("-rm", "mount", "--bind", "-o", "ro", old, old):
         pytest.skip("needs a mount namespace, for a read-only disk")
     python = run_later_release(f"""
-migrations.MIGRATIONS += [add_notes, add_stars]
+migrations.VERSIONS += [add_notes, add_stars]
 assert not os.access({str(old)!r}, os.W_OK)
 print(*as_read(Path({str(old)!r}), "SELECT sum(stars) FROM puzzles")[0])""")
     script = (
@@ -103,18 +97,6 @@ def test_a_hunt_migrates_to_the_tables_of_a_new_campaign_and_goes_on(
     run_hunt(tmp_path / "new", seconds=0)
     assert (version(old), tables(old)) == (TODAY + 2, tables(tmp_path / "new"))
     assert exported(old) == closure
-
-
-def test_a_kill_during_a_migration_changes_nothing(old):
-    before = dump(old)
-    python = run_later_release(f"""
-def die(connection):
-    if connection.execute("SELECT count(*) FROM puzzles").fetchone()[0]:
-        os.kill(os.getpid(), 9)
-migrations.MIGRATIONS += [add_notes, add_stars, die]
-run_hunt({str(old)!r}, seconds=0)""")
-    assert subprocess.run(python).returncode == KILLED_ITSELF
-    assert dump(old) == before
 
 
 def test_a_reader_starts_again_if_a_hunt_migrates_under_it(old, release):

@@ -9,22 +9,22 @@ import pytest
 
 from cluehunt.campaign import ranked_frontier
 from cluehunt.campaign.connection import create
-from cluehunt.campaign.families import Families, Member, Rating
+from cluehunt.campaign.families import Member, Rating
 from cluehunt.campaign.ranked_frontier import RankedFrontier
 from cluehunt.campaign.schema import ids_of_size
 from cluehunt.campaign.store import Counts, Store
-from cluehunt.moves.table import Step
+from cluehunt.moves.table import Job
 from frontier_model import FrontierModel
 
 SIZES = (24, 25)
-STEPS = [Step(move, clues) for move in ("expand", "near:1+1") for clues in SIZES]
+JOBS = [Job(move, clues) for move in ("expand", "near:1+1") for clues in SIZES]
 
 
 class Model(FrontierModel):
     def __init__(self, store, rng):
-        self.store, self.rng, self.families = store, rng, Families(store)
+        self.store, self.rng, self.families = store, rng, store.families
         self.sizes, self.ratings, self.crowds, self.places = Counter(), {}, {}, {}
-        self.done, self.flying = {step: set() for step in STEPS}, []
+        self.done, self.flying = {job: set() for job in JOBS}, []
         self.crash()
 
     def crash(self):
@@ -45,7 +45,7 @@ class Model(FrontierModel):
             self.places[id_] = key, sum(family == key for family, _ in self.places.values())
         self.sizes[clues] += len(ids)
         self.families.add([Member(id_, 0, key) for id_ in ids], self.ratings)
-        self.frontier.update(STEPS, {size: Counts(n) for size, n in self.sizes.items()}, 0)
+        self.frontier.update(JOBS, {size: Counts(n) for size, n in self.sizes.items()}, 0)
 
     def rank(self, id_):
         key, copy = self.places[id_]
@@ -53,21 +53,21 @@ class Model(FrontierModel):
         return crowd >= 16, -self.ratings[key].score, crowd, -id_
 
     def take(self):
-        step, most = self.rng.choice(STEPS), self.rng.randint(1, 9)
-        waiting = self.waiting(step)
-        assert (self.frontier.best(step) is None) == (not waiting)
+        job, most = self.rng.choice(JOBS), self.rng.randint(1, 9)
+        waiting = self.waiting(job)
+        assert (self.frontier.best(job) is None) == (not waiting)
         if waiting:
-            ids = self.frontier.take(step, most).tolist()
+            ids = self.frontier.take(job, most).tolist()
             assert 1 <= len(ids) <= most
             assert set(ids) <= set(waiting)
             best = [id_ for id_ in waiting if self.rank(id_)[:2] == self.rank(waiting[0])[:2]]
             # The crowded ones are sorted only a part at a time.
             assert ids == sorted(best[:most]) or self.rank(waiting[0])[0]
-            self.flying.append((step, ids))
+            self.flying.append((job, ids))
 
-    def waiting(self, step):
-        ids = self.untaken(step)
-        wanted = (id_ for id_ in ids if step.move != "expand" or not self.places[id_][1])
+    def waiting(self, job):
+        ids = self.untaken(job)
+        wanted = (id_ for id_ in ids if job.move != "expand" or not self.places[id_][1])
         return sorted(wanted, key=self.rank)
 
 
@@ -80,7 +80,7 @@ def test_each_puzzle_is_handed_out_once_the_best_and_least_crowded_first(seed, m
         actions = [model.crash, model.grow, model.take, model.finish]
         for action in rng.choices(actions, [1, 10, 10, 10], k=400) + [model.take] * 1500:
             action()
-            for step in STEPS:
-                assert model.frontier.waiting(step) == len(model.waiting(step))
-        assert not any(map(model.waiting, STEPS))
+            for job in JOBS:
+                assert model.frontier.waiting(job) == len(model.waiting(job))
+        assert not any(map(model.waiting, JOBS))
         assert max(copy for _, copy in model.places.values()) > 4

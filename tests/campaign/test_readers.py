@@ -14,11 +14,12 @@ import pytest
 import cluehunt
 from campaigns import SAMPLES, SMALL, can_unshare, copied, exported, query
 from cluehunt import campaign_status, run_hunt, verify_campaign
-from cluehunt.campaign import export
+from cluehunt.campaign import selection
 from cluehunt.campaign.connection import log_bytes
 from cluehunt.campaign.directory import read, writing
 from cluehunt.core.batch import to_strings
 from cluehunt.hunt import runner
+from cluehunt.results import export
 from helpers import COMMAND, SEEDS, as_ordinary_user, set_lines, snapshot, start
 from posix_tools import file_size_limit
 
@@ -86,10 +87,10 @@ def test_finds_can_be_rescued_from_a_full_disk(campaign, crashed, tmp_path):
 @pytest.mark.parametrize("clues", [None, [38], [39, 38]])
 def test_an_export_holds_no_transaction_between_its_pages(campaign, monkeypatch, few_rows, clues):
     expected = exported(campaign, clues=clues)
-    monkeypatch.setattr(export, "_PAGE_ROWS", 7)
-    monkeypatch.setattr(export, "_FEW_ROWS", few_rows)
+    monkeypatch.setattr(selection, "_PAGE_ROWS", 7)
+    monkeypatch.setattr(selection, "_FEW_ROWS", few_rows)
     with writing(campaign, lambda store, _: store.remember("note", "x")) as store:
-        pages = export.export_batches(campaign, export.Selection(clues))
+        pages = export.export_batches(campaign, selection.Selection(clues))
         first = next(pages)
         store.empty_log()
         assert log_bytes(campaign) == 0

@@ -9,8 +9,8 @@ import pytest
 
 from campaigns import FIRST_39, SMALL, can_unshare, copied, exported, query, runs
 from cluehunt import campaign_status, run_hunt, verify_campaign
-from cluehunt.campaign import verify
 from cluehunt.moves.near import Near
+from cluehunt.results import verify
 from helpers import COMMAND, SEEDS, lines, snapshot, start, wait_until
 from posix_tools import file_size_limit
 

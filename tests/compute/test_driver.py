@@ -7,7 +7,7 @@ import pytest
 
 from cluehunt import CluehuntError
 from cluehunt.compute.driver import Driver, Task
-from cluehunt.compute.move import Outcome
+from cluehunt.compute.move import BatchResult
 
 
 class ByHand:
@@ -22,7 +22,7 @@ class ByHand:
         return self.futures[-1]
 
     def end(self, number, unfinished=()):
-        self.futures[number].set_result(Outcome(None, None, None, np.array(unfinished, int), 0))
+        self.futures[number].set_result(BatchResult(np.array(unfinished, int), 0))
 
 
 def drive(executor, tasks, should_stop=lambda: False):

@@ -4,7 +4,7 @@ import psutil
 import pytest
 
 import cluehunt
-from cluehunt.formats.rater_output import ExplainerRating, read_scores
+from cluehunt.formats.rater_output import read_scores
 from helpers import HARD, lines, start, wait_until
 from posix_tools import IS_WINDOWS, needs_posix
 from scripted_rater import command, score_of
@@ -133,10 +133,10 @@ def test_bad_options_are_refused_at_once(run, options, cause):
 )
 def test_what_counts_as_a_score(text, scores):
     reading = read_scores(text.splitlines(keepends=True), [A, B], is_whole=True)
-    assert list(map(repr, reading.scores)) == list(map(repr, scores))
+    assert [repr(one and one.value) for one in reading.scores] == list(map(repr, scores))
     assert bool(reading.fault) == (None in scores)
 
 
 def test_only_a_score_after_ed_is_on_the_explainer_s_scale():
     scores, _ = read_scores([f"{A} ED=11.9/1.2/1.2", f"{B} 11.9"], [A, B], is_whole=True)
-    assert [isinstance(score, ExplainerRating) for score in scores] == [True, False]
+    assert [score.is_explainer for score in scores] == [True, False]

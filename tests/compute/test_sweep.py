@@ -20,7 +20,8 @@ class Steady:
     def submit(self, move, batch, *, alone=False):
         self.sizes.append(len(batch))
         none, future = np.empty(0, np.intp), Future()
-        future.set_result(Outcome(batch[:0], none, none.astype(bool), none, len(batch) / 256))
+        nothing = {"puzzles": batch[:0], "sources": none, "unique": none.astype(bool)}
+        future.set_result(Outcome(none, len(batch) / 256, **nothing))
         return future
 
 

@@ -14,11 +14,11 @@ from cluehunt.core.batch import as_batch, to_strings
 from cluehunt.moves import table as move_table
 from cluehunt.moves.hunt_move import HuntMove
 from cluehunt.objectives import table as objective_table
-from cluehunt.objectives.objective import Objective
+from cluehunt.objectives.rated import RatedObjective
 from helpers import forms, puzzle_of
 
 
-class Lopsided(Objective):
+class Lopsided(RatedObjective):
     """A toy objective: the score is the number of pairs of clues that have the same digit."""
 
     name = "lopsided"

@@ -41,3 +41,19 @@ def test_a_known_list_beyond_the_memory_is_stored_whole(run, tmp_path):
     assert run("hunt", tmp_path, *options, stdin=lines(*known, *known[:50])).status == 0
     assert query(tmp_path, "SELECT count(*) FROM known") == [(len(known),)]
     assert query(tmp_path, "SELECT listed FROM sizes WHERE clues = 37") == [(len(known),)]
+
+
+def test_python_takes_the_paths_of_lists_and_names_a_bad_line(tmp_path):
+    a, b, campaign = tmp_path / "a.txt", tmp_path / "b.txt", tmp_path / "campaign"
+    a.write_text(lines(f"{SEEDS[0]} blue", SEEDS[1]))
+    b.write_text(lines(SEEDS[2], "." * 81))
+    with pytest.raises(cluehunt.InputError, match=r"b\.txt, line 2: .*several solutions"):
+        cluehunt.run_hunt(campaign, seeds=[a, b], seconds=0)
+    cluehunt.run_hunt(campaign, seeds=a, known=[a, b], searched={"twins": b}, seconds=0)
+    assert [(one.name, one.kind) for one in cluehunt.campaign_lists(campaign)] == [
+        ("a.txt", "seed"),
+        ("a.txt", "known"),
+        ("b.txt", "known"),
+        ("b.txt#2", "searched"),
+    ]
+    assert cluehunt.export_finds(campaign)["tag"] == ["blue", None]

@@ -6,6 +6,7 @@ import pytest
 import cluehunt
 from campaigns import copied, exported, query, runs
 from cluehunt import Puzzle, Score, campaign_status, export_scores, run_hunt, verify_campaign
+from cluehunt.campaign.families import Rating
 from cluehunt.core.batch import to_strings
 from cluehunt.objectives import hard
 from cluehunt.objectives.hard import Hard
@@ -164,7 +165,7 @@ def test_a_find_beyond_the_records_is_checked_saved_and_announced(run, tmp_path,
     ],
 )
 def test_the_public_records(value, is_record):
-    assert Hard().is_record(value) == is_record
+    assert Hard().is_record_score(Rating(value)) == is_record
 
 
 @pytest.mark.parametrize(

@@ -99,6 +99,19 @@ def test_a_stored_command_is_never_run(tmp_path, caplog):
     assert not (tmp_path / "ran").exists()
 
 
+def test_a_known_program_s_failure_code_is_no_score(tmp_path):
+    directory, log = tmp_path / "c", tmp_path / "log"
+    # The last argument is ignored by the script, and makes it pass for SHC.
+    rater = command("shc", "fault=code", "every=4", f"log={log}", "jar=/SHC.jar")
+    result = run_hunt(directory, **HUNT, rater=rater)
+    found = scores_in(directory)
+    assert found == {one: score_of(one) if score_of(one) % 4 else None for one in found}
+    assert None in found.values()
+    assert (result.ending, "failure code" in result.refused["the rater"]) == ("unfinished", True)
+    assert Counter(log.read_text().split()) == Counter(exported(directory))
+    assert query(directory, "SELECT DISTINCT program FROM outside_ratings") == [("SHC",)]
+
+
 def test_a_rater_goes_only_with_its_own_campaign(run, tmp_path):
     assert "--rater goes with --goal hard" in run("hunt", tmp_path / "c", "--rater", "cat").err
     assert "no program" in run("hunt", tmp_path / "c", "--goal", "hard", "--rater", "no-such").err

@@ -38,7 +38,7 @@ def test_a_40_is_announced_and_written_down(run, tmp_path):
 def test_it_is_on_disk_before_it_is_stored(tmp_path):
     code = f"""
 import os, sys, cluehunt.campaign.store
-cluehunt.campaign.store.Store.add_work = lambda *_: os.kill(os.getpid(), 9)
+cluehunt.campaign.store.Store.add_finds = lambda *_: os.kill(os.getpid(), 9)
 cluehunt.run_hunt(sys.argv[1], **{HUNT})"""
     assert subprocess.run([sys.executable, "-c", code, tmp_path]).returncode == KILLED_ITSELF
     assert (recorded(tmp_path), exported(tmp_path)) == ([f"{FIND}\t40"], [SEED])

@@ -146,7 +146,7 @@ def test_a_failed_commit_stores_nothing_of_its_batch(tmp_path, small_closure, mo
         raise sqlite3.OperationalError("database or disk is full")
 
     with monkeypatch.context() as patch:
-        patch.setattr(Store, "_add_to_totals", fail)
+        patch.setattr(Store, "add_effort", fail)
         with pytest.raises(cluehunt.CluehuntError, match="disk is full"):
             run_hunt(tmp_path, **SMALL)
     status = campaign_status(tmp_path)
@@ -251,3 +251,19 @@ def test_what_is_not_a_campaign_is_left_alone(run, tmp_path, command, fill, caus
     assert result.status == 2
     assert cause in result.err
     assert snapshot(tmp_path) == before
+
+
+def test_each_run_has_a_row_with_its_times(tmp_path):
+    run_hunt(tmp_path, **SMALL)
+    before = runs(tmp_path)
+    with start("hunt", tmp_path) as process:
+        wait_until(lambda: runs(tmp_path) > before)
+        process.kill()
+        process.communicate()
+    whole, killed = query(
+        tmp_path, "SELECT began, active, ended, cpu_seconds FROM runs ORDER BY id"
+    )
+    assert whole[0] < whole[1] <= whole[2] < killed[0] < killed[1]
+    assert killed[2] is None
+    spent = sum(move.cpu_seconds for move in campaign_status(tmp_path).moves.values())
+    assert whole[3] + killed[3] == pytest.approx(spent)

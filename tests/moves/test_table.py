@@ -7,7 +7,7 @@ import pytest
 from cluehunt import InputError
 from cluehunt.compute.threads import ThreadExecutor
 from cluehunt.core.batch import as_batch, to_strings
-from cluehunt.moves.table import Step, move_named, parse_moves
+from cluehunt.moves.table import Job, move_named, parse_moves
 from helpers import puzzle_of
 
 
@@ -23,12 +23,16 @@ from helpers import puzzle_of
     ],
 )
 def test_a_move_is_stored_and_printed_in_one_way(text, stored, printed):
-    [(name, clues)] = parse_moves(text)
-    assert (name, str(Step(name, clues))) == (stored, printed)
+    [(name, clues)] = parse_moves(text, ["walk"])
+    assert (name, str(Job(name, clues))) == (stored, printed)
 
 
 def test_a_move_that_is_no_bare_number_needs_no_size():
-    assert parse_moves("twins,39:2,2+1") == [("twins", None), ("near:2", 39), ("near:2+1", None)]
+    assert parse_moves("twins,39:2,2+1", []) == [
+        ("twins", None),
+        ("near:2", 39),
+        ("near:2+1", None),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -39,13 +43,13 @@ def test_what_is_no_move_is_told_every_spelling(text):
         r"CLUES:DELETED \(39:3\), .* \(18:2\+1\), .* \(22:3x\), twins, swaps, expand, add or walk$"
     )
     with pytest.raises(InputError, match=f"is not a move; write {spellings}"):
-        parse_moves(text)
+        parse_moves(text, ["walk"])
 
 
 @pytest.mark.parametrize("text", ["39:0", "3:4", "82:1", "82:twins", "18+1"])
 def test_impossible_numbers_are_refused(text):
     with pytest.raises(InputError, match="81"):
-        parse_moves(text)
+        parse_moves(text, ["walk"])
 
 
 @pytest.mark.slow_if_sanitized

@@ -13,7 +13,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from cluehunt.campaign import migrations, repairs
+from cluehunt.campaign import migrations
 from cluehunt.campaign.damage import Damage, check_counters
 from cluehunt.campaign.schema import APPLICATION_ID, DATABASE
 from cluehunt.errors import CampaignError
@@ -21,27 +21,27 @@ from cluehunt.errors import CampaignError
 MOST_CACHE = 256 << 20
 _BUSY_SECONDS = 60
 _KEPT_LOG_BYTES = 64 << 20  # A log that a reader has let grow shrinks back to this.
-_FULL_SYNCS = "PRAGMA fullfsync = ON"  # Only macOS needs it, to empty the drive's own cache.
+_FULL_SYNCS = "PRAGMA fullfsync = ON"  # Makes macOS empty the drive's own cache too.
 _NO_ROOM = sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL
 
 
 def create(path: Path, cache: int = MOST_CACHE) -> sqlite3.Connection:
-    """Make an empty campaign in a new file. SQLite may keep `cache` bytes of it in memory."""
+    """Makes an empty campaign in a new file. SQLite may keep `cache` bytes of it in memory."""
     connection = sqlite3.connect(path, isolation_level=None)
     connection.execute(_FULL_SYNCS)
     _set_cache(connection, cache)
-    migrations.create_tables(connection, migrations.latest_version())
+    migrations.migrate(connection, path.parent)
     return connection
 
 
 def connect_writer(directory: Path, cache: int) -> sqlite3.Connection:
-    """Open a campaign of any version, and migrate it. The caller holds the directory's lock."""
+    """Opens a campaign of any version, and migrates it. The caller holds the directory's lock."""
     _remove_foreign_log(directory)
     return _open(directory, "mode=rw", partial(_set_up_writer, cache))
 
 
 def connect_reader(directory: Path, *, with_log: bool) -> sqlite3.Connection:
-    """Open a campaign of any version, for one unchanging view."""
+    """Opens a campaign of any version. All queries then see it as it was at this moment."""
     if not with_log:
         return _open(directory, "immutable=1", _set_up_reader)
     try:
@@ -49,7 +49,7 @@ def connect_reader(directory: Path, *, with_log: bool) -> sqlite3.Connection:
     except sqlite3.OperationalError as error:
         if error.sqlite_errorcode & 0xFF not in _NO_ROOM:
             raise
-    # After a crash the log's index must be made again. This has SQLite make it in memory.
+    # After a crash the log's index must be rebuilt. With no room on disk, SQLite does so in memory.
     return _open(directory, "mode=ro&readonly_shm=1", _set_up_reader)
 
 
@@ -95,8 +95,7 @@ def _set_up_writer(cache: int, connection: sqlite3.Connection, path: Path) -> No
     connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute(f"PRAGMA journal_size_limit = {_KEPT_LOG_BYTES}")
     _set_cache(connection, cache)
-    migrations.migrate(connection, migrations.latest_version())
-    repairs.repair(connection)
+    migrations.migrate(connection, path.parent)
     check_counters(connection)
 
 
@@ -104,8 +103,7 @@ def _set_up_reader(connection: sqlite3.Connection, path: Path) -> None:
     # The transaction comes first, so that a hunt cannot migrate the file under the reader's eyes.
     connection.execute("BEGIN")
     _check(connection, path)
-    migrations.show_as_latest(connection)
-    repairs.show_as_repaired(connection)
+    migrations.show_as_latest(connection, path.parent)
     check_counters(connection)
     connection.execute("PRAGMA query_only = ON")
 
@@ -122,7 +120,7 @@ def _check(connection: sqlite3.Connection, path: Path) -> None:
 
 
 def _has_tables(connection: sqlite3.Connection, expected: migrations.Layout) -> bool:
-    """Whether it has at least those tables and columns. Users may add their own."""
+    """Whether the file has at least the `expected` tables and columns. Users may add their own."""
     try:
         found = migrations.layout_of(connection)
     except UnicodeDecodeError:  # SQLite's own error message quotes the damaged text.

@@ -1,7 +1,8 @@
 """Noticing that a campaign's file is damaged, and saying so.
 
 SQLite keeps no checksums, and lets a column hold a value of any type. So whoever reads a value that
-no hunt would have written raises `Damage`, and `explained` words that as it words SQLite's own.
+no hunt would have written raises `Damage`. `explained` turns that, and SQLite's own reports of
+damage, into one message for the user.
 """
 
 import sqlite3
@@ -20,17 +21,15 @@ _BOUNDS = {
     "done": {"min_clues": 10**6, "start": 82 * IDS_PER_SIZE, "stop": 82 * IDS_PER_SIZE},
     "efforts": {"clues": 81, "runs": 10**18},
     "yields": {"clues": 81, "found_clues": 81, "finds": IDS_PER_SIZE},
-    "walks": {"from_seeds": 1, "steps": 10**18, "waiting": 2**31},
 }
 _OTHER_RULES = {
     "done": ["typeof(move) = 'text'"],
     "efforts": ["typeof(move) = 'text'", "cpu_seconds BETWEEN 0 AND 1e18"],
     "yields": ["typeof(move) = 'text'", "found_clues IN (SELECT clues FROM sizes WHERE stored)"],
-    "walks": ["level BETWEEN 0 AND 81", "promise BETWEEN 0 AND 1e9"],
 }
 
 _DAMAGE_CODES = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB
-_DAMAGE_WORDS = "UTF-8", "unsupported file format"  # These come with no code of their own.
+_DAMAGE_WORDS = "UTF-8", "unsupported file format"  # These errors have no code of their own.
 
 
 class Damage(sqlite3.DatabaseError):
@@ -40,12 +39,12 @@ class Damage(sqlite3.DatabaseError):
 
 
 class DamagedError(CampaignError):
-    """What users get for damage of any kind: the file cannot be read as it was written."""
+    """The error that users get when a campaign's file cannot be read as it was written."""
 
 
 @contextmanager
 def explained(directory: Path) -> Iterator[None]:
-    """Turn SQLite's errors, and `Damage`, into errors that name the file and the cure."""
+    """Turns SQLite's errors, and `Damage`, into errors that name the file and the cure."""
     try:
         yield
     except sqlite3.Error as error:
@@ -60,7 +59,7 @@ def explained(directory: Path) -> Iterator[None]:
 
 @contextmanager
 def as_damage(cause: str) -> Iterator[None]:
-    """Treat a bad value in the block as damage: every value was checked when it was stored."""
+    """Treats a bad value in the block as damage, since each was checked when it was stored."""
     try:
         yield
     except (InputError, ValueError, TypeError, OverflowError, OSError):
@@ -68,7 +67,7 @@ def as_damage(cause: str) -> Iterator[None]:
 
 
 def check_counters(connection: sqlite3.Connection) -> None:
-    """Raise `Damage` if a table of counters holds an impossible value."""
+    """Raises `Damage` if a table of counters holds an impossible value."""
     for table, bounds in _BOUNDS.items():
         rules = [
             f"typeof({column}) = 'integer' AND {column} BETWEEN 0 AND {most}"

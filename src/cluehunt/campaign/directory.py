@@ -1,4 +1,4 @@
-"""Opening a campaign's directory: any number of readers, one writer."""
+"""Opens a campaign's directory, for any number of readers and for one writer at a time."""
 
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -15,15 +15,17 @@ from cluehunt.campaign.connection import (
     log_bytes,
 )
 from cluehunt.campaign.damage import Damage, explained
-from cluehunt.campaign.schema import DATABASE
+from cluehunt.campaign.schema import DATABASE, RECORDS
 from cluehunt.campaign.store import Store
 from cluehunt.errors import CampaignError
 from cluehunt.system.files import locked, sync_directory
 
 _LOCK = "campaign.lock"
 _DRAFT = f"{DATABASE}.draft"
-# What a hunt that was killed while starting may leave, and what file managers put anywhere.
-_HARMLESS = {_LOCK, _DRAFT, f"{_DRAFT}-journal", ".DS_Store", "desktop.ini", "lost+found"}
+# A new campaign may be made beside these files. The first are what a hunt or a merge leaves if it
+# is killed before its first commit. File managers and file systems put the others anywhere.
+_LEFTOVERS = _LOCK, _DRAFT, f"{_DRAFT}-journal", RECORDS, f".{RECORDS}.*.tmp"
+_HARMLESS = *_LEFTOVERS, ".DS_Store", "desktop.ini", "lost+found"
 _CHECKED_BYTES = 64 << 20
 _QUICK_CHECK = "PRAGMA quick_check(1)"
 _MOST_READINGS = 10
@@ -36,7 +38,7 @@ def exists(directory: Path) -> bool:
 
 
 def read(directory: Path, work: Callable[[Store], Result]) -> Result:
-    """What `work` makes of one consistent view of the campaign, even while a hunt runs.
+    """Calls `work` on one consistent view of the campaign, even while a hunt runs.
 
     Without a log there are no locks, and a hunt that starts may change the file under the reader.
     Whatever `work` then gave or raised is thrown away, and it is called again.
@@ -61,7 +63,9 @@ def read(directory: Path, work: Callable[[Store], Result]) -> Result:
 def writing(
     directory: Path, prepare: Callable[[Store, bool], None], cache: int = MOST_CACHE
 ) -> Iterator[Store]:
-    """Lock the campaign, making it if need be, and run `prepare(store, is_new)` as one change."""
+    """Locks the campaign, making it if need be, and calls `prepare(store, is_new)` in one
+    transaction. Then it yields the store.
+    """
     _check_usable(directory)
     busy = "another hunt is running there; stop it first, or watch it with `cluehunt status`"
     with explained(directory), locked(directory, _LOCK, busy):
@@ -80,7 +84,7 @@ def writing(
 
 
 def _stamp(directory: Path) -> tuple[int, int, int]:
-    """What changes when the campaign's file is written."""
+    """Returns values that change whenever the campaign's file is written."""
     if not (path := directory / DATABASE).is_file():
         cause = f"it has no {DATABASE}" if directory.exists() else "there is no such directory"
         raise CampaignError(f"{directory}: not a campaign: {cause}")
@@ -89,18 +93,22 @@ def _stamp(directory: Path) -> tuple[int, int, int]:
 
 
 def _check_usable(directory: Path) -> None:
-    """Refuse a damaged campaign, and a place that holds something else, before writing there."""
+    """Refuses a damaged campaign, and a place that holds something else, before writing there."""
     if exists(directory):
         return read(directory, partial(_check_pages, directory / DATABASE))
     if directory.exists() and not directory.is_dir():
         raise CampaignError(f"{directory}: not a campaign: it is a file; name a directory")
-    if directory.exists() and any(path.name not in _HARMLESS for path in directory.iterdir()):
+    if directory.exists() and not all(map(_is_harmless, directory.iterdir())):
         cause = "it holds other files; name a new or empty directory"
         raise CampaignError(f"{directory}: not a campaign: {cause}")
 
 
+def _is_harmless(path: Path) -> bool:
+    return any(map(path.match, _HARMLESS))
+
+
 def _check_pages(path: Path, store: Store) -> None:
-    """Check a file before a hunt writes to it. A large one is only checked as it is read."""
+    """Checks a file before a hunt writes to it. A large one is only checked as it is read."""
     if path.stat().st_size <= _CHECKED_BYTES and list(store.scan(_QUICK_CHECK)) != [[("ok",)]]:
         raise Damage("some of its pages are malformed")
 

@@ -1,11 +1,12 @@
-"""The scores of a campaign whose objective does not go by size.
+"""The stored scores of a campaign whose objective does not go by size.
 
-A family is the puzzles that are sure to score alike, so that they are rated once: in a hard hunt,
-those with one expansion. Under an outside rater each puzzle is a family of its own. A family has
-the id of its first member.
+A family is a set of puzzles that are sure to score alike, so that it is rated only once. In a hard
+hunt, the puzzles with one expansion are a family. Under an outside rater each puzzle is a family of
+its own. A family has the id of its first member.
 """
 
 import heapq
+import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,21 +14,28 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cluehunt.campaign.damage import Damage
-from cluehunt.campaign.schema import Novelty
-from cluehunt.campaign.store import Store
+from cluehunt.campaign.schema import Standing
 
-_MOST_CROWD = 64  # A family's rivals are counted no further.
+_MOST_CROWD = 64  # A family's crowd is not counted beyond this.
 
 
 class Rating(NamedTuple):
-    """What is stored of a family that has been rated."""
+    """What is known of a family's score."""
 
-    score: float
-    grid: bytes  # The key of its solution.
+    score: float | None  # None while an outside rater has yet to give one.
+    grid: bytes | None = None  # The key of the family's solution, where scores are stored.
+    is_explainer: bool = False  # Whether an outside score is on the scale of Sudoku Explainer.
+
+    def reaches(self, least_score: int) -> bool:
+        """A family that has no score yet counts as reaching any, so that it is kept."""
+        return self.score is None or self.score >= least_score
+
+
+UNRATED = Rating(None)
 
 
 @dataclass
-class Level:
+class ScoreTotals:
     """What the campaign holds with one score."""
 
     families: int = 0
@@ -35,129 +43,152 @@ class Level:
     seeds: int = 0
     known: int = 0
 
-    def add(self, novelty: int, count: int = 1) -> None:
+    def add(self, standing: int, count: int) -> None:
         self.stored += count
-        self.seeds += count * (novelty == Novelty.SEED)
-        self.known += count * (novelty == Novelty.KNOWN)
+        if standing == Standing.SEED:
+            self.seeds += count
+        elif standing == Standing.KNOWN:
+            self.known += count
 
 
 class Member(NamedTuple):
-    """A puzzle that has just been stored."""
+    """A puzzle that has just been stored, with the key of its family."""
 
     id: int
-    novelty: int
+    standing: int
     family: bytes
 
 
 class Families:
-    """The tables `families` and `members`. Their totals are counted once, and then kept up."""
+    """The tables `families`, `members` and `outside_ratings`.
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    The totals are counted by a scan when they are first asked for, and are kept up to date after
+    it.
+    """
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._sql, self._sql_many = connection.execute, connection.executemany
 
     @cached_property
-    def levels(self) -> dict[float | None, Level]:
-        """By score. The puzzles that have none yet are under None."""
-        sql, levels = self._store.sql, defaultdict[float | None, Level](Level)
+    def totals(self) -> dict[float | None, ScoreTotals]:
+        """The totals of each score. The puzzles that have no score yet are under None."""
+        totals = defaultdict[float | None, ScoreTotals](ScoreTotals)
         query = "SELECT score, count(*), sum(members) FROM families GROUP BY score"
-        for score, families, stored in sql(query):
-            levels[score] = Level(families, stored)
-        stored = sum(counts.stored for counts in self._store.sizes().values())
-        if stored != sum(level.stored for level in levels.values()):
+        for score, families, stored in self._sql(query):
+            totals[score] = ScoreTotals(families, stored)
+        [(stored,)] = self._sql("SELECT total(stored) FROM sizes")
+        if stored != sum(one.stored for one in totals.values()):
             raise Damage("a puzzle has no score")
-        if not all(isinstance(score, int | float | None) for score in levels):
+        if not all(isinstance(score, int | float | None) for score in totals):
             raise Damage("a score is not a number")
-        for score, seeds, known in sql(
-            f"SELECT score, sum(standing = {Novelty.SEED}), sum(standing = {Novelty.KNOWN})"
+        for score, seeds, known in self._sql(
+            f"SELECT score, sum(standing = {Standing.SEED}), sum(standing = {Standing.KNOWN})"
             " FROM puzzles CROSS JOIN members USING (id) JOIN families ON families.id = family"
-            f" WHERE standing != {Novelty.NEW} GROUP BY score"
+            f" WHERE standing != {Standing.NEW} GROUP BY score"
         ):
-            levels[score].seeds, levels[score].known = seeds, known
-        return levels
+            totals[score].seeds, totals[score].known = seeds, known
+        return totals
 
     @cached_property
     def grids(self) -> int:
         """How many distinct solutions the rated puzzles have."""
-        count: int = self._store.sql("SELECT count(DISTINCT grid) FROM families").fetchone()[0]
+        count: int = self._sql("SELECT count(DISTINCT grid) FROM families").fetchone()[0]
         return count
 
     def best_scores(self, most: int) -> list[float]:
-        return heapq.nlargest(most, (score for score in self.levels if score is not None))
+        return heapq.nlargest(most, (score for score in self.totals if score is not None))
 
     def best(self, most: int) -> list[tuple[int, float]]:
-        """The id and score of the best families: new before known before seeds, then the latest."""
+        """Returns the id and the score of each of the `most` best families.
+
+        Among equal scores, new puzzles come before known ones and seeds, and then the latest first.
+        """
         least = (self.best_scores(most) or [0])[-1]
-        return self._store.sql(
+        return self._sql(
             "SELECT id, score FROM families JOIN puzzles USING (id) WHERE score >= ?"
             " ORDER BY score DESC, standing, found DESC, id LIMIT ?",
             (least, most),
         ).fetchall()
 
-    def score_of(self, id_: int) -> float | None:
-        return self._score("id", id_)
-
-    def scores_by_key(self, keys: Iterable[bytes]) -> list[float | None]:
-        return [self._score("key", key) for key in keys]
-
-    def ratings(self, keys: Iterable[bytes]) -> dict[bytes, Rating]:
-        """Of those families that are stored."""
-        query, sql = "SELECT score, grid FROM families WHERE key = ?", self._store.sql
-        return {key: Rating(*row) for key in keys if (row := sql(query, (key,)).fetchone())}
-
-    def unrated(self) -> list[int]:
-        return [id_ for (id_,) in self._store.sql("SELECT id FROM families WHERE score ISNULL")]
-
-    # The methods below belong inside a transaction.
-
-    def add(self, members: Sequence[Member], ratings: Mapping[bytes, Rating]) -> None:
-        """A new family that has no rating here is left unrated."""
-        by_family: dict[bytes, list[Member]] = defaultdict(list)
-        for member in members:
-            by_family[member.family].append(member)
-        sql, rows = self._store.sql, []
-        for key, joining in by_family.items():
-            row = sql("SELECT id, score, members FROM families WHERE key = ?", (key,)).fetchone()
-            id_, score, before = row or self._found(joining[0].id, key, ratings.get(key))
-            sql("UPDATE families SET members = ? WHERE id = ?", (before + len(joining), id_))
-            rows += [(one.id, id_, copy) for copy, one in enumerate(joining, before)]
-            if self._is_counting:
-                self.levels[score].families += not before
-                for novelty, count in Counter(one.novelty for one in joining).items():
-                    self.levels[score].add(novelty, count)
-        self._store.sql_many("INSERT INTO members (id, family, copy) VALUES (?, ?, ?)", rows)
-
-    def rate(self, id_: int, novelty: int, rating: Rating) -> None:
-        """Give a rating to an unrated family, which has one member."""
-        for score, change in ((None, -1), (rating.score, 1)):
-            self.levels[score].families += change
-            self.levels[score].add(novelty, change)
-        query = "UPDATE families SET score = ?, grid = ?, crowd = ? WHERE id = ?"
-        self._store.sql(query, (*rating, self._crowd(rating), id_))
-
-    @property
-    def _is_counting(self) -> bool:
-        return "levels" in vars(self)
-
-    def _score(self, column: str, value: int | bytes) -> float | None:
-        row = self._store.sql(
+    def score_of(self, key: bytes) -> float | None:
+        """Returns the score of the stored puzzle that has this key."""
+        row = self._sql(
             "SELECT score FROM puzzles JOIN members USING (id)"
-            f" JOIN families ON families.id = family WHERE puzzles.{column} = ?",
-            (value,),
+            " JOIN families ON families.id = family WHERE puzzles.key = ?",
+            (key,),
         ).fetchone()
         if not row or not isinstance(score := row[0], int | float | None):
             raise Damage("a puzzle has no score")
         return score
 
-    def _found(self, id_: int, key: bytes, rating: Rating | None) -> tuple[int, float | None, int]:
-        score, grid, crowd = (*rating, self._crowd(rating)) if rating else (None, None, 0)
-        query = "INSERT INTO families (id, key, score, grid, crowd, members) VALUES (?,?,?,?,?,0)"
-        self._store.sql(query, (id_, key, score, grid, crowd))
-        return id_, score, 0
+    def family_of(self, id_: int) -> tuple[int, bytes]:
+        """Returns the id and the key of a puzzle's family, or its own if it has no family."""
+        family: tuple[int, bytes] = self._sql(
+            "SELECT coalesce(family, puzzles.id), coalesce(families.key, puzzles.key) FROM puzzles"
+            " LEFT JOIN members USING (id) LEFT JOIN families ON families.id = family"
+            " WHERE puzzles.id = ?",
+            (id_,),
+        ).fetchone()
+        return family
 
-    def _crowd(self, rating: Rating) -> int:
-        """How many stored families have this solution, and this score or a better one."""
+    def ratings(self, keys: Iterable[bytes]) -> dict[bytes, Rating]:
+        """Returns the rating of each of these families that is stored."""
+        query, sql = "SELECT score, grid FROM families WHERE key = ?", self._sql
+        return {key: Rating(*row) for key in keys if (row := sql(query, (key,)).fetchone())}
+
+    def unrated(self) -> list[int]:
+        return [id_ for (id_,) in self._sql("SELECT id FROM families WHERE score ISNULL")]
+
+    # The methods below belong inside a transaction.
+
+    def add(self, members: Sequence[Member], ratings: Mapping[bytes, Rating]) -> None:
+        """Adds puzzles to their families. `ratings` must have each family that is not stored."""
+        by_family: dict[bytes, list[Member]] = defaultdict(list)
+        for member in members:
+            by_family[member.family].append(member)
+        sql, rows = self._sql, []
+        for key, joining in by_family.items():
+            row = sql("SELECT id, score, members FROM families WHERE key = ?", (key,)).fetchone()
+            id_, score, before = row or self._create(joining[0].id, key, ratings[key])
+            sql("UPDATE families SET members = ? WHERE id = ?", (before + len(joining), id_))
+            rows += [(one.id, id_, copy) for copy, one in enumerate(joining, before)]
+            self._count(score, 0 if before else 1, Counter(one.standing for one in joining))
+        self._sql_many("INSERT INTO members (id, family, copy) VALUES (?, ?, ?)", rows)
+
+    def add_outside_rating(self, id_: int, standing: int, rating: Rating, program: str) -> None:
+        """Stores the score that `program` gave to an unrated family, which has one member."""
+        query = "INSERT OR IGNORE INTO outside_ratings VALUES (?, ?, ?, ?)"
+        self._sql(query, (id_, program, rating.score, rating.is_explainer))
+        self.set_rating(id_, standing, rating)
+
+    def set_rating(self, id_: int, standing: int, rating: Rating) -> None:
+        """Sets the score by which an unrated family is ranked from now on."""
+        self._count(None, -1, {standing: -1})
+        self._count(rating.score, 1, {standing: 1})
+        query = "UPDATE families SET score = ?, grid = ?, crowd = ? WHERE id = ?"
+        self._sql(query, (rating.score, rating.grid, self._join_crowd(rating), id_))
+
+    def _count(self, score: float | None, families: int, by_standing: Mapping[int, int]) -> None:
+        """Keeps the totals up to date, if they have been counted."""
+        if "totals" in vars(self):
+            self.totals[score].families += families
+            for standing, count in by_standing.items():
+                self.totals[score].add(standing, count)
+
+    def _create(self, id_: int, key: bytes, rating: Rating) -> tuple[int, float | None, int]:
+        query = "INSERT INTO families (id, key, score, grid, crowd, members) VALUES (?,?,?,?,?,0)"
+        self._sql(query, (id_, key, rating.score, rating.grid, self._join_crowd(rating)))
+        return id_, rating.score, 0
+
+    def _join_crowd(self, rating: Rating) -> int:
+        """Returns how many stored families have the same solution, and as good a score or better.
+
+        It also counts the solution, if that is new to the campaign.
+        """
+        if rating.score is None:
+            return 0
         query = "SELECT score FROM families WHERE grid = ? ORDER BY score DESC LIMIT ?"
-        rivals = self._store.sql(query, (rating.grid, _MOST_CROWD)).fetchall()
+        rivals = self._sql(query, (rating.grid, _MOST_CROWD)).fetchall()
         if not rivals and "grids" in vars(self):
             self.grids += 1
         return sum(score >= rating.score for (score,) in rivals)

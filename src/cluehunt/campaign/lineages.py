@@ -1,29 +1,62 @@
-"""Who descends from whom. A lineage may run through the walks' multis."""
+"""Where each puzzle came from: its finder, and its chain of parents.
+
+A lineage may run through both `puzzles` and `multis`. It ends at a seed or at a random start.
+"""
 
 from collections.abc import Iterable
 
+import numpy as np
+
+from cluehunt.campaign.damage import Damage
 from cluehunt.campaign.multis import any_row
 from cluehunt.campaign.schema import FIRST_MULTI_ID
-from cluehunt.campaign.store import Store
+from cluehunt.campaign.store import Row, Store
+
+BOTH_TABLES = """(
+    SELECT id, key, clues, parent, found, finder FROM puzzles
+    UNION ALL SELECT id, key, clues, parent, found, finder FROM multis)"""
 
 
-def nearest_stored_ancestor(store: Store, id_: int) -> int | None:
-    """The id of the nearest one that is no multi."""
-    parent = store.row(id_).parent
+def table_of(id_: int) -> str:
+    return "puzzles" if id_ < FIRST_MULTI_ID else "multis"
+
+
+def finder_of(store: Store, id_: int) -> str | None:
+    """Returns the name of the campaign that first found a puzzle, or None if no move found it."""
+    finder = f"SELECT finder FROM {table_of(id_)} WHERE id = ?"
+    row = store.sql(f"SELECT name FROM finders WHERE id = ({finder})", (id_,)).fetchone()
+    return str(row[0]) if row else None
+
+
+def lineage(store: Store, id_: int) -> list[Row]:
+    """Returns the rows of a puzzle's ancestors, from its seed down to the puzzle itself."""
+    rows = {id_: any_row(store, id_)}
+    while (parent := rows[id_].parent) is not None:
+        if parent in rows:
+            raise Damage("a puzzle descends from itself")
+        id_, rows[parent] = parent, any_row(store, parent)
+    return list(rows.values())[::-1]
+
+
+def nearest_stored_ancestor(store: Store, row: Row) -> int | None:
+    """Returns the id of the nearest ancestor that is in the table `puzzles`."""
+    parent = row.parent
     while parent is not None and parent >= FIRST_MULTI_ID:
         parent = any_row(store, parent).parent
     return parent
 
 
 def descendants(store: Store, ids: Iterable[int]) -> list[int]:
-    """Those puzzles, and all that descend from them. It sorts every parent first."""
+    """Returns `ids`, and the ids of all the stored puzzles that descend from them.
+
+    No index leads from parents to children, so this first sorts every link of the campaign.
+    """
     if not (roots := [(id_,) for id_ in ids]):
         return []
     store.sql("CREATE TEMP TABLE links (parent, id, PRIMARY KEY (parent, id)) WITHOUT ROWID")
     with store.transaction():
         store.sql_many("INSERT OR IGNORE INTO links VALUES (0, ?)", roots)
-        for table in ("puzzles", "multis"):
-            store.sql(f"INSERT INTO links SELECT parent, id FROM {table} WHERE parent NOTNULL")
+        store.sql(f"INSERT INTO links SELECT parent, id FROM {BOTH_TABLES} WHERE parent NOTNULL")
     parts = store.scan(
         "WITH RECURSIVE tree (id) AS"
         " (SELECT 0 UNION SELECT links.id FROM tree JOIN links ON parent = tree.id)"
@@ -32,3 +65,22 @@ def descendants(store: Store, ids: Iterable[int]) -> list[int]:
     found = [id_ for part in parts for (id_,) in part]
     store.sql("DROP TABLE temp.links")
     return found
+
+
+def own_ancestors(store: Store) -> list[int]:
+    """Returns the ids of the puzzles that descend from themselves. A sound campaign has none.
+
+    Only parents can lie on such a loop. `above` points from each parent to one of its ancestors,
+    and each round doubles the distance. Finally it points past a seed, to `end`, or into a loop.
+    """
+    parts = store.scan(
+        f"SELECT id, CASE typeof(parent) WHEN 'integer' THEN parent ELSE -1 END FROM {BOTH_TABLES}"
+        f" WHERE id IN (SELECT parent FROM {BOTH_TABLES}) ORDER BY id"
+    )
+    ids, parents = np.concatenate([np.empty((0, 2), np.int64), *map(np.array, parts)]).T
+    end = len(ids)
+    above = np.append(np.where(np.isin(parents, ids), np.searchsorted(ids, parents), end), end)
+    for _ in range(end.bit_length()):
+        above = above[above]
+    on_loops: list[int] = ids[np.unique(above)[:-1]].tolist()
+    return on_loops

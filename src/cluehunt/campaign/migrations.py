@@ -1,96 +1,28 @@
-"""The steps from each version of the schema to the next.
+"""Brings a campaign up to the latest version of the schema, in the file or only for one reader.
 
-A new campaign is made in version 1 and taken through every step, as an old one is when a hunt opens
-it. A reader changes nothing. It sees an old campaign through temporary views, in which the tables
-that came later are empty and the columns that came later hold their defaults.
-
-So a step only adds tables, columns and indexes, and an empty table or a default must be a true
-description of an older campaign. A step calls `execute`, as `executescript` would commit midway.
+A new campaign is taken through every version, just as an old one is when a hunt opens it. A reader
+changes nothing. It gets temporary views that show the old tables as the migration would leave them.
 """
 
+import re
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Mapping
 from contextlib import closing
+from functools import cache
+from pathlib import Path
 from typing import TypeAlias
 
-from cluehunt.campaign.schema import FIRST_VERSION
+from cluehunt.campaign.versions import VERSIONS
+from cluehunt.campaign.versions.change import Change, OldCampaign, Version
 
 # For each table: its columns in order, with their defaults as SQL.
 Layout: TypeAlias = dict[str, dict[str, str]]
-
-
-def _add_walks(connection: sqlite3.Connection) -> None:
-    for statement in (
-        "ALTER TABLE sizes ADD COLUMN multis INTEGER NOT NULL DEFAULT 0",
-        """CREATE TABLE multis (
-            id INTEGER PRIMARY KEY,
-            key BLOB NOT NULL UNIQUE,
-            clues INTEGER NOT NULL,
-            solutions INTEGER NOT NULL,
-            parent INTEGER,
-            move TEXT NOT NULL,
-            found INTEGER NOT NULL
-        )""",
-        """CREATE TABLE walks (
-            id INTEGER PRIMARY KEY,
-            from_seeds INTEGER NOT NULL,
-            level REAL NOT NULL,
-            steps INTEGER NOT NULL,
-            promise REAL NOT NULL,
-            waiting INTEGER NOT NULL
-        )""",
-        """CREATE TABLE walk_journal (
-            id INTEGER PRIMARY KEY,
-            walk INTEGER NOT NULL REFERENCES walks,
-            added BLOB NOT NULL,
-            stepped BLOB NOT NULL
-        )""",
-        "CREATE INDEX walk_journal_by_walk ON walk_journal (walk)",
-        "CREATE TABLE walked (first INTEGER PRIMARY KEY, fingerprints BLOB NOT NULL)",
-    ):
-        connection.execute(statement)
-
-
-def _add_families_and_lists(connection: sqlite3.Connection) -> None:
-    for statement in (
-        # `score` has no type, so that an outside rater's 11.0 stays 11.0 and its 7 stays 7.
-        """CREATE TABLE families (
-            id INTEGER PRIMARY KEY REFERENCES puzzles,
-            key BLOB NOT NULL UNIQUE,
-            score,
-            grid BLOB,
-            crowd INTEGER NOT NULL,
-            members INTEGER NOT NULL
-        )""",
-        "CREATE INDEX families_by_grid ON families (grid, score)",
-        """CREATE TABLE members (
-            id INTEGER PRIMARY KEY REFERENCES puzzles,
-            family INTEGER NOT NULL REFERENCES families,
-            copy INTEGER NOT NULL
-        )""",
-        "CREATE TABLE layouts (pattern BLOB PRIMARY KEY, seed BLOB NOT NULL) WITHOUT ROWID",
-        "CREATE TABLE tags (key BLOB PRIMARY KEY, tag BLOB NOT NULL) WITHOUT ROWID",
-        """CREATE TABLE searched (
-            key BLOB NOT NULL,
-            move TEXT NOT NULL,
-            PRIMARY KEY (key, move)
-        ) WITHOUT ROWID""",
-        """CREATE TABLE lists (
-            name TEXT NOT NULL,
-            moves TEXT NOT NULL,
-            puzzles INTEGER NOT NULL,
-            PRIMARY KEY (name, moves, puzzles)
-        ) WITHOUT ROWID""",
-    ):
-        connection.execute(statement)
-
-
-# The first leads from version 1 to version 2. A step that has been released never changes.
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_add_walks, _add_families_and_lists]
+# For each table of some version: the SQL that gives its rows, which is a name or a subquery.
+Sources: TypeAlias = Mapping[str, str]
 
 
 def latest_version() -> int:
-    return 1 + len(MIGRATIONS)
+    return len(VERSIONS)
 
 
 def version_of(connection: sqlite3.Connection) -> int:
@@ -98,38 +30,36 @@ def version_of(connection: sqlite3.Connection) -> int:
     return version
 
 
-def create_tables(connection: sqlite3.Connection, version: int) -> None:
-    """Make an empty database into an empty campaign of that version."""
-    connection.executescript(f"BEGIN; {FIRST_VERSION} COMMIT;")
-    migrate(connection, version)
-
-
-def migrate(connection: sqlite3.Connection, version: int) -> None:
-    """Bring a campaign up to that version in one transaction, so that a crash changes nothing."""
-    if steps := MIGRATIONS[version_of(connection) - 1 : version - 1]:
-        with connection:
-            connection.execute("BEGIN IMMEDIATE")
-            for step in steps:
-                step(connection)
-            connection.execute(f"PRAGMA user_version = {version}")
-
-
-def show_as_latest(connection: sqlite3.Connection) -> None:
-    """Let a reader query an old campaign as if it had been migrated. The file is not written."""
-    if (version := version_of(connection)) == latest_version():
+def migrate(connection: sqlite3.Connection, directory: Path) -> None:
+    """Applies every missing version in one transaction, so that a crash changes nothing."""
+    if not (missing := VERSIONS[version_of(connection) :]):
         return
-    then = layout_at(version)
-    for table, columns in layout_at(latest_version()).items():
-        if columns != then.get(table):
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        changes = [_apply(connection, directory, version) for version in missing]
+        connection.execute(f"PRAGMA user_version = {latest_version()}")
+    if any(change.erases_a_secret for change in changes):
+        # Earlier runs may have left copies in free pages. VACUUM writes the file anew without them.
+        connection.execute("VACUUM")
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def show_as_latest(connection: sqlite3.Connection, directory: Path) -> None:
+    """Lets a reader query an old campaign as if it had been migrated. The file is not written."""
+    stored = version_of(connection)
+    sources = in_file = _in_file(layout_at(stored))
+    for number, version in enumerate(VERSIONS[stored:], stored + 1):
+        change = _describe(connection, directory, version, sources)
+        sources = {table: _source(table, change, number, sources) for table in layout_at(number)}
+    for table, source in sources.items():
+        if source != in_file.get(table):
             # SQLite looks for a name among the temporary objects first.
-            connection.execute(f"CREATE TEMP VIEW {table} AS {_stand_in(table, columns, then)}")
+            connection.execute(f"CREATE TEMP VIEW {table} AS SELECT * FROM {source}")
 
 
 def layout_at(version: int) -> Layout:
-    """The tables that a campaign of that version has."""
-    with closing(sqlite3.connect(":memory:", isolation_level=None)) as model:
-        create_tables(model, version)
-        return layout_of(model)
+    """Returns the tables that a campaign of that version has."""
+    return _layout_after(tuple(VERSIONS[:version]))
 
 
 def layout_of(connection: sqlite3.Connection) -> Layout:
@@ -142,8 +72,68 @@ def layout_of(connection: sqlite3.Connection) -> Layout:
     return layout
 
 
-def _stand_in(table: str, columns: dict[str, str], then: Layout) -> str:
-    """A query that gives the old rows of a table in its latest columns."""
-    had = then.get(table, {})
-    values = (name if name in had else f"{default} AS {name}" for name, default in columns.items())
-    return f"SELECT {', '.join(values)} {f'FROM main.{table}' if had else 'WHERE 0'}"
+@cache
+def _layout_after(versions: tuple[Version, ...]) -> Layout:
+    empty = OldCampaign(Path("/"), lambda _: [])
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as model:
+        for version in versions:
+            for statement in version(empty).statements:
+                model.execute(statement)
+        return layout_of(model)
+
+
+def _in_file(layout: Layout) -> Sources:
+    return {table: f"main.{table}" for table in layout}
+
+
+def _reading(query: str, sources: Sources) -> str:
+    """Puts the source of each table in place of its name, such as `old.puzzles`."""
+    return re.sub(r"\bold\.(\w+)", lambda name: sources[name[1]], query)
+
+
+def _describe(
+    connection: sqlite3.Connection, directory: Path, version: Version, sources: Sources
+) -> Change:
+    return version(
+        OldCampaign(
+            directory, lambda query: connection.execute(_reading(query, sources)).fetchall()
+        )
+    )
+
+
+def _apply(connection: sqlite3.Connection, directory: Path, version: Version) -> Change:
+    """The new rows wait in temporary tables, because the statements may drop their sources."""
+    sources, execute = _in_file(layout_of(connection)), connection.execute
+    change = _describe(connection, directory, version, sources)
+    if change.erases_a_secret:
+        execute("PRAGMA secure_delete = ON")
+    for table, query in change.rows.items():
+        execute(f"CREATE TEMP TABLE new_{table} AS {_reading(query, sources)}")
+    for statement in change.statements:
+        execute(statement)
+    for table in change.rows:
+        execute(f"DELETE FROM {table}")
+        execute(f"INSERT INTO {table} SELECT * FROM temp.new_{table}")
+        execute(f"DROP TABLE temp.new_{table}")
+    for table, values in change.values.items():
+        columns, expressions = ", ".join(values), ", ".join(values.values())
+        execute(
+            f"UPDATE {table} SET ({columns}) = ({expressions})"
+            f" WHERE ({columns}) IS NOT ({expressions})"
+        )
+    return change
+
+
+def _source(table: str, change: Change, version: int, before: Sources) -> str:
+    """Returns SQL for the rows that `table` would have after `change`, which leads to `version`."""
+    columns, had = layout_at(version)[table], layout_at(version - 1).get(table, {})
+    if query := change.rows.get(table):
+        # The first, empty SELECT is there to name the columns.
+        names = ", ".join(f"NULL AS {name}" for name in columns)
+        return f"(SELECT {names} WHERE 0 UNION ALL {_reading(query, before)})"
+    if columns == had and table not in change.values:
+        return before[table]
+    kept = {name: name if name in had else default for name, default in columns.items()}
+    values = kept | dict(change.values.get(table, {}))
+    selection = ", ".join(f"{value} AS {name}" for name, value in values.items())
+    return f"(SELECT {selection} {f'FROM {before[table]}' if had else 'WHERE 0'})"

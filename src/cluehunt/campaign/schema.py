@@ -1,69 +1,51 @@
-"""The tables of a campaign, as version 1 had them. `migrations` leads from there to today's.
+"""The conventions of a campaign's tables: how ids are numbered, and what a standing is.
 
-docs/campaigns.md says what each column means. Users query these tables, so the meanings stay.
+`versions` creates the tables, and docs/campaigns.md says what each column means. Users query these
+tables, so a column keeps its meaning in every later version.
 """
 
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 
 DATABASE = "campaign.sqlite"
+RECORDS = "records.txt"
 APPLICATION_ID = int.from_bytes(b"CLUE")
 
 # An id is the number of clues, then a serial number from 0 without gaps. So each size is one range
 # of the table, in the order found, and work done is a few ranges instead of a mark on each row.
 IDS_PER_SIZE = 10**12
-FIRST_MULTI_ID = 100 * IDS_PER_SIZE  # Beyond every size, so that a parent may be either kind.
-
-FIRST_VERSION = f"""
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = 1;
-CREATE TABLE puzzles (
-    id INTEGER PRIMARY KEY,
-    key BLOB NOT NULL UNIQUE,
-    clues INTEGER NOT NULL,
-    parent INTEGER REFERENCES puzzles,
-    move TEXT,
-    found INTEGER NOT NULL,
-    standing INTEGER NOT NULL
-);
-CREATE TABLE known (key BLOB PRIMARY KEY) WITHOUT ROWID;
-CREATE TABLE sizes (
-    clues INTEGER PRIMARY KEY,
-    stored INTEGER NOT NULL DEFAULT 0,
-    seeds INTEGER NOT NULL DEFAULT 0,
-    rediscovered INTEGER NOT NULL DEFAULT 0,
-    listed INTEGER NOT NULL DEFAULT 0
-);
-CREATE TABLE done (
-    move TEXT NOT NULL,
-    min_clues INTEGER NOT NULL,
-    start INTEGER NOT NULL,
-    stop INTEGER NOT NULL,
-    PRIMARY KEY (move, min_clues, start)
-) WITHOUT ROWID;
-CREATE TABLE efforts (
-    move TEXT NOT NULL,
-    clues INTEGER NOT NULL,
-    runs INTEGER NOT NULL,
-    cpu_seconds REAL NOT NULL,
-    PRIMARY KEY (move, clues)
-) WITHOUT ROWID;
-CREATE TABLE yields (
-    move TEXT NOT NULL,
-    clues INTEGER NOT NULL,
-    found_clues INTEGER NOT NULL,
-    finds INTEGER NOT NULL,
-    PRIMARY KEY (move, clues, found_clues)
-) WITHOUT ROWID;
-CREATE TABLE settings (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
-"""
+# The ids of the table `multis` lie beyond every size, so that a parent may be in either table.
+FIRST_MULTI_ID = 100 * IDS_PER_SIZE
 
 
-class Novelty(IntEnum):
-    """Whether a stored puzzle is a discovery. This is the column `standing`."""
+class Standing(IntEnum):
+    """Whether a stored puzzle is a discovery. It follows from the lists that hold the puzzle."""
 
-    NEW = 0
-    KNOWN = 1  # It was found, but a known list has it.
-    SEED = 2
+    NEW = 0  # A move found it, and no list holds it.
+    KNOWN = 1  # A move found it, and a known or searched list holds it.
+    SEED = 2  # A seed list holds it.
+
+
+class ListKind(StrEnum):
+    """What the user said of a list when giving it to the campaign."""
+
+    SEED = "seed"
+    KNOWN = "known"
+    SEARCHED = "searched"
+
+
+# The id, in the table `finders`, of this campaign's own name.
+OWN_FINDER = (
+    "(SELECT id FROM finders JOIN settings ON finders.name = value AND settings.name = 'name')"
+)
+
+
+def standing_of(key: str) -> str:
+    """Returns the one rule for a standing, as SQL. `key` is an expression for a puzzle's key."""
+    return f"""(
+        SELECT coalesce(max(
+            CASE kind WHEN '{ListKind.SEED}' THEN {Standing.SEED} ELSE {Standing.KNOWN} END
+        ), {Standing.NEW})
+        FROM named_lists CROSS JOIN listed ON list = named_lists.id AND listed.key = {key})"""
 
 
 def ids_of_size(clues: int, count: int = IDS_PER_SIZE) -> range:

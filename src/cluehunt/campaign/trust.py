@@ -1,12 +1,12 @@
-"""What a campaign has been told and has not seen for itself: known lists, and others' searches.
+"""Marks the work that others are said to have done, so that a hunt does not repeat it.
 
-A searched puzzle need not be stored yet. Once it is, its moves are marked as done, under names of
-their own, so that work on trust is never mistaken for work that has run.
+A searched list makes a claim for each of its puzzles and moves. Such a puzzle need not be stored
+yet. Once it is, its moves are marked as done, under names that begin with "trusted ". So work that
+is taken on trust is never mistaken for work that has run, and its marks can be taken back.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,62 +14,42 @@ from cluehunt.campaign.frontier import TRUSTED, mark_done
 from cluehunt.campaign.schema import IDS_PER_SIZE
 from cluehunt.campaign.store import Store
 from cluehunt.core.batch import Indices
-from cluehunt.moves.table import Step, move_named
+from cluehunt.moves.table import Job, works_on_expansions
 
-_OF_STORED = """
-    SELECT searched.move, id, coalesce(family, id)
-    FROM searched CROSS JOIN puzzles USING (key) LEFT JOIN members USING (id)"""
-
-
-@dataclass(frozen=True)
-class KnownList:
-    """A list that a campaign has been given. If someone has `searched` it, those are the moves."""
-
-    name: str
-    puzzles: int
-    searched: str | None
+_CLAIMS_ON_STORED = """
+    SELECT claims.move, id, coalesce(family, id)
+    FROM claims CROSS JOIN puzzles USING (key) LEFT JOIN members USING (id)"""
 
 
-def known_lists(store: Store) -> list[KnownList]:
-    rows = store.sql("SELECT name, puzzles, moves FROM lists ORDER BY 1, 3, 2")
-    return [KnownList(str(name), int(count), str(moves) or None) for name, count, moves in rows]
-
-
-def has_searched(store: Store) -> bool:
-    return store.sql("SELECT 1 FROM searched").fetchone() is not None
+def has_claims(store: Store) -> bool:
+    return store.sql("SELECT 1 FROM claims LIMIT 1").fetchone() is not None
 
 
 # The functions below belong inside a transaction.
 
 
-def add_list(store: Store, one: KnownList) -> None:
-    values = one.name.encode(errors="replace").decode(), one.searched or "", one.puzzles
-    store.sql("INSERT OR IGNORE INTO lists (name, moves, puzzles) VALUES (?, ?, ?)", values)
-
-
-def add_searched(store: Store, keys: Iterable[bytes], move: str) -> None:
-    rows = ((key, move) for key in keys)
-    store.sql_many("INSERT OR IGNORE INTO searched (key, move) VALUES (?, ?)", rows)
-
-
-def trust_all(store: Store) -> None:
-    """Mark the searches of every stored puzzle."""
-    for rows in store.scan(_OF_STORED):
+def mark_all(store: Store) -> None:
+    """Marks the claims on every stored puzzle."""
+    for rows in store.scan(_CLAIMS_ON_STORED):
         _mark(store, rows)
 
 
-def trust(store: Store, keys: Iterable[bytes]) -> dict[Step, Indices]:
-    """Mark the searches of these stored puzzles, and return the ids that each step has had."""
-    query = f"{_OF_STORED} WHERE key = ?"
+def mark(store: Store, keys: Iterable[bytes]) -> dict[Job, Indices]:
+    """Marks the claims on these stored puzzles, and returns the ids that each job has had."""
+    query = f"{_CLAIMS_ON_STORED} WHERE key = ?"
     return _mark(store, [row for key in keys for row in store.sql(query, (key,))])
 
 
-def _mark(store: Store, rows: list[tuple[str, int, int]]) -> dict[Step, Indices]:
-    by_step: dict[Step, list[int]] = defaultdict(list)
+def forget_marks(store: Store) -> None:
+    store.sql(f"DELETE FROM done WHERE move LIKE '{TRUSTED}%'")
+
+
+def _mark(store: Store, rows: list[tuple[str, int, int]]) -> dict[Job, Indices]:
+    by_job: dict[Job, list[int]] = defaultdict(list)
     for move, own, family in rows:
-        id_ = family if move_named(move).works_on_expansions else own
-        by_step[Step(move, id_ // IDS_PER_SIZE)].append(id_)
-    marked = {step: np.unique(ids) for step, ids in by_step.items()}
-    for step, ids in marked.items():
-        mark_done(store, TRUSTED + step.move, 0, ids)
+        id_ = family if works_on_expansions(move) else own
+        by_job[Job(move, id_ // IDS_PER_SIZE)].append(id_)
+    marked = {job: np.unique(ids) for job, ids in by_job.items()}
+    for job, ids in marked.items():
+        mark_done(store, TRUSTED + job.move, 0, ids)
     return marked

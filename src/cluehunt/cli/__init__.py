@@ -32,6 +32,7 @@ _COMMANDS = {
     "hunt": "hunt",
     "merge": "merge",
     "status": "status",
+    "lists": "lists",
     "export": "export",
     "climb": "climb",
     "trace": "trace",

@@ -59,7 +59,7 @@ def climb(
     except (KeyboardInterrupt, MemoryError):
         say("Interrupted. The same command goes on from here.")
         raise
-    options = ["--no-twins"] * no_twins + scheduler_words(scheduler)
+    options = (["--no-twins"] if no_twins else []) + scheduler_words(scheduler)
     _sum_up(result, ["cluehunt", "climb", directory, *options])
 
 

@@ -8,9 +8,9 @@ import re
 
 _SPELT_ALIKE = """
     clues depth digits disk floor from_scratch goal in_place insecure limit max_clues max_size
-    max_solutions memory min_clues minus moves multi new passes plus rater rater_timeout
+    max_solutions memory min_clues minus moves multi name new passes plus rater rater_timeout
     same_pattern scheduler shard since threads tls_ca_file tls_cert tls_key
-    tmp until
+    tmp trust until
 """
 
 

@@ -1,17 +1,18 @@
 """The `hunt` command, and the summary that it prints when it stops."""
 
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 import click
 
-from cluehunt.arguments import checked_value
+from cluehunt.campaign.schema import RECORDS
 from cluehunt.cli.command import command
 from cluehunt.cli.file_options import InputFile
-from cluehunt.cli.flags import with_flags
+from cluehunt.cli.flags import flag_of, with_flags
 from cluehunt.cli.hunt_display import HuntDisplay, counts_line
 from cluehunt.cli.options import (
-    Inputs,
     Resources,
     with_directory,
     with_random_seed,
@@ -21,18 +22,13 @@ from cluehunt.cli.options import (
 )
 from cluehunt.cli.rater_options import rater_words, with_rater
 from cluehunt.cli.scheduler_options import scheduler_words, with_scheduler
-from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.compute.rater import Rater
 from cluehunt.errors import CluehuntError, SchedulerError
-from cluehunt.formats.reader import located
-from cluehunt.formats.streams import display_name
-from cluehunt.hunt.given_lists import GivenLists
-from cluehunt.hunt.launch import HuntLaunch, HuntResources, PlanOptions
-from cluehunt.hunt.records import RECORD_CLUES, RECORDS
+from cluehunt.hunt.given_lists import ListFile
+from cluehunt.hunt.launch import run_hunt
 from cluehunt.hunt.runner import HuntResult
-from cluehunt.hunt.shard import Shard
 from cluehunt.hunt.status import Status, campaign_status
-from cluehunt.moves.table import parse_moves
+from cluehunt.hunt.strategies.table import optional_strategies
 from cluehunt.objectives.table import OBJECTIVES, objective_named
 from cluehunt.system.messages import say
 from cluehunt.system.shell import join_words
@@ -40,6 +36,7 @@ from cluehunt.system.shell import join_words
 
 @command()
 @with_directory
+@click.option("--name", metavar="NAME", help="The finder of its finds. Default: the name of DIR.")
 @with_seeds
 @click.option(
     "--known",
@@ -101,60 +98,43 @@ def hunt(
     known: tuple[str, ...],
     searched: tuple[tuple[str, str], ...],
     focus: tuple[str, ...],
-    shard: str | None,
-    goal: str | None,
-    from_scratch: bool,
-    same_pattern: bool,
-    seconds: float | None,
-    until: int | None,
     moves: tuple[str, ...],
-    min_clues: int | None,
-    max_clues: int | None,
-    disk: int | None,
-    rater: Rater | None,
-    random_seed: int | None,
     skip_bad: bool,
+    rater: Rater | None,
     resources: Resources,
-    scheduler: DaskScheduler | None,
+    **options: Any,
 ) -> None:
     """Start or resume the campaign in DIR.
 
     A new campaign without --seed starts from the 175 bundled 39s, with --goal hard from 20 puzzles
-    of depth 3, and with --from-scratch or --goal low from random minimal puzzles. The goal, seeds
-    and known lists stay in the campaign, and more lists can be added at any time; the other options
-    hold for this run. The best finds are printed as they come. Stop it in any way: only the batches
-    in flight are lost.
+    of depth 3, and with --from-scratch or --goal low from random minimal puzzles. The name, goal,
+    seeds and known lists stay in the campaign, and more lists can be added at any time; the other
+    options hold for this run. The best finds are printed as they come. Stop it in any way: only the
+    batches in flight are lost.
     """
-    listed_moves = ",".join(moves) if moves else None
-    share = None if shard is None else Shard(*checked_value("shard", shard))
-    launch = HuntLaunch(
-        Path(directory),
-        PlanOptions(
-            goal, from_scratch, listed_moves, min_clues, max_clues, rater, same_pattern, share
-        ),
-        HuntResources(resources.threads, resources.area, disk, scheduler),
-        seconds,
-        has_seeds=bool(seed),
-    )
-    _add_lists(launch.lists, seed, focus, [*((file, None) for file in known), *searched], skip_bad)
-    options = {
-        "--moves": listed_moves,
-        "--min-clues": min_clues,
-        "--max-clues": max_clues,
-        "--disk": disk,
-        "--shard": shard,
-    }
-    focusing = [word for file in focus if file != "-" for word in ("--focus", file)]
-    more = [
-        *focusing,
-        *["--same-pattern"] * same_pattern,
-        *rater_words(rater),
-        *scheduler_words(scheduler),
-    ]
-    display, resume = HuntDisplay(directory), _resume_command(directory, options, more)
+
+    def files(paths: Iterable[str]) -> list[ListFile]:
+        return [ListFile(path, skip_bad, say) for path in paths]
+
+    options["moves"] = ",".join(moves) if moves else None
+    display, resume = HuntDisplay(directory), _resume_command(directory, options, focus, rater)
     try:
         with closing(display):
-            result = launch.run(until, random_seed, display.find, display.progress)
+            result = run_hunt(
+                directory,
+                seeds=files(seed) or None,
+                known=files(known) or None,
+                searched={
+                    done: files(f for f, its in searched if its == done) for _, done in searched
+                },
+                focus=files(focus) or None,
+                rater=rater.words if rater else None,
+                rater_timeout=rater.timeout if rater else None,
+                on_find=display.find,
+                on_progress=display.progress,
+                **vars(resources),
+                **options,
+            )
     except (KeyboardInterrupt, MemoryError, SchedulerError, OSError) as error:
         if display.has_started:
             _sum_up("Interrupted.", campaign_status(directory), directory, resume)
@@ -164,40 +144,31 @@ def hunt(
     _conclude(result, directory, resume)
 
 
-def _add_lists(
-    lists: GivenLists,
-    seeds: tuple[str, ...],
-    focus: tuple[str, ...],
-    known: list[tuple[str, str | None]],
-    skip_bad: bool,
-) -> None:
-    """Each known file comes with the moves that have been run on it, if any."""
-    for files, add in ((seeds, lists.add_seeds), (focus, lists.add_focus)):
-        for chunk in Inputs(files, skip_bad).chunks(links=True) if files else ():
-            with located(chunk):
-                add(chunk.puzzles, chunk.tags)
-    for file, moves in known:
-        if moves is not None:
-            parse_moves(moves)
-        for batch in Inputs((file,), skip_bad).batches():
-            lists.add_known(batch, Path(display_name(file)).name, moves)
-
-
-def _resume_command(directory: str, options: dict[str, str | int | None], more: list[str]) -> str:
-    given = [str(word) for pair in options.items() if pair[1] is not None for word in pair]
-    return join_words(["cluehunt", "hunt", directory, *given, *more])
+def _resume_command(
+    directory: str, options: dict[str, Any], focus: tuple[str, ...], rater: Rater | None
+) -> str:
+    """Repeats the options that do not stay in the campaign, apart from those that end a run."""
+    words = ["cluehunt", "hunt", directory]
+    for name in ("moves", "min_clues", "max_clues", "disk", "shard"):
+        if options[name] is not None:
+            words += [flag_of(name), str(options[name])]
+    words += [word for file in focus if file != "-" for word in ("--focus", file)]
+    if options["same_pattern"]:
+        words.append("--same-pattern")
+    return join_words([*words, *rater_words(rater), *scheduler_words(options["scheduler"])])
 
 
 def _conclude(result: HuntResult, directory: str, resume: str) -> None:
     status = result.status
     kept = objective_named(status.goal).describe_kept(status.min_clues, status.max_clues)
+    strategies = " or ".join(name for name in optional_strategies() if name in status.queues)
     endings = {
         "time": "Time is up.",
         "until": "The campaign holds a new puzzle of the size asked for.",
         "closed": f"Closed under {','.join(status.queues)}, for {kept}."
         if status.queues
         else f"There is no move to run: the hunt keeps {kept}, and the campaign has none such.",
-        "walked": "The walk has nowhere left to go. It claims no closure.",
+        "walked": f"The {strategies} has nowhere left to go. It claims no closure.",
         "shard": f"Share {status.shard} is done. What still waits is other shares' work.",
         "unfinished": "Nothing more can be run, but the campaign is not closed.",
     }
@@ -226,7 +197,6 @@ def _sum_up(ending: str, status: Status, directory: str, resume: str | None) -> 
     ):
         say(f"List the new {best}s: cluehunt export {quoted} --clues {best} --new")
     if (records := Path(directory) / RECORDS).exists():
-        kind = "beyond the public records" if status.scores else f"of {RECORD_CLUES} clues or more"
-        say(f"Finds {kind} are in {records}")
+        say(f"Finds {objective_named(status.goal).words.records} are in {records}")
     if resume:
         say(f"Resume: {resume}")

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import click
 
+from cluehunt.campaign.schema import RECORDS
 from cluehunt.formats.output import open_output
-from cluehunt.hunt.records import RECORDS
-from cluehunt.hunt.runner import Find
+from cluehunt.hunt.recorder import Find
 from cluehunt.hunt.status import Status
 from cluehunt.system.messages import say
 from cluehunt.system.progress import Progress, above_progress
 
 _SCORES_SHOWN = 2
-# By `Find.known`, which is None if no known list has a puzzle of the find's size.
-_NOVELTY = {
+# The keys are values of `Find.known`, which is None if no known list has any puzzle of that size.
+_HOW_NEW = {
     None: "new to this campaign",
     False: "new: not in the known lists",
     True: "rediscovered: in a known list",
@@ -35,7 +35,7 @@ class HuntDisplay:
         return self._first is not None
 
     def find(self, find: Find) -> None:
-        note = f"{f'{find.score}, ' if find.score else ''}{_NOVELTY[find.known]}, by {find.move}"
+        note = f"{f'{find.score}, ' if find.score else ''}{_HOW_NEW[find.known]}, by {find.move}"
         line = f"{find.puzzle}\t{find.puzzle.clue_count}\t{note}"
         with above_progress():
             if find.is_record:
@@ -59,7 +59,7 @@ class HuntDisplay:
 def _banner(find: Find, records: Path) -> str:
     """Announces a record, so that it cannot be missed among the other lines."""
     feat = str(find.score).upper() if find.score else f"{find.puzzle.clue_count} CLUES"
-    title = f"A MINIMAL PUZZLE WITH {feat}, {_NOVELTY[find.known]}"
+    title = f"A MINIMAL PUZZLE WITH {feat}, {_HOW_NEW[find.known]}"
     note = f"It passed the independent check, and is saved in {records}"
     lines = "*" * 81, title, find.puzzle.show(), note, "*" * 81
     text, on_terminal = "\n".join(lines), sys.stderr and sys.stderr.isatty()
@@ -67,8 +67,11 @@ def _banner(find: Find, records: Path) -> str:
 
 
 def counts_line(status: Status) -> str:
-    """Such as "39s: 180 (5 new)  38s: 412". Where all are new, it does not say so."""
-    if status.scores or status.unrated:
+    """Returns text such as "39s: 180 (5 new)  38s: 412".
+
+    Where all the puzzles of a size are new, it does not say so.
+    """
+    if status.has_scores:
         return _scores_line(status)
     return "  ".join(
         f"{clues}s: {count:,}"
@@ -78,14 +81,15 @@ def counts_line(status: Status) -> str:
 
 
 def _scores_line(status: Status) -> str:
-    """Such as "depth 3, bxbb 2: 900 in 40 expansions  in all: 1,200  grids: 12"."""
+    """Returns text such as "depth 3, bxbb 2: 900 in 40 expansions  in all: 1,200  grids: 12"."""
     best = [
         f"{one.score}: {one.stored:,}"
         + (f" in {one.expansions:,} expansions" if (one.expansions or 0) > 1 else "")
         for one in status.scores[:_SCORES_SHOWN]
     ]
     total = f"in all: {sum(status.counts.values()):,}  grids: {status.grids:,}"
-    return "  ".join([*best, total, *[f"unrated: {status.unrated:,}"] * bool(status.unrated)])
+    unrated = [f"unrated: {status.unrated:,}"] if status.unrated else []
+    return "  ".join([*best, total, *unrated])
 
 
 def _queues_line(status: Status) -> str:

@@ -43,7 +43,7 @@ def _stats_text(found: statistics.Stats) -> str:
         "solution grids": found.grids,
         "patterns": found.patterns,
         **{
-            f"  with {size:,} puzzle{'s' * (size > 1)}": count
+            f"  with {size:,} puzzle{'s' if size > 1 else ''}": count
             for size, count in found.puzzles_per_pattern.items()
         },
     }

@@ -47,7 +47,7 @@ def _score_lines(status: Status) -> Iterator[str]:
 
 
 def _status_lines(status: Status) -> Iterator[str]:
-    if has_scores := bool(status.scores or status.unrated):
+    if status.has_scores:
         yield from _score_lines(status)
     yield f"{'clues':>5}{'stored':>14}{'seeds':>12}{'known':>12}{'new':>14}"
     for clues, count in status.counts.items():
@@ -65,7 +65,7 @@ def _status_lines(status: Status) -> Iterator[str]:
         line = f"{name:<{width}}{queued:>12}"
         if move := status.moves.get(name):
             finds = ", ".join(f"{clues}s: {count:,}" for clues, count in move.finds.items())
-            finds = f"{sum(move.finds.values()):,}" if has_scores else finds
+            finds = f"{sum(move.finds.values()):,}" if status.has_scores else finds
             line += f"{move.runs:>12,}{move.cpu_seconds:>10,.1f} s  {finds or 'none'}"
         yield line
     yield from _coverage_lines(status)
@@ -76,9 +76,11 @@ def _coverage_lines(status: Status) -> Iterator[str]:
     yield ""
     yield f"{'clues':>5}{'waiting':>14}{'CPU time left':>16}  all have had"
     for clues, one in status.coverage.items():
-        left = "over " * bool(one.untimed) + duration(one.cpu_seconds)
-        left = "not yet timed" if one.untimed and not one.cpu_seconds else left
-        had = (", ".join(one.complete) or "-") + " (partly on trust)" * one.on_trust
+        left, had = duration(one.cpu_seconds), ", ".join(one.complete) or "-"
+        if one.untimed:
+            left = f"over {left}" if one.cpu_seconds else "not yet timed"
+        if one.on_trust:
+            had += " (partly on trust)"
         yield f"{clues:>5}{one.waiting:>14,}{left if one.waiting else '-':>16}  {had}"
     if status.shard:
         yield f"The latest hunt ran shard {status.shard}. The queues hold every shard's puzzles."

@@ -2,7 +2,6 @@
 
 import click
 
-from cluehunt.campaign.trace import trace_puzzle
 from cluehunt.cli.command import command
 from cluehunt.cli.file_options import InputFile
 from cluehunt.cli.options import with_directory, with_output
@@ -11,6 +10,7 @@ from cluehunt.core.batch import join
 from cluehunt.errors import InputError
 from cluehunt.formats.output import open_output
 from cluehunt.puzzle import Puzzle
+from cluehunt.results.trace import trace_puzzle
 
 
 @command(context_settings=ALLOW_LEADING_DASH)

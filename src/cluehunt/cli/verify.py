@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 
 import click
 
-from cluehunt.campaign.verify import MOST_FAULTS, SAMPLE, Verification, verify_campaign
 from cluehunt.cli.command import command
 from cluehunt.cli.line_output import print_verdict
 from cluehunt.cli.options import (
@@ -14,6 +13,7 @@ from cluehunt.cli.options import (
     with_random_seed,
     with_resources,
 )
+from cluehunt.results.verify import MOST_FAULTS, SAMPLE, Verification, verify_campaign
 from cluehunt.system.progress import Progress
 
 
@@ -73,7 +73,7 @@ def _share(checked: int, stored: int) -> str:
 
 
 def _start_display(progress: Progress) -> Callable[[int, int], None]:
-    """Say that the tables are being checked, and return what then shows the puzzles tested."""
+    """Says that the tables are being checked, and returns a function for the later progress."""
     progress.show_rows("checking the tables")
     has_bar = False
 

@@ -11,42 +11,44 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, cast
 
 import numpy as np
 
 from cluehunt.compute.executor import Executor
-from cluehunt.compute.move import Move, Outcome
+from cluehunt.compute.move import BatchFunction, BatchResult, Result
 from cluehunt.core.batch import Batch, Indices
 from cluehunt.errors import CluehuntError
 
 _POLL_SECONDS = 0.1
 
-Label = TypeVar("Label")
-
 _log = logging.getLogger("cluehunt")
 
 
 @dataclass(frozen=True)
-class Task(Generic[Label]):
-    """One move on one batch. The ids and the label mean something only to the caller."""
+class Task(Generic[Result]):
+    """One move on one batch, with the function that takes its result."""
 
-    move: Move
+    move: BatchFunction[Result]
     batch: Batch
-    ids: Indices  # One for each puzzle of the batch.
-    label: Label
+    ids: Indices  # The caller's number for each puzzle of the batch.
+    on_report: Callable[["Report[Result]"], Any]  # The driver's caller passes it each report.
     alone: bool = False  # Whether it gets all the memory of its machine.
 
 
 @dataclass(frozen=True)
-class Report(Generic[Label]):
+class Report(Generic[Result]):
     """A task that has ended. An id that is neither finished nor refused comes in a later report."""
 
-    task: Task[Label]
-    outcome: Outcome
+    task: Task[Result]
+    outcome: Result
     finished: Indices  # The ids whose results are all in the outcome.
     refused: Indices  # The ids that passed a limit even when they ran alone.
     best_seconds: float  # The CPU time that a batch should take on this executor.
+
+    def with_outcome(self, outcome: BatchResult) -> "Report[Any]":
+        """Returns the same report with an outcome that the caller has worked on further."""
+        return replace(cast("Report[Any]", self), outcome=outcome)
 
 
 class BatchSizer:
@@ -64,18 +66,18 @@ class BatchSizer:
         self.size = max(1, min(fitting, self._MOST_GROWTH * max(self.size, puzzles), self.MOST))
 
 
-class Driver(Generic[Label]):
+class Driver:
     """Keeps an executor busy with tasks from `next_task`, which gives None if it has none now."""
 
-    def __init__(self, executor: Executor, next_task: Callable[[], Task[Label] | None]) -> None:
+    def __init__(self, executor: Executor, next_task: Callable[[], Task[Any] | None]) -> None:
         self._executor = executor
         self._next_task = next_task
-        self._in_flight: dict[Future[Outcome], Task[Label]] = {}
-        self._retries: deque[Task[Label]] = deque()
+        self._in_flight: dict[Future[Any], Task[Any]] = {}
+        self._retries: deque[Task[Any]] = deque()
         self._warned: set[str] = set()
 
-    def run(self, should_stop: Callable[[], object]) -> Iterator[Report[Label] | None]:
-        """Report each task as it ends, until no work is left or `should_stop` says so.
+    def run(self, should_stop: Callable[[], object]) -> Iterator[Report[Any] | None]:
+        """Reports each task as it ends, until no work is left or `should_stop` says so.
 
         It also yields None after each short silence, so that the caller can show progress. Tasks
         that are in flight when it stops are cancelled as the executor closes.
@@ -88,7 +90,7 @@ class Driver(Generic[Label]):
                 yield self._report(ended.pop())
 
     def _fill(self) -> bool:
-        """Submit what there is room for, and say whether anything is in flight."""
+        """Submits as many tasks as there is room for, and returns whether any is in flight."""
         while self._has_room():
             if not (task := self._retries.popleft() if self._retries else self._next_task()):
                 break
@@ -103,7 +105,7 @@ class Driver(Generic[Label]):
         # This executor does not clear the machine for a task that is to run alone, so we do.
         return not self._retries and not any(task.alone for task in self._in_flight.values())
 
-    def _report(self, future: Future[Outcome]) -> Report[Label]:
+    def _report(self, future: Future[Any]) -> Report[Any]:
         task, outcome = self._in_flight.pop(future), _outcome(future)
         finished, refused = np.delete(task.ids, outcome.unfinished), task.ids[outcome.unfinished]
         if not task.alone:
@@ -121,12 +123,12 @@ class Driver(Generic[Label]):
             _log.warning(warning)
 
 
-def _alone(task: Task[Label], at: int) -> Task[Label]:
+def _alone(task: Task[Result], at: int) -> Task[Result]:
     one = slice(at, at + 1)
     return replace(task, batch=task.batch[one], ids=task.ids[one], alone=True)
 
 
-def _outcome(future: Future[Outcome]) -> Outcome:
+def _outcome(future: Future[Result]) -> Result:
     try:
         return future.result()
     except (CluehuntError, MemoryError):

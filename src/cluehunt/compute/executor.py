@@ -3,7 +3,7 @@
 from concurrent.futures import Future
 from typing import Protocol, Self
 
-from cluehunt.compute.move import Move, Outcome
+from cluehunt.compute.move import BatchFunction, Result
 from cluehunt.core.batch import Batch
 
 
@@ -12,23 +12,30 @@ class Executor(Protocol):
 
     @property
     def slots(self) -> int:
-        """How many batches in flight keep it busy. It may change, but is never 0."""
+        """The number of batches in flight that keeps every core busy. It is never 0."""
 
     @property
     def batch_seconds(self) -> float:
-        """CPU time for a batch: long enough to hide its handling, short enough to lose little."""
+        """The best CPU time for a batch. A shorter one has more overhead, and a longer one loses
+        more work when it is interrupted.
+        """
 
     @property
     def isolates(self) -> bool:
-        """Whether it clears a machine for a batch that is `alone`. If not, the caller must."""
+        """Whether the executor empties a machine for a batch that is `alone`.
 
-    def submit(self, move: Move, batch: Batch, *, alone: bool = False) -> Future[Outcome]:
-        """Start a batch. One that is `alone` gets all the memory of its machine."""
+        If it does not, the caller must wait for the other batches to end.
+        """
+
+    def submit(
+        self, move: BatchFunction[Result], batch: Batch, *, alone: bool = False
+    ) -> Future[Result]:
+        """Starts a batch. A batch that is `alone` gets all the memory of its machine."""
 
     def begun(self) -> float:
-        """The sum of the shares done of the running batches, as far as it can see into them."""
+        """Adds up how far the running batches are. Two that are half done give 1.0."""
 
     def __enter__(self) -> Self: ...
 
     def __exit__(self, *_: object) -> None:
-        """Cancel what is still running."""
+        """Cancels the batches that are still running."""

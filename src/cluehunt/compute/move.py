@@ -1,52 +1,64 @@
-"""What a move is: a pure function from a batch of puzzles to the puzzles that they lead to.
+"""What a worker runs: a pure function of a batch of puzzles.
 
-A move keeps no state and touches no file. So it can run on any thread or machine, and can run
-again after a crash.
+Most such functions are moves, which lead from puzzles to other puzzles. The others rate puzzles.
+None keeps any state, so a batch can run on any thread or machine, and can run again after a crash.
 """
 
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt._kernel import CancelToken
-from cluehunt.core.batch import Batch, Indices, empty_batch
+from cluehunt.core.batch import Batch, Indices
 from cluehunt.core.symmetry import subcanon
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """What a move made of a batch."""
+class BatchResult:
+    """The part of a worker's result that the driver reads. Each kind of result is a subclass."""
+
+    # The indices of the inputs that passed a limit. The result holds nothing from those inputs.
+    unfinished: Indices
+    cpu_seconds: float
+    # A slower way to finish the unfinished inputs, if there is one that needs less memory.
+    fallback: "Fallback | None" = field(default=None, kw_only=True)
+
+    def wrap_fallback(self, wrap: Callable[[Any], "BatchFunction[Any]"]) -> Self:
+        """Wraps the fallback as the move itself was wrapped, so that both give the same results."""
+        if not self.fallback:
+            return self
+        return replace(self, fallback=self.fallback._replace(move=wrap(self.fallback.move)))
+
+
+Result = TypeVar("Result", bound=BatchResult)
+Result_co = TypeVar("Result_co", bound=BatchResult, covariant=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome(BatchResult):
+    """The puzzles that a move found from a batch."""
 
     puzzles: Batch  # The results, in subcanon form unless they are wanted in place.
     sources: Indices  # For each result, the index in the batch of the puzzle that it came from.
     unique: NDArray[np.bool_]  # For each result, whether it is known to have one solution.
-    unfinished: Indices  # The sources that passed a limit. None of their results is listed.
-    cpu_seconds: float
-    # In a hunt, each result's score under the campaign's objective.
-    scores: NDArray[np.intp] = field(default_factory=lambda: np.empty(0, np.intp))
-    # In a hunt with stored scores, each result's family. Its score is found later.
-    families: Batch = field(default_factory=empty_batch)
-    fault: str | None = None  # Why an outside rater has left some puzzles without a score.
-    # A slower way to finish the unfinished sources, if there is one that needs less memory.
-    fallback: "Fallback | None" = None
 
-    def only(self, chosen: NDArray[np.bool_]) -> "Outcome":
-        """The outcome with just the chosen results, before they are scored."""
-        puzzles, sources, unique = self.puzzles[chosen], self.sources[chosen], self.unique[chosen]
-        return replace(self, puzzles=puzzles, sources=sources, unique=unique)
-
-    def wrap_fallback(self, wrap: Callable[[Any], "Move"]) -> "Outcome":
-        """A move that wraps another must wrap its fallback too, or the results would differ."""
-        if not self.fallback:
-            return self
-        return replace(self, fallback=self.fallback._replace(move=wrap(self.fallback.move)))
+    def only(self, chosen: NDArray[np.bool_] | Indices) -> "Outcome":
+        """Returns an outcome that has only the `chosen` results."""
+        return Outcome(
+            self.unfinished,
+            self.cpu_seconds,
+            fallback=self.fallback,
+            puzzles=self.puzzles[chosen],
+            sources=self.sources[chosen],
+            unique=self.unique[chosen],
+        )
 
 
 class Workspace:
@@ -56,7 +68,10 @@ class Workspace:
         self._kept: Any = None
 
     def get(self, make: Callable[[], T]) -> T:
-        """What an earlier batch made, or else a new one. No result may depend on which."""
+        """Returns the object that an earlier batch made, or else calls `make` for a new one.
+
+        A move's results must be the same in both cases.
+        """
         kept: T = make() if self._kept is None else self._kept
         self._kept = kept
         return kept
@@ -77,7 +92,8 @@ class MoveContext:
         self.cancel = cancel
         self.spare_threads = spare
         self.in_place = False  # Whether the results are to stay as they lie.
-        # A long move may replace this. Another thread calls it, for the share of the batch done.
+        # Another thread calls this to learn the share of the batch that is done. A long move
+        # replaces it with a function of its own.
         self.progress: Callable[[], float] = float
         self.workspace = workspace or Workspace()
         self._pool = pool
@@ -90,7 +106,7 @@ class MoveContext:
         return time.thread_time() - self._started + sum(self._helpers_seconds)
 
     def share(self, stage: Callable[[CancelToken], T]) -> list[T]:
-        """Call `stage` here and on each idle thread. It divides its work between its callers."""
+        """Calls `stage` on this thread and each idle one. The stage divides its own work."""
         helpers = [self._pool.submit(self._help, stage) for _ in range(self.spare_threads)]
         try:
             own = stage(self.cancel)
@@ -104,15 +120,18 @@ class MoveContext:
         self, puzzles: Batch, sources: NDArray[np.integer], unfinished: NDArray[np.integer]
     ) -> Outcome:
         """The outcome of a move whose results are all unique, and in subcanon form."""
-        unique = np.ones(len(puzzles), np.bool_)
         return Outcome(
-            puzzles, sources.astype(np.intp), unique, unfinished.astype(np.intp), self.cpu_seconds
+            unfinished.astype(np.intp),
+            self.cpu_seconds,
+            puzzles=puzzles,
+            sources=sources.astype(np.intp),
+            unique=np.ones(len(puzzles), np.bool_),
         )
 
     def canonical_outcome(
         self, puzzles: Batch, sources: NDArray[np.integer], unfinished: NDArray[np.integer]
     ) -> Outcome:
-        """As `outcome`, for results that are not in subcanon form yet."""
+        """Puts the results into subcanon form, and then does the same as `outcome`."""
         forms = puzzles if self.in_place else subcanon(puzzles, self.cancel)
         return self.outcome(forms, sources, unfinished)
 
@@ -123,18 +142,21 @@ class MoveContext:
         return result
 
 
-class Move(Protocol):
-    """A pure function of a batch. It must pickle, as Dask sends it to other machines."""
+class BatchFunction(Protocol[Result_co]):
+    """A pure function of a batch. It must pickle, because Dask sends it to other machines."""
 
     @property
     def limit(self) -> str:
         """What to tell the user about a source that was left unfinished: the cause and the cure."""
 
-    def __call__(self, batch: Batch, context: MoveContext) -> Outcome: ...
+    def __call__(self, batch: Batch, context: MoveContext) -> Result_co: ...
+
+
+Move: TypeAlias = BatchFunction[Outcome]
 
 
 class Fallback(NamedTuple):
     """A move that gives the same results as another, and what to tell the user before it runs."""
 
-    move: Move
+    move: BatchFunction[Any]
     warning: str

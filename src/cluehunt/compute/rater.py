@@ -17,6 +17,7 @@ from typing import Self
 
 from cluehunt._kernel import Cancelled, CancelToken
 from cluehunt.arguments import checked, checked_value
+from cluehunt.compute.rater_programs import Program, program_of
 from cluehunt.core.batch import Batch, Puzzles, as_batch, to_strings
 from cluehunt.errors import InputError
 from cluehunt.formats.rater_output import Reading, read_scores
@@ -25,6 +26,7 @@ from cluehunt.system.processes import APART, stopping_tree
 from cluehunt.system.resources import thread_count
 
 MOST_PER_RUN = 256  # Enough to hide the start of Java, and few enough for a failure to cost little.
+FAILURE_CODE = "the rater printed its failure code in place of a score"
 _POLL_SECONDS = 0.05
 _QUOTED_BYTES = 300
 _INPUT, _OUTPUT = "{input}", "{output}"
@@ -46,13 +48,17 @@ class Rater:
     def __str__(self) -> str:
         return shlex.join(self.words)
 
+    @property
+    def program(self) -> Program:
+        return program_of(self.words)
+
     def require_program(self) -> None:
         if not shutil.which(self.words[0]):
             cure = "give its path, or put its interpreter before it"
             raise InputError(f"`rater`: there is no program {self.words[0]!r} to run; {cure}")
 
     def rate(self, puzzles: Sequence[str], cancel: CancelToken) -> Reading:
-        """Run it once, on distinct puzzles."""
+        """Runs the command once. The puzzles must be distinct."""
         with tempfile.TemporaryDirectory(prefix="cluehunt-", ignore_cleanup_errors=True) as name:
             folder = Path(name)
             (folder / "puzzles.txt").write_bytes("".join(f"{one}\n" for one in puzzles).encode())
@@ -61,7 +67,10 @@ class Rater:
                 reading = read_scores(lines, puzzles, is_whole=not fault)
             if fault := reading.fault and (fault or reading.fault):
                 fault += _last_words(folder / "errors")
-        return Reading(reading.scores, fault)
+        scores = list(map(self.program.interpret, reading.scores))
+        if None in scores and not fault:
+            fault = FAILURE_CODE
+        return Reading(scores, fault)
 
     def _holds(self, placeholder: str) -> bool:
         return any(placeholder in word for word in self.words)
@@ -73,7 +82,7 @@ class Rater:
         return min(folder.glob("*_rat.txt"), default=folder / "printed")
 
     def _run(self, folder: Path, cancel: CancelToken) -> str | None:
-        """Returns what went wrong, if anything did."""
+        """Runs the command on the files in `folder`. Returns what went wrong, if anything did."""
         source, results = str(folder / "puzzles.txt"), str(folder / "scores.txt")
         command = [word.replace(_INPUT, source).replace(_OUTPUT, results) for word in self.words]
         command[0] = shutil.which(command[0]) or command[0]  # Windows alone would try only .exe.
@@ -124,7 +133,7 @@ def rate_with(
 
 
 def outside_scores(batch: Batch, rater: Rater, threads: int | None) -> list[float | None]:
-    """As `rate_with`."""
+    """Does the work of `rate_with`, for arguments that have been checked."""
     puzzles = to_strings(batch)
     distinct = list(dict.fromkeys(puzzles))
     size = min(MOST_PER_RUN, -(-len(distinct) // thread_count(threads))) or 1
@@ -137,7 +146,7 @@ def outside_scores(batch: Batch, rater: Rater, threads: int | None) -> list[floa
     for fault, count in (+unrated).items():
         _log.warning("%s left unrated: %s", f"{count:,}", fault)
     scores = dict(zip(distinct, chain(*(one.scores for one in readings)), strict=True))
-    return [scores[puzzle] for puzzle in puzzles]
+    return [score.value if (score := scores[puzzle]) else None for puzzle in puzzles]
 
 
 def _last_words(path: Path) -> str:

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from cluehunt.compute.driver import BatchSizer, Driver, Report, Task
 from cluehunt.compute.executor import Executor
-from cluehunt.compute.move import Move
-from cluehunt.core.batch import Batch, empty_batch
+from cluehunt.compute.move import Move, Outcome
+from cluehunt.core.batch import Batch, Indices, empty_batch
 
 # After this many refusals the rest of the list is presumably no better, and the sweep stops.
 MOST_REFUSALS = 5
@@ -70,18 +70,18 @@ class Sweep:
         self._being_divided: int | None = None  # The input that has parts yet to be started.
 
     def run(self) -> Iterator[SweepOutput]:
-        """The output of each task as it ends, and an empty one after each short silence."""
+        """Yields the output of each task as it ends, and an empty one after each short silence."""
         tasks = self._tasks()
         driver = Driver(self._executor, lambda: next(tasks, None))
         for report in driver.run(lambda: len(self.refused) >= MOST_REFUSALS):
             if report:
-                yield from self._take(report)
+                yield from report.task.on_report(report)
             else:
                 yield SweepOutput(empty_batch(), np.empty(0, np.bool_), empty_batch())
 
     @property
     def leading(self) -> int:
-        """How many inputs from the start are all finished."""
+        """The number of inputs before the first unfinished one."""
         return min(self._running, default=self._next)
 
     def unfinished(self) -> list[int]:
@@ -89,8 +89,7 @@ class Sweep:
         others = sorted(self._running.difference(self.refused))
         return [*sorted(self.refused), *others, *range(self._next, self._total)]
 
-    def _tasks(self) -> Iterator[Task[bool]]:
-        """A task's label says whether it is one of several parts of an input."""
+    def _tasks(self) -> Iterator[Task[Outcome]]:
         for batch in self._batches:
             most = self._move.results_per_source(batch) if isinstance(self._move, Divisible) else 0
             while len(batch):
@@ -100,11 +99,11 @@ class Sweep:
                 ids = np.arange(self._next, self._next + size)
                 self._running.update(ids.tolist())
                 self._next += size
-                task = Task(self._move, taken, ids, False, alone=self._total == 1)
+                task = Task(self._move, taken, ids, self._take_batch, alone=self._total == 1)
                 yield from self._parts(task, room) if most > room else [task]
 
     def _room_for_results(self) -> int:
-        """How many results one task may give. That shrinks as workers join."""
+        """How many results one task may give. The number shrinks as more workers join."""
         fitting = self._memory // self._executor.slots // _BYTES_PER_RESULT
         return min(max(fitting, _FEWEST_RESULTS), _MOST_RESULTS)
 
@@ -115,29 +114,33 @@ class Sweep:
         least = self._sizer.size // _MOST_SHRINKING
         return max(1, min(self._sizer.size, fitting, max(share, least)))
 
-    def _parts(self, whole: Task[bool], size: int) -> Iterator[Task[bool]]:
-        """Divide a task of one input into tasks that each give `size` results."""
+    def _parts(self, whole: Task[Outcome], size: int) -> Iterator[Task[Outcome]]:
+        """Divides a task of one input into tasks that each give `size` results."""
         assert isinstance(self._move, Divisible)
         source = int(whole.ids[0])
         total = max(self._move.results_per_source(whole.batch), 1)
         for first in range(0, total, size):
             self._being_divided = source if first + size < total else None
             self._parts_in_flight[source] += 1
-            yield Task(self._move.part(first, size), whole.batch, whole.ids, True)
+            yield Task(self._move.part(first, size), whole.batch, whole.ids, self._take_part)
 
-    def _take(self, report: Report[bool]) -> Iterator[SweepOutput]:
-        task, outcome, finished = report.task, report.outcome, report.finished
-        if not task.label:
-            self._sizer.learn(report)
-            self._results_per_source = max(len(outcome.puzzles) / len(task.ids), 1)
-        elif not self._end_part(int(task.ids[0])):
-            finished = finished[:0]
+    def _take_batch(self, report: Report[Outcome]) -> Iterator[SweepOutput]:
+        self._sizer.learn(report)
+        self._results_per_source = max(len(report.outcome.puzzles) / len(report.task.ids), 1)
+        return self._output(report, report.finished)
+
+    def _take_part(self, report: Report[Outcome]) -> Iterator[SweepOutput]:
+        is_last = self._end_part(int(report.task.ids[0]))
+        return self._output(report, report.finished if is_last else report.finished[:0])
+
+    def _output(self, report: Report[Outcome], finished: Indices) -> Iterator[SweepOutput]:
+        task, outcome = report.task, report.outcome
         yield SweepOutput(outcome.puzzles, outcome.unique, task.batch[finished - task.ids[0]])
         self._running.difference_update(finished.tolist())
         self.finished += len(finished)
         self.refused |= dict.fromkeys(report.refused.tolist(), task.batch)
 
     def _end_part(self, source: int) -> bool:
-        """Count a part of that input as ended, and say whether it was the last."""
+        """Counts one part of the input `source` as ended, and returns whether it was the last."""
         self._parts_in_flight -= Counter([source])
         return source not in self._parts_in_flight and source != self._being_divided

@@ -5,7 +5,7 @@ from threading import get_ident
 from typing import Self
 
 from cluehunt._kernel import CancelToken
-from cluehunt.compute.move import Move, MoveContext, Outcome, Workspace
+from cluehunt.compute.move import BatchFunction, MoveContext, Result, Workspace
 from cluehunt.core.batch import Batch
 from cluehunt.system.resources import memory_limit, thread_count
 
@@ -21,21 +21,24 @@ class ThreadExecutor:
         self._memory = memory_limit(memory)
         self._cancel = CancelToken()
         self._pool = ThreadPoolExecutor(self._threads, "cluehunt")
-        self._workspaces: dict[int, tuple[Move, Workspace]] = {}  # By thread, with its last move.
-        self._running: dict[int, MoveContext] = {}  # By thread.
+        # For each thread: the move that it ran last, and that move's workspace.
+        self._workspaces: dict[int, tuple[object, Workspace]] = {}
+        self._running: dict[int, MoveContext] = {}  # The running batch of each thread.
 
     @property
     def slots(self) -> int:
         # A few batches wait in the pool, so that no thread idles while the caller stores results.
         return self._threads + 1 + self._threads // 4
 
-    def submit(self, move: Move, batch: Batch, *, alone: bool = False) -> Future[Outcome]:
+    def submit(
+        self, move: BatchFunction[Result], batch: Batch, *, alone: bool = False
+    ) -> Future[Result]:
         return self._pool.submit(self._run, move, batch, alone)
 
     def begun(self) -> float:
         return sum(context.progress() for context in list(self._running.values()))
 
-    def _run(self, move: Move, batch: Batch, alone: bool) -> Outcome:
+    def _run(self, move: BatchFunction[Result], batch: Batch, alone: bool) -> Result:
         resources = self._cancel, self._pool, self._threads - 1
         if alone:
             self._workspaces.clear()
@@ -49,8 +52,12 @@ class ThreadExecutor:
         finally:
             del self._running[get_ident()]
 
-    def _workspace_for(self, move: Move) -> Workspace:
-        """This thread's. It counts towards the thread's share, so another move drops it."""
+    def _workspace_for(self, move: object) -> Workspace:
+        """Returns this thread's workspace.
+
+        A workspace counts towards the thread's share of the memory, so it is dropped as soon as
+        the thread runs another move.
+        """
         last, workspace = self._workspaces.get(get_ident(), (move, Workspace()))
         workspace = workspace if last is move else Workspace()
         self._workspaces[get_ident()] = move, workspace

@@ -15,21 +15,27 @@ _NUMBER = re.compile(r"((?<!\w)-)?(\d+(\.\d+)?|(?<!\w)\.\d+)([eE][-+]?\d+)?", re
 _MOST_WHOLE_DIGITS = 15
 
 
-class ExplainerRating(float):
-    """A score that stood after `ED=`, and so is on the scale of Sudoku Explainer."""
+class OutsideScore(NamedTuple):
+    """A score as a rater printed it."""
+
+    value: float
+    is_explainer: bool  # Whether it is on the scale of Sudoku Explainer, as after `ED=`.
 
 
 class Reading(NamedTuple):
     """Each puzzle's score, or None. If any is None, `fault` says why."""
 
-    scores: list[float | None]
+    scores: list[OutsideScore | None]
     fault: str | None
 
 
 def read_scores(lines: Iterable[str], puzzles: Sequence[str], *, is_whole: bool) -> Reading:
-    """The scores of distinct puzzles. If the output may be cut short, none goes by position."""
+    """Reads the score of each of `puzzles`, which must be distinct.
+
+    Unless `is_whole`, the output may have been cut short, so no score is matched by its position.
+    """
     wanted, bare = set(puzzles), []
-    named: dict[str, float | None] = {}
+    named: dict[str, OutsideScore | None] = {}
     for line in lines:
         if grid := _GRID.search(line):
             puzzle = grid[0].replace("0", ".")
@@ -50,11 +56,11 @@ def read_scores(lines: Iterable[str], puzzles: Sequence[str], *, is_whole: bool)
     return Reading(scores, "the rater printed no score" if None in scores else None)
 
 
-def _first_number(text: str) -> float | None:
-    """A whole number stays one, so that it prints as it was written."""
+def _first_number(text: str) -> OutsideScore | None:
+    """A whole number is returned as an `int`, so that 7 does not come to be printed as 7.0."""
     if not (number := _NUMBER.search(text)) or not math.isfinite(value := float(number[0])):
         return None
     if text.endswith("ED=", 0, number.start()):
-        return ExplainerRating(value)
+        return OutsideScore(value, is_explainer=True)
     is_whole = number[0].lstrip("-").isdigit() and len(number[0]) <= _MOST_WHOLE_DIGITS
-    return int(value) if is_whole else value
+    return OutsideScore(int(value) if is_whole else value, is_explainer=False)

@@ -1,1 +1,5 @@
-"""Running a hunt on a campaign: what it may do, where its time goes, and how far it is."""
+"""Running a hunt on a campaign.
+
+A `Strategy` says where to look next, and the `TimePolicy` chooses among the strategies. The
+`Recorder` keeps what they find, and the campaign's `Objective` says what each find is worth.
+"""

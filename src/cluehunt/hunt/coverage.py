@@ -1,10 +1,10 @@
-"""How far a campaign is with each size: what all its puzzles have had, and what is left."""
+"""How far a campaign is with each size: which moves all its puzzles have had, and what is left."""
 
 from dataclasses import dataclass
 
-from cluehunt.campaign.frontier import TRUSTED, covers
+from cluehunt.campaign.frontier import TRUSTED
 from cluehunt.hunt.queues import Queues
-from cluehunt.moves.table import WALK, Step
+from cluehunt.moves.table import Job, covers, is_move
 
 
 @dataclass(frozen=True)
@@ -13,29 +13,27 @@ class Coverage:
 
     complete: list[str]  # The moves that every puzzle has had, less those that a wider one covers.
     on_trust: bool  # Whether some of that rests on a list that others have searched.
-    waiting: int  # In all its queues. What they find will add more.
-    cpu_seconds: float  # For those, at the measured pace.
-    untimed: list[str]  # The moves that this leaves out, as they have never run on the size.
+    waiting: int  # The length of all its queues together. Their finds will add to it.
+    cpu_seconds: float  # The time that those queues will take, at the measured pace.
+    untimed: list[str]  # The moves that `cpu_seconds` leaves out, as they have yet to run.
 
 
 def coverage_of(queues: Queues) -> dict[int, Coverage]:
-    """By number of clues."""
-    lengths, store = queues.lengths(), queues.book.store
-    paces = {step: seconds / runs for step, runs, seconds in store.efforts() if runs}
-    coverage = {}
-    for clues in queues.plan.objective.best_first(queues.by_size):
+    """Returns the coverage of each size, the best first."""
+    paces = {job: seconds / runs for job, runs, seconds in queues.store.efforts() if runs}
+    waiting, coverage = queues.frontier.waiting, {}
+    for clues in queues.objective.best_first(queues.by_size):
         marked = queues.frontier.marked_moves(clues)
-        moves = sorted({move.removeprefix(TRUSTED) for move in marked} - {WALK.move})
-        steps = [Step(move, clues) for move in moves]
-        queues.frontier.update(steps, queues.by_size, queues.least_score)
-        whole = [step for step in steps if not queues.frontier.waiting(step)]
+        moves = sorted(filter(is_move, {move.removeprefix(TRUSTED) for move in marked}))
+        queues.track(jobs := [Job(move, clues) for move in moves])
+        whole = [job for job in jobs if not waiting(job)]
         widest = [a for a in whole if not any(a != b and covers(b.move, a.move) for b in whole)]
-        left = {step: length for step, length in lengths.items() if step.clues == clues and length}
+        left = {job: waiting(job) for job in queues.jobs if job.clues == clues and waiting(job)}
         coverage[clues] = Coverage(
             complete=list(map(str, widest)),
-            on_trust=any(TRUSTED + step.move in marked for step in widest),
+            on_trust=any(TRUSTED + job.move in marked for job in widest),
             waiting=sum(left.values()),
-            cpu_seconds=sum(length * paces.get(step, 0) for step, length in left.items()),
-            untimed=[str(step) for step in left if step not in paces],
+            cpu_seconds=sum(length * paces.get(job, 0) for job, length in left.items()),
+            untimed=[str(job) for job in left if job not in paces],
         )
     return coverage

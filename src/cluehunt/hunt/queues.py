@@ -1,54 +1,34 @@
 """What waits in a campaign under one plan."""
 
-from collections import Counter
+from collections.abc import Iterable
 
-from cluehunt.campaign.schema import ids_of_size
-from cluehunt.campaign.scores import ScoreBook
-from cluehunt.campaign.store import Added, Counts
-from cluehunt.campaign.walk_journal import waiting_in_walks
+from cluehunt.campaign.store import Store
 from cluehunt.hunt.plan import Plan
-from cluehunt.moves.table import WALK, Step
+from cluehunt.moves.table import Job
 
 
 class Queues:
-    """The plan's steps for the puzzles that are stored now, and the frontier that feeds them."""
+    """The plan's jobs for the puzzles that are stored now, and the frontier that feeds them."""
 
-    def __init__(self, book: ScoreBook, plan: Plan) -> None:
-        self.book = book
-        self.plan = plan
-        self.frontier = book.new_frontier()
+    def __init__(self, store: Store, plan: Plan) -> None:
+        self.store, self.plan, self.objective = store, plan, plan.objective
+        self.frontier = plan.objective.new_frontier(store)
         self._planned_for: tuple[set[int], set[int]] | None = None
         self.refresh()
 
     def refresh(self) -> None:
-        """Follow what has been stored since the last call. A better find can change the steps."""
-        self.by_size, self.by_score = self.book.store.sizes(), self.book.counts()
-        self._tally = {score: counts.stored for score, counts in self.by_score.items()}
-        self.least_score = self.plan.least_score(self._tally)
+        """Takes in what has been stored since the last call. A better find can change the jobs."""
+        self.by_size, self.by_score = self.store.sizes(), self.objective.score_counts(self.store)
+        families = {score: counts.stored for score, counts in self.by_score.items()}
+        self.least_score = self.plan.least_score(families)
+        # The jobs depend only on which sizes and scores are stored, and those seldom change.
         if (present := (set(self.by_size), set(self.by_score))) != self._planned_for:
             self._planned_for = present
-            self._follow_plan()
-        self.frontier.update([*self.steps, *self.walk_starts], self.by_size, self.least_score)
+            self.top_score = self.plan.top_score(self.by_score)
+            self.kept_sizes = self.objective.sizes_reaching(self.least_score)
+            self.jobs = self.plan.jobs(self.by_size, families)
+        self.track(self.jobs)
 
-    def lengths(self) -> dict[Step, int]:
-        """How many puzzles wait for each step, in the plan's order."""
-        return {step: self._waiting(step) for step in self.steps}
-
-    def mark_as_walked(self, finds: list[Added]) -> None:
-        """A walk steps on its own finds, which it has just stored, so no other starts from them."""
-        for clues, count in Counter(find.clues for find in finds).items():
-            before = self.by_size.get(clues, Counts()).stored
-            ids = ids_of_size(clues, before + count)[before:]
-            self.frontier.pass_over(Step(WALK.move, clues), ids, self.least_score)
-
-    def _follow_plan(self) -> None:
-        """The steps depend only on which sizes and scores are stored, and those seldom change."""
-        self.top_score = self.plan.top_score(self.by_score)
-        self.kept_sizes = self.plan.objective.sizes_reaching(self.least_score)
-        self.steps = self.plan.steps(self.by_size, self._tally)
-        self.walk_starts = self.plan.walk_starts(self.by_size, self.top_score)
-
-    def _waiting(self, step: Step) -> int:
-        if step != WALK:
-            return self.frontier.waiting(step)
-        return waiting_in_walks(self.book.store) + sum(map(self.frontier.waiting, self.walk_starts))
+    def track(self, jobs: Iterable[Job]) -> None:
+        """Brings the frontier's queues for `jobs` up to date. They need not be among the plan's."""
+        self.frontier.update(jobs, self.by_size, self.least_score)

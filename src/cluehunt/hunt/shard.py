@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Shard(NamedTuple):
-    """The share of that number, counted from 1, among so many."""
+    """One of `shares` equal shares. Its `number` counts from 1."""
 
     number: int
     shares: int
@@ -14,5 +14,5 @@ class Shard(NamedTuple):
         return f"{self.number}/{self.shares}"
 
     def has(self, key: bytes) -> bool:
-        """Other people's releases must agree with this, so it never changes."""
+        """Other people's releases must agree with this rule, so it never changes."""
         return zlib.crc32(key) % self.shares == self.number - 1

@@ -1,48 +1,30 @@
-"""How far a campaign is: what it holds, what waits, and what each move has cost and given."""
+"""How far a campaign is: what it holds, what waits, and what each move has cost and found."""
 
 import os
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from cluehunt.arguments import checked
+from cluehunt.campaign.damage import as_damage
 from cluehunt.campaign.directory import read
-from cluehunt.campaign.families import Level
+from cluehunt.campaign.lists import KnownList, known_lists
 from cluehunt.campaign.multis import multi_counts
-from cluehunt.campaign.scores import FamilyScores, ScoreBook, score_book
-from cluehunt.campaign.trust import KnownList, known_lists
-from cluehunt.core.hardness import Score
+from cluehunt.campaign.store import Store
 from cluehunt.hunt.coverage import Coverage, coverage_of
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.queues import Queues
-
-_MOST_SCORES = 50
+from cluehunt.hunt.strategies.table import strategies_of, with_strategies
+from cluehunt.objectives.objective import ScoreStatus
 
 
 @dataclass(frozen=True)
 class MoveStatus:
-    """What one move on one size has cost and given."""
+    """What one move on one size has cost and found."""
 
     runs: int
     cpu_seconds: float
     finds: dict[int, int]
-
-
-@dataclass(frozen=True)
-class ScoreStatus:
-    """What a hard campaign holds with one score. An outside rater's has only a `rating`."""
-
-    depth: int | None
-    rating: float | None
-    stored: int
-    seeds: int
-    known: int
-    new: int
-    expansions: int | None  # They are not counted under an outside rater.
-
-    @property
-    def score(self) -> Score:
-        return Score(self.depth, self.rating)
 
 
 @dataclass(frozen=True)
@@ -54,41 +36,44 @@ class Status:
 
     counts: dict[int, int]  # All that is stored.
     seeds: dict[int, int]
-    known: dict[int, int]  # Found, and in a known list.
-    new: dict[int, int]  # Neither seeds nor known.
+    known: dict[int, int]  # Found by a move, and held by a known list.
+    new: dict[int, int]  # Found by a move, and held by no list.
     goal: str
-    min_clues: int  # The sizes that the latest hunt keeps.
+    min_clues: int  # This and `max_clues` bound the sizes that the latest hunt keeps.
     max_clues: int
-    queues: dict[str, int]  # Under the latest hunt's moves, in their order.
+    queues: dict[str, int]  # The queue of each of the latest hunt's moves, in their order.
     moves: dict[str, MoveStatus]
     multi: dict[int, int] = field(default_factory=dict)  # No other field counts the multis.
-    # The next three are for a hard campaign. Its best scores come first; `grids` counts solutions.
-    scores: list[ScoreStatus] = field(default_factory=list)
-    grids: int = 0
-    unrated: int = 0  # Stored, and waiting for an outside rater.
+    scores: list[ScoreStatus] = field(default_factory=list)  # A hard campaign's, the best first.
+    grids: int = 0  # How many solution grids a hard campaign's puzzles have.
+    unrated: int = 0  # How many stored puzzles wait for an outside rater.
     coverage: dict[int, Coverage] = field(default_factory=dict)  # Empty in a hunt's progress.
     lists: list[KnownList] = field(default_factory=list)
     shard: str | None = None  # The latest hunt's. The queues count every shard's puzzles.
+
+    @property
+    def has_scores(self) -> bool:
+        """Whether the campaign ranks its puzzles by stored scores, as a hard one does."""
+        return bool(self.scores or self.unrated)
 
 
 @checked
 def campaign_status(directory: str | os.PathLike[str]) -> Status:
     """What a campaign holds, what waits, and each move's time and yield. It may be running."""
-    return read(Path(directory), lambda store: stored_status(score_book(store)))
+    return read(Path(directory), stored_status)
 
 
-def stored_status(book: ScoreBook) -> Status:
-    """The status under the latest hunt's plan. All that is not marked as done counts as waiting."""
-    return status_of(Queues(book, Plan.load(book.store, book.objective)), in_full=True)
+def stored_status(store: Store) -> Status:
+    """Returns the status under the latest hunt's plan. Work that is in flight counts as waiting."""
+    with as_damage("its settings are not a hunt's"):
+        plan = with_strategies(Plan.load(store))
+    return status_of(Queues(store, plan), in_full=True)
 
 
 def status_of(queues: Queues, *, in_full: bool) -> Status:
-    objective, store = queues.plan.objective, queues.book.store
+    objective, store = queues.objective, queues.store
     sizes = {clues: queues.by_size[clues] for clues in objective.best_first(queues.by_size)}
-    waiting: Counter[str] = Counter()
-    for step, length in queues.lengths().items():
-        waiting[queues.plan.name_of(step)] += length
-    status = Status(
+    return Status(
         counts={clues: counts.stored for clues, counts in sizes.items()},
         seeds={clues: counts.seeds for clues, counts in sizes.items()},
         known={clues: counts.rediscovered for clues, counts in sizes.items()},
@@ -96,31 +81,28 @@ def status_of(queues: Queues, *, in_full: bool) -> Status:
         goal=objective.name,
         min_clues=queues.kept_sizes[0],
         max_clues=queues.kept_sizes[-1],
-        queues=dict(waiting),
+        queues=_queue_lengths(queues),
         moves=_moves_of(queues),
         multi=multi_counts(store),
         coverage=coverage_of(queues) if in_full else {},
         lists=known_lists(store),
         shard=str(queues.plan.shard) if queues.plan.shard else None,
+        **objective.score_summary(store)._asdict(),
     )
-    return _with_scores(status, queues.book) if isinstance(queues.book, FamilyScores) else status
+
+
+def _queue_lengths(queues: Queues) -> dict[str, int]:
+    plan, lengths = queues.plan, Counter[str]()
+    waiting = {job: n for kind in strategies_of(plan) for job, n in kind.waiting(queues).items()}
+    for job in sorted(waiting, key=plan.position):
+        lengths[plan.name_of(job)] += waiting[job]
+    return dict(lengths)
 
 
 def _moves_of(queues: Queues) -> dict[str, MoveStatus]:
-    store, moves = queues.book.store, dict[str, MoveStatus]()
-    for step, runs, seconds in store.efforts():
-        before = moves.get(name := queues.plan.name_of(step), MoveStatus(0, 0, {}))
-        finds = sorted((Counter(before.finds) + Counter(store.yields(step))).items(), reverse=True)
+    store, moves = queues.store, dict[str, MoveStatus]()
+    for job, runs, seconds in store.efforts():
+        before = moves.get(name := queues.plan.name_of(job), MoveStatus(0, 0, {}))
+        finds = sorted((Counter(before.finds) + Counter(store.yields(job))).items(), reverse=True)
         moves[name] = MoveStatus(before.runs + runs, before.cpu_seconds + seconds, dict(finds))
     return moves
-
-
-def _with_scores(status: Status, book: FamilyScores) -> Status:
-    families, scores = book.families, []
-    for score in families.best_scores(_MOST_SCORES):
-        level = families.levels[score]
-        counts = level.stored, level.seeds, level.known, level.stored - level.seeds - level.known
-        expansions = None if book.is_outside else level.families
-        scores.append(ScoreStatus(*book.objective.shown(score), *counts, expansions))
-    unrated = families.levels.get(None, Level()).stored
-    return replace(status, scores=scores, grids=families.grids, unrated=unrated)

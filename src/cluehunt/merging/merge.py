@@ -1,4 +1,4 @@
-"""Adds other campaigns to one, all or nothing."""
+"""Adds other campaigns to one. Either all of them are added, or nothing changes."""
 
 import logging
 import os
@@ -8,19 +8,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cluehunt.arguments import checked, checked_paths
-from cluehunt.campaign import trust
+from cluehunt.campaign import trust as trusted_work
 from cluehunt.campaign.connection import MOST_CACHE
 from cluehunt.campaign.damage import Damage, DamagedError
 from cluehunt.campaign.directory import exists, read, writing
-from cluehunt.campaign.frontier import TRUSTED
-from cluehunt.campaign.scores import FamilyScores, score_book
-from cluehunt.campaign.store import Store, unpacked
-from cluehunt.core.batch import to_strings
+from cluehunt.campaign.lists import LostFinds, settle_standings
+from cluehunt.campaign.records import save_record
+from cluehunt.campaign.store import Store
+from cluehunt.core.hardness import Score
 from cluehunt.errors import CampaignError, InputError
-from cluehunt.hunt.records import RECORD_CLUES, keep_record
-from cluehunt.merging import puzzles, scores, work
+from cluehunt.hunt.fixed_options import FixedOptions
+from cluehunt.merging import lists, origins, puzzles, scores, work
 from cluehunt.merging.staging import stage
-from cluehunt.moves.table import WALK, is_stored_move
+from cluehunt.objectives.table import objective_of
 from cluehunt.system.resources import memory_limit
 
 _log = logging.getLogger("cluehunt")
@@ -28,94 +28,112 @@ _log = logging.getLogger("cluehunt")
 
 @dataclass(frozen=True)
 class MergeResult:
-    """How many puzzles of each size a merge has added, the largest first."""
+    """What a merge has changed."""
 
-    added: dict[int, int]
+    added: dict[int, int]  # How many puzzles of each size it added, the largest size first.
+    no_longer_new: int = 0  # How many finds were new on one side, and are in a list of the other.
 
 
 @checked
 def merge_campaigns(
     directory: str | os.PathLike[str],
     *others: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+    trust: bool = False,
     threads: int | None = None,
     memory: int | None = None,
 ) -> MergeResult:
     """Add the others' puzzles, lineages, lists and work done to a campaign, which may be new.
 
+    A puzzle that several have found keeps its earliest find. The others' searched lists come in as
+    plain known lists, unless you `trust` that those searches were really run.
+
     The others are only read, and may be running. Each puzzle that is taken is checked first. If
-    anything fails or is interrupted, nothing has changed.
+    anything fails or is interrupted, the campaign has not changed.
     """
     path, sources = Path(directory), list(map(Path, checked_paths(others)))
     _check_kinds(path, sources)
-    added, records = Counter[int](), list[tuple[int, Path]]()
+    merge = _Merge(path, sources, trust, threads)
+    with writing(path, merge.take_all, min(memory_limit(memory) // 4, MOST_CACHE)):
+        pass
+    for name in merge.distrusted:
+        _log.info("the searched list %r counts only as known; `trust` would accept its moves", name)
+    if merge.lost.count:
+        _log.warning("%s", merge.lost)
+    return MergeResult(dict(sorted(merge.added.items(), reverse=True)), merge.lost.count)
 
-    def take_all(store: Store, is_new: bool) -> None:
-        for number, other in enumerate(sources):
+
+class _Merge:
+    """One merge, and the account of what it has changed so far."""
+
+    def __init__(self, path: Path, sources: list[Path], trust: bool, threads: int | None) -> None:
+        self._path, self._sources, self._trust, self._threads = path, sources, trust, threads
+        self.added: Counter[int] = Counter()
+        self.lost = LostFinds()
+        self.distrusted: list[str] = []
+
+    def take_all(self, store: Store, is_new: bool) -> None:
+        """The records are saved last, but still before the commit, so that a kill loses none."""
+        records: list[tuple[bytes, Score | None, str]] = []
+        for number, other in enumerate(self._sources):
             stage(store, other)
             if is_new and not number:
-                store.sql("INSERT INTO settings SELECT * FROM their_settings WHERE name != 'shard'")
+                store.sql(
+                    "INSERT INTO settings SELECT * FROM their_settings"
+                    " WHERE name NOT IN ('shard', 'name')"
+                )
             try:
-                added.update(_take(store, threads))
+                self._take_staged(store)
             except Damage as error:
                 raise DamagedError(f"{other}: {error}; nothing was merged") from None
-            records.extend((id_, other) for id_ in _new_records(store))
+            origin = f"merged from {other.resolve().name!r}"
+            records += [(*record, origin) for record in scores.records(store, objective_of(store))]
+        for record in records:
+            save_record(self._path, *record)
 
-    with writing(path, take_all, min(memory_limit(memory) // 4, MOST_CACHE)) as store:
-        for id_, other in records:
-            [puzzle] = to_strings(unpacked([store.row(id_).key]))
-            keep_record(
-                path, puzzle, f"merged from {other.name!r}", score_book(store).score_of(id_)
-            )
-    return MergeResult(dict(sorted(added.items(), reverse=True)))
+    def _take_staged(self, store: Store) -> None:
+        puzzles.match_ids(store)
+        puzzles.check_new(store, self._threads)
+        self.added.update(puzzles.add_puzzles(store))
+        scores.add_families(store, objective_of(store), self._threads)
+        origins.take_earlier_origins(store)
+        new_lists, distrusted = lists.add_lists(store, self._trust)
+        self.distrusted += distrusted
+        self.lost.add(settle_standings(store, new_lists, "their_puzzles"))
+        origins.cut_loops(store)
+        puzzles.count_again(store)
+        work.add_marks(store)
+        work.add_strategies(store)
+        for table in ("layouts", "tags"):
+            store.sql(f"INSERT OR IGNORE INTO {table} SELECT * FROM their_{table}")
+        trusted_work.mark_all(store)
 
 
 def _check_kinds(path: Path, sources: list[Path]) -> None:
-    """Refuse what cannot be merged before anything is made."""
+    """Refuses what cannot be merged, before anything is made."""
     if not sources:
         raise InputError("name at least one other campaign to merge")
-    kinds = {one: read(one, _kind) for one in [*[path] * exists(path), *sources]}
-    first, (goal, rater) = next(iter(kinds.items()))
+    first = path if exists(path) else sources[0]
+    ours, our_rater = read(first, _kind)
     for other in sources:
-        if exists(path) and other.samefile(path):
-            raise CampaignError(f"{other}: a campaign cannot be merged into itself")
-        their_goal, their_rater = kinds[other]
-        if their_goal != goal:
-            raise CampaignError(f"{other}: its goal is {their_goal}, and that of {first} is {goal}")
-        if bool(their_rater) != bool(rater):
-            raise CampaignError(f"{other}: only one of it and {first} goes by an outside rater")
-        if their_rater != rater:
-            _log.warning("%s has scores from %r, and %s from %r", other, their_rater, first, rater)
+        theirs, their_rater = read(other, _kind)
+        if first == path and other.samefile(path):
+            cause = "a campaign cannot be merged into itself"
+        elif theirs.objective.name != ours.objective.name:
+            cause = (
+                f"its goal is {theirs.objective.name}, and that of {first} is {ours.objective.name}"
+            )
+        elif theirs.objective.needs_rater != ours.objective.needs_rater:
+            cause = f"only one of it and {first} goes by an outside rater"
+        elif ours.same_pattern and not theirs.same_pattern:
+            cause = f"its puzzles may have any pattern, and {first} keeps to those of its seeds"
+        else:
+            if their_rater != our_rater:
+                _log.warning(
+                    "%s has scores from %r, and %s from %r", other, their_rater, first, our_rater
+                )
+            continue
+        raise CampaignError(f"{other}: {cause}")
 
 
-def _kind(store: Store) -> tuple[str, str | int | None]:
-    return score_book(store).objective.name, store.setting("rater")
-
-
-def _take(store: Store, threads: int | None) -> dict[int, int]:
-    """Take in the campaign that is staged, and count the added puzzles by size."""
-    for (move,) in store.sql("SELECT move FROM their_done UNION SELECT move FROM their_searched"):
-        if not is_stored_move(str(move).removeprefix(TRUSTED)):
-            raise Damage(f"there is no move {move!r}")
-    puzzles.match_ids(store)
-    puzzles.check_new(store, threads)
-    added = puzzles.add_puzzles(store)
-    if isinstance(book := score_book(store), FamilyScores):
-        scores.add_families(book, threads)
-    puzzles.settle_standings(store)
-    walked_before = sum(store.yields(WALK).values())
-    puzzles.add_yields(store)
-    work.add_marks(store)
-    work.add_walks(store, sum(store.yields(WALK).values()) - walked_before)
-    for table in ("lists", "searched", "layouts", "tags"):
-        store.sql(f"INSERT OR IGNORE INTO {table} SELECT * FROM their_{table}")
-    trust.trust_all(store)
-    return added
-
-
-def _new_records(store: Store) -> list[int]:
-    is_record = score_book(store).objective.is_record
-    rows = store.sql(
-        "SELECT id, clues, score FROM moved JOIN puzzles ON id = ours LEFT JOIN families USING (id)"
-        f" WHERE is_new AND parent NOTNULL AND (clues >= {RECORD_CLUES} OR score NOTNULL)"
-    )
-    return [id_ for id_, clues, score in rows if clues >= RECORD_CLUES or is_record(score)]
+def _kind(store: Store) -> tuple[FixedOptions, str | int | None]:
+    return FixedOptions.load(store), store.setting("rater")

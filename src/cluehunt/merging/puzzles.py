@@ -1,7 +1,7 @@
-"""Takes in another campaign's puzzles, with their lineages and standings.
+"""Takes in another campaign's puzzles, with their lineages and their finders.
 
 The temporary table `moved` says which of our ids each of theirs has, and whether it is new to us.
-A puzzle that both have keeps our parent, so every lineage still ends where one did before.
+`merging.origins` deals with the puzzles that both campaigns have.
 """
 
 from collections.abc import Iterator
@@ -10,23 +10,28 @@ from contextlib import closing
 import numpy as np
 
 from cluehunt._kernel import CancelToken
+from cluehunt.campaign.audit import counted_yields
 from cluehunt.campaign.damage import Damage
 from cluehunt.campaign.multis import multi_ids
-from cluehunt.campaign.schema import FIRST_MULTI_ID, IDS_PER_SIZE, Novelty
+from cluehunt.campaign.schema import FIRST_MULTI_ID, IDS_PER_SIZE, Standing
 from cluehunt.campaign.store import Store, unpacked
 from cluehunt.core.batch import Batch, find_clashes, to_strings
 from cluehunt.core.solving import Verdict
 from cluehunt.core.symmetry import subcanon
-from cluehunt.moves.table import WALK
+from cluehunt.hunt.strategies.table import optional_strategies
 from cluehunt.system.parallel import map_parts
 from cluehunt.system.variant import kernel
 
 _NEW = "JOIN moved ON theirs = their.id AND is_new"
-_PARENT = "(SELECT ours FROM moved AS up WHERE up.theirs = their.parent)"
+# These give our ids for the parent and the finder of a row that has the alias `their`.
+OUR_PARENT = "(SELECT ours FROM moved AS up WHERE up.theirs = their.parent)"
+OUR_FINDER = """(
+    SELECT finders.id FROM their_finders JOIN finders USING (name)
+    WHERE their_finders.id = their.finder)"""
 
 
 def match_ids(store: Store) -> None:
-    """Fill `moved`. The new puzzles of each size get the next ids, in their own order."""
+    """Fills `moved`. The new puzzles of each size get the next ids, in their own order."""
     store.sql("DROP TABLE IF EXISTS temp.moved")
     store.sql("CREATE TEMP TABLE moved (theirs INTEGER PRIMARY KEY, ours, is_new)")
     stored = "coalesce((SELECT stored FROM sizes WHERE clues = their.clues), 0)"
@@ -46,7 +51,7 @@ def match_ids(store: Store) -> None:
 
 
 def check_new(store: Store, threads: int | None) -> None:
-    """Raise `Damage` unless each new one is canonical, irreducible and rightly counted."""
+    """Raises `Damage` unless each new puzzle is canonical, irreducible and rightly counted."""
 
     def parts() -> Iterator[list[tuple[bytes, int]]]:
         for table, solutions in (("puzzles", "1"), ("multis", "solutions")):
@@ -59,41 +64,35 @@ def check_new(store: Store, threads: int | None) -> None:
 
 
 def add_puzzles(store: Store) -> dict[int, int]:
-    """Store the new ones, and count them by size. All are new finds until `settle_standings`."""
-    store.sql(
-        f"INSERT INTO puzzles (id, key, clues, parent, move, found, standing)"
-        f" SELECT ours, key, clues, {_PARENT}, move, found, {Novelty.NEW}"
-        f" FROM their_puzzles AS their {_NEW}"
-    )
-    store.sql(
-        f"INSERT INTO multis (id, key, clues, solutions, parent, move, found)"
-        f" SELECT ours, key, clues, solutions, {_PARENT}, move, found"
-        f" FROM their_multis AS their {_NEW}"
-    )
+    """Stores the new puzzles, for now with their standings there, and counts them by size."""
+    store.sql("INSERT OR IGNORE INTO finders (name) SELECT name FROM their_finders")
+    for table, column in (("puzzles", "standing"), ("multis", "solutions")):
+        store.sql(
+            f"INSERT INTO {table} (id, key, clues, parent, move, found, finder, {column})"
+            f" SELECT ours, key, clues, {OUR_PARENT}, move, found, {OUR_FINDER}, {column}"
+            f" FROM their_{table} AS their {_NEW}"
+        )
     _count_new(store, "multis", "multis", "solutions > 1")
     return _count_new(store, "puzzles", "stored", "1")
 
 
-def settle_standings(store: Store) -> None:
-    """A puzzle that either campaign was given, or has in a known list, is nobody's discovery."""
-    for rows in store.scan("SELECT key FROM their_known WHERE key NOT IN known"):
-        store.add_known(unpacked([key for (key,) in rows]))
-    for novelty, query in (
-        (Novelty.KNOWN, f"SELECT key FROM their_puzzles AS their {_NEW} WHERE key IN known"),
-        (Novelty.SEED, f"SELECT key FROM their_puzzles WHERE standing = {Novelty.SEED}"),
-    ):
-        for rows in store.scan(query):
-            for (key,) in rows:
-                store.demote(key, novelty)
-
-
-def add_yields(store: Store) -> None:
+def count_again(store: Store) -> None:
+    """Counts the standings and the yields anew, since a merge may change those of any puzzle."""
     store.sql(
-        "INSERT INTO yields (move, clues, found_clues, finds)"
-        f" SELECT move, iif(move = '{WALK.move}', {WALK.clues}, parent / {IDS_PER_SIZE}), clues,"
-        " count(*) FROM moved CROSS JOIN puzzles ON id = ours WHERE is_new AND parent NOTNULL"
-        " GROUP BY 1, 2, 3 ON CONFLICT DO UPDATE SET finds = finds + excluded.finds"
+        f"""UPDATE sizes SET (seeds, rediscovered) = (
+            SELECT coalesce(sum(standing = {Standing.SEED}), 0),
+                coalesce(sum(standing = {Standing.KNOWN}), 0)
+            FROM puzzles
+            WHERE id >= sizes.clues * {IDS_PER_SIZE} AND id < (sizes.clues + 1) * {IDS_PER_SIZE})"""
     )
+    store.sql("DELETE FROM yields")
+    store.sql(f"INSERT INTO yields {counted_yields(optional_strategies())}")
+
+
+def new_finds_by(store: Store, move: str) -> int:
+    query = f"SELECT count(*) FROM their_puzzles AS their {_NEW} WHERE move = ?"
+    finds: int = store.sql(query, (move,)).fetchone()[0]
+    return finds
 
 
 def _count_new(store: Store, table: str, counter: str, amount: str) -> dict[int, int]:

@@ -3,31 +3,50 @@
 from functools import partial
 from pathlib import Path
 
-from cluehunt.campaign import audit
 from cluehunt.campaign.damage import Damage
 from cluehunt.campaign.directory import read
 from cluehunt.campaign.migrations import latest_version, layout_at
 from cluehunt.campaign.store import Store
+from cluehunt.results.verify import faults_in_tables
 
-# A walk that is under way stays with its own campaign.
-_LEFT_OUT = {"walks", "walk_journal", "sizes"}
+_LEFT_OUT = {"runs", "sizes"}
+# The tables that the merge searches, and the columns that it searches them by.
+_KEYS = {
+    "listed": "list, key",
+    "strategy_state": "strategy, name, number",
+    "done": "move, min_clues, start",
+    "outside_ratings": "id, program",
+} | dict.fromkeys(("puzzles", "multis", "families", "members", "finders", "cut_links"), "id")
 
 
 def stage(store: Store, other: Path) -> None:
     read(other, partial(_copy, store))
+    restore_cut_links(store, prefix="their_")
+
+
+def restore_cut_links(store: Store, prefix: str) -> None:
+    """Gives the seeds at which loops were cut their parents back. See `merging.origins`."""
+    puzzles, links = f"{prefix}puzzles", f"{prefix}cut_links"
+    store.sql(
+        f"UPDATE {puzzles} SET (parent, move) ="
+        f" (SELECT parent, move FROM {links} WHERE {links}.id = {puzzles}.id)"
+        f" WHERE id IN (SELECT id FROM {links})"
+    )
 
 
 def _copy(ours: Store, theirs: Store) -> None:
-    """It starts from nothing, since `read` calls it again if the other campaign changes."""
-    if fault := next(iter(audit.broken_pages(theirs) or audit.broken_rules(theirs)), None):
+    """This starts from nothing, because `read` calls it again if the other campaign changes."""
+    if fault := next(faults_in_tables(theirs), None):
         raise Damage(fault)
     for table, columns in layout_at(latest_version()).items():
         if table in _LEFT_OUT:
             continue
-        typed = (f"{name} INTEGER PRIMARY KEY" if name == "id" else name for name in columns)
+        typed = [f"{name} INTEGER" if name == "id" else name for name in columns]
+        key = [f"PRIMARY KEY ({_KEYS[table]})"] if table in _KEYS else []
         ours.sql(f"DROP TABLE IF EXISTS temp.their_{table}")
-        ours.sql(f"CREATE TEMP TABLE their_{table} ({', '.join(typed)})")
+        ours.sql(f"CREATE TEMP TABLE their_{table} ({', '.join(typed + key)})")
         insert = f"INSERT INTO their_{table} VALUES ({', '.join('?' * len(columns))})"
-        # A row of `walked` holds thousands of fingerprints.
-        for rows in theirs.scan(f"SELECT {', '.join(columns)} FROM {table}", few=table == "walked"):
+        # One value of a strategy's state may be large, so those are copied a few at a time.
+        query = f"SELECT {', '.join(columns)} FROM {table}"
+        for rows in theirs.scan(query, few=table == "strategy_state"):
             ours.sql_many(insert, rows)

@@ -15,28 +15,28 @@ class HuntMove(ABC):
     The defaults suit a move such as `twins`, which takes no arguments and is spelt as its name.
     """
 
-    limit: ClassVar[str]  # See `Move`.
+    limit: ClassVar[str]  # See `BatchFunction.limit`.
     # For a move that takes arguments: how to write them, as an error message shows it.
     usage: ClassVar[str | None] = None
-    has_size: ClassVar[bool] = True  # Whether a hunt runs it on one size at a time.
     keeps_pattern: ClassVar[bool] = False
-    works_on_expansions: ClassVar[bool] = False  # Puzzles with one expansion then give the same.
+    # Whether all the puzzles that have one expansion give the same results.
+    works_on_expansions: ClassVar[bool] = False
 
     @abstractmethod
     def __call__(self, batch: Batch, context: MoveContext) -> Outcome: ...
 
     @abstractmethod
     def likely_seconds(self, clues: int) -> float:
-        """Its time on one puzzle of that size, within a factor of ten. A hunt then measures it."""
+        """Estimates the time for one puzzle, within a factor of ten, until a hunt measures it."""
 
     @classmethod
     def read_arguments(cls, text: str, clues: int) -> str | None:
-        """The arguments as a campaign stores them, if `CLUES:text` spells this move; else None."""
+        """Returns the arguments to store if `CLUES:text` spells this move, and otherwise None."""
         return None
 
     @classmethod
     def with_arguments(cls, arguments: str) -> Self:
-        """The move that has those stored arguments."""
+        """Makes the move from the `arguments` that `read_arguments` gave."""
         return cls()
 
     @property
@@ -45,7 +45,7 @@ class HuntMove(ABC):
         return 0
 
     def narrowed(self, clues: int, kept: range) -> HuntMove:
-        """This move for sources of that size, less the work for results whose size is not kept."""
+        """Returns this move for sources with `clues` clues, seeking only the `kept` sizes."""
         return self
 
     def within_pattern(self) -> str | None:
@@ -53,12 +53,12 @@ class HuntMove(ABC):
         return None
 
     def covers(self, other: HuntMove) -> bool:
-        """Whether it finds all that the other finds from the same puzzle, as {-5} covers {-4}."""
+        """Whether this move finds all that `other` finds from a puzzle, as {-5} covers {-4}."""
         return self == other
 
     def waits_for(self, other: HuntMove) -> bool:
-        """Whether a hunt should first run the other, which finds much the same at a lower cost.
+        """Whether a hunt should first run `other`, which finds much the same at a lower cost.
 
-        If it did not, this move would be credited with what the cheaper one was about to find.
+        Otherwise this move would be credited with what the cheaper one was about to find.
         """
         return self != other and self.covers(other) and self.gain == other.gain

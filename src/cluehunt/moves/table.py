@@ -1,14 +1,19 @@
-"""The moves that a hunt can run. No other module knows one move's name from another's.
+"""The table of the exhaustive moves that a hunt can run, and how they are spelt.
 
-A campaign stores a move as its name here, with any arguments after a colon: `twins`, `near:2+1`.
-Users write the size first, and then the arguments or else the name: `39:twins`, `18:2+1`.
-Without the size it runs on every size, and with `/tridagon` after it, it keeps only such results.
+A campaign stores a move as its name in this table, with any arguments after a colon, such as
+`twins` or `near:2+1`. Users write the size first, and then the arguments or else the name, such as
+`18:2+1` or `39:twins`. A move without a size runs on every size. With `/tridagon` after it, a move
+keeps only the results that have a tridagon.
+
+A strategy such as the walk is not in this table. Its name stands where a move's name would, both in
+`moves` and in a campaign, and it has no size because it chooses its own sources.
 """
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from cluehunt.arguments import whole_number
 from cluehunt.errors import InputError
@@ -19,7 +24,6 @@ from cluehunt.moves.same_pattern import SamePattern
 from cluehunt.moves.swaps import Swaps
 from cluehunt.moves.tridagon import SUFFIX, WithTridagon
 from cluehunt.moves.twins import Twins
-from cluehunt.moves.walk import WalkStep
 
 MOVES: dict[str, type[HuntMove]] = {
     "near": Near,
@@ -28,32 +32,35 @@ MOVES: dict[str, type[HuntMove]] = {
     "swaps": Swaps,
     "expand": Expand,
     "add": AddClue,
-    "walk": WalkStep,
 }
 
 _CLUES = whole_number(0, 81)
-_FEWEST_CLUES = 17  # Of any unique puzzle.
+_FEWEST_CLUES = 17  # No unique puzzle has fewer.
 _SIZE = re.compile(r"(\d\d?):", re.ASCII)
 
 
-class Step(NamedTuple):
-    """One move, by its stored name, on the puzzles of one size. It prints as users write it."""
+class Job(NamedTuple):
+    """One move on the puzzles of one size, or one strategy on puzzles of any size.
 
-    move: str
-    clues: int
+    Queues, times and yields are all counted for each job. A job prints as users write it:
+    `Job("near:3", 39)` is "39:3", and `Job("walk")` is "walk".
+    """
+
+    move: str  # The stored name of the move or of the strategy.
+    clues: int = 0
+
+    @classmethod
+    def on_size(cls, move: str, clues: int) -> Self:
+        """Returns the job that gets the credit when `move` runs on a puzzle with `clues` clues."""
+        return cls(move, clues) if is_move(move) else cls(move)
 
     def __str__(self) -> str:
-        has_size = MOVES.get(self.move, HuntMove).has_size
-        return f"{self.clues}:{self.on_every_size}" if has_size else self.move
+        return f"{self.clues}:{self.without_size}" if is_move(self.move) else self.move
 
     @property
-    def on_every_size(self) -> str:
-        """How users write the move without a size."""
+    def without_size(self) -> str:
+        """How users write the move when it is to run on every size."""
         return self.move.rpartition(":")[2]
-
-
-# The walk chooses its own sources, of any size, so all its work counts as this one step.
-WALK = Step("walk", 0)
 
 
 @cache
@@ -64,41 +71,62 @@ def move_named(stored_name: str) -> HuntMove:
     return MOVES[name].with_arguments(arguments)
 
 
-def is_stored_move(name: str) -> bool:
+def is_move(stored_name: str) -> bool:
+    """Returns False for the name of a strategy, and for text that names nothing."""
     with suppress(KeyError, ValueError):
-        return bool(move_named(name))
+        return bool(move_named(stored_name))
     return False
 
 
+def works_on_expansions(stored_name: str) -> bool:
+    return is_move(stored_name) and move_named(stored_name).works_on_expansions
+
+
+@cache
+def covers(wider: str, move: str) -> bool:
+    """Returns whether a puzzle that has had the move `wider` has no need of `move`."""
+    if wider == move or not (is_move(wider) and is_move(move)):
+        return wider == move
+    return move_named(wider).covers(move_named(move.removesuffix(SUFFIX)))
+
+
 def within_pattern(stored_name: str) -> str:
-    """The move itself if it keeps the pattern, or else the part of it that does."""
+    """Returns the move itself if it keeps the pattern, or else the part of it that does."""
     move = move_named(plain := stored_name.removesuffix(SUFFIX))
     if name := plain if move.keeps_pattern else move.within_pattern():
         return name + stored_name.removeprefix(plain)
-    spelling = Step(stored_name, 0).on_every_size
+    spelling = Job(stored_name).without_size
     raise InputError(f"`same_pattern` does not go with the move {spelling}; use 1x, 2x... or twins")
 
 
-def parse_moves(text: str) -> list[tuple[str, int | None]]:
-    """For each entry of a list such as "39:3,twins": the stored name, and the size if given."""
-    return [_parse_entry(entry) for entry in text.split(",")]
+def parse_moves(text: str, strategies: Collection[str]) -> list[tuple[str, int | None]]:
+    """Reads a list such as "39:3,twins", which may also name any of the `strategies`.
+
+    Returns the stored name of each entry, with its size or None: `[("near:3", 39), ("twins",
+    None)]`.
+    """
+    entries = []
+    for entry in text.split(","):
+        spelling = entry.strip()
+        if not (parsed := (spelling, None) if spelling in strategies else _parse_move(spelling)):
+            *most, last = *(move.usage or name for name, move in MOVES.items()), *strategies
+            raise InputError(f"`moves`: {entry!r} is not a move; write {', '.join(most)} or {last}")
+        entries.append(parsed)
+    return entries
 
 
-def _parse_entry(entry: str) -> tuple[str, int | None]:
-    if (plain := entry.strip().removesuffix(SUFFIX)) not in (entry.strip(), WALK.move):
-        name, clues = _parse_entry(plain)
-        return name.removesuffix(SUFFIX) + SUFFIX, clues
-    size = _SIZE.match(spelling := entry.strip())
+def _parse_move(spelling: str) -> tuple[str, int | None] | None:
+    if spelling.endswith(SUFFIX):
+        plain = _parse_move(spelling.removesuffix(SUFFIX).strip())
+        return plain and (plain[0].removesuffix(SUFFIX) + SUFFIX, plain[1])
+    size = _SIZE.match(spelling)
     clues, spelling = (int(size[1]), spelling[size.end() :]) if size else (None, spelling)
     for name, move in MOVES.items():
-        if not move.has_size and entry.strip() == name:
-            return name, WALK.clues
-        if move.has_size and move.usage is None and spelling == name:
+        if move.usage is None and spelling == name:
             return name, None if clues is None else _CLUES(clues, "a move's size")
         # A bare number is more likely a size whose move was forgotten.
         is_whole = clues is not None or not spelling.isdigit()
         size_at_least = _FEWEST_CLUES if clues is None else clues
         if is_whole and (arguments := move.read_arguments(spelling, size_at_least)):
             return f"{name}:{arguments}", clues
-    *most, last = (move.usage or name for name, move in MOVES.items())
-    raise InputError(f"`moves`: {entry!r} is not a move; write {', '.join(most)} or {last}")
+    return None

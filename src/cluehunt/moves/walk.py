@@ -1,11 +1,11 @@
 """One step of the walk: from irreducible puzzles with a few solutions to the others next to them.
 
 Minimal puzzles with many clues lie far apart. Irreducible ones with a few solutions, the multis,
-are over a hundred times as many, and join them up by steps of one clue. `hunt.walk` chooses where
-to step. A step on a 38 takes under a millisecond, and gives about twenty results.
+are over a hundred times as many, and join them up by steps of one clue. The walk strategy chooses
+where to step. A step on a 38 takes under a millisecond, and gives about twenty results.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,21 +13,20 @@ from numpy.typing import NDArray
 from cluehunt.compute.move import MoveContext, Outcome
 from cluehunt.core.batch import Batch, Indices, clue_counts, join, pack
 from cluehunt.core.symmetry import subcanon
-from cluehunt.moves.hunt_move import HuntMove
 from cluehunt.moves.near import ANY, Near
 from cluehunt.moves.wanted import USUAL_SOLUTIONS, Wanted
 from cluehunt.system.variant import kernel
 
 # From a sparser puzzle than this, a step adds two clues at most. Adding any would take minutes.
 _FEWEST_DENSE = 31
-_MOST_TWINS = 10_000  # Beyond that, a puzzle's twins are passed over.
+_MOST_TWINS = 10_000  # A puzzle with more twins than this gives none.
 
 
 @dataclass(frozen=True)
 class Heights:
     """How promising a puzzle is to a walk: its clues, less a penalty for its solutions."""
 
-    penalty: float = 0.3  # In clues, each time that the solutions double.
+    penalty: float = 0.3  # The clues that are taken off each time that the solutions double.
     most_solutions: int = USUAL_SOLUTIONS
 
     def of(self, clues: NDArray[np.integer], solutions: NDArray[np.integer]) -> NDArray[np.float64]:
@@ -35,22 +34,22 @@ class Heights:
         return heights
 
     def wanted(self, least: float) -> Wanted:
-        """The puzzles that have that height or more."""
+        """Describes, for the kernel, the puzzles whose height is `least` or more."""
         clues, solutions = np.ogrid[:82, 1 : self.most_solutions + 1]
         wanted: Wanted = (self.of(clues, solutions) >= least).sum(axis=1, dtype=np.uint64)
         return wanted
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class WalkOutcome(Outcome):
     """The outcome of a step, with the number of solutions of each result."""
 
-    solutions: NDArray[np.uint8] = field(kw_only=True)
-    is_twin: NDArray[np.bool_] = field(kw_only=True)
+    solutions: NDArray[np.uint8]
+    is_twin: NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
-class WalkStep(HuntMove):
+class WalkStep:
     """Every irreducible puzzle at {-1,+any} that is high enough, and the twins of some sources."""
 
     heights: Heights = Heights()
@@ -59,7 +58,6 @@ class WalkStep(HuntMove):
     to_twin: frozenset[bytes] = frozenset()  # The keys of the sources whose twins are wanted.
 
     limit = Near.limit
-    has_size = False
 
     def __call__(self, batch: Batch, context: MoveContext) -> WalkOutcome:
         wanted = self.heights.wanted(self.least_height)
@@ -79,16 +77,13 @@ class WalkStep(HuntMove):
             is_twin=np.arange(len(counts)) >= len(puzzles),
         )
 
-    def likely_seconds(self, clues: int) -> float:
-        return 0.001
-
-    def covers(self, other: HuntMove) -> bool:
-        return other in (self, Near.with_arguments("1"))
-
     def _twins(
         self, batch: Batch, left_out: NDArray[np.uint32], context: MoveContext
     ) -> tuple[Batch, Indices, NDArray[np.uint64]]:
-        """The irreducible twins, with their sources. A twin has as many solutions as its source."""
+        """Returns the irreducible twins, the index of each one's source, and its solutions.
+
+        A twin has as many solutions as its source.
+        """
         is_wanted = [key in self.to_twin for key in pack(batch).tolist()]
         chosen = np.setdiff1d(np.flatnonzero(is_wanted), left_out)
         twins, among_chosen, _ = kernel().twins(batch[chosen], context.cancel, False, _MOST_TWINS)

@@ -1,1 +1,1 @@
-"""What a campaign hunts for. It lies below `campaign`, whose readers need it to rank puzzles."""
+"""What a campaign hunts for, and so what each result is worth."""

@@ -1,26 +1,33 @@
 """The objective `hard`: by cluehunt's own ratings, or by the scores of an outside rater."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt._kernel import CancelToken
+from cluehunt.campaign import audit
+from cluehunt.campaign.families import UNRATED, Rating, ScoreTotals
+from cluehunt.campaign.store import Counts, Store
 from cluehunt.core import hardness
-from cluehunt.core.batch import Batch
+from cluehunt.core.batch import Batch, pack
 from cluehunt.core.hardness import NOTABLE, PER_DEPTH, Score
 from cluehunt.core.symmetry import subcanon
 from cluehunt.formats.bundled import bundled_hard_seeds
-from cluehunt.formats.rater_output import ExplainerRating
-from cluehunt.objectives.objective import Objective, Scores
+from cluehunt.objectives.objective import Objective, ScoreStatus
+from cluehunt.objectives.rated import RatedObjective
 
-_LEADING_EXPANSIONS = 1000  # Below `NOTABLE`, a find is kept if it would be among so many.
-_ENOUGH_AT_DEPTH_2 = 10  # Expansions. With so many, a hunt no longer pays to rate those of depth 1.
-_RECORDS = {1: 30, 2: 14, 3: 2}  # By depth: the highest rating that has been published.
+# Below `NOTABLE`, a find is kept only if its expansion would be among this many of the best.
+_LEADING_EXPANSIONS = 1000
+# Once a hunt has this many expansions of depth 2, it no longer pays to rate those of depth 1.
+_ENOUGH_AT_DEPTH_2 = 10
+_RECORDS = {1: 30, 2: 14, 3: 2}  # For each depth, the highest rating that has been published.
 _EXPLAINER_RECORD = 11.9
+_WORDS = RatedObjective.words._replace(sought="the hardest minimal Sudoku puzzles", best="hardest")
 
-# Each move's share of the time. One with no share runs only when no other can.
+# Each move's share of the time. A move whose share is 0 runs only when no other can.
 _SHARES = {
     "expand": 10,
     "add": 20,
@@ -31,8 +38,8 @@ _SHARES = {
     "swaps": 3,
     "near:2+2": 2,
 }
-# Among puzzles of depth 3, these come on top. The moves above still get over half of the time, so
-# a puzzle of a kind that has no tridagon can be found.
+# These moves join in once the campaign has depth 3. The moves above still get over half of the
+# time, so that a new kind of puzzle, which has no tridagon, can be found.
 _SHARES_WITH_TRIDAGON = {
     "near:1+1/tridagon": 25,
     "near:2+1/tridagon": 6,
@@ -57,15 +64,19 @@ _OUTSIDE_SHARES_WITHIN_PATTERN = {
 }
 
 
-class Hard(Objective):
+class Hard(RatedObjective):
     """Hard puzzles: the greatest depth, and then the highest rating at that depth."""
 
     name = "hard"
+    words = _WORDS
     plentiful_score = hardness.UNHEARD_OF_DEPTH * PER_DEPTH
     always_kept = NOTABLE
-    shares: ClassVar[Mapping[str, float]] = _SHARES | _SHARES_WITH_TRIDAGON | _SHARES_WITHIN_PATTERN
+    move_shares: ClassVar = _SHARES | _SHARES_WITH_TRIDAGON | _SHARES_WITHIN_PATTERN
 
-    def scores(self, puzzles: Batch, cancel: CancelToken) -> Scores:
+    def with_rater(self) -> Objective:
+        return OutsideRated()
+
+    def scores(self, puzzles: Batch, cancel: CancelToken) -> NDArray[np.intp]:
         return hardness.hardness(puzzles, cancel)
 
     def families(self, puzzles: Batch, cancel: CancelToken) -> Batch:
@@ -81,7 +92,7 @@ class Hard(Objective):
         return [*_SHARES, *(_SHARES_WITH_TRIDAGON if top_score >= 3 * PER_DEPTH else ())]
 
     def least_score(self, families: Mapping[int, int], top_score: int) -> int:
-        """It keeps little but the best depth, as soon as it has enough puzzles to be choosy."""
+        """Once it has enough puzzles of its greatest depth, a hunt keeps little else."""
         if top_score >= 3 * PER_DEPTH:
             return NOTABLE
         deep = sum(count for score, count in families.items() if score >= 2 * PER_DEPTH)
@@ -95,12 +106,12 @@ class Hard(Objective):
     def shown(self, score: float | None) -> Score:
         return Score.of_hardness(int(score or 0))
 
-    def is_record(self, score: float) -> bool:
-        depth, rating = divmod(int(score), PER_DEPTH)
-        return depth >= hardness.UNHEARD_OF_DEPTH or rating > _RECORDS.get(depth, 0)
+    def is_record_score(self, rating: Rating) -> bool:
+        depth, length = divmod(int(rating.score or 0), PER_DEPTH)
+        return depth >= hardness.UNHEARD_OF_DEPTH or length > _RECORDS.get(depth, 0)
 
 
-class OutsideRated(Objective):
+class OutsideRated(RatedObjective):
     """Hard puzzles, as an outside rater sees them.
 
     Nothing is known of its scale, or of which puzzles it rates alike. So it rates every find, and
@@ -108,10 +119,13 @@ class OutsideRated(Objective):
     """
 
     name = "hard"
+    words = _WORDS
     plentiful_score = always_kept = 0
-    shares: ClassVar[Mapping[str, float]] = _OUTSIDE_SHARES | _OUTSIDE_SHARES_WITHIN_PATTERN
+    needs_rater = True
+    move_shares: ClassVar = _OUTSIDE_SHARES | _OUTSIDE_SHARES_WITHIN_PATTERN
+    audit_rules = audit.OUTSIDE_SCORE_RULES
 
-    def scores(self, puzzles: Batch, cancel: CancelToken) -> Scores:
+    def scores(self, puzzles: Batch, cancel: CancelToken) -> NDArray[np.intp]:
         raise TypeError("these scores come from the rater that each run is given")
 
     def default_seeds(self, random_seed: int | None) -> Batch:
@@ -120,8 +134,22 @@ class OutsideRated(Objective):
     def automatic_moves(self, clues: int, top_score: int) -> Sequence[str]:
         return list(_OUTSIDE_SHARES)
 
-    def is_record(self, score: float) -> bool:
-        return isinstance(score, ExplainerRating) and score > _EXPLAINER_RECORD
+    def ratings_at_hand(self, store: Store, families: Batch) -> dict[bytes, Rating]:
+        """A rater may fail, so a find does not wait for it. It is stored first, and rated later."""
+        return dict.fromkeys(pack(families).tolist(), UNRATED)
+
+    def is_record_score(self, rating: Rating) -> bool:
+        return rating.is_explainer and (rating.score or 0) > _EXPLAINER_RECORD
+
+    def must_rate_again(self, rating: Rating, taken_before: int) -> bool:
+        return False
+
+    def score_counts(self, store: Store) -> dict[int, Counts]:
+        """Every find is kept, so nothing in a hunt's plan depends on the scores."""
+        return {}
 
     def describe_kept(self, min_clues: int, max_clues: int) -> str:
         return "every score"
+
+    def _score_status(self, score: float, totals: ScoreTotals) -> ScoreStatus:
+        return replace(super()._score_status(score, totals), expansions=None)

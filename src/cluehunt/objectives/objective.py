@@ -1,116 +1,251 @@
-"""An objective says which puzzles a campaign keeps, which are the best, and how to look for more.
+"""An objective answers one question for the rest of the program: what is a result worth?
 
-All of that follows from one whole number for each puzzle, its score. In a hunt for many clues the
-score is the number of clues. A hunt keeps the puzzles that score nearly as well as its best, gives
-its time to the moves that find those, and announces the best.
+It gives each puzzle a score, and a higher score is better. In a hunt for many clues the score is
+the number of clues. A hunt keeps the puzzles that score nearly as well as its best, gives its time
+to the moves that find those, and announces the best. All that differs between goals is in here.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
-from typing import ClassVar, TypeAlias
-
-import numpy as np
-from numpy.typing import NDArray
+from dataclasses import dataclass
+from itertools import chain
+from typing import ClassVar, NamedTuple
 
 from cluehunt._kernel import CancelToken
+from cluehunt.campaign.audit import Rules
+from cluehunt.campaign.families import Rating
+from cluehunt.campaign.frontier import Frontier
+from cluehunt.campaign.store import Counts, Row, Store, unpacked
+from cluehunt.compute.move import Outcome
 from cluehunt.core.batch import Batch
 from cluehunt.core.hardness import Score
 from cluehunt.errors import InputError
-
-Scores: TypeAlias = NDArray[np.intp]
+from cluehunt.objectives.scoring import Candidates
+from cluehunt.system.parallel import map_parts
 
 ALL_SIZES = range(82)
+RECORD_CLUES = 40
 SCORES_BELOW_TOP = 2  # How far below the top score a hunt keeps puzzles, unless told otherwise.
 FEWEST_DENSE = 33  # With fewer clues than this, a search has to bound the clues that it adds.
-_MOST_CHANGED = 4  # In a sparse puzzle. One more would take minutes.
+# The most digits that an automatic move changes within a pattern. One more would take minutes.
+_MOST_CHANGED_IF_SPARSE, _MOST_CHANGED_IF_DENSE = 4, 6
+_FAMILIES_PER_PART = 8
+
+
+class Words(NamedTuple):
+    """The phrases that describe an objective in a hunt's summary and in the report."""
+
+    sought: str  # Completes "A hunt for ...".
+    best: str  # Completes "The ... first".
+    charted: str  # Completes "The report charts the ... four sizes".
+    records: str  # Completes "Finds ... are in records.txt".
+    example_move: str  # Explains how one of its moves is spelt.
+
+
+@dataclass(frozen=True)
+class ScoreStatus:
+    """What a hard campaign holds with one score. An outside rater's score has only a `rating`."""
+
+    depth: int | None
+    rating: float | None
+    stored: int
+    seeds: int
+    known: int
+    new: int
+    expansions: int | None  # They are not counted under an outside rater.
+
+    @property
+    def score(self) -> Score:
+        return Score(self.depth, self.rating)
+
+
+class ScoreSummary(NamedTuple):
+    """What a status says about stored scores. See the fields of `Status` that have these names."""
+
+    scores: list[ScoreStatus]
+    grids: int
+    unrated: int
 
 
 class Objective(ABC):
-    """A subclass gives `name`, its two scores and the abstract methods. It may tune the rest.
+    """To add one, subclass `SizeObjective` or `RatedObjective`, and list it in `table.py`.
 
-    It keeps no state, and goes to the workers with each batch.
+    An objective keeps no state, because a copy of it goes to the workers with each batch.
     """
 
     name: ClassVar[str]  # As `goal` spells it, and as the campaign stores it.
-    # The best score that enough puzzles have to feed a hunt. Among high puzzles it
-    # is 39: one 40 in the campaign must not make the hunt drop its 37s.
+    words: ClassVar[Words]
+    # The best score that enough puzzles have to feed a hunt. For many clues it is 39, because one
+    # 40 in the campaign must not make the hunt drop its 37s.
     plentiful_score: ClassVar[int]
     always_kept: ClassVar[int]  # Under the user's own moves, no find with this score is dropped.
-    # Where scores are stored: each automatic move's share of the time, if it is not 1.
-    shares: ClassVar[Mapping[str, float]] = {}
-    walks: ClassVar[bool] = False  # Whether the walk, which climbs towards many clues, serves it.
+    stores_scores: ClassVar[bool]
+    needs_rater: ClassVar[bool] = False
+    # Each automatic move's fixed share of the time. If this is None, the time goes by yield.
+    move_shares: ClassVar[Mapping[str, float] | None] = None
+    audit_rules: ClassVar[Rules] = {}  # What `verify` checks of the stored scores.
 
-    @abstractmethod
-    def scores(self, puzzles: Batch, cancel: CancelToken) -> Scores:
-        """Each puzzle's score: the higher the better, and the same for all its morphs.
+    # The methods below check a hunt's options.
 
-        A negative score shuts a puzzle out.
-        """
+    def with_rater(self) -> "Objective":
+        """Returns the objective that seeks the same puzzles by an outside rater's scores."""
+        raise InputError('`rater` goes with `goal="hard"`')
 
-    @abstractmethod
-    def default_seeds(self, random_seed: int | None) -> Batch:
-        """The minimal puzzles that a new campaign starts from, if the user gives none."""
-
-    @abstractmethod
-    def automatic_moves(self, clues: int, top_score: int) -> Sequence[str]:
-        """The stored names of the moves to choose from for puzzles of that size, cheapest first."""
-
-    def pattern_moves(self, clues: int, top_score: int) -> Sequence[str]:
-        """As `automatic_moves`, for a hunt that keeps its seeds' patterns."""
-        most = _MOST_CHANGED + (clues >= FEWEST_DENSE) * 2
-        return ["twins", *(f"pattern:{changed}x" for changed in range(1, most + 1))]
-
-    def top_score(self, stored_scores: Collection[int]) -> int:
-        """The score that the hunt builds on: the best one stored, up to the plentiful one."""
-        return min(max(stored_scores, default=self.plentiful_score), self.plentiful_score)
-
-    def least_score(self, families: Mapping[int, int], top_score: int) -> int:
-        """What an automatic hunt keeps, given how many families have each score. It only rises."""
-        return max(0, top_score - SCORES_BELOW_TOP)
-
-    # The methods below are for scores that are stored.
-
-    def families(self, puzzles: Batch, cancel: CancelToken) -> Batch:
-        """For each puzzle, one in subcanon form that has its score, and is rated in its place."""
-        return puzzles
-
-    def may_reach(self, puzzles: Batch, least: int, cancel: CancelToken) -> NDArray[np.bool_]:
-        """A cheap test, which only puzzles that score less than `least` may fail."""
-        return np.ones(len(puzzles), np.bool_)
-
-    def shown(self, score: float | None) -> Score:
-        """A stored score, as users see it."""
-        return Score(None, score)
-
-    def is_record(self, score: float) -> bool:
-        """Whether that is beyond every puzzle that has been published."""
-        return False
-
-    # The methods below relate scores to sizes. They suit scores that sizes say nothing about.
-
-    def score_of_size(self, clues: int) -> int | None:
-        """The score of every puzzle of that size, or None if they differ."""
-        return None
-
-    def sizes_reaching(self, score: int) -> range:
-        """The sizes of the puzzles that may have that score or a better one."""
-        return ALL_SIZES
-
-    def sizes_as_good_as(self, clues: int) -> range:
-        """The sizes that end a hunt which runs until it has a find of that size."""
-        return range(clues, clues + 1)
-
-    def best_first(self, sizes: Collection[int]) -> list[int]:
-        """The order in which sizes are shown, and in which a user's moves take them."""
-        return sorted(sizes, reverse=True)
+    def begins_without_seeds(self) -> bool:
+        """Returns whether `from_scratch` leaves a new campaign empty. It may refuse the option."""
+        raise InputError(f"a {self.name} hunt starts from seeds; leave out `from_scratch`")
 
     def least_score_asked(self, min_clues: int | None, max_clues: int | None) -> int | None:
-        """The least score to keep, if the user's bounds on the sizes set one."""
+        """Returns the least score to keep, if the user's bounds on the sizes set one."""
         if min_clues is not None or max_clues is not None:
             cure = "leave out `min_clues` and `max_clues`"
             raise InputError(f"a {self.name} hunt keeps its best scores, of any size; {cure}")
         return None
 
+    def doubt_about_seeds(self, most_clues: int) -> str | None:
+        """Returns a warning if seeds of at most `most_clues` were likely meant for another goal."""
+        return None
+
+    # The methods below say where to look.
+
+    @abstractmethod
+    def default_seeds(self, random_seed: int | None) -> Batch:
+        """Returns the minimal puzzles that a new campaign starts from, if the user gives none."""
+
+    @abstractmethod
+    def automatic_moves(self, clues: int, top_score: int) -> Sequence[str]:
+        """Returns the stored names of the moves for puzzles of that size, the cheapest first."""
+
+    def pattern_moves(self, clues: int, top_score: int) -> Sequence[str]:
+        """Does the same as `automatic_moves`, for a hunt that keeps its seeds' patterns."""
+        most = _MOST_CHANGED_IF_DENSE if clues >= FEWEST_DENSE else _MOST_CHANGED_IF_SPARSE
+        return ["twins", *(f"pattern:{changed}x" for changed in range(1, most + 1))]
+
+    @abstractmethod
+    def new_frontier(self, store: Store) -> Frontier:
+        """Returns a frontier that hands out the stored puzzles with the best scores first."""
+
+    # The methods below say what is kept.
+
+    def top_score(self, stored_scores: Collection[int]) -> int:
+        """Returns the score that the hunt builds on: the best stored, up to `plentiful_score`."""
+        return min(max(stored_scores, default=self.plentiful_score), self.plentiful_score)
+
+    def least_score(self, families: Mapping[int, int], top_score: int) -> int:
+        """Returns the least score that an automatic hunt keeps. It must never fall during a hunt.
+
+        `families` says how many families have each score.
+        """
+        return max(0, top_score - SCORES_BELOW_TOP)
+
+    @abstractmethod
+    def screen(self, outcome: Outcome, least_score: int, cancel: CancelToken) -> Candidates:
+        """Returns the unique results that may reach `least_score`, each with its family."""
+
+    @abstractmethod
+    def ratings_at_hand(self, store: Store, families: Batch) -> dict[bytes, Rating]:
+        """Returns the ratings that need no work, by key. The other families go to `rate`."""
+
+    @abstractmethod
+    def rate(self, families: Batch, cancel: CancelToken) -> list[Rating]:
+        """Works out the rating of each family. In a hunt, this runs on a worker."""
+
+    def rate_now(self, keys: list[bytes], threads: int | None) -> dict[bytes, Rating]:
+        """Rates the families that have these keys, on this machine's threads."""
+        starts = range(0, len(keys), _FAMILIES_PER_PART)
+        parts = (unpacked(keys[start : start + _FAMILIES_PER_PART]) for start in starts)
+        return dict(zip(keys, chain(*map_parts(self.rate, parts, threads)), strict=True))
+
+    def is_record_size(self, clues: int) -> bool:
+        """Returns whether every puzzle of that size is saved to `records.txt`."""
+        return clues >= RECORD_CLUES
+
+    def is_record_score(self, rating: Rating) -> bool:
+        """Returns whether the first puzzle of a family with that rating is saved there."""
+        return False
+
+    @abstractmethod
+    def worth_announcing(self, store: Store, scores: Sequence[float]) -> list[bool]:
+        """Says which of the finds with these scores to show the user. None is stored yet."""
+
+    # The methods below store scores, and belong inside a transaction.
+
+    def add_seeds(self, store: Store, seeds: Batch, threads: int | None) -> None:
+        """Stores seeds that are in subcanon form, with their scores."""
+        store.add_seeds(seeds)
+
+    def add_scores(  # noqa: B027
+        self, store: Store, rows: list[Row], families: list[bytes], ratings: Mapping[bytes, Rating]
+    ) -> None:
+        """Stores the scores of puzzles that were stored just now. Each is in the family given."""
+
+    def families(self, puzzles: Batch, cancel: CancelToken) -> Batch:
+        """Returns, for each puzzle, one in subcanon form that is rated in its place."""
+        return puzzles
+
+    def must_rate_again(self, rating: Rating, taken_before: int) -> bool:
+        """Says whether a merge checks another campaign's rating by working it out again.
+
+        `taken_before` is the number of families with the same score that the merge has taken.
+        """
+        return False
+
+    # The methods below read scores.
+
+    @abstractmethod
+    def score_counts(self, store: Store) -> dict[int, Counts]:
+        """Returns how many families have each score. A hunt's plan goes by these counts."""
+
+    @abstractmethod
+    def best(self, store: Store, most: int) -> list[tuple[int, float]]:
+        """Returns the ids and scores of the `most` best puzzles, each of another family."""
+
+    def shown(self, score: float | None) -> Score | None:
+        """Returns a score as users see it, or None if the number of clues says it all."""
+        return None
+
+    def shown_rating(self, rating: Rating) -> Score | None:
+        """Does the same as `shown`, but returns None for a puzzle that has yet to be rated."""
+        return None if rating.score is None else self.shown(rating.score)
+
+    def stored_score(self, store: Store, key: bytes) -> Score | None:
+        """Returns the score of a stored puzzle, in the form of `shown`."""
+        return None
+
+    def score_summary(self, store: Store) -> ScoreSummary:
+        return ScoreSummary([], 0, 0)
+
+    # The methods below relate scores to sizes. The defaults suit scores that are apart from sizes.
+
+    def score_of_size(self, clues: int) -> int | None:
+        """Returns the score of every puzzle of that size, or None if their scores differ."""
+        return None
+
+    def sizes_reaching(self, score: int) -> range:
+        """Returns the sizes of the puzzles that may have that score or a better one."""
+        return ALL_SIZES
+
+    def sizes_as_good_as(self, clues: int) -> range:
+        """Returns the sizes of the finds that end a hunt whose option `until` is `clues`."""
+        return range(clues, clues + 1)
+
+    def best_first(self, sizes: Collection[int]) -> list[int]:
+        """Sorts sizes in the order in which they are shown, and in which moves take them."""
+        return sorted(sizes, reverse=True)
+
+    def ranked_sizes(self, store: Store) -> dict[int, int]:
+        """Returns how many puzzles of each size are stored, the best size first."""
+        sizes = store.sizes()
+        return {clues: sizes[clues].stored for clues in self.best_first(sizes)}
+
+    def charted_sizes(self, counts: Mapping[int, int]) -> list[int]:
+        """Sorts the sizes in `counts` so that those whose curves matter most come first."""
+        return sorted(counts, key=counts.__getitem__, reverse=True)
+
+    def top_sizes(self, store: Store) -> list[int]:
+        """Returns the stored sizes whose puzzles all reach the top score, the best first."""
+        return []
+
     def describe_kept(self, min_clues: int, max_clues: int) -> str:
-        """What a hunt that keeps those sizes is closed for, in words."""
+        """Completes "Closed under these moves, for ...", in a hunt that keeps those sizes."""
         return "the scores that it keeps"

@@ -1,19 +1,32 @@
-"""The objectives `high` and `low`: minimal puzzles with as many clues as can be, or as few."""
+"""The objectives `high` and `low`: minimal puzzles with as many clues as can be, or as few.
+
+Their scores follow from the number of clues. So each puzzle is its own family, no rating is ever
+missing, and nothing is stored beyond the campaign's counters for each size.
+"""
 
 from abc import abstractmethod
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from itertools import islice
 
 import numpy as np
 
 from cluehunt._kernel import CancelToken
-from cluehunt.core.batch import Batch, clue_counts
+from cluehunt.campaign.families import Rating
+from cluehunt.campaign.frontier import Frontier, NewestFirst
+from cluehunt.campaign.schema import ids_of_size
+from cluehunt.campaign.store import Counts, Store
+from cluehunt.compute.move import Outcome
+from cluehunt.core.batch import Batch, clue_counts, first_of_each, pack
 from cluehunt.core.random_puzzles import random_minimal
 from cluehunt.errors import InputError
 from cluehunt.formats.bundled import bundled_seeds
-from cluehunt.objectives.objective import ALL_SIZES, FEWEST_DENSE, Objective, Scores
+from cluehunt.objectives.objective import ALL_SIZES, FEWEST_DENSE, RECORD_CLUES, Objective, Words
+from cluehunt.objectives.scoring import Candidates
 
 _RANDOM_SEEDS = 200
 _FIRST_ANNOUNCED = 10
+_SPARSE = 27  # Seeds with no more clues than this were more likely meant for a low hunt.
 
 # The first row is for the top size, the next for one clue worse, and the last for all the rest.
 _DENSE_MOVES = (
@@ -30,25 +43,74 @@ _SPARSE_MOVES = (
 
 
 class SizeObjective(Objective):
-    """An objective whose score follows from the number of clues, so that it need not be stored."""
+    """An objective whose score follows from the number of clues."""
+
+    stores_scores = False
 
     @abstractmethod
     def score_of_size(self, clues: int) -> int: ...
 
-    def scores(self, puzzles: Batch, cancel: CancelToken) -> Scores:
-        by_size = np.array([self.score_of_size(clues) for clues in ALL_SIZES], np.intp)
-        return by_size[clue_counts(puzzles)]
+    @abstractmethod
+    def sizes_reaching(self, score: int) -> range: ...
 
     def automatic_moves(self, clues: int, top_score: int) -> Sequence[str]:
         rows = _DENSE_MOVES if clues >= FEWEST_DENSE else _SPARSE_MOVES
         below_top = max(0, top_score - self.score_of_size(clues))
         return rows[min(below_top, len(rows) - 1)]
 
-    def worth_announcing(self, score: int, top_score: int, found_before: int) -> bool:
-        """Whether to tell the user of a find, after so many others with that score."""
-        # On its way up, a hunt soon has thousands of puzzles of each score that it reaches.
-        is_early = score == top_score and found_before < _FIRST_ANNOUNCED
-        return is_early or score >= self.plentiful_score
+    def new_frontier(self, store: Store) -> Frontier:
+        # The sources of a job all have one size, so their scores tie.
+        return NewestFirst(store)
+
+    def screen(self, outcome: Outcome, least_score: int, cancel: CancelToken) -> Candidates:
+        sizes, clues = self.sizes_reaching(least_score), clue_counts(outcome.puzzles)
+        kept = np.flatnonzero(outcome.unique & (clues >= sizes.start) & (clues < sizes.stop))
+        outcome = outcome.only(kept[first_of_each(outcome.puzzles[kept])])
+        return Candidates.of(outcome, outcome.puzzles)
+
+    def ratings_at_hand(self, store: Store, families: Batch) -> dict[bytes, Rating]:
+        return dict(zip(pack(families).tolist(), self.rate(families, CancelToken()), strict=True))
+
+    def rate(self, families: Batch, cancel: CancelToken) -> list[Rating]:
+        sizes = clue_counts(families).tolist()
+        by_size = {clues: Rating(self.score_of_size(clues)) for clues in set(sizes)}
+        return [by_size[clues] for clues in sizes]
+
+    def worth_announcing(self, store: Store, scores: Sequence[float]) -> list[bool]:
+        """A find is announced if it reaches `plentiful_score`.
+
+        On its way up, a hunt soon has thousands of puzzles of each score that it reaches. So below
+        `plentiful_score`, only the first few finds of the top score are announced.
+        """
+        counts = self.score_counts(store)
+        top = self.top_score({*counts, *map(int, scores)})
+        found = Counter[float]({score: one.stored - one.seeds for score, one in counts.items()})
+        verdicts = []
+        for score in scores:
+            is_early = score == top and found[score] < _FIRST_ANNOUNCED
+            verdicts.append(is_early or score >= self.plentiful_score)
+            found[score] += 1
+        return verdicts
+
+    def score_counts(self, store: Store) -> dict[int, Counts]:
+        return {self.score_of_size(clues): counts for clues, counts in store.sizes().items()}
+
+    def best(self, store: Store, most: int) -> list[tuple[int, float]]:
+        """Only the top sizes count, and within each the latest puzzles come first."""
+        stored = self.ranked_sizes(store)
+        puzzles = (
+            (id_, self.score_of_size(clues))
+            for clues in self.top_sizes(store)
+            for id_ in reversed(ids_of_size(clues, stored[clues]))
+        )
+        return list(islice(puzzles, most))
+
+    def charted_sizes(self, counts: Mapping[int, int]) -> list[int]:
+        return self.best_first(counts)
+
+    def top_sizes(self, store: Store) -> list[int]:
+        top = self.sizes_reaching(self.top_score(self.score_counts(store)))
+        return [clues for clues in self.ranked_sizes(store) if clues in top]
 
     def sizes_as_good_as(self, clues: int) -> range:
         return self.sizes_reaching(self.score_of_size(clues))
@@ -66,7 +128,21 @@ class High(SizeObjective):
     name = "high"
     plentiful_score = 39
     always_kept = 37
-    walks = True
+    words = Words(
+        sought="minimal Sudoku puzzles with the most clues",
+        best="most clues",
+        charted="best",
+        records=f"of {RECORD_CLUES} clues or more",
+        example_move="39:3 deletes three clues of a 39 and adds any",
+    )
+
+    def begins_without_seeds(self) -> bool:
+        return True
+
+    def doubt_about_seeds(self, most_clues: int) -> str | None:
+        doubt = f"no seed has over {most_clues} clues, and this hunt looks for many"
+        cure = 'for few, start a campaign with `goal="low"`'
+        return f"{doubt}; {cure}" if most_clues <= _SPARSE else None
 
     def default_seeds(self, random_seed: int | None) -> Batch:
         return bundled_seeds()
@@ -79,7 +155,8 @@ class High(SizeObjective):
 
     def least_score_asked(self, min_clues: int | None, max_clues: int | None) -> int | None:
         if max_clues is not None:
-            raise InputError("a high hunt keeps its best sizes; use `min_clues`, not `max_clues`")
+            cure = "use `min_clues`, not `max_clues`"
+            raise InputError(f"a {self.name} hunt keeps its best sizes; {cure}")
         return self._score_of_bound(min_clues)
 
     def describe_kept(self, min_clues: int, max_clues: int) -> str:
@@ -92,6 +169,15 @@ class Low(SizeObjective):
     name = "low"
     plentiful_score = 81 - 17
     always_kept = 81 - 19
+    words = High.words._replace(
+        sought="minimal Sudoku puzzles with the fewest clues",
+        best="fewest clues",
+        example_move="19:2+1 deletes two clues of a 19 and adds at most one",
+    )
+
+    def begins_without_seeds(self) -> bool:
+        """Its default seeds are random puzzles already, so `from_scratch` changes nothing."""
+        return False
 
     def default_seeds(self, random_seed: int | None) -> Batch:
         return random_minimal(_RANDOM_SEEDS, random_seed)
@@ -104,7 +190,8 @@ class Low(SizeObjective):
 
     def least_score_asked(self, min_clues: int | None, max_clues: int | None) -> int | None:
         if min_clues is not None:
-            raise InputError("a low hunt keeps its best sizes; use `max_clues`, not `min_clues`")
+            cure = "use `max_clues`, not `min_clues`"
+            raise InputError(f"a {self.name} hunt keeps its best sizes; {cure}")
         return self._score_of_bound(max_clues)
 
     def describe_kept(self, min_clues: int, max_clues: int) -> str:

@@ -1,5 +1,7 @@
 """The objectives that a campaign can have."""
 
+from cluehunt.campaign.damage import as_damage
+from cluehunt.campaign.store import Store
 from cluehunt.errors import InputError
 from cluehunt.objectives.hard import Hard
 from cluehunt.objectives.objective import Objective
@@ -18,3 +20,10 @@ def objective_named(name: str | None) -> Objective:
     if name and name not in by_name:
         raise InputError(f"there is no goal {name!r}; choose from: {', '.join(by_name)}")
     return by_name[name] if name else OBJECTIVES[0]
+
+
+def objective_of(store: Store) -> Objective:
+    """Returns the objective that a campaign was given when it began."""
+    with as_damage("its settings are not a hunt's"):
+        objective = objective_named(str(store.setting("goal") or ""))
+        return objective.with_rater() if store.setting("rater") else objective

@@ -72,8 +72,8 @@ def _draw_curve(axes: Axes, curve: Curve, start: int, end: int, colour: str) -> 
     axes.grid(axis="y")
 
 
-def graph_chart(positions: Positions, categories: list[str], links: dict[str, Indices]) -> str:
-    """A dot for each puzzle, coloured by its category, and a line for each link, by its kind."""
+def graph_chart(positions: Positions, standings: list[str], links: dict[str, Indices]) -> str:
+    """A dot for each puzzle, coloured by its standing, and a line for each link, by its kind."""
     low = positions.min(axis=0) - 1
     width, height = np.maximum(positions.max(axis=0) + 1 - low, (50, 1))
     unit = 72 * _INCHES / width  # The room of one node, in points.
@@ -85,10 +85,10 @@ def graph_chart(positions: Positions, categories: list[str], links: dict[str, In
         for kind, pairs in links.items():
             style = {"colors": COLOURS[kind], "linewidths": unit / 14, "zorder": 1}
             axes.add_collection(LineCollection(list(positions[pairs]), **style), autolim=False)
-        for category in ("seed", "known", "new"):
-            x, y = positions[np.array(categories) == category].T
-            dots = {"markersize": unit * 0.62, "markeredgewidth": unit / 25, "gid": category}
-            axes.plot(x, y, "o", color=COLOURS[category], markeredgecolor="white", **dots)
+        for standing in ("seed", "known", "new"):
+            x, y = positions[np.array(standings) == standing].T
+            dots = {"markersize": unit * 0.62, "markeredgewidth": unit / 25, "gid": standing}
+            axes.plot(x, y, "o", color=COLOURS[standing], markeredgecolor="white", **dots)
         return _as_svg(figure)
 
 

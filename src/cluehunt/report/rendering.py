@@ -7,23 +7,24 @@ from typing import NamedTuple
 import jinja2
 import numpy as np
 
+from cluehunt.campaign.schema import RECORDS
 from cluehunt.clusters.clustering import cluster
 from cluehunt.core.batch import Indices, to_strings
 from cluehunt.formats.durations import duration
-from cluehunt.hunt.records import RECORD_CLUES, RECORDS
+from cluehunt.objectives.objective import RECORD_CLUES
 from cluehunt.report.charts import COLOURS, curves_chart, graph_chart
 from cluehunt.report.facts import MOST_POINTS, CampaignFacts, gather
 from cluehunt.report.layout import layout
 
 _KINDS = ("minus:2", "twins")  # The kinds of link. The last is drawn on top.
-_MOST_LINKS = 10_000  # Drawn of each kind, besides each puzzle's first link.
+_MOST_LINKS = 10_000  # How many of each kind are drawn, besides each puzzle's first link.
 
 
 class ClusterGraph(NamedTuple):
     """The picture of the top puzzles and their links, with the figures for its caption."""
 
     svg: str
-    sizes: list[int]  # Of the clusters, the largest first.
+    sizes: list[int]  # The size of each cluster, the largest first.
     left_out: int  # How many links are not drawn.
 
 
@@ -53,8 +54,8 @@ def _graph(facts: CampaignFacts, threads: int | None) -> ClusterGraph:
     clusters = [np.flatnonzero(found.numbers == number) for number in np.unique(found.numbers)]
     every = np.concatenate([links.pairs for links in found.links])
     drawn = {one.kind: _thinned(one.pairs) for one in found.links}
-    categories = [facts.top[puzzle] for puzzle in to_strings(found.puzzles)]
-    svg = graph_chart(layout(clusters, every), categories, drawn)
+    standings = [facts.top[puzzle] for puzzle in to_strings(found.puzzles)]
+    svg = graph_chart(layout(clusters, every), standings, drawn)
     return ClusterGraph(svg, list(map(len, clusters)), len(every) - sum(map(len, drawn.values())))
 
 
@@ -69,7 +70,7 @@ def _count(number: int, noun: str) -> str:
 
 
 def _rate(finds: int, seconds: float) -> str:
-    """In the largest unit that the move has really run for, so that nothing is extrapolated."""
+    """Uses the largest unit that the move has really run for, so that nothing is extrapolated."""
     for size, unit in ((3600, "h"), (60, "min"), (1, "s")):
         if seconds >= size:
             rate = size * finds / seconds

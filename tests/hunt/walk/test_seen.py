@@ -1,7 +1,7 @@
 import numpy as np
 
 from cluehunt.core.batch import as_batch, pack
-from cluehunt.hunt.walk.seen import SeenFilter, fingerprints_of
+from cluehunt.hunt.strategies.walk.seen import SeenFilter, fingerprints_of
 from helpers import SEEDS
 
 

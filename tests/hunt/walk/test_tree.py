@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from cluehunt.campaign.walk_journal import NO_PARENT, NODE, WalkState
-from cluehunt.hunt.walk.settings import WalkSettings
-from cluehunt.hunt.walk.tree import WalkTree
-from cluehunt.hunt.walk.walk import Walk
+from cluehunt.hunt.strategies.walk.journal import NO_PARENT, NODE, WalkState
+from cluehunt.hunt.strategies.walk.rule import WalkRule
+from cluehunt.hunt.strategies.walk.tree import WalkTree
+from cluehunt.hunt.strategies.walk.walk import Walk
 
 NONE = np.empty(0, np.intp)
 
@@ -73,6 +73,6 @@ def test_pruning_drops_the_ancestors_of_a_root(rng):
 def test_a_walk_moves_on_to_the_newest_but_turns_back_from_poor_ground(rng):
     nodes = random_nodes(rng, [NO_PARENT] * 4)
     nodes["merit"], nodes["born"] = [37.6, 37.55, 37.5, 37.2], [0, 9000, 10_000, 10_000]
-    settings = WalkSettings(ageing=1e-4, oldest=2500)
+    settings = WalkRule(ageing=1e-4, oldest=2500)
     walk = Walk(1, WalkState(False, 37.5, steps=10_000), WalkTree(nodes, NONE), settings)
     assert [walk.take().item() for _ in nodes] == [2, 1, 0, 3]

@@ -1,6 +1,5 @@
 """Whole hunts that walk. They stop after a number of steps, so that no test depends on speed."""
 
-import dataclasses
 import json
 import sqlite3
 import time
@@ -12,12 +11,11 @@ import pytest
 import cluehunt
 from campaigns import SAMPLES, copied, exported, query, runs
 from cluehunt import campaign_status, run_hunt, trace_puzzle, verify_campaign
-from cluehunt.campaign import verify
-from cluehunt.campaign.walk_journal import WalkJournal
 from cluehunt.core.batch import to_strings
 from cluehunt.hunt import runner
-from cluehunt.hunt.walk import settings
+from cluehunt.hunt.strategies.walk.journal import WalkJournal
 from cluehunt.moves.walk import WalkStep
+from cluehunt.results import verify
 from helpers import FORTIES, SEEDS, lines, puzzle_of, slow, snapshot, start, wait_until
 from stored_samples import unpacked
 
@@ -52,11 +50,13 @@ def small_samples(monkeypatch):
     monkeypatch.setattr(verify, "SAMPLE", 5)
 
 
-@pytest.fixture
-def tune(monkeypatch):
-    return lambda **changes: monkeypatch.setattr(
-        settings, "SETTINGS", dataclasses.replace(settings.SETTINGS, **changes)
-    )
+def walks_of(directory):
+    rows = query(directory, "SELECT number, value FROM strategy_state WHERE name = 'walks'")
+    return {id_: json.loads(text) for id_, text in rows}
+
+
+def set_state(name, value):
+    return f"UPDATE strategy_state SET value = {value} WHERE name LIKE '{name}'"
 
 
 @pytest.fixture
@@ -126,9 +126,11 @@ def test_trace_verify_and_report_show_the_multis(run, walked):
         ("UPDATE multis SET move = 'twins'", "neither a random start"),
         ("UPDATE multis SET id = id + 999 WHERE id = (SELECT max(id) FROM multis)", "without gaps"),
         ("UPDATE sizes SET multis = 0", "counter of multis"),
-        ("UPDATE walks SET waiting = waiting + 1", "differs from its journal"),
-        ("UPDATE walk_journal SET added = x'00'", "journal cannot be read"),
-        ("UPDATE walk_journal SET stepped = x'ffffff7f'", "impossible value"),
+        (set_state("walks", "json_set(value, '$.waiting', 0)"), "differs from its journal"),
+        (set_state("walks", "json_set(value, '$.level', 99)"), "impossible value"),
+        (set_state("walks", "'[]'"), "state cannot be read"),
+        (set_state("added %", "x'00'"), "journal cannot be read"),
+        (set_state("stepped %", "x'ffffff7f'"), "impossible value"),
     ],
 )
 def test_verify_finds_each_fault_of_a_walk(run, walked, tmp_path, change, fault):
@@ -178,22 +180,24 @@ def test_a_hunt_from_scratch_can_be_read_before_its_first_find(run, tmp_path):
 
 
 def random_walks(directory):
-    return query(directory, "SELECT count(*) FROM walks WHERE level < 36")[0][0]
+    return [one for one in walks_of(directory).values() if one["level"] < 36]
 
 
-def test_a_default_hunt_starts_fresh_walks_once_its_seeds_are_spent(tmp_path, tune):
+def test_a_default_hunt_starts_fresh_walks_once_its_seeds_are_spent(tmp_path):
     hunt_until(lambda now: steps(now) > 50, tmp_path, seeds=SEEDS[:1])
     assert not random_walks(tmp_path)
-    tune(youth=60, patience=1000)
-    hunt_until(lambda _: random_walks(tmp_path), tmp_path)
-    assert not query(tmp_path, "SELECT * FROM walks WHERE from_seeds")
-    assert query(tmp_path, "SELECT * FROM walked")
+    impatient = {"walk": {"youth": 60, "patience": 1000}}
+    hunt_until(lambda _: random_walks(tmp_path), tmp_path, tuning=impatient)
+    assert not any(one["from_seeds"] for one in walks_of(tmp_path).values())
+    assert query(tmp_path, "SELECT * FROM strategy_state WHERE name = 'fingerprints'")
 
 
-def test_given_moves_stay_with_the_seeds(run, tmp_path, tune):
-    tune(youth=1, patience=1000, most_solutions=1)
-    result = run("hunt", tmp_path, "--moves", "walk", "--seed", "-", stdin=SEEDS[0])
-    assert (result.status, "claims no closure" in result.err) == (0, True)
+def test_given_moves_stay_with_the_seeds(run, tmp_path):
+    tuning = {"walk": {"youth": 1, "patience": 1000, "most_solutions": 1}}
+    assert run_hunt(tmp_path, moves="walk", seeds=SEEDS[0], tuning=tuning).ending == "walked"
+    result = run("hunt", tmp_path, "--moves", "walk")
+    assert result.status == 0
+    assert "The walk has nowhere left to go. It claims no closure." in result.err
     assert {str(chain[0].puzzle) for chain in chains(tmp_path)} == {SEEDS[0]}
 
 
@@ -203,7 +207,8 @@ def test_a_bound_drops_waiting_multis_and_no_find_or_ancestor(walked, tmp_path, 
     finds, sizes = chains(tmp_path), []
 
     def is_enough(status):
-        sizes.append(query(tmp_path, "SELECT sum(length(added)) FROM walk_journal")[0][0])
+        sql = "SELECT sum(length(value)) FROM strategy_state WHERE name LIKE 'added %'"
+        sizes.append(query(tmp_path, sql)[0][0])
         return any(later < earlier for earlier, later in pairwise(sizes))
 
     hunt_until(is_enough, tmp_path, moves="walk", **bound)
@@ -237,13 +242,14 @@ def test_a_walk_that_is_killed_at_random_loses_no_find(tmp_path, rng, kills):
     assert verify_campaign(tmp_path).faults == []
 
 
-def test_the_walks_that_a_release_stored_go_on_where_they_stood(tmp_path):
-    directory = unpacked(SAMPLES / "2/walking", tmp_path / "campaign")
+@pytest.mark.parametrize("sample", ["2/walking", "3/walking"])
+def test_the_walks_that_a_release_stored_go_on_where_they_stood(tmp_path, sample):
+    directory = unpacked(SAMPLES / sample, tmp_path / "campaign")
     before = dict(query(directory, "SELECT id, steps FROM walks"))
     walk(directory, sum(before.values()) + 100, min_clues=38)
-    after = dict(query(directory, "SELECT id, steps FROM walks"))
+    after = walks_of(directory)
     assert after.keys() == before.keys()
-    assert all(after[id_] > before[id_] for id_ in before)
+    assert all(after[id_]["steps"] > before[id_] for id_ in before)
     assert verify_campaign(directory).faults == []
 
 
@@ -274,3 +280,10 @@ def test_bad_options_make_no_directory(run, tmp_path, options, cause):
 def test_a_campaign_with_seeds_cannot_start_from_scratch(run, campaign):
     result = run("hunt", campaign, "--from-scratch")
     assert (result.status, "it began with seeds" in result.err) == (2, True)
+
+
+@pytest.mark.parametrize("tuning", [{"walk": {"speed": 2}}, {"run": {}}, {"walk": 3}, "walk"])
+def test_tuning_that_names_no_setting_is_refused(tmp_path, tuning):
+    with pytest.raises(cluehunt.InputError, match=r"`tuning`: .* cannot be applied"):
+        run_hunt(tmp_path / "new", tuning=tuning)
+    assert not snapshot(tmp_path)

@@ -16,7 +16,7 @@ from cluehunt.compute.dask.connection import CLOSE_SECONDS, connect, disconnect,
 from cluehunt.compute.dask.pool import BATCHES_PER_THREAD, WorkerPool
 from cluehunt.compute.dask.scheduler import DaskScheduler, full_address
 from cluehunt.compute.dask.worker import fingerprint
-from cluehunt.compute.move import Move, Outcome
+from cluehunt.compute.move import BatchFunction, Result
 from cluehunt.core.batch import Batch
 from cluehunt.errors import SchedulerError
 
@@ -41,21 +41,24 @@ class DaskExecutor:
 
     @property
     def slots(self) -> int:
-        # With no worker, one batch waits for the first: no slots would look like no work left.
+        # Until a worker joins there is still one slot. With none, the driver would conclude that
+        # no work is left.
         return max(BATCHES_PER_THREAD * self._pool.threads, 1)
 
     @property
     def batch_seconds(self) -> float:
         return max(_LEAST_BATCH_SECONDS, self.slots * _BATCH_SECONDS_PER_SLOT)
 
-    def submit(self, move: Move, batch: Batch, *, alone: bool = False) -> Future[Outcome]:
+    def submit(
+        self, move: BatchFunction[Result], batch: Batch, *, alone: bool = False
+    ) -> Future[Result]:
         return asyncio.run_coroutine_threadsafe(self._run(move, batch, alone), self._loop)
 
     def begun(self) -> float:
         return 0
 
     def __enter__(self) -> Self:
-        fingerprint()  # It is cached now, so that it does not hold up the event loop later.
+        fingerprint()  # Caching the result now keeps it from holding up the event loop later.
         with ExitStack() as stack:
             self._loop = stack.enter_context(_quiet_event_loop())
             with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
@@ -71,13 +74,13 @@ class DaskExecutor:
         self._watching = asyncio.create_task(self._watch())
 
     async def _watch(self) -> None:
-        """It ends when the scheduler is lost, or when the event loop stops."""
+        """Runs until the scheduler is lost, or until the event loop stops."""
         try:
             await self._pool.watch(self._client)
         finally:
             await disconnect(self._client)
 
-    async def _run(self, move: Move, batch: Batch, alone: bool) -> Outcome:
+    async def _run(self, move: BatchFunction[Result], batch: Batch, alone: bool) -> Result:
         running = asyncio.create_task(self._pool.run(move, batch, alone))
         await asyncio.wait([running, self._watching], return_when=asyncio.FIRST_COMPLETED)
         if not running.done() or (running.exception() and self._client.status != "running"):

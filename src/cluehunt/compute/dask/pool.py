@@ -19,7 +19,7 @@ from typing import Any, cast
 from cluehunt.compute.dask.connection import one_line
 from cluehunt.compute.dask.scheduler import is_exposed
 from cluehunt.compute.dask.worker import describe, fingerprint, run_move, version
-from cluehunt.compute.move import Move, Outcome
+from cluehunt.compute.move import BatchFunction, Result
 from cluehunt.core.batch import Batch
 from cluehunt.errors import SchedulerError
 
@@ -62,8 +62,8 @@ class WorkerPool:
     def __init__(self, insecure: bool) -> None:
         self.threads = 0
         self._insecure = insecure
-        self._workers: dict[str, Worker] = {}  # By address.
-        self._checks: dict[str, asyncio.Task[None]] = {}  # Ended ones stay, so none is repeated.
+        self._workers: dict[str, Worker] = {}  # The keys are their addresses.
+        self._checks: dict[str, asyncio.Task[None]] = {}  # Kept, so that none runs twice.
         self._changed = asyncio.Event()
         self._has_said_waiting = False
 
@@ -85,7 +85,7 @@ class WorkerPool:
                 _log.warning("waiting for a worker to join %s", client.scheduler.address)
             await asyncio.sleep(_POLL_SECONDS)
 
-    async def run(self, move: Move, batch: Batch, alone: bool) -> Outcome:
+    async def run(self, move: BatchFunction[Result], batch: Batch, alone: bool) -> Result:
         """Give a batch to a worker, and to another whenever that one fails it or leaves."""
         task = run_move, move, batch, alone, (version(), fingerprint())
         for _ in range(MOST_TRIES):
@@ -93,7 +93,7 @@ class WorkerPool:
             future = self._client.submit(*task, workers=[worker.address], pure=False)
             worker.batches.add(future)
             try:
-                return cast(Outcome, await future)
+                return cast(Result, await future)
             except Exception as error:
                 cause = await self._set_aside(worker, error)
             finally:

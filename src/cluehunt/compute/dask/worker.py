@@ -17,7 +17,7 @@ import distributed
 from distributed.core import Status
 
 from cluehunt.compute.fingerprint import fingerprint as run_workload
-from cluehunt.compute.move import Move, Outcome
+from cluehunt.compute.move import BatchFunction, Result
 from cluehunt.compute.threads import ThreadExecutor
 from cluehunt.core.batch import Batch
 from cluehunt.errors import CluehuntError
@@ -63,7 +63,9 @@ async def describe(dask_worker: Any) -> dict[str, Any]:
     }
 
 
-def run_move(move: Move, batch: Batch, alone: bool, expected: tuple[str, str]) -> Outcome:
+def run_move(
+    move: BatchFunction[Result], batch: Batch, alone: bool, expected: tuple[str, str]
+) -> Result:
     """The task for one batch. `expected` is the client's version and fingerprint."""
     # A worker may have been replaced by another at the same address since it was described.
     if (version(), fingerprint()) != expected:

@@ -1,0 +1,207 @@
+"""The named lists that a campaign has been given, and the standings that follow from them.
+
+A list never changes a puzzle's origin, so it can be removed again and leave no trace. The column
+`puzzles.standing` is only a cache of what the lists say. Whoever adds or removes a list must call
+`settle_standings` in the same transaction.
+"""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, count, zip_longest
+
+from cluehunt.campaign import trust
+from cluehunt.campaign.damage import as_damage
+from cluehunt.campaign.names import printable
+from cluehunt.campaign.schema import ListKind, Standing, standing_of
+from cluehunt.campaign.store import Store, unpacked
+from cluehunt.core.batch import clue_counts
+
+# Two different lists that are given under one name become "published.txt" and "published.txt#2".
+_NUMBER = re.compile(r"#\d+$")
+
+
+@dataclass(frozen=True)
+class CampaignList:
+    """A list that a campaign holds. Its `kind` is "seed", "known" or "searched"."""
+
+    name: str
+    kind: str
+    puzzles: int  # How many it holds. Morphs of one puzzle count once.
+    searched: str | None = None  # For a searched list, the moves that someone has run on it.
+
+
+@dataclass(frozen=True)
+class KnownList:
+    """A known list, as a status shows it. If someone has `searched` it, those are the moves."""
+
+    name: str
+    puzzles: int
+    searched: str | None
+
+
+@dataclass(frozen=True)
+class NewList:
+    """A list that is to be added."""
+
+    name: str
+    kind: ListKind
+    moves: str  # For a searched list, as the user wrote them. For any other they are empty.
+    read_keys: Callable[[], Iterable[bytes]]  # Gives each key once, in ascending order.
+    claims: Iterable[tuple[bytes, str]] = ()  # Each is a key, and a move that has been run on it.
+    files: str | None = None  # See `known_lists`.
+
+    def without_claims(self) -> "NewList":
+        """Returns the known list that holds the same puzzles."""
+        files = self.files and json.dumps([[*file[:2], None] for file in json.loads(self.files)])
+        return NewList(self.name, ListKind.KNOWN, "", self.read_keys, files=files)
+
+
+@dataclass
+class LostFinds:
+    """The finds that have stopped being new. One find may be held by several of the lists."""
+
+    count: int = 0
+    by_list: Counter[tuple[str, str]] = field(default_factory=Counter)  # By kind and name.
+
+    def add(self, other: "LostFinds") -> None:
+        self.count += other.count
+        self.by_list += other.by_list
+
+    def __str__(self) -> str:
+        finds = "1 find stops" if self.count == 1 else f"{self.count:,} finds stop"
+        causes = (
+            f"the {kind} list {name!r} holds {count:,}"
+            for (kind, name), count in self.by_list.most_common()
+        )
+        return f"{finds} being new: {'; '.join(causes)}"
+
+
+def all_lists(store: Store) -> dict[int, CampaignList]:
+    """Returns the lists by their ids, in the order in which they were added."""
+    rows = store.sql("SELECT id, name, kind, puzzles, moves FROM named_lists ORDER BY id")
+    with as_damage("its lists cannot be read"):
+        return {
+            id_: CampaignList(printable(str(name)), ListKind(kind).value, int(size), moves or None)
+            for id_, name, kind, size, moves in rows
+        }
+
+
+def known_lists(store: Store) -> list[KnownList]:
+    """Returns the known and the searched lists.
+
+    A list that comes from before version 4 is the union of several files. Its column `files` has
+    their names, sizes and moves as JSON, and they are returned in its place.
+    """
+    query = f"SELECT name, puzzles, moves, files FROM named_lists WHERE kind != '{ListKind.SEED}'"
+    with as_damage("its lists cannot be read"):
+        lists = {
+            KnownList(str(name), int(size), moves or None)
+            for *whole, files in store.sql(query)
+            for name, size, moves in ([whole] if files is None else json.loads(files))
+        }
+        return sorted(lists, key=lambda one: (one.name, one.searched or "", one.puzzles))
+
+
+def keys_of_list(store: Store, id_: int, table: str = "listed") -> Iterator[bytes]:
+    rows = store.scan(f"SELECT key FROM {table} WHERE list = ? ORDER BY key", id_)
+    return (key for (key,) in chain.from_iterable(rows))
+
+
+def has_list(store: Store, new: NewList) -> bool:
+    """Returns whether a list was given before with the same name, kind, moves and puzzles."""
+    label = _NUMBER.sub("", printable(new.name)), new.kind, new.moves
+    return any(
+        (_NUMBER.sub("", one.name), one.kind, one.searched or "") == label
+        and all(a == b for a, b in zip_longest(keys_of_list(store, id_), new.read_keys()))
+        for id_, one in all_lists(store).items()
+    )
+
+
+# The functions below belong inside a transaction.
+
+
+def add_list(store: Store, new: NewList) -> int | None:
+    """Adds a list and returns its id. It returns None if the campaign has the list already."""
+    if has_list(store, new):
+        return None
+    values = _free_name(store, new), new.kind.value, new.moves, new.files
+    query = "INSERT INTO named_lists (name, kind, moves, files, puzzles) VALUES (?, ?, ?, ?, 0)"
+    id_ = int(store.sql(query, values).lastrowid or 0)
+    rows = ((id_, key) for key in new.read_keys())
+    size = store.sql_many("INSERT INTO listed (list, key) VALUES (?, ?)", rows).rowcount
+    store.sql("UPDATE named_lists SET puzzles = ? WHERE id = ?", (max(size, 0), id_))
+    claims = ((key, move, id_) for key, move in new.claims)
+    store.sql_many("INSERT OR IGNORE INTO claims (key, move, list) VALUES (?, ?, ?)", claims)
+    if new.kind != ListKind.SEED:
+        _count_known(store, id_, 1)
+    return id_
+
+
+def remove_list(store: Store, id_: int) -> None:
+    """Removes a known or searched list, and undoes all that followed from it."""
+    _count_known(store, id_, -1)
+    store.sql("DELETE FROM named_lists WHERE id = ?", (id_,))
+    settle_standings(store, [id_])
+    for table in ("listed", "claims"):
+        store.sql(f"DELETE FROM {table} WHERE list = ?", (id_,))
+    trust.forget_marks(store)
+    trust.mark_all(store)
+
+
+def settle_standings(store: Store, lists: Iterable[int], *key_tables: str) -> LostFinds:
+    """Brings up to date the standing of each puzzle that is in the `lists` or the `key_tables`."""
+    store.sql("CREATE TEMP TABLE changed (id INTEGER PRIMARY KEY, key, clues, before, after)")
+    for keys in (*(f"(SELECT key FROM listed WHERE list = {id_})" for id_ in lists), *key_tables):
+        store.sql(
+            "INSERT OR IGNORE INTO changed"
+            f" SELECT own.id, own.key, own.clues, own.standing, {standing_of('own.key')} AS after"
+            f" FROM {keys} CROSS JOIN puzzles AS own USING (key) WHERE own.standing != after"
+        )
+    store.sql(
+        "UPDATE puzzles SET standing = (SELECT after FROM changed WHERE changed.id = puzzles.id)"
+        " WHERE id IN (SELECT id FROM changed)"
+    )
+    query = "SELECT clues, before, after, count(*) FROM changed GROUP BY 1, 2, 3"
+    for clues, before, after, puzzles in store.sql(query).fetchall():
+        with as_damage("a puzzle's standing is impossible"):
+            store.count_standing(clues, before, -puzzles)
+        store.count_standing(clues, after, puzzles)
+    lost = _lost_finds(store)
+    store.sql("DROP TABLE temp.changed")
+    return lost
+
+
+def _lost_finds(store: Store) -> LostFinds:
+    [(total,)] = store.sql(f"SELECT count(*) FROM changed WHERE before = {Standing.NEW}")
+    by_list = store.sql(
+        "SELECT kind, name, count(*) FROM changed CROSS JOIN named_lists"
+        " CROSS JOIN listed ON list = named_lists.id AND listed.key = changed.key"
+        f" WHERE before = {Standing.NEW} GROUP BY named_lists.id"
+    )
+    return LostFinds(total, Counter({(kind, name): finds for kind, name, finds in by_list}))
+
+
+def _free_name(store: Store, new: NewList) -> str:
+    """A seed list may share its name with a known list, as when one file is given as both."""
+    is_seed, name = new.kind == ListKind.SEED, printable(new.name)
+    taken = {
+        one.name for one in all_lists(store).values() if (one.kind == ListKind.SEED) == is_seed
+    }
+    names = chain([name], (f"{_NUMBER.sub('', name)}#{number}" for number in count(2)))
+    return next(one for one in names if one not in taken)
+
+
+def _count_known(store: Store, id_: int, change: int) -> None:
+    """Changes the counter `listed` for each key of a known list that no other known list holds."""
+    query = f"""
+        SELECT key FROM listed AS own WHERE list = {id_} AND NOT EXISTS (
+            SELECT 1 FROM named_lists CROSS JOIN listed ON listed.list = id AND listed.key = own.key
+            WHERE kind != '{ListKind.SEED}' AND id != {id_})"""
+    sizes: Counter[int] = Counter()
+    for rows in store.scan(query):
+        sizes.update(clue_counts(unpacked([key for (key,) in rows])).tolist())
+    for clues, keys in sizes.items():
+        store.count(clues, "listed", change * keys)

@@ -1,0 +1,62 @@
+"""The options that a campaign takes from its first run, and that later runs cannot change."""
+
+import logging
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from cluehunt.campaign.directory import exists, read
+from cluehunt.campaign.store import Store
+from cluehunt.compute.rater import Rater
+from cluehunt.errors import CampaignError
+from cluehunt.objectives.objective import Objective
+from cluehunt.objectives.table import objective_named, objective_of
+
+_log = logging.getLogger("cluehunt")
+
+
+class FixedOptions(NamedTuple):
+    """A campaign's objective, and how it began."""
+
+    objective: Objective
+    from_scratch: bool  # Whether it began with no seeds.
+    same_pattern: bool  # Whether it began within its seeds' patterns, and so stays there.
+
+    @classmethod
+    def load(cls, store: Store) -> Self:
+        began = store.setting("from_scratch"), store.setting("began_within_patterns")
+        return cls(objective_of(store), *map(bool, began))
+
+    def save(self, store: Store) -> None:
+        store.remember("goal", self.objective.name)
+        store.remember("began_within_patterns", self.same_pattern)
+
+
+def fixed_options(
+    directory: Path, goal: str | None, *, from_scratch: bool, same_pattern: bool, has_rater: bool
+) -> FixedOptions:
+    """Returns the options asked for if the campaign is new, and otherwise the stored ones."""
+    asked = objective_named(goal)
+    if not exists(directory):
+        objective = asked.with_rater() if has_rater else asked
+        is_seedless = from_scratch and objective.begins_without_seeds()
+        return FixedOptions(objective, is_seedless, same_pattern)
+    stored = read(directory, FixedOptions.load)
+    objective = stored.objective
+    if goal is not None and asked.name != objective.name:
+        cause = f"its goal is {objective.name}; start a {asked.name} campaign in another directory"
+    elif from_scratch and not stored.from_scratch and objective.begins_without_seeds():
+        cause = "it began with seeds; use `from_scratch` in a new directory"
+    elif objective.needs_rater and not has_rater:
+        cause = "its scores are an outside rater's, and it runs no stored command; give `rater`"
+    elif has_rater and not objective.needs_rater:
+        cause = "it goes by cluehunt's own scores; use `rater` in a new directory"
+    else:
+        return stored
+    raise CampaignError(f"{directory}: {cause}")
+
+
+def remember_rater(store: Store, rater: Rater) -> None:
+    """Stores the name of the rater's program. Its command may hold a secret, and is not stored."""
+    if (before := store.setting("rater")) not in (None, rater.program.name):
+        _log.warning("the stored scores came from %r; this rater's will rank beside them", before)
+    store.remember("rater", rater.program.name)

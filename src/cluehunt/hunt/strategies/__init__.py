@@ -1,0 +1,1 @@
+"""The strategies: exhaustive moves, the walk, and rating by an outside program."""

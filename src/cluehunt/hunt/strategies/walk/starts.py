@@ -1,0 +1,97 @@
+"""Where each new walk begins: at stored puzzles that no walk has had, or at a random one.
+
+The seeds and the best finds of the other moves come first. Lesser finds take turns with random
+starts. Random starts wait until the walks from the seeds have run dry.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from cluehunt.campaign.schema import Standing
+from cluehunt.core.batch import Batch, Indices, clue_counts
+from cluehunt.core.random_puzzles import random_minimal
+from cluehunt.core.symmetry import canon
+from cluehunt.hunt.plan import Plan
+from cluehunt.hunt.queues import Queues
+from cluehunt.hunt.strategy import HuntContext
+from cluehunt.moves.table import Job
+
+_MOST_ROOTS = 256
+# A step costs several times more for each clue fewer, so a random start is the largest puzzle of
+# this many.
+_RANDOM_TRIES = 48
+
+
+class Start(NamedTuple):
+    """The minimal puzzles at which a walk begins, in subcanon form."""
+
+    puzzles: Batch
+    from_seeds: bool = False
+    is_focused: bool = False
+
+
+def starts_at_random(plan: Plan) -> bool:
+    """Under the user's own `moves`, walks stay with the seeds, if the campaign has any."""
+    return plan.moves is None or plan.from_scratch
+
+
+def start_queues(queues: Queues, name: str) -> list[Job]:
+    """Returns the frontier's queues of the puzzles that a walk may start from, the best first."""
+    # Where random starts are allowed, they are a better use of time than small puzzles.
+    least = queues.top_score - 1 if starts_at_random(queues.plan) else 0
+    jobs = [Job(name, clues) for clues in sorted(queues.by_size, reverse=True) if clues >= least]
+    queues.track(jobs)
+    return jobs
+
+
+class Starts:
+    """Chooses the start of each new walk of the strategy `name`."""
+
+    def __init__(self, context: HuntContext, name: str) -> None:
+        self._queues, self._picker, self._random = context.queues, context.picker, context.random
+        self._name = name
+        self._last_was_random = True
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Takes in the puzzles that have been stored since the last call."""
+        self._jobs = start_queues(self._queues, self._name)
+
+    def has_one(self, random_too: bool) -> bool:
+        return random_too or self._best_waiting() is not None
+
+    def has_focus(self) -> bool:
+        return self._picker.has_focus(self._jobs)
+
+    def take(self, random_too: bool, walks: int) -> Start | None:
+        """Returns the start of a new walk, or None if all that waited had to be passed over.
+
+        The waiting puzzles are shared among `walks` new walks. Call this in the transaction that
+        stores the walk.
+        """
+        job, is_focused = self._best_waiting(), self.has_focus()
+        is_due = job and (
+            is_focused or self._last_was_random or job.clues >= self._queues.top_score
+        )
+        self._last_was_random = random_too and not is_due
+        if self._last_was_random or job is None:
+            return self._random_start()
+        share = math.ceil(self._queues.frontier.waiting(job) / walks) or 1
+        if not len(ids := self._picker.take(job, min(share, _MOST_ROOTS))):
+            return None
+        self._queues.frontier.finish(job, ids, self._queues.least_score)
+        return Start(self._queues.store.puzzles(ids), self._has_a_seed(ids), is_focused)
+
+    def _best_waiting(self) -> Job | None:
+        ranks = {job: rank for job in self._jobs if (rank := self._picker.best(job))}
+        return min(ranks, key=ranks.__getitem__, default=None)
+
+    def _has_a_seed(self, ids: Indices) -> bool:
+        rows = map(self._queues.store.row, ids.tolist())
+        return any(row.standing == Standing.SEED for row in rows)
+
+    def _random_start(self) -> Start:
+        puzzles = random_minimal(_RANDOM_TRIES, self._random.getrandbits(63))
+        return Start(canon(puzzles[np.argmax(clue_counts(puzzles))], threads=1))

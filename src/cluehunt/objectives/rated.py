@@ -1,0 +1,125 @@
+"""The base of the objectives whose scores cost time to work out, and so are stored.
+
+The workers first drop the results that fail a cheap test. The rest are grouped into families, and
+each family is rated only once. The cost is two more rows in the campaign for each puzzle.
+"""
+
+import math
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cluehunt._kernel import CancelToken
+from cluehunt.campaign import audit
+from cluehunt.campaign.families import Member, Rating, ScoreTotals
+from cluehunt.campaign.frontier import Frontier
+from cluehunt.campaign.ranked_frontier import RankedFrontier
+from cluehunt.campaign.store import Counts, Row, Store, unpacked
+from cluehunt.compute.move import Outcome
+from cluehunt.core.batch import Batch, first_of_each, pack
+from cluehunt.core.hardness import Score
+from cluehunt.objectives.objective import Objective, ScoreStatus, ScoreSummary, Words
+from cluehunt.objectives.scoring import Candidates, solution_keys
+from cluehunt.system.parallel import map_slices
+
+_MOST_SCORES_SHOWN = 50
+_RATED_AGAIN = 20  # A merge checks this many families of each score, and every record.
+
+
+class RatedObjective(Objective):
+    """A subclass gives `name`, the two scores, `scores`, `default_seeds` and `automatic_moves`."""
+
+    words = Words(
+        sought="the minimal Sudoku puzzles with the best scores",
+        best="best scores",
+        charted="commonest",
+        records="beyond the public records",
+        example_move="2+1 deletes two clues and adds at most one",
+    )
+    stores_scores = True
+    # Yields would mislead here. The moves that find the most puzzles find the nearest copies, and a
+    # move that is there to find something unheard of has no yield at all. A move that is left out
+    # has a share of 1.
+    move_shares: ClassVar[Mapping[str, float]] = {}
+    audit_rules = audit.OWN_SCORE_RULES
+
+    @abstractmethod
+    def scores(self, puzzles: Batch, cancel: CancelToken) -> NDArray[np.intp]:
+        """Returns each puzzle's score, which is the same for all its morphs.
+
+        A puzzle with a negative score is never kept.
+        """
+
+    def may_reach(self, puzzles: Batch, least: int, cancel: CancelToken) -> NDArray[np.bool_]:
+        """Applies a cheap test, which only puzzles that score less than `least` may fail."""
+        return np.ones(len(puzzles), np.bool_)
+
+    def new_frontier(self, store: Store) -> Frontier:
+        return RankedFrontier(store)
+
+    def screen(self, outcome: Outcome, least_score: int, cancel: CancelToken) -> Candidates:
+        outcome = outcome.only(outcome.unique)
+        outcome = outcome.only(first_of_each(outcome.puzzles))
+        families = self.families(outcome.puzzles, cancel)
+        _, first, which = np.unique(pack(families), return_index=True, return_inverse=True)
+        passes = self.may_reach(families[first], least_score, cancel)[which]
+        return Candidates.of(outcome.only(passes), families[passes])
+
+    def ratings_at_hand(self, store: Store, families: Batch) -> dict[bytes, Rating]:
+        return store.families.ratings(set(pack(families).tolist()))
+
+    def rate(self, families: Batch, cancel: CancelToken) -> list[Rating]:
+        scores = self.scores(families, cancel).tolist()
+        return list(map(Rating, scores, solution_keys(families, cancel)))
+
+    def worth_announcing(self, store: Store, scores: Sequence[float]) -> list[bool]:
+        """A find is announced if it beats all the puzzles before it."""
+        best = max(store.families.best_scores(1), default=-math.inf)
+        bests_before = accumulate(scores, max, initial=best)
+        return [score > before for score, before in zip(scores, bests_before, strict=False)]
+
+    def add_seeds(self, store: Store, seeds: Batch, threads: int | None) -> None:
+        rows = store.add_seeds(seeds)
+        families = map_slices(self.families, unpacked([row.key for row in rows]), threads)
+        keys, ratings = pack(families).tolist(), self.ratings_at_hand(store, families)
+        ratings |= self.rate_now(list(set(keys) - set(ratings)), threads)
+        self.add_scores(store, rows, keys, ratings)
+
+    def add_scores(
+        self, store: Store, rows: list[Row], families: list[bytes], ratings: Mapping[bytes, Rating]
+    ) -> None:
+        pairs = zip(rows, families, strict=True)
+        store.families.add([Member(row.id, row.standing, key) for row, key in pairs], ratings)
+
+    def must_rate_again(self, rating: Rating, taken_before: int) -> bool:
+        """To rate every family again would cost as much as the hunt that found them."""
+        return taken_before < _RATED_AGAIN or self.is_record_score(rating)
+
+    def score_counts(self, store: Store) -> dict[int, Counts]:
+        return {
+            int(score or 0): Counts(one.families) for score, one in store.families.totals.items()
+        }
+
+    def best(self, store: Store, most: int) -> list[tuple[int, float]]:
+        return store.families.best(most)
+
+    def shown(self, score: float | None) -> Score:
+        return Score(None, score)
+
+    def stored_score(self, store: Store, key: bytes) -> Score:
+        return self.shown(store.families.score_of(key))
+
+    def score_summary(self, store: Store) -> ScoreSummary:
+        families = store.families
+        best = families.best_scores(_MOST_SCORES_SHOWN)
+        scores = [self._score_status(score, families.totals[score]) for score in best]
+        return ScoreSummary(scores, families.grids, families.totals.get(None, ScoreTotals()).stored)
+
+    def _score_status(self, score: float, totals: ScoreTotals) -> ScoreStatus:
+        new = totals.stored - totals.seeds - totals.known
+        counts = totals.stored, totals.seeds, totals.known, new
+        return ScoreStatus(*self.shown(score), *counts, totals.families)

@@ -1,0 +1,52 @@
+"""The lists that a campaign has been given, and the removal of one that was a mistake."""
+
+import logging
+import os
+from functools import partial
+from pathlib import Path
+
+from cluehunt.arguments import checked
+from cluehunt.campaign.directory import read, writing
+from cluehunt.campaign.lists import CampaignList, all_lists, remove_list
+from cluehunt.campaign.schema import ListKind
+from cluehunt.campaign.store import Store
+from cluehunt.errors import InputError
+
+_log = logging.getLogger("cluehunt")
+
+
+@checked
+def campaign_lists(
+    directory: str | os.PathLike[str], *, remove: str | None = None
+) -> list[CampaignList]:
+    """The seed, known and searched lists of a campaign, in the order in which they came.
+
+    `remove` names a known or searched list to take out first. Its puzzles are then new again, and
+    its moves wait again, unless another list holds them too. No hunt may be running for that.
+    """
+    path = Path(directory)
+    if remove is not None:
+        # A wrong name is refused by a reader, so that it does not even migrate the campaign.
+        read(path, partial(_id_of_removable, path, remove))
+        with writing(path, lambda *_: None) as store, store.transaction():
+            before = _new_finds(store)
+            remove_list(store, _id_of_removable(path, remove, store))
+            regained = _new_finds(store) - before
+        finds = "1 find is" if regained == 1 else f"{regained:,} finds are"
+        _log.info("the list %r is removed, and %s new again", remove, finds)
+    return list(read(path, all_lists).values())
+
+
+def _id_of_removable(path: Path, name: str, store: Store) -> int:
+    lists = all_lists(store)
+    removable = {one.name: id_ for id_, one in lists.items() if one.kind != ListKind.SEED}
+    if name in removable:
+        return removable[name]
+    if any(one.name == name for one in lists.values()):
+        raise InputError(f"{path}: {name!r} is a seed list, and stays because lineages start there")
+    others = ", ".join(map(repr, removable)) or "none"
+    raise InputError(f"{path}: it has no list {name!r}; those that can be removed are: {others}")
+
+
+def _new_finds(store: Store) -> int:
+    return sum(counts.new for counts in store.sizes().values())

@@ -1,0 +1,110 @@
+"""A new strategy, and a size objective under a new name, get all that the built-in ones have."""
+
+import subprocess
+import sys
+
+import pytest
+
+import toys
+from campaigns import exported, query, runs
+from cluehunt import campaign_status, merge_campaigns, run_hunt, trace_puzzle, verify_campaign
+from cluehunt.results import verify
+from helpers import FORTIES, HARD, SEEDS, wait_until
+
+
+@pytest.fixture(autouse=True)
+def table_lines(monkeypatch):
+    monkeypatch.setattr(verify, "SAMPLE", 5)
+    for table, line in toys.TABLE_LINES:
+        table.append(line)
+    yield
+    for table, line in toys.TABLE_LINES:
+        table.remove(line)
+
+
+def kill_a_hunt(directory, *options):
+    """Returns the finds that it had announced."""
+    command = [sys.executable, toys.__file__, "hunt", directory, "--threads", "1", *options]
+    with subprocess.Popen(command, text=True, stdout=subprocess.PIPE) as process:
+        wait_until(lambda: runs(directory) > 5)
+        process.kill()
+        return {line[:81] for line in process.communicate()[0].splitlines()}
+
+
+def visited(directory):
+    return sorted(query(directory, "SELECT value FROM strategy_state WHERE strategy = 'tour'"))
+
+
+def every_key(directory):
+    return query(directory, "SELECT key FROM puzzles ORDER BY key")
+
+
+def test_the_toy_strategy_hunts_survives_a_kill_resumes_merges_and_is_verified(tmp_path, run):
+    a, b, plain = (tmp_path / name for name in ("a", "b", "plain"))
+    run_hunt(a, seeds=SEEDS[:30], seconds=0)
+    announced = kill_a_hunt(a, "--moves", "tour", "--min-clues", "38")
+    assert 5 < len(visited(a)) == runs(a) < len(exported(a))
+    assert (announced <= set(exported(a)), verify_campaign(a).faults) == (True, [])
+
+    result = run("hunt", a, "--moves", "tour", "--min-clues", 38)
+    assert "The tour has nowhere left to go. It claims no closure." in result.err
+    assert visited(a) == every_key(a)
+    assert {trace_puzzle(a, one)[-1].move for one in exported(a, new=True)} == {"tour"}
+
+    run_hunt(b, seeds=SEEDS[25:35], moves="tour", min_clues=38)
+    merge_campaigns(a, b)
+    run_hunt(plain, seeds=SEEDS[:35], moves="39:2,38:2", min_clues=38)
+    assert (exported(a), visited(a)) == (exported(plain), every_key(plain))
+    assert sum(campaign_status(a).moves["tour"].finds.values()) == len(
+        exported(a, found=True)
+    ) - len(query(a, "SELECT id FROM cut_links"))
+    assert verify_campaign(a).faults == []
+    query(a, "UPDATE strategy_state SET value = x'00' WHERE number < 3")
+    assert verify_campaign(a).faults == ["the tour has visited a puzzle twice"]
+
+
+def test_the_toy_strategy_s_finds_are_rated_and_its_records_saved(tmp_path):
+    hard, high = tmp_path / "hard", tmp_path / "high"
+    status = run_hunt(hard, goal="hard", seeds=HARD[9], moves="tour").status
+    assert (status.scores[0].new, verify_campaign(hard).faults) == (len(exported(hard)) - 1, [])
+    assert status.scores[0].new > 0
+    run_hunt(high, seeds=FORTIES[:1], moves="tour", min_clues=40)
+    assert f"by tour from {FORTIES[0]}\n{FORTIES[1]}\t40" in (high / "records.txt").read_text()
+
+
+def test_an_automatic_strategy_gets_time_beside_the_others(tmp_path, monkeypatch):
+    class EnoughError(Exception):
+        pass
+
+    def check(status):
+        if {"tour", "walk", "39:twins"} <= set(status.moves):
+            raise EnoughError
+
+    monkeypatch.setattr(toys.Tour, "is_automatic", True)
+    with pytest.raises(EnoughError):
+        run_hunt(tmp_path, seconds=120, on_progress=check)
+
+
+def test_a_second_kind_of_walk_takes_its_own_steps(tmp_path, monkeypatch):
+    steps, step = [], toys.WithoutTwins.step
+    monkeypatch.setattr(toys.WithoutTwins, "step", lambda *given: steps.append(1) or step(*given))
+    result = run_hunt(tmp_path, moves="stroll", until=38, seconds=120)
+    assert (result.ending, list(result.status.moves), bool(steps)) == ("until", ["stroll"], True)
+    assert query(tmp_path, "SELECT DISTINCT strategy FROM strategy_state") == [("stroll",)]
+    assert verify_campaign(tmp_path).faults == []
+
+
+def test_the_renamed_objective_hunts_survives_a_kill_resumes_merges_and_is_verified(tmp_path, run):
+    a, b = tmp_path / "a", tmp_path / "b"
+    announced = kill_a_hunt(a, "--goal", "dense")
+    before = set(exported(a))
+    assert (announced <= before, verify_campaign(a).faults) == (True, [])
+    status = run_hunt(a, until=39, seconds=120).status
+    assert (status.goal, "walk" in status.moves, status.new[39] > 0) == ("dense", True, True)
+
+    run_hunt(b, goal="dense", seeds=FORTIES[:1], moves="40:1")
+    assert merge_campaigns(a, b).added == {40: 2}
+    assert before < set(exported(a))
+    assert FORTIES[1] in (a / "records.txt").read_text()
+    assert verify_campaign(a).faults == []
+    assert "with the most clues" in run("report", a).out
