@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
+from numbers import Real
 from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 from cluehunt.errors import InputError
@@ -178,6 +179,15 @@ def _by_moves(value: Any, label: str) -> dict[str, Any]:
     return {_texts(moves, label): puzzles for moves, puzzles in value.items()}
 
 
+def _tuning(value: Any, label: str) -> dict[str, dict[str, float]]:
+    """For each of some strategies, numbers for some of its settings."""
+    with suppress(AttributeError):
+        tuning = {name: dict(settings.items()) for name, settings in value.items()}
+        if all(isinstance(one, Real) for new in tuning.values() for one in new.values()):
+            return tuning
+    raise InputError(f"{label}: {value!r} cannot be applied; write it as {{strategy: {{name: 1}}}}")
+
+
 def _shard(value: Any, label: str) -> tuple[int, int]:
     """Text such as 1/2, or the two numbers."""
     parts = [_as_whole(part) for part in (value if _is_list(value) else str(value).split("/"))]
@@ -248,6 +258,7 @@ RULES = NUMBERS | _named(
         "searched": _by_moves,
         "shard": _shard,
         "since": _moment,
+        "tuning": _tuning,
         "on_find on_progress": _function,
     }
 )

@@ -14,11 +14,10 @@ import pytest
 import cluehunt
 from campaigns import SAMPLES, SMALL, can_unshare, copied, exported, query
 from cluehunt import campaign_status, run_hunt, verify_campaign
-from cluehunt.campaign import selection
+from cluehunt.campaign import connection, selection
 from cluehunt.campaign.connection import log_bytes
 from cluehunt.campaign.directory import read, writing
 from cluehunt.core.batch import to_strings
-from cluehunt.hunt import runner
 from cluehunt.results import export
 from helpers import COMMAND, SEEDS, as_ordinary_user, set_lines, snapshot, start
 from posix_tools import file_size_limit
@@ -98,7 +97,7 @@ def test_an_export_holds_no_transaction_between_its_pages(campaign, monkeypatch,
 
 
 def test_a_hunt_warns_when_another_program_makes_its_log_grow(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(runner, "_WORRYING_LOG_BYTES", 1 << 16)
+    monkeypatch.setattr(connection, "_WORRYING_LOG_BYTES", 1 << 16)
     run_hunt(tmp_path, **SMALL, seconds=0)
     with closing(sqlite3.connect(tmp_path / "campaign.sqlite")) as other:
         other.execute("BEGIN").execute("SELECT 1 FROM sizes")

@@ -140,7 +140,7 @@ def test_the_shards_split_the_puzzles_in_a_way_that_never_changes(tmp_path, run,
 
 
 @pytest.mark.parametrize(
-    "options", ["--shard 0/2", "--shard 3/2", "--shard half", "--searched - 39"]
+    "options", ["--shard 0/2", "--shard 3/2", "--shard half", "--searched - 39", "--searched - ,"]
 )
 def test_bad_options_make_nothing(run, tmp_path, options):
     result = run("hunt", tmp_path / "new", *options.split(), stdin=SEEDS[0])

@@ -5,6 +5,7 @@ account would lock the owner out. So it joins the log only if one is there. Othe
 database as `immutable`, with no locks, and `directory.read` starts again if a hunt changed it.
 """
 
+import logging
 import os
 import re
 import sqlite3
@@ -23,6 +24,9 @@ _BUSY_SECONDS = 60
 _KEPT_LOG_BYTES = 64 << 20  # A log that a reader has let grow shrinks back to this.
 _FULL_SYNCS = "PRAGMA fullfsync = ON"  # Makes macOS empty the drive's own cache too.
 _NO_ROOM = sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL
+_WORRYING_LOG_BYTES = 1 << 30
+
+_log = logging.getLogger("cluehunt")
 
 
 def create(path: Path, cache: int = MOST_CACHE) -> sqlite3.Connection:
@@ -58,6 +62,24 @@ def log_bytes(directory: Path) -> int:
     with suppress(FileNotFoundError, NotADirectoryError):
         return (directory / f"{DATABASE}-wal").stat().st_size
     return 0
+
+
+class LogWatcher:
+    """Warns when the log grows. SQLite cannot empty it while some program holds a query open."""
+
+    def __init__(self, directory: Path) -> None:
+        self._directory = directory
+        # Storing a long known list makes a long log too, which is no cause for worry.
+        self._worrying_size = _WORRYING_LOG_BYTES + log_bytes(directory)
+
+    def check(self) -> None:
+        if log_bytes(self._directory) > self._worrying_size:
+            _log.warning(
+                "the campaign's log has passed %d MB, and grows as long as any program keeps a"
+                " query on it open; close that program",
+                self._worrying_size >> 20,
+            )
+            self._worrying_size *= 2
 
 
 def _open(

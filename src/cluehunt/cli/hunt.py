@@ -1,6 +1,6 @@
 """The `hunt` command, and the summary that it prints when it stops."""
 
-from collections.abc import Iterable
+import os
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -24,7 +24,6 @@ from cluehunt.cli.rater_options import rater_words, with_rater
 from cluehunt.cli.scheduler_options import scheduler_words, with_scheduler
 from cluehunt.compute.rater import Rater
 from cluehunt.errors import CluehuntError, SchedulerError
-from cluehunt.hunt.given_lists import ListFile
 from cluehunt.hunt.launch import run_hunt
 from cluehunt.hunt.runner import HuntResult
 from cluehunt.hunt.status import Status, campaign_status
@@ -99,7 +98,6 @@ def hunt(
     searched: tuple[tuple[str, str], ...],
     focus: tuple[str, ...],
     moves: tuple[str, ...],
-    skip_bad: bool,
     rater: Rater | None,
     resources: Resources,
     **options: Any,
@@ -112,22 +110,16 @@ def hunt(
     options hold for this run. The best finds are printed as they come. Stop it in any way: only the
     batches in flight are lost.
     """
-
-    def files(paths: Iterable[str]) -> list[ListFile]:
-        return [ListFile(path, skip_bad, say) for path in paths]
-
     options["moves"] = ",".join(moves) if moves else None
     display, resume = HuntDisplay(directory), _resume_command(directory, options, focus, rater)
     try:
         with closing(display):
             result = run_hunt(
                 directory,
-                seeds=files(seed) or None,
-                known=files(known) or None,
-                searched={
-                    done: files(f for f, its in searched if its == done) for _, done in searched
-                },
-                focus=files(focus) or None,
+                seeds=_files(seed),
+                known=_files(known),
+                searched=_by_moves(searched),
+                focus=_files(focus),
                 rater=rater.words if rater else None,
                 rater_timeout=rater.timeout if rater else None,
                 on_find=display.find,
@@ -142,6 +134,24 @@ def hunt(
             raise CluehuntError("standard output was closed, so the hunt stopped") from None
         raise
     _conclude(result, directory, resume)
+
+
+class _File(os.PathLike[str]):
+    """A file's name as it was typed. A `Path` would turn `./-` into `-`, the standard input."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __fspath__(self) -> str:
+        return self._name
+
+
+def _files(names: tuple[str, ...]) -> list[_File] | None:
+    return list(map(_File, names)) or None
+
+
+def _by_moves(searched: tuple[tuple[str, str], ...]) -> dict[str, list[_File]]:
+    return {done: [_File(name) for name, its in searched if its == done] for _, done in searched}
 
 
 def _resume_command(

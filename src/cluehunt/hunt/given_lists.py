@@ -4,10 +4,10 @@ They are read and checked before the campaign is touched, so a bad line changes 
 are stored they wait in bounded memory, because a known list may have many millions of lines.
 """
 
+import logging
 import os
 import pickle
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -17,7 +17,7 @@ from cluehunt.campaign.lists import LostFinds, NewList, add_list, settle_standin
 from cluehunt.campaign.schema import ListKind
 from cluehunt.campaign.store import Store
 from cluehunt.campaign.tags import add_tags
-from cluehunt.core.batch import Batch, Puzzles, as_batch, clue_counts, unpack
+from cluehunt.core.batch import Batch, Keys, Puzzles, clue_counts, unpack
 from cluehunt.core.solving import require_minimal
 from cluehunt.core.symmetry import forms_of
 from cluehunt.formats.findings import Tags
@@ -26,7 +26,7 @@ from cluehunt.formats.streams import display_name
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.strategies.table import optional_strategies
 from cluehunt.moves.table import parse_moves
-from cluehunt.sets.operations import canonical_keys, in_portions
+from cluehunt.sets.operations import Source, as_sources, canonical_keys, in_portions
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.spill import Spill, SpillArea
 from cluehunt.sets.spilled_list import SpilledList
@@ -34,17 +34,7 @@ from cluehunt.sets.spilled_list import SpilledList
 # What callers give: the puzzles of one list, or the path of a file, or several such paths.
 Lists: TypeAlias = Puzzles | os.PathLike[str] | Sequence[os.PathLike[str]]
 
-
-@dataclass(frozen=True)
-class ListFile:
-    """The path of a list, with the options for reading it."""
-
-    path: str
-    skip_bad: bool = False
-    note: Callable[[str], None] | None = None  # It is told of lines that were passed over.
-
-    def __fspath__(self) -> str:
-        return self.path
+_log = logging.getLogger("cluehunt")
 
 
 class GivenLists:
@@ -56,36 +46,33 @@ class GivenLists:
         focus: Lists | None,
         known: Lists | None,
         searched: Mapping[str, Lists],
+        skip_bad: bool,
         threads: int | None,
         area: SpillArea,
     ) -> None:
         self.largest_seed: int | None = None  # Its number of clues.
-        self.focus: list[bytes] = []  # The keys of the puzzles to focus on.
-        self._threads, self._area = threads, area
+        self._skip_bad, self._threads, self._area = skip_bad, threads, area
         self._seeds = SpilledList(area.share(8))  # In their order, and as they were given.
         self._tags = Spill(area, held=area.memory // 32)
-        self._lists: list[NewList] = []
         self._seed_lists: list[tuple[str, PuzzleSet]] = []
-        seed_sources, focus_sources = _sources(seeds), _sources(focus)
-        others = [(one, "") for one in _sources(known)]
+        starts, foci = _sources(seeds), _sources(focus)
+        others: list[tuple[Source, str | None]] = [(one, None) for one in _sources(known)]
         others += [(one, moves) for moves, lists in searched.items() for one in _sources(lists)]
         # All the lists together get half of the memory. One more may come, of default seeds.
-        self._share = area.share(2 * (len(seed_sources) + len(focus_sources) + len(others) + 1))
-        for source in seed_sources:
+        self._share = area.share(2 * (len(starts) + len(foci) + len(others) + 1))
+        for source in starts:
             self.add_seeds(source)
-        for source in focus_sources:
-            self.focus += _each(self.add_seeds(source))
-        for source, moves in others:
-            self._add_known(source, moves)
+        self.focus = [key for source in foci for key in _each(self.add_seeds(source))]
+        self._lists = [self._known_list(source, moves) for source, moves in others]
 
-    def add_seeds(self, source: ListFile | Batch, name: str | None = None) -> PuzzleSet:
+    def add_seeds(self, source: Source, name: str | None = None) -> PuzzleSet:
         keys = PuzzleSet(self._share)
-        if isinstance(source, ListFile):
+        if isinstance(source, str):
             for chunk in self._chunks(source, Tags.REST, links=True):
                 with located(chunk):
-                    self._add_seed_batch(keys, chunk.puzzles, chunk.tags)
+                    keys.add(self._keys_of_seeds(chunk.puzzles, chunk.tags or []))
         else:
-            self._add_seed_batch(keys, source, None)
+            keys.add(self._keys_of_seeds(source, []))
         self._seed_lists.append((name or _name_of(source), keys))
         return keys
 
@@ -105,33 +92,30 @@ class GivenLists:
         del self._seeds, self._tags, self._lists, self._seed_lists
         return lost
 
-    def _chunks(self, file: ListFile, tags: Tags, *, links: bool = False) -> Iterator[Chunk]:
+    def _chunks(self, path: str, tags: Tags, *, links: bool = False) -> Iterator[Chunk]:
+        note, skip_bad, memory = _log.warning, self._skip_bad, self._area.memory
         return read_chunks(
-            [file.path],
-            note=file.note,
-            skip_bad=file.skip_bad,
-            tags=tags,
-            links=links,
-            memory=self._area.memory,
+            [path], note=note, skip_bad=skip_bad, tags=tags, links=links, memory=memory
         )
 
-    def _add_seed_batch(self, keys: PuzzleSet, batch: Batch, tags: list[bytes] | None) -> None:
+    def _keys_of_seeds(self, batch: Batch, tags: list[bytes]) -> Keys:
+        """Checks the seeds, and sets them and their tags aside for `move_into`."""
         require_minimal(batch, "a seed", self._threads)
         if len(batch):
             self.largest_seed = max(self.largest_seed or 0, int(clue_counts(batch).max()))
-            self._seeds.add(batch)
-            keys.add(canonical := canonical_keys(batch, self._threads))
-            pairs = zip(canonical.tolist(), tags or (), strict=False)
-            self._tags.append(pickle.dumps([(key, tag) for key, tag in pairs if tag]))
+        keys = canonical_keys(batch, self._threads)
+        self._seeds.add(batch)
+        self._tags.append(pickle.dumps([p for p in zip(keys.tolist(), tags, strict=False) if p[1]]))
+        return keys
 
-    def _add_known(self, source: ListFile | Batch, moves: str) -> None:
-        searches = parse_moves(moves, optional_strategies()) if moves else []
-        if isinstance(source, ListFile):
-            batches = (chunk.puzzles for chunk in self._chunks(source, Tags.NONE))
-            keys = PuzzleSet(self._share, (canonical_keys(one, self._threads) for one in batches))
-        else:
-            portions = in_portions(source)
-            keys = PuzzleSet(self._share, (canonical_keys(one, self._threads) for one in portions))
+    def _known_list(self, source: Source, moves: str | None) -> NewList:
+        searches = [] if moves is None else parse_moves(moves, optional_strategies())
+        batches = (
+            (chunk.puzzles for chunk in self._chunks(source, Tags.NONE))
+            if isinstance(source, str)
+            else in_portions(source)
+        )
+        keys = PuzzleSet(self._share, (canonical_keys(one, self._threads) for one in batches))
         claims = (
             (key, move)
             for move, clues in searches
@@ -139,18 +123,16 @@ class GivenLists:
             for key in (block[clue_counts(unpack(block)) == clues] if clues else block).tolist()
         )
         kind = ListKind.SEARCHED if moves else ListKind.KNOWN
-        self._lists.append(NewList(_name_of(source), kind, moves, lambda: _each(keys), claims))
+        return NewList(_name_of(source), kind, moves or "", lambda: _each(keys), claims)
 
 
-def _sources(lists: Any) -> list[ListFile | Batch]:
-    paths = lists if isinstance(lists, list | tuple) and lists else [lists]
-    if all(isinstance(one, os.PathLike) for one in paths):
-        return [one if isinstance(one, ListFile) else ListFile(os.fspath(one)) for one in paths]
-    return [] if lists is None else [as_batch(lists)]
+def _sources(lists: Any) -> list[Source]:
+    are_paths = isinstance(lists, list | tuple) and lists and isinstance(lists[0], os.PathLike)
+    return [] if lists is None else as_sources(*lists) if are_paths else as_sources(lists)
 
 
-def _name_of(source: ListFile | Batch) -> str:
-    return Path(display_name(source.path)).name if isinstance(source, ListFile) else "(unnamed)"
+def _name_of(source: Source) -> str:
+    return Path(display_name(source)).name if isinstance(source, str) else "(unnamed)"
 
 
 def _each(keys: PuzzleSet) -> Iterator[bytes]:

@@ -20,7 +20,6 @@ from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.compute.rater import Rater
 from cluehunt.compute.selection import executor_for
 from cluehunt.errors import InputError
-from cluehunt.hunt.fixed_options import fixed_options, remember_rater
 from cluehunt.hunt.given_lists import GivenLists, Lists
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.queues import Queues
@@ -32,6 +31,7 @@ from cluehunt.hunt.status import Status
 from cluehunt.hunt.strategies.table import STRATEGIES, settings_of, strategies_of, with_strategies
 from cluehunt.hunt.strategy import HuntContext
 from cluehunt.hunt.yields import Yields
+from cluehunt.objectives.fixed_options import fixed_options, remember_rater
 from cluehunt.sets.spill import Directory, SpillArea
 
 DEFAULT_DISK = 20 << 30
@@ -48,6 +48,7 @@ def run_hunt(
     known: Lists | None = None,
     searched: Mapping[str, Lists] | None = None,
     focus: Lists | None = None,
+    skip_bad: bool = False,
     shard: str | tuple[int, int] | None = None,
     goal: str | None = None,
     from_scratch: bool = False,
@@ -77,11 +78,12 @@ def run_hunt(
     given. With `same_pattern`, every find has the pattern of a seed. Finds get the campaign's
     `name` as their finder. At first that is the name of the directory.
 
-    Each of `seeds`, `known` and `focus` is puzzles, the `Path` of a file, or a list of paths.
-    `searched` maps moves, such as "39:4,twins", to known puzzles on which someone has run them. The
-    puzzles of `focus` and their descendants go first. With a `shard` such as "1/2", moves run only
-    on that share of the puzzles. `disk` bounds the bytes that a strategy stores for itself, and
-    `tuning` changes its constants for an experiment, as in `{"walk": {"penalty": 0.35}}`.
+    Each of `seeds`, `known` and `focus` is puzzles, the `Path` of a file, or a list of paths. With
+    `skip_bad`, a damaged line of a file is passed over. `searched` maps moves, such as
+    "39:4,twins", to known puzzles on which someone has run them. The puzzles of `focus` and their
+    descendants go first. With a `shard` such as "1/2", moves run only on that share of the puzzles.
+    `disk` bounds the bytes that a strategy stores for itself, and `tuning` changes its constants
+    for an experiment, as in `{"walk": {"penalty": 0.35}}`.
 
     It ends after `seconds`, once it holds a new puzzle of `until` clues or better, or when its
     moves have nothing left to run on. However it ends, only the batches in flight are lost. Finds
@@ -94,16 +96,10 @@ def run_hunt(
     fixed = fixed_options(
         path, goal, from_scratch=from_scratch, same_pattern=same_pattern, has_rater=bool(program)
     )
+    share = Shard(*cast("tuple[int, int]", shard)) if shard else None
+    options = cast("str | None", moves), min_clues, max_clues, fixed.from_scratch
     plan = with_strategies(
-        Plan(
-            fixed.objective,
-            cast("str | None", moves),
-            min_clues,
-            max_clues,
-            fixed.from_scratch,
-            same_pattern or fixed.same_pattern,
-            Shard(*cast("tuple[int, int]", shard)) if shard else None,
-        )
+        Plan(fixed.objective, *options, same_pattern or fixed.same_pattern, share)
     )
     if from_scratch and seeds is not None:
         raise InputError("give either `seeds` or `from_scratch`")
@@ -112,12 +108,13 @@ def run_hunt(
     cache = min(area.memory // 8, MOST_CACHE)
     set_aside = int(area.memory * sum(kind.memory_share for kind in strategies_of(plan)))
     executor = executor_for(scheduler, threads, area.memory - cache - set_aside)
-    lists = GivenLists(seeds, focus, known, searched or {}, threads, area)
+    lists = GivenLists(seeds, focus, known, searched or {}, skip_bad, threads, area)
     deadline = math.inf if seconds is None else time.monotonic() + seconds
     if not exists(path):
         _provide_a_start(plan, lists, seeds is not None, random_seed)
-    if seeds is not None and not (goal or plan.same_pattern):
-        _warn_of_odd_seeds(plan, lists)
+    most_clues = lists.largest_seed if seeds is not None and not (goal or plan.same_pattern) else 0
+    if most_clues and (doubt := plan.objective.doubt_about_seeds(most_clues)):
+        _log.warning(doubt)
     lost = LostFinds()
 
     def prepare(store: Store, is_new: bool) -> None:
@@ -160,11 +157,6 @@ def _provide_a_start(plan: Plan, lists: GivenLists, has_seeds: bool, seed: int |
         lists.add_seeds(plan.objective.default_seeds(seed), "(default)")
     elif lists.largest_seed is None:
         raise InputError("there is no puzzle among the seeds; a new hunt needs at least one")
-
-
-def _warn_of_odd_seeds(plan: Plan, lists: GivenLists) -> None:
-    if lists.largest_seed and (doubt := plan.objective.doubt_about_seeds(lists.largest_seed)):
-        _log.warning(doubt)
 
 
 def _random_for(store: Store, random_seed: int | None, shard: Shard | None) -> Random:

@@ -5,10 +5,9 @@ announced. A batch's finds and its strategy's progress go into one transaction, 
 stopped at any moment. An outside rater's score takes the same steps when it arrives later.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,13 +48,13 @@ class Recorded(NamedTuple):
 
 
 class _Result(NamedTuple):
-    """A puzzle that is about to be stored."""
+    """A puzzle, or an outside score for one, that is about to be stored."""
 
     key: bytes
-    clues: int
-    family: bytes
     rating: Rating
-    at: int  # Its index among the candidates of its batch.
+    is_record: bool
+    job: Job | None  # This and the key of its `source` are None for a seed.
+    source: bytes | None
 
 
 class Recorder:
@@ -89,114 +88,90 @@ class Recorder:
         """
         if len(report.refused):
             self.refused[str(job)] = report.task.move.limit
-        commit = partial(self._commit, job, report, save_progress, parent_of)
-        self.rating_queue.hold(report.outcome.families, commit)
+        candidates, store = report.outcome, self._store
+
+        def commit(ratings: dict[bytes, Rating], rating_seconds: float) -> None:
+            results = self._new_results(job, report, ratings)
+            news, chosen = self._prepare(list(results.values())), list(results)
+            seconds = candidates.cpu_seconds + rating_seconds
+            with store.transaction():
+                sources = report.task.ids[candidates.sources[chosen]].tolist()
+                rows = store.add_finds(job, candidates.puzzles[chosen], [*map(parent_of, sources)])
+                self._objective.add_scores(store, rows, candidates.families[chosen], ratings)
+                store.add_effort(job, len(report.finished), seconds)
+                self._run.add_work(seconds)
+                save_progress(rows)
+            if rows:
+                self._queues.refresh()
+            # An objective either rates all its finds before they are stored, or none of them.
+            finds, unrated = ([], rows) if self._objective.needs_rater else (rows, [])
+            self._announce([Recorded(job, seconds, finds, unrated)], rows, news)
+
+        self.rating_queue.hold(candidates.families, commit)
 
     def record_outside_ratings(self, report: Report[Ratings], program: str) -> None:
         """Stores the scores of stored puzzles. Their cost counts for the jobs that found them."""
-        ids, store = report.task.ids.tolist(), self._store
-        pairs = zip(map(store.row, ids), report.outcome.ratings, strict=True)
+        store, each = self._store, report.outcome.cpu_seconds / len(report.task.ids)
+        pairs = zip(map(store.row, report.task.ids.tolist()), report.outcome.ratings, strict=True)
         rated = {row: rating for row, rating in pairs if rating.score is not None}
-        by_job, records = defaultdict[Job, list[Row]](list), set()
-        for row, rating in rated.items():
-            if row.job and row.parent:
-                by_job[row.job].append(row)
-                if self._objective.is_record_score(rating):
-                    records.add(
-                        self._save_record(row.key, rating, row.job, store.row(row.parent).key)
-                    )
-        announced = self._to_announce({row.key: rating for row, rating in rated.items()})
-        seconds_each = report.outcome.cpu_seconds / len(ids)
+        news = self._prepare([self._rated_result(*pair) for pair in rated.items()])
+        commits = [Recorded(row.job, each, [row], []) for row in rated if row.job]
         with store.transaction():
             for row, rating in rated.items():
                 store.families.add_outside_rating(row.id, row.standing, rating, program)
                 self._queues.frontier.admit(row.id)
-            for job, rows in by_job.items():
-                store.add_effort(job, 0, seconds_each * len(rows))
+            for one in commits:
+                store.add_effort(one.job, 0, one.seconds)
             self._run.add_work(report.outcome.cpu_seconds)
-        self._tell(
-            Recorded(job, seconds_each * len(rows), rows, []) for job, rows in by_job.items()
-        )
-        self._announce(rated.items(), announced, records)
+        self._announce(commits, rated, news)
 
-    def _commit(
-        self,
-        job: Job,
-        report: Report[Candidates],
-        save_progress: Callable[[list[Row]], object],
-        parent_of: Callable[[int], int],
-        ratings: dict[bytes, Rating],
-        rating_seconds: float,
-    ) -> None:
-        candidates, store = report.outcome, self._store
-        results = self._new_results(candidates, ratings)
-        chosen, seconds = [one.at for one in results], candidates.cpu_seconds + rating_seconds
-        records = self._save_records(job, report, results)
-        announced = self._to_announce({one.key: one.rating for one in results})
-        with store.transaction():
-            parents = list(map(parent_of, report.task.ids[candidates.sources[chosen]].tolist()))
-            rows = store.add_finds(job, candidates.puzzles[chosen], parents)
-            self._objective.add_scores(store, rows, [one.family for one in results], ratings)
-            store.add_effort(job, len(report.finished), seconds)
-            self._run.add_work(seconds)
-            save_progress(rows)
-        if rows:
-            self._queues.refresh()
-        rated = [(row, one.rating) for row, one in zip(rows, results, strict=True)]
-        finds = [row for row, rating in rated if rating.score is not None]
-        unrated = [row for row, rating in rated if rating.score is None]
-        self._tell([Recorded(job, seconds, finds, unrated)])
-        self._announce(rated, announced, records)
-
-    def _new_results(self, candidates: Candidates, ratings: dict[bytes, Rating]) -> list[_Result]:
-        """A better find may have raised the least score since the worker screened these."""
+    def _new_results(
+        self, job: Job, report: Report[Candidates], ratings: dict[bytes, Rating]
+    ) -> dict[int, _Result]:
+        """Returns the candidates that are to be stored, each under its index."""
+        candidates, objective, results = report.outcome, self._objective, {}
         keys, families = pack(candidates.puzzles).tolist(), pack(candidates.families).tolist()
-        sizes, least = clue_counts(candidates.puzzles).tolist(), self._queues.least_score
-        return [
-            _Result(keys[at], sizes[at], families[at], ratings[families[at]], at)
-            for at in self._store.unstored(keys)
-            if ratings[families[at]].reaches(least)
-        ]
+        sources = pack(report.task.batch[candidates.sources]).tolist()
+        sizes, first_members = clue_counts(candidates.puzzles).tolist(), dict[bytes, int]()
+        for at in self._store.unstored(keys):
+            # A better find may have raised the least score since the worker screened these.
+            if (rating := ratings[family := families[at]]).reaches(self._queues.least_score):
+                # A record score counts only once, for the first puzzle of its family.
+                is_record = objective.is_record_size(sizes[at]) or (
+                    objective.is_record_score(rating)
+                    and first_members.setdefault(family, at) == at
+                    and not self._store.families.ratings([family])
+                )
+                results[at] = _Result(keys[at], rating, is_record, job, sources[at])
+        return results
 
-    def _save_records(self, job: Job, report: Report[Candidates], new: list[_Result]) -> set[bytes]:
-        """Returns the records' keys. A record score counts once, for its family's first puzzle."""
-        records, seen = set(), set()
-        for one in new:
-            is_first = one.family not in seen
-            seen.add(one.family)
-            if self._objective.is_record_size(one.clues) or (
-                self._objective.is_record_score(one.rating)
-                and is_first
-                and not self._store.families.ratings([one.family])
-            ):
-                source = pack(report.task.batch)[report.outcome.sources[one.at]].tobytes()
-                records.add(self._save_record(one.key, one.rating, job, source))
-        return records
+    def _rated_result(self, row: Row, rating: Rating) -> _Result:
+        source = self._store.row(row.parent).key if row.parent else None
+        return _Result(row.key, rating, self._objective.is_record_score(rating), row.job, source)
 
-    def _save_record(self, key: bytes, rating: Rating, job: Job, source: bytes) -> bytes:
-        origin = f"by {job} from {Puzzle(unpack(source))}"
-        save_record(self._directory, key, self._objective.shown_rating(rating), origin)
-        return key
-
-    def _to_announce(self, ratings: dict[bytes, Rating]) -> set[bytes]:
-        """Call this before the commit, because the objective compares them with what is stored."""
-        scores = {key: one.score for key, one in ratings.items() if one.score is not None}
-        verdicts = (
-            self._objective.worth_announcing(self._store, [*scores.values()]) if scores else []
-        )
-        return {key for key, is_worth_it in zip(scores, verdicts, strict=True) if is_worth_it}
-
-    def _tell(self, commits: Iterable[Recorded]) -> None:
-        for recorded in commits:
-            for listener in self.listeners:
-                listener(recorded)
+    def _prepare(self, results: list[_Result]) -> dict[bytes, _Result]:
+        """Saves the records, and returns the results to announce. This comes before the commit."""
+        scores = [one.rating.score for one in results]
+        verdicts = self._objective.worth_announcing(self._store, scores) if results else []
+        news = {}
+        for one, is_worth_announcing in zip(results, verdicts, strict=True):
+            if one.source and one.is_record:
+                origin = f"by {one.job} from {Puzzle(unpack(one.source))}"
+                save_record(
+                    self._directory, one.key, self._objective.shown_rating(one.rating), origin
+                )
+            if one.source and (one.is_record or is_worth_announcing):
+                news[one.key] = one
+        return news
 
     def _announce(
-        self, rated: Iterable[tuple[Row, Rating]], announced: set[bytes], records: set[bytes]
+        self, commits: list[Recorded], rows: Iterable[Row], news: dict[bytes, _Result]
     ) -> None:
-        for row, rating in rated:
-            if self._on_find and (row.key in announced or row.key in records) and row.job:
+        for recorded, listener in product(commits, self.listeners):
+            listener(recorded)
+        for row in rows:
+            if self._on_find and (one := news.get(row.key)):
                 is_listed = self._queues.by_size[row.clues].listed
                 known = row.standing != Standing.NEW if is_listed else None
-                puzzle, score = Puzzle(unpack(row.key)), self._objective.shown_rating(rating)
-                self._on_find(Find(puzzle, str(row.job), known, score, row.key in records))
+                puzzle, score = Puzzle(unpack(row.key)), self._objective.shown_rating(one.rating)
+                self._on_find(Find(puzzle, str(one.job), known, score, one.is_record))

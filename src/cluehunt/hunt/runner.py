@@ -3,14 +3,13 @@
 One thread does all of this, and only the tasks run elsewhere.
 """
 
-import logging
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from cluehunt.campaign.connection import log_bytes
+from cluehunt.campaign.connection import LogWatcher
 from cluehunt.compute.driver import Driver, Task
 from cluehunt.hunt.queues import Queues
 from cluehunt.hunt.recorder import Recorded
@@ -21,9 +20,6 @@ from cluehunt.hunt.time_policy import TimePolicy
 Ending = Literal["time", "until", "closed", "walked", "shard", "unfinished"]
 
 _PROGRESS_SECONDS = 0.5
-_WORRYING_LOG_BYTES = 1 << 30
-
-_log = logging.getLogger("cluehunt")
 
 
 @dataclass(frozen=True)
@@ -51,23 +47,22 @@ class Hunt:
         strategies: Sequence[Strategy],
         on_progress: Callable[[Status], None] | None,
     ) -> None:
-        self._directory, self._context, self._strategies = directory, context, strategies
+        self._context, self._strategies = context, strategies
         self._queues, self._recorder = context.queues, context.recorder
         self._policy = TimePolicy(strategies, context.queues.plan, context.yields)
         self._recorder.listeners += [self._hear, self._policy.hear, *(s.hear for s in strategies)]
         self._on_progress, self._progress_due = on_progress, 0.0
-        # Storing a long known list makes a long log too, which is no cause for worry.
-        self._worrying_log = _WORRYING_LOG_BYTES + log_bytes(directory)
+        self._log_watcher = LogWatcher(directory)
 
     def run(self, deadline: float, until: int | None) -> HuntResult:
-        """Hunts until the monotonic clock's `deadline`, a find of size `until`, or the last task."""
+        """Hunts until the monotonic clock's `deadline`, a find of size `until`, or the end."""
         driver = Driver(self._context.executor, self._next_task)
         self._show_progress()
         for report in driver.run(lambda: self._reason_to_stop(deadline, until)):
             if report:
                 report.task.on_report(report)
             self._show_progress()
-            self._watch_log()
+            self._log_watcher.check()
         # In fresh queues, the puzzles that were in flight or refused are waiting again.
         status = status_of(Queues(self._queues.store, self._queues.plan), in_full=True)
         ending = self._reason_to_stop(deadline, until) or self._reason_for_no_work(status)
@@ -95,16 +90,6 @@ class Hunt:
         if self._queues.plan.shard and any(status.queues.values()):
             return "shard"
         return "closed" if all(one.is_exhaustive for one in self._strategies) else "walked"
-
-    def _watch_log(self) -> None:
-        """SQLite cannot empty its log while some other program holds a transaction open."""
-        if log_bytes(self._directory) > self._worrying_log:
-            _log.warning(
-                "the campaign's log has passed %d MB, and grows as long as any program keeps a"
-                " query on it open; close that program",
-                self._worrying_log >> 20,
-            )
-            self._worrying_log *= 2
 
     def _show_progress(self) -> None:
         if self._on_progress and time.monotonic() >= self._progress_due:

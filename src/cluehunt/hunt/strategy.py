@@ -97,7 +97,7 @@ class Strategy(ABC):
     @classmethod
     def waiting(cls, queues: Queues) -> dict[Job, int]:
         """Returns the length of each of its queues, for a status."""
-        return {Job(cls.name): 0}
+        return {Job(cls.name): 0} if cls.is_optional else {}
 
     @classmethod  # noqa: B027
     def merge_state(cls, ours: StrategyState, theirs: StrategyState) -> None:

@@ -17,9 +17,9 @@ from cluehunt.campaign.records import save_record
 from cluehunt.campaign.store import Store
 from cluehunt.core.hardness import Score
 from cluehunt.errors import CampaignError, InputError
-from cluehunt.hunt.fixed_options import FixedOptions
 from cluehunt.merging import lists, origins, puzzles, scores, work
 from cluehunt.merging.staging import stage
+from cluehunt.objectives.fixed_options import FixedOptions
 from cluehunt.objectives.table import objective_of
 from cluehunt.system.resources import memory_limit
 

@@ -165,7 +165,7 @@ class Objective(ABC):
         return False
 
     @abstractmethod
-    def worth_announcing(self, store: Store, scores: Sequence[float]) -> list[bool]:
+    def worth_announcing(self, store: Store, scores: Sequence[float | None]) -> list[bool]:
         """Says which of the finds with these scores to show the user. None is stored yet."""
 
     # The methods below store scores, and belong inside a transaction.
@@ -175,7 +175,7 @@ class Objective(ABC):
         store.add_seeds(seeds)
 
     def add_scores(  # noqa: B027
-        self, store: Store, rows: list[Row], families: list[bytes], ratings: Mapping[bytes, Rating]
+        self, store: Store, rows: list[Row], families: Batch, ratings: Mapping[bytes, Rating]
     ) -> None:
         """Stores the scores of puzzles that were stored just now. Each is in the family given."""
 

@@ -76,23 +76,24 @@ class RatedObjective(Objective):
         scores = self.scores(families, cancel).tolist()
         return list(map(Rating, scores, solution_keys(families, cancel)))
 
-    def worth_announcing(self, store: Store, scores: Sequence[float]) -> list[bool]:
+    def worth_announcing(self, store: Store, scores: Sequence[float | None]) -> list[bool]:
         """A find is announced if it beats all the puzzles before it."""
         best = max(store.families.best_scores(1), default=-math.inf)
-        bests_before = accumulate(scores, max, initial=best)
-        return [score > before for score, before in zip(scores, bests_before, strict=False)]
+        numbers = [-math.inf if score is None else score for score in scores]
+        bests_before = accumulate(numbers, max, initial=best)
+        return [score > before for score, before in zip(numbers, bests_before, strict=False)]
 
     def add_seeds(self, store: Store, seeds: Batch, threads: int | None) -> None:
         rows = store.add_seeds(seeds)
         families = map_slices(self.families, unpacked([row.key for row in rows]), threads)
         keys, ratings = pack(families).tolist(), self.ratings_at_hand(store, families)
         ratings |= self.rate_now(list(set(keys) - set(ratings)), threads)
-        self.add_scores(store, rows, keys, ratings)
+        self.add_scores(store, rows, families, ratings)
 
     def add_scores(
-        self, store: Store, rows: list[Row], families: list[bytes], ratings: Mapping[bytes, Rating]
+        self, store: Store, rows: list[Row], families: Batch, ratings: Mapping[bytes, Rating]
     ) -> None:
-        pairs = zip(rows, families, strict=True)
+        pairs = zip(rows, pack(families).tolist(), strict=True)
         store.families.add([Member(row.id, row.standing, key) for row, key in pairs], ratings)
 
     def must_rate_again(self, rating: Rating, taken_before: int) -> bool:

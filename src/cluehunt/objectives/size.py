@@ -76,17 +76,18 @@ class SizeObjective(Objective):
         by_size = {clues: Rating(self.score_of_size(clues)) for clues in set(sizes)}
         return [by_size[clues] for clues in sizes]
 
-    def worth_announcing(self, store: Store, scores: Sequence[float]) -> list[bool]:
+    def worth_announcing(self, store: Store, scores: Sequence[float | None]) -> list[bool]:
         """A find is announced if it reaches `plentiful_score`.
 
         On its way up, a hunt soon has thousands of puzzles of each score that it reaches. So below
         `plentiful_score`, only the first few finds of the top score are announced.
         """
         counts = self.score_counts(store)
-        top = self.top_score({*counts, *map(int, scores)})
-        found = Counter[float]({score: one.stored - one.seeds for score, one in counts.items()})
+        numbers = [int(score or 0) for score in scores]
+        top = self.top_score({*counts, *numbers})
+        found = Counter({score: one.stored - one.seeds for score, one in counts.items()})
         verdicts = []
-        for score in scores:
+        for score in numbers:
             is_early = score == top and found[score] < _FIRST_ANNOUNCED
             verdicts.append(is_early or score >= self.plentiful_score)
             found[score] += 1

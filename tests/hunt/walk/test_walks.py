@@ -282,7 +282,9 @@ def test_a_campaign_with_seeds_cannot_start_from_scratch(run, campaign):
     assert (result.status, "it began with seeds" in result.err) == (2, True)
 
 
-@pytest.mark.parametrize("tuning", [{"walk": {"speed": 2}}, {"run": {}}, {"walk": 3}, "walk"])
+@pytest.mark.parametrize(
+    "tuning", [{"walk": {"speed": 2}}, {"run": {}}, {"walk": {"youth": "3"}}, "walk"]
+)
 def test_tuning_that_names_no_setting_is_refused(tmp_path, tuning):
     with pytest.raises(cluehunt.InputError, match=r"`tuning`: .* cannot be applied"):
         run_hunt(tmp_path / "new", tuning=tuning)

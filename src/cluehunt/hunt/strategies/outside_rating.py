@@ -14,10 +14,8 @@ from cluehunt.compute.driver import BatchSizer, Report, Task
 from cluehunt.compute.rater import FAILURE_CODE, MOST_PER_RUN
 from cluehunt.core.batch import Indices, to_strings
 from cluehunt.hunt.plan import Plan
-from cluehunt.hunt.queues import Queues
 from cluehunt.hunt.recorder import Recorded
 from cluehunt.hunt.strategy import HuntContext, Strategy, Urgency
-from cluehunt.moves.table import Job
 from cluehunt.objectives.scoring import RateOutside, Ratings
 
 _SECONDS_PER_RUN = 10  # Long enough to hide the rater's start, and short enough to lose little.
@@ -45,11 +43,6 @@ class OutsideRating(Strategy):
     @classmethod
     def takes_part(cls, plan: Plan) -> bool:
         return plan.objective.needs_rater
-
-    @classmethod
-    def waiting(cls, queues: Queues) -> dict[Job, int]:
-        """A status has a field of its own for the unrated puzzles."""
-        return {}
 
     def urgency(self) -> Urgency:
         return Urgency.BLOCKING

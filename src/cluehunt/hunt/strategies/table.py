@@ -44,6 +44,6 @@ def settings_of(tuning: Mapping[str, Mapping[str, float]]) -> dict[str, Any]:
     settings = {kind.name: kind.default_settings for kind in STRATEGIES}
     try:
         return settings | {name: replace(settings[name], **new) for name, new in tuning.items()}
-    except (AttributeError, KeyError, TypeError):
+    except (KeyError, TypeError):
         cure = "map the name of a strategy to new values for some of its settings"
         raise InputError(f"`tuning`: {tuning!r} cannot be applied; {cure}") from None
