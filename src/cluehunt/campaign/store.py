@@ -9,6 +9,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from cluehunt.core.batch import KEY_BYTES, Batch, Indices, clue_counts, pack, un
 from cluehunt.moves.table import Job
 
 _ROWS_PER_FETCH, _FEW_ROWS = 1 << 15, 1 << 7
+_KEYS_PER_QUERY = 256
 _READER_MILLISECONDS = 500  # How long the end of a hunt waits for a reader.
 _INSTRUCTIONS_PER_POLL = 100_000
 _COLUMNS = "id, key, clues, parent, move, found, standing"
@@ -130,8 +132,13 @@ class Store:
 
     def unstored(self, keys: Sequence[bytes]) -> list[int]:
         """Returns the index of each key that is not stored. A repeated key counts only once."""
-        first = {key: at for at, key in reversed(list(enumerate(keys)))}
-        return sorted(at for key, at in first.items() if self.id_of(key) is None)
+        first = dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))
+        for start in range(0, len(keys), _KEYS_PER_QUERY):
+            part = keys[start : start + _KEYS_PER_QUERY]
+            query = f"SELECT key FROM puzzles WHERE key IN ({','.join('?' * len(part))})"
+            for (key,) in self.sql(query, part):
+                first.pop(key, None)
+        return sorted(first.values())
 
     def scan(self, query: str, *values: object, few: bool = False) -> Iterator[list[Any]]:
         """Yields a query's rows in parts, which are small if `few`. Ctrl-C stops a long query."""
@@ -207,27 +214,25 @@ class Store:
     def _insert(self, puzzles: Batch, parents: Sequence[int | None], move: str | None) -> list[Row]:
         if not len(puzzles):
             return []
-        sizes, now, rows = self._all_sizes(), int(time.time()), []
-        added: Counter[int] = Counter()
-        keys, clue_numbers = pack(puzzles).tolist(), clue_counts(puzzles).tolist()
-        for key, clues, parent in zip(keys, clue_numbers, parents, strict=True):
-            before = sizes.get(clues) or Counts()
-            id_ = clues * IDS_PER_SIZE + before.stored + added[clues]
-            added[clues] += 1
-            standing = Standing.SEED if move is None else self._standing(key, before)
-            rows.append(Row(id_, key, clues, parent, move, now, int(standing)))
+        keys, sizes = pack(puzzles).tolist(), clue_counts(puzzles).tolist()
+        before = self._all_sizes()
+        next_ids = {n: count(n * IDS_PER_SIZE + before.get(n, Counts()).stored) for n in set(sizes)}
+        ids = [next(next_ids[clues]) for clues in sizes]
+        standings = [(Standing.SEED if move is None else Standing.NEW).value] * len(keys)
+        if move is not None and any(before.get(clues, Counts()).listed for clues in next_ids):
+            standings = list(map(self._standing, keys))
+        now = int(time.time())
+        columns = ids, keys, sizes, parents, repeat(move), repeat(now), standings
         finder = None if move is None else self.sql(f"SELECT {OWN_FINDER}").fetchone()[0]
         self.sql_many(
             f"INSERT INTO puzzles ({_COLUMNS}, finder) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            ((*row[:-1], finder) for row in rows),
+            zip(*columns, repeat(finder), strict=False),
         )
-        for (clues, its_standing), count in Counter((r.clues, r.standing) for r in rows).items():
-            self.count(clues, "stored", count)
-            self.count_standing(clues, its_standing, count)
-        return rows
+        for (clues, standing), added in Counter(zip(sizes, standings, strict=True)).items():
+            self.count(clues, "stored", added)
+            self.count_standing(clues, standing, added)
+        return list(map(Row, *columns))
 
-    def _standing(self, key: bytes, of_its_size: Counts) -> int:
-        if not of_its_size.listed:
-            return Standing.NEW
+    def _standing(self, key: bytes) -> int:
         standing: int = self.sql(f"SELECT {standing_of('?')}", (key,)).fetchone()[0]
         return standing

@@ -47,14 +47,13 @@ class Recorded(NamedTuple):
     unrated: list[Row]  # These wait for an outside rater, and will be in a later `finds`.
 
 
-class _Result(NamedTuple):
-    """A puzzle, or an outside score for one, that is about to be stored."""
+class _News(NamedTuple):
+    """A find that is to be announced once it is committed."""
 
-    key: bytes
     rating: Rating
     is_record: bool
-    job: Job | None  # This and the key of its `source` are None for a seed.
-    source: bytes | None
+    job: Job
+    source: bytes  # The key of the puzzle that it came from.
 
 
 class Recorder:
@@ -91,8 +90,8 @@ class Recorder:
         candidates, store = report.outcome, self._store
 
         def commit(ratings: dict[bytes, Rating], rating_seconds: float) -> None:
-            results = self._new_results(job, report, ratings)
-            news, chosen = self._prepare(list(results.values())), list(results)
+            chosen, news = self._choose(job, report, ratings)
+            self._save_records(news)
             seconds = candidates.cpu_seconds + rating_seconds
             with store.transaction():
                 sources = report.task.ids[candidates.sources[chosen]].tolist()
@@ -114,7 +113,13 @@ class Recorder:
         store, each = self._store, report.outcome.cpu_seconds / len(report.task.ids)
         pairs = zip(map(store.row, report.task.ids.tolist()), report.outcome.ratings, strict=True)
         rated = {row: rating for row, rating in pairs if rating.score is not None}
-        news = self._prepare([self._rated_result(*pair) for pair in rated.items()])
+        verdicts = self._objective.worth_announcing(store, [one.score for one in rated.values()])
+        news = {}
+        for (row, rating), is_announced in zip(rated.items(), verdicts, strict=True):
+            is_record = self._objective.is_record_score(rating)
+            if row.job and row.parent and (is_announced or is_record):
+                news[row.key] = _News(rating, is_record, row.job, store.row(row.parent).key)
+        self._save_records(news)
         commits = [Recorded(row.job, each, [row], []) for row in rated if row.job]
         with store.transaction():
             for row, rating in rated.items():
@@ -125,51 +130,44 @@ class Recorder:
             self._run.add_work(report.outcome.cpu_seconds)
         self._announce(commits, rated, news)
 
-    def _new_results(
-        self, job: Job, report: Report[Candidates], ratings: dict[bytes, Rating]
-    ) -> dict[int, _Result]:
-        """Returns the candidates that are to be stored, each under its index."""
-        candidates, objective, results = report.outcome, self._objective, {}
+    def _choose(
+        self, job: Job, report: Report[Candidates], by_family: dict[bytes, Rating]
+    ) -> tuple[list[int], dict[bytes, _News]]:
+        """Returns the indices of the candidates to store, and the news among them by key."""
+        candidates, objective, least = report.outcome, self._objective, self._queues.least_score
         keys, families = pack(candidates.puzzles).tolist(), pack(candidates.families).tolist()
-        sources = pack(report.task.batch[candidates.sources]).tolist()
-        sizes, first_members = clue_counts(candidates.puzzles).tolist(), dict[bytes, int]()
-        for at in self._store.unstored(keys):
-            # A better find may have raised the least score since the worker screened these.
-            if (rating := ratings[family := families[at]]).reaches(self._queues.least_score):
-                # A record score counts only once, for the first puzzle of its family.
-                is_record = objective.is_record_size(sizes[at]) or (
-                    objective.is_record_score(rating)
-                    and first_members.setdefault(family, at) == at
-                    and not self._store.families.ratings([family])
-                )
-                results[at] = _Result(keys[at], rating, is_record, job, sources[at])
-        return results
+        sizes, ratings = (
+            clue_counts(candidates.puzzles).tolist(),
+            [*map(by_family.__getitem__, families)],
+        )
+        # A better find may have raised the least score since the worker screened these.
+        chosen = [at for at in self._store.unstored(keys) if ratings[at].reaches(least)]
+        verdicts = objective.worth_announcing(self._store, [ratings[at].score for at in chosen])
+        news, first_members = {}, dict[bytes, int]()
+        for at, is_announced in zip(chosen, verdicts, strict=True):
+            # A record score counts only once, for the first puzzle of its family.
+            is_record = objective.is_record_size(sizes[at]) or (
+                objective.is_record_score(ratings[at])
+                and first_members.setdefault(families[at], at) == at
+                and not self._store.families.ratings([families[at]])
+            )
+            if is_announced or is_record:
+                source = pack(report.task.batch[candidates.sources[[at]]]).tobytes()
+                news[keys[at]] = _News(ratings[at], is_record, job, source)
+        return chosen, news
 
-    def _rated_result(self, row: Row, rating: Rating) -> _Result:
-        source = self._store.row(row.parent).key if row.parent else None
-        return _Result(row.key, rating, self._objective.is_record_score(rating), row.job, source)
-
-    def _prepare(self, results: list[_Result]) -> dict[bytes, _Result]:
-        """Saves the records, and returns the results to announce. This comes before the commit."""
-        scores = [one.rating.score for one in results]
-        verdicts = self._objective.worth_announcing(self._store, scores) if results else []
-        news = {}
-        for one, is_worth_announcing in zip(results, verdicts, strict=True):
-            if one.source and one.is_record:
+    def _save_records(self, news: dict[bytes, _News]) -> None:
+        for key, one in news.items():
+            if one.is_record:
                 origin = f"by {one.job} from {Puzzle(unpack(one.source))}"
-                save_record(
-                    self._directory, one.key, self._objective.shown_rating(one.rating), origin
-                )
-            if one.source and (one.is_record or is_worth_announcing):
-                news[one.key] = one
-        return news
+                save_record(self._directory, key, self._objective.shown_rating(one.rating), origin)
 
     def _announce(
-        self, commits: list[Recorded], rows: Iterable[Row], news: dict[bytes, _Result]
+        self, commits: list[Recorded], rows: Iterable[Row], news: dict[bytes, _News]
     ) -> None:
         for recorded, listener in product(commits, self.listeners):
             listener(recorded)
-        for row in rows:
+        for row in rows if news else ():
             if self._on_find and (one := news.get(row.key)):
                 is_listed = self._queues.by_size[row.clues].listed
                 known = row.standing != Standing.NEW if is_listed else None

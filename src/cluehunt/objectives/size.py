@@ -82,7 +82,7 @@ class SizeObjective(Objective):
         On its way up, a hunt soon has thousands of puzzles of each score that it reaches. So below
         `plentiful_score`, only the first few finds of the top score are announced.
         """
-        counts = self.score_counts(store)
+        counts = self.score_counts(store) if scores else {}
         numbers = [int(score or 0) for score in scores]
         top = self.top_score({*counts, *numbers})
         found = Counter({score: one.stored - one.seeds for score, one in counts.items()})
