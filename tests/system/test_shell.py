@@ -32,6 +32,13 @@ def test_a_windows_path_keeps_its_backslashes(windows):
     assert words == [r"C:\Program Files\java.exe", "-jar", r"\\host\SHC.jar", "{input}", "#1"]
 
 
+def test_an_apostrophe_is_part_of_a_windows_path(windows):
+    program, rules = r"C:\Users\O'Brien\skfr.exe", r"C:\Users\O'Brien\my rules"
+    assert shell.split_words(f"{program} {{input}}") == [program, "{input}"]
+    assert shell.split_words(f"{program} {program}") == [program, program]
+    assert shell.split_words(shell.join_words([program, rules])) == [program, rules]
+
+
 def test_a_windows_command_has_double_quotes_where_a_shell_needs_them(windows):
     words = [r"D:\hunts", "my hunt\\", "39:2,twins", "a&b", 'say "x"', ""]
     assert shell.join_words(words) == r'D:\hunts "my hunt\\" "39:2,twins" "a&b" "say \"x\"" ""'

@@ -19,7 +19,8 @@ def split_words(command: str) -> list[str]:
     """The words of a command. An open quote is a `ValueError`."""
     lexer = shlex.shlex(command, posix=True)
     lexer.whitespace_split, lexer.commenters = True, ""
-    lexer.escape = "" if IS_WINDOWS else "\\"
+    if IS_WINDOWS:
+        lexer.escape, lexer.quotes = "", '"'
     return list(lexer)
 
 
