@@ -7,6 +7,7 @@ import pytest
 
 from cluehunt import DaskScheduler, InputError, near
 from cluehunt.compute.dask.scheduler import full_address, is_exposed
+from cluehunt.compute.dask.worker import source_digest
 from dask_cluster import make_certificate
 from helpers import SEEDS, snapshot
 
@@ -48,6 +49,14 @@ def test_only_a_loopback_address_counts_as_this_machine(host):
 def test_a_bad_address_is_refused(address):
     with pytest.raises(InputError, match="is not an address"):
         DaskScheduler(address, insecure=True)
+
+
+def test_line_ends_do_not_change_the_digest_of_the_source(tmp_path):
+    def digest(source):
+        (tmp_path / "module.py").write_bytes(source)
+        return source_digest(tmp_path)
+
+    assert digest(b"a = 1\r\nb = 2\r\n") == digest(b"a = 1\nb = 2\n") != digest(b"a = 1\nb = 3\n")
 
 
 def test_a_bare_string_is_no_scheduler():

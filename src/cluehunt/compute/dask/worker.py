@@ -36,11 +36,19 @@ def version() -> str:
 
     It includes a digest of the Python source, since two checkouts may share a version number.
     """
-    digest = hashlib.sha256()
-    for path in sorted(_PACKAGE_FOLDER.rglob("*.py")):
-        digest.update(path.read_bytes())
-    code, dask = digest.hexdigest()[:8], metadata.version("distributed")
+    code, dask = source_digest(_PACKAGE_FOLDER), metadata.version("distributed")
     return f"cluehunt {__version__} (source {code}) on Dask {dask}"
+
+
+def source_digest(folder: Path) -> str:
+    """A digest of the Python files under `folder`, which is the same on every system.
+
+    Git may end a checkout's lines with CRLF on Windows, where paths also sort without their case.
+    """
+    digest = hashlib.sha256()
+    for path in sorted(folder.rglob("*.py"), key=lambda path: path.parts):
+        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:8]
 
 
 @functools.cache
