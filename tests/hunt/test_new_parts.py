@@ -1,13 +1,17 @@
 """A new strategy, and a size objective under a new name, get all that the built-in ones have."""
 
+import re
 import subprocess
 import sys
+from functools import partial
+from pathlib import Path
 
 import pytest
 
 import toys
 from campaigns import exported, query, runs
 from cluehunt import campaign_status, merge_campaigns, run_hunt, trace_puzzle, verify_campaign
+from cluehunt.moves.twins import Twins
 from cluehunt.results import verify
 from helpers import FORTIES, HARD, SEEDS, wait_until
 
@@ -70,6 +74,17 @@ def test_the_toy_strategy_s_finds_are_rated_and_its_records_saved(tmp_path):
     assert status.scores[0].new > 0
     run_hunt(high, seeds=FORTIES[:1], moves="tour", min_clues=40)
     assert f"by tour from {FORTIES[0]}\n{FORTIES[1]}\t40" in (high / "records.txt").read_text()
+
+
+def test_the_strategy_of_the_manual_works(tmp_path, request):
+    page = (Path(__file__).parents[2] / "docs/architecture.md").read_text("utf-8")
+    [code] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    exec(code, names := vars(toys) | {"Twins": Twins, "partial": partial})
+    toys.STRATEGIES.append(names["InOrder"])
+    request.addfinalizer(toys.STRATEGIES.pop)
+    for moves in ("in-order", "39:twins"):
+        run_hunt(tmp_path / moves[:2], moves=moves, seeds=SEEDS[::4])
+    assert exported(tmp_path / "in") == exported(tmp_path / "39") != SEEDS[::4]
 
 
 def test_an_automatic_strategy_gets_time_beside_the_others(tmp_path, monkeypatch):
