@@ -46,6 +46,15 @@ nanobind_add_module(_kernel STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS kernel/pyt
 # Our own files must stay apart, because each variant defines its own macros.
 set_target_properties(_kernel PROPERTIES UNITY_BUILD OFF)
 
+# On macOS, nanobind names Python's symbols in a response file, which Zig's linker refuses. So Zig
+# links a shared library in place of a bundle, and leaves unknown symbols until Python loads it.
+if(APPLE AND ZIG)
+  get_target_property(link_options _kernel LINK_OPTIONS)
+  list(FILTER link_options EXCLUDE REGEX "^-Wl,@")
+  set_target_properties(_kernel PROPERTIES LINK_OPTIONS "${link_options}")
+  set(CMAKE_SHARED_MODULE_CREATE_CXX_FLAGS "-shared -Wl,-undefined,dynamic_lookup")
+endif()
+
 target_compile_options(_kernel PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${CLUEHUNT_WERROR}>:-Werror>)
 if(CLUEHUNT_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)

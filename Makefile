@@ -8,7 +8,8 @@ PRINT_PACKAGES = -c 'import sysconfig; print(sysconfig.get_path("purelib"))'
 
 KERNEL = $(shell find kernel -name '*.[ch]pp')
 # The folders are here so that deleting or renaming a file also builds the kernel again.
-BUILD_INPUTS = pyproject.toml CMakeLists.txt platforms/backend.py $(KERNEL) $(shell find kernel -type d)
+BUILD_INPUTS = pyproject.toml CMakeLists.txt platforms/backend.py platforms/compiler_choice.py \
+	$(KERNEL) $(shell find kernel -type d)
 PACKAGE = $(shell find src -name __pycache__ -prune -o -type f -print)
 
 # The sanitized kernel has an environment to itself, so that nothing else can load it by mistake.
@@ -41,7 +42,7 @@ wheels: $(VENV)/platform-tools
 	$(BIN)/python platforms/wheels.py
 
 test-platforms: wheels
-	$(BIN)/python -m pytest -o pythonpath="tests platforms" platforms
+	$(BIN)/python -m pytest platforms
 	$(BIN)/python platforms/suites.py
 	$(MAKE) test-lowest
 

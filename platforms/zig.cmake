@@ -4,9 +4,10 @@
 set(zig_target "$ENV{CLUEHUNT_ZIG}")
 find_program(ZIG zig PATHS ENV CLUEHUNT_ZIG_FOLDER NO_DEFAULT_PATH REQUIRED)
 
-if(zig_target MATCHES "^([^-]+)-(linux|windows)")
+if(zig_target MATCHES "^([^-]+)-(linux|macos|windows)")
   set(CMAKE_SYSTEM_PROCESSOR ${CMAKE_MATCH_1})
   string(REPLACE linux Linux CMAKE_SYSTEM_NAME ${CMAKE_MATCH_2})
+  string(REPLACE macos Darwin CMAKE_SYSTEM_NAME ${CMAKE_SYSTEM_NAME})
   string(REPLACE windows Windows CMAKE_SYSTEM_NAME ${CMAKE_SYSTEM_NAME})
 endif()
 
