@@ -75,6 +75,7 @@ def test_a_read_only_file_is_kept(run, tmp_path):
         "campaign.sqlite-wal",
         "campaign.sqlite-shm",
         "campaign.lock",
+        "campaign.lock.claim",
         "records.txt",
     ],
 )

@@ -5,10 +5,10 @@ account would lock the owner out. So it joins the log only if one is there. Othe
 database as `immutable`, with no locks, and `directory.read` starts again if a hunt changed it.
 """
 
-import logging
 import os
 import re
 import sqlite3
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -18,15 +18,14 @@ from cluehunt.campaign import migrations
 from cluehunt.campaign.damage import Damage, check_counters
 from cluehunt.campaign.schema import APPLICATION_ID, DATABASE
 from cluehunt.errors import CampaignError
+from cluehunt.system.locks import require_locks
 
 MOST_CACHE = 256 << 20
 _BUSY_SECONDS = 60
 _KEPT_LOG_BYTES = 64 << 20  # A log that a reader has let grow shrinks back to this.
 _FULL_SYNCS = "PRAGMA fullfsync = ON"  # Makes macOS empty the drive's own cache too.
 _NO_ROOM = sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL
-_WORRYING_LOG_BYTES = 1 << 30
-
-_log = logging.getLogger("cluehunt")
+_WITHOUT_LOCKS = "win32-none" if sys.platform == "win32" else "unix-none"
 
 
 def create(path: Path, cache: int = MOST_CACHE) -> sqlite3.Connection:
@@ -44,12 +43,19 @@ def connect_writer(directory: Path, cache: int) -> sqlite3.Connection:
     return _open(directory, "mode=rw", partial(_set_up_writer, cache))
 
 
-def connect_reader(directory: Path, *, with_log: bool) -> sqlite3.Connection:
-    """Opens a campaign of any version. All queries then see it as it was at this moment."""
+def connect_reader(directory: Path, *, with_log: bool, is_foreign: bool) -> sqlite3.Connection:
+    """Opens a campaign of any version. All queries then see it as it was at this moment.
+
+    If the log `is_foreign`, another machine wrote it, and its index is left untouched.
+    """
     if not with_log:
         return _open(directory, "immutable=1", _set_up_reader)
+    if not has_log_index(directory):
+        return _open(directory, f"mode=ro&vfs={_WITHOUT_LOCKS}", _set_up_lone_reader)
+    require_locks(directory / f"{DATABASE}-wal")
     try:
-        return _open(directory, "mode=ro", _set_up_reader)
+        if not is_foreign:
+            return _open(directory, "mode=ro", _set_up_reader)
     except sqlite3.OperationalError as error:
         if error.sqlite_errorcode & 0xFF not in _NO_ROOM:
             raise
@@ -57,29 +63,21 @@ def connect_reader(directory: Path, *, with_log: bool) -> sqlite3.Connection:
     return _open(directory, "mode=ro&readonly_shm=1", _set_up_reader)
 
 
+def connect_file_alone(directory: Path) -> sqlite3.Connection:
+    """Opens the file for reading as it is on the disk, without its log and with no checks."""
+    return _open(directory, "immutable=1", lambda *_: None)
+
+
+def has_log_index(directory: Path) -> bool:
+    """A running hunt always has this file. A copy of a crashed campaign may lack it."""
+    return (directory / f"{DATABASE}-shm").exists()
+
+
 def log_bytes(directory: Path) -> int:
     """The size of the write-ahead log, which holds the latest commits. It is 0 if there is none."""
     with suppress(FileNotFoundError, NotADirectoryError):
         return (directory / f"{DATABASE}-wal").stat().st_size
     return 0
-
-
-class LogWatcher:
-    """Warns when the log grows. SQLite cannot empty it while some program holds a query open."""
-
-    def __init__(self, directory: Path) -> None:
-        self._directory = directory
-        # Storing a long known list makes a long log too, which is no cause for worry.
-        self._worrying_size = _WORRYING_LOG_BYTES + log_bytes(directory)
-
-    def check(self) -> None:
-        if log_bytes(self._directory) > self._worrying_size:
-            _log.warning(
-                "the campaign's log has passed %d MB, and grows as long as any program keeps a"
-                " query on it open; close that program",
-                self._worrying_size >> 20,
-            )
-            self._worrying_size *= 2
 
 
 def _open(
@@ -128,6 +126,12 @@ def _set_up_reader(connection: sqlite3.Connection, path: Path) -> None:
     migrations.show_as_latest(connection, path.parent)
     check_counters(connection)
     connection.execute("PRAGMA query_only = ON")
+
+
+def _set_up_lone_reader(connection: sqlite3.Connection, path: Path) -> None:
+    """In this locking mode SQLite keeps the log's index in memory, and makes no file for it."""
+    connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+    _set_up_reader(connection, path)
 
 
 def _check(connection: sqlite3.Connection, path: Path) -> None:

@@ -1,5 +1,6 @@
 """Opens a campaign's directory, for any number of readers and for one writer at a time."""
 
+import logging
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -12,25 +13,35 @@ from cluehunt.campaign.connection import (
     connect_reader,
     connect_writer,
     create,
+    has_log_index,
     log_bytes,
 )
 from cluehunt.campaign.damage import Damage, explained
+from cluehunt.campaign.log import MARKER, refuse_log_of_another_copy
+from cluehunt.campaign.runs import close_runs, has_open_run
 from cluehunt.campaign.schema import DATABASE, RECORDS
 from cluehunt.campaign.store import Store
 from cluehunt.errors import CampaignError
-from cluehunt.system.files import locked, sync_directory
+from cluehunt.system.files import sync_directory
+from cluehunt.system.locks import CLAIM_SUFFIX, locked, was_left_by_another_machine
 
 _LOCK = "campaign.lock"
 _DRAFT = f"{DATABASE}.draft"
 # A new campaign may be made beside these files. The first are what a hunt or a merge leaves if it
 # is killed before its first commit. File managers and file systems put the others anywhere.
 _LEFTOVERS = _LOCK, _DRAFT, f"{_DRAFT}-journal", RECORDS, f".{RECORDS}.*.tmp"
-_HARMLESS = *_LEFTOVERS, ".DS_Store", "desktop.ini", "lost+found"
+_HARMLESS = *_LEFTOVERS, _LOCK + CLAIM_SUFFIX, ".DS_Store", "desktop.ini", "lost+found"
 _CHECKED_BYTES = 64 << 20
 _QUICK_CHECK = "PRAGMA quick_check(1)"
 _MOST_READINGS = 10
+CUT_SHORT = (
+    f"its last hunt did not end, and {DATABASE}-wal is not here, so the finds of that hunt's last"
+    " few seconds may be missing; `cluehunt merge COPY DIR` makes a whole copy"
+)
 
 Result = TypeVar("Result")
+
+_log = logging.getLogger("cluehunt")
 
 
 def exists(directory: Path) -> bool:
@@ -40,23 +51,37 @@ def exists(directory: Path) -> bool:
 def read(directory: Path, work: Callable[[Store], Result]) -> Result:
     """Calls `work` on one consistent view of the campaign, even while a hunt runs.
 
-    Without a log there are no locks, and a hunt that starts may change the file under the reader.
-    Whatever `work` then gave or raised is thrown away, and it is called again.
+    Without a log and its index there are no locks, and a hunt that starts may change the file under
+    the reader. Whatever `work` then gave or raised is thrown away, and it is called again.
     """
     for _ in range(_MOST_READINGS):
         stamp, with_log = _stamp(directory), log_bytes(directory) > 0
+        is_foreign = was_left_by_another_machine(directory, _LOCK)
+        has_locks = with_log and has_log_index(directory)
+        if with_log:
+            refuse_log_of_another_copy(directory)
         try:
-            with explained(directory):
-                connection = connect_reader(directory, with_log=with_log)
+            with explained(directory, is_reading=True):
+                connection = connect_reader(directory, with_log=with_log, is_foreign=is_foreign)
                 with closing(Store(connection)) as store:
                     result = work(store)
         except Exception:
-            if log_bytes(directory) if with_log else _stamp(directory) == stamp:
+            if log_bytes(directory) if has_locks else _stamp(directory) == stamp:
                 raise
         else:
-            if with_log or _stamp(directory) == stamp:
+            if has_locks or _stamp(directory) == stamp:
                 return result
     raise CampaignError(f"{directory}: it changed each time that it was read; try again")
+
+
+def is_cut_short(directory: Path) -> bool:
+    """Returns whether the last hunt did not end, and the log with its last commits is missing."""
+    return not log_bytes(directory) and read(directory, has_open_run) and not log_bytes(directory)
+
+
+def warn_if_cut_short(directory: Path) -> None:
+    if is_cut_short(directory):
+        _log.warning("%s: %s", directory, CUT_SHORT)
 
 
 @contextmanager
@@ -72,15 +97,19 @@ def writing(
         is_new = not exists(directory)
         if is_new:
             _create(directory, prepare, cache)
+        (directory / MARKER).unlink(missing_ok=True)
         with closing(Store(connect_writer(directory, cache))) as store:
             if not is_new:
                 with store.transaction():
+                    close_runs(store)
                     prepare(store, False)
             try:
                 yield store
             finally:
                 with suppress(sqlite3.Error):  # On a full disk, the log simply stays.
                     store.empty_log()
+                if not log_bytes(directory):
+                    (directory / MARKER).unlink(missing_ok=True)
 
 
 def _stamp(directory: Path) -> tuple[int, int, int]:
@@ -95,6 +124,7 @@ def _stamp(directory: Path) -> tuple[int, int, int]:
 def _check_usable(directory: Path) -> None:
     """Refuses a damaged campaign, and a place that holds something else, before writing there."""
     if exists(directory):
+        warn_if_cut_short(directory)
         return read(directory, partial(_check_pages, directory / DATABASE))
     if directory.exists() and not directory.is_dir():
         raise CampaignError(f"{directory}: not a campaign: it is a file; name a directory")

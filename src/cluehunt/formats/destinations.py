@@ -20,7 +20,7 @@ _OTHER_FORMATS = re.compile(
     r"|xlsx?|ods|docx?|pdf|png|jpe?g|np[yz]|parquet|sqlite3?)$",
     re.IGNORECASE,
 )
-_CAMPAIGN_FILES = re.compile(r"campaign\.(sqlite.*|lock)|records\.txt", re.IGNORECASE)
+_CAMPAIGN_FILES = re.compile(r"campaign\.(sqlite.*|lock(\.claim)?)|records\.txt", re.IGNORECASE)
 _LADDER_STATE = re.compile(r"\.climb\..*|climb\.parts", re.IGNORECASE)
 _LADDER_LISTS = re.compile(r"\d\d?(\.new|\.doingup|\.doneup)?(\.zst|\.gz)?")
 

@@ -32,7 +32,8 @@ from cluehunt.ladder.state import RUN_FILE, LadderState, RunOptions
 from cluehunt.sets.operations import canonical_keys
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.spill import Directory, SpillArea
-from cluehunt.system.files import locked, remove_stale_drafts
+from cluehunt.system.files import remove_stale_drafts
+from cluehunt.system.locks import locked
 from cluehunt.system.resources import thread_count
 
 _LOCK = ".climb.lock"

@@ -21,6 +21,9 @@ if sys.platform == "win32":
     def remove_unless_in_use(draft: Path) -> None:
         draft.unlink()
 
+    def try_shared_lock(file: IO[bytes]) -> None:
+        """Windows has locks on all its file systems, so there is nothing to find out."""
+
     def rename_draft(file: IO[bytes], draft: Path, target: Path) -> None:
         """Neither file may be open. If another program holds the target, the work is kept."""
         file.close()
@@ -46,6 +49,10 @@ else:
         with draft.open("r+b") as file:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             draft.unlink()
+
+    def try_shared_lock(file: IO[bytes]) -> None:
+        """Lock it until it is closed. A file system without locks raises `OSError`."""
+        fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
 
     def rename_draft(file: IO[bytes], draft: Path, target: Path) -> None:
         """The file stays open, and so locked, until it has its name."""

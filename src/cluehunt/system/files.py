@@ -1,4 +1,4 @@
-"""Files that survive a crash: replacing one in a single step, syncing, and locking a directory."""
+"""Files that survive a crash: replacing one in a single step, and syncing."""
 
 import glob
 import os
@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from cluehunt.errors import CampaignError, InputError
+from cluehunt.errors import InputError
 from cluehunt.system.file_calls import mark_in_use, remove_unless_in_use, rename_draft, sync
 
 
@@ -86,25 +86,3 @@ def open_for_writing(path: Path, mode: str, shown: Path) -> IO[bytes]:
         return path.open(mode)
     except OSError as error:
         raise InputError(f"{shown}: cannot be written: {error.strerror}") from None
-
-
-@contextmanager
-def locked(directory: Path, name: str, busy: str) -> Iterator[None]:
-    """Make the directory and hold its lock file `name`.
-
-    If another process holds the lock, raise an error with the message `busy`.
-    """
-    from filelock import FileLock, Timeout
-
-    lock = FileLock(directory / name)
-    try:
-        directory.mkdir(parents=True, exist_ok=True)
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise CampaignError(f"{directory}: {busy}") from None
-    except OSError as error:
-        raise CampaignError(f"{directory}: cannot be written: {error.strerror}") from None
-    try:
-        yield
-    finally:
-        lock.release()

@@ -1,0 +1,71 @@
+"""Lets one process at a time write to a directory, on one machine or on several.
+
+A lock on an empty file keeps out the other processes of this machine, and the system releases it
+when its holder dies. A claim, in a file beside it, keeps out other machines: see `claims`.
+"""
+
+import errno
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from cluehunt.errors import CampaignError
+from cluehunt.system.claims import claiming, read_claim, refuse_if_claimed_elsewhere
+from cluehunt.system.file_calls import try_shared_lock
+
+CLAIM_SUFFIX = ".claim"  # The claim of `campaign.lock` is `campaign.lock.claim`.
+# Lustre without its `flock` option gives the first, and NFS without its lock service the second.
+_NO_LOCKS = errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP
+
+
+@contextmanager
+def locked(directory: Path, name: str, busy: str) -> Iterator[None]:
+    """Makes the directory, and holds its lock file `name` and that file's claim.
+
+    If another process of this machine holds the lock, the error has the message `busy`.
+    """
+    from filelock import FileLock, Timeout
+
+    # The library's fallback is a marker file, which a killed process would leave behind for good.
+    lock = FileLock(directory / name, blocking=False, fallback_to_soft=False)
+    claim = directory / f"{name}{CLAIM_SUFFIX}"
+    with ExitStack() as stack:
+        try:
+            directory.mkdir(parents=True, exist_ok=True)
+            refuse_if_claimed_elsewhere(claim)
+            stack.enter_context(lock)
+            stack.enter_context(claiming(claim))
+        except Timeout:
+            raise CampaignError(f"{directory}: {busy}") from None
+        except OSError as error:
+            _refuse_if_without_locks(directory, error)
+            raise CampaignError(f"{directory}: cannot be written: {error.strerror}") from None
+        yield
+
+
+def was_left_by_another_machine(directory: Path, name: str) -> bool:
+    """Whether the last holder of the lock `name` was another machine, which has fallen silent.
+
+    That process may only be suspended, so a reader must leave its files exactly as they are. If
+    the machine is still at work there, this raises an error that names it.
+    """
+    path = directory / f"{name}{CLAIM_SUFFIX}"
+    refuse_if_claimed_elsewhere(path)
+    return (claim := read_claim(path)) is not None and claim.is_foreign
+
+
+def require_locks(path: Path) -> None:
+    """Raises an error if the file `path` exists, and is on a file system without locks."""
+    with suppress(FileNotFoundError, PermissionError), path.open("rb") as file:
+        try:
+            try_shared_lock(file)
+        except OSError as error:
+            _refuse_if_without_locks(path.parent, error)
+
+
+def _refuse_if_without_locks(directory: Path, error: OSError) -> None:
+    if error.errno in _NO_LOCKS:
+        raise CampaignError(
+            f"{directory}: its file system has no locks ({error.strerror}), so it cannot be used"
+            " safely there; keep it on a local disk, or have the file system mounted with locks"
+        ) from None
