@@ -4,7 +4,6 @@
 """
 
 import os
-import shlex
 import subprocess
 import sys
 import time
@@ -17,7 +16,10 @@ def score_of(puzzle):
 
 
 def command(*words):
-    return shlex.join([sys.executable, "-I", "-S", __file__, *map(str, words)])
+    # When it runs as a program, this file cannot import cluehunt.
+    from cluehunt.system.shell import unsplit_words
+
+    return unsplit_words([sys.executable, "-I", "-S", __file__, *map(str, words)])
 
 
 def answer(style, puzzle):

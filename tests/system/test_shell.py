@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cluehunt.compute.rater import Rater
 from cluehunt.system import shell
 from posix_tools import IS_WINDOWS
 
@@ -37,6 +38,11 @@ def test_an_apostrophe_is_part_of_a_windows_path(windows):
     assert shell.split_words(f"{program} {{input}}") == [program, "{input}"]
     assert shell.split_words(f"{program} {program}") == [program, program]
     assert shell.split_words(shell.join_words([program, rules])) == [program, rules]
+
+
+def test_a_rater_is_written_as_windows_reads_it(windows):
+    command = r'''"C:\Program Files\skfr.exe" C:\O'Brien\rules "my folder\" "" {input}'''
+    assert str(Rater.of(command, None)) == command
 
 
 def test_a_windows_command_has_double_quotes_where_a_shell_needs_them(windows):

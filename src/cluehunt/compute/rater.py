@@ -2,7 +2,6 @@
 
 import logging
 import os
-import shlex
 import shutil
 import subprocess
 import tempfile
@@ -24,6 +23,7 @@ from cluehunt.formats.rater_output import Reading, read_scores
 from cluehunt.system.parallel import map_parts
 from cluehunt.system.processes import APART, stopping_tree
 from cluehunt.system.resources import thread_count
+from cluehunt.system.shell import unsplit_words
 
 MOST_PER_RUN = 256  # Enough to hide the start of Java, and few enough for a failure to cost little.
 FAILURE_CODE = "the rater printed its failure code in place of a score"
@@ -46,7 +46,7 @@ class Rater:
         return cls(checked_value("rater", command), timeout)
 
     def __str__(self) -> str:
-        return shlex.join(self.words)
+        return unsplit_words(self.words)
 
     @property
     def program(self) -> Program:

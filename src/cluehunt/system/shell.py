@@ -24,6 +24,13 @@ def split_words(command: str) -> list[str]:
     return list(lexer)
 
 
+def unsplit_words(words: Iterable[str]) -> str:
+    """A command from which `split_words` gets these words back, such as a rater's."""
+    if not IS_WINDOWS:
+        return shlex.join(words)
+    return " ".join(word if re.fullmatch(r"\S+", word) else f'"{word}"' for word in words)
+
+
 def join_words(words: Iterable[str]) -> str:
     """A command that the user can paste into the shell."""
     return " ".join(map(_quoted_for_windows if IS_WINDOWS else shlex.quote, words))
