@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from cluehunt.errors import CampaignError
+from cluehunt.errors import CampaignError, CluehuntError
 from cluehunt.system.claims import claiming, read_claim, refuse_if_claimed_elsewhere
 from cluehunt.system.file_calls import try_shared_lock
 
@@ -34,12 +34,15 @@ def locked(directory: Path, name: str, busy: str) -> Iterator[None]:
             directory.mkdir(parents=True, exist_ok=True)
             refuse_if_claimed_elsewhere(claim)
             stack.enter_context(lock)
-            stack.enter_context(claiming(claim))
         except Timeout:
             raise CampaignError(f"{directory}: {busy}") from None
         except OSError as error:
             _refuse_if_without_locks(directory, error)
             raise CampaignError(f"{directory}: cannot be written: {error.strerror}") from None
+        try:
+            stack.enter_context(claiming(claim))
+        except OSError as error:  # As on a full disk, which is no fault of the user's input.
+            raise CluehuntError(f"{claim}: {error.strerror}") from None
         yield
 
 
