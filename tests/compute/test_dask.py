@@ -12,20 +12,22 @@ import sys
 import threading
 from contextlib import contextmanager
 
+import dask
 import numpy as np
 import pytest
 from distributed import Client
 
 import cluehunt
 from cluehunt import DaskScheduler, SchedulerError, campaign_status, export_campaign, run_hunt
-from cluehunt.compute.dask import connection, pool, scheduler, worker
+from cluehunt.compute.dask import connection, history, pool, scheduler, worker
 from cluehunt.compute.selection import executor_for
 from cluehunt.moves.near import Near
 from cluehunt.moves.plus import Plus
 from dask_cluster import Cluster, make_certificate
 from helpers import HARD, SEEDS, SPARSE, lines, snapshot, wait_until
-from posix_tools import KILLED, needs_posix
+from posix_tools import KILLED, needs_linux, needs_posix
 from scripted_rater import command as rater_command
+from tcp_relay import Relay
 
 SMALL = {"seeds": SEEDS[:4], "moves": "39:1,38:1,twins", "min_clues": 38}
 ENDLESS = {"seeds": [SPARSE], "moves": "22:6"}
@@ -84,7 +86,12 @@ def all_joined(cluster):
 @contextmanager
 def hunting(*arguments):
     """A hunt as a process. It may wait for workers for ever, so a watchdog ends it."""
-    code = with_known_fingerprint("from cluehunt.cli import main\nmain()")
+    code = with_known_fingerprint("""
+from cluehunt.cli import main
+from cluehunt.compute.dask import connection
+connection.RECONNECT_SECONDS = 0.5
+main()
+""")
     command = [sys.executable, "-c", code, "hunt", *map(str, arguments)]
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, text=True, **pipes) as hunt:
@@ -345,6 +352,7 @@ def test_a_search_keeps_its_results_when_the_scheduler_is_lost(cluster, run, tmp
         while len(done) < 3:
             await asyncio.sleep(0.01)
         watching.cancel()
+        raise TimeoutError
 
     async def run_only_three(*arguments):
         if not next(turns, 0):
@@ -362,6 +370,57 @@ def test_a_search_keeps_its_results_when_the_scheduler_is_lost(cluster, run, tmp
     assert "not complete" in result.err
     assert [path.name for path in tmp_path.iterdir()] == ["out.partial"]
     assert (tmp_path / "out.partial").read_text()
+
+
+def test_a_hunt_goes_on_when_its_connection_is_broken_and_comes_back(
+    cluster, tmp_path, caplog, monkeypatch
+):
+    def restart_the_router(status):
+        if status.counts.get(38) and not restarts:
+            relay.stop()
+            restarts.append(any(campaign_status(tmp_path / "remote").queues.values()))
+            wait_until(lambda: "has broken; trying again for 30 s" in caplog.text)
+            relay.start()
+
+    monkeypatch.setattr("cluehunt.hunt.runner._PROGRESS_SECONDS", 0)
+    restarts, hunt = [], SMALL | {"moves": "39:2,38:1,twins"}
+    with Relay(cluster.address) as relay:
+        remote = {"scheduler": DaskScheduler(relay.address), "on_progress": restart_the_router}
+        assert run_hunt(tmp_path / "remote", **hunt, **remote).ending == "closed"
+    assert restarts == [True]
+    run_hunt(tmp_path / "local", **hunt)
+    assert np.array_equal(export_campaign(tmp_path / "remote"), export_campaign(tmp_path / "local"))
+
+
+@needs_linux
+def test_both_ends_of_each_connection_wait_ten_minutes_for_a_silent_network(cluster, client):
+    def seconds(*connections):
+        option = socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT
+        return [each.comm.stream.socket.getsockopt(*option) / 1000 for each in connections]
+
+    with all_joined(cluster) as workers:
+        assert seconds(workers._pool._client.scheduler_comm) == [600]
+        on_workers = client.run(lambda dask_worker: seconds(dask_worker.batched_stream))
+        assert list(on_workers.values()) == [[600], [600]]
+        on_scheduler = client.run_on_scheduler(
+            lambda dask_scheduler: seconds(
+                *dask_scheduler.stream_comms.values(), *dask_scheduler.client_comms.values()
+            )
+        )
+        assert set(on_scheduler) == {600}
+    assert dask.config.get("distributed.comm.timeouts.tcp") == "30s"
+
+
+def test_the_scheduler_keeps_nothing_for_each_batch(cluster, client, monkeypatch):
+    def kept(dask_scheduler):
+        spans = dask_scheduler.extensions["spans"].spans.values()
+        return [(len(span.groups), len(span.metadata["collections"])) for span in spans]
+
+    monkeypatch.setattr(history, "_TRIM_SECONDS", 0.05)
+    with all_joined(cluster) as workers:
+        for _ in range(10):
+            workers.submit(Near(1), ONE).result()
+        wait_until(lambda: client.run_on_scheduler(kept) == [(1, 0)], 20)
 
 
 def test_plain_tcp_off_loopback_needs_insecure(cluster, run, tmp_path, monkeypatch):

@@ -22,6 +22,7 @@ class Scene:
     """A pool, and its client. A batch is just a name, and ends only when the test says so."""
 
     status = "running"
+    scheduler_comm = "the first connection"
 
     def __init__(self):
         self.memories = {}  # Of the workers that the scheduler lists, by address.
@@ -116,6 +117,34 @@ def test_a_worker_that_is_paused_gives_up_its_batches_until_it_resumes():
         assert "c" not in await scene.then(start="c")
         scene.paused = set()
         assert (await scene.then())["c"] == LARGE
+
+    asyncio.run(play())
+
+
+def test_a_question_that_fails_in_an_outage_is_asked_again():
+    async def unreachable(n_workers):
+        raise OSError("Timed out trying to connect")
+
+    async def play():
+        scene = await with_a_batch_on_each()
+        scene.scheduler.identity = unreachable
+        await scene.then()
+        assert not scene.watching.done()
+        assert scene.pool.threads == 2
+        scene.scheduler.identity = scene.identity
+        assert await scene.then(leave=[LARGE]) == {"a": SMALL, "b": SMALL}
+
+    asyncio.run(play())
+
+
+def test_a_scheduler_that_stays_silent_is_given_up(monkeypatch):
+    monkeypatch.setattr(pool, "SILENCE_SECONDS", 0.01)
+
+    async def play():
+        scene = Scene()
+        scene.scheduler.identity = lambda n_workers: asyncio.Event().wait()
+        with pytest.raises(TimeoutError):
+            await scene.watching
 
     asyncio.run(play())
 

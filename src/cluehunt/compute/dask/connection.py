@@ -9,11 +9,13 @@ from typing import Any
 
 from distributed import Client, Security
 
+from cluehunt.compute.dask.outages import outlast_outages
 from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.compute.dask.worker import version
 from cluehunt.errors import InputError, SchedulerError
 
 CONNECT_SECONDS = 10.0
+RECONNECT_SECONDS = 30.0
 CLOSE_SECONDS = 0.5
 
 
@@ -33,6 +35,15 @@ async def connect(address: str, security: Any) -> Any:
         await disconnect(client)
         raise
     return client
+
+
+async def reconnect(address: str, security: Any) -> Any:
+    """A new client, in place of one whose connection has broken. It may raise `TimeoutError`."""
+    async with asyncio.timeout(RECONNECT_SECONDS):
+        while True:
+            with suppress(SchedulerError):
+                return await connect(address, security)
+            await asyncio.sleep(CLOSE_SECONDS)
 
 
 async def disconnect(client: Any) -> None:
@@ -72,11 +83,16 @@ def one_line(error: BaseException) -> str:
 
 
 async def _check_scheduler(client: Any, address: str, security: Any) -> None:
-    """The scheduler unpacks every task, so it needs the same code as the workers."""
+    """The scheduler unpacks every task, so it needs the same code as the workers.
+
+    One that has it is also told to wait for silent connections.
+    """
     try:
         async with asyncio.timeout(2 * CONNECT_SECONDS):
             await client
             theirs = await client.run_on_scheduler(version)
+            if theirs == version():
+                await client.run_on_scheduler(outlast_outages)
     except (ImportError, AttributeError) as error:
         theirs = f"another cluehunt, or none ({error})"
     except Exception as error:

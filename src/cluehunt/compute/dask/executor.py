@@ -7,12 +7,21 @@ import warnings
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
-from typing import Self
+from typing import Any, Self
 
 from distributed.utils import silence_logging_cmgr
 from distributed.versions import VersionMismatchWarning
 
-from cluehunt.compute.dask.connection import CLOSE_SECONDS, connect, disconnect, security_for
+from cluehunt.compute.dask.connection import (
+    CLOSE_SECONDS,
+    RECONNECT_SECONDS,
+    connect,
+    disconnect,
+    reconnect,
+    security_for,
+)
+from cluehunt.compute.dask.history import keep_trimming
+from cluehunt.compute.dask.outages import patient_connections
 from cluehunt.compute.dask.pool import BATCHES_PER_THREAD, WorkerPool
 from cluehunt.compute.dask.scheduler import DaskScheduler, full_address
 from cluehunt.compute.dask.worker import fingerprint
@@ -60,6 +69,7 @@ class DaskExecutor:
     def __enter__(self) -> Self:
         fingerprint()  # Caching the result now keeps it from holding up the event loop later.
         with ExitStack() as stack:
+            stack.enter_context(patient_connections())
             self._loop = stack.enter_context(_quiet_event_loop())
             with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
                 asyncio.run_coroutine_threadsafe(self._connect(), self._loop).result()
@@ -70,20 +80,27 @@ class DaskExecutor:
         self._stack.close()
 
     async def _connect(self) -> None:
-        self._client = await connect(self._address, self._security)
-        self._watching = asyncio.create_task(self._watch())
+        client = await connect(self._address, self._security)
+        self._watching = asyncio.create_task(self._watch(client))
 
-    async def _watch(self) -> None:
+    async def _watch(self, client: Any) -> None:
         """Runs until the scheduler is lost, or until the event loop stops."""
-        try:
-            await self._pool.watch(self._client)
-        finally:
-            await disconnect(self._client)
+        while True:
+            trimming = asyncio.create_task(keep_trimming(client))
+            try:
+                await self._pool.watch(client)
+            finally:
+                trimming.cancel()
+                await disconnect(client)
+            note = "the connection to %s has broken; trying again for %d s"
+            _log.warning(note, self._address, RECONNECT_SECONDS)
+            with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
+                client = await reconnect(self._address, self._security)
 
     async def _run(self, move: BatchFunction[Result], batch: Batch, alone: bool) -> Result:
         running = asyncio.create_task(self._pool.run(move, batch, alone))
         await asyncio.wait([running, self._watching], return_when=asyncio.FIRST_COMPLETED)
-        if not running.done() or (running.exception() and self._client.status != "running"):
+        if not running.done():
             running.cancel()
             cure = "start it and its workers again"
             raise SchedulerError(f"lost the scheduler at {self._address}; {cure}")

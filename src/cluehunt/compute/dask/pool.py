@@ -13,10 +13,13 @@ features do not do the same job:
 
 import asyncio
 import logging
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, cast
 
 from cluehunt.compute.dask.connection import one_line
+from cluehunt.compute.dask.history import in_our_span
+from cluehunt.compute.dask.outages import SILENCE_SECONDS
 from cluehunt.compute.dask.scheduler import is_exposed
 from cluehunt.compute.dask.worker import describe, fingerprint, run_move, version
 from cluehunt.compute.move import BatchFunction, Result
@@ -26,7 +29,6 @@ from cluehunt.errors import SchedulerError
 # Workers come and go, but a batch that is lost this often is presumably the cause.
 MOST_TRIES = 6
 _POLL_SECONDS = 0.5
-_SCHEDULER_SILENCE_SECONDS = 60  # A scheduler that takes longer to answer is lost.
 _RECHECK_SECONDS = 30  # For a worker that could not be reached.
 # One batch runs while the next is on its way, so that no thread waits for the network.
 BATCHES_PER_THREAD = 2
@@ -68,11 +70,12 @@ class WorkerPool:
         self._has_said_waiting = False
 
     async def watch(self, client: Any) -> None:
-        """Keep the pool up to date. It returns, or raises `OSError`, once the scheduler is lost."""
-        self._client = client
-        while client.status == "running":
-            async with asyncio.timeout(_SCHEDULER_SILENCE_SECONDS):
-                listed = (await client.scheduler.identity(n_workers=-1))["workers"]
+        """Keep the pool up to date until the client's connection breaks, and then empty it.
+
+        It raises `TimeoutError` if the scheduler stays silent for too long.
+        """
+        self._client, stream = client, client.scheduler_comm
+        while (listed := await self._listed_workers(stream)) is not None:
             # Dask starts no task on a worker that is short of memory, and may never resume it.
             paused = {address for address in listed if listed[address]["status"] == "paused"}
             for address in self._checks.keys() - (listed.keys() - paused):
@@ -84,13 +87,29 @@ class WorkerPool:
                 self._has_said_waiting = True
                 _log.warning("waiting for a worker to join %s", client.scheduler.address)
             await asyncio.sleep(_POLL_SECONDS)
+        for address in list(self._checks):
+            await self._drop(address, "is out of reach")
+
+    async def _listed_workers(self, stream: Any) -> dict[str, Any] | None:
+        """What the scheduler says of each worker, or None once the connection `stream` has broken.
+
+        Dask may replace a broken connection by itself, but it cancels the client's tasks even so.
+        """
+        client = self._client
+        async with asyncio.timeout(SILENCE_SECONDS):
+            while client.status == "running" and client.scheduler_comm is stream:
+                with suppress(OSError):  # The question may need a second connection.
+                    return dict((await client.scheduler.identity(n_workers=-1))["workers"])
+                await asyncio.sleep(_POLL_SECONDS)
+        return None
 
     async def run(self, move: BatchFunction[Result], batch: Batch, alone: bool) -> Result:
         """Give a batch to a worker, and to another whenever that one fails it or leaves."""
         task = run_move, move, batch, alone, (version(), fingerprint())
         for _ in range(MOST_TRIES):
             worker = await self._choose(alone)
-            future = self._client.submit(*task, workers=[worker.address], pure=False)
+            with in_our_span():
+                future = self._client.submit(*task, workers=[worker.address], pure=False)
             worker.batches.add(future)
             try:
                 return cast(Result, await future)

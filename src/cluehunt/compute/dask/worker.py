@@ -16,6 +16,7 @@ from typing import Any
 import distributed
 from distributed.core import Status
 
+from cluehunt.compute.dask.outages import outlast_outages
 from cluehunt.compute.fingerprint import fingerprint as run_workload
 from cluehunt.compute.move import BatchFunction, Result
 from cluehunt.compute.threads import ThreadExecutor
@@ -63,6 +64,7 @@ async def describe(dask_worker: Any) -> dict[str, Any]:
     The answer holds only plain types, so that a client of another version can read it.
     """
     _keep_freed_memory()
+    outlast_outages()
     return {
         "version": version(),
         "fingerprint": await asyncio.to_thread(fingerprint),
