@@ -6,7 +6,9 @@ import subprocess
 from contextlib import closing
 
 import cluehunt
+from cluehunt.campaign.directory import read
 from cluehunt.core.batch import as_batch, pack, to_strings
+from cluehunt.results.verify import faults_in_tables
 from helpers import DATA, SEEDS
 
 SAMPLES = DATA / "campaigns"
@@ -27,6 +29,11 @@ def runs(directory):
     if not (directory / "campaign.sqlite").exists():
         return 0
     return sum(move.runs for move in cluehunt.campaign_status(directory).moves.values())
+
+
+def faults(directory):
+    """What `verify` finds in the tables, without its slow test of the puzzles."""
+    return read(directory, lambda store: list(faults_in_tables(store)))
 
 
 def key_of(puzzle):

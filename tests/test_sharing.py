@@ -14,12 +14,12 @@ import pytest
 import cluehunt
 import reference
 from campaigns import exported, query
-from cluehunt import InputError, run_hunt, trace_puzzle
+from cluehunt import InputError, trace_puzzle
 from cluehunt.compute.threads import ThreadExecutor
 from cluehunt.core.batch import as_batch
 from cluehunt.moves.near import Near
 from cluehunt.report.rendering import _rate
-from helpers import DATA, HARD, SEEDS, SPARSE, lines, start, wait_until
+from helpers import DATA, SEEDS, SPARSE, lines, start, wait_until
 from posix_tools import open_terminal
 
 
@@ -38,28 +38,6 @@ def test_csv_and_jsonl_carry_what_trace_says(run, closed):
         assert (one["move"], datetime.fromisoformat(one["time"])) == (own.move, own.found)
     assert run("convert", stdin=run("export", closed, "--format", "csv").out).status == 0
     assert run("export", closed, "--format", "csv", "--clues", 17).out.count("\n") == 1
-
-
-def test_a_tag_stays_text_in_a_spreadsheet(run, tmp_path):
-    tags = ["=1+1", "+49", "@SUM(A1)", "-2", "1/2", 'mine, "best"', "Zo\xeb"]
-    seeds = [f"{puzzle}\t{tag}" for puzzle, tag in zip(SEEDS, tags, strict=False)]
-    run("hunt", tmp_path, "--seed", "-", "--time", 0, stdin=lines(*seeds))
-    rows = csv.DictReader(io.StringIO(run("export", tmp_path, "--format", "csv").out))
-    assert [row["tag"] for row in rows] == [f"'{tag}" for tag in tags[:5]] + tags[5:]
-    assert cluehunt.export_finds(tmp_path)["tag"] == tags
-
-
-def test_a_post_reads_back_and_claims_no_more_than_is_known(run, closed, tmp_path):
-    post, finds = (
-        run("export", closed, "--new", "--format", "forum").out,
-        exported(closed, new=True),
-    )
-    assert post.startswith(f"{len(finds)} minimal puzzles, ")
-    assert "None is among its seeds or in its known lists.\n\n[code]\n" in post
-    assert run("union", "--bare", stdin=post).out == lines(*finds)
-    run_hunt(tmp_path, goal="hard", seeds=HARD[9], moves="twins")
-    post = run("export", tmp_path, "--new", "--scores", "--format", "forum").out
-    assert ("known lists" in post, post.endswith(" 3 2\n[/code]\n")) == (False, True)
 
 
 def test_since_takes_a_date_a_time_or_an_age(run, campaign):

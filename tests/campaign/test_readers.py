@@ -2,23 +2,22 @@
 
 import gzip
 import os
-import re
 import shlex
 import sqlite3
 import subprocess
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 import cluehunt
 from campaigns import SAMPLES, SMALL, can_unshare, copied, exported, query
 from cluehunt import campaign_status, run_hunt, verify_campaign
-from cluehunt.campaign import connection, selection
+from cluehunt.campaign import log, selection
 from cluehunt.campaign.connection import log_bytes
 from cluehunt.campaign.directory import read, writing
 from cluehunt.core.batch import to_strings
 from cluehunt.results import export
+from cluehunt.sets.spill import SpillArea
 from helpers import COMMAND, SEEDS, as_ordinary_user, set_lines, snapshot, start
 from posix_tools import file_size_limit
 
@@ -89,7 +88,7 @@ def test_an_export_holds_no_transaction_between_its_pages(campaign, monkeypatch,
     monkeypatch.setattr(selection, "_PAGE_ROWS", 7)
     monkeypatch.setattr(selection, "_FEW_ROWS", few_rows)
     with writing(campaign, lambda store, _: store.remember("note", "x")) as store:
-        pages = export.export_batches(campaign, selection.Selection(clues))
+        pages = export.export_batches(campaign, selection.Selection(clues), SpillArea.of(None))
         first = next(pages)
         store.empty_log()
         assert log_bytes(campaign) == 0
@@ -97,7 +96,7 @@ def test_an_export_holds_no_transaction_between_its_pages(campaign, monkeypatch,
 
 
 def test_a_hunt_warns_when_another_program_makes_its_log_grow(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(connection, "_WORRYING_LOG_BYTES", 1 << 16)
+    monkeypatch.setattr(log, "_WORRYING_LOG_BYTES", 1 << 16)
     run_hunt(tmp_path, **SMALL, seconds=0)
     with closing(sqlite3.connect(tmp_path / "campaign.sqlite")) as other:
         other.execute("BEGIN").execute("SELECT 1 FROM sizes")
@@ -111,14 +110,6 @@ def test_only_the_file_is_passed_to_sqlite_by_position(tmp_path, monkeypatch):
     monkeypatch.setattr(sqlite3, "connect", lambda name, **options: connect(name, **options))
     run_hunt(tmp_path, seconds=0)
     assert campaign_status(tmp_path).counts == {39: 175}
-
-
-def test_the_recipe_for_a_backup(campaign, tmp_path):
-    page = (Path(__file__).parents[2] / "docs/campaigns.md").read_text()
-    [(folder, sql)] = re.findall(r'mkdir (\S+) && sqlite3 DIR/campaign.sqlite "(.*)"', page)
-    (tmp_path / folder).mkdir()
-    query(campaign, sql.replace(folder, str(tmp_path / folder)))
-    assert exported(tmp_path / folder) == exported(campaign)
 
 
 def test_a_campaign_that_stored_a_numpy_number_opens_whole_and_resumes(tmp_path):

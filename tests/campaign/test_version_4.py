@@ -9,12 +9,11 @@ from contextlib import closing
 import pytest
 
 import cluehunt
-from campaigns import SAMPLES, copied, exported, query
+from campaigns import SAMPLES, copied, exported, faults, key_of, query
 from cluehunt import campaign_lists, campaign_status, run_hunt
 from cluehunt.campaign import migrations
 from cluehunt.campaign.directory import read, writing
-from cluehunt.results.verify import faults_in_tables
-from helpers import snapshot
+from helpers import SEEDS, snapshot
 from posix_tools import KILLED_ITSELF
 from scripted_rater import command, score_of
 from stored_samples import unpacked
@@ -56,10 +55,6 @@ def every_table(directory):
         return {name: sorted(map(repr, store.sql(f"SELECT * FROM {name}"))) for name in tables}
 
     return read(directory, rows)
-
-
-def faults(directory):
-    return read(directory, lambda store: list(faults_in_tables(store)))
 
 
 def version(directory):
@@ -135,3 +130,13 @@ def test_stored_failure_codes_become_unrated(tmp_path):
         assert campaign_status(tmp_path).unrated == codes > 0
         migrated(tmp_path)
     assert query(tmp_path, "SELECT DISTINCT program FROM outside_ratings") == [("skfr",)]
+
+
+def test_the_expansions_that_an_old_hunt_passed_over_are_counted(tmp_path):
+    directory = unpacked(SAMPLES / "3/hard-depth-3", tmp_path / "old")
+    assert campaign_status(directory).passed_over == {}
+    [(start,), *_] = query(directory, "SELECT start FROM done WHERE move = 'expand'")
+    large = key_of(str(cluehunt.Puzzle(SEEDS[0]).solve()))
+    query(directory, "UPDATE families SET key = ? WHERE id = ?", large, start)
+    assert campaign_status(directory).passed_over == {"expand": 1}
+    assert run_hunt(directory, moves="expand").ending == "unfinished"

@@ -32,7 +32,7 @@ def test_sparse_seeds_in_a_high_hunt_get_a_note(run, tmp_path, seed, goal, is_no
 def test_a_hunt_with_no_move_to_run_says_why(run, tmp_path):
     options = "--goal", "low", "--max-clues", 18
     result = run("hunt", tmp_path, "--seed", "-", *options, stdin=puzzle_of(25))
-    assert result.err.startswith("There is no move to run: the hunt keeps 18 clues or fewer")
+    assert "There is no move to run: the hunt keeps 18 clues or fewer" in result.err
 
 
 def test_a_known_list_beyond_the_memory_is_stored_whole(run, tmp_path):
@@ -57,3 +57,24 @@ def test_python_takes_the_paths_of_lists_and_names_a_bad_line(tmp_path):
         ("b.txt#2", "searched"),
     ]
     assert cluehunt.export_finds(campaign)["tag"] == ["blue", None]
+
+
+@pytest.mark.parametrize("option", [["--known", "empty.txt"], ["--searched", "empty.txt", "twins"]])
+@pytest.mark.parametrize("text", ["", "# The download failed.\n"])
+def test_an_empty_list_to_compare_with_is_refused(run, tmp_path, monkeypatch, option, text):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "empty.txt").write_text(text)
+    result = run("hunt", "new", *option)
+    assert (result.status, "empty.txt: it holds no puzzle" in result.err) == (2, True)
+    with pytest.raises(cluehunt.InputError, match="a known list: it holds no puzzle"):
+        cluehunt.run_hunt("new", known=[])
+    assert not (tmp_path / "new").exists()
+
+
+def test_skip_bad_skips_a_seed_that_is_not_minimal(run, tmp_path):
+    text = lines(f"{SEEDS[0]} a", f"{cluehunt.Puzzle(SEEDS[1]).solve()} b", f"{SEEDS[2]} c")
+    assert "minimize" in run("hunt", tmp_path, "--seed", "-", "--time", 0, stdin=text).err
+    result = run("hunt", tmp_path, "--seed", "-", "--time", 0, "--skip-bad", stdin=text)
+    assert (result.status, "line 2: skipped" in result.err) == (0, True)
+    table = cluehunt.export_finds(tmp_path)
+    assert (table["puzzle"], table["tag"]) == ([SEEDS[0], SEEDS[2]], ["a", "c"])

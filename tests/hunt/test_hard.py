@@ -4,13 +4,17 @@ from collections import Counter
 import pytest
 
 import cluehunt
-from campaigns import copied, exported, query, runs
+from campaigns import copied, exported, faults, query, runs
 from cluehunt import Puzzle, Score, campaign_status, export_scores, run_hunt, verify_campaign
 from cluehunt.campaign.families import Rating
-from cluehunt.core.batch import to_strings
+from cluehunt.compute.threads import ThreadExecutor
+from cluehunt.core.batch import as_batch, clue_counts, to_strings
+from cluehunt.core.random_puzzles import random_minimal
+from cluehunt.moves.table import move_named
 from cluehunt.objectives import hard
 from cluehunt.objectives.hard import Hard
 from helpers import HARD, eased, forms, lines, puzzle_of, start, wait_until
+from scripted_rater import command
 
 SEED = HARD[9]
 CLOSED = {"goal": "hard", "seeds": SEED, "moves": "expand,twins"}
@@ -86,7 +90,59 @@ def test_known_puzzles_are_told_apart(hunted, tmp_path):
     for directory in (tmp_path / "before", copied(hunted, tmp_path / "after")):
         [level] = run_hunt(directory, **CLOSED, known=known).status.scores
         assert [level] == campaign_status(directory).scores
-        assert (level.known, level.new) == (3, len(exported(hunted)) - 4)
+        listed = set(expansions(known))
+        new = [one for one in exported(hunted, new=True) if not listed & {*expansions([one])}]
+        assert exported(directory, new=True) == new != []
+        assert (level.known, level.new) == (len(exported(hunted)) - 1 - len(new), len(new))
+
+
+@pytest.mark.parametrize("rater", [None, command("shc")], ids=["own", "outside"])
+def test_a_puzzle_is_known_if_a_list_holds_its_expansion(hunted, tmp_path, rater):
+    finds, options = exported(hunted, new=True), CLOSED | {"rater": rater}
+    posted = to_strings(cluehunt.morph(cluehunt.expand(finds[-1:])))
+    new = [one for one in finds if expansions([one]) != forms(posted)]
+    assert len(new) < len(finds) - 1
+    unsolvable = "12345678." + "........9" + "." * 63
+    run_hunt(tmp_path / "told", **options, known=[*posted, unsolvable])
+    run_hunt(tmp_path / "later", **options)
+    run_hunt(tmp_path / "lister", **options, known=posted, seconds=0)
+    assert cluehunt.merge_campaigns(tmp_path / "later", tmp_path / "lister").no_longer_new > 1
+    for directory in (tmp_path / "told", tmp_path / "later"):
+        assert (exported(directory, new=True), faults(directory)) == (new, [])
+        cluehunt.campaign_lists(directory, remove="(unnamed)")
+        assert (exported(directory, new=True), faults(directory)) == (finds, [])
+
+
+def with_expansion_of(clues):
+    """A minimal puzzle whose expansion has a number of clues in the range `clues`."""
+    puzzles = random_minimal(400, 1)
+    sizes = clue_counts(cluehunt.expand(puzzles)).tolist()
+    return next(one for one, size in zip(to_strings(puzzles), sizes, strict=True) if size in clues)
+
+
+def test_a_large_expansion_is_searched_if_that_is_cheap(tmp_path):
+    seed = with_expansion_of([41])
+    with ThreadExecutor(1) as executor:
+        outcome = executor.submit(move_named("expand"), as_batch(seed)).result()
+    assert forms(to_strings(outcome.puzzles)) == to_strings(
+        cluehunt.minimize(cluehunt.expand(seed))
+    )
+    assert len(outcome.passed_over) == 0
+
+
+def test_a_hunt_that_passed_over_an_expansion_never_claims_closure(run, tmp_path):
+    ours, copy = tmp_path / "ours", tmp_path / "copy"
+    run_hunt(ours, goal="hard", seeds=with_expansion_of([53]), moves="expand")
+    cluehunt.merge_campaigns(copy, ours, ours)
+    for directory in (ours, copy):
+        result = run("hunt", directory, "--moves", "expand")
+        assert (result.status, "Closed" in result.err) == (1, False)
+        assert "expand is incomplete: it passed over 1 of the expansions" in result.err
+        status = campaign_status(directory)
+        assert (status.passed_over, status.moves["expand"].runs) == ({"expand": 1}, 1)
+        assert [one.complete for one in status.coverage.values()] == [[]]
+    assert "expand has passed over 1 of the expansions" in run("status", ours).out
+    assert run_hunt(ours, moves="twins").ending == "closed"
 
 
 def test_each_expansion_is_rated_once_over_all_runs(tmp_path, monkeypatch):

@@ -267,3 +267,20 @@ def test_each_run_has_a_row_with_its_times(tmp_path):
     assert killed[2] is None
     spent = sum(move.cpu_seconds for move in campaign_status(tmp_path).moves.values())
     assert whole[3] + killed[3] == pytest.approx(spent)
+
+
+def test_the_line_that_resumes_a_hunt_keeps_its_bounds(run, tmp_path):
+    words = ["--disk", "1G", "--threads", "1", "--memory", "300M", "--tmp", str(tmp_path)]
+    result = run("hunt", tmp_path / "c", "--time", 0, *words)
+    assert result.err.partition("Resume: ")[2].split()[3:] == words
+
+
+def test_only_a_new_campaign_is_said_to_be_new(run, tmp_path):
+    assert f"started a new campaign in {tmp_path}\n" in run("hunt", tmp_path, "--time", 0).err
+    assert "new campaign" not in run("hunt", tmp_path, "--time", 0).err
+
+
+def test_the_summary_says_how_many_are_new_even_if_all_are(run, tmp_path):
+    result = run("hunt", tmp_path, "--moves", "39:2", "--seed", "-", stdin=lines(*SEEDS[:12]))
+    count = len(exported(tmp_path, clues=38))
+    assert f"38s: {count} ({count} new)" in result.err

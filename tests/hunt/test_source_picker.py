@@ -1,11 +1,12 @@
 """Which puzzles a hunt passes over or takes first: wider moves, `searched`, `focus` and `shard`."""
 
 import json
+import re
 
 import pytest
 
 import cluehunt
-from campaigns import SMALL, exported, key_of, query
+from campaigns import SMALL, exported, key_of
 from cluehunt import KnownList, campaign_status, run_hunt, trace_puzzle, verify_campaign
 from cluehunt.core.batch import to_strings
 from cluehunt.hunt.shard import Shard
@@ -57,11 +58,16 @@ def test_status_says_how_far_each_size_is(tmp_path, run):
         "39:twins",
     ]
     run_hunt(tmp_path, min_clues=39, moves="39:3", seconds=0)
-    assert "not yet timed  39:2, 39:twins\n" in run("status", tmp_path).out
+    assert re.search(r" about \S+ s  39:2, 39:twins\n", run("status", tmp_path).out)
     status = run_hunt(tmp_path, seeds=SEEDS[30], min_clues=39, moves="twins,39:3", seconds=0).status
     assert status.coverage[39].untimed == ["39:3"]
-    query(tmp_path, "UPDATE efforts SET cpu_seconds = 0.1")  # Windows may have counted none.
-    assert " over 0." in run("status", tmp_path).out
+    estimate = status.queues["39:3"] * Near(3).likely_seconds(39)
+    assert status.coverage[39].cpu_seconds == pytest.approx(estimate, rel=0.1)
+
+
+def test_the_time_left_counts_the_deep_moves_that_have_yet_to_run(tmp_path):
+    status = run_hunt(tmp_path, moves="39:5", min_clues=39, seconds=0).status
+    assert 175 * 5 < status.coverage[39].cpu_seconds < 175 * 30
 
 
 def test_a_new_campaign_has_its_usual_seeds_beside_the_focus(tmp_path):

@@ -1,10 +1,23 @@
+import shlex
 import subprocess
 import sys
 
 import pytest
 
+import cluehunt
 import reference
-from campaigns import FIRST_38, SAMPLES, SMALL, copied, exported, key_of, query, runs
+from campaigns import (
+    FIRST_38,
+    SAMPLES,
+    SMALL,
+    can_unshare,
+    copied,
+    exported,
+    faults,
+    key_of,
+    query,
+    runs,
+)
 from cluehunt import (
     campaign_lists,
     campaign_status,
@@ -13,9 +26,7 @@ from cluehunt import (
     trace_puzzle,
     verify_campaign,
 )
-from cluehunt.campaign.directory import read
-from cluehunt.results.verify import faults_in_tables
-from helpers import FORTIES, HARD, SEEDS, SPARSE, forms, puzzle_of, snapshot
+from helpers import COMMAND, FORTIES, HARD, SEEDS, SPARSE, forms, puzzle_of, snapshot
 from posix_tools import KILLED_ITSELF
 from scripted_rater import command
 from stored_samples import unpacked
@@ -28,10 +39,6 @@ HUNTS = {
 }
 WALKED_SEEDS = """SELECT key FROM puzzles JOIN done ON id >= start AND id < stop
     WHERE done.move = 'walk' AND standing = 2"""
-
-
-def faults(directory):
-    return read(directory, lambda store: list(faults_in_tables(store)))
 
 
 def state(directory):
@@ -98,14 +105,16 @@ def test_the_order_and_a_second_merge_change_nothing(others, tmp_path, run):
 @pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*/*/")), ids=lambda path: path.name)
 def test_a_campaign_of_any_version_is_taken_whole(sample, tmp_path):
     old, new = unpacked(sample, tmp_path / "old"), tmp_path / "new"
+    before = exported(old), exported(old, found=True)
     merge_campaigns(new, old, trust=True)
+    merge_campaigns(old, new)  # This matches an old hard campaign's lists by their expansions.
+    assert (exported(new), exported(new, found=True)) == before
     assert (exported(new), exported(new, new=True)) == (exported(old), exported(old, new=True))
     assert exported(new, found=True) == exported(old, found=True)
     assert campaign_lists(new) == campaign_lists(old)
     assert exported(new, multi=True) == exported(old, multi=True)
     assert all(trace_puzzle(new, one) == trace_puzzle(old, one) for one in exported(old)[::7])
-    theirs, ours = campaign_status(old).queues, campaign_status(new).queues
-    assert ours | {"walk": 0} == theirs | {"walk": 0}
+    assert campaign_status(new).queues == campaign_status(old).queues
     assert faults(new) == []
 
 
@@ -262,3 +271,28 @@ def test_what_cannot_be_merged_is_refused_before_anything_is_made(campaign, tmp_
         result = run("merge", *(tmp_path / name for name in names))
         assert (result.status, cause in result.err) == (2, True)
     assert not (tmp_path / "new").exists()
+
+
+def test_a_campaign_that_takes_in_walks_walks_on(tmp_path):
+    run_hunt(tmp_path / "w1", moves="walk", seeds=SEEDS[:3], until=38, seconds=120)
+    for _ in range(2):
+        merge_campaigns(tmp_path / "w2", tmp_path / "w1")
+    assert campaign_status(tmp_path / "w2").queues == campaign_status(tmp_path / "w1").queues
+    assert run_hunt(tmp_path / "w2", moves="walk", seconds=0.2).ending == "time"
+    assert faults(tmp_path / "w2") == []
+
+
+@pytest.mark.parametrize("command", ["merge", "verify"])
+def test_a_full_temporary_directory_is_blamed_and_tmp_names_another(tmp_path, command):
+    if not can_unshare("-rm", "mount", "-t", "tmpfs", "none", tmp_path):
+        pytest.skip("needs a mount namespace, for a small disk")
+    known = cluehunt.minus(SEEDS[:8], 3)  # More than SQLite keeps of a temporary table in memory.
+    run_hunt(tmp_path / "theirs", seeds=SEEDS[:1], known=known, seconds=0)
+    words = shlex.join([*COMMAND, command, *(["ours"] if command == "merge" else []), "theirs"])
+    script = f"""
+        mkdir small large && mount -t tmpfs -o size=16k none small || exit 99
+        {words} --tmp small; echo $?; SQLITE_TMPDIR=small {words} --tmp large >&2; echo $?"""
+    shell = ["unshare", "-rm", "sh", "-c", script]
+    result = subprocess.run(shell, cwd=tmp_path, capture_output=True, text=True)
+    assert result.stdout.split() == ["1", "0"], result.stderr
+    assert result.stderr.startswith("cluehunt: the temporary directory is full; ")

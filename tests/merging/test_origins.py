@@ -6,10 +6,8 @@ from itertools import permutations
 import pytest
 
 import cluehunt
-from campaigns import exported, key_of, query
+from campaigns import exported, faults, key_of, query
 from cluehunt import merge_campaigns, run_hunt, trace_puzzle
-from cluehunt.campaign.directory import read
-from cluehunt.results.verify import faults_in_tables
 from helpers import FORTIES, SEEDS
 
 NAMES = "ann", "bob", "cy"
@@ -29,7 +27,7 @@ def merged_in_every_order(tmp_path, campaigns):
         merge_campaigns(pair, second, third)
         merge_campaigns(tree, first, pair)
         for directory in (chain, tree):
-            assert read(directory, lambda store: list(faults_in_tables(store))) == []
+            assert faults(directory) == []
             yield directory
 
 

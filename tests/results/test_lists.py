@@ -9,10 +9,9 @@ from pathlib import Path
 import pytest
 
 import cluehunt
-from campaigns import SMALL, exported, query, runs
+from campaigns import SMALL, exported, faults, query, runs
 from cluehunt import CampaignList, campaign_lists, campaign_status, merge_campaigns, run_hunt
-from cluehunt.campaign.directory import read, writing
-from cluehunt.results.verify import faults_in_tables
+from cluehunt.campaign.directory import writing
 from helpers import HARD, SEEDS, lines, snapshot
 
 OPTIONS = ["--moves", SMALL["moves"], "--min-clues", 38]
@@ -28,10 +27,6 @@ def saved(path, puzzles):
     path.parent.mkdir(exist_ok=True)
     path.write_text(lines(*puzzles))
     return path
-
-
-def faults(directory):
-    return read(directory, lambda store: list(faults_in_tables(store)))
 
 
 def test_a_mistaken_known_list_is_announced_and_can_be_removed(run, mine, tmp_path):

@@ -74,6 +74,7 @@ _LIST_RULES = {
         SELECT id FROM puzzles WHERE standing IS NOT CASE
             WHEN key IN {_SEED_KEYS} THEN {Standing.SEED}
             WHEN key IN {_KNOWN_KEYS} THEN {Standing.KNOWN}
+            WHEN key IN (SELECT key FROM listed_by_expansion) THEN {Standing.KNOWN}
             ELSE {Standing.NEW} END""",
     "list {} does not hold the puzzles that it counts": """
         SELECT list FROM (

@@ -30,6 +30,8 @@ _OTHER_RULES = {
 
 _DAMAGE_CODES = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB
 _DAMAGE_WORDS = "UTF-8", "unsupported file format"  # These errors have no code of their own.
+_FAILED_WRITES = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE
+_NO_SCRATCH = "the temporary directory is full; make room there, or name another as `tmp`"
 
 
 class Damage(sqlite3.DatabaseError):
@@ -43,18 +45,22 @@ class DamagedError(CampaignError):
 
 
 @contextmanager
-def explained(directory: Path) -> Iterator[None]:
+def explained(directory: Path, *, is_reading: bool = False) -> Iterator[None]:
     """Turns SQLite's errors, and `Damage`, into errors that name the file and the cure."""
     try:
         yield
     except sqlite3.Error as error:
         path, code = directory / DATABASE, getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in _DAMAGE_CODES or any(words in str(error) for words in _DAMAGE_WORDS):
-            cause = f"damaged, or not a campaign ({error}); restore it from a copy"
+            cause = f"damaged, or not a campaign ({error}); restore a backup into a new directory"
             raise DamagedError(f"{path}: {cause}") from None
         if code == sqlite3.SQLITE_INTERRUPT:
             raise KeyboardInterrupt from None
-        raise CluehuntError(f"{path}: {error}; what was stored before is intact") from error
+        cause = f"{path}: {error}; what was stored before is intact"
+        if getattr(error, "sqlite_errorcode", 0) in _FAILED_WRITES:
+            # A reader writes only temporary files. For a writer, SQLite does not say which it was.
+            cause = _NO_SCRATCH if is_reading else f"{cause}\nif that disk has room, {_NO_SCRATCH}"
+        raise CluehuntError(cause) from error
 
 
 @contextmanager

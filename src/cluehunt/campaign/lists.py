@@ -15,7 +15,7 @@ from itertools import chain, count, zip_longest
 from cluehunt.campaign import trust
 from cluehunt.campaign.damage import as_damage
 from cluehunt.campaign.names import printable
-from cluehunt.campaign.schema import ListKind, Standing, standing_of
+from cluehunt.campaign.schema import ListKind, Standing, holds, standing_of
 from cluehunt.campaign.store import Store, unpacked
 from cluehunt.core.batch import clue_counts
 
@@ -105,6 +105,13 @@ def known_lists(store: Store) -> list[KnownList]:
         return sorted(lists, key=lambda one: (one.name, one.searched or "", one.puzzles))
 
 
+def sizes_in_list(store: Store, id_: int) -> dict[int, int]:
+    """Returns how many puzzles of each size a list holds. This reads the whole list."""
+    clues = "length(replace(hex(key), '0', ''))"
+    query = f"SELECT {clues}, count(*) FROM listed WHERE list = ? GROUP BY 1"
+    return dict(chain.from_iterable(store.scan(query, id_)))
+
+
 def keys_of_list(store: Store, id_: int, table: str = "listed") -> Iterator[bytes]:
     rows = store.scan(f"SELECT key FROM {table} WHERE list = ? ORDER BY key", id_)
     return (key for (key,) in chain.from_iterable(rows))
@@ -145,7 +152,7 @@ def remove_list(store: Store, id_: int) -> None:
     _count_known(store, id_, -1)
     store.sql("DELETE FROM named_lists WHERE id = ?", (id_,))
     settle_standings(store, [id_])
-    for table in ("listed", "claims"):
+    for table in ("listed", "listed_expansions", "listed_by_expansion", "claims"):
         store.sql(f"DELETE FROM {table} WHERE list = ?", (id_,))
     trust.forget_marks(store)
     trust.mark_all(store)
@@ -154,7 +161,12 @@ def remove_list(store: Store, id_: int) -> None:
 def settle_standings(store: Store, lists: Iterable[int], *key_tables: str) -> LostFinds:
     """Brings up to date the standing of each puzzle that is in the `lists` or the `key_tables`."""
     store.sql("CREATE TEMP TABLE changed (id INTEGER PRIMARY KEY, key, clues, before, after)")
-    for keys in (*(f"(SELECT key FROM listed WHERE list = {id_})" for id_ in lists), *key_tables):
+    of_lists = (
+        f"(SELECT key FROM {table} WHERE list = {id_})"
+        for id_ in lists
+        for table in ("listed", "listed_by_expansion")
+    )
+    for keys in (*of_lists, *key_tables):
         store.sql(
             "INSERT OR IGNORE INTO changed"
             f" SELECT own.id, own.key, own.clues, own.standing, {standing_of('own.key')} AS after"
@@ -178,8 +190,8 @@ def _lost_finds(store: Store) -> LostFinds:
     [(total,)] = store.sql(f"SELECT count(*) FROM changed WHERE before = {Standing.NEW}")
     by_list = store.sql(
         "SELECT kind, name, count(*) FROM changed CROSS JOIN named_lists"
-        " CROSS JOIN listed ON list = named_lists.id AND listed.key = changed.key"
-        f" WHERE before = {Standing.NEW} GROUP BY named_lists.id"
+        f" WHERE before = {Standing.NEW} AND ({holds('named_lists.id', 'changed.key')})"
+        " GROUP BY named_lists.id"
     )
     return LostFinds(total, Counter({(kind, name): finds for kind, name, finds in by_list}))
 

@@ -29,3 +29,12 @@ class Run:
         # If the disk is full, the error that stopped the hunt is the one to report.
         with suppress(sqlite3.Error):
             self._store.sql("UPDATE runs SET ended = ? WHERE id = ?", (time.time(), self._id))
+
+
+def has_open_run(store: Store) -> bool:
+    return store.sql("SELECT 1 FROM runs WHERE ended ISNULL").fetchone() is not None
+
+
+def close_runs(store: Store) -> None:
+    """Lets each run that was killed end at its last commit. The caller holds the lock."""
+    store.sql("UPDATE runs SET ended = active WHERE ended ISNULL")

@@ -45,7 +45,15 @@ def standing_of(key: str) -> str:
         SELECT coalesce(max(
             CASE kind WHEN '{ListKind.SEED}' THEN {Standing.SEED} ELSE {Standing.KNOWN} END
         ), {Standing.NEW})
-        FROM named_lists CROSS JOIN listed ON list = named_lists.id AND listed.key = {key})"""
+        FROM named_lists WHERE {holds("named_lists.id", key)})"""
+
+
+def holds(list_id: str, key: str) -> str:
+    """Returns SQL for whether a list holds a stored puzzle, or another with the same expansion."""
+    return " OR ".join(
+        f"EXISTS (SELECT 1 FROM {table} WHERE list = {list_id} AND {table}.key = {key})"
+        for table in ("listed", "listed_by_expansion")
+    )
 
 
 def ids_of_size(clues: int, count: int = IDS_PER_SIZE) -> range:

@@ -219,7 +219,7 @@ class Store:
         next_ids = {n: count(n * IDS_PER_SIZE + before.get(n, Counts()).stored) for n in set(sizes)}
         ids = [next(next_ids[clues]) for clues in sizes]
         standings = [(Standing.SEED if move is None else Standing.NEW).value] * len(keys)
-        if move is not None and any(before.get(clues, Counts()).listed for clues in next_ids):
+        if move is not None and any(counts.listed for counts in before.values()):
             standings = list(map(self._standing, keys))
         now = int(time.time())
         columns = ids, keys, sizes, parents, repeat(move), repeat(now), standings
@@ -234,5 +234,5 @@ class Store:
         return list(map(Row, *columns))
 
     def _standing(self, key: bytes) -> int:
-        standing: int = self.sql(f"SELECT {standing_of('?')}", (key,)).fetchone()[0]
+        standing: int = self.sql(f"SELECT {standing_of(':key')}", {"key": key}).fetchone()[0]
         return standing

@@ -1,8 +1,10 @@
 """The `export` command, and its formats."""
 
+import codecs
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -10,19 +12,26 @@ from typing import Any
 import click
 
 from cluehunt.arguments import checked_value
+from cluehunt.campaign.directory import read
 from cluehunt.campaign.selection import Selection
+from cluehunt.campaign.tags import has_text_beyond_ascii
 from cluehunt.cli.command import command
-from cluehunt.cli.options import with_directory
+from cluehunt.cli.options import Resources, with_directory, with_resources
 from cluehunt.cli.set_output import SetOutput, with_set_output
-from cluehunt.core.batch import characters, pack
-from cluehunt.core.hardness import score_fields
-from cluehunt.formats.lines import clue_column, join_columns, words
+from cluehunt.core.batch import pack
 from cluehunt.formats.output import open_output
-from cluehunt.hunt.status import campaign_status
-from cluehunt.results.export import export_batches, scores_of
+from cluehunt.results.export import export_batches, set_lines
+from cluehunt.results.post import forum_posts
 from cluehunt.results.table import TableRow, column_names, table_pages
 
 _TIME = "%Y-%m-%dT%H:%M:%SZ"
+# A spreadsheet may split a line at any of these, whatever quotes stand round the field.
+_CELL = re.compile(r"[^;\t\r\n]+")
+# Text that starts with a letter is still converted if it is a truth value, or a date such as Jan 5.
+# The months are those of the main European languages.
+_MONTHS = "jan|ene|gen|f[eé][bv]|m[aä]r|maa|a[pvb]r|ma[yig]|mei|ju[nil]|giu|lug|a[uog][gûo]|se[pt]"
+_MONTHS += "|o[ckt]t|out|nov|d[eéi][cz]"
+_MAY_NOT_STAY_TEXT = re.compile(rf"({_MONTHS})\w*\W*\d|(true|false)\s*$", re.IGNORECASE)
 
 
 @command()
@@ -35,7 +44,7 @@ _TIME = "%Y-%m-%dT%H:%M:%SZ"
 @click.option(
     "--since", metavar="TIME", help="Only finds since a date or time (UTC), or an age such as 2d."
 )
-@click.option("--multi", is_flag=True, help="Print those with several solutions instead.")
+@click.option("--multi", is_flag=True, help="Print those with several solutions, and how many.")
 @click.option("--scores", is_flag=True, help="Add the depth and rating, or the outside score.")
 @click.option("--in-place", is_flag=True, help="After --same-pattern: on the seeds' own patterns.")
 @click.option(
@@ -43,9 +52,10 @@ _TIME = "%Y-%m-%dT%H:%M:%SZ"
     "form",
     type=click.Choice(["tsv", "csv", "jsonl", "forum"]),
     default="tsv",
-    help="csv and jsonl add the parent, move, time, standing, tag and finder. forum is a post.",
+    help="csv and jsonl add the parent, move, time, standing, tag and finder. forum gives posts.",
 )
 @with_set_output
+@with_resources
 def export(
     directory: str,
     clues: list[int],
@@ -57,6 +67,7 @@ def export(
     in_place: bool,
     form: str,
     out: SetOutput,
+    resources: Resources,
 ) -> None:
     """Print a campaign's puzzles, sorted, in subcanon form."""
     if scores and multi:
@@ -65,33 +76,30 @@ def export(
         raise click.UsageError(f"--bare does not go with --format {form}.")
     start = None if since is None else checked_value("since", since)
     path, selection = Path(directory), Selection(clues or None, new, found, start, multi, in_place)
-    if out.count or (form == "tsv" and not scores):
-        return out.print(map(pack, export_batches(path, selection)))
-    lines, pages = _lines(path, selection, scores, out.bare), table_pages(path, selection, scores)
+    batches = export_batches(path, selection, resources.area)
+    if out.count or (form == "tsv" and not scores and (out.bare or not multi)):
+        return out.print(map(pack, batches))
+    names = column_names(with_scores=scores, multi=multi)
     texts = {
-        "tsv": lines,
-        "csv": _csv(pages, column_names(scores)),
-        "jsonl": _json_lines(pages),
-        "forum": _post(path, selection, lines),
+        "tsv": (
+            set_lines(path, page, bare=out.bare, scores=scores, multi=multi) for page in batches
+        ),
+        "csv": _csv(path, table_pages(path, batches, names), names),
+        "jsonl": _json_lines(table_pages(path, batches, names)),
+        "forum": forum_posts(path, selection, resources.area, bare=out.bare, scores=scores),
     }
     with open_output(out.output) as file:
         return file.writelines(texts[form])
 
 
-def _lines(path: Path, selection: Selection, scores: bool, bare: bool) -> Iterator[bytes]:
-    for page in export_batches(path, selection):
-        columns = [characters(page), *([] if bare else [clue_column(page)])]
-        if scores:
-            columns.append(words(list(map(score_fields, scores_of(path, page)))))
-        yield join_columns(columns)
-
-
-def _csv(pages: Iterable[list[TableRow]], fields: tuple[str, ...]) -> Iterator[bytes]:
+def _csv(path: Path, pages: Iterable[list[TableRow]], names: tuple[str, ...]) -> Iterator[bytes]:
     def text(rows: Iterable[Iterable[Any]]) -> bytes:
         csv.writer(buffer := io.StringIO()).writerows(rows)
         return buffer.getvalue().encode()
 
-    header = text([fields])
+    # Excel reads UTF-8 only after a byte-order mark. Some other readers stumble over that mark, so
+    # a table that is all ASCII goes without it.
+    header = (codecs.BOM_UTF8 if read(path, has_text_beyond_ascii) else b"") + text([names])
     for page in pages:
         shown = (
             _with_time(row) | {name: _as_text(row[name]) for name in ("tag", "finder")}
@@ -103,8 +111,13 @@ def _csv(pages: Iterable[list[TableRow]], fields: tuple[str, ...]) -> Iterator[b
 
 
 def _as_text(text: str | None) -> str | None:
-    """An apostrophe keeps a spreadsheet from taking text for a formula, a number or a date."""
-    return text and (text if text[0].isalpha() else f"'{text}")
+    """An apostrophe keeps a spreadsheet from taking a cell for a formula, a number or a date."""
+
+    def guarded(cell: re.Match[str]) -> str:
+        is_plain = cell[0][0].isalpha() and not _MAY_NOT_STAY_TEXT.match(cell[0])
+        return cell[0] if is_plain else f"'{cell[0]}"
+
+    return text and _CELL.sub(guarded, text)
 
 
 def _with_time(row: TableRow) -> TableRow:
@@ -114,19 +127,3 @@ def _with_time(row: TableRow) -> TableRow:
 def _json_lines(pages: Iterable[list[TableRow]]) -> Iterator[bytes]:
     for page in pages:
         yield "".join(f"{json.dumps(_with_time(row))}\n" for row in page).encode()
-
-
-def _post(path: Path, selection: Selection, lines: Iterator[bytes]) -> Iterator[bytes]:
-    """Writes a post in the forum's markup. It calls puzzles new only as far as the lists go."""
-    status, body = campaign_status(path), b"".join(lines).replace(b"\t", b" ")
-    kind = "irreducible puzzle" if selection.multi else "minimal puzzle"
-    count = body.count(b"\n")
-    sizes = f" with {' or '.join(map(str, selection.sizes))} clues" if selection.sizes else ""
-    form = "on their seeds' patterns" if selection.in_place else "in subcanon form"
-    title = (
-        f"{count:,} {kind}{'' if count == 1 else 's'}{sizes}, from a hunt with cluehunt, {form}."
-    )
-    if selection.new:
-        has_lists = bool(status.lists) or any(status.known.values())
-        title += " None is among its seeds" + (" or in its known lists." if has_lists else ".")
-    yield f"{title}\n\n[code]\n".encode() + body + b"[/code]\n"

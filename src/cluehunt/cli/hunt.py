@@ -111,7 +111,10 @@ def hunt(
     batches in flight are lost.
     """
     options["moves"] = ",".join(moves) if moves else None
-    display, resume = HuntDisplay(directory), _resume_command(directory, options, focus, rater)
+    display, resume = (
+        HuntDisplay(directory),
+        _resume_command(directory, options | vars(resources), focus, rater),
+    )
     try:
         with closing(display):
             result = run_hunt(
@@ -159,13 +162,23 @@ def _resume_command(
 ) -> str:
     """Repeats the options that do not stay in the campaign, apart from those that end a run."""
     words = ["cluehunt", "hunt", directory]
-    for name in ("moves", "min_clues", "max_clues", "disk", "shard"):
+    for name in ("moves", "min_clues", "max_clues", "disk", "shard", "threads", "memory", "tmp"):
         if options[name] is not None:
-            words += [flag_of(name), str(options[name])]
+            value = options[name]
+            words += [
+                flag_of(name),
+                _size_text(value) if name in ("disk", "memory") else str(value),
+            ]
     words += [word for file in focus if file != "-" for word in ("--focus", file)]
     if options["same_pattern"]:
         words.append("--same-pattern")
     return join_words([*words, *rater_words(rater), *scheduler_words(options["scheduler"])])
+
+
+def _size_text(size: int) -> str:
+    """Writes a number of bytes in the largest unit that divides it, such as 300M."""
+    power = max(power for power in range(5) if size % 1024**power == 0)
+    return f"{size // 1024**power}{' KMGT'[power]}".strip()
 
 
 def _conclude(result: HuntResult, directory: str, resume: str) -> None:
@@ -192,7 +205,9 @@ def _conclude(result: HuntResult, directory: str, resume: str) -> None:
     )
     for cause in dict.fromkeys(result.refused.values()):
         moves = ",".join(move for move, reason in result.refused.items() if reason == cause)
-        say(f"cluehunt: a puzzle still waits for {moves}: {with_flags(cause)}")
+        is_for_good = set(moves.split(",")) <= status.passed_over.keys()
+        what = f"{moves} is incomplete" if is_for_good else f"a puzzle still waits for {moves}"
+        say(f"cluehunt: {what}: {with_flags(cause)}")
     if result.ending == "unfinished":
         raise click.exceptions.Exit(1)
 

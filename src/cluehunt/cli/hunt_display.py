@@ -67,16 +67,11 @@ def _banner(find: Find, records: Path) -> str:
 
 
 def counts_line(status: Status) -> str:
-    """Returns text such as "39s: 180 (5 new)  38s: 412".
-
-    Where all the puzzles of a size are new, it does not say so.
-    """
+    """Returns text such as "39s: 180 (5 new)  38s: 412 (412 new)"."""
     if status.has_scores:
         return _scores_line(status)
     return "  ".join(
-        f"{clues}s: {count:,}"
-        + (f" ({status.new[clues]:,} new)" if status.new[clues] != count else "")
-        for clues, count in status.counts.items()
+        f"{clues}s: {count:,} ({status.new[clues]:,} new)" for clues, count in status.counts.items()
     )
 
 

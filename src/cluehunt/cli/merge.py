@@ -22,8 +22,6 @@ def merge(directory: str, others: tuple[str, ...], trust: bool, resources: Resou
     puzzle keeps its earliest find and that find's finder. If a list on one side holds new finds of
     the other, they stop being new, and the merge says how many; `export --found` still has them.
     """
-    result = merge_campaigns(
-        directory, others, trust=trust, threads=resources.threads, memory=resources.memory
-    )
+    result = merge_campaigns(directory, others, trust=trust, **vars(resources))
     counts = "  ".join(f"{clues}s: {count:,}" for clues, count in result.added.items())
     say(f"Merged. Added: {counts or 'no puzzle'}")

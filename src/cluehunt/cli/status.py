@@ -78,10 +78,12 @@ def _coverage_lines(status: Status) -> Iterator[str]:
     for clues, one in status.coverage.items():
         left, had = duration(one.cpu_seconds), ", ".join(one.complete) or "-"
         if one.untimed:
-            left = f"over {left}" if one.cpu_seconds else "not yet timed"
+            left = f"about {left}"
         if one.on_trust:
             had += " (partly on trust)"
         yield f"{clues:>5}{one.waiting:>14,}{left if one.waiting else '-':>16}  {had}"
+    for move, count in status.passed_over.items():
+        yield f"{move} has passed over {count:,} of the expansions as too large to search."
     if status.shard:
         yield f"The latest hunt ran shard {status.shard}. The queues hold every shard's puzzles."
 

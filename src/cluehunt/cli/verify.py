@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 import click
 
+from cluehunt.campaign.directory import CUT_SHORT
 from cluehunt.cli.command import command
 from cluehunt.cli.line_output import print_verdict
 from cluehunt.cli.options import (
@@ -44,6 +45,7 @@ def verify(
             everything=everything,
             random_seed=random_seed,
             threads=resources.threads,
+            tmp=resources.tmp,
             on_progress=_start_display(progress),
         )
     print_verdict(output, "".join(f"{line}\n" for line in _verdict(result)))
@@ -65,7 +67,7 @@ def _verdict(result: Verification) -> Iterator[str]:
         yield f"The walks' ancestors: irreducible, canonical and rightly counted: {share}"
     if result.depths_checked:
         yield f"The depth is right in each of the {result.depths_checked} hardest expansions."
-    yield "Sound."
+    yield f"Sound as far as it goes, but {CUT_SHORT}." if result.is_cut_short else "Sound."
 
 
 def _share(checked: int, stored: int) -> str:

@@ -48,6 +48,9 @@ class Outcome(BatchResult):
     puzzles: Batch  # The results, in subcanon form unless they are wanted in place.
     sources: Indices  # For each result, the index in the batch of the puzzle that it came from.
     unique: NDArray[np.bool_]  # For each result, whether it is known to have one solution.
+    # The sources of which a part was left out, because no machine could search it. They count as
+    # finished, so that they are not tried again, but a hunt then claims no closure.
+    passed_over: Indices = field(default_factory=lambda: np.empty(0, np.intp))
 
     def only(self, chosen: NDArray[np.bool_] | Indices) -> "Outcome":
         """Returns an outcome that has only the `chosen` results."""
@@ -58,6 +61,7 @@ class Outcome(BatchResult):
             puzzles=self.puzzles[chosen],
             sources=self.sources[chosen],
             unique=self.unique[chosen],
+            passed_over=self.passed_over,
         )
 
 

@@ -1,9 +1,11 @@
 """How far a campaign is with each size: which moves all its puzzles have had, and what is left."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from cluehunt.campaign.frontier import TRUSTED
 from cluehunt.hunt.queues import Queues
+from cluehunt.hunt.yields import likely_seconds
 from cluehunt.moves.table import Job, covers, is_move
 
 
@@ -14,17 +16,19 @@ class Coverage:
     complete: list[str]  # The moves that every puzzle has had, less those that a wider one covers.
     on_trust: bool  # Whether some of that rests on a list that others have searched.
     waiting: int  # The length of all its queues together. Their finds will add to it.
-    cpu_seconds: float  # The time that those queues will take, at the measured pace.
-    untimed: list[str]  # The moves that `cpu_seconds` leaves out, as they have yet to run.
+    cpu_seconds: float  # The time that those queues will take.
+    untimed: list[str]  # The moves that have yet to run. Their pace is estimated, not measured.
 
 
-def coverage_of(queues: Queues) -> dict[int, Coverage]:
-    """Returns the coverage of each size, the best first."""
+def coverage_of(queues: Queues, incomplete: Collection[str]) -> dict[int, Coverage]:
+    """Returns the coverage of each size, the best first. No size has had an `incomplete` move."""
     paces = {job: seconds / runs for job, runs, seconds in queues.store.efforts() if runs}
     waiting, coverage = queues.frontier.waiting, {}
     for clues in queues.objective.best_first(queues.by_size):
         marked = queues.frontier.marked_moves(clues)
-        moves = sorted(filter(is_move, {move.removeprefix(TRUSTED) for move in marked}))
+        moves = sorted(
+            filter(is_move, {move.removeprefix(TRUSTED) for move in marked} - {*incomplete})
+        )
         queues.track(jobs := [Job(move, clues) for move in moves])
         whole = [job for job in jobs if not waiting(job)]
         widest = [a for a in whole if not any(a != b and covers(b.move, a.move) for b in whole)]
@@ -33,7 +37,7 @@ def coverage_of(queues: Queues) -> dict[int, Coverage]:
             complete=list(map(str, widest)),
             on_trust=any(TRUSTED + job.move in marked for job in widest),
             waiting=sum(left.values()),
-            cpu_seconds=sum(length * paces.get(job, 0) for job, length in left.items()),
+            cpu_seconds=sum(n * paces.get(job, likely_seconds(job)) for job, n in left.items()),
             untimed=[str(job) for job in left if job not in paces],
         )
     return coverage

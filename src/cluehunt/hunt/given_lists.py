@@ -8,6 +8,7 @@ import logging
 import os
 import pickle
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -20,8 +21,10 @@ from cluehunt.campaign.tags import add_tags
 from cluehunt.core.batch import Batch, Keys, Puzzles, clue_counts, unpack
 from cluehunt.core.solving import require_minimal
 from cluehunt.core.symmetry import forms_of
+from cluehunt.errors import InputError
 from cluehunt.formats.findings import Tags
-from cluehunt.formats.reader import Chunk, located, read_chunks
+from cluehunt.formats.reader import Chunk, read_chunks
+from cluehunt.formats.skipping import accepted_parts
 from cluehunt.formats.streams import display_name
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.strategies.table import optional_strategies
@@ -67,11 +70,15 @@ class GivenLists:
 
     def add_seeds(self, source: Source, name: str | None = None) -> PuzzleSet:
         keys = PuzzleSet(self._share)
+        require = partial(require_minimal, purpose="a seed", threads=self._threads)
         if isinstance(source, str):
             for chunk in self._chunks(source, Tags.REST, links=True):
-                with located(chunk):
-                    keys.add(self._keys_of_seeds(chunk.puzzles, chunk.tags or []))
+                for part in accepted_parts(
+                    chunk, require, _log.warning if self._skip_bad else None
+                ):
+                    keys.add(self._keys_of_seeds(part.puzzles, part.tags or []))
         else:
+            require(source)
             keys.add(self._keys_of_seeds(source, []))
         self._seed_lists.append((name or _name_of(source), keys))
         return keys
@@ -87,7 +94,8 @@ class GivenLists:
             add_tags(store, pickle.loads(record))
         seed_lists = (_seed_list(store, name, keys) for name, keys in self._seed_lists)
         lists = [*(one for one in seed_lists if any(one.read_keys())), *self._lists]
-        lost = settle_standings(store, [id_ for one in lists if (id_ := add_list(store, one))])
+        added = {id_ for one in lists if (id_ := add_list(store, one))}
+        lost = settle_standings(store, added.union(plan.objective.match_new_lists(store)))
         trust.mark_all(store)
         del self._seeds, self._tags, self._lists, self._seed_lists
         return lost
@@ -99,8 +107,7 @@ class GivenLists:
         )
 
     def _keys_of_seeds(self, batch: Batch, tags: list[bytes]) -> Keys:
-        """Checks the seeds, and sets them and their tags aside for `move_into`."""
-        require_minimal(batch, "a seed", self._threads)
+        """Sets the seeds and their tags aside for `move_into`."""
         if len(batch):
             self.largest_seed = max(self.largest_seed or 0, int(clue_counts(batch).max()))
         keys = canonical_keys(batch, self._threads)
@@ -116,6 +123,9 @@ class GivenLists:
             else in_portions(source)
         )
         keys = PuzzleSet(self._share, (canonical_keys(one, self._threads) for one in batches))
+        if not any(_each(keys)):
+            name = display_name(source) if isinstance(source, str) else "a known list"
+            raise InputError(f"{name}: it holds no puzzle, so every find would pass for new")
         claims = (
             (key, move)
             for move, clues in searches

@@ -15,6 +15,7 @@ from cluehunt.campaign.connection import MOST_CACHE
 from cluehunt.campaign.directory import exists, writing
 from cluehunt.campaign.lists import LostFinds
 from cluehunt.campaign.runs import Run
+from cluehunt.campaign.scratch import scratch_files_in
 from cluehunt.campaign.store import Store
 from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.compute.rater import Rater
@@ -110,7 +111,7 @@ def run_hunt(
     executor = executor_for(scheduler, threads, area.memory - cache - set_aside)
     lists = GivenLists(seeds, focus, known, searched or {}, skip_bad, threads, area)
     deadline = math.inf if seconds is None else time.monotonic() + seconds
-    if not exists(path):
+    if is_new := not exists(path):
         _provide_a_start(plan, lists, seeds is not None, random_seed)
     most_clues = lists.largest_seed if seeds is not None and not (goal or plan.same_pattern) else 0
     if most_clues and (doubt := plan.objective.doubt_about_seeds(most_clues)):
@@ -127,7 +128,14 @@ def run_hunt(
         lost.add(lists.move_into(store, plan))
         plan.save(store)
 
-    with executor, writing(path, prepare, cache) as store, closing(Run(store)) as run:
+    with (
+        executor,
+        scratch_files_in(area),
+        writing(path, prepare, cache) as store,
+        closing(Run(store)) as run,
+    ):
+        if is_new:
+            _log.info("started a new campaign in %s", path)
         if lost.count:
             _log.warning("%s", lost)
         queues, random = Queues(store, plan), _random_for(store, random_seed, plan.shard)

@@ -95,6 +95,7 @@ class Recorder:
             seconds = candidates.cpu_seconds + rating_seconds
             with store.transaction():
                 sources = report.task.ids[candidates.sources[chosen]].tolist()
+                self._objective.match_lists(store, candidates.puzzles[chosen])
                 rows = store.add_finds(job, candidates.puzzles[chosen], [*map(parent_of, sources)])
                 self._objective.add_scores(store, rows, candidates.families[chosen], ratings)
                 store.add_effort(job, len(report.finished), seconds)
@@ -170,6 +171,7 @@ class Recorder:
         for row in rows if news else ():
             if self._on_find and (one := news.get(row.key)):
                 is_listed = self._queues.by_size[row.clues].listed
-                known = row.standing != Standing.NEW if is_listed else None
+                is_known = row.standing != Standing.NEW
+                known = is_known if is_known or is_listed else None
                 puzzle, score = Puzzle(unpack(row.key)), self._objective.shown_rating(one.rating)
                 self._on_find(Find(puzzle, str(one.job), known, score, one.is_record))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from cluehunt.campaign.connection import LogWatcher
+from cluehunt.campaign.log import LogKeeper
 from cluehunt.compute.driver import Driver, Task
 from cluehunt.hunt.queues import Queues
 from cluehunt.hunt.recorder import Recorded
@@ -52,7 +52,7 @@ class Hunt:
         self._policy = TimePolicy(strategies, context.queues.plan, context.yields)
         self._recorder.listeners += [self._hear, self._policy.hear, *(s.hear for s in strategies)]
         self._on_progress, self._progress_due = on_progress, 0.0
-        self._log_watcher = LogWatcher(directory)
+        self._log_keeper = LogKeeper(directory, context.queues.store)
 
     def run(self, deadline: float, until: int | None) -> HuntResult:
         """Hunts until the monotonic clock's `deadline`, a find of size `until`, or the end."""
@@ -62,7 +62,7 @@ class Hunt:
             if report:
                 report.task.on_report(report)
             self._show_progress()
-            self._log_watcher.check()
+            self._log_keeper.tend()
         # In fresh queues, the puzzles that were in flight or refused are waiting again.
         status = status_of(Queues(self._queues.store, self._queues.plan), in_full=True)
         ending = self._reason_to_stop(deadline, until) or self._reason_for_no_work(status)
@@ -85,6 +85,9 @@ class Hunt:
         return "time" if time.monotonic() >= deadline else None
 
     def _reason_for_no_work(self, status: Status) -> Ending:
+        for move in status.passed_over.keys() & {job.move for job in self._queues.jobs}:
+            cause = f"it passed over {status.passed_over[move]:,} of the expansions as too large"
+            self._recorder.refused.setdefault(move, cause)
         if self._recorder.refused:
             return "unfinished"
         if self._queues.plan.shard and any(status.queues.values()):

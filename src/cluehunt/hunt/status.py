@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cluehunt.arguments import checked
 from cluehunt.campaign.damage import as_damage
-from cluehunt.campaign.directory import read
+from cluehunt.campaign.directory import read, warn_if_cut_short
 from cluehunt.campaign.lists import KnownList, known_lists
 from cluehunt.campaign.multis import multi_counts
 from cluehunt.campaign.store import Store
@@ -50,6 +50,8 @@ class Status:
     coverage: dict[int, Coverage] = field(default_factory=dict)  # Empty in a hunt's progress.
     lists: list[KnownList] = field(default_factory=list)
     shard: str | None = None  # The latest hunt's. The queues count every shard's puzzles.
+    # For each move, the expansions that it left out as too large. Empty in a hunt's progress.
+    passed_over: dict[str, int] = field(default_factory=dict)
 
     @property
     def has_scores(self) -> bool:
@@ -60,7 +62,8 @@ class Status:
 @checked
 def campaign_status(directory: str | os.PathLike[str]) -> Status:
     """What a campaign holds, what waits, and each move's time and yield. It may be running."""
-    return read(Path(directory), stored_status)
+    warn_if_cut_short(path := Path(directory))
+    return read(path, stored_status)
 
 
 def stored_status(store: Store) -> Status:
@@ -73,6 +76,8 @@ def stored_status(store: Store) -> Status:
 def status_of(queues: Queues, *, in_full: bool) -> Status:
     objective, store = queues.objective, queues.store
     sizes = {clues: queues.by_size[clues] for clues in objective.best_first(queues.by_size)}
+    kinds = strategies_of(queues.plan) if in_full else []
+    passed_over = {move: n for kind in kinds for move, n in kind.passed_over(queues).items()}
     return Status(
         counts={clues: counts.stored for clues, counts in sizes.items()},
         seeds={clues: counts.seeds for clues, counts in sizes.items()},
@@ -84,9 +89,10 @@ def status_of(queues: Queues, *, in_full: bool) -> Status:
         queues=_queue_lengths(queues),
         moves=_moves_of(queues),
         multi=multi_counts(store),
-        coverage=coverage_of(queues) if in_full else {},
+        coverage=coverage_of(queues, passed_over) if in_full else {},
         lists=known_lists(store),
         shard=str(queues.plan.shard) if queues.plan.shard else None,
+        passed_over=passed_over,
         **objective.score_summary(store)._asdict(),
     )
 

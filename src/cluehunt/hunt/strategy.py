@@ -99,6 +99,11 @@ class Strategy(ABC):
         """Returns the length of each of its queues, for a status."""
         return {Job(cls.name): 0} if cls.is_optional else {}
 
+    @classmethod
+    def passed_over(cls, queues: Queues) -> dict[str, int]:
+        """Returns how many sources each of its moves has left out for good, as too large."""
+        return {}
+
     @classmethod  # noqa: B027
     def merge_state(cls, ours: StrategyState, theirs: StrategyState) -> None:
         """Takes in what it can use of another campaign's state. A second call must add nothing."""

@@ -11,9 +11,10 @@ from cluehunt.arguments import checked, checked_paths
 from cluehunt.campaign import trust as trusted_work
 from cluehunt.campaign.connection import MOST_CACHE
 from cluehunt.campaign.damage import Damage, DamagedError
-from cluehunt.campaign.directory import exists, read, writing
+from cluehunt.campaign.directory import exists, read, warn_if_cut_short, writing
 from cluehunt.campaign.lists import LostFinds, settle_standings
 from cluehunt.campaign.records import save_record
+from cluehunt.campaign.scratch import scratch_files_in
 from cluehunt.campaign.store import Store
 from cluehunt.core.hardness import Score
 from cluehunt.errors import CampaignError, InputError
@@ -21,7 +22,7 @@ from cluehunt.merging import lists, origins, puzzles, scores, work
 from cluehunt.merging.staging import stage
 from cluehunt.objectives.fixed_options import FixedOptions
 from cluehunt.objectives.table import objective_of
-from cluehunt.system.resources import memory_limit
+from cluehunt.sets.spill import Directory, SpillArea
 
 _log = logging.getLogger("cluehunt")
 
@@ -41,6 +42,7 @@ def merge_campaigns(
     trust: bool = False,
     threads: int | None = None,
     memory: int | None = None,
+    tmp: Directory | None = None,
 ) -> MergeResult:
     """Add the others' puzzles, lineages, lists and work done to a campaign, which may be new.
 
@@ -48,12 +50,14 @@ def merge_campaigns(
     plain known lists, unless you `trust` that those searches were really run.
 
     The others are only read, and may be running. Each puzzle that is taken is checked first. If
-    anything fails or is interrupted, the campaign has not changed.
+    anything fails or is interrupted, the campaign has not changed. The others' tables pass through
+    temporary files in `tmp`.
     """
     path, sources = Path(directory), list(map(Path, checked_paths(others)))
     _check_kinds(path, sources)
     merge = _Merge(path, sources, trust, threads)
-    with writing(path, merge.take_all, min(memory_limit(memory) // 4, MOST_CACHE)):
+    area = SpillArea.of(memory, tmp)
+    with scratch_files_in(area), writing(path, merge.take_all, min(area.memory // 4, MOST_CACHE)):
         pass
     for name in merge.distrusted:
         _log.info("the searched list %r counts only as known; `trust` would accept its moves", name)
@@ -75,6 +79,7 @@ class _Merge:
         """The records are saved last, but still before the commit, so that a kill loses none."""
         records: list[tuple[bytes, Score | None, str]] = []
         for number, other in enumerate(self._sources):
+            warn_if_cut_short(other)
             stage(store, other)
             if is_new and not number:
                 store.sql(
@@ -98,7 +103,8 @@ class _Merge:
         origins.take_earlier_origins(store)
         new_lists, distrusted = lists.add_lists(store, self._trust)
         self.distrusted += distrusted
-        self.lost.add(settle_standings(store, new_lists, "their_puzzles"))
+        new_lists += objective_of(store).match_new_lists(store, has_new_puzzles=True)
+        self.lost.add(settle_standings(store, set(new_lists), "their_puzzles"))
         origins.cut_loops(store)
         puzzles.count_again(store)
         work.add_marks(store)

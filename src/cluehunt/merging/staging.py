@@ -9,7 +9,7 @@ from cluehunt.campaign.migrations import latest_version, layout_at
 from cluehunt.campaign.store import Store
 from cluehunt.results.verify import faults_in_tables
 
-_LEFT_OUT = {"runs", "sizes"}
+_LEFT_OUT = {"runs", "sizes", "listed_expansions", "listed_by_expansion"}
 # The tables that the merge searches, and the columns that it searches them by.
 _KEYS = {
     "listed": "list, key",

@@ -4,23 +4,27 @@ A puzzle is at least as hard as any that has more of its solution's clues. So ev
 inside a hard expansion is hard too, and some are harder.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cluehunt.compute.move import MoveContext, Outcome
-from cluehunt.core.batch import Batch, Indices, clue_counts, first_of_each
+from cluehunt.core.batch import Batch, Indices, clue_counts, first_of_each, join
 from cluehunt.core.hardness import NOTABLE, expansions, hardness_up_to, reaches
 from cluehunt.moves.hunt_move import HuntMove
 from cluehunt.system.variant import kernel
 
-# An easy puzzle expands to most of its grid, which holds billions of minimal puzzles.
-MOST_CLUES = 40
+# An expansion with up to this many clues is always searched. A larger one may be cheap too, but an
+# easy puzzle expands to most of its grid, which holds billions of minimal puzzles. So the larger
+# expansions of one source share a budget of results, and are passed over once it is spent.
+_ALWAYS_SEARCHED = 40
+_BUDGET = 100_000
+_BYTES_PER_RESULT = 400  # The kernel turns a limit in bytes into a limit on results at this rate.
 
 
 @dataclass(frozen=True)
 class Expand(HuntMove):
-    """Every minimal puzzle inside the expansion, if that has at most `MOST_CLUES` clues."""
+    """Every minimal puzzle inside the expansion."""
 
     limit = "its expansion holds more minimal puzzles than fit the memory; raise `memory`"
     works_on_expansions = True
@@ -38,17 +42,16 @@ class Expand(HuntMove):
 
 @dataclass(frozen=True)
 class AddClue(Expand):
-    """As `Expand`, after each clue of the solution that leaves the puzzle as hard, or notable."""
+    """Adds each clue of the solution that leaves the puzzle as hard or notable, then expands."""
 
     def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
         cancel = context.cancel
         expanded = expansions(batch, cancel)
-        sources, cells = np.nonzero((expanded == 0) & (clue_counts(expanded) < MOST_CLUES)[:, None])
+        sources, cells = np.nonzero(expanded == 0)
         larger = expanded[sources]
         larger[np.arange(len(larger)), cells] = kernel().solve(batch, cancel)[sources, cells]
         larger = expansions(larger, cancel)
         chosen = first_of_each(larger)
-        chosen = chosen[clue_counts(larger[chosen]) <= MOST_CLUES]
         larger, sources = larger[chosen], sources[chosen]
         needed = hardness_up_to(batch, NOTABLE, cancel)[sources]
         is_hard = np.zeros(len(larger), np.bool_)
@@ -61,9 +64,30 @@ class AddClue(Expand):
 
 
 def _minimized(puzzles: Batch, sources: Indices, context: MoveContext) -> Outcome:
-    is_small = clue_counts(puzzles) <= MOST_CLUES
-    puzzles, sources = puzzles[is_small], sources[is_small]
-    finds, origins, too_large = kernel().minimize(puzzles, context.cancel, 0, context.memory)
-    unfinished = np.unique(sources[too_large])
-    is_whole = ~np.isin(sources[origins], unfinished)
-    return context.canonical_outcome(finds[is_whole], sources[origins][is_whole], unfinished)
+    """Returns the minimal puzzles inside the expansions `puzzles`, which come from `sources`."""
+    is_small = clue_counts(puzzles) <= _ALWAYS_SEARCHED
+    finds, at, too_large = kernel().minimize(puzzles[is_small], context.cancel, 0, context.memory)
+    parts, origins, passed_over = [finds], [sources[is_small][at]], []
+    for source in np.unique(sources[~is_small]).tolist():
+        found, is_whole = _within_budget(puzzles[~is_small & (sources == source)], context)
+        parts.append(found)
+        origins.append(np.full(len(found), source))
+        if not is_whole:
+            passed_over.append(source)
+    unfinished, origin = np.unique(sources[is_small][too_large]), np.concatenate(origins)
+    is_kept = ~np.isin(origin, unfinished)
+    outcome = context.canonical_outcome(join(parts)[is_kept], origin[is_kept], unfinished)
+    return replace(outcome, passed_over=np.setdiff1d(passed_over, unfinished).astype(np.intp))
+
+
+def _within_budget(puzzles: Batch, context: MoveContext) -> tuple[Batch, bool]:
+    """Minimizes the puzzles, the smallest first. It also says whether the budget served for all."""
+    parts, room = list[Batch](), _BUDGET
+    for at in np.argsort(clue_counts(puzzles), kind="stable"):
+        limit = room * _BYTES_PER_RESULT
+        finds, _, too_large = kernel().minimize(puzzles[[at]], context.cancel, 0, limit)
+        if len(too_large):
+            return join(parts), False
+        parts.append(finds)
+        room -= len(finds)
+    return join(parts), True

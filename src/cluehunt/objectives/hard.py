@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt._kernel import CancelToken
-from cluehunt.campaign import audit
+from cluehunt.campaign import audit, list_expansions
 from cluehunt.campaign.families import UNRATED, Rating, ScoreTotals
 from cluehunt.campaign.store import Counts, Store
 from cluehunt.core import hardness
@@ -18,6 +18,7 @@ from cluehunt.core.symmetry import subcanon
 from cluehunt.formats.bundled import bundled_hard_seeds
 from cluehunt.objectives.objective import Objective, ScoreStatus
 from cluehunt.objectives.rated import RatedObjective
+from cluehunt.system.variant import kernel
 
 # Below `NOTABLE`, a find is kept only if its expansion would be among this many of the best.
 _LEADING_EXPANSIONS = 1000
@@ -25,7 +26,6 @@ _LEADING_EXPANSIONS = 1000
 _ENOUGH_AT_DEPTH_2 = 10
 _RECORDS = {1: 30, 2: 14, 3: 2}  # For each depth, the highest rating that has been published.
 _EXPLAINER_RECORD = 11.9
-_WORDS = RatedObjective.words._replace(sought="the hardest minimal Sudoku puzzles", best="hardest")
 
 # Each move's share of the time. A move whose share is 0 runs only when no other can.
 _SHARES = {
@@ -64,11 +64,36 @@ _OUTSIDE_SHARES_WITHIN_PATTERN = {
 }
 
 
-class Hard(RatedObjective):
-    """Hard puzzles: the greatest depth, and then the highest rating at that depth."""
+class _HardPuzzles(RatedObjective):
+    """What the two ways of scoring hard puzzles share."""
 
     name = "hard"
-    words = _WORDS
+    words = RatedObjective.words._replace(
+        sought="the hardest minimal Sudoku puzzles", best="hardest"
+    )
+
+    def default_seeds(self, random_seed: int | None) -> Batch:
+        return bundled_hard_seeds()
+
+    def match_lists(self, store: Store, finds: Batch) -> None:
+        list_expansions.match(store, _canonical_expansions, finds)
+
+    def match_new_lists(self, store: Store, *, has_new_puzzles: bool = False) -> list[int]:
+        lists = list_expansions.expand_lists(store, _canonical_expansions)
+        if lists or has_new_puzzles:
+            list_expansions.match_all(store, _canonical_expansions)
+        return lists
+
+
+def _canonical_expansions(puzzles: Batch) -> Batch:
+    """A listed puzzle may have no solution. If singles show that, it stands for itself."""
+    rows = kernel().expand(puzzles, cancel := CancelToken())
+    return subcanon(np.where(rows[:, 81:] != 0, rows[:, :81], puzzles), cancel)
+
+
+class Hard(_HardPuzzles):
+    """Hard puzzles: the greatest depth, and then the highest rating at that depth."""
+
     plentiful_score = hardness.UNHEARD_OF_DEPTH * PER_DEPTH
     always_kept = NOTABLE
     move_shares: ClassVar = _SHARES | _SHARES_WITH_TRIDAGON | _SHARES_WITHIN_PATTERN
@@ -84,9 +109,6 @@ class Hard(RatedObjective):
 
     def may_reach(self, puzzles: Batch, least: int, cancel: CancelToken) -> NDArray[np.bool_]:
         return hardness.reaches_depth(puzzles, least // PER_DEPTH, cancel)
-
-    def default_seeds(self, random_seed: int | None) -> Batch:
-        return bundled_hard_seeds()
 
     def automatic_moves(self, clues: int, top_score: int) -> Sequence[str]:
         return [*_SHARES, *(_SHARES_WITH_TRIDAGON if top_score >= 3 * PER_DEPTH else ())]
@@ -111,15 +133,13 @@ class Hard(RatedObjective):
         return depth >= hardness.UNHEARD_OF_DEPTH or length > _RECORDS.get(depth, 0)
 
 
-class OutsideRated(RatedObjective):
+class OutsideRated(_HardPuzzles):
     """Hard puzzles, as an outside rater sees them.
 
     Nothing is known of its scale, or of which puzzles it rates alike. So it rates every find, and
     every find is kept.
     """
 
-    name = "hard"
-    words = _WORDS
     plentiful_score = always_kept = 0
     needs_rater = True
     move_shares: ClassVar = _OUTSIDE_SHARES | _OUTSIDE_SHARES_WITHIN_PATTERN
@@ -127,9 +147,6 @@ class OutsideRated(RatedObjective):
 
     def scores(self, puzzles: Batch, cancel: CancelToken) -> NDArray[np.intp]:
         raise TypeError("these scores come from the rater that each run is given")
-
-    def default_seeds(self, random_seed: int | None) -> Batch:
-        return bundled_hard_seeds()
 
     def automatic_moves(self, clues: int, top_score: int) -> Sequence[str]:
         return list(_OUTSIDE_SHARES)

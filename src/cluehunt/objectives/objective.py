@@ -179,6 +179,16 @@ class Objective(ABC):
     ) -> None:
         """Stores the scores of puzzles that were stored just now. Each is in the family given."""
 
+    def match_lists(self, store: Store, finds: Batch) -> None:  # noqa: B027
+        """Notes which lists hold an equivalent of each find, just before the finds are stored."""
+
+    def match_new_lists(self, store: Store, *, has_new_puzzles: bool = False) -> list[int]:
+        """Does the same for all the stored puzzles, if there are new lists or new puzzles.
+
+        Returns the ids of the new lists. The caller must then settle the standings.
+        """
+        return []
+
     def families(self, puzzles: Batch, cancel: CancelToken) -> Batch:
         """Returns, for each puzzle, one in subcanon form that is rated in its place."""
         return puzzles

@@ -29,6 +29,7 @@ class Candidates(BatchResult):
     puzzles: Batch
     sources: Indices  # For each puzzle, the index in the batch of the puzzle that it came from.
     families: Batch  # For each puzzle, the one that is rated in its place.
+    passed_over: Indices  # See `Outcome`.
 
     @classmethod
     def of(cls, outcome: Outcome, families: Batch) -> Self:
@@ -39,6 +40,7 @@ class Candidates(BatchResult):
             puzzles=outcome.puzzles,
             sources=outcome.sources,
             families=families,
+            passed_over=outcome.passed_over,
         )
 
 

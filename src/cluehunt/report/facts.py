@@ -18,6 +18,7 @@ from cluehunt.core.hardness import Score, score_fields
 from cluehunt.hunt.status import Status, stored_status
 from cluehunt.objectives.objective import Words
 from cluehunt.objectives.table import objective_of
+from cluehunt.results.comparison import Comparison, comparison_for
 from cluehunt.results.trace import Ancestor, ancestor
 
 MOST_CURVES = 4  # Sizes that get a curve of finds over time.
@@ -48,6 +49,7 @@ class CampaignFacts:
 
     status: Status
     words: Words
+    comparison: Comparison  # What the word "new" rests on, for the sizes of the best puzzles.
     top_sizes: list[int]
     curves: dict[int, Curve]
     best: list[BestPuzzle]
@@ -69,6 +71,7 @@ def _facts(store: Store) -> CampaignFacts:
     return CampaignFacts(
         status=stored_status(store),
         words=objective.words,
+        comparison=comparison_for(objective.best_first({row.clues for row in top}), store),
         top_sizes=objective.top_sizes(store),
         curves={clues: _curve(store, ids_of_size(clues, counts[clues])) for clues in curved},
         best=[_best_puzzle(store, row) for row in drawn],

@@ -12,13 +12,15 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias, cast
 
 from cluehunt.arguments import checked
-from cluehunt.campaign.directory import read
+from cluehunt.campaign.directory import read, warn_if_cut_short
 from cluehunt.campaign.layouts import on_layouts
 from cluehunt.campaign.selection import Selection, page_after
 from cluehunt.campaign.store import Store
-from cluehunt.core.batch import Batch, join, pack, unpack
-from cluehunt.core.hardness import Score, hardness
+from cluehunt.core.batch import Batch, Keys, characters, join, pack, unpack
+from cluehunt.core.hardness import Score, hardness, score_fields
+from cluehunt.core.solving import count_solutions
 from cluehunt.errors import InputError
+from cluehunt.formats.lines import clue_column, join_columns, words
 from cluehunt.objectives.table import objective_of
 from cluehunt.sets.operations import canonical_keys
 from cluehunt.sets.puzzle_set import PuzzleSet
@@ -54,7 +56,7 @@ def export_campaign(
     instead. With `in_place`, the puzzles of a `same_pattern` hunt lie on their seeds' patterns.
     """
     selection = selection_of(clues, new, found, since, in_place)._replace(multi=multi)
-    return join(export_batches(Path(directory), selection))
+    return join(export_batches(Path(directory), selection, SpillArea.of(None)))
 
 
 @checked
@@ -72,7 +74,8 @@ def export_scores(
     A campaign for many clues or few stores no scores, so its puzzles are rated now.
     """
     path = Path(directory)
-    pages = list(export_batches(path, selection_of(clues, new, found, since, in_place)))
+    selection = selection_of(clues, new, found, since, in_place)
+    pages = list(export_batches(path, selection, SpillArea.of(None)))
     return ScoredPuzzles(join(pages), [score for page in pages for score in scores_of(path, page)])
 
 
@@ -82,14 +85,25 @@ def selection_of(clues: object, new: bool, found: bool, since: object, in_place:
     return Selection(sizes, new, found, start, in_place=in_place)
 
 
-def export_batches(path: Path, selection: Selection) -> Iterator[Batch]:
+def export_batches(path: Path, selection: Selection, area: SpillArea) -> Iterator[Batch]:
     """Yields the selected puzzles a page at a time, so that a campaign of any size streams."""
     if selection.new and selection.multi:
         raise InputError("only minimal puzzles are told apart as new; give `new` or `multi`")
+    warn_if_cut_short(path)
     if not selection.in_place:
         return _pages(path, selection)
     morphs = (pack(read(path, partial(on_layouts, page))) for page in _pages(path, selection))
-    return map(unpack, PuzzleSet(SpillArea.of(None), morphs))
+    return _sorted_again(morphs, area)
+
+
+def set_lines(path: Path, page: Batch, *, bare: bool, scores: bool, multi: bool) -> bytes:
+    """Returns a line for each puzzle, with its clues, and then its score or its solutions."""
+    columns = [characters(page)] if bare else [characters(page), clue_column(page)]
+    if scores:
+        columns.append(words(list(map(score_fields, scores_of(path, page)))))
+    if multi:
+        columns.append(words([f"{count} solutions" for count in count_solutions(page)]))
+    return join_columns(columns)
 
 
 def scores_of(path: Path, page: Batch) -> list[Score]:
@@ -102,6 +116,10 @@ def _stored_scores(keys: list[bytes], store: Store) -> list[Score]:
     """The list is empty if the campaign stores no scores."""
     objective = objective_of(store)
     return [score for key in keys if (score := objective.stored_score(store, key))]
+
+
+def _sorted_again(blocks: Iterable[Keys], area: SpillArea) -> Iterator[Batch]:
+    yield from map(unpack, PuzzleSet(area.share(2), blocks))
 
 
 def _pages(path: Path, selection: Selection) -> Iterator[Batch]:

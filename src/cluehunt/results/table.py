@@ -12,7 +12,6 @@ from cluehunt.campaign.directory import read
 from cluehunt.campaign.lineages import finder_of
 from cluehunt.campaign.multis import any_id_of, any_row
 from cluehunt.campaign.schema import Standing
-from cluehunt.campaign.selection import Selection
 from cluehunt.campaign.store import Store, unpacked
 from cluehunt.campaign.tags import tag_of
 from cluehunt.core.batch import Batch, to_strings
@@ -21,6 +20,7 @@ from cluehunt.objectives.table import objective_of
 from cluehunt.results.export import Moment, export_batches, scores_of, selection_of
 from cluehunt.results.trace import move_and_time
 from cluehunt.sets.operations import canonical_keys
+from cluehunt.sets.spill import SpillArea
 
 TableRow: TypeAlias = dict[str, Any]
 
@@ -44,33 +44,41 @@ def export_finds(
     A hard campaign also has "depth" and "rating".
     """
     path, selection = Path(directory), selection_of(clues, new, found, since, in_place)
-    with_scores = read(path, objective_of).stores_scores
-    rows = [row for page in table_pages(path, selection, with_scores) for row in page]
-    return {name: [row[name] for row in rows] for name in column_names(with_scores)}
+    names = column_names(with_scores=read(path, objective_of).stores_scores, multi=False)
+    batches = export_batches(path, selection, SpillArea.of(None))
+    rows = [row for page in table_pages(path, batches, names) for row in page]
+    return {name: [row[name] for row in rows] for name in names}
 
 
-def column_names(with_scores: bool) -> tuple[str, ...]:
-    """The finder comes last, so that programs which go by position find the others in place."""
-    return (*_FIRST_COLUMNS, *(Score._fields if with_scores else ()), "finder")
+def column_names(*, with_scores: bool, multi: bool) -> tuple[str, ...]:
+    """The newer columns come last, so that programs which go by position find the others."""
+    scores = Score._fields if with_scores else ()
+    return (*_FIRST_COLUMNS, *scores, "finder", *(["solutions"] if multi else []))
 
 
-def table_pages(path: Path, selection: Selection, with_scores: bool) -> Iterator[list[TableRow]]:
-    for page in export_batches(path, selection):
-        scores = scores_of(path, page) if with_scores else [()] * len(page)
-        yield read(path, partial(_table_rows, page, scores, column_names(with_scores)))
+def table_pages(
+    path: Path, batches: Iterable[Batch], names: tuple[str, ...]
+) -> Iterator[list[TableRow]]:
+    """Yields the rows of each batch of stored puzzles, with the columns `names`."""
+    for page in batches:
+        rows = read(path, partial(_table_rows, page))
+        if "rating" in names:
+            for row, score in zip(rows, scores_of(path, page), strict=True):
+                row |= score._asdict()
+        yield [{name: row[name] for name in names} for row in rows]
 
 
-def _table_rows(
-    page: Batch, scores: Iterable[tuple[Any, ...]], names: tuple[str, ...], store: Store
-) -> list[TableRow]:
+def _table_rows(page: Batch, store: Store) -> list[TableRow]:
     keys = canonical_keys(page, None).tolist()
     rows = [any_row(store, any_id_of(store, key) or 0) for key in keys]
     parent_keys = [any_row(store, row.parent).key for row in rows if row.parent is not None]
     parents, table = iter(to_strings(unpacked(parent_keys))), []
-    for puzzle, row, score in zip(to_strings(page), rows, scores, strict=True):
+    for puzzle, row in zip(to_strings(page), rows, strict=True):
         with as_damage("a puzzle's standing is impossible"):
-            standing = Standing(row.standing).name.lower()
+            # A multi is no discovery, so it is never called new.
+            standing = "multi" if row.solutions > 1 else Standing(row.standing).name.lower()
         parent = None if row.parent is None else next(parents)
         first = puzzle, row.clues, parent, *move_and_time(row), standing, tag_of(store, row.key)
-        table.append(dict(zip(names, (*first, *score, finder_of(store, row.id)), strict=True)))
+        last = {"finder": finder_of(store, row.id), "solutions": row.solutions}
+        table.append(dict(zip(_FIRST_COLUMNS, first, strict=True)) | last)
     return table

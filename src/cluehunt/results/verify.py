@@ -14,14 +14,16 @@ from pathlib import Path
 from cluehunt.arguments import checked
 from cluehunt.campaign import audit, checker
 from cluehunt.campaign.damage import DamagedError
-from cluehunt.campaign.directory import read
+from cluehunt.campaign.directory import is_cut_short, read
 from cluehunt.campaign.multis import any_row, multi_ids
 from cluehunt.campaign.schema import ids_of_size
+from cluehunt.campaign.scratch import scratch_files_in
 from cluehunt.campaign.store import Row, Store
 from cluehunt.campaign.strategy_state import StrategyState, strategies_with_state
 from cluehunt.errors import CluehuntError
 from cluehunt.hunt.strategies.table import STRATEGIES, optional_strategies
 from cluehunt.objectives.table import objective_of
+from cluehunt.sets.spill import Directory, SpillArea
 from cluehunt.system.parallel import map_parts
 from cluehunt.system.processes import APART
 
@@ -43,6 +45,8 @@ class Verification:
     multis: int = 0  # This includes the small minimal puzzles that are kept only as ancestors.
     multis_checked: int = 0
     depths_checked: int = 0  # How many of the hardest expansions had their depth tested.
+    # Whether the last hunt did not end, and the log with its last few seconds of finds is missing.
+    is_cut_short: bool = False
 
 
 @checked
@@ -52,6 +56,7 @@ def verify_campaign(
     everything: bool = False,
     random_seed: int | None = None,
     threads: int | None = None,
+    tmp: Directory | None = None,
     on_progress: Callable[[int, int], None] | None = None,
 ) -> Verification:
     """Check a campaign with code that shares nothing with the search. It may be running.
@@ -62,7 +67,9 @@ def verify_campaign(
     """
     path, rng = Path(directory), random.Random(random_seed)
     try:
-        if faults := read(path, lambda store: _first(faults_in_tables(store))):
+        with scratch_files_in(SpillArea.of(None, tmp)):
+            faults = read(path, lambda store: _first(faults_in_tables(store)))
+        if faults:
             return Verification(faults, {}, {})
         stored, top, ancestors = read(path, _contents)
         depths = read(path, partial(_hardest, HARDEST_OF_ALL if everything else HARDEST))
@@ -75,7 +82,9 @@ def verify_campaign(
     }
     faults, checked = _test(path, {_DEPTHS: list(depths), **chosen}, depths, threads, on_progress)
     others = checked.pop(_MULTIS), checked.pop(_DEPTHS)
-    return Verification(_first(faults), stored, checked, len(ancestors), *others)
+    return Verification(
+        _first(faults), stored, checked, len(ancestors), *others, is_cut_short(path)
+    )
 
 
 def faults_in_tables(store: Store) -> Iterator[str]:

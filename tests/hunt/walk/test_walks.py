@@ -1,6 +1,9 @@
 """Whole hunts that walk. They stop after a number of steps, so that no test depends on speed."""
 
+import csv
+import io
 import json
+import re
 import sqlite3
 import time
 from contextlib import suppress
@@ -106,6 +109,26 @@ def test_multis_are_counted_and_exported_apart(run, walked):
         assert run("check", stdin=listed).out.count("irreducible") == count > 0
     assert f"38s: {status['multi']['38']}" in run("status", walked).out.split("multis:")[1]
     assert run("export", walked, "--multi", "--new").status == 2
+
+
+def test_every_form_gives_a_multi_s_solutions_and_never_calls_it_new(run, walked):
+    multis = exported(walked, multi=True)
+    expected = list(zip(multis, cluehunt.count_solutions(multis).tolist(), strict=True))
+
+    def printed(form):
+        return run("export", walked, "--multi", "--format", form).out
+
+    for form in ("tsv", "forum"):
+        found = re.findall(r"^([.\d]{81})\s\d\d\s(\d+) solutions$", printed(form), re.MULTILINE)
+        assert [(puzzle, int(count)) for puzzle, count in found] == expected
+    assert "multi-solution puzzles" in printed("forum")
+    assert not re.search("minimal|irreducible|new", printed("forum"))
+    for rows in (
+        list(csv.DictReader(io.StringIO(printed("csv")))),
+        list(map(json.loads, printed("jsonl").splitlines())),
+    ):
+        assert [(row["puzzle"], int(row["solutions"])) for row in rows] == expected
+        assert {row["standing"] for row in rows} == {"multi"}
 
 
 def test_trace_verify_and_report_show_the_multis(run, walked):

@@ -32,11 +32,14 @@ _STATEMENTS = (
         puzzles INTEGER NOT NULL,
         files TEXT
     )""",
-    """CREATE TABLE listed (
-        list INTEGER NOT NULL REFERENCES named_lists,
-        key BLOB NOT NULL,
-        PRIMARY KEY (list, key)
-    ) WITHOUT ROWID""",
+    *(
+        f"""CREATE TABLE {name} (
+            list INTEGER NOT NULL REFERENCES named_lists,
+            key BLOB NOT NULL,
+            PRIMARY KEY (list, key)
+        ) WITHOUT ROWID"""
+        for name in ("listed", "listed_expansions", "listed_by_expansion")
+    ),
     """CREATE TABLE claims (
         key BLOB NOT NULL,
         move TEXT NOT NULL,
@@ -94,6 +97,16 @@ _WALK_STATE = """
     UNION ALL SELECT 'walk', 'stepped ' || walk, id, stepped FROM old.walk_journal
     UNION ALL SELECT 'walk', 'fingerprints', first, fingerprints FROM old.walked"""
 
+# The moves on expansions used to pass over those with more than 40 clues, and kept no note of it.
+# `add` also passed over all the children of an expansion with exactly 40.
+_PASSED_OVER = """
+    SELECT 'moves', 'passed over', row_number() OVER (ORDER BY move, id), move || ' ' || hex(key)
+    FROM (
+        SELECT DISTINCT move, id, key FROM old.done
+        CROSS JOIN old.families ON id >= start AND id < stop
+        WHERE move IN ('expand', 'add', 'expand/tridagon', 'add/tridagon')
+            AND length(replace(hex(key), '0', '')) + (move LIKE 'add%') > 40)"""
+
 
 def version_4(old: OldCampaign) -> Change:
     name, program = _literal(name_of_directory(old.directory)), _rater_program(old)
@@ -102,7 +115,7 @@ def version_4(old: OldCampaign) -> Change:
         "named_lists": _named_lists(old),
         "listed": _LISTED,
         "claims": f"SELECT key, move, {_SEARCHED} FROM old.searched",
-        "strategy_state": _WALK_STATE,
+        "strategy_state": f"{_WALK_STATE} UNION ALL {_PASSED_OVER}",
         "settings": f"""
             SELECT name, {_as_number("value")} FROM old.settings WHERE name != 'rater'
             UNION ALL SELECT 'name', {name}""",

@@ -1,13 +1,14 @@
 """The strategy that runs each move of the plan once on each stored puzzle.
 
-It keeps no state of its own, because the frontier's marks say what has been done. When it runs out
-of work, the campaign is closed under those moves.
+The frontier's marks say what has been done. When no work is left, the campaign is closed under
+those moves, unless a move had to pass over some sources. A log of those is its only state.
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import partial
 
+from cluehunt.campaign.strategy_state import StrategyState
 from cluehunt.compute.driver import BatchSizer, Report, Task
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.queues import Queues
@@ -16,6 +17,10 @@ from cluehunt.hunt.strategy import HuntContext, Strategy, Urgency
 from cluehunt.hunt.yields import likely_seconds
 from cluehunt.moves.table import Job, move_named
 from cluehunt.objectives.scoring import Candidates
+
+_PASSED_OVER = (
+    "passed over"  # Each value is a move, a space, and the key of a family in hexadecimal.
+)
 
 
 class ExhaustiveMoves(Strategy):
@@ -37,6 +42,17 @@ class ExhaustiveMoves(Strategy):
     @classmethod
     def waiting(cls, queues: Queues) -> dict[Job, int]:
         return {job: queues.frontier.waiting(job) for job in queues.jobs}
+
+    @classmethod
+    def passed_over(cls, queues: Queues) -> dict[str, int]:
+        log = {str(one) for _, one in StrategyState(queues.store, cls.name).items(_PASSED_OVER)}
+        return dict(Counter(entry.partition(" ")[0] for entry in sorted(log)))
+
+    @classmethod
+    def merge_state(cls, ours: StrategyState, theirs: StrategyState) -> None:
+        logs = [{entry for _, entry in state.items(_PASSED_OVER)} for state in (ours, theirs)]
+        for entry in sorted(logs[1] - logs[0]):
+            ours.append(_PASSED_OVER, entry)
 
     def urgency(self) -> Urgency:
         return Urgency.FOCUSED if self._picker.has_focus(self._queues.jobs) else Urgency.USUAL
@@ -80,6 +96,9 @@ class ExhaustiveMoves(Strategy):
     def _take_result(self, job: Job, report: Report[Candidates]) -> None:
         def mark_as_done(_: object) -> None:
             self._queues.frontier.finish(job, report.finished, self._queues.least_score)
+            for id_ in report.task.ids[report.outcome.passed_over].tolist():
+                _, family = self._queues.store.families.family_of(id_)
+                self.state.append(_PASSED_OVER, f"{job.move} {family.hex().upper()}")
 
         self._sizers[job].learn(report)
         self.context.recorder.record(job, report, mark_as_done)

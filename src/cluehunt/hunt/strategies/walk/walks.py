@@ -86,8 +86,16 @@ class Walks(Strategy):
 
     @classmethod
     def merge_state(cls, ours: StrategyState, theirs: StrategyState) -> None:
-        """Our walks will keep off their ground. A walk that is under way stays where it is."""
-        WalkJournal(ours).take_fingerprints(WalkJournal(theirs))
+        """Our walks will keep off their ground, and if we have none under way, we take theirs.
+
+        Otherwise their walks stay with them, or two hunters who swap campaigns would both go on to
+        take the same steps.
+        """
+        journal, other = WalkJournal(ours), WalkJournal(theirs)
+        journal.take_fingerprints(other)
+        if not journal.states():
+            for id_, state in other.states().items():
+                journal.append(journal.begin(state), state, *other.read(id_))
 
     @classmethod
     def audit_state(cls, state: StrategyState) -> Iterator[str]:

@@ -1,0 +1,56 @@
+"""Matches stored puzzles with known lists by their expansions.
+
+Hard puzzles are usually published as expansions, and all the minimal puzzles inside one count as
+the same discovery. So each known list's expansions are stored in `listed_expansions`, and a stored
+puzzle that has one of them gets a row in `listed_by_expansion`. Its standing then follows as if the
+list held the puzzle itself.
+"""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from cluehunt.campaign.schema import ListKind
+from cluehunt.campaign.store import Store, unpacked
+from cluehunt.core.batch import Batch, pack
+
+# Gives each puzzle's expansion in subcanon form.
+Expand: TypeAlias = Callable[[Batch], Batch]
+
+_IS_EXPANDED = "EXISTS (SELECT 1 FROM listed_expansions WHERE list = id)"
+_NOT_EXPANDED = f"SELECT id FROM named_lists WHERE kind != '{ListKind.SEED}' AND NOT {_IS_EXPANDED}"
+
+
+def are_all_expanded(store: Store) -> bool:
+    """It is False in a campaign by size, and in an older hard one until a hunt has opened it."""
+    return store.sql(_NOT_EXPANDED).fetchone() is None
+
+
+# The functions below belong inside a transaction.
+
+
+def expand_lists(store: Store, expand: Expand) -> list[int]:
+    """Stores the expansions of each known list that lacks them, and returns those lists' ids."""
+    lists = [id_ for (id_,) in store.sql(_NOT_EXPANDED)]
+    for id_ in lists:
+        for rows in store.scan("SELECT key FROM listed WHERE list = ?", id_):
+            keys = set(pack(expand(unpacked([key for (key,) in rows]))).tolist())
+            insert = "INSERT OR IGNORE INTO listed_expansions (list, key) VALUES (?, ?)"
+            store.sql_many(insert, ((id_, key) for key in sorted(keys)))
+    return lists
+
+
+def match(store: Store, expand: Expand, puzzles: Batch) -> None:
+    """Notes which lists hold the expansion of each puzzle. Call this before they are stored."""
+    lists = [id_ for (id_,) in store.sql(f"SELECT id FROM named_lists WHERE {_IS_EXPANDED}")]
+    if lists and len(puzzles):
+        pairs = zip(pack(puzzles).tolist(), pack(expand(puzzles)).tolist(), strict=True)
+        store.sql_many(
+            "INSERT OR IGNORE INTO listed_by_expansion (list, key) SELECT list, ?"
+            f" FROM listed_expansions WHERE key = ? AND list IN ({', '.join(map(str, lists))})",
+            pairs,
+        )
+
+
+def match_all(store: Store, expand: Expand) -> None:
+    for rows in store.scan("SELECT key FROM puzzles"):
+        match(store, expand, unpacked([key for (key,) in rows]))

@@ -1,0 +1,72 @@
+"""A campaign's puzzles as posts for a phpBB forum, which say no more than the campaign knows.
+
+The first post names each list that the puzzles were compared with, and how many puzzles of their
+sizes it holds. A reader can then judge for themselves what "new" means.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+
+from cluehunt.campaign.directory import read
+from cluehunt.campaign.selection import Selection
+from cluehunt.core.batch import clue_counts
+from cluehunt.core.wording import counted
+from cluehunt.results.comparison import Comparison, comparison_for
+from cluehunt.results.export import export_batches, set_lines
+from cluehunt.sets.spill import SpillArea
+from cluehunt.sets.spilled_list import SpilledList
+
+# phpBB's default limit is 60,000 characters. A line has at most 110, and the bounds on the lists
+# keep the text above the lines under 5,000.
+_LINES_PER_POST = 500
+_MOST_LISTS, _LONGEST_NAME = 25, 60
+_NO_MARKUP = str.maketrans("[]", "()")
+
+
+def forum_posts(
+    path: Path, selection: Selection, area: SpillArea, **columns: bool
+) -> Iterator[bytes]:
+    """Yields each post. `columns` are the options of `set_lines`."""
+    # The puzzles are set aside first, so that the title is right even while a hunt adds more.
+    puzzles = SpilledList(area.share(4), export_batches(path, selection, area.share(2)))
+    sizes = sorted(
+        {clues for page in puzzles for clues in clue_counts(page).tolist()}, reverse=True
+    )
+    title = _title(len(puzzles), sizes or selection.sizes or [], selection)
+    notes = _notes(read(path, partial(comparison_for, sizes)), selection) if len(puzzles) else ""
+    texts = (set_lines(path, page, multi=selection.multi, **columns) for page in puzzles)
+    lines = chain.from_iterable(text.replace(b"\t", b" ").splitlines(True) for text in texts)
+    posts = max(1, -(-len(puzzles) // _LINES_PER_POST))
+    for number in range(1, posts + 1):
+        part = f" This is post {number} of {posts}." if posts > 1 else ""
+        head = f"{title}{part}{notes}" if number == 1 else f"\n{title}{part}"
+        body = b"".join(islice(lines, _LINES_PER_POST))
+        yield f"{head}\n\n[code]\n".encode() + body + b"[/code]\n"
+
+
+def _title(count: int, sizes: list[int], selection: Selection) -> str:
+    clues = f" with {_either(sizes)} clues" if sizes else ""
+    form = "on their seeds' patterns" if selection.in_place else "in subcanon form"
+    if selection.multi:
+        what = f"{counted(count, 'multi-solution puzzle')}{clues}"
+        return f"{what}, from a hunt with cluehunt, {form}. None of them has a unique solution."
+    return f"{counted(count, 'minimal puzzle')}{clues}, from a hunt with cluehunt, {form}."
+
+
+def _notes(comparison: Comparison, selection: Selection) -> str:
+    """Only a post of new puzzles makes a claim, so only that says what the claim rests on."""
+    if not selection.new:
+        return ""
+    lines = [comparison.claim()]
+    for one in comparison.lists[:_MOST_LISTS]:
+        name = one.name[:_LONGEST_NAME].translate(_NO_MARKUP)
+        lines.append(f"- the {one.kind} list {name}: {comparison.describe(one)}")
+    if others := len(comparison.lists[_MOST_LISTS:]):
+        lines.append(f"- and {counted(others, 'more list')}")
+    return "\n" + "\n".join(lines)
+
+
+def _either(sizes: list[int]) -> str:
+    return f"{min(sizes)} to {max(sizes)}" if len(sizes) > 3 else " or ".join(map(str, sizes))
