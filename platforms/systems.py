@@ -43,6 +43,9 @@ LINUX_ARM = System(
 )
 WINDOWS = System("win-64", "x86_64-windows-gnu", "x86_64-pc-windows-msvc", "win_amd64")
 SYSTEMS = {system.conda: system for system in (LINUX, LINUX_ARM, WINDOWS)}
+# These get no wheels, since nothing here could run them. The kernel is only linked for them.
+MACOS_ARM = System("osx-arm64", "aarch64-macos.11.0", "aarch64-apple-darwin", "macosx_11_0_arm64")
+MACOS_INTEL = System("osx-64", "x86_64-macos.11.0", "x86_64-apple-darwin", "macosx_11_0_x86_64")
 
 
 def run(*words: object, env: dict[str, str] | None = None, **options: Any) -> None:

@@ -7,12 +7,12 @@ import os
 import re
 import shutil
 import signal
+import struct
 import subprocess
-import sys
 from contextlib import contextmanager
 from dataclasses import replace
+from zipfile import ZipFile
 
-import nanobind
 import pytest
 
 import cluehunt
@@ -20,8 +20,21 @@ from campaigns import exported, runs
 from cluehunt.system.variant import variant_name
 from environments import Environment, fresh
 from helpers import SEEDS, lines, snapshot, wait_until
-from systems import DIST, LINUX, LINUX_ARM, ROOT, SYSTEMS, TOOLS, WINDOWS, run
+from systems import (
+    DIST,
+    LINUX,
+    LINUX_ARM,
+    MACOS_ARM,
+    MACOS_INTEL,
+    ROOT,
+    SYSTEMS,
+    TOOLS,
+    WINDOWS,
+    run,
+)
+from wheels import build_untagged
 
+MACH_O_LIBRARY = 6
 TOUR = WINDOWS, LINUX_ARM, LINUX
 MOVES = "39:2,38:2,twins"
 HUNT = "hunt", "campaign", "--seed", "seeds", "--moves", MOVES, "--min-clues", "38"
@@ -153,15 +166,11 @@ def test_the_wheels_keep_to_the_stable_abi():
     run(TOOLS / "abi3audit", "--strict", *DIST.glob("*-abi3-*.whl"))
 
 
-@pytest.mark.parametrize(("cpu", "variant"), [("aarch64", "neon"), ("x86_64", "avx2")])
-def test_the_kernel_compiles_for_macos(tmp_path, cpu, variant):
-    (tmp_path / "kernel.cpp").write_text(
-        '#include "python/variant.hpp"\n#include "python/module.cpp"\n'
-    )
-    headers = LINUX.python_folder("3.12") / "include" / "python3.12"
-    run(
-        *(sys.executable, "-m", "ziglang", "c++", "-target", f"{cpu}-macos", "-std=c++20"),
-        *("-Wall", "-Wextra", "-Werror", "-isystem", nanobind.include_dir(), "-isystem", headers),
-        *(f"-DVARIANT={variant}", f"-DVARIANT_{variant.upper()}", f"-I{ROOT / 'kernel'}"),
-        *("-c", "kernel.cpp", "-o", "kernel.o"),
-    )
+@pytest.mark.parametrize(("system", "cpu"), [(MACOS_ARM, 0x0100000C), (MACOS_INTEL, 0x01000007)])
+def test_zig_links_the_kernel_for_macos(tmp_path, system, cpu):
+    """Nothing here can load it, so we read the Mach-O header: its magic number, CPU and type."""
+    (sdist,) = DIST.glob("*.tar.gz")
+    build_untagged(sdist, system, "3.12", tmp_path)
+    with ZipFile(*tmp_path.glob("*.whl")) as wheel:
+        kernel = wheel.read("cluehunt/_kernel.abi3.so")
+    assert struct.unpack_from("<II4xI", kernel) == (0xFEEDFACF, cpu, MACH_O_LIBRARY)

@@ -26,14 +26,18 @@ def build_sdist() -> Path:
 
 
 def build_wheel(sdist: Path, system: System, version: str) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        build_untagged(sdist, system, version, Path(folder))
+        _tag_and_keep(Path(folder), system)
+
+
+def build_untagged(sdist: Path, system: System, version: str, folder: Path) -> None:
     """The build runs in this machine's Python of that version, with the system's own headers."""
     python = LINUX.python_folder(version) / "bin" / "python"
     defines = {"CLUEHUNT_WERROR": "ON"} | _python_files(system, version)
     options = [f"-Ccmake.define.{name}={value}" for name, value in defines.items()]
-    with tempfile.TemporaryDirectory() as folder:
-        build = TOOLS / "uv", "build", "--wheel", "--python", python, "--out-dir", folder
-        run(*build, *options, sdist, env={"CLUEHUNT_ZIG": system.zig, "ZIG_LIB_DIR": ZIG_SOURCES})
-        _tag_and_keep(Path(folder), system)
+    build = TOOLS / "uv", "build", "--wheel", "--python", python, "--out-dir", folder
+    run(*build, *options, sdist, env={"CLUEHUNT_ZIG": system.zig, "ZIG_LIB_DIR": ZIG_SOURCES})
 
 
 def _python_files(system: System, version: str) -> dict[str, object]:
@@ -41,9 +45,10 @@ def _python_files(system: System, version: str) -> dict[str, object]:
     folder, digits = system.python_folder(version), version.replace(".", "")
     if system is not WINDOWS:
         cpu = system.wheel.removeprefix("linux_")
+        target = "darwin" if system.wheel.startswith("macosx") else f"{cpu}-linux-gnu"
         return {
             "Python_INCLUDE_DIR": folder / "include" / f"python{version}",
-            "SKBUILD_SOABI": f"cpython-{digits}-{cpu}-linux-gnu",
+            "SKBUILD_SOABI": f"cpython-{digits}-{target}",
         }
     return {
         "Python_INCLUDE_DIR": folder / "include",
