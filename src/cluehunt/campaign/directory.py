@@ -57,7 +57,7 @@ def read(directory: Path, work: Callable[[Store], Result]) -> Result:
     for _ in range(_MOST_READINGS):
         stamp, with_log = _stamp(directory), log_bytes(directory) > 0
         is_foreign = was_left_by_another_machine(directory, _LOCK)
-        has_locks = with_log and has_log_index(directory)
+        has_locks = with_log and has_log_index(directory) and not is_foreign
         if with_log:
             refuse_log_of_another_copy(directory)
         try:
