@@ -70,8 +70,40 @@ def banded(drawn, rule):
     return lines(*drawn[:3], rule, *drawn[3:6], rule, *drawn[6:])
 
 
-def numbers(puzzle):
-    return [[int(cell) for cell in row] for row in rows(puzzle, "0")]
+def numbers(puzzle, blank=0):
+    return [[int(cell) or blank for cell in row] for row in rows(puzzle, "0")]
+
+
+def pencil_marks(puzzle):
+    """For each cell, its clue, or the digits that no clue in its row, column or box rules out."""
+
+    def sees(a, b):
+        return a // 9 == b // 9 or a % 9 == b % 9 or (a // 27, a % 9 // 3) == (b // 27, b % 9 // 3)
+
+    def candidates(cell):
+        seen = {puzzle[other] for other in range(81) if sees(cell, other)}
+        return "".join(digit for digit in "123456789" if digit not in seen)
+
+    return [clue if clue != "." else candidates(cell) for cell, clue in enumerate(puzzle)]
+
+
+def table(cells, width, height=1, *, bar="|", line="-", joint="+", every_cell=False):
+    """The lines of a framed grid of 81 texts, with walls round each box or round every cell."""
+    size = 1 if every_cell else 3
+    edge = "" if every_cell else " "
+
+    def drawn(row):
+        boxes = [" ".join(cell.center(width) for cell in box) for box in groups(row, size)]
+        return bar + "".join(f"{edge}{box}{edge}{bar}" for box in boxes)
+
+    empty = drawn([""] * 9)
+    rule = empty.replace(" ", line).replace(bar, joint)
+    result = [rule]
+    for band in groups(groups(list(cells), 9), size):
+        for row in band:
+            result += [empty] * ((height - 1) // 2) + [drawn(row)] + [empty] * (height // 2)
+        result.append(rule)
+    return result
 
 
 def saved_by_numpy(array, **options):
@@ -152,6 +184,13 @@ FORMS = {
     "pandas, printed": lambda p: lines(
         "   0  1  2  3  4  5  6  7  8", *map("{}  {}".format, range(9), rows(p, "0", "  "))
     ),
+    "pandas, letters": lambda p: lines(
+        ",a,b,c,d,e,f,g,h,i", *map("{},{}".format, range(10, 19), rows(p, "", ","))
+    ),
+    "minus ones": lambda p: "grid = [\n" + lines(*(f"    {r}," for r in numbers(p, -1))) + "]\n",
+    "minus ones, NumPy": lambda p: lines(np.array(numbers(p, -1))),
+    "minus ones, savetxt": lambda p: saved_by_numpy(numbers(p, -1)),
+    "minus ones, one line": lambda p: lines(",".join(p).replace(".", "-1")),
     "json object": lambda p: lines(json.dumps({"id": 7, "board": numbers(p)})),
     "json, indented": lambda p: lines(json.dumps({"puzzle": p, "id": 7}, indent=2)),
     "sdk in progress": lambda p: lines("[Puzzle]", *rows(p), "[State]", *rows(SOLVED_A)),

@@ -19,6 +19,7 @@ GRIDS = {
     "floats": lambda p: [list(map(float, row)) for row in numbers(p)],
     "nulls": lambda p: [[cell or None for cell in row] for row in numbers(p)],
     "NaN": lambda p: [[cell or math.nan for cell in row] for row in numbers(p)],
+    "minus ones": lambda p: [[cell or -1 for cell in row] for row in numbers(p)],
     "letters": lambda p: [list(row) for row in rows(p)],
     "flat": lambda p: [cell.strip(".") for cell in p],
 }
@@ -70,7 +71,7 @@ def test_solutions_alone_are_grids():
         ({"puzzle": CLASHING}, "clues clash"),
         ({"grid": numbers(A)[1:]}, "it has 72 cells"),
         ({"grid": [[0] * 8, [0] * 10, *numbers(A)[2:]]}, "its rows differ"),
-        ({"grid": [[cell or -1 for cell in row] for row in numbers(A)]}, "'-1' is neither"),
+        ({"grid": [[cell or -2 for cell in row] for row in numbers(A)]}, "'-2' is neither"),
     ],
 )
 def test_a_damaged_puzzle_is_named(value, cause):

@@ -7,8 +7,11 @@ import cluehunt
 from cluehunt.core.batch import to_strings
 from helpers import EXTRA, needs_extra
 
+FROM_0 = "it has 0 beside another kind of blank, and no 9, so its digits may run from 0 to 8"
 REFUSED = {
     "clashing-clues.txt": "line 2: clues clash: r1c1 and r1c2",
+    "digits-0-to-8-minus-one-blanks.txt": f"line 1: {FROM_0}",
+    "digits-0-to-8-null-blanks.jsonl": f"line 1: {FROM_0}",
     "eight-rows.txt": "line 1: the grid that starts here has 8 rows",
     "excel-mangled.csv": "line 2: 1.23456E+69 is a puzzle that a spreadsheet rounded",
     "long-line.txt": "line 2: it has 82 cells",

@@ -8,12 +8,15 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import IO
 
-from cluehunt.formats.compression import Pieces, StreamError, damaged, pieces_of
+from cluehunt.formats.compression import OTHER_DOCUMENT, Pieces, StreamError, damaged, pieces_of
+from cluehunt.formats.programs import DOCUMENTS
 
 # What macOS and Windows add to an archive unasked.
 _SYSTEM_FILES = re.compile(r"(^|/)(__MACOSX/|\.DS_Store$|Thumbs\.db$)")
 # Excel, Word and LibreOffice save zip archives, with one of these in them.
 _OFFICE_FILES = {"[Content_Types].xml", "META-INF/manifest.xml"}
+# A document's library keeps parts of it in memory, such as all the texts of a workbook.
+_LARGEST_DOCUMENT = 512 << 20
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
 
@@ -26,6 +29,9 @@ def members(pieces: Pieces, file: IO[bytes] | None) -> Iterator[tuple[str, Piece
         try:
             archive = stack.enter_context(zipfile.ZipFile(file))
             _check_index(archive.infolist())
+            if document := _document(archive, file):
+                yield from document
+                return
             for entry in archive.infolist():
                 with archive.open(entry) as member:
                     if not _SYSTEM_FILES.search(entry.filename):
@@ -33,6 +39,19 @@ def members(pieces: Pieces, file: IO[bytes] | None) -> Iterator[tuple[str, Piece
         except _ZIP_ERRORS as error:
             reason = str(error).replace("File is not a zip file", "cut short")
             raise damaged("zip", reason) from None
+
+
+def _document(archive: zipfile.ZipFile, file: IO[bytes]) -> Iterator[tuple[str, Pieces]] | None:
+    """Returns the parts of the archive if it is one document, as a workbook is."""
+    names = set(archive.namelist())
+    for member in names.intersection(DOCUMENTS):
+        if sum(entry.file_size for entry in archive.infolist()) > _LARGEST_DOCUMENT:
+            limit = f"{_LARGEST_DOCUMENT >> 20} MB"
+            raise StreamError(f"it is larger than {limit} when unpacked; save it as CSV")
+        return DOCUMENTS[member](file)
+    if names & _OFFICE_FILES:
+        raise StreamError(OTHER_DOCUMENT)
+    return None
 
 
 def _content(member: IO[bytes]) -> Pieces:
@@ -50,8 +69,6 @@ def _check_index(entries: list[zipfile.ZipInfo]) -> None:
     if starts_late or any(b"PK\x01\x02" in entry.comment + entry.extra for entry in entries):
         raise damaged("zip", "its index is not complete")
     for entry in entries:
-        if entry.filename in _OFFICE_FILES:
-            raise StreamError("it is a workbook or a document; save it as CSV or as text")
         if entry.flag_bits & 1:
             raise StreamError(f"{entry.filename} has a password; unpack it first")
         # With the other methods, zipfile sets no bound on the memory that one read takes.

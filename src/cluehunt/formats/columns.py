@@ -10,7 +10,7 @@ from typing import NamedTuple
 PUZZLE_NAME = re.compile(r"(?:puzzle|quiz(?:ze)?|question|given|problem|sudoku)s?", re.IGNORECASE)
 SOLUTION_NAME = re.compile(r"(?:solution|answer|solved)s?", re.IGNORECASE)
 # Spaces, and what a spreadsheet puts round digits to keep them text: `="1"` or `'1`.
-_PADDING = " \"'="
+_PADDING = " \"'"
 
 
 class Header(NamedTuple):
@@ -41,7 +41,7 @@ def split_fields(text: str, delimiter: str) -> list[str]:
         [fields] = csv.reader([text], delimiter=delimiter, skipinitialspace=True)
     except csv.Error:  # A field is longer than csv allows, so the line is not read as a table's.
         return []
-    return [field.strip(_PADDING) for field in fields]
+    return [field.removeprefix("=").strip(_PADDING) for field in fields]
 
 
 def _columns(names: list[str], wanted: re.Pattern[str]) -> list[int]:

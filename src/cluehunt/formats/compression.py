@@ -16,6 +16,7 @@ Pieces: TypeAlias = Iterator[bytes]
 
 PIECE_BYTES = 1 << 20
 SIGNATURE_BYTES = 6
+OTHER_DOCUMENT = "it is a document, or a workbook that is not .xlsx; save it as CSV or as text"
 # For each suffix, the format's name and a pattern for its first bytes. The second pattern for zstd
 # is a skippable frame, which pzstd puts first.
 _FORMATS = {

@@ -14,13 +14,18 @@ CELLS = b"0123456789.*_-"
 # people quote, the count of Sudoku grids, has 22 digits.
 LONG_RUN = 24
 LONG_RUNS = re.compile(rb"[0-9.*_-]{%d,}" % LONG_RUN)
+FEWEST_CLUES, FEWEST_ROWS = 17, 6  # No unique puzzle has fewer clues, or fewer rows with one.
 MEND = "mend or delete the line"
 # Decoding with `surrogateescape` turns each byte that is not UTF-8 into one of these characters.
 NOT_UTF8 = re.compile(r"[\udc80-\udcff]")
 
+_SPACE_EVENLY = "write 81, evenly spaced, with nothing else on the line"
 _LONG_WORDS = re.compile(rb"""[^\s,;:|"']{40,}""")
 _SPACING = b" \t,;|/[]()\"'"
 _SPACED_CELLS = re.compile(rb"[%b]{60,}" % re.escape(CELLS + _SPACING))
+# Many cells that have a field each, or a space between them, whatever else stands on the line.
+_SINGLE_CELLS = re.compile(rb'(?: ?"?[0-9.*_-]?"?[,;\t]){40,}+|(?:[0-9.*_-] ){40,}+')
+_TRIPLES = re.compile(rb"(?<![\w.*-])\d{3}(?![\w.*-])")
 _GROUPS = re.compile(rb"[0-9.*_-]+")
 # A spreadsheet saves 81 digits as a number such as 1.23456E+69.
 _ROUNDED = re.compile(rb"(?<![\w.])\d(?:[.,]\d+)?[Ee]\+?0?(?:[3-7]\d|80)(?![\w.])")
@@ -48,6 +53,19 @@ def refuse_damage(text: bytes) -> None:
 
 def count_clues(text: bytes) -> int:
     return len(text) - len(text.translate(None, b"123456789"))
+
+
+def is_list_of_numbers(text: bytes) -> bool:
+    """Whether the text lists numbers of three digits that cannot be the thirds of rows.
+
+    Solvers name clues and candidates by row, column and digit, as in `261 282 293 311`. Unlike
+    the thirds of rows, such numbers come in rising order, or some of them repeat a digit.
+    """
+    triples = _TRIPLES.findall(text)
+    if len(triples) < 10:
+        return False
+    repeating = sum(bool(re.search(rb"([1-9]).?\1", triple)) for triple in triples)
+    return repeating >= 2 or triples == sorted(set(triples))
 
 
 def wrong_length(cells: int) -> str:
@@ -91,7 +109,7 @@ def _is_like_a_puzzle(run: bytes) -> bool:
     if len(run) < 40:  # A puzzle has one kind of blank. A time stamp mixes zeros with dashes.
         return numbers >= 3 and len(blanks) == 1
     # A longer run with only a number or two in it is a ruled title, such as -----39-----.
-    return numbers >= 3 or count_clues(run) > 4 or (len(run) > 70 and blanks == set(b"."))
+    return numbers >= 3 or count_clues(run) > 4 or (70 < len(run) < 92 and blanks == set(b"."))
 
 
 def _refuse_spaced_cells(text: bytes) -> None:
@@ -106,7 +124,6 @@ def _refuse_spaced_cells(text: bytes) -> None:
         evenly = max(size * sizes[size] for size in (1, 3, 9)) >= 0.6 * cells
         fields = max(map(stretch.count, b",;\t"))
         if count_clues(stretch) >= 8 and evenly and max(cells, fields) >= 40:
-            raise DamageError(
-                f"it has {cells} cells with separators between them; "
-                "write 81, evenly spaced, with nothing else on the line"
-            )
+            raise DamageError(f"it has {cells} cells with separators between them; {_SPACE_EVENLY}")
+    if any(count_clues(stretch) >= 8 for stretch in _SINGLE_CELLS.findall(text)):
+        raise DamageError(f"its cells run into other text; {_SPACE_EVENLY}")

@@ -1,14 +1,20 @@
 """What every format reports to the reader: puzzles, damage, and lines passed over."""
 
 import sys
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 import numpy as np
 
 from cluehunt.core.batch import MARKED_CELL_OF_BYTE, NOT_A_PUZZLE, Batch, Indices, is_pattern, join
+from cluehunt.formats.pattern_marks import ones_as_marks, stars_as_marks
 
 _BLANKS_AS_DOTS = bytes.maketrans(b"xX0*_-", b"......")
+_DIGITS_FROM_0 = (
+    "it has 0 beside another kind of blank, and no 9, so its digits may run from 0 to 8; "
+    "add 1 to each digit, or write all blanks alike"
+)
 
 
 class Tags(Enum):
@@ -64,29 +70,40 @@ class Findings:
     _faults: list[tuple[int, str]] = field(default_factory=list)
     _one_by_one: list[tuple[int, bytes, bytes]] = field(default_factory=list)
     _plain: Found | None = None
-    _last_taken: tuple[int, bytes] = (0, b"")
+    _last_taken: Sequence[tuple[int, bytes]] = ((0, b""), (0, b""))
 
     def add(self, line: int, cells: bytes, tag: bytes = b"", whole: bytes = b"") -> None:
         """One puzzle, as 81 characters. `whole` is its line, if it has one to itself."""
+        if b"*" in cells and (self.marks or not cells.translate(None, b".0*_-")):
+            cells = stars_as_marks(cells)
         if self.tags is Tags.LINES:
             tag = whole or cells.translate(_BLANKS_AS_DOTS) + (tag and b"\t" + tag)
-        if not is_pattern(cells):
-            self._one_by_one.append((line, cells.translate(_BLANKS_AS_DOTS), tag))
-        elif self.marks:
+        if is_pattern(cells) and self.marks:
             self._one_by_one.append((line, cells, tag))
-        else:
+        elif is_pattern(cells):
             self.refuse(line, NOT_A_PUZZLE)
+        elif b"0" in cells and b"9" not in cells and not cells.isdigit():
+            self.refuse(line, _DIGITS_FROM_0)
+        else:
+            self._one_by_one.append((line, cells.translate(_BLANKS_AS_DOTS), tag))
 
     def add_plain_lines(self, found: Found) -> None:
         """All that the fast path found in a block. Call `take` before adding the next block's."""
         self._plain = found
 
-    def puzzle_before(self, line: int) -> tuple[int, bytes]:
-        """The line and the cells of the last puzzle above that line. The cells may be none."""
-        latest = [self._last_taken, *(one[:2] for one in self._one_by_one[-1:])]
-        if self._plain and (count := self._plain.lines.searchsorted(line)):
-            latest.append(self._plain.line_and_cells(int(count) - 1))
-        return max(latest)
+    def puzzle_before(self, line: int, *, back: int = 1) -> bytes:
+        """The cells of the last puzzle above that line, or with `back=2` of the last but one.
+
+        There are no cells if there is no such puzzle.
+        """
+        return self._last_two(line)[-back][1]
+
+    def _last_two(self, line: int) -> list[tuple[int, bytes]]:
+        latest = [*self._last_taken, *(one[:2] for one in self._one_by_one[-2:])]
+        if self._plain:
+            count = int(self._plain.lines.searchsorted(line))
+            latest += map(self._plain.line_and_cells, range(count)[-2:])
+        return sorted(latest, key=lambda puzzle: puzzle[0])[-2:]
 
     def refuse(self, line: int, cause: object) -> None:
         self._faults.append((line, str(cause)))
@@ -97,15 +114,18 @@ class Findings:
 
     def take(self) -> tuple[Found, list[tuple[int, str]]]:
         """The puzzles, and the line and cause of each fault, since the last call."""
-        self._last_taken = self.puzzle_before(sys.maxsize)
+        self._last_taken = self._last_two(sys.maxsize)
         others, plain, faults = self._one_by_one, self._plain, self._faults
         self._one_by_one, self._plain, self._faults = [], None, []
-        if plain and not others:
-            return plain, faults
-        cells = b"".join([cells for _, cells, _ in others]).translate(MARKED_CELL_OF_BYTE)
-        found = Found(
-            np.frombuffer(bytearray(cells), np.uint8).reshape(-1, 81),
-            np.array([line for line, _, _ in others], np.intp),
-            [tag for _, _, tag in others],
-        )
-        return plain.merge(found) if plain else found, faults
+        found = plain if plain and not others else _joined(plain, others)
+        return replace(found, puzzles=ones_as_marks(found.puzzles)) if self.marks else found, faults
+
+
+def _joined(plain: Found | None, others: list[tuple[int, bytes, bytes]]) -> Found:
+    cells = b"".join([cells for _, cells, _ in others]).translate(MARKED_CELL_OF_BYTE)
+    found = Found(
+        np.frombuffer(bytearray(cells), np.uint8).reshape(-1, 81),
+        np.array([line for line, _, _ in others], np.intp),
+        [tag for _, _, tag in others],
+    )
+    return plain.merge(found) if plain else found

@@ -6,41 +6,30 @@ line that is only drawn, such as `+---+---+---+`.
 """
 
 import re
-from typing import NamedTuple
+from itertools import pairwise
 
-from cluehunt.formats.damage import count_clues
+from cluehunt.formats.damage import FEWEST_CLUES, FEWEST_ROWS
 from cluehunt.formats.findings import DamageError, Findings
-from cluehunt.formats.one_line import fills
-from cluehunt.formats.rows import COLUMN_NUMBERS, Row
+from cluehunt.formats.frames import padding_lines
+from cluehunt.formats.games import Games, Sighting
+from cluehunt.formats.rows import COLUMN_NUMBERS, NumberedRow, Row
 from cluehunt.formats.sheets import place_grids, wrong_height
 
 # So many rows are judged without waiting for more, to bound the memory that they take.
-_MOST_ROWS = 9 * 5000
+_MOST_ROWS = 27 * 2000
 # After more rows and stray lines than this, a blank line ends them without a closer look.
 _MOST_ROWS_ACROSS_GAPS = 36
-# No unique puzzle has fewer clues, or fewer rows with a clue.
-_FEWEST_CLUES, _FEWEST_ROWS = 17, 6
-_PENCIL_MARKS = "it has pencil marks, which do not say what the clues are; give those"
-
-
-class _NumberedRow(NamedTuple):
-    """A row, the number of its line, and whether a blank line came before it."""
-
-    line: int
-    row: Row
-    after_gap: bool
-    drawn: str  # The line, with its spaces.
 
 
 class Grids:
-    """Gathers rows, rules and blank lines, and notes the grids that they make in `findings`."""
+    """Gathers rows, rules and blank lines, and hands the grids that they make to `games`."""
 
-    def __init__(self, findings: Findings) -> None:
+    def __init__(self, findings: Findings, games: Games) -> None:
+        self._games = games
         self._findings = findings
-        self._entries: list[_NumberedRow] = []
+        self._entries: list[NumberedRow] = []
         self._rules = self._first_rule = 0
         self._is_sheet = self._after_gap = self._has_read_a_grid = False
-        self._logged = 0  # The line of the last puzzle that a solver's log has followed.
 
     @property
     def has_rows(self) -> bool:
@@ -49,16 +38,12 @@ class Grids:
     def add_row(self, line: int, row: Row, *, is_sheet: bool = False, drawn: str = "") -> None:
         if self._entries and (is_sheet != self._is_sheet or len(self._entries) == _MOST_ROWS):
             self.close()
-        self._entries.append(_NumberedRow(line, row, self._after_gap, drawn))
+        self._entries.append(NumberedRow(line, row, self._after_gap, self._rules, drawn))
         self._is_sheet, self._after_gap = is_sheet, False
 
     def add_rule(self, line: int) -> None:
         self._rules += 1
         self._first_rule = self._first_rule or line
-
-    def expect_later_states(self, line: int) -> None:
-        """This line is part of a log, so grids that go on from the last puzzle are no puzzles."""
-        self._logged = self._findings.puzzle_before(line)[0]
 
     def add_gap(self) -> None:
         """A blank line ends nine rows; fewer may go on, as bands and double-spaced rows do."""
@@ -81,20 +66,34 @@ class Grids:
             self._findings.pass_over(self._first_rule, self._rules)
         self._rules = self._first_rule = 0
 
-    def _read_sheet(self, entries: list[_NumberedRow]) -> None:
+    def _read_sheet(self, entries: list[NumberedRow]) -> None:
         if faulty := next((entry for entry in entries if entry.row.fault), None):
-            self._findings.refuse(faulty.line, faulty.row.fault)
+            self._games.refuse(faulty.line, faulty.row.fault)
             return
+        # Rows that had an index have lost that column, and the heading above them has not.
+        headings = {
+            above.line
+            for above, below in pairwise(entries)
+            if above.row.cells.strip() in COLUMN_NUMBERS
+            and len(below.row.cells) == 9 < len(above.row.cells)
+        }
+        entries = [entry for entry in entries if entry.line not in headings]
         if len(entries) % 9 == 1 and entries[0].row.cells.strip() in COLUMN_NUMBERS:
             self._findings.pass_over(entries.pop(0).line)
         try:
             for top, cells in place_grids([entry.row.cells for entry in entries]):
-                self._findings.add(entries[top].line, cells.encode())
+                self._games.add(Sighting(entries[top].line, cells.encode(), is_drawn=True))
         except DamageError as error:
-            self._findings.refuse(entries[0].line, error)
+            self._games.refuse(entries[0].line, error)
 
-    def _read_drawing(self, entries: list[_NumberedRow]) -> bool:
+    def _read_drawing(self, entries: list[NumberedRow]) -> bool:
         """Read the rows of drawn grids. Returns whether there was a grid, whole or damaged."""
+        try:
+            padding = padding_lines(entries)
+        except DamageError as error:
+            self._games.refuse(entries[0].line, error)
+            return True
+        entries = [entry for entry in entries if entry.line not in padding]
         rows = _without_numbers(_without_rules(entries))
         # Blank lines may lie inside a grid, or else between a damaged one and its neighbour.
         parts = [rows] if len(rows) % 9 == 0 or len(rows) < 9 else _split_at_gaps(rows)
@@ -104,60 +103,49 @@ class Grids:
         read = {entry.line for part in parts for entry in part}
         unread = [entry for entry in entries if entry.line not in read]
         if cause := _unread_grid(unread):
-            self._findings.refuse(unread[0].line, cause)
+            self._games.refuse(unread[0].line, cause)
             return True
         for entry in unread:
             if not (parts and _rule_mark(entry.row)):
                 self._findings.pass_over(entry.line)
         return bool(parts)
 
-    def _is_prose(self, part: list[_NumberedRow]) -> bool:
-        """A few rows among words are prose. So is a lone number, unless it follows grids."""
+    def _is_prose(self, part: list[NumberedRow]) -> bool:
+        """A few rows among words are prose. So is a lone number, except in a list of grids."""
         if len(part) < 4 and all(entry.row.is_optional for entry in part):
             return True
         if len(part) != 1:
             return False
         row = part[0].row
-        return bool(_rule_mark(row)) or (row.may_be_prose and not self._has_read_a_grid)
+        follows_grids = self._has_read_a_grid and not self._games.is_log
+        return bool(_rule_mark(row)) or (row.may_be_prose and not follows_grids)
 
-    def _read_rows(self, part: list[_NumberedRow]) -> None:
+    def _read_rows(self, part: list[NumberedRow]) -> None:
         self._has_read_a_grid = True
         if len(part) % 9 and not any(entry.row.fault or entry.row.has_marks for entry in part):
-            self._findings.refuse(part[0].line, wrong_height(len(part)))
+            self._games.refuse(part[0].line, wrong_height(len(part)))
             return
         height = len(part) if len(part) % 9 else 9
         for top in range(0, len(part), height):
             self._read_grid(part[top : top + height])
 
-    def _read_grid(self, grid: list[_NumberedRow]) -> None:
+    def _read_grid(self, grid: list[NumberedRow]) -> None:
         if faulty := next((entry for entry in grid if entry.row.fault), None):
-            self._findings.refuse(faulty.line, faulty.row.fault)
+            self._games.refuse(faulty.line, faulty.row.fault)
             return
         line, rows = grid[0].line, [entry.row for entry in grid]
         cells = "".join([row.cells for row in rows]).replace(" ", ".").encode()
-        has_marks = any(row.has_marks for row in rows)
-        if self._is_later_state(line, cells, has_marks):
-            self._findings.pass_over(line, len(grid))
-        elif has_marks:
-            self._findings.refuse(line, _PENCIL_MARKS)
+        if any(row.has_marks for row in rows):
+            self._games.add_pencil_marks(line, cells, len(grid))
         else:
             # Words before the first row alone are a title. Before every row, they are labels.
             words = [b"" if rows[1].before else rows[0].before, *(row.after for row in rows)]
-            self._findings.add(line, cells, b" ".join(filter(None, words)))
-
-    def _is_later_state(self, line: int, cells: bytes, has_marks: bool) -> bool:
-        """Whether the grid shows how far a solver has got with the last puzzle."""
-        place, puzzle = self._findings.puzzle_before(line)
-        is_in_log = len(cells) == 81 and (has_marks or place == self._logged)
-        if not (is_in_log and count_clues(puzzle) >= _FEWEST_CLUES and fills(cells, puzzle)):
-            return False
-        self._logged = place
-        return True
+            self._games.add(Sighting(line, cells, b" ".join(filter(None, words)), is_drawn=True))
 
 
-def _without_index(entries: list[_NumberedRow]) -> list[_NumberedRow]:
+def _without_index(entries: list[NumberedRow]) -> list[NumberedRow]:
     """Drop a first column that numbers nine rows, as pandas writes, and the heading above it."""
-    kept: list[_NumberedRow] = []
+    kept: list[NumberedRow] = []
     for entry in entries:
         kept.append(entry)
         rows = [one.row.cells for one in kept[-9:]] if len(entry.row.cells) > 9 else []
@@ -174,7 +162,7 @@ def _tail(row: Row) -> Row:
     return Row(row.cells[1:]) if re.fullmatch(r"\d[0-9.*_xX -]{9} *", row.cells) else row
 
 
-def _trimmed(part: list[_NumberedRow]) -> list[_NumberedRow]:
+def _trimmed(part: list[NumberedRow]) -> list[NumberedRow]:
     """Drop stray numbers, and a heading or a note that is one line too many for whole grids."""
     rows = _without_numbers(part)
     if len(rows) > 9 and len(rows) % 9 in (1, 2) and rows[0].row.is_optional:
@@ -182,7 +170,7 @@ def _trimmed(part: list[_NumberedRow]) -> list[_NumberedRow]:
     return rows[:-1] if len(rows) > 9 and len(rows) % 9 == 1 and rows[-1].row.is_optional else rows
 
 
-def _unread_grid(entries: list[_NumberedRow]) -> str | None:
+def _unread_grid(entries: list[NumberedRow]) -> str | None:
     """The fault of lines that are each like prose, but together look like a grid."""
     singles = [entry.row.cells for entry in entries if len(entry.row.cells) == 1]
     if len(singles) >= 81 and {"0", "."}.intersection(singles):
@@ -194,7 +182,7 @@ def _unread_grid(entries: list[_NumberedRow]) -> str | None:
         if digit.isdigit()
     ]
     in_rows, in_columns = ({(clue[0], clue[side]) for clue in clues} for side in (1, 2))
-    is_like_a_grid = len(entries) >= _FEWEST_ROWS and len(clues) >= _FEWEST_CLUES
+    is_like_a_grid = len(entries) >= FEWEST_ROWS and len(clues) >= FEWEST_CLUES
     if is_like_a_grid and len(clues) == len(in_rows) == len(in_columns):
         return "it looks like a grid with spaces for blanks; write . for them, or draw its boxes"
     return None
@@ -206,7 +194,7 @@ def _rule_mark(row: Row) -> str:
     return first if first in " *_-xX" and row.cells == first * 9 else ""
 
 
-def _without_rules(entries: list[_NumberedRow]) -> list[_NumberedRow]:
+def _without_rules(entries: list[NumberedRow]) -> list[NumberedRow]:
     """Drop the rules. Nine dashes are an empty row only where other rows have dashes for blanks."""
     marks = [_rule_mark(entry.row) for entry in entries]
     if not any(marks):
@@ -218,9 +206,9 @@ def _without_rules(entries: list[_NumberedRow]) -> list[_NumberedRow]:
     return [entry for entry, mark in zip(entries, marks, strict=True) if mark in blanks]
 
 
-def _without_numbers(entries: list[_NumberedRow]) -> list[_NumberedRow]:
+def _without_numbers(entries: list[NumberedRow]) -> list[NumberedRow]:
     """Drop counts and dates above, between and below grids. Inside one, they are damaged rows."""
-    rows: list[_NumberedRow] = []
+    rows: list[NumberedRow] = []
     for entry in entries:
         if len(rows) % 9 or not _is_stray_number(entry.row):
             rows.append(entry)
@@ -233,8 +221,8 @@ def _is_stray_number(row: Row) -> bool:
     return bool(row.fault) and row.may_be_prose
 
 
-def _split_at_gaps(entries: list[_NumberedRow]) -> list[list[_NumberedRow]]:
-    parts: list[list[_NumberedRow]] = []
+def _split_at_gaps(entries: list[NumberedRow]) -> list[list[NumberedRow]]:
+    parts: list[list[NumberedRow]] = []
     for entry in entries:
         if entry.after_gap or not parts:
             parts.append([])

@@ -8,10 +8,11 @@ from cluehunt.core.batch import CELL_OF_BYTE
 from cluehunt.formats.columns import PUZZLE_NAME, SOLUTION_NAME
 from cluehunt.formats.damage import MEND, refuse_damage, strange_character, wrong_length
 from cluehunt.formats.findings import DamageError
+from cluehunt.formats.json_cells import clues_of_objects
 from cluehunt.formats.one_line import parse_line, parse_spaced, solves
 
 # What may stand for a cell. In Python 1.0 equals 1, so whole floats are here too.
-_CELLS = {None: ".", "": ".", " ": "."} | {n: str(n) for n in range(10)}
+_CELLS = {None: ".", -1: ".", "-1": ".", "": ".", " ": "."} | {n: str(n) for n in range(10)}
 _CELLS |= {letter: letter for letter in "0123456789.*_-xX"}
 _LIKE_A_GRID = range(60, 101)  # A list with so many cells is a grid, whole or damaged.
 
@@ -87,11 +88,13 @@ def _of_text(text: str) -> bytes | None:
 
 
 def _of_list(value: Any) -> bytes | None:
-    """81 cells, or nine rows that are each a list or a string."""
+    """81 cells, or nine rows that are each a list or a string. A cell may be an object."""
     if not isinstance(value, list) or len(value) > _LIKE_A_GRID[-1]:
         return None
     rows = [list(row) if isinstance(row, list | str) and len(row) > 1 else [row] for row in value]
-    items = [item for row in rows for item in row]
+    items: list[Any] = [item for row in rows for item in row]
+    if len(items) in _LIKE_A_GRID and _are_cell_objects(items):
+        items = clues_of_objects(items) or []
     if len(items) not in _LIKE_A_GRID or any(isinstance(one, dict | list | bool) for one in items):
         return None
     strange = [item for item in items if item not in _CELLS]
@@ -104,3 +107,8 @@ def _of_list(value: Any) -> bytes | None:
     if len(set(map(len, rows))) > 1:
         raise DamageError(f"its rows differ in length; {MEND}")
     return "".join([_CELLS[item] for item in items]).encode()
+
+
+def _are_cell_objects(items: list[Any]) -> bool:
+    """About 81 objects may also be as many records, which hold a puzzle each."""
+    return all(isinstance(item, dict) for item in items) and not any(_inside(items))

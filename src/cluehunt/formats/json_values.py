@@ -42,12 +42,12 @@ class JsonValues:
         findings: Findings,
         most_bytes: int,
         read_as_text: Callable[[int, bytes], None],
-        end_grid: Callable[[], None],
+        end_game: Callable[[], None],
     ) -> None:
         self._findings = findings
         self._most_bytes = most_bytes
         self._read_as_text = read_as_text  # Takes each line that is not JSON after all.
-        self._end_grid = end_grid  # Finishes any drawn grid above the value.
+        self._end_game = end_game  # Finishes any drawn grid or log above the value.
         self._text = bytearray()
         self._first_line = self._depth = 0
         self._ends_a_value = False
@@ -96,7 +96,7 @@ class JsonValues:
         found = [puzzle for value in _values(text) for puzzle in puzzles_in(value)]
         line, place = self._first_line, 0
         if found:
-            self._end_grid()
+            self._end_game()
         for puzzle in found:
             # `json` gives no positions, but a puzzle that is a string can be looked up.
             if puzzle.source and (at := text.find(puzzle.source, place)) >= 0:
@@ -112,7 +112,7 @@ class JsonValues:
         last_line = self._first_line + later_lines
         span = f" of lines {self._first_line} to {last_line}" if later_lines else ""
         reason = getattr(error, "msg", "it is nested too deeply, or a number is too long")
-        self._end_grid()
+        self._end_game()
         self._findings.refuse(line, f"the JSON{span} is damaged or cut short ({reason}); mend it")
 
 

@@ -7,6 +7,7 @@ from cluehunt.core.batch import CELL_OF_BYTE
 from cluehunt.formats.columns import Header, split_fields
 from cluehunt.formats.damage import LONG_RUNS, MEND, refuse_damage
 from cluehunt.formats.findings import DamageError
+from cluehunt.formats.programs import decode_line
 
 DELIMITERS = b"\t,;:|"
 SEPARATORS = DELIMITERS + b" \v\f"
@@ -16,8 +17,7 @@ _SEPARATOR = re.compile(rb" *[%b]?\s*" % DELIMITERS)
 _COUNT_FIELD = re.compile(rb"\t\d{1,3}\t")
 _SPACING = re.compile(r"""[\s,;|/\[\](){}"']+""")
 _ALL_CELLS = re.compile(r"[0-9.*_xX-]{81}")
-# A puzzle with x in it, or with HoDoKu's + before each digit that was placed and is no clue.
-_ODD_RUNS = re.compile(rb"(?<![\w.*+-])(?:[0-9.*_xX-]|\+[1-9]){81}(?![0-9.*_xX+-])")
+_RUNS_WITH_X = re.compile(rb"(?<![\w.*+-])[0-9.*_xX-]{81}(?![0-9.*_xX+-])")
 
 
 class LinePuzzle(NamedTuple):
@@ -29,16 +29,16 @@ class LinePuzzle(NamedTuple):
 
 
 def parse_line(line: bytes, header: Header | None) -> LinePuzzle | None:
-    """The line's puzzle, if it has 81 cells in a row.
+    """The line's puzzle, if it has 81 cells in a row, or some program's code for them.
 
     Of several such runs, the header picks one, or else `_by_content` does. The others are part of
     the tag. Raises `DamageError` if it is not clear which one is meant.
     """
-    if b"+" in line:
-        line = _ODD_RUNS.sub(_without_placed, line)
+    if len(line := decode_line(line)) < 81:
+        return None
     runs = _whole_runs(LONG_RUNS, line)
     if all(_is_full_grid(run[0]) for run in runs):
-        runs = max(runs, _whole_runs(_ODD_RUNS, line), key=len)
+        runs = max(runs, _whole_runs(_RUNS_WITH_X, line), key=len)
     if not runs:
         return None
     fields = header.fields(line) if header else None
@@ -86,12 +86,6 @@ def solves(grid: bytes, puzzle: bytes) -> bool:
 def _whole_runs(runs: re.Pattern[bytes], line: bytes) -> list[re.Match[bytes]]:
     """The runs of 81 cells, less those that are rules."""
     return [run for run in runs.finditer(line) if len(run[0]) == 81 and run[0].strip(b"*_-")]
-
-
-def _without_placed(run: re.Match[bytes]) -> bytes:
-    """A single + before the whole puzzle is how `diff` marks a line, unless a colon precedes it."""
-    is_diff = run[0].rfind(b"+") == 0 and not run.string.endswith(b":", 0, run.start())
-    return run[0] if is_diff else re.sub(rb"\+.", b".", run[0])
 
 
 def _past_separator(text: bytes) -> bytes:

@@ -5,13 +5,14 @@ grids after it. NumPy finds them without a Python step for each line. Every othe
 `text`, which would read the plain lines in the same way; a test holds the two together.
 """
 
+import string
 from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from cluehunt.core.batch import Batch, Indices, empty_batch
+from cluehunt.core.batch import BLANKS, Batch, Indices, empty_batch
 from cluehunt.formats.damage import LONG_RUN
 from cluehunt.formats.findings import Found, Tags
 from cluehunt.formats.one_line import DELIMITERS, SEPARATORS, tag_around
@@ -31,6 +32,7 @@ _IS_SEPARATOR = _byte_table(SEPARATORS)
 _IS_SPACE = _byte_table(b" ")
 _IS_INDENT = _byte_table(b" \t")
 _DEEPEST_INDENT = 16
+_IS_LETTER = _byte_table(string.ascii_letters.encode())
 _MAY_START_A_RULE = _byte_table(b"*_-")
 # What may begin a comment, a deeper indent, or the byte-order mark of a file that was appended.
 _IS_DOUBTFUL_START = _byte_table(b"#/ \t\v\f\xef")
@@ -50,12 +52,15 @@ def scan(first: int, block: bytes, *, tags: Tags) -> Scan:
     data = np.frombuffer(block, np.uint8)
     ends = np.flatnonzero(data == ord("\n"))
     starts = np.concatenate([[0], ends[:-1] + 1])
-    lines, offsets = _sole_runs(data, ends)
-    puzzles = _cells_at(data, offsets)
+    blanks = [blank for blank in BLANKS.encode() if blank in block]
+    lines, offsets = _sole_runs(data, ends, blanks)
+    characters = _characters_at(data, offsets)
+    doubtful = _mixes_blanks(characters, blanks)
+    puzzles = _as_cells(characters)
     has_tag = ends[lines] - starts[lines] > 81
     text_starts = _skip(_IS_INDENT, data, starts, _DEEPEST_INDENT)
-    doubtful = _IS_DOUBTFUL_START[data[text_starts[lines]]]
-    doubtful |= data[offsets - 1] == ord("+")  # It may mark the first digit as no clue.
+    if has_tag.any():
+        doubtful |= _IS_DOUBTFUL_START[data[text_starts[lines]]] | _is_in_code(data, offsets)
     # A line of dashes is a rule, and a grid with a tag may be the solution of a damaged puzzle.
     ruled = np.flatnonzero(_MAY_START_A_RULE[data[offsets]])
     doubtful[ruled] |= ~puzzles[ruled].any(axis=1)
@@ -73,6 +78,31 @@ def scan(first: int, block: bytes, *, tags: Tags) -> Scan:
     return Scan(Found(puzzles, lines + first, texts), starts, ends, is_plain)
 
 
+def _mixes_blanks(characters: Bytes, blanks: list[int]) -> NDArray[np.bool_]:
+    """Whether each puzzle has two kinds of blank, so that one of them may be a digit or a mark."""
+    places = [characters == blank for blank in blanks] if len(blanks) > 1 else []
+    places = [place for place in places if place.any()]
+    if len(places) < 2:
+        return np.zeros(len(characters), np.bool_)
+    mixes: NDArray[np.bool_] = np.sum([place.any(axis=1) for place in places], axis=0) > 1
+    return mixes
+
+
+def _is_in_code(data: Bytes, offsets: Indices) -> NDArray[np.bool_]:
+    """Whether each run may be a part of some program's code, or the argument of a command.
+
+    A letter next to it may belong to a packed board, a + may mark its first digit as no clue, and
+    a word and a quote before it may be `(solve "`.
+    """
+    before = data[offsets - 1]
+    is_in_code: NDArray[np.bool_] = _IS_LETTER[before] | _IS_LETTER[data[offsets + 81]]
+    is_in_code |= before == ord("+")
+    quoted = np.flatnonzero(before == ord('"'))
+    after_space = data[offsets[quoted] - 2] == ord(" ")
+    is_in_code[quoted] |= after_space & ~_IS_DELIMITER[data[offsets[quoted] - 3]]
+    return is_in_code
+
+
 def _skip(is_wanted: NDArray[np.bool_], data: Bytes, places: Indices, most: int) -> Indices:
     """Each place, moved on over at most `most` wanted characters."""
     for _ in range(most):
@@ -82,12 +112,13 @@ def _skip(is_wanted: NDArray[np.bool_], data: Bytes, places: Indices, most: int)
     return places
 
 
-def _sole_runs(data: Bytes, ends: Indices) -> tuple[Indices, Indices]:
+def _sole_runs(data: Bytes, ends: Indices, blanks: list[int]) -> tuple[Indices, Indices]:
     """The lines whose only long run, but for grids after it, has 81 cells; and where it starts."""
     is_cell = np.zeros(len(data) + 1, np.bool_)
     # In ASCII, `-./0123456789` follow each other.
     is_cell[1:] = (data - ord("-") <= ord("9") - ord("-")) & (data != ord("/"))
-    is_cell[1:] |= (data == ord("*")) | (data == ord("_"))
+    for blank in set(blanks).intersection(b"*_"):
+        is_cell[1:] |= data == blank
     edges = np.flatnonzero(is_cell[1:] != is_cell[:-1])
     lengths = edges[1::2] - edges[::2]
     long = np.flatnonzero(lengths >= LONG_RUN)
@@ -98,18 +129,20 @@ def _sole_runs(data: Bytes, ends: Indices) -> tuple[Indices, Indices]:
     lines = np.searchsorted(ends, offsets)
     is_first = np.diff(lines, prepend=-1) > 0
     later = np.flatnonzero(whole & ~is_first)
-    whole[later] = _cells_at(data, offsets[later]).all(axis=1)
+    whole[later] = _as_cells(_characters_at(data, offsets[later])).all(axis=1)
     spoiled = np.zeros(len(ends), np.bool_)
     spoiled[lines[~whole]] = True
     sole = is_first & ~spoiled[lines]
     return lines[sole], offsets[sole]
 
 
-def _cells_at(data: Bytes, offsets: Indices) -> Batch:
-    """The puzzles that start at the offsets. Every character but a digit is a blank."""
-    if not len(offsets):
-        return empty_batch()
-    cells: Batch = sliding_window_view(data, 81)[offsets]
+def _characters_at(data: Bytes, offsets: Indices) -> Bytes:
+    """A copy of the 81 characters that start at each offset."""
+    return sliding_window_view(data, 81)[offsets] if len(offsets) else empty_batch()
+
+
+def _as_cells(cells: Bytes) -> Batch:
+    """Turns characters into cells, in place. Every character but a digit is a blank."""
     cells -= ord("0")
     cells *= (cells <= 9).view(np.uint8)
     return cells

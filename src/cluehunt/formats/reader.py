@@ -26,9 +26,10 @@ from cluehunt.core.batch import (
 from cluehunt.errors import InputError, PuzzleError
 from cluehunt.formats.compression import StreamError
 from cluehunt.formats.findings import Findings, Tags
-from cluehunt.formats.opensudoku import XmlParser, is_xml
+from cluehunt.formats.programs import XML_READERS
 from cluehunt.formats.streams import Blocks, display_name, texts
 from cluehunt.formats.text import TextParser
+from cluehunt.formats.xml_parser import XmlParser, is_xml
 from cluehunt.system.resources import memory_limit
 
 FileName: TypeAlias = str | os.PathLike[str]
@@ -174,7 +175,7 @@ class _FileReader:
         try:
             for first, block in blocks:
                 if not has_begun and is_xml(block):
-                    parser = XmlParser(findings)
+                    parser = XmlParser(findings, XML_READERS)
                 has_begun = has_begun or not block.isspace()
                 parser.feed(first, block)
                 yield from self._take_chunks(name, findings)

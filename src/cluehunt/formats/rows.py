@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cluehunt.formats.damage import MEND, NOT_UTF8, strange_character
 
 COLUMN_NUMBERS = "123456789", "012345678"
+SIDE_BY_SIDE = f"it has several rows side by side; {MEND}"
 _BARS = "¦│┃║┆┇┊┋╎╏"
 _TO_ASCII = (
     dict.fromkeys(range(0x2500, 0x2580), "=")
@@ -22,8 +23,13 @@ _MARKUP = re.compile(
     r"|^\s*(?:\w+ ?= ?)?(?:\w+\.)?(?:array\()?(?=\[\[)|, dtype=[\w.]+\)",  # Python and NumPy.
     re.IGNORECASE,
 )
-# A cell as NumPy and pandas write floats: `5.`, `5.0`, `5.000e+00`, or `nan` for a blank.
-_FLOAT = re.compile(r"(?<![\w.])(?:(\d)(?:\.0*)?(?:e\+?0+)?|nan|none|null)(?![\w.])", re.IGNORECASE)
+# A cell as programs write it: a float such as `5.`, `5.0` or `5.000e+00`, or for a blank, `nan`,
+# `None`, `null` or `-1`. In `-1--2----`, the dash is a blank and the 1 is a clue.
+_PROGRAM_CELL = re.compile(
+    r"""(?<![\w.])(?:(\d)(?:\.0*)?(?:e\+?0+)?|nan|none|null)(?![\w.])"""
+    r"""|(?<![^\s,;|\[({"'])-1(?:\.0*)?(?:e\+?0+)?(?![^\s,;|\])}"'])""",
+    re.IGNORECASE,
+)
 # Where the words before a row may end, and where a note after it may begin. A label such as
 # `1 |` counts as a word.
 _WORDS_END = re.compile(rb"^\s*[1-9] *(?=\|)|[^\s|]:|[^\s\d.*_xX|-][^\s|:]*(?=[\s|])| \d\d(?= )|^")
@@ -39,9 +45,13 @@ _RULE = re.compile(r"""[\s|:.,'"+=*_~#\\/\[\]-]+""")
 # A number as it stands in prose: `39`, `11.9`, `1.2.3`, `9x9` or `**2.**`.
 _NUMBER = re.compile(r"[*_-]*(?:\d{1,4}(?:[.-]\d{1,4}){2}|(?:0?[1-9]\d*|0)(?:[.x-]\d+)?)[.*_?-]*")
 _DATE = re.compile(r"\d\d?([.-])\d\d?\1(20\d\d)|20\d\d([.-])\d\d?\3\d\d?")
-# The pencil marks of one cell: digits in rising order, perhaps starred.
-_CANDIDATES = re.compile(r"\*?1?2?3?4?5?6?7?8?9?\*?")
-# Where the three cells of a box stand, by its width, when spaces are the blanks.
+# The pencil marks of one cell are digits in rising order. Solvers put signs or a letter on them to
+# show a step, as in `*569`, `569#@`, `A56` or `56-9`, and some move a signed digit to the end.
+_CANDIDATES = re.compile(
+    r"[^\d.]{0,2}(?=\d)1?2?3?4?5?6?7?8?9?(?:[*#@^+-][1-9]{1,8}){0,4}[^\d.]{0,3}|\*"
+)
+# Where the three cells of a box stand, by its width, when spaces are the blanks. In a wider box,
+# each cell has a third of the width.
 _PLACES = {3: slice(3), 5: slice(0, 5, 2), 7: slice(1, 7, 2), 9: slice(1, 9, 3)}
 
 
@@ -57,14 +67,25 @@ class Row(NamedTuple):
     after: bytes = b""
 
 
+class NumberedRow(NamedTuple):
+    """A row, and where it stands among the lines that `grids` has gathered."""
+
+    line: int
+    row: Row
+    after_gap: bool  # A blank line came before it.
+    rules_above: int
+    drawn: str  # The line, with its spaces.
+
+
 def simplified(line: bytes) -> str:
     """Replaces typographic characters by ASCII and floats by digits, and removes markup."""
     text = line.decode(errors="surrogateescape")
     if not line.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_TO_ASCII)
     text = _MARKUP.sub("", text.replace("!", "|"))
-    whole = _FLOAT.sub(lambda cell: cell[1] or "0", text)
-    return text if "." in whole else whole  # Where dots are the blanks, `5.` is two cells.
+    if "." in _PROGRAM_CELL.sub("", text):  # Where dots are the blanks, `5.` is two cells.
+        return text
+    return _PROGRAM_CELL.sub(lambda cell: cell[1] or ".", text)
 
 
 def parse_row(line: bytes, text: str) -> Row | None:
@@ -108,12 +129,20 @@ def _boxed_with_spaces(text: str) -> str | None:
     boxes = [box for box in text.split("|") if box]
     if len(boxes) == 9:
         cells = "".join(box.strip() or " " for box in boxes)
-    elif len(boxes) == 3 and (width := len(boxes[0])) in _PLACES:
-        cells = "".join(box[_PLACES[width]] for box in boxes if len(box) == width)
+    elif len(boxes) == 3 and len(set(map(len, boxes))) == 1:
+        cells = "".join(map(_cells_of_box, boxes))
     else:
         return None
     is_all = cells.replace(" ", "") == "".join(_GROUPS.findall(text))
     return cells if is_all and re.fullmatch(r"[1-9 ]{9}", cells) else None
+
+
+def _cells_of_box(box: str) -> str:
+    width = len(box)
+    if width <= max(_PLACES):
+        return box[_PLACES[width]] if width in _PLACES else ""
+    thirds = [box[width * third // 3 : width * (third + 1) // 3].strip() for third in range(3)]
+    return "" if re.search(r"\d\d", box) else "".join(third or " " for third in thirds)
 
 
 def _has_unreadable_symbols(text: str) -> bool:
@@ -132,7 +161,10 @@ def _pencil_marks(text: str) -> Row | None:
     groups = _GROUPS.findall(text)
     if len(groups) != 9 or not all(map(_CANDIDATES.fullmatch, groups)):
         return None
-    cells = "".join(group if len(group) == 1 else "." for group in groups)
+    digits = [re.sub(r"\D", "", group) for group in groups]
+    if "|" not in text and sum(map(str.isdigit, groups)) < 3:  # Prose such as `r1 r2 r3`.
+        return None
+    cells = "".join(candidates if len(candidates) == 1 else "." for candidates in digits)
     return Row(cells, is_optional="|" not in text, has_marks=True)
 
 
@@ -150,7 +182,7 @@ def _row_among_words(line: bytes, text: str) -> Row | None:
         if not (cells in text and cells.isdigit() and _repeats_a_clue(cells))
     }
     if len(readings) > 1:
-        return Row(text, f"it has several rows side by side; {MEND}")
+        return Row(text, SIDE_BY_SIDE)
     return next(iter(readings.values()), None)
 
 

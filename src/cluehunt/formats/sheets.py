@@ -14,18 +14,30 @@ from cluehunt.core.batch import CELL_OF_BYTE, find_clashes
 from cluehunt.formats.columns import split_fields
 from cluehunt.formats.damage import strange_character
 from cluehunt.formats.findings import DamageError
-from cluehunt.formats.rows import Row
+from cluehunt.formats.rows import COLUMN_NUMBERS, Row
 
 _FIELD = re.compile(r"[0-9.*_xX-]?")
-_ROW_NAME = re.compile(r"[A-J]|r(?:ow ?)?\d", re.IGNORECASE)
+_ROW_NAME = re.compile(r"[A-J]|r(?:ow ?)?\d|\d{2,9}", re.IGNORECASE)
 _WIDEST_GAP = 3  # Empty rows between two grids.
 
 
-def parse_fields(text: str) -> Row | None:
+def is_index_header(text: str) -> bool:
+    """Whether the line names nine columns after an empty field, as pandas does above its index."""
+    if text[:1] not in (",", ";", "\t"):
+        return False
+    names = split_fields(text.rstrip(text[0]), text[0])[1:]
+    are_words = not any(map(_FIELD.fullmatch, names))
+    return len(names) == 9 and (are_words or "".join(names) in COLUMN_NUMBERS)
+
+
+def parse_fields(text: str, *, has_index: bool) -> Row | None:
     """The row, if the line has nine fields or more and each is a cell or empty."""
     for delimiter in ",;\t":
         if text.count(delimiter) >= 8 and len(fields := split_fields(text, delimiter)) >= 9:
-            fields = fields[1:] if len(fields) > 9 and _ROW_NAME.fullmatch(fields[0]) else fields
+            if len(fields) > 9 and has_index and fields[0] and not any(fields[10:]):
+                fields = fields[1:10]
+            elif len(fields) > 9 and _ROW_NAME.fullmatch(fields[0]):
+                fields = fields[1:]
             wrong = [field for field in fields if not _FIELD.fullmatch(field)]
             if not wrong:
                 return Row("".join(field or " " for field in fields))

@@ -32,7 +32,7 @@ _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 _UNSUPPORTED = {
     b"7z\xbc\xaf": "it is a 7z archive; unpack it first",
     b"Rar!\x1a": "it is a RAR archive; unpack it first",
-    b"\xd0\xcf\x11\xe0": "it is a workbook or a document; save it as CSV or as text",
+    b"\xd0\xcf\x11\xe0": compression.OTHER_DOCUMENT,
     b"%PDF-": "it is a PDF file; copy its text into a text file",
 }
 

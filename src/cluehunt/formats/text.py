@@ -8,19 +8,21 @@ import numpy as np
 from cluehunt.formats import plain_lines
 from cluehunt.formats.columns import Header, parse_header
 from cluehunt.formats.compression import StreamError
-from cluehunt.formats.damage import refuse_damage, wrong_length
+from cluehunt.formats.damage import LONG_RUN, is_list_of_numbers, refuse_damage, wrong_length
 from cluehunt.formats.findings import DamageError, Findings
+from cluehunt.formats.frames import Frame, ruled_runs
+from cluehunt.formats.games import Games, Sighting
 from cluehunt.formats.grids import Grids
 from cluehunt.formats.json_values import JsonValues, may_hold_json, starts_json
 from cluehunt.formats.one_line import parse_line, parse_spaced
-from cluehunt.formats.rows import is_rule, parse_row, simplified
-from cluehunt.formats.sheets import parse_fields
+from cluehunt.formats.pattern_marks import hashes_as_marks
+from cluehunt.formats.programs import Sections
+from cluehunt.formats.rows import COLUMN_NUMBERS, is_rule, parse_row, simplified
+from cluehunt.formats.sheets import is_index_header, parse_fields
 from cluehunt.formats.streams import LONGEST_LINE
 
 # `#12`, a separator and a puzzle is a numbered puzzle, not a comment.
 _COMMENT = re.compile(rb"\s*(?://|#(?!\d{1,15}[.):]?[\s,;:|]+(?:- +)?[0-9.*_-]{40}))")
-# In an .sdk file, these sections follow the puzzle and hold a player's progress.
-_SAVED_STATE = re.compile(rb"\[(?:State|PencilMarks|Colou?rs)\]", re.IGNORECASE)
 _REST_OF_LINK = re.compile(rb"([.1-9]{81})\t(?:minus:\d+|twins|swaps|pattern|solution)\t")
 _WIDEST_ROW = 400
 _WIDEST_SPACED_PUZZLE = 2500  # NumPy saves a cell as 25 characters.
@@ -36,13 +38,15 @@ class TextParser:
     def __init__(self, findings: Findings, memory: int) -> None:
         self.line = 0
         self._findings = findings
-        self._grids = Grids(findings)
+        self._games = Games(findings)
+        self._grids = Grids(findings, self._games)
+        self._frame, self._sections = Frame(), Sections()
         # Once it is decoded, JSON takes up to 16 times its size.
         most_json = min(max(memory // 16, _LEAST_JSON_BYTES), _MOST_JSON_BYTES)
-        self._json = JsonValues(findings, most_json, self._read_text, self._end_grid)
+        self._json = JsonValues(findings, most_json, self._read_text, self._end_game)
         self._long_line = bytearray()
         self._header: Header | None = None
-        self._saved_rows = 0  # How many rows of a player's progress are still to come.
+        self._has_index = False  # Whether the first field of a sheet's rows is pandas's index.
         # If the last line was nothing but dots: its number, and how many there were.
         self._trailing_dots: tuple[int, int] | None = None
 
@@ -63,8 +67,8 @@ class TextParser:
         # Elsewhere, dots are a rule. At the end, they are the start of a puzzle that was cut off.
         if self._trailing_dots:
             number, dots = self._trailing_dots
-            self._findings.refuse(number, wrong_length(dots))
-        self._end_grid()
+            self._games.refuse(number, wrong_length(dots))
+        self._end_game()
 
     def _feed_long_line(self, number: int, block: bytes) -> None:
         """Only JSON may have a line that comes in several blocks."""
@@ -91,10 +95,18 @@ class TextParser:
         is_empty = starts == ends
         skipped[1:] = (is_plain[1:] | is_empty[1:]) & is_plain[:-1] | is_empty[1:] & is_empty[:-1]
         for index in map(int, np.flatnonzero(~skipped)):
-            if is_plain[index]:
-                self._end_grid()
-            else:
+            if not is_plain[index]:
                 self._read_line(first + index, block[starts[index] : ends[index]])
+                continue
+            self._end_grid()
+            if self._games.is_watching:
+                place = int(found.lines.searchsorted(first + index))
+                if self._games.must_judge(*found.line_and_cells(place)):
+                    # The line may be a log's repeat, so the rest of the block is read slowly.
+                    self._findings.add_plain_lines(found.select(np.arange(place)))
+                    self._feed_each_line(first + index, block[starts[index] :])
+                    return
+                self._games.end()
 
     def _read_line(self, number: int, line: bytes) -> None:
         line = line.removeprefix(codecs.BOM_UTF8)  # Concatenated files keep their BOMs.
@@ -104,26 +116,29 @@ class TextParser:
             self._read_text(number, line)
 
     def _read_text(self, number: int, line: bytes) -> None:
-        if not line or _COMMENT.match(line):
-            self._read_blank()
-            return
+        line = hashes_as_marks(line) if self._findings.marks else line
         try:
-            if not self._read_puzzle(number, line):
+            if not line or _COMMENT.match(line):
+                self._read_blank()
+            elif self._sections.holds(number, line):
+                self._findings.pass_over(number)
+            elif not self._read_puzzle(number, line):
                 self._read_other(number, line)
         except DamageError as error:
             self._end_grid()
-            self._findings.refuse(number, error)
+            self._games.refuse(number, error)
 
     def _read_puzzle(self, number: int, line: bytes) -> bool:
         """Reads a puzzle of 81 cells in a row, and returns whether there was one."""
-        if len(line) < 81 or not (puzzle := parse_line(line, self._header)):
+        if not (puzzle := parse_line(line, self._header)):
             return False
         self._end_grid()
         if self._findings.links and (link := _REST_OF_LINK.match(puzzle.tag)):
+            self._games.end()
             for end in (puzzle.cells, link[1]):
                 self._findings.add(number, end)
         else:
-            self._findings.add(number, puzzle.cells, puzzle.tag, line)
+            self._games.add(Sighting(number, puzzle.cells, puzzle.tag, line))
             self._findings.lines_with_several += puzzle.has_second_puzzle
         return True
 
@@ -134,35 +149,49 @@ class TextParser:
         text = simplified(line) if is_short else line.decode(errors="surrogateescape")
         if 81 <= len(text) <= _WIDEST_SPACED_PUZZLE and (cells := parse_spaced(text)):
             self._end_grid()
-            self._findings.add(number, cells)
+            self._games.add(Sighting(number, cells))
+            return
+        is_progress_bar = self._games.is_log and len(line) >= LONG_RUN and not line.strip(b".")
+        if is_progress_bar or is_list_of_numbers(line):
+            self._read_prose(number, line, text)
             return
         refuse_damage(line.strip())
-        if not line.isascii():  # The damage may show only once typographic characters are ASCII.
-            refuse_damage(text.encode(errors="surrogateescape"))
+        # The damage may show only once typographic characters are ASCII, and `null` is a blank.
+        if (plain := text.encode(errors="surrogateescape")) != line:
+            refuse_damage(plain)
         may_be_cut_off = len(line) > 3 and not line.strip(b".") and not self._grids.has_rows
         self._trailing_dots = (number, len(line)) if may_be_cut_off else None
         if not self._read_row(number, line, text):
-            self._end_grid()
-            self._findings.pass_over(number)
-            self._header = parse_header(text) or self._header
-            if b"==>" in line:  # A step in a log of CSP-Rules.
-                self._grids.expect_later_states(number)
-            self._saved_rows = 9 if _SAVED_STATE.fullmatch(line.strip()) else 0
+            self._read_prose(number, line, text)
+        self._has_index |= is_index_header(text)
+
+    def _read_prose(self, number: int, line: bytes, text: str) -> None:
+        self._end_grid()
+        self._games.add_prose(number, line)
+        self._header = parse_header(text) or self._header
 
     def _read_row(self, number: int, line: bytes, text: str) -> bool:
         """Adds the line to a grid, and returns whether it can be part of one."""
         is_narrow = len(text) <= _WIDEST_ROW
-        if is_narrow and (row := parse_fields(text)):
+        if is_narrow and (row := parse_fields(text, has_index=self._has_index)):
             self._grids.add_row(number, row, is_sheet=True)
         elif not text.replace(",", "").replace(";", "").replace('""', "").strip():
             self._read_blank()  # This is how a spreadsheet saves an empty row.
-        elif is_narrow and (row := parse_row(line, text)):
-            if self._saved_rows:
-                self._saved_rows -= 1
-                self._findings.pass_over(number)
-            else:
-                self._grids.add_row(number, row, drawn=text)
-        elif is_rule(text):
+        else:
+            return is_narrow and self._read_drawing(number, line, text)
+        return True
+
+    def _read_drawing(self, number: int, line: bytes, text: str) -> bool:
+        row, framed = parse_row(line, text), self._frame.row_inside(text)
+        # The frame knows best where a row ends, but only `parse_row` keeps the note beside it.
+        if framed and not (row and row.cells == framed[0].cells):
+            row, text = framed
+        elif row and not framed and row.cells in COLUMN_NUMBERS and ruled_runs(text):
+            row = None  # Beside a rule, the digits in order are a key in a side panel.
+        is_inner_rule = not framed and (not row or row.fault) and self._frame.note_rule(text)
+        if row and not is_inner_rule:
+            self._grids.add_row(number, row, drawn=text)
+        elif is_rule(text) or (is_inner_rule and self._grids.has_rows):
             self._grids.add_rule(number)
         else:
             return False
@@ -170,10 +199,14 @@ class TextParser:
 
     def _read_blank(self) -> None:
         self._grids.add_gap()
-        self._saved_rows = 0
+        self._has_index = False
         self._trailing_dots = None
 
     def _end_grid(self) -> None:
         self._grids.close()
-        self._saved_rows = 0
+        self._has_index = False
         self._trailing_dots = None
+
+    def _end_game(self) -> None:
+        self._end_grid()
+        self._games.end()

@@ -1,9 +1,11 @@
-"""OpenSudoku's XML: each `game` element has a puzzle in its `data` or `cells_data` attribute."""
+"""Streams XML through expat within fixed limits, and shows each element to the given readers."""
 
 import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
 
 from cluehunt.formats.compression import StreamError
-from cluehunt.formats.damage import strange_character, wrong_length
 from cluehunt.formats.findings import DamageError, Findings
 
 _START = re.compile(rb"\s*<(?:\?xml|opensudoku|!DOCTYPE\s++(?!html))", re.IGNORECASE)
@@ -13,7 +15,23 @@ _FEED_BYTES = 1 << 16
 # From 2.6 on, expat may wait for as much again before it parses a long tag. So to be sure of
 # reading 1 MB, we allow more than twice that.
 _MOST_UNPARSED = 3 << 20
-_MOST_NAMES = _DEEPEST = 1000
+_MOST_NAMES = _DEEPEST = _LONGEST_TEXT = 1000
+
+
+@dataclass
+class Element:
+    """An XML element, without its children. The root has depth 1."""
+
+    name: str
+    attributes: dict[str, str]
+    previous_attributes: dict[str, str]  # For a first child, these are its parent's.
+    depth: int
+    line: int
+    text: str = ""  # The start of the text before its first child.
+
+
+# Returns the 81 cells that an element holds, or None.
+XmlReader: TypeAlias = Callable[[Element], bytes | None]
 
 
 def is_xml(block: bytes) -> bool:
@@ -26,10 +44,13 @@ class XmlParser:
     It raises `StreamError` where it cannot go on; `line` is then the place.
     """
 
-    def __init__(self, findings: Findings) -> None:
+    def __init__(self, findings: Findings, readers: list[XmlReader]) -> None:
         from xml.parsers import expat
 
         self._findings = findings
+        self._readers = readers
+        self._element: Element | None = None  # It is read when the next tag ends its text.
+        self._last_attributes: dict[str, str] = {}
         self._expat_error = expat.ExpatError
         # Only ASCII matters here, and UTF-16 is already converted. So the declared encoding is
         # overruled, by the one in which expat accepts every byte.
@@ -37,6 +58,7 @@ class XmlParser:
         self._parser.StartDoctypeDeclHandler = self._doctype
         self._parser.StartElementHandler = self._start
         self._parser.EndElementHandler = self._end
+        self._parser.CharacterDataHandler = self._add_text
         self._waiting = b""
         self._names: set[str] = set()
         self._first_line = self._bytes_fed = self._bytes_parsed = self._depth = self._games = 0
@@ -78,42 +100,32 @@ class XmlParser:
             raise StreamError("XML that declares entities is not read; delete its DOCTYPE")
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
+        self._read_element()
         # expat keeps every name that it has met and every open element, so both are limited.
         self._depth += 1
         self._names.update([name], attributes)
         longest = max(map(len, [name, *attributes]))
         if self._depth > _DEEPEST or max(len(self._names), longest) > _MOST_NAMES:
             raise StreamError("the XML has too many levels or names; is this the right file?")
-        if name.lower() == "game":
-            self._games += 1
-            try:
-                data = attributes.get("data") or attributes.get("cells_data", "")
-                self._findings.add(self.line, _cells_of(data))
-            except DamageError as error:
-                self._findings.refuse(self.line, error)
+        self._element = Element(name, attributes, self._last_attributes, self._depth, self.line)
+        self._last_attributes = attributes
+
+    def _add_text(self, text: str) -> None:
+        if self._element and len(self._element.text) < _LONGEST_TEXT:
+            self._element.text += text
 
     def _end(self, _name: str) -> None:
+        self._read_element()
         self._depth -= 1
 
-
-def _cells_of(data: str) -> bytes:
-    cells = _clues_of_saved_game(data) if "|" in data else "".join(data.split())
-    if strange := re.search(r"[^0-9.*_xX-]", cells):
-        raise DamageError(strange_character(strange[0]))
-    if len(cells) != 81:
-        raise DamageError(wrong_length(len(cells)))
-    return cells.encode()
-
-
-def _clues_of_saved_game(data: str) -> str:
-    """Each cell has three to five fields: its digit first, and last whether the player may edit it.
-
-    Version 2 writes two bars after some notes, whereas in version 1 a note may be empty.
-    """
-    fields = re.sub(r"\s*(?:version:\s*\d+)?\s*", "", data, count=1).split("|")[:-1]
-    for each in (list(filter(None, fields)), fields):
-        width = len(each) // 81
-        if len(each) in (243, 324, 405) and set(each[width - 1 :: width]) <= {"0", "1"}:
-            cells = zip(each[::width], each[width - 1 :: width], strict=True)
-            return "".join(digit if editable == "0" else "0" for digit, editable in cells)
-    raise DamageError("the saved game is damaged, or of a version above 5; export it again")
+    def _read_element(self) -> None:
+        element, self._element = self._element, None
+        if not element:
+            return
+        try:
+            for cells in filter(None, [read(element) for read in self._readers]):
+                self._games += 1
+                self._findings.add(element.line, cells)
+        except DamageError as error:
+            self._games += 1
+            self._findings.refuse(element.line, error)

@@ -1,0 +1,145 @@
+"""Tells a new puzzle from a repeat or a later state of the one before it.
+
+A solver's log or a saved game shows one puzzle many times, whereas a list may hold a puzzle twice
+on purpose. What tells them apart is a sign of solving: pencil marks, a step such as `r2c4=9`, or a
+solver's command. That sign may come after the repeat, so a doubtful puzzle is held back until the
+next puzzle. Lines that simply follow each other are a list, and are never held back.
+"""
+
+import re
+from typing import NamedTuple
+
+from cluehunt.core.batch import CELL_OF_BYTE, is_pattern
+from cluehunt.formats.damage import FEWEST_CLUES, count_clues
+from cluehunt.formats.findings import Findings
+from cluehunt.formats.one_line import fills, solves
+
+_SOLVING_STEP = re.compile(r"\br\d+c\d+ ?(?:=|<>|≠)".encode(), re.IGNORECASE)
+_SOLVE_COMMAND = re.compile(rb'\([\w-]*solve[\w-]* +(?:\d +)?"')
+_STATE_CAPTION = re.compile(rb"(?i)\b(?:state|solution|solved|singles|basics|progress|steps?)\b")
+_MOST_HELD = 100
+_TWO_READINGS = (
+    "this grid and the one before it may be two puzzles, or two states of one game; "
+    "delete the later state, or write each puzzle as 81 cells on a line"
+)
+_PENCIL_MARKS = "it has pencil marks, which do not say what the clues are; give those"
+
+
+class Sighting(NamedTuple):
+    """81 cells as they were met in the text: on one line, or drawn as nine rows."""
+
+    line: int
+    cells: bytes
+    tag: bytes = b""
+    whole_line: bytes = b""
+    is_drawn: bool = False
+
+
+class Games:
+    """Passes the puzzles of a text on to `findings`, each game once."""
+
+    def __init__(self, findings: Findings) -> None:
+        self._findings = findings
+        self._held: list[Sighting] = []
+        # What is known of the current game, which is that of the last puzzle in `findings`.
+        self.is_log = False
+        self._is_drawn = self._has_prose = self._has_caption = False
+
+    @property
+    def is_watching(self) -> bool:
+        """Whether a puzzle on the next line could be anything but the next one of a list."""
+        return self.is_log or self._is_drawn or self._has_prose or bool(self._held)
+
+    def must_judge(self, line: int, cells: bytes) -> bool:
+        """Whether the puzzle of this line has to go through `add`, and not by the fast path."""
+        if self._held or (self.is_log and not count_clues(cells)):
+            return True
+        return _continues(cells, self._findings.puzzle_before(line))
+
+    def add(self, new: Sighting) -> None:
+        puzzle = self._findings.puzzle_before(new.line)
+        if self.is_log and not count_clues(new.cells) and not self._findings.marks:
+            self._pass_over(new)  # It shows the cells of a technique, or is a progress bar.
+        elif _continues(new.cells, puzzle):
+            self._add_continuation(new, puzzle)
+        elif new.is_drawn and self._is_drawn and not self.is_log and _continues(puzzle, new.cells):
+            self.refuse(new.line, _TWO_READINGS)
+        else:
+            self._begin(new)
+        self._has_caption = False
+
+    def add_pencil_marks(self, line: int, cells: bytes, height: int) -> None:
+        """Takes a grid of pencil marks. In `cells`, a cell with several candidates is blank."""
+        if _continues(cells, self._findings.puzzle_before(line)):
+            self._note_log()
+            self._findings.pass_over(line, height)
+        else:
+            self.refuse(line, _PENCIL_MARKS)
+
+    def add_prose(self, number: int, line: bytes) -> None:
+        self._findings.pass_over(number)
+        self._has_prose = True
+        self._has_caption |= bool(_STATE_CAPTION.search(line))
+        if _SOLVING_STEP.search(line):
+            self._note_log()
+
+    def refuse(self, line: int, cause: object) -> None:
+        self._release()
+        self._findings.refuse(line, cause)
+
+    def end(self) -> None:
+        """Ends the current game. Call it before a puzzle goes to `findings` by another way."""
+        self._release()
+        self.is_log = self._is_drawn = self._has_prose = self._has_caption = False
+
+    def _begin(self, new: Sighting) -> None:
+        self.end()
+        self._findings.add(new.line, new.cells, new.tag, new.whole_line)
+        self._is_drawn, self.is_log = new.is_drawn, bool(_SOLVE_COMMAND.search(new.whole_line))
+
+    def _add_continuation(self, new: Sighting, puzzle: bytes) -> None:
+        is_repeat, either_is_drawn = _are_equal(new.cells, puzzle), new.is_drawn or self._is_drawn
+        is_called_a_state = not is_repeat and (self._has_caption or solves(new.cells, puzzle))
+        if _SOLVE_COMMAND.search(new.whole_line) or (either_is_drawn and is_called_a_state):
+            self._note_log()
+        if self.is_log or (is_repeat and self._is_other_form(new)):
+            self._pass_over(new)
+        elif either_is_drawn or (is_repeat and self._has_prose):
+            self._held.append(new)
+            if len(self._held) == _MOST_HELD:
+                self._release()
+        else:
+            self._begin(new)
+
+    def _is_other_form(self, repeat: Sighting) -> bool:
+        """A post gives a puzzle as a line and as a drawing. A text with more repeats is a list."""
+        last_but_one = self._findings.puzzle_before(repeat.line, back=2)
+        return repeat.is_drawn != self._is_drawn and not _are_equal(repeat.cells, last_but_one)
+
+    def _note_log(self) -> None:
+        self.is_log = True
+        while self._held:
+            self._pass_over(self._held.pop())
+
+    def _release(self) -> None:
+        """With no sign of solving, a repeat belongs to a list, and a fuller grid is ambiguous."""
+        held, self._held = self._held, []
+        for one in held:
+            if _are_equal(one.cells, self._findings.puzzle_before(one.line)):
+                self._findings.add(one.line, one.cells, one.tag, one.whole_line)
+            else:
+                self._findings.refuse(one.line, _TWO_READINGS)
+
+    def _pass_over(self, one: Sighting) -> None:
+        self._findings.pass_over(one.line, 9 if one.is_drawn else 1)
+
+
+def _continues(cells: bytes, puzzle: bytes) -> bool:
+    """Whether `cells` repeats `puzzle`, or fills in more of it."""
+    if len(cells) != 81 or count_clues(puzzle) < FEWEST_CLUES:
+        return False
+    return fills(cells, puzzle) and not is_pattern(cells) and not is_pattern(puzzle)
+
+
+def _are_equal(cells: bytes, other: bytes) -> bool:
+    return cells.translate(CELL_OF_BYTE) == other.translate(CELL_OF_BYTE)

@@ -1,0 +1,11 @@
+"""SadMan Sudoku's `.sdk` files.
+
+The clues are nine bare rows under `[Puzzle]`, which need no help to be read. The sections that
+follow hold a player's progress. They look like puzzles too, so the reader must pass over them.
+"""
+
+import re
+
+HEADING = re.compile(rb"\[\w*(?:State|PencilMark|Colou?r)\w*\]", re.IGNORECASE)
+# Nine characters, or nine fields with commas between them, such as `569,5689,69,,,,,,`.
+ROW = re.compile(rb"[\w.]{9}|(?:[\w .]{0,20},){8,9}[\w .]{0,20}")

@@ -1,0 +1,31 @@
+"""Game IDs of Solo, in Simon Tatham's collection, such as `3x3:n1a2_3_1_2_4a3b5...`.
+
+After the colon, a digit is a clue, `a` to `z` are runs of 1 to 26 blanks, and `_` only separates.
+"""
+
+import re
+
+from cluehunt.formats.damage import MEND, wrong_length
+from cluehunt.formats.findings import DamageError
+
+# The size, the options for rules, symmetry and difficulty, and the cells. A link escapes the colon.
+GAME_ID = re.compile(
+    rb"\b(\dx\d|\d\d?(?=j))((?:[xkja]|[rm]d?\d|d[a-z])*+)(?::|%3[Aa])([a-z0-9_]{8,}+)(?!\.[.\d])"
+)
+
+
+def decode(match: re.Match[bytes]) -> bytes | None:
+    size, options, body = match.groups()
+    # A word is prose, and 81 digits and underscores are an ordinary puzzle with a label.
+    if body.isalpha() or re.fullmatch(rb"[0-9_]{81}", body):
+        return None
+    if size != b"3x3" or re.search(rb"(?<!d)[xkj]", options):
+        kind = (size + options).decode()
+        raise DamageError(f"it is a Solo game of the kind {kind}, not a plain 3x3; delete the line")
+    if b"0" in body:
+        raise DamageError(f"the Solo game ID has a 0, which is no clue; {MEND}")
+    cells = re.sub(rb"[a-z]", lambda run: b"." * (ord(run[0]) - ord("a") + 1), body)
+    cells = cells.replace(b"_", b"")
+    if len(cells) != 81:
+        raise DamageError(wrong_length(len(cells)))
+    return cells
