@@ -52,7 +52,7 @@ def on_node_1(*arguments):
 
 @contextmanager
 def hunting_on_node_1(directory):
-    """A hunt that stores one batch, and then works on another for hours."""
+    """A hunt that has begun its log, and whose first batch takes hours."""
     run_hunt(directory, seeds=[SPARSE], moves="twins", seconds=0)
     with on_node_1("hunt", directory, "--moves", "22:6") as hunt:
         log = directory / "campaign.sqlite-wal"
@@ -145,6 +145,20 @@ def test_a_reader_leaves_a_silent_machines_log_as_it_is(tmp_path):
     before = snapshot(tmp_path), shared_index(tmp_path)
     assert campaign_status(tmp_path).moves
     assert (snapshot(tmp_path), shared_index(tmp_path)) == before
+
+
+@needs_posix
+@pytest.mark.parametrize("size", [10, 32, 40, 32 + 24 + 4096])
+def test_another_machine_resumes_a_hunt_that_was_killed_in_its_first_commit(tmp_path, size):
+    """The log then has its header of 32 bytes, and perhaps some of its first page."""
+    with hunting_on_node_1(tmp_path):
+        wait_until(lambda: (tmp_path / "campaign.sqlite-wal").stat().st_size >= size)
+    os.truncate(tmp_path / "campaign.sqlite-wal", size)
+    let_lapse(tmp_path / CLAIM)
+    before = snapshot(tmp_path)
+    assert campaign_status(tmp_path).counts == {22: 1}
+    assert snapshot(tmp_path) == before
+    assert run_hunt(tmp_path, moves="twins").ending == "closed"
 
 
 @needs_posix

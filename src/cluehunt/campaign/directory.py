@@ -34,6 +34,7 @@ _HARMLESS = *_LEFTOVERS, _LOCK + CLAIM_SUFFIX, ".DS_Store", "desktop.ini", "lost
 _CHECKED_BYTES = 64 << 20
 _QUICK_CHECK = "PRAGMA quick_check(1)"
 _MOST_READINGS = 10
+_LOG_HEADER_BYTES = 32  # A log of this size has no commit, and SQLite cannot index it read-only.
 CUT_SHORT = (
     f"its last hunt did not end, and {DATABASE}-wal is not here, so the finds of that hunt's last"
     " few seconds may be missing; `cluehunt merge COPY DIR` makes a whole copy"
@@ -55,7 +56,7 @@ def read(directory: Path, work: Callable[[Store], Result]) -> Result:
     the reader. Whatever `work` then gave or raised is thrown away, and it is called again.
     """
     for _ in range(_MOST_READINGS):
-        stamp, with_log = _stamp(directory), log_bytes(directory) > 0
+        stamp, with_log = _stamp(directory), log_bytes(directory) > _LOG_HEADER_BYTES
         is_foreign = was_left_by_another_machine(directory, _LOCK)
         has_locks = with_log and has_log_index(directory) and not is_foreign
         if with_log:
