@@ -26,14 +26,18 @@ class Minimiser {
   Minimiser(const Puzzle& puzzle, const Puzzle& solution, WorkCounter& work)
       : puzzle_(puzzle), solution_(solution), work_(work) {}
 
-  // Calls `take(puzzle)` for each minimal puzzle of at least `least` clues. Unless only a few clues
-  // may go, it throws `TooManyResults` if there are over `limit` of them or of the differences, or
-  // seem to be far more.
+  // Calls `take(puzzle)` for each minimal puzzle of at least `least` clues. Throws `TooManyResults`
+  // if there are over `limit` such puzzles or differences, or if an estimate is far over `limit`.
   template <class Take>
   void each(int least, u64 limit, Take&& take) {
     const int most_deleted = count_clues(puzzle_) - least;
     if (most_deleted < 0) return;
-    if (most_deleted <= kFewDeleted) return delete_spare(0, most_deleted, take);
+    u64 room = limit;
+    const auto take_within_limit = [&](const Puzzle& minimal) {
+      if (room-- == 0) throw TooManyResults{};
+      take(minimal);
+    };
+    if (most_deleted <= kFewDeleted) return delete_spare(0, most_deleted, take_within_limit);
     for (int cell = 0; cell < 81; ++cell) {
       if (puzzle_[cell]) (is_needed(puzzle_, cell, work_) ? needed_ : spare_) |= Cells::of(cell);
     }
@@ -41,10 +45,8 @@ class Minimiser {
     if (spare_.size() > 40 && estimate(256) > 1000.0 * limit) throw TooManyResults{};
     DifferenceSearch differences(solution_, spare_, limit, work_);
     MinimalHittingSets sets(differences.run(needed_), spare_, work_);
-    sets.each(least - needed_.size(), [&](Cells added) {
-      if (limit-- == 0) throw TooManyResults{};
-      take(clues_at(solution_, needed_ | added));
-    });
+    sets.each(least - needed_.size(),
+              [&](Cells added) { take_within_limit(clues_at(solution_, needed_ | added)); });
   }
 
  private:

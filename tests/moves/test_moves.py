@@ -7,8 +7,10 @@ import pytest
 import cluehunt
 import reference
 from cluehunt import UnfinishedError
-from cluehunt.core.batch import clue_counts, to_strings
-from helpers import DATA, EMPTY, SEEDS, SPARSE, forms, lines, puzzle_of, set_lines
+from cluehunt._kernel import CancelToken
+from cluehunt.core.batch import as_batch, clue_counts, to_strings
+from cluehunt.system.variant import kernel
+from helpers import DATA, EMPTY, FORTIES, SEEDS, SPARSE, forms, lines, puzzle_of, set_lines
 
 GRID = next(reference.solutions(SEEDS[0]))
 
@@ -105,6 +107,15 @@ def test_minimize_from_above_and_from_below_agree(variant, rng):
     subsets = cluehunt.minus(puzzle, 1)
     unique = subsets[cluehunt.count_solutions(subsets, limit=2) == 1]
     assert to_strings(cluehunt.minimize(unique)) == to_strings(everything)
+
+
+@pytest.mark.parametrize("most_deleted", [3, 4])
+def test_minimize_keeps_its_limit_however_few_clues_may_go(variant, most_deleted):
+    puzzle = as_batch(with_more_clues(FORTIES[0], 1, random.Random(1)))
+    least = 41 - most_deleted
+    assert len(kernel().minimize(puzzle, CancelToken(), least, 1 << 20)[0]) >= 1
+    found, _, unfinished = kernel().minimize(puzzle, CancelToken(), least, 0)
+    assert (len(found), unfinished.tolist()) == (0, [0])
 
 
 def test_minimize_refuses_a_full_grid_and_several_solutions(run):
