@@ -102,7 +102,7 @@ class Puzzle:
 
     def depth(self) -> int | None:
         """The trial-and-error depth, or None if the puzzle is not unique."""
-        depth = int(rating.depth(self._batch())[0])
+        depth = int(rating.depth_codes(self._batch(), None)[0])
         return depth if depth >= 0 else None
 
     def rate(

@@ -176,8 +176,10 @@ def assert_refills_lead_there(clustering, links):
     assert (cluehunt.canon(np.where(links.evidence, links.evidence, a)) == b).all()
 
 
-def test_twin_links_agree_with_listing_the_twins():
-    found = cluehunt.cluster(SEEDS, "twins", links=True)
+@pytest.mark.parametrize("links", [False, True])
+def test_twin_links_agree_with_listing_the_twins(links):
+    found = cluehunt.cluster(SEEDS, "twins", links=links)
+    assert [one.kind for one in found.links] == ["twins"]
     expected = {
         frozenset((a, b))
         for a in SEEDS

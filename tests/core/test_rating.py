@@ -2,6 +2,7 @@ import functools
 import random
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import cluehunt
@@ -110,6 +111,16 @@ def test_only_unique_puzzles_are_rated(run, by):
     printed = run("rate", "--by", by, stdin=lines(SEVERAL, HOPELESS)).out
     assert printed.split()[1::2] == ["multiple", "none"]
     assert Puzzle(SEVERAL).rate(by=by) == {by: None}
+
+
+def test_a_missing_value_is_missing_in_numpy_and_in_pandas():
+    puzzles = [HARD[0], FORTIES[0], SEVERAL, HOPELESS]
+    columns = cluehunt.rate(puzzles, by=["depth", "bxb", "tridagon"])
+    np.testing.assert_equal(columns["depth"], [3, 1, np.nan, np.nan])
+    np.testing.assert_equal(columns["bxb"], [np.nan, 0, np.nan, np.nan])
+    np.testing.assert_equal(cluehunt.depth(puzzles), [3, 1, np.nan, np.nan])
+    assert pd.DataFrame(columns).mean().to_dict() == {"depth": 2, "bxb": 0, "tridagon": 1}
+    assert np.bincount(cluehunt.depth(puzzles[:2])).tolist() == [0, 1, 0, 1]
 
 
 def test_no_puzzles_and_no_such_field():

@@ -11,6 +11,7 @@ from cluehunt.compute.rater import MOST_PER_RUN, Rater, outside_scores
 from cluehunt.core import rating
 from cluehunt.core.batch import Batch, characters
 from cluehunt.core.solving import NO_SOLUTION, SEVERAL_SOLUTIONS
+from cluehunt.core.wording import counted
 from cluehunt.errors import CluehuntError
 from cluehunt.formats.lines import Column, words
 from cluehunt.system.resources import thread_count
@@ -30,7 +31,7 @@ def depth(inputs: Inputs, output: str | None, resources: Resources) -> None:
     """
 
     def columns(batch: Batch) -> list[Column]:
-        return [characters(batch), _column(rating.depth(batch, threads=resources.threads))]
+        return [characters(batch), _column(rating.depth_codes(batch, resources.threads))]
 
     print_lines(inputs, output, columns, at_a_time=8 * SMALL_BATCH)
 
@@ -68,7 +69,7 @@ def rate(
     fields, most = by or rating.USUAL_FIELDS, limit or rating.USUAL_LIMIT
 
     def columns(batch: Batch) -> list[Column]:
-        values = rating.rate(batch, by=fields, limit=most, threads=resources.threads)
+        values = rating.rating_codes(batch, fields, most, resources.threads)
         bounds = {"depth": None, "tridagon": None}
         return [characters(batch), *(_column(values[f], bounds.get(f, most)) for f in fields)]
 
@@ -93,4 +94,4 @@ def _print_scores(inputs: Inputs, rater: Rater, output: str | None, threads: int
     rater.require_program()
     print_lines(inputs, output, columns, at_a_time=MOST_PER_RUN * thread_count(threads))
     if unrated:
-        raise CluehuntError(f"unrated: {unrated:,} of {total:,} puzzles; their score is -")
+        raise CluehuntError(f"unrated: {unrated:,} of {counted(total, 'puzzle')}; their score is -")

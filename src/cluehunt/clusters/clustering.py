@@ -1,7 +1,8 @@
 """Clusters: the connected components of a list under some kinds of link."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,27 @@ _BYTES_PER_PUZZLE = 700  # With its form, its solution, and the copies that sort
 _FREE_PUZZLES = 20_000  # So many take little next to Python's own memory.
 
 
+@dataclass(frozen=True, eq=False)
+class _LinksOnDemand(Sequence[Links]):
+    """The links of each kind, found when first used. They can take far more room than clusters."""
+
+    finder: LinkFinder
+    kinds: list[str]
+
+    @cached_property
+    def _found(self) -> list[Links]:
+        return [self.finder.all_links(kind) for kind in self.kinds]
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._found[index]
+
+    def __len__(self) -> int:
+        return len(self.kinds)
+
+    def __repr__(self) -> str:
+        return repr(self._found)
+
+
 @dataclass(frozen=True)
 class Clustering:
     """What `cluster` finds.
@@ -30,7 +52,7 @@ class Clustering:
     puzzles: Batch
     numbers: Indices  # Each puzzle's cluster, from 1; the largest clusters come first.
     sizes: Indices  # The size of each puzzle's cluster.
-    links: list[Links]  # For each kind, if they were asked for.
+    links: Sequence[Links] = field(repr=False)  # For each kind.
     bridges: Links | None
     # For each puzzle as it was given, the index of its form in `puzzles`.
     positions: Indices = field(default_factory=lambda: np.empty(0, np.intp))
@@ -73,7 +95,8 @@ def cluster(
 ) -> Clustering:
     """Cluster a list by "minus:N", "twins", "swaps", "pattern" or "solution", or by several.
 
-    With `links`, every link is kept. `bridges` names a kind, whose links between two clusters are
+    The result's `links` are found by a second search when they are first used. With `links`, the
+    first search keeps them instead. `bridges` names a kind, whose links between two clusters are
     found. `max_size` bounds the sets that swaps refill. `on_progress` is called with the name of a
     stage and the share of it that is done.
     """
@@ -92,7 +115,8 @@ def cluster(
         else:
             finder.connect(kind, components)
     between = None if bridges is None else finder.all_links(bridges, components)
-    return Clustering(batch, *_numbered(components.roots), found, between, positions)
+    kept = found if links else _LinksOnDemand(replace(finder, on_progress=_ignore), kinds)
+    return Clustering(batch, *_numbered(components.roots), kept, between, positions)
 
 
 def memory_left(puzzles: int, memory: int) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable
 from itertools import combinations
 from typing import Any, TypeAlias
@@ -12,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from cluehunt._kernel import CancelToken
 from cluehunt.arguments import checked
+from cluehunt.core.wording import counted
 from cluehunt.errors import InputError, PuzzleError
 from cluehunt.system.variant import kernel
 
@@ -33,13 +35,46 @@ MARKED_CELL_OF_BYTE = bytes(MARK if chr(at) in "xX" else CELL_OF_BYTE[at] for at
 NOT_A_PUZZLE = "it is a pattern, with x for a clue; give the digits, or write x for every blank"
 KEY_BYTES = 41
 
+_WORD = re.compile(r"[^\W\d_xX]{2}")
+_MANY_CELLS = re.compile(r"[\d.*_xX-]{20}")
+_HOW_TO_GIVE_A_FILE = (
+    "a string stands for a puzzle, so read a file with `cluehunt.read`, or give its "
+    "`pathlib.Path` to a function that takes files"
+)
+
+
+class PuzzleArray(np.ndarray[Any, np.dtype[np.uint8]]):
+    """The array in which a batch is handed to a user, so that `puzzle in batch` is right.
+
+    For a plain array, `in` compares cell by cell, and is true if any one cell agrees.
+    """
+
+    __array_priority__ = 1  # `np.concatenate` then keeps this class.
+
+    def __contains__(self, item: Any) -> bool:
+        """Whether some row has exactly the cells of `item`. A number is looked for in the cells."""
+        if self.shape[1:] != (81,) or (np.ndim(item) == 0 and not isinstance(item, str | bytes)):
+            return super().__contains__(item)
+        if len(puzzle := as_batch(item, allow_clashes=True)) != 1:
+            raise InputError(f"`in` takes one puzzle, not {len(puzzle):,}; `is_listed` takes many")
+        return bool((self == puzzle).all(axis=1).any())
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        """What is computed from a batch, such as a sum or a mask, is a plain array or number."""
+        return array[()] if return_scalar else array
+
+
+def as_puzzle_array(batch: Batch) -> Batch:
+    """The same batch, without a copy, as a public function must return it."""
+    return batch.view(PuzzleArray)
+
 
 def empty_batch() -> Batch:
     return np.empty((0, 81), np.uint8)
 
 
 def join(batches: Iterable[Batch]) -> Batch:
-    return np.concatenate([empty_batch(), *batches])
+    return as_puzzle_array(np.concatenate([empty_batch(), *batches]))
 
 
 @checked
@@ -48,7 +83,7 @@ def as_batch(puzzles: Puzzles, *, allow_clashes: bool = False) -> Batch:
     batch = _checked_cells(_as_array(puzzles))
     if not allow_clashes and len(clashing := find_clashes(batch)):
         raise PuzzleError(int(clashing[0]), describe_clash(batch[clashing[0]]))
-    return batch
+    return as_puzzle_array(batch)
 
 
 def as_strings(puzzles: Puzzles) -> list[str]:
@@ -119,8 +154,8 @@ def require_clues(batch: Batch, least: int, need: str) -> None:
     """Refuse the first puzzle with fewer than `least` clues. The error calls that bound `need`."""
     clues = clue_counts(batch)
     for index in np.flatnonzero(clues < least)[:1].tolist():
-        cause = f"it has {clues[index]} clues, fewer than {need}; lower that or take it out"
-        raise PuzzleError(index, cause)
+        cause = f"it has {counted(clues[index], 'clue')}, fewer than {need}"
+        raise PuzzleError(index, f"{cause}; lower that or take it out")
 
 
 def is_pattern(cells: bytes) -> bool:
@@ -169,16 +204,23 @@ def _parse(index: int, text: str | bytes, marks: bool) -> NDArray[np.uint8]:
     text = (text.decode(errors="replace") if isinstance(text, bytes) else text).strip()
     letters = text.encode("ascii", "replace")
     cells = letters.translate(CELL_OF_BYTE)
+    if (len(cells) != 81 or NOT_A_CELL in cells) and _is_file_name(text):
+        raise PuzzleError(index, f"{text!r} is not 81 cells; {_HOW_TO_GIVE_A_FILE}")
     if NOT_A_CELL in cells:
         wrong = text[cells.index(NOT_A_CELL)]
         raise PuzzleError(index, f"{wrong!r} is neither a digit nor a blank (one of {BLANKS})")
     if len(cells) != 81:
-        raise PuzzleError(index, f"it has {len(cells)} cells, and a puzzle has 81")
+        raise PuzzleError(index, f"it has {counted(len(cells), 'cell')}, and a puzzle has 81")
     if is_pattern(letters):
         if not marks:
             raise PuzzleError(index, NOT_A_PUZZLE)
         cells = letters.translate(MARKED_CELL_OF_BYTE)
     return np.frombuffer(cells, np.uint8)
+
+
+def _is_file_name(text: str) -> bool:
+    """Whether a string that is no puzzle names a file, or has a word and is likely meant to."""
+    return os.path.lexists(text) or bool(_WORD.search(text) and not _MANY_CELLS.search(text))
 
 
 def _checked_cells(array: NDArray[Any], most: int = 9) -> Batch:

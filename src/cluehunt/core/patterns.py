@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt.arguments import checked
-from cluehunt.core.batch import Batch, Puzzles, as_batch, as_marked
+from cluehunt.core.batch import Batch, Puzzles, as_batch, as_marked, as_puzzle_array
 from cluehunt.core.symmetry import canon_codes
 from cluehunt.core.transforms import Codes, apply_codes, inverse_codes
 from cluehunt.errors import InputError
@@ -51,7 +51,7 @@ def morph_onto(puzzles: Puzzles, pattern: Puzzles, *, threads: int | None = None
     batch, target = as_batch(puzzles), one_pattern(pattern)
     morphs = onto(batch, target, threads)
     morphs[((morphs != 0) != (target != 0)).any(axis=1)] = 0
-    return morphs
+    return as_puzzle_array(morphs)
 
 
 # The functions below take batches that have been checked.

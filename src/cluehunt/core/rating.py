@@ -17,6 +17,7 @@ from cluehunt.system.parallel import map_slices
 from cluehunt.system.variant import kernel
 
 Values: TypeAlias = NDArray[np.int8]
+Column: TypeAlias = NDArray[np.int8 | np.float64]
 
 NO_VALUE = -3
 USUAL_LIMIT = 16
@@ -29,9 +30,9 @@ _UNBOUNDED = 127  # No depth or length comes near it: a puzzle has only 81 cells
 
 
 @checked
-def depth(puzzles: Puzzles, *, threads: int | None = None) -> NDArray[np.int8]:
-    """Each puzzle's trial-and-error depth; -1 if it has no solution, and -2 if it has several."""
-    return _depths(as_batch(puzzles), _UNBOUNDED, threads)
+def depth(puzzles: Puzzles, *, threads: int | None = None) -> Column:
+    """Each puzzle's trial-and-error depth, or NaN if it is not unique. See `rate`."""
+    return _with_nan(depth_codes(as_batch(puzzles), threads))
 
 
 @checked
@@ -41,14 +42,27 @@ def rate(
     by: str | Iterable[str] = USUAL_FIELDS,
     limit: int = USUAL_LIMIT,
     threads: int | None = None,
-) -> dict[str, NDArray[np.int8]]:
+) -> dict[str, Column]:
     """A column for each field of `by`: "depth", "b", "bxb", "bxbb", "rating" or "tridagon".
 
     "rating" is `b`, `bxb` or `bxbb`, whichever belongs to the puzzle's depth. None of those is
-    counted beyond `limit`. A value is -1 if the puzzle has no solution, -2 if it has several, and
-    -3 if it does not exist.
+    counted beyond `limit`. A value is NaN if it does not exist, or if the puzzle is not unique. As
+    in pandas, a column that has a NaN holds floats, and any other holds integers.
     """
-    batch, fields = as_batch(puzzles), _fields_in(by)
+    codes = rating_codes(as_batch(puzzles), by, limit, threads)
+    return {field: _with_nan(values) for field, values in codes.items()}
+
+
+def depth_codes(batch: Batch, threads: int | None) -> Values:
+    """As `depth`, with `NO_SOLUTION` or `SEVERAL_SOLUTIONS` in place of NaN."""
+    return _depths(batch, _UNBOUNDED, threads)
+
+
+def rating_codes(
+    batch: Batch, by: str | Iterable[str], limit: int, threads: int | None
+) -> dict[str, Values]:
+    """As `rate`, with `NO_SOLUTION`, `SEVERAL_SOLUTIONS` or `NO_VALUE` in place of NaN."""
+    fields = _fields_in(by)
     if fields == ["tridagon"]:
         counts = map_slices(kernel().count_by_guardians, batch, threads)
         depths = np.array([NO_SOLUTION, 0, SEVERAL_SOLUTIONS], np.int8)[counts]
@@ -68,6 +82,12 @@ def rate(
         return depths if field == "depth" else ratings
 
     return {field: np.where(depths < 0, depths, column(field)) for field in fields}
+
+
+def _with_nan(codes: Values) -> Column:
+    """A negative code would pass for a value, and enter a mean."""
+    is_missing = codes < 0
+    return np.where(is_missing, np.nan, codes) if is_missing.any() else codes
 
 
 def _fields_in(by: str | Iterable[str]) -> list[str]:

@@ -42,7 +42,7 @@ def select(
         tests.append(lambda some: clue_counts(some) == form.sum())
         tests.append(lambda some: np.all(canonical_patterns(some, threads) == form, axis=1))
     if depth is not None:
-        tests.append(lambda some: rating.depth(some, threads=threads) == depth)
+        tests.append(lambda some: rating.depth_codes(some, threads) == depth)
     # The dearer tests come later, and see only the puzzles that are left.
     passes = np.ones(len(batch), np.bool_)
     for test in tests:

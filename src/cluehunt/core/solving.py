@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from cluehunt._kernel import CancelToken
 from cluehunt.arguments import checked
-from cluehunt.core.batch import Batch, Puzzles, as_batch, to_strings
+from cluehunt.core.batch import Batch, Puzzles, as_batch, as_puzzle_array, to_strings
 from cluehunt.errors import PuzzleError
 from cluehunt.system.parallel import map_slices
 from cluehunt.system.variant import kernel
@@ -17,7 +17,7 @@ from cluehunt.system.variant import kernel
 _NO_LIMIT = 2**64 - 1  # Counting that far would take millennia.
 _SOLUTIONS_AT_A_TIME = 1 << 16
 
-# What `depth` gives for a puzzle that is not unique.
+# What the kernel gives as the depth of a puzzle that is not unique.
 NO_SOLUTION, SEVERAL_SOLUTIONS = -1, -2
 
 
@@ -57,6 +57,7 @@ _FAULTS = {
     Verdict.MULTIPLE: "it has several solutions",
     Verdict.UNSOLVABLE: "it has no solution",
 }
+_HOW_TO_MINIMIZE = "`minimize` gives the minimal puzzles inside it"
 
 
 @checked
@@ -84,7 +85,7 @@ def solve(puzzles: Puzzles, *, threads: int | None = None) -> Solved:
     """The solution of each unique puzzle, and which puzzles those are."""
     rows = map_slices(kernel().solve, as_batch(puzzles, allow_clashes=True), threads)
     counts = rows[:, 81].copy()
-    return Solved(rows[:, :81] * (counts == 1)[:, None], counts)
+    return Solved(as_puzzle_array(rows[:, :81] * (counts == 1)[:, None]), counts)
 
 
 @checked
@@ -133,7 +134,7 @@ def expand(puzzles: Puzzles, *, threads: int | None = None) -> Batch:
     rows = map_slices(kernel().expand, as_batch(puzzles), threads)
     for index in np.flatnonzero(rows[:, 81] == 0)[:1].tolist():
         raise PuzzleError(index, "singles lead to a contradiction: it has no solution; take it out")
-    return rows[:, :81].copy()
+    return as_puzzle_array(rows[:, :81].copy())
 
 
 def unique_solutions(batch: Batch, purpose: str, threads: int | None) -> Batch:
@@ -155,8 +156,9 @@ def require_minimal(batch: Batch, purpose: str, threads: int | None = None) -> N
     """Refuse the first puzzle that is not minimal. `purpose` is as in `require_unique`."""
     verdicts = check(batch, threads=threads)
     for index in np.flatnonzero(verdicts != Verdict.MINIMAL)[:1].tolist():
-        fault = _FAULTS[Verdict(verdicts[index])]
-        raise PuzzleError(index, f"{fault}, but {purpose} must be minimal; take it out")
+        verdict = Verdict(verdicts[index])
+        cure = _HOW_TO_MINIMIZE if verdict is Verdict.REDUNDANT else "take it out"
+        raise PuzzleError(index, f"{_FAULTS[verdict]}, but {purpose} must be minimal; {cure}")
 
 
 def require_one_each(counts: NDArray[np.integer], purpose: str) -> None:

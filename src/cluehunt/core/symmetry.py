@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from cluehunt._kernel import CancelToken
 from cluehunt.arguments import checked
-from cluehunt.core.batch import Batch, Puzzles, as_batch
+from cluehunt.core.batch import Batch, Puzzles, as_batch, as_puzzle_array
 from cluehunt.core.solving import require_unique
 from cluehunt.core.transforms import Codes, Transform, apply_codes, from_codes
 from cluehunt.errors import InputError
@@ -20,7 +20,7 @@ FORMS = {"subcanon": 0, "minlex": 1, "patminlex": 2, "solution": 3, "pattern": 2
 @checked
 def canon(puzzles: Puzzles, form: str = "subcanon", *, threads: int | None = None) -> Batch:
     """The canonical form of each puzzle, in order. A `pattern` has 1 for each clue."""
-    return forms_of(as_batch(puzzles), form, threads)
+    return as_puzzle_array(forms_of(as_batch(puzzles), form, threads))
 
 
 @checked

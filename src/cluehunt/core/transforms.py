@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt.arguments import checked, whole_number
-from cluehunt.core.batch import Batch, Puzzles, as_batch
+from cluehunt.core.batch import Batch, Puzzles, as_batch, as_puzzle_array
 from cluehunt.errors import InputError
 
 # Many transforms, as the kernel gives them. A code is a row of 28 bytes with the fields of a
@@ -107,7 +107,7 @@ def apply_codes(batch: Batch, codes: Codes) -> Batch:
     rows, columns = codes[:, 1:10, None], codes[:, None, 10:19]
     cells = np.where(codes[:, :1, None], 9 * columns + rows, 9 * rows + columns).reshape(-1, 81)
     labels = np.pad(codes[:, 19:], ((0, 0), (1, 0)))
-    return np.take_along_axis(labels, np.take_along_axis(batch, cells, 1), 1)
+    return as_puzzle_array(np.take_along_axis(labels, np.take_along_axis(batch, cells, 1), 1))
 
 
 def inverse_codes(codes: Codes) -> Codes:
