@@ -109,6 +109,8 @@ def test_no_file_of_a_ladder_is_written(run, tmp_path):
         ("plus 1 --multi list < list", "would replace this input"),
         ("convert list >> list", "standard output is one of the inputs"),
         ("union list > list", "standard output is one of the inputs"),
+        ("hunt c --time 0 --known list > list", "standard output is one of the inputs"),
+        ("hunt c --time 0 --searched list 39:1 > list", "standard output is one of the inputs"),
         ("convert list >&-", "standard output is closed"),
     ],
 )

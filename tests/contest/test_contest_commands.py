@@ -73,14 +73,13 @@ def test_plain_output(run):
     )
 
 
-def test_output_may_replace_the_input_or_be_compressed(run, tmp_path):
+def test_output_may_be_compressed_but_does_not_replace_the_input(run, tmp_path):
     path = tmp_path / "map.txt"
     path.write_text("8")
     assert run("contest", "day15", path, "-o", tmp_path / "out.gz", "--threads", 2).status == 0
-    assert run("contest", "day16", path, "-o", path).status == 2
-    assert run("contest", "day15", path, "-o", path).out == ""
-    assert path.read_text() == "part 1: 0\npart 2: 37\n"
-    assert gzip.decompress((tmp_path / "out.gz").read_bytes()) == path.read_bytes()
+    assert run("contest", "day15", path, "-o", path).status == 2
+    assert path.read_text() == "8"
+    assert gzip.decompress((tmp_path / "out.gz").read_bytes()) == b"part 1: 0\npart 2: 37\n"
 
 
 def test_huge_answers_print(run):

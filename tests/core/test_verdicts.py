@@ -47,7 +47,7 @@ def test_solve_all(run, monkeypatch, at_a_time):
     assert sorted(result.out.splitlines()) == [*sorted(expected), f"{CLASHING}\tnone"]
     cut = run("solve", "--all", "--limit", 7, stdin=EMPTY)
     assert len(set(cut.out.splitlines())) == 7
-    assert "more than these 7" in cut.err
+    assert "more than 7 solutions" in cut.err
 
 
 def test_expansions_agree_with_the_reference(variant, rng):

@@ -142,16 +142,48 @@ def test_ctrl_c_keeps_the_results_with_several_solutions(run, tmp_path, monkeypa
     assert not len(cluehunt.diff(first.minimal, tmp_path / "one.partial"))
 
 
-@pytest.mark.parametrize("replaced", [0, 1])
-@pytest.mark.parametrize(("name", "expected"), [("intersect", 1), ("diff", 0)])
-def test_an_input_that_is_not_read_to_its_end_may_be_replaced(
-    run, tmp_path, name, expected, replaced
-):
+@pytest.mark.parametrize(("name", "replaced"), [("union", 0), ("union", 1), ("diff", 0)])
+def test_an_input_that_is_streamed_may_be_replaced(run, tmp_path, name, replaced):
     """Windows replaces no file that is still open."""
     long = to_strings(cluehunt.minus(SEEDS[:40], 2))
     paths = files_of(tmp_path, [lines(long[0]), lines(*long)])
     assert run(name, "--canonical", *paths, "-o", paths[replaced]).status == 0
-    assert Path(paths[replaced]).read_text() == set_lines(long[:expected])
+    assert Path(paths[replaced]).read_text() == set_lines(long if name == "union" else [])
+
+
+@pytest.mark.parametrize("text", ["", "\n", "# Nothing yet.\n"])
+@pytest.mark.parametrize(
+    ("words", "printed"),
+    [
+        ("diff", set_lines(POOL[:2])),
+        ("diff --canonical", set_lines(POOL[:2])),
+        ("diff --as-given", lines(*POOL[:2])),
+        ("intersect", ""),
+        ("intersect --as-given", ""),
+        ("union", set_lines(POOL[:2])),
+    ],
+)
+def test_an_empty_list_is_named(run, tmp_path, words, printed, text):
+    mine, empty = files_of(tmp_path, [lines(*POOL[:2]), text])
+    result = run(*words.split(), mine, empty)
+    assert (result.status, result.out) == (0, printed)
+    assert result.err == f"cluehunt: {empty} is empty: it holds no puzzle\n"
+    assert run(*words.split(), mine, mine).err == ""
+
+
+def test_an_empty_list_is_named_among_others_and_beside_an_empty_first(run, tmp_path):
+    mine, empty, other = files_of(tmp_path, [lines(*POOL[:2]), "", lines(POOL[0])])
+    assert f"{empty} is empty" in run("diff", mine, empty, other).err
+    assert f"{empty} is empty" in run("diff", "-", empty).err
+
+
+@pytest.mark.parametrize("function", [cluehunt.diff, cluehunt.intersect, cluehunt.is_listed])
+def test_the_functions_log_an_empty_list(tmp_path, caplog, function):
+    (empty,) = files_of(tmp_path, [""])
+    function(POOL[:2], POOL[:1], empty, [])
+    assert sorted(caplog.messages) == sorted(
+        f"{name} is empty: it holds no puzzle" for name in (empty, "a list that was passed in")
+    )
 
 
 def test_a_full_disk_while_spilling(run, tmp_path, monkeypatch):

@@ -6,11 +6,13 @@ from pathlib import Path
 import click
 
 from cluehunt.cli.command import command
-from cluehunt.cli.options import Inputs, Resources, with_resources, with_seeds
+from cluehunt.cli.options import Inputs, Resources, with_resources, with_seeds, with_skip_bad
 from cluehunt.cli.scheduler_options import scheduler_words, with_scheduler
 from cluehunt.compute.dask.scheduler import DaskScheduler
+from cluehunt.core.wording import counted
+from cluehunt.errors import CluehuntError
 from cluehunt.formats.findings import Tags
-from cluehunt.formats.reader import located
+from cluehunt.formats.skipping import accepted_parts
 from cluehunt.ladder.climb import Climb, ClimbResult
 from cluehunt.system.messages import say
 from cluehunt.system.progress import Progress
@@ -31,6 +33,7 @@ from cluehunt.system.shell import join_words
 )
 @click.option("--no-twins", is_flag=True, help="Do not add the twins of seeds and finds.")
 @click.option("--compress", is_flag=True, help="Write new lists as .zst, as happens if any is one.")
+@with_skip_bad
 @with_resources
 @with_scheduler
 def climb(
@@ -40,6 +43,7 @@ def climb(
     passes: int | None,
     no_twins: bool,
     compress: bool,
+    skip_bad: bool,
     resources: Resources,
     scheduler: DaskScheduler | None,
 ) -> None:
@@ -50,15 +54,18 @@ def climb(
     any way: the same command goes on from the last finished part.
     """
     run = Climb(Path(directory), floor, passes, resources.threads, resources.area, scheduler)
-    for chunk in Inputs(seed).chunks(tags=Tags.NONE) if seed else ():
-        with located(chunk):
-            run.add_seeds(chunk.puzzles)
+    seeds = Inputs(seed, skip_bad)
+    for chunk in seeds.chunks(tags=Tags.NONE) if seed else ():
+        accepted_parts(chunk, run.add_seeds, seeds.on_skip)
     try:
         with Progress() as progress:
             result = run.run(not no_twins, compress, _StepDisplay(progress).update, say)
-    except (KeyboardInterrupt, MemoryError):
+    except KeyboardInterrupt:
         say("Interrupted. The same command goes on from here.")
         raise
+    except MemoryError:
+        cure = "lower `memory`. The same command goes on from here."
+        raise CluehuntError(f"out of memory; {cure}") from None
     options = (["--no-twins"] if no_twins else []) + scheduler_words(scheduler)
     _sum_up(result, ["cluehunt", "climb", directory, *options])
 
@@ -66,7 +73,7 @@ def climb(
 def _sum_up(result: ClimbResult, again: list[str]) -> None:
     """Say how the climb ended. `again` is the command that would go on with it."""
     ending = "Closed" if result.closed else "Stopped"
-    passes = "1 pass" if result.passes == 1 else f"{result.passes:,} passes"
+    passes = counted(result.passes, "pass", "passes")
     say(f"{ending} after {passes}, at floor {result.floor}.")
     for title, counts in (("Used as seeds", result.counts), ("New", result.new)):
         if counts:
@@ -98,7 +105,7 @@ class _StepDisplay:
 
     def _how_far(self, now: float, done: int, total: int | None) -> str:
         if total is None or done == self._done_at_start:
-            return f"{done:,} lines"
+            return counted(done, "line")
         seconds_each = (now - self._seconds_at_start) / (done - self._done_at_start)
         left = timedelta(seconds=int(seconds_each * (total - done)))
-        return f"{done:,} of {total:,} lines, about {left} to go"
+        return f"{done:,} of {counted(total, 'line')}, about {left} to go"

@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain
 
 import click
 import numpy as np
 
 from cluehunt.cli.command import command
-from cluehunt.cli.file_options import OutputFile
+from cluehunt.cli.file_options import OutputFile, unless
 from cluehunt.cli.options import (
     Inputs,
     Resources,
@@ -21,13 +22,16 @@ from cluehunt.cli.options import (
 from cluehunt.clusters import clustering
 from cluehunt.clusters.clustering import Clustering
 from cluehunt.clusters.link_files import graphml_lines, tsv_header, tsv_lines
-from cluehunt.clusters.links import checked_kind
+from cluehunt.clusters.links import checked_kind, needs_unique
 from cluehunt.core.batch import characters
+from cluehunt.core.solving import require_unique
 from cluehunt.formats.compression import without_suffix
 from cluehunt.formats.findings import Tags
 from cluehunt.formats.lines import join_columns, words
 from cluehunt.formats.output import open_output
 from cluehunt.formats.reader import Chunk, Listing, located
+from cluehunt.formats.skipping import accepted_parts
+from cluehunt.system.messages import say
 from cluehunt.system.progress import Progress
 from cluehunt.system.resources import memory_limit
 
@@ -53,7 +57,7 @@ _BAR_LAYOUT = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
 @click.option("--set-sizes", is_flag=True, help="Add to each link the size of its unavoidable set.")
 @with_as_given
 @with_max_size
-@output_option(OutputFile(in_place=True, unless=("summary", "bridges")))
+@output_option(OutputFile(keeps_puzzles=unless("summary", "bridges")))
 @with_resources
 def cluster(
     inputs: Inputs,
@@ -81,7 +85,10 @@ def cluster(
     for kind in (*kinds, *filter(None, [bridges])):
         checked_kind(kind)
     lines: list[bytes] | None = [] if as_given else None
-    listing = Listing(_while_they_fit(inputs, memory_limit(resources.memory), lines))
+    chunks = inputs.chunks(tags=Tags.LINES if as_given else Tags.NONE)
+    if inputs.skip_bad and (strict := next(filter(needs_unique, (*kinds, bridges or "")), None)):
+        chunks = _unique_only(chunks, strict, resources.threads)
+    listing = Listing(_while_they_fit(chunks, memory_limit(resources.memory), lines))
     with located(listing), Progress() as progress:
         found = clustering.cluster(
             listing.puzzles,
@@ -104,10 +111,19 @@ def cluster(
             file.writelines(_members_text(found) if lines is None else _given_text(found, lines))
 
 
-def _while_they_fit(inputs: Inputs, memory: int, lines: list[bytes] | None) -> Iterator[Chunk]:
+def _unique_only(chunks: Iterator[Chunk], kind: str, threads: int | None) -> Iterator[Chunk]:
+    """Skip, each with a message, the puzzles that a link of this kind cannot use."""
+    require = partial(require_unique, purpose=f"a puzzle linked by {kind}", threads=threads)
+    for chunk in chunks:
+        yield from accepted_parts(chunk, require, say)
+
+
+def _while_they_fit(
+    chunks: Iterator[Chunk], memory: int, lines: list[bytes] | None
+) -> Iterator[Chunk]:
     """If there is a list for `lines`, those of the input are added to it."""
     count = 0
-    for chunk in inputs.chunks(tags=Tags.NONE if lines is None else Tags.LINES):
+    for chunk in chunks:
         count += len(chunk.puzzles)
         clustering.memory_left(count, memory)
         if lines is not None:
@@ -116,7 +132,7 @@ def _while_they_fit(inputs: Inputs, memory: int, lines: list[bytes] | None) -> I
 
 
 def _write_links(path: str, found: Clustering, set_sizes: bool) -> None:
-    links = found.links + ([] if found.bridges is None else [found.bridges])
+    links = [*found.links, *([] if found.bridges is None else [found.bridges])]
     as_table = chain([tsv_header(set_sizes)], tsv_lines(found, links, set_sizes))
     as_graph = without_suffix(path).lower().endswith(".graphml")
     with open_output(path) as file:

@@ -11,6 +11,7 @@ import click
 from cluehunt.arguments import NUMBERS, checked_value
 from cluehunt.cli.file_options import check_files
 from cluehunt.cli.flags import with_flags
+from cluehunt.cli.typed_puzzle import is_whole_puzzle
 from cluehunt.system.messages import say
 from cluehunt.system.progress import above_progress
 
@@ -22,6 +23,8 @@ class Command(click.Command):
     """A command of cluehunt. Its numbers pass the same rules as the library's arguments."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # click takes a word that starts with `-` for an option, even a puzzle with `-` for a blank.
+        args = [f" {word}" if word[:1] == "-" and is_whole_puzzle(word) else word for word in args]
         given = args.copy()
         rest = super().parse_args(ctx, args)
         if not ctx.resilient_parsing:

@@ -8,7 +8,7 @@ import numpy as np
 from cluehunt.cli.command import command
 from cluehunt.cli.file_options import InputFile
 from cluehunt.cli.options import Resources, with_output, with_resources, with_skip_bad
-from cluehunt.cli.puzzle_argument import ALLOW_LEADING_DASH, read_puzzle_argument
+from cluehunt.cli.puzzle_argument import read_puzzle_argument
 from cluehunt.clusters import distances
 from cluehunt.core.batch import Batch, join, to_strings
 from cluehunt.formats.drawing import as_texts_in_a_row
@@ -19,7 +19,7 @@ from cluehunt.system.messages import say
 _PAIRS_AT_A_TIME = 128
 
 
-@command(context_settings=ALLOW_LEADING_DASH)
+@command()
 @click.argument("a", type=InputFile())
 @click.argument("b", type=InputFile())
 @click.option("--show", is_flag=True, help="Draw A, B morphed onto it, and what they share.")

@@ -14,6 +14,7 @@ from cluehunt.cli.options import (
     output_option,
     with_inputs,
     with_line_output,
+    with_lossy_line_output,
     with_max_size,
     with_resources,
 )
@@ -46,7 +47,7 @@ def convert(inputs: Inputs, output: str | None, resources: Resources) -> None:
 )
 @click.option("--automorphisms", is_flag=True, help="Add how many cell maps give the puzzle back.")
 @click.option("--transform", is_flag=True, help="Add the transform that leads to the form.")
-@with_line_output
+@output_option(OutputFile(keeps_puzzles=lambda options: options["form"] != "pattern", streams=True))
 @with_resources
 def canon(
     inputs: Inputs,
@@ -82,7 +83,7 @@ def canon(
 @with_inputs
 @with_max_size
 @click.option("--count", is_flag=True, help="Print the number of sets of each size from 4 up.")
-@output_option(OutputFile(streams=True))
+@with_lossy_line_output
 @with_resources
 def unavoidable(
     inputs: Inputs, max_size: int, count: bool, output: str | None, resources: Resources

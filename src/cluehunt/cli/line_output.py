@@ -8,10 +8,10 @@ from typing import TypeAlias
 
 from cluehunt.cli.options import Inputs
 from cluehunt.core.batch import Batch
-from cluehunt.errors import InputError, PuzzleError
 from cluehunt.formats.lines import Column, join_columns
 from cluehunt.formats.output import STANDARD_OUTPUT, open_output, write_parts
 from cluehunt.formats.reader import Chunk
+from cluehunt.formats.skipping import part_of, results_of_usable
 from cluehunt.system.messages import say
 
 Tags: TypeAlias = Sequence[bytes] | None
@@ -53,11 +53,14 @@ def print_text(
 ) -> None:
     """Print what `printer` makes of the puzzles, which may be any number of lines for each."""
 
+    def text_of(part: Chunk) -> Iterator[bytes]:
+        return printer(part.puzzles, part.tags)
+
     def texts() -> Iterator[bytes]:
         for chunk in inputs.chunks(allow_clashes=allow_clashes, marks=marks):
-            rows = range(len(chunk.puzzles))
-            for start in rows[::at_a_time]:
-                yield from _texts(chunk, rows[start : start + at_a_time], printer, inputs.skip_bad)
+            for start in range(0, len(chunk.puzzles), at_a_time):
+                part = part_of(chunk, slice(start, start + at_a_time))
+                yield from results_of_usable(part, text_of, inputs.on_skip)
 
     write_parts(output, texts(), say)
 
@@ -75,24 +78,3 @@ def print_verdict(output: str | None, text: str) -> None:
 def repeated_tag(tags: Tags, index: int, lines: int) -> Tags:
     """The tag of the puzzle at `index`, once for each of the `lines` that are printed for it."""
     return None if tags is None else [tags[index]] * lines
-
-
-def _texts(chunk: Chunk, rows: range, printer: Printer, skip_bad: bool) -> Iterator[bytes]:
-    """The text for these rows of the chunk.
-
-    If the printer refuses a puzzle, each half of the rows is tried in turn until that puzzle stands
-    alone. So the puzzles before it are still printed, and with `skip_bad` those after it too.
-    """
-    part = slice(rows.start, rows.stop)
-    try:
-        yield from printer(chunk.puzzles[part], chunk.tags and chunk.tags[part])
-        return
-    except PuzzleError as error:
-        cause = error.cause
-    if len(rows) > 1:
-        for half in (rows[: len(rows) // 2], rows[len(rows) // 2 :]):
-            yield from _texts(chunk, half, printer, skip_bad)
-    elif skip_bad:
-        say(f"{chunk.place(rows.start)}: skipped: {cause}")
-    else:
-        raise InputError(f"{chunk.place(rows.start)}: {cause}")

@@ -8,11 +8,13 @@ from typing import Any
 
 import click
 
-from cluehunt.cli.file_options import InputFile, OutputFile
+from cluehunt.cli.file_options import InputFile, OutputFile, note_for_input, unless
+from cluehunt.cli.typed_puzzle import is_typed, typed_chunk
 from cluehunt.core.batch import Batch
 from cluehunt.core.unavoidable import USUAL_SIZE
 from cluehunt.formats.findings import Tags
 from cluehunt.formats.reader import Chunk, read_chunks
+from cluehunt.formats.skipping import OnSkip
 from cluehunt.sets.spill import SpillArea
 from cluehunt.system.messages import say
 
@@ -39,10 +41,15 @@ def memory_option() -> int | None:
 
 @dataclass(frozen=True)
 class Inputs:
-    """The files that a command reads. With none, it reads standard input."""
+    """The files that a command reads, or typed puzzles. With none, it reads standard input."""
 
     files: tuple[str, ...]
     skip_bad: bool = False
+
+    @property
+    def on_skip(self) -> OnSkip:
+        """What to do with a puzzle that is read well, but that the command cannot use."""
+        return say if self.skip_bad else None
 
     def chunks(
         self,
@@ -53,17 +60,20 @@ class Inputs:
         links: bool = False,
     ) -> Iterator[Chunk]:
         """Stream the puzzles, in bounded memory."""
-        files = self.files or ("-",)
-        return read_chunks(
-            files,
-            allow_clashes=allow_clashes,
-            note=say,
-            skip_bad=self.skip_bad,
-            tags=tags,
-            marks=marks,
-            links=links,
-            memory=memory_option(),
-        )
+        for line, name in enumerate(self.files or ("-",), 1):
+            if is_typed(name):
+                yield typed_chunk(name, line, allow_clashes=allow_clashes, tags=tags, marks=marks)
+                continue
+            yield from read_chunks(
+                [name],
+                allow_clashes=allow_clashes,
+                note=note_for_input(name),
+                skip_bad=self.skip_bad,
+                tags=tags,
+                marks=marks,
+                links=links,
+                memory=memory_option(),
+            )
 
     def batches(self) -> Iterator[Batch]:
         """Stream the puzzles alone."""
@@ -92,7 +102,9 @@ def bundle(
 with_directory = click.argument("directory", metavar="DIR")
 
 with_skip_bad = click.option(
-    "--skip-bad", is_flag=True, help="Report each damaged puzzle and go on, instead of stopping."
+    "--skip-bad",
+    is_flag=True,
+    help="Report each puzzle that is damaged or cannot be used, and go on instead of stopping.",
 )
 
 with_inputs = bundle(
@@ -127,7 +139,9 @@ def output_option(kind: OutputFile) -> Callable[[Callback], Callback]:
 
 
 with_output = output_option(OutputFile())
-with_line_output = output_option(OutputFile(in_place=True, streams=True))
+# For a line command that prints every puzzle again, and for one that prints something else.
+with_line_output = output_option(OutputFile(keeps_puzzles=unless(), streams=True))
+with_lossy_line_output = output_option(OutputFile(streams=True))
 
 with_as_given = click.option(
     "--as-given", is_flag=True, help="Print the list's own lines, not canonical forms."

@@ -9,15 +9,19 @@ import click
 import numpy as np
 
 from cluehunt.cli.command import command
+from cluehunt.cli.file_options import OutputFile, unless
 from cluehunt.cli.line_output import print_lines
 from cluehunt.cli.options import (
     Inputs,
     Resources,
+    output_option,
     with_inputs,
     with_line_output,
+    with_lossy_line_output,
     with_random_seed,
     with_resources,
 )
+from cluehunt.cli.typed_puzzle import is_typed, is_whole_puzzle
 from cluehunt.core import patterns, selection, transforms
 from cluehunt.core.batch import MARK, Batch, characters
 from cluehunt.core.patterns import KINDS
@@ -25,6 +29,7 @@ from cluehunt.errors import InputError, PuzzleError
 from cluehunt.formats.findings import Tags
 from cluehunt.formats.lines import Column, words
 from cluehunt.formats.output import write_parts
+from cluehunt.formats.pattern_marks import typed_pattern
 from cluehunt.system.messages import say
 
 # For each value of `symmetry_bits`.
@@ -46,7 +51,7 @@ def symmetry(inputs: Inputs, output: str | None, resources: Resources) -> None:
     """Print each puzzle, and the symmetries that some morph of its pattern has.
 
     They are half-turn, quarter-turn, mirror, diagonal, both-mirrors, both-diagonals and full; or
-    none. A pattern with x for each clue will do for a puzzle.
+    none. A pattern with x, *, # or 1 for each clue will do for a puzzle.
     """
 
     def columns(batch: Batch) -> list[Column]:
@@ -62,7 +67,7 @@ def symmetry(inputs: Inputs, output: str | None, resources: Resources) -> None:
 @click.option("--onto", metavar="PATTERN", help="A morph with this pattern: x and ., or a puzzle.")
 @click.option("--apply", metavar="TRANSFORM", help="As `canon --transform` prints one.")
 @with_random_seed
-@with_line_output
+@output_option(OutputFile(keeps_puzzles=unless("symmetric", "onto"), streams=True))
 @with_resources
 def morph(
     inputs: Inputs,
@@ -106,7 +111,7 @@ def morph(
 @click.option("--symmetry", "kind", type=click.Choice(KINDS), help="Some morph has this symmetry.")
 @click.option("--digits", type=int, metavar="N", help="So many distinct digits among the clues.")
 @click.option("--depth", type=int, metavar="N", help="Unique, with this trial-and-error depth.")
-@with_line_output
+@with_lossy_line_output
 @with_resources
 def select(
     inputs: Inputs,
@@ -140,8 +145,10 @@ def select(
 
 
 def _typed(pattern: str, flag: str) -> Batch:
+    if not (is_typed(pattern) or is_whole_puzzle(pattern)):
+        raise InputError(f"{flag}: not a pattern: {pattern!r}; type out its 81 cells")
     try:
-        return patterns.one_pattern(pattern.partition("\t")[0])
+        return patterns.one_pattern(typed_pattern(pattern.partition("\t")[0].strip()))
     except PuzzleError as error:
         raise InputError(f"{flag}: not a pattern: {error.cause}") from None
 

@@ -11,17 +11,19 @@ import click
 from cluehunt.cli.options import Inputs, bundle
 from cluehunt.cli.set_output import SetOutput
 from cluehunt.core.batch import Keys
+from cluehunt.core.wording import counted
 from cluehunt.errors import CluehuntError
 from cluehunt.formats.destinations import is_plain_file, unused_partial
 from cluehunt.formats.findings import Tags
 from cluehunt.formats.output import STANDARD_OUTPUT, open_output
-from cluehunt.formats.reader import located
+from cluehunt.formats.skipping import accepted_parts
 from cluehunt.moves.search import Collector
 from cluehunt.sets.input_lines import InputLines
 from cluehunt.system.messages import say
 from cluehunt.system.progress import Progress
 
 _SHARE_BAR = "{percentage:5.1f}%|{bar}| [{elapsed}<{remaining}]"
+_LONGEST_ESTIMATE = timedelta(days=1000).total_seconds()
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,8 @@ def print_search(
     search.placed(style.in_place)
     places = InputLines(search.area)
     for chunk in inputs.chunks(tags=Tags.NONE, marks=marks):
-        with located(chunk):
-            search.add(chunk.puzzles)
-        places.add(chunk)
+        for part in accepted_parts(chunk, search.add, inputs.on_skip):
+            places.add(part)
     printer = _SearchPrinter(search, out, multi)
     try:
         printer.search(style.stream and not out.count and not is_plain_file(out.output))
@@ -82,8 +83,12 @@ def print_search(
 
 
 def _share_line(done: float, total: int, seconds: float) -> str:
-    left = f", about {timedelta(seconds=round(seconds * (total / done - 1)))} left" if done else ""
-    return f"{done / max(total, 1):.1%} done{left}"
+    share = f"{done / max(total, 1):.1%} done"
+    if not done:
+        return share
+    if (left := seconds * (total / done - 1)) > _LONGEST_ESTIMATE:
+        return f"{share}, years left"
+    return f"{share}, about {timedelta(seconds=round(left))} left"
 
 
 class _SearchPrinter:
@@ -131,9 +136,8 @@ class _SearchPrinter:
         """Write out what was found, and return a message that says how far the search got."""
         tally, total = self._search.tally(), self._search.total
         whole = "output" if tally.finished == total else "search"
-        facts = [
-            f"The {whole} is not complete: {tally.finished:,} of {total:,} inputs are finished"
-        ]
+        finished = f"{tally.finished:,} of {counted(total, 'input is', 'inputs are')} finished"
+        facts = [f"The {whole} is not complete: {finished}"]
         if 0 < tally.leading < tally.finished:
             facts[0] += f", among them the first {tally.leading:,}"
         if tally.begun:

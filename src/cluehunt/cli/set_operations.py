@@ -1,19 +1,21 @@
 """Set operations, up to morphs, on lists of any size."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
 import click
 
 from cluehunt.cli.command import command
+from cluehunt.cli.file_options import OutputFile, note_for_input, replaces, unless
 from cluehunt.cli.options import Inputs, Resources, with_as_given, with_inputs, with_resources
-from cluehunt.cli.set_output import SetOutput, with_set_output
+from cluehunt.cli.set_output import SetOutput, set_output_options, with_set_output
+from cluehunt.cli.typed_puzzle import is_typed, typed_chunk
 from cluehunt.core.batch import Keys
 from cluehunt.formats.findings import Tags
 from cluehunt.formats.output import open_output
 from cluehunt.sets.membership import chosen_lines
-from cluehunt.sets.operations import SetOperations, check_stdin_once
-from cluehunt.system.messages import say
+from cluehunt.sets.operations import SetOperations, Source, check_stdin_once
 
 with_canonical = click.option(
     "--canonical",
@@ -22,14 +24,19 @@ with_canonical = click.option(
 )
 
 
+def _replaces_only_first(options: Mapping[str, Any]) -> bool:
+    """`diff` may replace its first list, since each puzzle that it drops stays in another list."""
+    return not options["count"] and not replaces(options["output"], options["files"][1:])
+
+
 @command()
 @with_inputs
 @with_canonical
-@with_set_output
+@set_output_options(OutputFile(keeps_puzzles=unless("count")))
 @with_resources
 def union(inputs: Inputs, canonical: bool, out: SetOutput, resources: Resources) -> None:
     """Print the puzzles that are in any list, once each, up to morphs."""
-    out.print(_operations(inputs, canonical, resources).union(inputs.files or ("-",)))
+    out.print(_operations(inputs, canonical, resources).union(_sources(inputs)))
 
 
 @command()
@@ -53,7 +60,7 @@ def intersect(
 @with_inputs
 @with_canonical
 @with_as_given
-@with_set_output
+@set_output_options(OutputFile(keeps_puzzles=_replaces_only_first))
 @with_resources
 def diff(
     inputs: Inputs, canonical: bool, as_given: bool, out: SetOutput, resources: Resources
@@ -86,12 +93,22 @@ def _print_as_given(
 
 
 def _operations(inputs: Inputs, canonical: bool, resources: Resources) -> SetOperations:
-    return SetOperations(resources.area, resources.threads, canonical, say, inputs.skip_bad)
+    return SetOperations(
+        resources.area, resources.threads, canonical, note_for_input, inputs.skip_bad
+    )
 
 
-def _two_or_more(inputs: Inputs) -> tuple[str, ...]:
+def _sources(inputs: Inputs) -> list[Source]:
+    """The name of each file. A typed puzzle is a list of one."""
+    return [
+        typed_chunk(name, line).puzzles if is_typed(name) else name
+        for line, name in enumerate(inputs.files or ("-",), 1)
+    ]
+
+
+def _two_or_more(inputs: Inputs) -> list[Source]:
     if len(inputs.files) < 2:
         raise click.UsageError(
             "Name two lists or more; - is standard input.", click.get_current_context()
         )
-    return inputs.files
+    return _sources(inputs)

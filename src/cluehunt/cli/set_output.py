@@ -1,6 +1,6 @@
 """Printing a set of puzzles, and the options that say how."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -8,7 +8,7 @@ from typing import IO
 import click
 
 from cluehunt.cli.file_options import OutputFile
-from cluehunt.cli.options import bundle, output_option
+from cluehunt.cli.options import Callback, bundle, output_option
 from cluehunt.core.batch import Keys
 from cluehunt.formats.output import open_output, write_keys
 from cluehunt.sets.merging import count
@@ -34,12 +34,17 @@ class SetOutput:
             write_keys(file, blocks, bare=self.bare)
 
 
-with_set_output = bundle(
-    "out",
-    SetOutput,
-    [
-        click.option("--count", is_flag=True, help="Print only the number of lines."),
-        click.option("--bare", is_flag=True, help="Leave out the number of clues."),
-        output_option(OutputFile(in_place=True, unless=("count",))),
-    ],
-)
+def set_output_options(kind: OutputFile) -> Callable[[Callback], Callback]:
+    """Adds --count, --bare and an --output of that `kind`, and passes their values as `out`."""
+    return bundle(
+        "out",
+        SetOutput,
+        [
+            click.option("--count", is_flag=True, help="Print only the number of lines."),
+            click.option("--bare", is_flag=True, help="Leave out the number of clues."),
+            output_option(kind),
+        ],
+    )
+
+
+with_set_output = set_output_options(OutputFile())

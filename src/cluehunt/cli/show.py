@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 
 from cluehunt.cli.command import command
-from cluehunt.cli.file_options import OutputFile
+from cluehunt.cli.file_options import OutputFile, unless
 from cluehunt.cli.options import Inputs, Resources, output_option, with_inputs, with_resources
 from cluehunt.core.batch import to_strings
 from cluehunt.errors import InputError
@@ -19,7 +19,7 @@ MOST_IN_PICTURE = 10_000
 @command()
 @with_inputs
 @click.option("--svg", is_flag=True, help="One SVG picture of them all, with tags as captions.")
-@output_option(OutputFile(in_place=True, unless=("svg",), streams=True))
+@output_option(OutputFile(keeps_puzzles=unless("svg"), streams=True))
 @with_resources
 def show(inputs: Inputs, svg: bool, output: str | None, resources: Resources) -> None:
     """Draw each puzzle."""

@@ -14,6 +14,7 @@ from cluehunt.cli.options import (
     with_resources,
 )
 from cluehunt.clusters import statistics
+from cluehunt.core.wording import counted
 from cluehunt.formats.output import open_output
 
 
@@ -38,12 +39,12 @@ def _stats_text(found: statistics.Stats) -> str:
     rows = {
         "puzzles read": found.puzzles,
         "distinct puzzles": found.distinct,
-        **{f"  with {clues} clues": count for clues, count in found.counts.items()},
+        **{f"  with {counted(clues, 'clue')}": count for clues, count in found.counts.items()},
         "  with one solution": found.unique,
         "solution grids": found.grids,
         "patterns": found.patterns,
         **{
-            f"  with {size:,} puzzle{'s' if size > 1 else ''}": count
+            f"  with {counted(size, 'puzzle')}": count
             for size, count in found.puzzles_per_pattern.items()
         },
     }

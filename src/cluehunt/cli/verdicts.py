@@ -10,10 +10,18 @@ from numpy.typing import NDArray
 
 from cluehunt.cli.command import command
 from cluehunt.cli.line_output import SMALL_BATCH, Tags, print_lines, print_text, repeated_tag
-from cluehunt.cli.options import Inputs, Resources, with_inputs, with_line_output, with_resources
+from cluehunt.cli.options import (
+    Inputs,
+    Resources,
+    with_inputs,
+    with_line_output,
+    with_lossy_line_output,
+    with_resources,
+)
 from cluehunt.core import solving
 from cluehunt.core.batch import Batch, cell_name, characters, to_strings
 from cluehunt.core.solving import Verdict
+from cluehunt.core.wording import counted
 from cluehunt.errors import CluehuntError
 from cluehunt.formats.lines import Column, clue_column, join_columns, words
 from cluehunt.system.messages import say
@@ -102,7 +110,7 @@ def solve(
     if limit and not (count or every):
         raise click.UsageError("--limit goes with --count or --all.")
 
-    def counted(batch: Batch) -> list[Column]:
+    def with_counts(batch: Batch) -> list[Column]:
         counts = solving.count_solutions(batch, limit=limit, threads=resources.threads)
         distinct, which = np.unique(counts, return_inverse=True)
         texts = words([f"{n}+" if n == limit else n for n in distinct.tolist()])
@@ -116,7 +124,7 @@ def solve(
     if every:
         print_text(inputs, output, partial(_every_solution, limit), allow_clashes=True)
     else:
-        print_lines(inputs, output, counted if count else solved, allow_clashes=True)
+        print_lines(inputs, output, with_counts if count else solved, allow_clashes=True)
 
 
 def _every_solution(limit: int | None, batch: Batch, tags: Tags) -> Iterator[bytes]:
@@ -131,12 +139,12 @@ def _every_solution(limit: int | None, batch: Batch, tags: Tags) -> Iterator[byt
         if not found:
             yield join_columns([characters(puzzle), words(["none"])], repeated_tag(tags, index, 1))
         elif limit and found > limit:
-            say(f"cluehunt: {to_strings(puzzle)[0]} has more than these {limit:,} solutions")
+            say(f"cluehunt: {to_strings(puzzle)[0]} has more than {counted(limit, 'solution')}")
 
 
 @command()
 @with_inputs
-@with_line_output
+@with_lossy_line_output
 @with_resources
 def expand(inputs: Inputs, output: str | None, resources: Resources) -> None:
     """Print each puzzle with all that naked and hidden singles place."""

@@ -15,6 +15,7 @@ import numpy as np
 
 from cluehunt.core.batch import Batch, Keys, clue_counts, find_clashes, unpack
 from cluehunt.core.solving import Verdict, check
+from cluehunt.core.wording import counted
 from cluehunt.errors import InputError
 from cluehunt.formats.findings import Tags
 from cluehunt.formats.reader import read_chunks
@@ -130,7 +131,8 @@ class FileImporter:
         for chunk in read_chunks([str(path)], note=self._note, tags=Tags.NONE):
             clues = clue_counts(chunk.puzzles)
             for index in np.flatnonzero(clues != name.clues)[:1].tolist():
-                cause = f"it has {clues[index]} clues, and this file is for {name.clues}; move it"
+                size = counted(clues[index], "clue")
+                cause = f"it has {size}, and this file is for {name.clues}; move it"
                 raise InputError(f"{chunk.place(index)}: {cause}")
             fit = self._admitted(chunk.puzzles, name)
             left_out += len(clues) - len(fit)

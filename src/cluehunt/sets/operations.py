@@ -5,9 +5,11 @@ Canonicalising takes most of the time, so files that are promised to be sorted a
 skip it and are streamed.
 """
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TypeAlias
 
 from cluehunt.arguments import checked
@@ -16,6 +18,7 @@ from cluehunt.core.symmetry import forms_of
 from cluehunt.errors import InputError
 from cluehunt.formats.findings import Tags
 from cluehunt.formats.reader import read_chunks
+from cluehunt.formats.streams import display_name
 from cluehunt.sets.merging import SortedKeys, SortedSpill, gathered, shared, united, without
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.sorted_files import SortedFile
@@ -27,6 +30,8 @@ PuzzleList: TypeAlias = Puzzles | os.PathLike[str]
 Source: TypeAlias = Batch | str
 
 _PORTION = 1 << 16
+
+_log = logging.getLogger("cluehunt")
 
 
 @checked
@@ -88,12 +93,17 @@ def canonical_keys(batch: Batch, threads: int | None) -> Keys:
 
 @dataclass(frozen=True)
 class SetOperations:
-    """The three operations, with the options that they share. Each gives a sorted stream."""
+    """The three operations, with the options that they share. Each gives a sorted stream.
+
+    The log names any list that holds no puzzle. A download that failed leaves such a list, and
+    every puzzle would then seem to be new.
+    """
 
     area: SpillArea
     threads: int | None = None
     canonical: bool = False  # The files are promised to be sorted and in subcanon form.
-    note: Callable[[str], None] | None = None
+    # For the name of a file, the function to tell of the lines that are left out of it.
+    note_for: Callable[[str], Callable[[str], None] | None] = lambda _: None
     skip_bad: bool = False
 
     def union(self, sources: Sequence[Source]) -> Iterator[Keys]:
@@ -117,25 +127,36 @@ class SetOperations:
         yield from without(self._union(sources[:1], area), self._union(sources[1:], area), area)
 
     def _union(self, sources: Sequence[Source], area: SpillArea) -> SortedKeys:
-        if self.canonical:
-            return united(
-                [SortedFile(str(path), self.note, self.skip_bad, area.memory) for path in sources],
-                area,
-            )
-        batches = (batch for source in sources for batch in self._batches(source))
-        return PuzzleSet(area, (canonical_keys(batch, self.threads) for batch in batches))
+        lists = [_noting_if_empty(source, self._keys(source, area)) for source in sources]
+        return united(lists, area) if self.canonical else PuzzleSet(area, chain(*lists))
+
+    def _keys(self, source: Source, area: SpillArea) -> Iterable[Keys]:
+        """The keys of the list's subcanon forms, in the order of the list."""
+        if self.canonical and isinstance(source, str):
+            return SortedFile(source, self.note_for(source), self.skip_bad, area.memory)
+        return (canonical_keys(batch, self.threads) for batch in self._batches(source))
 
     def _batches(self, source: Source) -> Iterable[Batch]:
         if isinstance(source, str):
             chunks = read_chunks(
                 [source],
-                note=self.note,
+                note=self.note_for(source),
                 skip_bad=self.skip_bad,
                 tags=Tags.NONE,
                 memory=self.area.memory,
             )
             return (chunk.puzzles for chunk in chunks)
         return in_portions(source)
+
+
+def _noting_if_empty(source: Source, blocks: Iterable[Keys]) -> Iterator[Keys]:
+    puzzles = 0
+    for keys in blocks:
+        puzzles += len(keys)
+        yield keys
+    if not puzzles:
+        name = display_name(source) if isinstance(source, str) else "a list that was passed in"
+        _log.warning("%s is empty: it holds no puzzle", name)
 
 
 def check_stdin_once(sources: Sequence[Source]) -> None:

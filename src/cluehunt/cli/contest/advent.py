@@ -14,12 +14,11 @@ from cluehunt.cli.contest.printing import (
     Value,
     label_of,
     print_fields,
-    with_answer_output,
     with_json,
 )
 from cluehunt.cli.contest.reading import error_text, naming_source, typed_or_read
 from cluehunt.cli.file_options import InputFile
-from cluehunt.cli.options import Resources, with_resources
+from cluehunt.cli.options import Resources, with_output, with_resources
 from cluehunt.system.messages import say
 
 COMMANDS: list[click.Command] = []  # `day` adds each command, and its alias.
@@ -54,7 +53,7 @@ def day(number: int) -> Callable[[Callable[..., None]], click.Command]:
         @click.argument("file", type=InputFile(), default="-", metavar="[FILE | LINE]")
         @click.argument("more", nargs=-1, metavar="[LINE]...")
         @with_json
-        @with_answer_output
+        @with_output
         @with_resources
         @functools.wraps(solve)
         def run_day(

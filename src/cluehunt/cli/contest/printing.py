@@ -4,14 +4,11 @@ import json
 
 import click
 
-from cluehunt.cli.file_options import OutputFile
 from cluehunt.cli.line_output import print_verdict
-from cluehunt.cli.options import output_option
 
 Value = int | str | list[str] | None
 
 with_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-with_answer_output = output_option(OutputFile(in_place=True))
 
 
 def print_fields(fields: dict[str, Value], as_json: bool, output: str | None) -> None:

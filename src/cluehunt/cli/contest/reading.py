@@ -7,6 +7,7 @@ from os.path import lexists
 from typing import TYPE_CHECKING
 
 from cluehunt.cli.options import memory_option
+from cluehunt.cli.typed_puzzle import TYPED_INPUT
 from cluehunt.errors import InputError
 from cluehunt.formats.streams import display_name, texts
 
@@ -31,7 +32,7 @@ def typed_or_read(arguments: tuple[str, ...]) -> tuple[str, str]:
     if any(map(lexists, filter(_FILE_LIKE.search, arguments))):
         raise InputError("give one file, or type the input; not both, and not several files")
     text = "\n".join(arguments)
-    return "the typed input", (" ".join(arguments) if text.startswith("target\n") else text) + "\n"
+    return TYPED_INPUT, (" ".join(arguments) if text.startswith("target\n") else text) + "\n"
 
 
 def read_text(path: str) -> str:

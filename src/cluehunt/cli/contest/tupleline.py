@@ -6,10 +6,10 @@ from os.path import lexists
 import click
 
 from cluehunt.cli.command import command
-from cluehunt.cli.contest.printing import Value, print_fields, with_answer_output, with_json
+from cluehunt.cli.contest.printing import Value, print_fields, with_json
 from cluehunt.cli.contest.reading import TYPED_CELLS, naming_source, read_text
 from cluehunt.cli.file_options import InputFile
-from cluehunt.cli.options import Resources, with_resources
+from cluehunt.cli.options import Resources, with_output, with_resources
 from cluehunt.errors import InputError
 from cluehunt.formats.streams import display_name
 
@@ -22,7 +22,7 @@ _CELL_LIKE = re.compile(r"""[0-9\s,"'(){}\[\]\u2018\u2019\u201c\u201d]*""")
 @click.argument("cells", type=InputFile(), nargs=-1, metavar="[CELL... | FILE]")
 @click.option("--show", is_flag=True, help="Also print a best line, and the cells that it lacks.")
 @with_json
-@with_answer_output
+@with_output
 @with_resources
 def tupleline(
     size: str,
