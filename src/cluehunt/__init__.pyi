@@ -44,11 +44,11 @@ from .hunt.status import MoveStatus, Status, campaign_status
 from .ladder.climb import ClimbResult, climb
 from .merging.merge import MergeResult, merge_campaigns
 from .moves.benchmark import Benchmark, bench
+from .moves.fill import fill
 from .moves.minimize import minimize
 from .moves.minus import minus
 from .moves.near import Irreducible, near, near_multi
 from .moves.plus import plus, plus_multi
-from .moves.same_pattern import fill
 from .moves.scan import scan
 from .moves.swaps import swaps
 from .moves.twins import twins

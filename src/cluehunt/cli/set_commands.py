@@ -12,11 +12,11 @@ from cluehunt.cli.scheduler_options import with_scheduler
 from cluehunt.cli.search_output import SearchStyle, print_search, with_search_style
 from cluehunt.cli.set_output import SetOutput, with_set_output
 from cluehunt.compute.dask.scheduler import DaskScheduler
+from cluehunt.moves.fill import PatternFill
 from cluehunt.moves.minimize import minimize_search
 from cluehunt.moves.minus import minus_search
 from cluehunt.moves.near import near_move, near_search, same_pattern_search
 from cluehunt.moves.plus import plus_search
-from cluehunt.moves.same_pattern import fill_search
 from cluehunt.moves.scan import GridScan
 from cluehunt.moves.swaps import swaps_search
 from cluehunt.moves.twins import twins_search
@@ -177,9 +177,10 @@ def swaps(
 def fill(inputs: Inputs, style: SearchStyle, out: SetOutput, resources: Resources) -> None:
     """Print every minimal puzzle with a digit in place of each x.
 
-    An input has 81 cells: digits, x, and . for a blank.
+    An input has 81 cells: digits, x, and . for a blank. The time grows about fourfold with each x,
+    so a whole pattern cannot be finished: give --stream, and stop it when you have enough.
     """
-    print_search(fill_search(resources.threads, resources.area), inputs, out, style, marks=True)
+    print_search(PatternFill(resources.threads, resources.area), inputs, out, style, marks=True)
 
 
 @command()

@@ -1,4 +1,4 @@
-"""The moves that keep the clues in their cells, and change only digits: `fill`, and {-n} within."""
+"""The move that keeps the clues in their cells, and changes the digits of a few of them."""
 
 import re
 from collections.abc import Callable
@@ -10,13 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt._kernel import CancelToken
-from cluehunt.arguments import checked
 from cluehunt.compute.move import MoveContext, Outcome
-from cluehunt.core.batch import Batch, Puzzles, as_marked, join
+from cluehunt.core.batch import Batch, join
 from cluehunt.errors import InputError
 from cluehunt.moves.hunt_move import HuntMove
-from cluehunt.moves.search import Search
-from cluehunt.sets.spill import SpillArea
 from cluehunt.system.variant import kernel
 
 _Finds: TypeAlias = tuple[Batch, NDArray[Any], NDArray[Any]]
@@ -37,7 +34,7 @@ class SamePattern(HuntMove):
     keeps_pattern = True
 
     def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
-        return _shared(
+        return shared_outcome(
             lambda stop, *rest: kernel().change(batch, stop, self.changed, *rest), batch, context
         )
 
@@ -62,20 +59,7 @@ class SamePattern(HuntMove):
         return isinstance(other, SamePattern) and other.changed <= self.changed
 
 
-@dataclass(frozen=True)
-class Fill:
-    """Every minimal puzzle with a digit in place of each mark."""
-
-    limit = "its results alone would pass the memory limit; give more digits, or raise `memory`"
-
-    def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
-        relabels = context.in_place
-        return _shared(
-            lambda stop, *rest: kernel().fill(batch, stop, relabels, *rest), batch, context
-        )
-
-
-def _shared(
+def shared_outcome(
     search: Callable[[CancelToken, int, int, int], _Finds], batch: Batch, context: MoveContext
 ) -> Outcome:
     """`search` takes a part, their number and the memory. Idle threads help with a lone source."""
@@ -99,23 +83,3 @@ def _shared(
         return context.outcome(batch[:0], source[:0], unfinished=source)
     puzzles = join(puzzles for puzzles, _, _ in found)
     return context.canonical_outcome(puzzles, source.repeat(len(puzzles)), source[:0])
-
-
-@checked
-def fill(
-    puzzles: Puzzles,
-    *,
-    in_place: bool = False,
-    threads: int | None = None,
-    memory: int | None = None,
-) -> Batch:
-    """Every minimal puzzle with a digit in place of each `x`, sorted, in subcanon form.
-
-    In an array, 10 stands for `x`.
-    """
-    search = fill_search(threads, SpillArea.of(memory))
-    return search.placed(in_place).collect_batch(as_marked(puzzles))
-
-
-def fill_search(threads: int | None, area: SpillArea) -> Search:
-    return Search(Fill(), threads, area)

@@ -4,7 +4,6 @@ One grid may take days, and its finds must not wait for its end. So this is no m
 the threads share a search in the kernel, and its finds are collected several times a second.
 """
 
-import logging
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from threading import Condition
@@ -17,8 +16,7 @@ from cluehunt.arguments import checked
 from cluehunt.core.batch import Batch, Puzzles, pack
 from cluehunt.core.solving import unique_solutions
 from cluehunt.core.symmetry import forms_of
-from cluehunt.moves.search import Collector, Tally
-from cluehunt.sets.merging import gathered
+from cluehunt.moves.search import Collector, Tally, warn_if_long
 from cluehunt.sets.spill import SpillArea
 from cluehunt.sets.spilled_list import SpilledList
 from cluehunt.system.resources import thread_count
@@ -32,9 +30,6 @@ _POLL_SECONDS = 0.1
 _EVERY_CELL = np.ones((1, 81), np.uint8)
 # The CPU time of a usual grid at 17 clues, and how much each clue more multiplies it.
 _SECONDS_AT_17, _GROWTH = 1, 16
-_DAY = 86400
-
-_log = logging.getLogger("cluehunt")
 
 
 class _Scans:
@@ -78,6 +73,8 @@ class _Scans:
 class GridScan(Collector):
     """The scans of a list of grids."""
 
+    keeps_results_on_interrupt = True
+
     def __init__(self, max_clues: int, threads: int | None, area: SpillArea) -> None:
         super().__init__(area)
         self._max_clues = max_clues
@@ -104,7 +101,8 @@ class GridScan(Collector):
             return Tally(scans.started - len(scans.open), leading, begun)
 
     def run(self) -> Generator[None, None, None]:
-        self._warn_if_long()
+        seconds_each = _SECONDS_AT_17 * _GROWTH ** (self._max_clues - 17)
+        warn_if_long("scan", self.total * seconds_each / self._threads)
         grids = (grid for batch in self._grids for grid in batch[:, None])
         self._scans, cancel = _Scans(grids, self._max_clues), CancelToken()
         pool = ThreadPoolExecutor(self._threads, "cluehunt")
@@ -132,16 +130,6 @@ class GridScan(Collector):
                 with self._scans.changed:
                     del self._scans.open[number]
 
-    def _warn_if_long(self) -> None:
-        seconds = self.total * _SECONDS_AT_17 * _GROWTH ** (self._max_clues - 17) / self._threads
-        if (days := seconds / _DAY) >= 1:
-            length = (
-                f"about {days:,.0f} days" if 2 <= days < 1000 else "days" if days < 2 else "years"
-            )
-            _log.warning(
-                "this scan is likely to take %s; Ctrl-C stops it, and keeps its finds", length
-            )
-
 
 @checked
 def scan(
@@ -157,9 +145,4 @@ def scan(
     A unique puzzle stands for its solution. The results are sorted, in subcanon form. If Ctrl-C
     stops it, the `KeyboardInterrupt` has those so far as its `results`.
     """
-    search = GridScan(max_clues, threads, SpillArea.of(memory)).placed(in_place)
-    try:
-        return search.collect(puzzles)
-    except KeyboardInterrupt as interruption:
-        vars(interruption)["results"] = gathered(search.results())
-        raise
+    return GridScan(max_clues, threads, SpillArea.of(memory)).placed(in_place).collect(puzzles)

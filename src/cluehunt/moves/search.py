@@ -1,5 +1,6 @@
 """A search over a whole list, in bounded memory."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
@@ -21,6 +22,9 @@ from cluehunt.sets.spill import SpillArea
 from cluehunt.sets.spilled_list import SpilledList
 
 _FEW_INPUTS = 20
+_DAY = 86400
+
+_log = logging.getLogger("cluehunt")
 
 
 class Tally(NamedTuple):
@@ -36,6 +40,10 @@ class Collector(ABC):
 
     All inputs are added before it runs, so that a bad one does not come to light after hours.
     """
+
+    # Whether a `KeyboardInterrupt` from `collect` carries the `results` so far. Gathering them
+    # takes time, so this is for searches that are expected to be stopped, and find little.
+    keeps_results_on_interrupt = False
 
     def __init__(self, area: SpillArea) -> None:
         self.area = area
@@ -93,9 +101,14 @@ class Collector(ABC):
 
     def collect_batch(self, batch: Batch) -> Batch:
         self.add(batch)
-        with closing(self.run()) as steps:
-            for _ in steps:
-                pass
+        try:
+            with closing(self.run()) as steps:
+                for _ in steps:
+                    pass
+        except KeyboardInterrupt as interruption:
+            if self.keeps_results_on_interrupt:
+                vars(interruption)["results"] = gathered(self.results())
+            raise
         if refusal := self.refusal():
             raise UnfinishedError(*refusal, gathered(self.results()))
         return gathered(self.results())
@@ -163,6 +176,15 @@ class Search(Collector):
     def _new_sweep(self) -> Sweep:
         move = in_place(self._move) if self._in_place else self._move
         return Sweep(move, self._inputs, self.total, self._executor, self._tables // 2)
+
+
+def warn_if_long(name: str, seconds: float) -> bool:
+    """Warns if the search of that `name` is likely to take a day or more, and says if it did."""
+    if (days := seconds / _DAY) < 1:
+        return False
+    length = f"about {days:,.0f} days" if 2 <= days < 1000 else "days" if days < 2 else "years"
+    _log.warning("this %s is likely to take %s; Ctrl-C stops it, and keeps its finds", name, length)
+    return True
 
 
 def search_for_others(move: Move, purpose: str, threads: int | None, area: SpillArea) -> Search:
