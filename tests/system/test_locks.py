@@ -21,6 +21,7 @@ from helpers import SEEDS, SPARSE, snapshot, wait_until
 from posix_tools import needs_posix
 
 CLAIM = "campaign.lock.claim"
+ONE_PAGE_LOG = 32 + 24 + 4096  # The headers of the log and of its first page, and that page.
 FIRST = "it is in use on the machine node-1, by process"
 # A command on the machine node-1. Its locks hold on that machine alone, so we do not see them.
 ON_NODE_1 = """
@@ -56,7 +57,7 @@ def hunting_on_node_1(directory):
     run_hunt(directory, seeds=[SPARSE], moves="twins", seconds=0)
     with on_node_1("hunt", directory, "--moves", "22:6") as hunt:
         log = directory / "campaign.sqlite-wal"
-        wait_until(lambda: log.exists() and log.stat().st_size)
+        wait_until(lambda: log.exists() and log.stat().st_size >= ONE_PAGE_LOG)
         yield hunt
 
 
@@ -148,11 +149,11 @@ def test_a_reader_leaves_a_silent_machines_log_as_it_is(tmp_path):
 
 
 @needs_posix
-@pytest.mark.parametrize("size", [10, 32, 40, 32 + 24 + 4096])
+@pytest.mark.parametrize("size", [10, 32, 40, ONE_PAGE_LOG])
 def test_another_machine_resumes_a_hunt_that_was_killed_in_its_first_commit(tmp_path, size):
     """The log then has its header of 32 bytes, and perhaps some of its first page."""
     with hunting_on_node_1(tmp_path):
-        wait_until(lambda: (tmp_path / "campaign.sqlite-wal").stat().st_size >= size)
+        pass
     os.truncate(tmp_path / "campaign.sqlite-wal", size)
     let_lapse(tmp_path / CLAIM)
     before = snapshot(tmp_path)
