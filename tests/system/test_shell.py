@@ -41,7 +41,7 @@ def test_an_apostrophe_is_part_of_a_windows_path(windows):
 
 
 def test_a_rater_is_written_as_windows_reads_it(windows):
-    command = r'''"C:\Program Files\skfr.exe" C:\O'Brien\rules "my folder\" "" {input}'''
+    command = r"""java "C:\Program Files\SHC.jar" C:\O'Brien\rules "my folder\" "" {input}"""
     assert str(Rater.of(command, None)) == command
 
 
