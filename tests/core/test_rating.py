@@ -86,7 +86,7 @@ def test_every_morph_is_rated_alike(variant, rng):
     puzzles = [*HARD[:2], *eased(rng, 2, 6), *eased(rng, 1, 10)]
     morphs = [reference.random_morph(puzzle, rng) for puzzle in puzzles]
     ours, theirs = cluehunt.rate(puzzles), cluehunt.rate(morphs, threads=1)
-    assert all(np.array_equal(ours[field], theirs[field]) for field in ours)
+    np.testing.assert_equal(ours, theirs)
 
 
 def test_each_rating_exists_only_up_to_its_depth(run, rng):

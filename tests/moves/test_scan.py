@@ -123,7 +123,7 @@ def test_a_long_scan_warns_shows_its_share_and_keeps_its_finds(tmp_path):
     assert scan.returncode == 130
     assert "is likely to take" in warning
     assert "% done" in share
-    assert "The search is not complete: 0 of 1 inputs" in ending
+    assert "The search is not complete: 0 of 1 input is finished" in ending
     found = cluehunt.read(tmp_path / "out.partial")[::50]
     assert not cluehunt.check(found).any()
     assert forms(to_strings(np.unique(cluehunt.solve(found).grids, axis=0))) == forms([QUICK])
