@@ -2,6 +2,7 @@
 
 Both are real hunts within one pattern, on the first of two shards. So their marks of work done are
 scattered, which is the hardest case for the audit, and their puzzles can be exported in place.
+It takes about 20 minutes on two cores.
 """
 
 import argparse
@@ -31,7 +32,7 @@ def make(directory: Path, size: int) -> None:
             raise EnoughError
 
     seeds = cluehunt.read(TESTS / "data/minimal-by-size.txt")
-    seeds = cluehunt.near(cluehunt.select(seeds, clues=27), minus=2, same_pattern=True)
+    seeds = cluehunt.near(seeds[cluehunt.select(seeds, clues=25)], minus=2, same_pattern=True)
     options = {"same_pattern": True, "moves": "2x", "shard": "1/2", "goal": "low"}
     with suppress(EnoughError):
         cluehunt.run_hunt(directory, seeds=seeds, on_progress=stop_when_full, **options)
@@ -49,10 +50,9 @@ def commands(source: Path, target: Path) -> dict[str, list[object]]:
 def measure(folder: Path, size: int) -> dict[str, tuple[float, float]]:
     """Returns each command's seconds for exactly `size` puzzles, and its peak memory."""
     source, target, results = folder / str(size), folder / "merged", {}
-    if not source.exists():
-        # A child's peak memory starts at its parent's, so this runs as a process of its own.
-        with ProcessPoolExecutor(1) as pool:
-            pool.submit(make, source, size).result()
+    # A child's peak memory starts at its parent's, so the hunt runs as a process of its own.
+    with ProcessPoolExecutor(1) as pool:
+        pool.submit(make, source, size).result()
     stored = sum(cluehunt.campaign_status(source).counts.values())
     for name, words in commands(source, target).items():
         run = timed([*CLUEHUNT, *words, "--memory", f"{MEMORY}M"])

@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+import sqlite3
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
@@ -60,6 +61,8 @@ def test_the_file_alone_lacks_only_the_last_seconds_and_says_so(run, tmp_path, m
 
 
 def vacuum_into(directory, backup):
+    if sqlite3.sqlite_version_info < (3, 27):
+        pytest.skip("needs VACUUM INTO")
     backup.mkdir()
     query(directory, "VACUUM INTO ?", str(backup / FILE))
 

@@ -68,7 +68,7 @@ def test_a_long_list_becomes_several_posts_within_the_forum_s_limit(run, tmp_pat
     numbers = [(str(number + 1), str(len(posts))) for number in range(len(posts))]
     assert re.findall(r"This is post (\d+) of (\d+)\.", text) == numbers
     assert "- and 16 more lists" in text
-    assert run("convert", "--bare", stdin=text).out == lines(*exported(tmp_path / "c", new=True))
+    assert run("union", "--bare", stdin=text).out == lines(*exported(tmp_path / "c", new=True))
 
 
 def table_of(run, directory, tags, encoding="utf-8"):
