@@ -84,9 +84,10 @@ def test_solo_ids_may_have_options_and_stand_in_links():
         (solo(A) + "z", "it has 107 cells"),
         (solo(A).replace(":", "x:"), "of the kind 3x3x, not a plain 3x3"),
         (solo(A).replace("3x3", "9j"), "of the kind 9j"),
+        ("3x3k:zzzc,__aa_a_b,7a12_9", "of the kind 3x3k"),
         ("2x3:a3b1_2c4f5d6b1c2_3e", "of the kind 2x3"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_damaged_code_or_a_variant_is_refused(line, cause):
     result = outcome(lines(B, line))

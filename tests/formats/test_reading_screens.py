@@ -61,10 +61,10 @@ def test_a_second_grid_is_no_panel(blank):
     assert (result.puzzles, "side by side" in result.error) == ([], True)
 
 
-@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize(("first", "gap"), [(0, ""), (1, ""), (1, " "), (1, ",")])
 @pytest.mark.parametrize("puzzle", [*PUZZLES, SPARSE])
-def test_a_command_that_lists_the_clues_is_prose(puzzle, first):
-    clues = [f"{at // 9 + first}{at % 9 + first}{clue}" for at, clue in enumerate(puzzle)]
+def test_a_command_that_lists_the_clues_is_prose(puzzle, first, gap):
+    clues = [gap.join(f"{at // 9 + first}{at % 9 + first}{clue}") for at, clue in enumerate(puzzle)]
     command = "> run " + " ".join(clue for clue in clues if "." not in clue)
     assert read(lines(command, *table(puzzle, 1))) == [puzzle]
 

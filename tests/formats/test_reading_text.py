@@ -137,6 +137,7 @@ def test_prose_is_passed_over_and_counted(prose):
         (ZEROS[:30], "30 cells"),
         ("." * 80, "80 cells"),
         (f"id 7 {A[:-1]} 9.0", "80 cells"),
+        (A[:-1] + " 111" * 12, "80 cells"),
         (A + B, "162 cells"),
         (f"{A} {B}", "several puzzles"),
         (f"['{A}', '{B}']", "several puzzles"),

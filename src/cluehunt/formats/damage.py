@@ -26,6 +26,10 @@ _SPACED_CELLS = re.compile(rb"[%b]{60,}" % re.escape(CELLS + _SPACING))
 # Many cells that have a field each, or a space between them, whatever else stands on the line.
 _SINGLE_CELLS = re.compile(rb'(?: ?"?[0-9.*_-]?"?[,;\t]){40,}+|(?:[0-9.*_-] ){40,}+')
 _TRIPLES = re.compile(rb"(?<![\w.*-])\d{3}(?![\w.*-])")
+# A shell's prompt, a program, and arguments that have no blank and no long run among them.
+_COMMAND_WITH_NUMBERS = re.compile(
+    rb"\S*[$%>] (?=\S*[a-z])\S++(?: -\S++)*+(?:[ ,:]++[1-9]{1,3}+){17,}+"
+)
 _GROUPS = re.compile(rb"[0-9.*_-]+")
 # A spreadsheet saves 81 digits as a number such as 1.23456E+69.
 _ROUNDED = re.compile(rb"(?<![\w.])\d(?:[.,]\d+)?[Ee]\+?0?(?:[3-7]\d|80)(?![\w.])")
@@ -56,13 +60,15 @@ def count_clues(text: bytes) -> int:
 
 
 def is_list_of_numbers(text: bytes) -> bool:
-    """Whether the text lists numbers of three digits that cannot be the thirds of rows.
+    """Whether the text lists numbers that are not the cells of a puzzle.
 
     Solvers name clues and candidates by row, column and digit, as in `261 282 293 311`. Unlike
-    the thirds of rows, such numbers come in rising order, or some of them repeat a digit.
+    the thirds of rows, such numbers follow a command, come in rising order, or repeat a digit.
     """
+    if _COMMAND_WITH_NUMBERS.fullmatch(text):
+        return True
     triples = _TRIPLES.findall(text)
-    if len(triples) < 10:
+    if len(triples) < 10 or any(map(_is_like_a_puzzle, LONG_RUNS.findall(text))):
         return False
     repeating = sum(bool(re.search(rb"([1-9]).?\1", triple)) for triple in triples)
     return repeating >= 2 or triples == sorted(set(triples))

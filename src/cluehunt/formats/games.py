@@ -15,7 +15,7 @@ from cluehunt.formats.findings import Findings
 from cluehunt.formats.one_line import fills, solves
 
 _SOLVING_STEP = re.compile(r"\br\d+c\d+ ?(?:=|<>|≠)".encode(), re.IGNORECASE)
-_SOLVE_COMMAND = re.compile(rb'\([\w-]*solve[\w-]* +(?:\d +)?"')
+_SOLVE_COMMAND = re.compile(rb'\([\w-]{0,20}solve[\w-]{0,20} +(?:\d +)?"')
 _STATE_CAPTION = re.compile(rb"(?i)\b(?:state|solution|solved|singles|basics|progress|steps?)\b")
 _MOST_HELD = 100
 _TWO_READINGS = (

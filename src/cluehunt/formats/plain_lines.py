@@ -33,6 +33,7 @@ _IS_SPACE = _byte_table(b" ")
 _IS_INDENT = _byte_table(b" \t")
 _DEEPEST_INDENT = 16
 _IS_LETTER = _byte_table(string.ascii_letters.encode())
+_MAY_PRECEDE_CODE = _IS_LETTER | _byte_table(b"+")
 _MAY_START_A_RULE = _byte_table(b"*_-")
 # What may begin a comment, a deeper indent, or the byte-order mark of a file that was appended.
 _IS_DOUBTFUL_START = _byte_table(b"#/ \t\v\f\xef")
@@ -58,9 +59,12 @@ def scan(first: int, block: bytes, *, tags: Tags) -> Scan:
     doubtful = _mixes_blanks(characters, blanks)
     puzzles = _as_cells(characters)
     has_tag = ends[lines] - starts[lines] > 81
-    text_starts = _skip(_IS_INDENT, data, starts, _DEEPEST_INDENT)
     if has_tag.any():
-        doubtful |= _IS_DOUBTFUL_START[data[text_starts[lines]]] | _is_in_code(data, offsets)
+        doubtful |= _IS_LETTER[data[offsets + 81]]  # The run may be a part of a packed board.
+    text_starts = starts
+    if (offsets > starts[lines]).any():
+        text_starts = _skip(_IS_INDENT, data, starts, _DEEPEST_INDENT)
+        doubtful |= _IS_DOUBTFUL_START[data[text_starts[lines]]] | _follows_code(data, offsets)
     # A line of dashes is a rule, and a grid with a tag may be the solution of a damaged puzzle.
     ruled = np.flatnonzero(_MAY_START_A_RULE[data[offsets]])
     doubtful[ruled] |= ~puzzles[ruled].any(axis=1)
@@ -88,19 +92,18 @@ def _mixes_blanks(characters: Bytes, blanks: list[int]) -> NDArray[np.bool_]:
     return mixes
 
 
-def _is_in_code(data: Bytes, offsets: Indices) -> NDArray[np.bool_]:
+def _follows_code(data: Bytes, offsets: Indices) -> NDArray[np.bool_]:
     """Whether each run may be a part of some program's code, or the argument of a command.
 
-    A letter next to it may belong to a packed board, a + may mark its first digit as no clue, and
+    A letter before it may belong to a packed board, a + may mark its first digit as no clue, and
     a word and a quote before it may be `(solve "`.
     """
     before = data[offsets - 1]
-    is_in_code: NDArray[np.bool_] = _IS_LETTER[before] | _IS_LETTER[data[offsets + 81]]
-    is_in_code |= before == ord("+")
+    follows_code: NDArray[np.bool_] = _MAY_PRECEDE_CODE[before]
     quoted = np.flatnonzero(before == ord('"'))
     after_space = data[offsets[quoted] - 2] == ord(" ")
-    is_in_code[quoted] |= after_space & ~_IS_DELIMITER[data[offsets[quoted] - 3]]
-    return is_in_code
+    follows_code[quoted] |= after_space & ~_IS_DELIMITER[data[offsets[quoted] - 3]]
+    return follows_code
 
 
 def _skip(is_wanted: NDArray[np.bool_], data: Bytes, places: Indices, most: int) -> Indices:

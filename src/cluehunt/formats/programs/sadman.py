@@ -6,6 +6,6 @@ follow hold a player's progress. They look like puzzles too, so the reader must 
 
 import re
 
-HEADING = re.compile(rb"\[\w*(?:State|PencilMark|Colou?r)\w*\]", re.IGNORECASE)
+HEADING = re.compile(rb"\[\w{0,20}(?:State|PencilMark|Colou?r)\w{0,20}\]", re.IGNORECASE)
 # Nine characters, or nine fields with commas between them, such as `569,5689,69,,,,,,`.
 ROW = re.compile(rb"[\w.]{9}|(?:[\w .]{0,20},){8,9}[\w .]{0,20}")

@@ -10,14 +10,15 @@ from cluehunt.formats.findings import DamageError
 
 # The size, the options for rules, symmetry and difficulty, and the cells. A link escapes the colon.
 GAME_ID = re.compile(
-    rb"\b(\dx\d|\d\d?(?=j))((?:[xkja]|[rm]d?\d|d[a-z])*+)(?::|%3[Aa])([a-z0-9_]{8,}+)(?!\.[.\d])"
+    rb"\b(\dx\d|\d\d?(?=j))((?:[xkja]|[rm]d?\d|d[a-z])*+)(?::|%3[Aa])([a-z0-9_]{4,}+)(?!\.[.\d])"
 )
 
 
 def decode(match: re.Match[bytes]) -> bytes | None:
     size, options, body = match.groups()
-    # A word is prose, and 81 digits and underscores are an ordinary puzzle with a label.
-    if body.isalpha() or re.fullmatch(rb"[0-9_]{81}", body):
+    # A word is prose, though a killer game (`k`) has no clues either. And 81 digits and underscores
+    # are an ordinary puzzle with a label.
+    if (body.isalpha() and b"k" not in options) or re.fullmatch(rb"[0-9_]{81}", body):
         return None
     if size != b"3x3" or re.search(rb"(?<!d)[xkj]", options):
         kind = (size + options).decode()
