@@ -129,7 +129,10 @@ def _set_up_reader(connection: sqlite3.Connection, path: Path) -> None:
 
 
 def _set_up_lone_reader(connection: sqlite3.Connection, path: Path) -> None:
-    """In this locking mode SQLite keeps the log's index in memory, and makes no file for it."""
+    """In this locking mode SQLite keeps the log's index in memory, and makes no file for it.
+
+    As it closes, SQLite removes a log that holds no commit at all. Nothing is lost by that.
+    """
     connection.execute("PRAGMA locking_mode = EXCLUSIVE")
     _set_up_reader(connection, path)
 

@@ -29,8 +29,8 @@ class HuntResult:
     "closed" means that every queue is empty. "walked" means the same for a hunt with a strategy
     that claims no closure, such as the walk. "shard" means that only the puzzles of other shards
     are left. "unfinished" means that the only puzzles left are those that passed a limit, or
-    that a move passed over as too large. `refused`
-    then has the cause for each move that met one, and for "the rater" if that failed.
+    that a move passed over as too large. `refused` then has the cause for each such move, and for
+    "the rater" if that failed.
     """
 
     ending: Ending
