@@ -18,6 +18,7 @@ from cluehunt.campaign.names import printable
 from cluehunt.campaign.schema import ListKind, Standing, holds, standing_of
 from cluehunt.campaign.store import Store, unpacked
 from cluehunt.core.batch import clue_counts
+from cluehunt.core.wording import counted
 
 # Two different lists that are given under one name become "published.txt" and "published.txt#2".
 _NUMBER = re.compile(r"#\d+$")
@@ -71,7 +72,7 @@ class LostFinds:
         self.by_list += other.by_list
 
     def __str__(self) -> str:
-        finds = "1 find stops" if self.count == 1 else f"{self.count:,} finds stop"
+        finds = counted(self.count, "find stops", "finds stop")
         causes = (
             f"the {kind} list {name!r} holds {count:,}"
             for (kind, name), count in self.by_list.most_common()

@@ -6,10 +6,6 @@ from cluehunt.cli.options import Inputs
 from cluehunt.cli.typed_puzzle import is_typed, is_whole_puzzle, typed_chunk
 from cluehunt.core.batch import Batch
 
-# The `context_settings` of a command with such an argument. Without them, click would take a
-# puzzle that starts with `-` for a blank to be an option.
-ALLOW_LEADING_DASH = {"ignore_unknown_options": True}
-
 
 def read_puzzle_argument(
     argument: str, *, label: str, skip_bad: bool = False, prefer_typed: bool = False

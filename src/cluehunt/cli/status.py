@@ -11,6 +11,7 @@ from cluehunt.cli.options import (
     with_directory,
     with_output,
 )
+from cluehunt.core.wording import counted
 from cluehunt.formats.durations import duration
 from cluehunt.formats.output import open_output
 from cluehunt.hunt.status import Status, campaign_status
@@ -93,4 +94,4 @@ def _list_lines(status: Status) -> Iterator[str]:
         yield ""
     for one in status.lists:
         trust = f", searched with {one.searched!r}: taken on trust" if one.searched else ""
-        yield f"known list {one.name!r}: {one.puzzles:,} puzzles{trust}"
+        yield f"known list {one.name!r}: {counted(one.puzzles, 'puzzle')}{trust}"

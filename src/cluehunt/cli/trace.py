@@ -5,7 +5,7 @@ import click
 from cluehunt.cli.command import command
 from cluehunt.cli.file_options import InputFile
 from cluehunt.cli.options import with_directory, with_output
-from cluehunt.cli.puzzle_argument import ALLOW_LEADING_DASH, read_puzzle_argument
+from cluehunt.cli.puzzle_argument import read_puzzle_argument
 from cluehunt.core.batch import join
 from cluehunt.errors import InputError
 from cluehunt.formats.output import open_output
@@ -13,7 +13,7 @@ from cluehunt.puzzle import Puzzle
 from cluehunt.results.trace import trace_puzzle
 
 
-@command(context_settings=ALLOW_LEADING_DASH)
+@command()
 @with_directory
 @click.argument("puzzle", type=InputFile())
 @with_output

@@ -10,6 +10,7 @@ import numpy as np
 from cluehunt.campaign.schema import RECORDS
 from cluehunt.clusters.clustering import cluster
 from cluehunt.core.batch import Indices, to_strings
+from cluehunt.core.wording import counted
 from cluehunt.formats.durations import duration
 from cluehunt.objectives.objective import RECORD_CLUES
 from cluehunt.report.charts import COLOURS, curves_chart, graph_chart
@@ -33,7 +34,7 @@ def render(directory: Path, threads: int | None) -> str:
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters.update(number="{:,}".format, count=_count, duration=duration, rate=_rate)
+    environment.filters.update(number="{:,}".format, count=counted, duration=duration, rate=_rate)
     template = environment.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))
     return template.render(
         name=directory.resolve().name,
@@ -63,10 +64,6 @@ def _thinned(pairs: Indices) -> Indices:
     """An even sample of the links, plus each puzzle's first, so that none looks isolated."""
     firsts = np.unique(pairs, return_index=True)[1] // 2
     return pairs[np.union1d(firsts, np.arange(0, len(pairs), len(pairs) // _MOST_LINKS + 1))]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _rate(finds: int, seconds: float) -> str:

@@ -10,6 +10,7 @@ from cluehunt.campaign.directory import read, writing
 from cluehunt.campaign.lists import CampaignList, all_lists, remove_list
 from cluehunt.campaign.schema import ListKind
 from cluehunt.campaign.store import Store
+from cluehunt.core.wording import counted
 from cluehunt.errors import InputError
 
 _log = logging.getLogger("cluehunt")
@@ -32,7 +33,7 @@ def campaign_lists(
             before = _new_finds(store)
             remove_list(store, _id_of_removable(path, remove, store))
             regained = _new_finds(store) - before
-        finds = "1 find is" if regained == 1 else f"{regained:,} finds are"
+        finds = counted(regained, "find is", "finds are")
         _log.info("the list %r is removed, and %s new again", remove, finds)
     return list(read(path, all_lists).values())
 
