@@ -83,3 +83,20 @@ def test_a_string_that_names_a_file_is_told_how_to_give_one(tmp_path, monkeypatc
 def test_a_slip_in_a_puzzle_is_not_taken_for_a_file(text):
     with pytest.raises(InputError, match="is neither a digit nor a blank"):
         cluehunt.check(text)
+
+
+@pytest.mark.parametrize("mark", "*#1")
+def test_a_typed_pattern_may_have_any_mark(mark):
+    pattern = "".join("." if cell == "." else "x" for cell in SEEDS[0])
+    expected = {name: list(has) for name, has in cluehunt.symmetries(pattern).items()}
+    found = cluehunt.symmetries(pattern.replace("x", mark))
+    assert {name: list(has) for name, has in found.items()} == expected
+    assert not any(has for [has] in expected.values())
+
+
+def test_a_typed_puzzle_is_never_misread_as_another():
+    with pytest.raises(cluehunt.InputError, match="it is a pattern"):
+        cluehunt.as_batch("*.." * 27)
+    from_0 = "".join(cell if cell == "." else str(int(cell) - 1) for cell in FORTIES[0])
+    with pytest.raises(cluehunt.InputError, match="may run from 0 to 8"):
+        cluehunt.as_batch(from_0)

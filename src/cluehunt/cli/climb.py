@@ -66,7 +66,8 @@ def climb(
     except MemoryError:
         cure = "lower `memory`. The same command goes on from here."
         raise CluehuntError(f"out of memory; {cure}") from None
-    options = (["--no-twins"] if no_twins else []) + scheduler_words(scheduler)
+    options = ["--no-twins"] if no_twins else []
+    options += [*resources.words(), *scheduler_words(scheduler)]
     _sum_up(result, ["cluehunt", "climb", directory, *options])
 
 

@@ -14,6 +14,7 @@ from cluehunt.cli.flags import flag_of, with_flags
 from cluehunt.cli.hunt_display import HuntDisplay, counts_line
 from cluehunt.cli.options import (
     Resources,
+    size_text,
     with_directory,
     with_random_seed,
     with_resources,
@@ -113,7 +114,7 @@ def hunt(
     options["moves"] = ",".join(moves) if moves else None
     display, resume = (
         HuntDisplay(directory),
-        _resume_command(directory, options | vars(resources), focus, rater),
+        _resume_command(directory, options, focus, rater, resources),
     )
     try:
         with closing(display):
@@ -158,27 +159,22 @@ def _by_moves(searched: tuple[tuple[str, str], ...]) -> dict[str, list[_File]]:
 
 
 def _resume_command(
-    directory: str, options: dict[str, Any], focus: tuple[str, ...], rater: Rater | None
+    directory: str,
+    options: dict[str, Any],
+    focus: tuple[str, ...],
+    rater: Rater | None,
+    resources: Resources,
 ) -> str:
     """Repeats the options that do not stay in the campaign, apart from those that end a run."""
     words = ["cluehunt", "hunt", directory]
-    for name in ("moves", "min_clues", "max_clues", "disk", "shard", "threads", "memory", "tmp"):
-        if options[name] is not None:
-            value = options[name]
-            words += [
-                flag_of(name),
-                _size_text(value) if name in ("disk", "memory") else str(value),
-            ]
+    for name in ("moves", "min_clues", "max_clues", "disk", "shard"):
+        if (value := options[name]) is not None:
+            words += [flag_of(name), size_text(value) if name == "disk" else str(value)]
+    words += resources.words()
     words += [word for file in focus if file != "-" for word in ("--focus", file)]
     if options["same_pattern"]:
         words.append("--same-pattern")
     return join_words([*words, *rater_words(rater), *scheduler_words(options["scheduler"])])
-
-
-def _size_text(size: int) -> str:
-    """Writes a number of bytes in the largest unit that divides it, such as 300M."""
-    power = max(power for power in range(5) if size % 1024**power == 0)
-    return f"{size // 1024**power}{' KMGT'[power]}".strip()
 
 
 def _conclude(result: HuntResult, directory: str, resume: str) -> None:

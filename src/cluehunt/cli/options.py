@@ -33,6 +33,18 @@ class Resources:
     def area(self) -> SpillArea:
         return SpillArea.of(self.memory, self.tmp)
 
+    def words(self) -> list[str]:
+        """Returns the options that give these values again, for a command that resumes a run."""
+        memory = self.memory and size_text(self.memory)
+        values = {"--threads": self.threads, "--memory": memory, "--tmp": self.tmp}
+        return [str(word) for pair in values.items() if pair[1] is not None for word in pair]
+
+
+def size_text(size: int) -> str:
+    """Writes a number of bytes in the largest unit that divides it, such as 300M."""
+    power = max(power for power in range(5) if size % 1024**power == 0)
+    return f"{size // 1024**power}{' KMGT'[power]}".strip()
+
 
 def memory_option() -> int | None:
     """The running command's --memory, which bounds its reading too."""

@@ -29,7 +29,6 @@ from cluehunt.errors import InputError, PuzzleError
 from cluehunt.formats.findings import Tags
 from cluehunt.formats.lines import Column, words
 from cluehunt.formats.output import write_parts
-from cluehunt.formats.pattern_marks import typed_pattern
 from cluehunt.system.messages import say
 
 # For each value of `symmetry_bits`.
@@ -148,7 +147,7 @@ def _typed(pattern: str, flag: str) -> Batch:
     if not (is_typed(pattern) or is_whole_puzzle(pattern)):
         raise InputError(f"{flag}: not a pattern: {pattern!r}; type out its 81 cells")
     try:
-        return patterns.one_pattern(typed_pattern(pattern.partition("\t")[0].strip()))
+        return patterns.one_pattern(pattern.partition("\t")[0])
     except PuzzleError as error:
         raise InputError(f"{flag}: not a pattern: {error.cause}") from None
 

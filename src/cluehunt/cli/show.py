@@ -11,6 +11,7 @@ from cluehunt.core.batch import to_strings
 from cluehunt.errors import InputError
 from cluehunt.formats.drawing import as_svg, as_text
 from cluehunt.formats.output import write_parts
+from cluehunt.formats.tag_text import tag_text
 from cluehunt.system.messages import say
 
 MOST_IN_PICTURE = 10_000
@@ -42,7 +43,7 @@ def _picture(inputs: Inputs) -> Iterator[bytes]:
     puzzles, captions = [], []
     for puzzle, tag in _tagged(inputs):
         puzzles.append(puzzle)
-        captions.append(tag.decode(errors="replace"))
+        captions.append(tag_text(tag))
         if len(puzzles) > MOST_IN_PICTURE:
             raise InputError(f"a picture holds at most {MOST_IN_PICTURE:,} puzzles; give fewer")
     yield f"{as_svg(puzzles, captions)}\n".encode()

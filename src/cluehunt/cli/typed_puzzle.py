@@ -12,7 +12,6 @@ import numpy as np
 from cluehunt.core.batch import BLANKS, as_batch, as_marked
 from cluehunt.errors import InputError, PuzzleError
 from cluehunt.formats.findings import Tags
-from cluehunt.formats.pattern_marks import typed_pattern
 from cluehunt.formats.reader import Chunk
 
 TYPED_INPUT = "the typed input"  # Stands for the file's name in a message.
@@ -48,7 +47,7 @@ def typed_chunk(
     text, whole = _cells_of(argument), argument.strip()
     try:
         if marks:
-            puzzle = as_marked(typed_pattern(text.strip()))
+            puzzle = as_marked(text)
         else:
             puzzle = as_batch(text, allow_clashes=allow_clashes)
     except PuzzleError as error:

@@ -66,7 +66,8 @@ def _verdict(result: Verification) -> Iterator[str]:
         share = _share(result.multis_checked, result.multis)
         yield f"The walks' ancestors: irreducible, canonical and rightly counted: {share}"
     if result.depths_checked:
-        yield f"The depth is right in each of the hardest expansions: {result.depths_checked} tested."
+        tested = f"{result.depths_checked} tested"
+        yield f"The depth is right in each of the hardest expansions: {tested}."
     yield f"Sound as far as it goes, but {CUT_SHORT}." if result.is_cut_short else "Sound."
 
 

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from cluehunt._kernel import CancelToken
 from cluehunt.arguments import checked
+from cluehunt.core.cell_text import DIGITS_FROM_0, may_count_from_0, with_x_as_mark
 from cluehunt.core.wording import counted
 from cluehunt.errors import InputError, PuzzleError
 from cluehunt.system.variant import kernel
@@ -203,6 +204,9 @@ def _as_array(puzzles: Any, marks: bool = False) -> NDArray[Any]:
 def _parse(index: int, text: str | bytes, marks: bool) -> NDArray[np.uint8]:
     text = (text.decode(errors="replace") if isinstance(text, bytes) else text).strip()
     letters = text.encode("ascii", "replace")
+    # Stars with no digit can only be a pattern, so they are never taken for an empty grid.
+    if marks or not letters.translate(None, b".0*_-"):
+        letters = with_x_as_mark(letters)
     cells = letters.translate(CELL_OF_BYTE)
     if (len(cells) != 81 or NOT_A_CELL in cells) and _is_file_name(text):
         raise PuzzleError(index, f"{text!r} is not 81 cells; {_HOW_TO_GIVE_A_FILE}")
@@ -215,6 +219,8 @@ def _parse(index: int, text: str | bytes, marks: bool) -> NDArray[np.uint8]:
         if not marks:
             raise PuzzleError(index, NOT_A_PUZZLE)
         cells = letters.translate(MARKED_CELL_OF_BYTE)
+    elif may_count_from_0(letters):
+        raise PuzzleError(index, DIGITS_FROM_0)
     return np.frombuffer(cells, np.uint8)
 
 

@@ -8,13 +8,10 @@ from enum import Enum, auto
 import numpy as np
 
 from cluehunt.core.batch import MARKED_CELL_OF_BYTE, NOT_A_PUZZLE, Batch, Indices, is_pattern, join
-from cluehunt.formats.pattern_marks import ones_as_marks, stars_as_marks
+from cluehunt.core.cell_text import DIGITS_FROM_0, may_count_from_0, stars_as_marks
+from cluehunt.formats.pattern_marks import ones_as_marks
 
 _BLANKS_AS_DOTS = bytes.maketrans(b"xX0*_-", b"......")
-_DIGITS_FROM_0 = (
-    "it has 0 beside another kind of blank, and no 9, so its digits may run from 0 to 8; "
-    "add 1 to each digit, or write all blanks alike"
-)
 
 
 class Tags(Enum):
@@ -82,8 +79,8 @@ class Findings:
             self._one_by_one.append((line, cells, tag))
         elif is_pattern(cells):
             self.refuse(line, NOT_A_PUZZLE)
-        elif b"0" in cells and b"9" not in cells and not cells.isdigit():
-            self.refuse(line, _DIGITS_FROM_0)
+        elif may_count_from_0(cells):
+            self.refuse(line, DIGITS_FROM_0)
         else:
             self._one_by_one.append((line, cells.translate(_BLANKS_AS_DOTS), tag))
 

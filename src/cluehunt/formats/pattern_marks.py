@@ -15,18 +15,6 @@ _HASHES = re.compile(
 )
 
 
-def typed_pattern(text: str) -> str:
-    """Returns the 81 cells of a pattern that was given as an argument, with `x` for its mark."""
-    cells = stars_as_marks(text.replace("#", "x").encode(errors="replace")).decode()
-    return cells.replace("1", "x") if re.fullmatch(r"[1.0_-]+", cells) else cells
-
-
-def stars_as_marks(cells: bytes) -> bytes:
-    """A `*` is a mark only beside another kind of blank, as in `*..*.*...`."""
-    has_other_blank = bool(cells.translate(None, b"123456789*"))
-    return cells.replace(b"*", b"x") if has_other_blank else cells
-
-
 def hashes_as_marks(line: bytes) -> bytes:
     if b"#" not in line or not (cells := _HASHES.match(line)):
         return line

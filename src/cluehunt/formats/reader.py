@@ -28,6 +28,7 @@ from cluehunt.formats.compression import StreamError
 from cluehunt.formats.findings import Findings, Tags
 from cluehunt.formats.programs import XML_READERS
 from cluehunt.formats.streams import Blocks, display_name, texts
+from cluehunt.formats.tag_text import tag_text
 from cluehunt.formats.text import TextParser
 from cluehunt.formats.xml_parser import XmlParser, is_xml
 from cluehunt.system.resources import memory_limit
@@ -97,7 +98,7 @@ def read_tagged(
     for chunk in read_chunks(checked_paths(paths), allow_clashes=allow_clashes, skip_bad=skip_bad):
         columns["puzzle"] += to_strings(chunk.puzzles)
         tags = chunk.tags or [b""] * len(chunk.puzzles)
-        columns["tag"] += [tag.decode(errors="replace") for tag in tags]
+        columns["tag"] += map(tag_text, tags)
     return columns
 
 
