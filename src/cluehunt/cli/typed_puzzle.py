@@ -46,10 +46,7 @@ def typed_chunk(
     """Reads the argument as if it were that `line` of a file. An error starts with `label`."""
     text, whole = _cells_of(argument), argument.strip()
     try:
-        if marks:
-            puzzle = as_marked(text)
-        else:
-            puzzle = as_batch(text, allow_clashes=allow_clashes)
+        puzzle = as_marked(text) if marks else as_batch(text, allow_clashes=allow_clashes)
     except PuzzleError as error:
         place = label or f"{TYPED_INPUT}, line {line}"
         no_file = f"; nor is there a file {argument}" if _count_cells(text) < _LEAST_CELLS else ""
