@@ -137,10 +137,8 @@ class Recorder:
         """Returns the indices of the candidates to store, and the news among them by key."""
         candidates, objective, least = report.outcome, self._objective, self._queues.least_score
         keys, families = pack(candidates.puzzles).tolist(), pack(candidates.families).tolist()
-        sizes, ratings = (
-            clue_counts(candidates.puzzles).tolist(),
-            [*map(by_family.__getitem__, families)],
-        )
+        sizes = clue_counts(candidates.puzzles).tolist()
+        ratings = [by_family[family] for family in families]
         # A better find may have raised the least score since the worker screened these.
         chosen = [at for at in self._store.unstored(keys) if ratings[at].reaches(least)]
         verdicts = objective.worth_announcing(self._store, [ratings[at].score for at in chosen])
