@@ -90,7 +90,7 @@ def test_a_picture_is_one_document_in_which_tags_stay_text(run):
     groups = ElementTree.fromstring(run("show", "--svg", stdin=text).raw).findall(f"{SVG}g")
     *digits, caption = [text.text for text in groups[0].findall(f"{SVG}text")]
     assert (len(groups), "".join(digits)) == (6, SEEDS[0].replace(".", ""))
-    assert caption == "<script>& caf\N{REPLACEMENT CHARACTER}"
+    assert caption == "<script>& caf\xe9"
     assert ElementTree.fromstring(Puzzle(SPARSE)._repr_svg_()).tag == f"{SVG}svg"
 
 
