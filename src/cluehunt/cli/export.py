@@ -76,7 +76,9 @@ def export(
         raise click.UsageError(f"--bare does not go with --format {form}.")
     start = None if since is None else checked_value("since", since)
     path, selection = Path(directory), Selection(clues or None, new, found, start, multi, in_place)
-    batches = export_batches(path, selection, resources.area)
+    # Forum posts keep a copy of the puzzles, so the sort leaves half of the memory for them.
+    sort_area = resources.area.share(2) if form == "forum" else resources.area
+    batches = export_batches(path, selection, sort_area)
     if out.count or (form == "tsv" and not scores and (out.bare or not multi)):
         return out.print(map(pack, batches))
     names = column_names(with_scores=scores, multi=multi)
@@ -86,7 +88,9 @@ def export(
         ),
         "csv": _csv(path, table_pages(path, batches, names), names),
         "jsonl": _json_lines(table_pages(path, batches, names)),
-        "forum": forum_posts(path, selection, resources.area, bare=out.bare, scores=scores),
+        "forum": forum_posts(
+            path, batches, selection, resources.area, bare=out.bare, scores=scores
+        ),
     }
     with open_output(out.output) as file:
         return file.writelines(texts[form])

@@ -4,17 +4,17 @@ The first post names each list that the puzzles were compared with, and how many
 sizes it holds. A reader can then judge for themselves what "new" means.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
 from cluehunt.campaign.directory import read
 from cluehunt.campaign.selection import Selection
-from cluehunt.core.batch import clue_counts
+from cluehunt.core.batch import Batch, clue_counts
 from cluehunt.core.wording import counted
 from cluehunt.results.comparison import Comparison, comparison_for
-from cluehunt.results.export import export_batches, set_lines
+from cluehunt.results.export import set_lines
 from cluehunt.sets.spill import SpillArea
 from cluehunt.sets.spilled_list import SpilledList
 
@@ -26,16 +26,17 @@ _NO_MARKUP = str.maketrans("[]", "()")
 
 
 def forum_posts(
-    path: Path, selection: Selection, area: SpillArea, **columns: bool
+    path: Path, batches: Iterable[Batch], selection: Selection, area: SpillArea, **columns: bool
 ) -> Iterator[bytes]:
-    """Yields each post. `columns` are the options of `set_lines`."""
+    """Yields the posts of the selected `batches`. `columns` are the options of `set_lines`."""
     # The puzzles are set aside first, so that the title is right even while a hunt adds more.
-    puzzles = SpilledList(area.share(4), export_batches(path, selection, area.share(2)))
+    puzzles = SpilledList(area.share(4), batches)
     sizes = sorted(
         {clues for page in puzzles for clues in clue_counts(page).tolist()}, reverse=True
     )
     title = _title(len(puzzles), sizes or selection.sizes or [], selection)
-    notes = _notes(read(path, partial(comparison_for, sizes)), selection) if len(puzzles) else ""
+    makes_claim = selection.new and len(puzzles) > 0
+    notes = _notes(read(path, partial(comparison_for, sizes))) if makes_claim else ""
     texts = (set_lines(path, page, multi=selection.multi, **columns) for page in puzzles)
     lines = chain.from_iterable(text.replace(b"\t", b" ").splitlines(True) for text in texts)
     posts = max(1, -(-len(puzzles) // _LINES_PER_POST))
@@ -55,10 +56,8 @@ def _title(count: int, sizes: list[int], selection: Selection) -> str:
     return f"{counted(count, 'minimal puzzle')}{clues}, from a hunt with cluehunt, {form}."
 
 
-def _notes(comparison: Comparison, selection: Selection) -> str:
-    """Only a post of new puzzles makes a claim, so only that says what the claim rests on."""
-    if not selection.new:
-        return ""
+def _notes(comparison: Comparison) -> str:
+    """Returns the claim that the puzzles are new, and the lists that the claim rests on."""
     lines = [comparison.claim()]
     for one in comparison.lists[:_MOST_LISTS]:
         name = one.name[:_LONGEST_NAME].translate(_NO_MARKUP)
