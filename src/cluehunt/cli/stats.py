@@ -26,8 +26,8 @@ from cluehunt.formats.output import open_output
 def stats(inputs: Inputs, as_json: bool, output: str | None, resources: Resources) -> None:
     """Count a list's puzzles by clues, its patterns and its solution grids, up to morphs.
 
-    Each of the last lines says how many patterns have so many puzzles. For a puzzle's own
-    symmetries, see `canon --automorphisms`; for its pattern's, `symmetry`.
+    Each of the last lines gives a number of puzzles, and how many patterns have that number. For
+    a puzzle's own symmetries, see `canon --automorphisms`; for its pattern's, `symmetry`.
     """
     found = statistics.stats_of(inputs.batches(), resources.threads, resources.area)
     text = json.dumps(dataclasses.asdict(found), indent=2) if as_json else _stats_text(found)

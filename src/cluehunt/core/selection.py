@@ -26,7 +26,7 @@ def select(
     """For each puzzle, whether it passes every test that is given.
 
     It must have one of those numbers of `clues`, a morph with that `pattern` and one with that
-    `symmetry`, so many distinct `digits`, and that `depth`.
+    `symmetry`, that number of distinct `digits`, and that `depth`.
     """
     batch, tests = as_batch(puzzles), list[Callable[[Batch], NDArray[np.bool_]]]()
     if clues is not None:

@@ -14,7 +14,7 @@ from cluehunt.formats.one_line import parse_line, parse_spaced, solves
 # What may stand for a cell. In Python 1.0 equals 1, so whole floats are here too.
 _CELLS = {None: ".", -1: ".", "-1": ".", "": ".", " ": "."} | {n: str(n) for n in range(10)}
 _CELLS |= {letter: letter for letter in "0123456789.*_-xX"}
-_LIKE_A_GRID = range(60, 101)  # A list with so many cells is a grid, whole or damaged.
+_LIKE_A_GRID = range(60, 101)  # A list of such a length is a grid, whole or damaged.
 
 
 class JsonPuzzle(NamedTuple):

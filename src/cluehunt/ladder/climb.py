@@ -66,7 +66,7 @@ def climb(
     scheduler: DaskScheduler | None = None,
     on_progress: Progress | None = None,
 ) -> ClimbResult:
-    """Run or resume the ladder in `directory`, until it is closed or for so many `passes`.
+    """Run or resume the ladder in `directory`, until it is closed or has made `passes` passes.
 
     `seeds` must be minimal. `floor` is by default the one used last, and at first 35. With
     `compress`, new files are zstd. `on_progress` is called with the name of the step, its lines

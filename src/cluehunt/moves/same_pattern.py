@@ -25,7 +25,7 @@ _CHANGES = re.compile(r"(\d\d?)x", re.ASCII)
 
 @dataclass(frozen=True)
 class SamePattern(HuntMove):
-    """Every minimal puzzle that differs from its source in the digits of at most so many clues."""
+    """Every minimal puzzle that differs from its source in the digits of up to `changed` clues."""
 
     changed: int = 1
 
