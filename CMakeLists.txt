@@ -56,6 +56,15 @@ if(APPLE AND ZIG)
 endif()
 
 target_compile_options(_kernel PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${CLUEHUNT_WERROR}>:-Werror>)
+
+# By default GCC copies a board in pieces of 16 bytes, and reading it back in wider vectors stalls
+# the processor. With these flags, each variant copies in the widest pieces that it has.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-mmove-max=512 HAS_MOVE_MAX)
+if(HAS_MOVE_MAX)
+  target_compile_options(_kernel PRIVATE -mmove-max=512 -mstore-max=512)
+endif()
+
 if(CLUEHUNT_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
   target_compile_options(_kernel PRIVATE ${sanitizers} -Og -D_GLIBCXX_ASSERTIONS)

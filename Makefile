@@ -26,7 +26,7 @@ KERNEL_TESTS = tests/core tests/moves tests/clusters tests/sets/test_set_merging
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo install tools wheels test test-long test-lowest test-platforms sanitize sanitize-long \
-	lint headers format
+	sanitize-threads lint headers format
 
 demo: install
 	$(BIN)/cluehunt hunt demo-campaign --time 1m
@@ -72,12 +72,18 @@ sanitize sanitize-long: $(SANITIZED)/installed $(VENV)/test-tools
 	$(SANITIZED_PYTHON) -m pytest -p no:cacheprovider -m "$(MARKS)" \
 		--capture=sys -k "not (published or known or expected_results)" $(KERNEL_TESTS)
 
+# `setarch -R` turns off random addresses, which some kernels spread too widely for this sanitizer.
+sanitize-threads: | $(BIN)/python
+	$(CXX) -std=c++20 -O1 -g1 -Wall -Wextra -Werror -fsanitize=thread -Ikernel \
+		tests/kernel/threads.cpp -o $(VENV)/threads
+	$$(setarch -R true 2>/dev/null && echo setarch -R) $(VENV)/threads
+
 lint: $(VENV)/linters headers
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --platform linux
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
-	$(BIN)/clang-format --dry-run --Werror $(KERNEL)
+	$(BIN)/clang-format --dry-run --Werror $(KERNEL) tests/kernel/*.cpp
 	$(BIN)/lint-imports --no-logo
 
 # Compiles each of the kernel's headers alone, and checks the rules of their includes.
@@ -87,7 +93,7 @@ headers: $(VENV)/linters
 format: $(VENV)/linters
 	$(BIN)/ruff check --fix-only --quiet .
 	$(BIN)/ruff format --quiet .
-	$(BIN)/clang-format -i $(KERNEL)
+	$(BIN)/clang-format -i $(KERNEL) tests/kernel/*.cpp
 
 # The pip that some Pythons bring does not know dependency groups.
 $(BIN)/python:

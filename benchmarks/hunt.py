@@ -77,7 +77,7 @@ def main() -> None:
         coordinating = time.thread_time() - started
         cores = sum(one.cpu_seconds for one in status.moves.values()) / coordinating
         curve.print(options.minutes, status)
-        targets.at_least("cores that the coordinator can feed", cores, 16)
+        targets.at_least("cores that the coordinator can feed", cores, 256)
         sizes = (41, 40, 39) if high else (17,)
         stored = [cluehunt.export_campaign(directory, clues=size, new=True) for size in sizes]
     finds = [puzzle for batch in stored for puzzle in to_strings(batch)]

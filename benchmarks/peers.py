@@ -3,7 +3,7 @@
 Both sides run as whole processes, in turn, on the same randomly morphed input, and their outputs
 are compared. The peers are not part of cluehunt: put them on PATH, or name them by option.
 `subcanon`, `patminlex` and `tdoku-count` are filters that take a puzzle a line and print its form,
-or the puzzle, a tab and its number of solutions up to 2. `python-fe7ba32` and `python-0485c0a` are
+or the puzzle, a tab and its number of solutions up to 2. `python-fe7ba32` and `python-5351d50` are
 the Pythons of installs of those commits of cluehunt.
 """
 
@@ -29,7 +29,7 @@ sys.path.insert(0, str(TESTS))
 
 import reference
 
-EARLIER = ["python-fe7ba32", "python-0485c0a"]
+EARLIER = ["python-fe7ba32", "python-5351d50"]
 PEERS = ["p35", "gridchecker", "subcanon", "patminlex", "swb01-minlex", "tdoku-count", *EARLIER]
 PUZZLE = re.compile(rb"[.1-9]{81}")
 ONE_THREAD = {"OMP_NUM_THREADS": "1"}
@@ -106,10 +106,14 @@ def jobs(lists: Path) -> Iterator[Job]:
         return spread(step.frontier(seconds=10), 6000)
 
     floor, similar = "near --floor 35", "gridchecker --similar"
-    for source, count, goal in (("39s-thread-175", 5, 100), ("38s", 24, 60), ("37s", 250, 40)):
+    for source, count, goal, with_avx2 in (
+        ("39s-thread-175", 5, 100, 75),
+        ("38s", 24, 60, 55),
+        ("37s", 250, 40, 30),
+    ):
         name, puzzles = f"floor 35, {source[:3]}", sample(source, count)
-        yield Job(name, puzzles, floor, "p35", same_bytes, goal, {"avx2": 0.75 * goal})
-    theirs, python = "python-0485c0a STEP", [sys.executable, step.__file__]
+        yield Job(name, puzzles, floor, "p35", same_bytes, goal, {"avx2": with_avx2})
+    theirs, python = "python-5351d50 STEP", [sys.executable, step.__file__]
     yield Job("the walk's step", frontier, "", theirs, same_bytes, 1.5, program=python)
     for name, source, count, depth, target in (
         ("17s", "17s", 1200, 1, 15),

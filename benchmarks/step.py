@@ -6,31 +6,26 @@
 import hashlib
 import sys
 import tempfile
-from unittest import mock
 
 import numpy as np
 
 import cluehunt
 from cluehunt import _kernel
-from cluehunt.core.batch import Batch, join, pack
-from cluehunt.hunt.strategies.walk.rule import WalkRule
+from cluehunt.core.batch import Batch, pack
 from cluehunt.moves.near import ANY
-from cluehunt.moves.walk import WalkStep
 from cluehunt.system.variant import kernel
 
 
 def frontier(seconds: float) -> Batch:
-    """The puzzles that a walk from the bundled 39s steps on in that time."""
-    spy = mock.patch.object(WalkStep, "__call__", autospec=True, side_effect=WalkStep.__call__)
-    with tempfile.TemporaryDirectory() as folder, spy as step:
+    """The multis that lead a walk from the bundled 39s to its finds in that time."""
+    with tempfile.TemporaryDirectory() as folder:
         cluehunt.run_hunt(folder, seconds=seconds, moves="walk", random_seed=1)
-    return join([call.args[1] for call in step.call_args_list])
+        return cluehunt.export_campaign(folder, multi=True)
 
 
 def results(puzzles: Batch) -> tuple[Batch, np.ndarray]:
-    """What the steps from the puzzles give, and the number of solutions of each."""
-    rule = WalkRule()
-    wanted = rule.heights.wanted(rule.highest_level - rule.margin)
+    """The minimal 37s, and the larger puzzles with at most 12 solutions, that the steps give."""
+    wanted = np.array([0] * 37 + [1] + [12] * 44, np.uint64)
     plus = np.full(len(puzzles), ANY, np.uint8)
     (found, _, _), solutions = kernel().step(puzzles, _kernel.CancelToken(), plus, wanted, 1 << 32)
     return found, solutions

@@ -16,7 +16,6 @@ from cluehunt.hunt.strategies.walk.rule import WalkRule
 from cluehunt.hunt.strategies.walk.walks import Walks
 from cluehunt.hunt.strategy import Strategy
 from cluehunt.moves.table import move_named
-from cluehunt.moves.walk import WalkStep
 from cluehunt.objectives.size import High
 from cluehunt.objectives.table import OBJECTIVES
 
@@ -61,22 +60,21 @@ class Tour(Strategy):
 
 
 @dataclass(frozen=True)
-class WithoutTwins(WalkRule):
-    def step(self, least_height, min_clues, to_twin):
-        return WalkStep(self.heights, least_height, min_clues)
+class Stroll(WalkRule):
+    """A walk with heights of its own, which takes no twins."""
 
+    name, is_automatic = "stroll", False
+    twins_from: float = 82
 
-class Stroll(Walks):
-    name = "stroll"
-    is_automatic = False
-    default_settings = WithoutTwins()
+    def penalties(self):
+        return np.linspace(0, 1, self.most_solutions)
 
 
 class Dense(High):
     name = "dense"
 
 
-TABLE_LINES = [(STRATEGIES, Tour), (STRATEGIES, Stroll), (OBJECTIVES, Dense())]
+TABLE_LINES = [(STRATEGIES, Tour), (STRATEGIES, Walks.by(Stroll)), (OBJECTIVES, Dense())]
 
 if __name__ == "__main__":
     for table, line in TABLE_LINES:

@@ -21,7 +21,10 @@
 #include <mutex>
 #include <new>
 #include <optional>
+#include <queue>
 #include <random>
+#include <set>
+#include <shared_mutex>
 #include <span>
 #include <stdexcept>
 #include <unordered_set>

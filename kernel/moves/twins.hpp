@@ -2,7 +2,8 @@
 //
 // Each filling leaves the same digits to the blank cells of each row, column and box, so a twin has
 // as many solutions as the puzzle. One search by the solver lists them all, and it only remains to
-// check that no clue is spare.
+// check that no clue is spare. The answer for a clue is the same in every twin that has it, so the
+// solver is asked once for each cell and digit.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -10,10 +11,35 @@
 #include "base/library.hpp"
 #include "base/types.hpp"
 #include "solve/board.hpp"
+#include "solve/places.hpp"
 #include "solve/solver.hpp"
 #include "solve/verdict.hpp"
 
 namespace cluehunt::VARIANT {
+
+// Checks the twins of one puzzle for spare clues. A witness of a clue fills the blank cells and the
+// clue's own. The other clues only decide which digits are left for each row, column and box, and
+// that is the same in every twin.
+class TwinJudge {
+ public:
+  // The `needed` clues are already known to be needed, in the puzzle or in some twin.
+  explicit TwinJudge(const Places& needed = {}) : needed_(needed) {}
+
+  bool all_needed(const Puzzle& twin, WorkCounter& work) {
+    const Places clues = Places::of(twin);
+    while (!(clues & spare_) && !clues.within(needed_)) {
+      const int clue = (clues - needed_).next();
+      (is_needed(twin, Places::cell_of(clue), work) ? needed_ : spare_).insert(clue);
+    }
+    return !(clues & spare_);
+  }
+
+  // The clues that have turned out to be spare so far.
+  const Places& spare() const { return spare_; }
+
+ private:
+  Places needed_, spare_{};
+};
 
 // Calls `take(twin)` for each twin. A puzzle with no solution has none. Returns false if there
 // are more than `limit`, in which case some may already have been taken.
@@ -41,10 +67,10 @@ bool each_twin(const Puzzle& puzzle, u64 limit, WorkCounter& work, Take&& take) 
 // source's pattern, and are not in canonical form. A source with over `limit` is left unfinished.
 inline Finds find_twins(Puzzles puzzles, bool redundant_too, u64 limit, WorkCounter& work) {
   Finds finds;
-  SpareClueFinder finder;
   for (u32 source = 0; source < puzzles.size(); ++source) {
+    TwinJudge judge;
     const bool finished = each_twin(puzzles[source], limit, work, [&](const Puzzle& twin) {
-      if (redundant_too || finder.all_needed(twin, work)) finds.add(twin, source);
+      if (redundant_too || judge.all_needed(twin, work)) finds.add(twin, source);
     });
     if (!finished) finds.give_up(source);
   }

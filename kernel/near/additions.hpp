@@ -41,6 +41,9 @@ class Additions {
     parent_ = parent;
     own_ = Places::of(parent);
     is_irreducible_ = finder_.all_needed(parent, work_);
+    Puzzle solution;
+    is_unique_ = count_solutions(Board(parent), 2, work_, &solution) == 1;
+    if (is_unique_) solution_ = Places::of(solution);
   }
 
   // Adds up to `most` clues to `base`. With `jobs`, it does only this thread's share of that.
@@ -79,6 +82,7 @@ class Additions {
   struct SolutionCounts {
     Places one{}, several{};  // In exactly one solution, and in more than one.
     Places all;               // In every solution seen so far.
+    Places left_out{};        // A solution that counts too, though it is no longer on the board.
   };
 
   // The candidates that make the parent unique in place of one of its clues.
@@ -94,6 +98,12 @@ class Additions {
     const Places allowed = board.open_places() - own_;
     const int clue = Places::index(deleted, parent_[deleted] - 1);
     SolutionCounts counts{{}, {}, board.places()};
+    if (is_unique_) {
+      // Only the parent's solution has the deleted clue. If the clue stayed on the board, each
+      // candidate's search would prove that again, which is slow for a hard puzzle.
+      counts.left_out = counts.all = solution_;
+      rule_out(board, clue);
+    }
     count(board, allowed, false, counts, [&](const Places& solution) {
       if (!solution.has(clue)) in_witnesses_[deleted] |= solution;
     });
@@ -140,7 +150,7 @@ class Additions {
   // if the puzzle is sparse or has too many solutions, and `probe` must then finish the job.
   bool count_all(const Board& board, SolutionCounts& counts, auto&& see) {
     if (count_clues(puzzle_) < kDenseClues) return false;
-    Places any{};
+    Places any = counts.left_out;
     int left = kFewSolutions;
     const bool all = each_solution(board, work_, [&](const Board& solved) {
       see(solved.places());
@@ -169,23 +179,26 @@ class Additions {
       const auto visit = [&](const Board& solved) {
         see(solved.places());
         shared &= solved.places();
+        counts.several |= counts.left_out & solved.places();
         return ++solutions < 2;
       };
       boldness_ = std::min(boldness_ + 1, kMostBoldness);
       each_rich_solution(with(board, index), doubtful, boldness_ / kBoldnessPerGuess, visit);
+      doubtful -= counts.several;
       if (solutions == 0) {
         rule_out(board, index);
         continue;
       }
       counts.all &= shared;
       if (solutions == 1) {
-        counts.one.insert(index);
+        if (!counts.left_out.has(index)) counts.one.insert(index);
         continue;
       }
       counts.several |= shared;
       doubtful -= shared;
       if (note_pairs) (shared & allowed).each([&](int other) { ruled_out_[other] |= shared; });
     }
+    counts.one |= counts.left_out - counts.several;
   }
 
   // As `each_solution`, but its first guesses are `doubtful` candidates, so that one solution holds
@@ -276,6 +289,8 @@ class Additions {
   Puzzle parent_;
   Places own_;                     // The parent's clues.
   bool is_irreducible_ = false;    // Whether the parent is.
+  bool is_unique_ = false;         // Whether the parent has exactly one solution,
+  Places solution_;                // and if so, that solution.
   Puzzle puzzle_;                  // The base, and the clues added so far.
   u8 suspects_[81];                // The cells; the one whose clue last ended a branch is first.
   std::vector<Places> ruled_out_;  // By second-last clue: last clues that leave several solutions.

@@ -44,6 +44,8 @@ class Step {
     return true;
   }
 
+  const CloseGrids& close_grids() const { return close_; }
+
  private:
   static constexpr int kSolution = -1;
 

@@ -12,6 +12,7 @@
 #include "base/types.hpp"
 #include "base/wanted.hpp"
 #include "near/additions.hpp"
+#include "near/close_grids.hpp"
 #include "near/solver_search.hpp"
 #include "near/step.hpp"
 #include "solve/solver.hpp"
@@ -36,16 +37,18 @@ class StepBatch {
       std::atomic<u64> results = 0;
       const ResultCount count(results, memory_ / kBytesPerResult);
       try {
-        if (!step_dense(parents[source], plus[source], source, count)) {
-          step_sparse(parents[source], plus[source], source, count);
-        }
+        was_dense_ = step_dense(parents[source], plus[source], source, count);
+        if (!was_dense_) step_sparse(parents[source], plus[source], source, count);
       } catch (const TooManyResults&) {
         found_.finds.give_up(source);
         found_.solutions.resize(found_.finds.puzzles.size());
       }
     }
-    return std::move(found_);
+    return std::exchange(found_, {});
   }
+
+  // The close grids of the last parent, or null if it went to the solver method.
+  const CloseGrids* close_grids() const { return was_dense_ ? &step_.close_grids() : nullptr; }
 
  private:
   static constexpr int kFewestClues = 26;
@@ -81,6 +84,7 @@ class StepBatch {
   u64 memory_;
   WorkCounter& work_;
   Step step_;
+  bool was_dense_ = false;
   StepFinds found_;
 };
 

@@ -20,7 +20,14 @@ namespace cluehunt {
 namespace nb = nanobind;
 
 using BatchIn = nb::ndarray<const u8, nb::shape<-1, 81>, nb::c_contig, nb::device::cpu>;
-using BytesIn = nb::ndarray<const u8, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+template <class Scalar>
+using ListIn = nb::ndarray<const Scalar, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+using BytesIn = ListIn<u8>;
+
+template <class Scalar>
+std::span<const Scalar> span_of(const ListIn<Scalar>& list) {
+  return {list.data(), list.size()};
+}
 
 inline Puzzles puzzles_of(const BatchIn& batch) {
   return {reinterpret_cast<const Puzzle*>(batch.data()), batch.shape(0)};

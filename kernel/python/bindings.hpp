@@ -5,6 +5,7 @@
 #pragma once
 
 #include "python/arrays.hpp"
+#include "python/walk_bindings.hpp"
 #include "base/cancellation.hpp"
 #include "base/finds.hpp"
 #include "base/library.hpp"
@@ -277,6 +278,7 @@ void bind(nb::module_ module) {
   bind_moves(module);
   bind_neighbourhood(module);
   bind_step(module);
+  bind_walk(module);
   bind_patterns(module);
   bind_scan(module);
   bind_distances(module);

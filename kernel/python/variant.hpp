@@ -42,6 +42,8 @@ BEGIN_INSTRUCTION_SET
 #include "solve/singles.hpp"
 #include "solve/solver.hpp"
 #include "solve/verdict.hpp"
+#include "walk/stretch.hpp"
+#include "walk/walk_step.hpp"
 END_INSTRUCTION_SET
 
 // The bindings only pass arrays to and fro, and need no wide instructions.

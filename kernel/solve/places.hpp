@@ -146,9 +146,26 @@ struct Places {
     return *this;
   }
 
-  Places operator|(const Places& other) const { return Places(*this) |= other; }
-  Places operator&(const Places& other) const { return Places(*this) &= other; }
-  Places operator-(const Places& other) const { return Places(*this) -= other; }
+  [[gnu::always_inline]] Places operator|(const Places& other) const {
+    return of_vectors([&](int at) { return (*this)[at] | other[at]; });
+  }
+
+  [[gnu::always_inline]] Places operator&(const Places& other) const {
+    return of_vectors([&](int at) { return (*this)[at] & other[at]; });
+  }
+
+  [[gnu::always_inline]] Places operator-(const Places& other) const {
+    return of_vectors([&](int at) { return (*this)[at] & ~other[at]; });
+  }
+
+ private:
+  // Writes a result a whole vector at a time. If the operators copied a set and then changed it,
+  // the copy would be written in narrower pieces, and reading it would stall the processor.
+  [[gnu::always_inline]] static Places of_vectors(auto&& vector_at) {
+    Places places;
+    for (int at = 0; at < kVectors; ++at) places[at] = vector_at(at);
+    return places;
+  }
 };
 
 // All 729 candidates.

@@ -16,6 +16,8 @@ _Bytes: TypeAlias = NDArray[np.uint8]
 _Finds: TypeAlias = tuple[_Bytes, NDArray[np.uint32], NDArray[np.uint32]]
 # For each number of clues from 0 to 81: the most solutions that a result may have.
 _Wanted: TypeAlias = NDArray[np.uint64]
+# A walk's nodes as rows of bytes, and the numbers of those that do not wait.
+_Tree: TypeAlias = tuple[_Bytes, NDArray[np.int32]]
 
 class Cancelled(Exception):
     """Raised by a call whose `CancelToken` was requested."""
@@ -66,6 +68,17 @@ class Scan(Protocol):
         """From 0 to 1. At 1 the search is complete."""
     def take(self) -> _Bytes:
         """The finds since the last call, as they lie in the grid. Some may come again."""
+
+@type_check_only
+class Filter(Protocol):
+    """A set of fingerprints in bounded memory, which forgets old ones once it is full.
+
+    Any thread may call it at any time.
+    """
+
+    def add(self, fingerprints: NDArray[np.uint64], /) -> None: ...
+    def has(self, fingerprints: NDArray[np.uint64], /) -> _Bytes:
+        """For each fingerprint, 1 if it is in the set, and else 0."""
 
 @type_check_only
 class Variant(Protocol):
@@ -133,6 +146,34 @@ class Variant(Protocol):
         self, batch: _Bytes, cancel: CancelToken, plus: _Bytes, wanted: _Wanted, memory: int, /
     ) -> tuple[_Finds, NDArray[np.uint64]]:
         """The wanted puzzles at {-1,+plus}, and how many solutions each has."""
+    def new_filter(self, memory: int, /) -> Filter:
+        """Make an empty filter, which grows to `memory` at most."""
+    def fingerprints(self, keys: _Bytes, /) -> NDArray[np.uint64]:
+        """The fingerprint of each key. The keys are joined end to end."""
+    # A walk's nodes go in joined end to end. The kernel does not check them, or their numbers.
+    def prune(self, nodes: _Bytes, stepped: NDArray[np.int32], most: int, /) -> _Tree:
+        """The best waiting nodes with their ancestors, up to about `most` in all."""
+    def stretch(
+        self,
+        cancel: CancelToken,
+        stepped_on: Filter,
+        nodes: _Bytes,
+        stepped: NDArray[np.int32],
+        level: float,
+        steps: int,
+        constants: dict[str, float],
+        penalties: NDArray[np.float64],
+        to_report: _Wanted,
+        seconds: float,
+        most_steps: int,
+        most_nodes: int,
+        memory: int,
+        /,
+    ) -> tuple[_Tree, float, _Bytes, NDArray[np.uint64]] | None:
+        """The new tree and level, the finds and the fingerprints; see `Stretch` in moves/walk.py.
+
+        It returns None if one step's results passed the memory.
+        """
     def Neighbourhood(
         self, plus: int, wanted: _Wanted, method: int, memory: int, /
     ) -> Neighbourhood:

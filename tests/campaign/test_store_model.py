@@ -170,7 +170,7 @@ class Machine(RuleBasedStateMachine):
         for move, clues in product(MOVES, SIZES):
             ids = ids_of_size(clues)
             finds = [size(p) for p, (i, m) in self.origins.items() if m == move and i in ids]
-            assert self.store.yields(Job(move, clues)) == Counter(finds)
+            assert self.store.yields()[Job(move, clues)] == Counter(finds)
 
     @invariant()
     def the_audit_passes(self):

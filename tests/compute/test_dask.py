@@ -23,6 +23,8 @@ from cluehunt.compute.dask import connection, history, pool, scheduler, worker
 from cluehunt.compute.selection import executor_for
 from cluehunt.moves.near import Near
 from cluehunt.moves.plus import Plus
+from cluehunt.moves.walk import Steering, Stretch, Tree, fingerprints_of
+from cluehunt.moves.wanted import wanted_from
 from dask_cluster import Cluster, make_certificate
 from helpers import HARD, SEEDS, SPARSE, lines, snapshot, wait_until
 from posix_tools import KILLED, needs_linux, needs_posix
@@ -225,6 +227,23 @@ def test_a_walk_runs_on_the_workers(cluster, tmp_path):
     status = run_hunt(tmp_path, scheduler=DaskScheduler(cluster.address), **options).status
     assert status.moves["walk"].finds[39] == status.new[39] > 0
     assert (cluehunt.check(export_campaign(tmp_path)) == cluehunt.Verdict.MINIMAL).all()
+
+
+def test_every_worker_learns_a_long_log_and_then_each_addition(cluster):
+    roots = Tree.of_roots(cluehunt.as_batch(SEEDS[:3]))
+    fingerprints, others = fingerprints_of(roots.nodes), np.arange(1 << 20, dtype=np.uint64)
+
+    def first_steps():
+        stretch = Stretch(Steering(), roots, 37.4, 0, stepped_on, wanted_from(39, 1), 0, 100)
+        futures = [workers.submit(stretch, ONE[:0]) for _ in range(4)]  # Two for each worker.
+        return [future.result().fingerprints.tolist() for future in futures]
+
+    with all_joined(cluster) as workers:
+        stepped_on = workers.new_filter(64 << 20)
+        stepped_on.add(np.append(others * np.uint64(0x9E3779B97F4A7C15), fingerprints[2]))
+        assert first_steps() == [[fingerprints[1]]] * 4
+        stepped_on.add(fingerprints[1:2])
+        assert first_steps() == [[fingerprints[0]]] * 4
 
 
 def test_the_functions_take_a_scheduler(cluster, tmp_path, caplog):

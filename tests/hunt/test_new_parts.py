@@ -1,17 +1,20 @@
 """A new strategy, and a size objective under a new name, get all that the built-in ones have."""
 
+import json
 import re
 import subprocess
 import sys
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import toys
 from campaigns import exported, query, runs
 from cluehunt import campaign_status, merge_campaigns, run_hunt, trace_puzzle, verify_campaign
 from cluehunt.moves.twins import Twins
+from cluehunt.moves.walk import NODE
 from cluehunt.results import verify
 from helpers import FORTIES, HARD, SEEDS, wait_until
 
@@ -100,13 +103,39 @@ def test_an_automatic_strategy_gets_time_beside_the_others(tmp_path, monkeypatch
         run_hunt(tmp_path, seconds=120, on_progress=check)
 
 
-def test_a_second_kind_of_walk_takes_its_own_steps(tmp_path, monkeypatch):
-    steps, step = [], toys.WithoutTwins.step
-    monkeypatch.setattr(toys.WithoutTwins, "step", lambda *given: steps.append(1) or step(*given))
-    result = run_hunt(tmp_path, moves="stroll", until=38, seconds=120)
-    assert (result.ending, list(result.status.moves), bool(steps)) == ("until", ["stroll"], True)
-    assert query(tmp_path, "SELECT DISTINCT strategy FROM strategy_state") == [("stroll",)]
-    assert verify_campaign(tmp_path).faults == []
+def strolls(directory):
+    state = "SELECT value FROM strategy_state WHERE strategy = 'stroll' AND name = ?"
+    walks = [json.loads(text) for (text,) in query(directory, state, "walks")]
+    nodes = np.frombuffer(b"".join(added_by(directory, "stroll")), NODE)
+    assert len(nodes) > nodes["is_twin"].sum() == 0
+    fingerprints = b"".join(row for (row,) in query(directory, state, "fingerprints"))
+    return sum(walk["steps"] for walk in walks), {*np.frombuffer(fingerprints, np.uint64)}
+
+
+def added_by(directory, strategy):
+    rows = "SELECT value FROM strategy_state WHERE strategy = ? AND name LIKE 'added %'"
+    return [row for (row,) in query(directory, rows, strategy)]
+
+
+def test_a_second_walk_rule_hunts_survives_a_kill_resumes_and_merges(tmp_path):
+    a, b, options = tmp_path / "a", tmp_path / "b", {"moves": "stroll", "seconds": 120}
+    run_hunt(a, seeds=SEEDS[100:110], seconds=0)
+    assert kill_a_hunt(a, "--moves", "stroll") <= set(exported(a))
+    while runs(a) < 500:
+        run_hunt(a, moves="stroll", seconds=0.5)
+    steps, stepped_on = strolls(a)
+    before = runs(a)
+    while runs(a) == before:
+        status = run_hunt(a, moves="stroll", seconds=0.5).status
+    assert (strolls(a)[0] > steps, strolls(a)[1] > stepped_on) == (True, True)
+    assert (list(status.moves), status.new[38] > 0) == (["stroll"], True)
+
+    assert run_hunt(b, seeds=SEEDS[:9], until=38, **options).ending == "until"
+    expected = {*exported(a), *exported(b)}, strolls(a)[1] | strolls(b)[1]
+    merge_campaigns(a, b)
+    assert (set(exported(a)), strolls(a)[1]) == expected
+    assert query(a, "SELECT DISTINCT strategy FROM strategy_state") == [("stroll",)]
+    assert verify_campaign(a).faults == []
 
 
 def test_the_renamed_objective_hunts_survives_a_kill_resumes_merges_and_is_verified(tmp_path, run):

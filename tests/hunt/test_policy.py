@@ -33,7 +33,7 @@ class Endless(Strategy):
 def world(jobs=(), stored=None, moves=None):
     """The context of a hunt in which every job always has puzzles waiting."""
     queues = SimpleNamespace(
-        store=SimpleNamespace(efforts=list, sql=None),
+        store=SimpleNamespace(efforts=list, yields=dict, sql=None),
         plan=Plan(High(), moves, strategies=("walk",)),
         objective=High(),
         top_score=39,

@@ -8,11 +8,11 @@ import pytest
 import cluehunt
 from campaigns import SMALL, exported, key_of
 from cluehunt import KnownList, campaign_status, run_hunt, trace_puzzle, verify_campaign
-from cluehunt.core.batch import to_strings
+from cluehunt.core.batch import to_strings, unpack
 from cluehunt.hunt.shard import Shard
 from cluehunt.moves.near import Near
 from cluehunt.moves.twins import Twins
-from cluehunt.moves.walk import WalkStep
+from cluehunt.moves.walk import Stretch
 from helpers import FORTIES, HARD, SEEDS, forms, lines
 
 SHARES = [1, 3, 2, 1, 2, 1, 2, 2]  # Of the first seeds, among three.
@@ -124,13 +124,13 @@ def test_the_focus_and_its_descendants_go_first(tmp_path, closed, sources, is_re
 
 
 def test_a_walk_starts_at_the_focus(tmp_path, monkeypatch):
-    def stop(_, batch, context):
-        first.append(to_strings(batch))
+    def stop(stretch, batch, context):
+        first.append(to_strings(unpack(stretch.tree.nodes["key"].tobytes())))
         raise KeyboardInterrupt
 
     first = []
     run_hunt(tmp_path, moves="walk", until=38, seconds=120, seeds=SEEDS[100:])
-    monkeypatch.setattr(WalkStep, "__call__", stop)
+    monkeypatch.setattr(Stretch, "__call__", stop)
     with pytest.raises(KeyboardInterrupt):
         run_hunt(tmp_path, moves="walk", focus=SEEDS[3], threads=1)
     assert first[0] == [SEEDS[3]]

@@ -1,70 +1,165 @@
-"""The walk's move, against `near --multi` and `twins`."""
+"""A stretch in the kernel, against the slow walk of reference_walk.py."""
 
-import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import cluehunt
-import reference
-from campaigns import key_of
+import reference_walk
+from cluehunt.compute.shared_filter import LocalFilter
 from cluehunt.compute.threads import ThreadExecutor
-from cluehunt.core.batch import as_batch, to_strings
-from cluehunt.moves.walk import Heights, WalkStep
-from helpers import DATA, SEEDS, forms, puzzle_of
-
-MULTIS = [line[:81] for line in (DATA / "expected/near-multi/multi.txt").read_text().splitlines()]
-
-
-def step(puzzles, *settings):
-    with ThreadExecutor(1) as executor:
-        return executor.submit(WalkStep(*settings), as_batch(puzzles)).result()
+from cluehunt.core.batch import as_batch, to_strings, unpack
+from cluehunt.hunt.strategies.walk.finds import to_report
+from cluehunt.moves.walk import NO_PARENT, Steering, Stretch, Tree, fingerprints_of
+from cluehunt.moves.wanted import wanted_from
+from helpers import SEEDS, forms, puzzle_of, slow, slow_in_other_variants
+from reference_walk import SlowWalk
 
 
-def size(puzzle):
-    return 81 - puzzle.count(".")
+def fingerprints(puzzles):
+    return fingerprints_of(Tree.of_roots(as_batch(puzzles)).nodes) if puzzles else np.empty(0, "u8")
 
 
-def height(puzzle, penalty):
-    return size(puzzle) - penalty * math.log2(cluehunt.count_solutions(puzzle)[0])
+def stretch_from(roots, steps, steering=None, level=37.4, stepped_on=(), min_clues=37):
+    seen, steering = LocalFilter(1 << 16), steering or Steering()
+    seen.add(fingerprints(stepped_on))
+    tree, finds = Tree.of_roots(as_batch(roots)), to_report(min_clues, steering.most_solutions)
+    return Stretch(steering, tree, level, 0, seen, finds, 3600, 1 << 20, steps)
 
 
-@pytest.mark.parametrize(
-    ("penalty", "most", "least", "min_clues"),
-    [(0.3, 16, 37.1, 81), (0.5, 6, 37.9, 37), (1, 9, 0, 0)],
-)
-def test_the_results_are_the_neighbours_that_are_high_enough(rng, penalty, most, least, min_clues):
-    parents = [*rng.sample(MULTIS, 5), rng.choice(SEEDS), puzzle_of(37)]
-    outcome = step(parents, Heights(penalty, most), least, min_clues)
-    for source, parent in enumerate(parents):
-        minimal, multi = map(to_strings, cluehunt.near_multi(parent, minus=1, max_solutions=most))
-        expected = {puzzle for puzzle in minimal + multi if height(puzzle, penalty) >= least}
-        expected |= {puzzle for puzzle in minimal if size(puzzle) >= min_clues}
-        assert set(to_strings(outcome.puzzles[outcome.sources == source])) == expected
-    assert np.array_equal(outcome.solutions, cluehunt.count_solutions(outcome.puzzles))
-    assert np.array_equal(outcome.unique, outcome.solutions == 1)
-    assert 0 < outcome.unique.sum() < len(outcome.unique)
+def run(stretch, memory=None):
+    with ThreadExecutor(1, memory) as executor:
+        return executor.submit(stretch, np.empty((0, 81), np.uint8)).result()
 
 
-def irreducible_twins(puzzle):
-    """One solution stays in the blank cells, and the clue cells are filled in every other way."""
-    cells = reference.clue_cells(puzzle)
-    grids = reference.solutions(reference.without(next(reference.solutions(puzzle)), cells))
-    twins = {reference.only(grid, cells) for grid in grids} - {puzzle}
-    return forms(twin for twin in twins if reference.all_needed(twin))
+def puzzles_of(nodes):
+    return to_strings(unpack(nodes["key"].tobytes()))
 
 
-def test_only_the_chosen_sources_give_their_twins(rng):
-    parents = [*rng.sample(MULTIS, 4), *SEEDS[:3]]
-    outcome = step(parents, Heights(), 82, 81, frozenset(map(key_of, parents[:-1])))
-    twins = [outcome.puzzles[outcome.is_twin & (outcome.sources == at)] for at in range(7)]
-    expected = [*map(irreducible_twins, parents[:-1]), []]
-    assert list(map(forms, twins)) == expected
-    assert any(expected)
-    assert np.array_equal(outcome.solutions, cluehunt.count_solutions(outcome.puzzles))
+def waiting_in(tree):
+    """Each waiting node's fields, with its parent's puzzle in place of its number."""
+    puzzles = [*puzzles_of(tree.nodes), None]  # NO_PARENT is -1.
+    rows = zip(puzzles, tree.nodes.tolist(), strict=False)
+    return [
+        (puzzle, solutions, bool(is_twin), puzzles[parent], merit, born)
+        for number, (puzzle, (_, _, solutions, is_twin, parent, merit, born)) in enumerate(rows)
+        if number not in tree.stepped
+    ]
 
 
-def test_a_sparse_source_gains_one_clue_at_most():
-    outcome = step([puzzle_of(28)], Heights(), 28.9, 81)
-    found = cluehunt.near(puzzle_of(28), minus=1, plus=2, min_clues=29)
-    assert forms(outcome.puzzles) == to_strings(found) != []
+def assert_same(result, walk):
+    assert result.fingerprints.tolist() == fingerprints(walk.path).tolist()
+    assert result.level == walk.level
+    parents = puzzles_of(result.tree.nodes[result.finds["parent"]])
+    assert list(zip(puzzles_of(result.finds), parents, strict=True)) == list(walk.finds.items())
+    nodes = [one for one in walk.nodes.values() if one.puzzle not in walk.stepped_on]
+    expected = [tuple(vars(one).values())[:-1] for one in nodes if one.is_waiting]
+    assert [one for one in waiting_in(result.tree) if one[0] not in walk.stepped_on] == expected
+
+
+STEERINGS = {
+    "the default": Steering(),
+    "many ties": Steering(0, 3, twin_bonus=0, digit_bonus=0, wide_bonus=0, repeat_penalty=1),
+    "near twins everywhere": Steering(0.4, 20, margin=1.5, near_twins_from=0, twin_bonus=1),
+}
+
+
+@slow_in_other_variants
+@pytest.mark.parametrize("steps", [40, slow(600)])
+@pytest.mark.parametrize("name", STEERINGS)
+def test_a_stretch_equals_the_slow_walk_step_for_step(variant, rng, name, steps):
+    roots = [*rng.sample(SEEDS, 2), *forms([puzzle_of(38, rng.randrange(3))])]
+    walk = SlowWalk(STEERINGS[name], roots, 37.4, (), 37)
+    walk.walk(steps)
+    assert_same(run(stretch_from(roots, steps, STEERINGS[name])), walk)
+    assert len(walk.path) == steps
+    assert any(node.is_twin for node in walk.nodes.values())
+
+
+@pytest.mark.parametrize(("clues", "steps"), [(29, 2), (33, 6), slow(27, 40)])
+def test_a_climb_from_a_sparse_puzzle_equals_the_slow_walk(clues, steps):
+    roots = forms([puzzle_of(clues)])
+    walk = SlowWalk(Steering(), roots, clues, (), clues + 1)
+    walk.walk(steps)
+    assert_same(run(stretch_from(roots, steps, level=clues, min_clues=clues + 1)), walk)
+    assert walk.level > clues
+
+
+def test_near_twins_are_among_the_results(monkeypatch):
+    found, near_twins = [], reference_walk.near_twins
+    monkeypatch.setattr(
+        reference_walk, "near_twins", lambda one: found.append(near_twins(one)) or found[-1]
+    )
+    walk = SlowWalk(Steering(), SEEDS[100:103], 37.4, (), 37)
+    walk.walk(60)
+    assert_same(run(stretch_from(SEEDS[100:103], 60)), walk)
+    assert any(found)
+
+
+def test_it_keeps_off_the_ground_of_others_and_still_reports_their_finds():
+    finds = puzzles_of(run(stretch_from(SEEDS[100:103], 30)).finds)
+    roots, taken = SEEDS[100:104], {*finds, SEEDS[103]} - {*SEEDS[100:103]}
+    walk = SlowWalk(Steering(), roots, 37.4, taken, 37)
+    walk.walk(30)
+    assert_same(run(stretch_from(roots, 30, stepped_on=sorted(taken))), walk)
+    assert (taken.isdisjoint(walk.path), taken.isdisjoint(walk.finds)) == (True, False)
+
+
+def test_two_stretches_take_the_steps_of_one_and_change_nothing_that_they_were_given():
+    start = stretch_from(SEEDS[:2], 150)
+    whole, first = run(replace(start, most_steps=300)), run(start)
+    assert not start.stepped_on.table().has(first.fingerprints).any()
+    assert puzzles_of(start.tree.nodes) == SEEDS[:2]
+    start.stepped_on.add(first.fingerprints)
+    second = run(replace(start, tree=first.tree, level=first.level, steps=150))
+    assert [*first.fingerprints, *second.fingerprints] == whole.fingerprints.tolist()
+    assert waiting_in(second.tree) == waiting_in(whole.tree)
+
+
+def test_multis_are_finds_if_they_are_asked_for():
+    result = run(replace(stretch_from(SEEDS[:3], 30), to_report=wanted_from(39, 5)))
+    counts = cluehunt.count_solutions(puzzles_of(result.finds)).tolist()
+    assert (result.finds["solutions"].tolist(), {*result.finds["clues"]}) == (counts, {39})
+    assert 1 < max(counts) <= 5
+
+
+def test_a_stretch_takes_one_step_even_if_it_has_no_time():
+    assert len(run(replace(stretch_from(SEEDS[:2], 50), seconds=0)).fingerprints) == 1
+
+
+def test_a_step_that_passes_the_memory_leaves_the_walk_as_it_was():
+    stretch = stretch_from(forms([puzzle_of(28)]), 5, level=20)
+    result = run(stretch, memory=20_000)
+    assert (result.unfinished.tolist(), len(result.finds), len(result.fingerprints)) == ([0], 0, 0)
+    assert waiting_in(result.tree) == waiting_in(stretch.tree)
+
+
+def lineages(tree):
+    def lineage(number):
+        return [] if number == NO_PARENT else [puzzles[number], *lineage(parents[number])]
+
+    puzzles, parents = puzzles_of(tree.nodes), tree.nodes["parent"].tolist()
+    return {puzzles[at]: lineage(at) for at in range(len(puzzles)) if at not in tree.stepped}
+
+
+@pytest.fixture(scope="module")
+def tree():
+    return run(stretch_from(SEEDS[:2], 200)).tree
+
+
+@pytest.mark.parametrize("most", [1, 40, 300, 1 << 20])
+def test_pruning_keeps_the_best_waiting_nodes_with_their_lineages(tree, most):
+    before, expected, kept = lineages(tree), {}, set()
+    for puzzle, *_ in sorted(waiting_in(tree), key=lambda node: node[4])[::-1]:
+        trunk = next(iter(expected.values()), [])[1:]  # The ancestors of the very best.
+        if len(kept) - len(trunk) < most:
+            expected[puzzle] = before[puzzle]
+            kept.update(before[puzzle])
+    assert (lineages(tree.pruned(most)), len(tree.pruned(most).nodes)) == (expected, len(kept))
+
+
+def test_the_halves_of_a_tree_share_out_its_waiting_nodes(tree):
+    later, earlier = tree.halves()
+    assert [*lineages(earlier).items(), *lineages(later).items()] == list(lineages(tree).items())
+    assert abs(later.waiting - earlier.waiting) <= 1

@@ -20,7 +20,7 @@ from cluehunt.campaign.store import Store
 from cluehunt.errors import CampaignError
 
 MARKER = f"{DATABASE}-marker"
-_CHECKPOINT_SECONDS = 2
+_CHECKPOINT_SECONDS = 5
 _WORRYING_LOG_BYTES = 1 << 30
 # VACUUM INTO gives its copy another schema version, so even a backup of this moment differs.
 _POSITION = "SELECT schema_version, began, active FROM pragma_schema_version, runs"
@@ -29,7 +29,7 @@ _log = logging.getLogger("cluehunt")
 
 
 class LogKeeper:
-    """A running hunt calls `tend` several times a second, between its transactions."""
+    """A running hunt calls `tend` at least twice a second, between its transactions."""
 
     def __init__(self, directory: Path, store: Store) -> None:
         self._directory, self._store = directory, store

@@ -6,6 +6,9 @@ a fresh walk's way up are kept here too, as ancestors: they are no finds, and ar
 """
 
 import time
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from cluehunt.campaign.damage import Damage
 from cluehunt.campaign.schema import FIRST_MULTI_ID, OWN_FINDER, Standing
@@ -14,12 +17,18 @@ from cluehunt.campaign.store import Row, Store
 RANDOM_START = "random"  # The `move` of a random puzzle at which a lineage begins.
 
 
+class Multi(NamedTuple):
+    """A row that is to be added. Only a random start has no `parent`."""
+
+    key: bytes
+    clues: int
+    solutions: int
+    parent: int | None
+
+
 def any_id_of(store: Store, key: bytes) -> int | None:
     """Returns the id of a stored puzzle or multi."""
-    if (id_ := store.id_of(key)) is not None:
-        return id_
-    row = store.sql("SELECT id FROM multis WHERE key = ?", (key,)).fetchone()
-    return row[0] if row else None
+    return store.id_of(key) or store.ids_by_key("multis", [key]).get(key)
 
 
 def any_row(store: Store, id_: int) -> Row:
@@ -35,22 +44,23 @@ def any_row(store: Store, id_: int) -> Row:
 def multi_ids(store: Store) -> range:
     """Returns the ids of all the rows, which are numbered without gaps."""
     [(last,)] = store.sql("SELECT max(id) FROM multis")
-    return range(FIRST_MULTI_ID, (last or 0) + 1)
+    return range(FIRST_MULTI_ID, (last or FIRST_MULTI_ID - 1) + 1)
 
 
-def add_multi(
-    store: Store, key: bytes, clues: int, solutions: int, parent: int | None, move: str
-) -> int:
-    """Stores a multi that is missing, and returns its id. This belongs inside a transaction."""
-    id_ = FIRST_MULTI_ID + len(multi_ids(store))
-    store.sql(
+def add_multis(store: Store, multis: Sequence[Multi], move: str) -> None:
+    """Stores multis that are missing, with the next ids. This belongs inside a transaction."""
+    now, first_id = int(time.time()), multi_ids(store).stop
+    [(finder,)] = store.sql(f"SELECT {OWN_FINDER}")
+    store.sql_many(
         "INSERT INTO multis (id, key, clues, solutions, parent, move, found, finder)"
-        f" VALUES (?, ?, ?, ?, ?, ?, ?, {OWN_FINDER})",
-        (id_, key, clues, solutions, parent, move, int(time.time())),
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            (id_, *multi, RANDOM_START if multi.parent is None else move, now, finder)
+            for id_, multi in enumerate(multis, first_id)
+        ),
     )
-    if solutions > 1:
-        store.count(clues, "multis", 1)
-    return id_
+    for clues, count in Counter(multi.clues for multi in multis if multi.solutions > 1).items():
+        store.count(clues, "multis", count)
 
 
 def multi_counts(store: Store) -> dict[int, int]:

@@ -6,7 +6,7 @@ count by a scan. The other modules of this package keep the remaining tables.
 
 import sqlite3
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count, repeat
@@ -133,12 +133,23 @@ class Store:
     def unstored(self, keys: Sequence[bytes]) -> list[int]:
         """Returns the index of each key that is not stored. A repeated key counts only once."""
         first = dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))
+        stored = self.ids_by_key("puzzles", list(first))
+        return sorted(at for key, at in first.items() if key not in stored)
+
+    def ids_by_key(self, table: str, keys: Sequence[bytes]) -> dict[bytes, int]:
+        """Returns the id of each key that the table `puzzles` or `multis` holds."""
+        ids: dict[bytes, int] = {}
         for start in range(0, len(keys), _KEYS_PER_QUERY):
             part = keys[start : start + _KEYS_PER_QUERY]
-            query = f"SELECT key FROM puzzles WHERE key IN ({','.join('?' * len(part))})"
-            for (key,) in self.sql(query, part):
-                first.pop(key, None)
-        return sorted(first.values())
+            query = f"SELECT key, id FROM {table} WHERE key IN ({','.join('?' * len(part))})"
+            ids.update(self.sql(query, part))
+        return ids
+
+    def next_ids(self, sizes: Sequence[int]) -> list[int]:
+        """Returns the ids that new puzzles with these numbers of clues would get."""
+        stored = {clues: counts.stored for clues, counts in self._all_sizes().items()}
+        ids = {clues: count(clues * IDS_PER_SIZE + stored.get(clues, 0)) for clues in set(sizes)}
+        return [next(ids[clues]) for clues in sizes]
 
     def scan(self, query: str, *values: object, few: bool = False) -> Iterator[list[Any]]:
         """Yields a query's rows in parts, which are small if `few`. Ctrl-C stops a long query."""
@@ -153,10 +164,14 @@ class Store:
         query = "SELECT move, clues, runs, cpu_seconds FROM efforts ORDER BY clues DESC, move"
         return [(Job(move, clues), runs, time) for move, clues, runs, time in self.sql(query)]
 
-    def yields(self, job: Job) -> dict[int, int]:
-        """Returns how many puzzles of each size the job was the first to find."""
-        query = "SELECT found_clues, finds FROM yields WHERE move = ? AND clues = ? ORDER BY 1 DESC"
-        return dict(self.sql(query, job))
+    def yields(self) -> dict[Job, Counter[int]]:
+        """Returns how many puzzles of each size each job was the first to find."""
+        yields: dict[Job, Counter[int]] = defaultdict(Counter)
+        for move, clues, size, finds in self.sql(
+            "SELECT move, clues, found_clues, finds FROM yields"
+        ):
+            yields[Job(move, clues)][size] = finds
+        return yields
 
     # The methods below belong inside a transaction. Their puzzles are in subcanon form.
 
@@ -215,11 +230,9 @@ class Store:
         if not len(puzzles):
             return []
         keys, sizes = pack(puzzles).tolist(), clue_counts(puzzles).tolist()
-        before = self._all_sizes()
-        next_ids = {n: count(n * IDS_PER_SIZE + before.get(n, Counts()).stored) for n in set(sizes)}
-        ids = [next(next_ids[clues]) for clues in sizes]
+        ids = self.next_ids(sizes)
         standings = [(Standing.SEED if move is None else Standing.NEW).value] * len(keys)
-        if move is not None and any(counts.listed for counts in before.values()):
+        if move is not None and any(counts.listed for counts in self._all_sizes().values()):
             standings = list(map(self._standing, keys))
         now = int(time.time())
         columns = ids, keys, sizes, parents, repeat(move), repeat(now), standings

@@ -76,14 +76,18 @@ class Driver:
         self._retries: deque[Task[Any]] = deque()
         self._warned: set[str] = set()
 
-    def run(self, should_stop: Callable[[], object]) -> Iterator[Report[Any] | None]:
+    def run(
+        self,
+        should_stop: Callable[[], object],
+        patience: Callable[[], float] = lambda: _POLL_SECONDS,
+    ) -> Iterator[Report[Any] | None]:
         """Reports each task as it ends, until no work is left or `should_stop` says so.
 
-        It also yields None after each short silence, so that the caller can show progress. Tasks
-        that are in flight when it stops are cancelled as the executor closes.
+        It also yields None after a silence of `patience()` seconds, so that the caller can show
+        progress. Tasks that are in flight when it stops are cancelled as the executor closes.
         """
         while not should_stop() and self._fill():
-            ended = wait(self._in_flight, _POLL_SECONDS, FIRST_COMPLETED).done
+            ended = wait(self._in_flight, patience(), FIRST_COMPLETED).done
             if not ended:
                 yield None
             while ended:

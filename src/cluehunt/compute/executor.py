@@ -4,6 +4,7 @@ from concurrent.futures import Future
 from typing import Protocol, Self
 
 from cluehunt.compute.move import BatchFunction, Result
+from cluehunt.compute.shared_filter import SharedFilter
 from cluehunt.core.batch import Batch
 
 
@@ -31,6 +32,9 @@ class Executor(Protocol):
         self, move: BatchFunction[Result], batch: Batch, *, alone: bool = False
     ) -> Future[Result]:
         """Starts a batch. A batch that is `alone` gets all the memory of its machine."""
+
+    def new_filter(self, memory: int) -> SharedFilter:
+        """Returns an empty filter that batches can read. It takes at most `memory` bytes."""
 
     def begun(self) -> float:
         """Adds up how far the running batches are. Two that are half done give 1.0."""

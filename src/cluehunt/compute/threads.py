@@ -6,6 +6,7 @@ from typing import Self
 
 from cluehunt._kernel import CancelToken
 from cluehunt.compute.move import BatchFunction, MoveContext, Result, Workspace
+from cluehunt.compute.shared_filter import LocalFilter
 from cluehunt.core.batch import Batch
 from cluehunt.system.resources import memory_limit, thread_count
 
@@ -34,6 +35,9 @@ class ThreadExecutor:
         self, move: BatchFunction[Result], batch: Batch, *, alone: bool = False
     ) -> Future[Result]:
         return self._pool.submit(self._run, move, batch, alone)
+
+    def new_filter(self, memory: int) -> LocalFilter:
+        return LocalFilter(memory)
 
     def begun(self) -> float:
         return sum(context.progress() for context in list(self._running.values()))

@@ -77,13 +77,13 @@ class Recorder:
         job: Job,
         report: Report[Candidates],
         save_progress: Callable[[list[Row]], object],
-        parent_of: Callable[[int], int] = int,
+        parents_of: Callable[[list[int], dict[bytes, int]], list[int]] | None = None,
     ) -> None:
         """Stores a task's new finds, as soon as they all have their ratings.
 
         Both functions are called inside that transaction. `save_progress` gets the finds' rows.
-        `parent_of` is needed only if the task's ids are not those of stored puzzles. It turns the
-        id of a find's source into the id of a row.
+        `parents_of` is needed only if the task's ids are not those of stored puzzles. It turns the
+        ids of the finds' sources into ids of rows, and is told the id that each find will get.
         """
         if len(report.refused):
             self.refused[str(job)] = report.task.move.limit
@@ -92,11 +92,16 @@ class Recorder:
         def commit(ratings: dict[bytes, Rating], rating_seconds: float) -> None:
             chosen, news = self._choose(job, report, ratings)
             self._save_records(news)
-            seconds = candidates.cpu_seconds + rating_seconds
+            puzzles, seconds = candidates.puzzles[chosen], candidates.cpu_seconds + rating_seconds
             with store.transaction():
-                sources = report.task.ids[candidates.sources[chosen]].tolist()
-                self._objective.match_lists(store, candidates.puzzles[chosen])
-                rows = store.add_finds(job, candidates.puzzles[chosen], [*map(parent_of, sources)])
+                parents = report.task.ids[candidates.sources[chosen]].tolist()
+                if parents_of:
+                    ids = store.next_ids(clue_counts(puzzles).tolist())
+                    parents = parents_of(
+                        parents, dict(zip(pack(puzzles).tolist(), ids, strict=True))
+                    )
+                self._objective.match_lists(store, puzzles)
+                rows = store.add_finds(job, puzzles, parents)
                 self._objective.add_scores(store, rows, candidates.families[chosen], ratings)
                 store.add_effort(job, len(report.finished), seconds)
                 self._run.add_work(seconds)

@@ -3,14 +3,17 @@
 One thread does all of this, and only the tasks run elsewhere.
 """
 
+import sqlite3
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 from cluehunt.campaign.log import LogKeeper
 from cluehunt.compute.driver import Driver, Task
+from cluehunt.hunt.pace import Pace
 from cluehunt.hunt.queues import Queues
 from cluehunt.hunt.recorder import Recorded
 from cluehunt.hunt.status import Status, status_of
@@ -19,7 +22,8 @@ from cluehunt.hunt.time_policy import TimePolicy
 
 Ending = Literal["time", "until", "closed", "walked", "shard", "unfinished"]
 
-_PROGRESS_SECONDS = 0.5
+_PROGRESS_SECONDS = 0.5  # At first. In a long run, progress is shown a quarter as often.
+_LONGEST_WAIT_SECONDS = 0.5  # On Windows, Ctrl-C does not break off a wait.
 
 
 @dataclass(frozen=True)
@@ -53,21 +57,39 @@ class Hunt:
         self._policy = TimePolicy(strategies, context.queues.plan, context.yields)
         self._recorder.listeners += [self._hear, self._policy.hear, *(s.hear for s in strategies)]
         self._on_progress, self._progress_due = on_progress, 0.0
+        self._progress_pace = Pace(4 * _PROGRESS_SECONDS)
         self._log_keeper = LogKeeper(directory, context.queues.store)
 
     def run(self, deadline: float, until: int | None) -> HuntResult:
         """Hunts until the monotonic clock's `deadline`, a find of size `until`, or the end."""
-        driver = Driver(self._context.executor, self._next_task)
-        self._show_progress()
-        for report in driver.run(lambda: self._reason_to_stop(deadline, until)):
-            if report:
-                report.task.on_report(report)
-            self._show_progress()
-            self._log_keeper.tend()
+        try:
+            self._work(deadline, until)
+        except BaseException:
+            # If the disk is full, the error that stopped the hunt is the one to report.
+            with suppress(sqlite3.Error):
+                self._save_strategies()
+            raise
+        self._save_strategies()
         # In fresh queues, the puzzles that were in flight or refused are waiting again.
         status = status_of(Queues(self._queues.store, self._queues.plan), in_full=True)
         ending = self._reason_to_stop(deadline, until) or self._reason_for_no_work(status)
         return HuntResult(ending, status, self._recorder.refused)
+
+    def _work(self, deadline: float, until: int | None) -> None:
+        def patience() -> float:
+            return max(min(deadline - time.monotonic(), _LONGEST_WAIT_SECONDS), 0)
+
+        driver = Driver(self._context.executor, self._next_task)
+        self._show_progress()
+        for report in driver.run(lambda: self._reason_to_stop(deadline, until), patience):
+            if report:
+                report.task.on_report(report)
+            self._show_progress()
+            self._log_keeper.tend()
+
+    def _save_strategies(self) -> None:
+        for strategy in self._strategies:
+            strategy.save()
 
     def _next_task(self) -> Task[Any] | None:
         """Ratings go first, because whole batches of finds are waiting for them."""
@@ -97,5 +119,5 @@ class Hunt:
 
     def _show_progress(self) -> None:
         if self._on_progress and time.monotonic() >= self._progress_due:
-            self._progress_due = time.monotonic() + _PROGRESS_SECONDS
+            self._progress_due = time.monotonic() + self._progress_pace.seconds(_PROGRESS_SECONDS)
             self._on_progress(status_of(self._queues, in_full=False))

@@ -106,9 +106,11 @@ def _queue_lengths(queues: Queues) -> dict[str, int]:
 
 
 def _moves_of(queues: Queues) -> dict[str, MoveStatus]:
-    store, moves = queues.store, dict[str, MoveStatus]()
-    for job, runs, seconds in store.efforts():
-        before = moves.get(name := queues.plan.name_of(job), MoveStatus(0, 0, {}))
-        finds = sorted((Counter(before.finds) + Counter(store.yields(job))).items(), reverse=True)
-        moves[name] = MoveStatus(before.runs + runs, before.cpu_seconds + seconds, dict(finds))
+    moves, yields = dict[str, MoveStatus](), queues.store.yields()
+    for job, runs, seconds in queues.store.efforts():
+        finds = yields[job]
+        if before := moves.get(name := queues.plan.name_of(job)):
+            runs, seconds = runs + before.runs, seconds + before.cpu_seconds
+            finds += Counter(before.finds)
+        moves[name] = MoveStatus(runs, seconds, dict(sorted(finds.items(), reverse=True)))
     return moves

@@ -79,6 +79,9 @@ class Strategy(ABC):
     def hear(self, recorded: Recorded) -> None:  # noqa: B027
         """Takes in a commit of any strategy, this one included."""
 
+    def save(self) -> None:  # noqa: B027
+        """Stores any state that it has held back from its commits. A run calls this as it ends."""
+
     # The methods below are also called when no hunt is running.
 
     @classmethod

@@ -8,6 +8,7 @@ totals, so a resumed hunt knows what the last one learned.
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from random import Random
 
 from cluehunt.hunt.queues import Queues
@@ -27,9 +28,9 @@ class Yields:
     def __init__(self, queues: Queues, random: Random) -> None:
         self._queues, self._random = queues, random
         self.seconds: dict[Job, float] = defaultdict(float)
+        self.seconds.update({job: seconds for job, _, seconds in queues.store.efforts()})
         self.finds: dict[Job, Counter[int]] = defaultdict(Counter)  # By number of clues.
-        for job, _, seconds in queues.store.efforts():
-            self.seconds[job], self.finds[job] = seconds, Counter(queues.store.yields(job))
+        self.finds.update(queues.store.yields())
 
     def learn(self, job: Job, seconds: float, sizes: Iterable[int]) -> None:
         """Takes in a batch. `sizes` has the number of clues of each of its finds."""
@@ -69,6 +70,7 @@ class Yields:
         return sum(worths.get(clues, 0) * count for clues, count in self.finds.get(job, {}).items())
 
 
+@cache
 def likely_seconds(job: Job) -> float:
     return (
         move_named(job.move).likely_seconds(job.clues) if is_move(job.move) else _STRATEGY_SECONDS

@@ -9,15 +9,19 @@ import time
 from contextlib import suppress
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 import cluehunt
 from campaigns import SAMPLES, copied, exported, query, runs
-from cluehunt import campaign_status, run_hunt, trace_puzzle, verify_campaign
-from cluehunt.core.batch import to_strings
+from cluehunt import campaign_status, merge_campaigns, run_hunt, trace_puzzle, verify_campaign
+from cluehunt.core.batch import as_batch, to_strings
 from cluehunt.hunt import runner
-from cluehunt.hunt.strategies.walk.journal import WalkJournal
-from cluehunt.moves.walk import WalkStep
+from cluehunt.hunt.strategies.walk import finds as finds_module
+from cluehunt.hunt.strategies.walk.ancestors import Ancestors
+from cluehunt.hunt.strategies.walk.limits import RESERVE_NODES
+from cluehunt.hunt.strategies.walk.starts import Start, Starts
+from cluehunt.moves.walk import Stretch
 from cluehunt.results import verify
 from helpers import FORTIES, SEEDS, lines, puzzle_of, slow, snapshot, start, wait_until
 from stored_samples import unpacked
@@ -34,7 +38,7 @@ def hunt_until(is_enough, directory, **options):
 
     with pytest.MonkeyPatch.context() as patch, suppress(Enough):
         patch.setattr(runner, "_PROGRESS_SECONDS", 0)
-        options = {"threads": 1, "random_seed": 1, "seconds": 300} | options
+        options = {"threads": 1, "random_seed": 1, "seconds": 120} | options
         ending = run_hunt(directory, on_progress=check, **options).ending
         pytest.fail(f"the hunt ended too soon: {ending}")
     return campaign_status(directory)
@@ -63,16 +67,21 @@ def set_state(name, value):
 
 
 @pytest.fixture
-def sources(monkeypatch):
-    """The batches that were stepped on, as they go to the workers."""
-    batches, call = [], WalkStep.__call__
+def stretches(monkeypatch):
+    """Each stretch that a worker has run to its end, with its result."""
+    ended, call = [], Stretch.__call__
 
     def spy(self, batch, context):
-        batches.append(to_strings(batch))
-        return call(self, batch, context)
+        ended.append((self, result := call(self, batch, context)))
+        return result
 
-    monkeypatch.setattr(WalkStep, "__call__", spy)
-    return batches
+    monkeypatch.setattr(Stretch, "__call__", spy)
+    return ended
+
+
+def stored_fingerprints(directory):
+    rows = query(directory, "SELECT value FROM strategy_state WHERE name = 'fingerprints'")
+    return np.frombuffer(b"".join(row for (row,) in rows), np.uint64).tolist()
 
 
 @pytest.fixture(scope="module")
@@ -95,8 +104,8 @@ def test_every_find_is_minimal_and_each_step_to_it_is_a_move(walked):
         puzzles = [one.puzzle for one in chain]
         assert [one.solutions for one in chain] == cluehunt.count_solutions(puzzles).tolist()
         for parent, child in pairwise(puzzles):
-            is_twin = parent.pattern() == child.pattern()
-            assert is_twin or parent.distance(child)[0] <= 1
+            keeps_pattern = parent.pattern() == child.pattern()  # As twins and near twins do.
+            assert keeps_pattern or parent.distance(child)[0] <= 1
 
 
 def test_multis_are_counted_and_exported_apart(run, walked):
@@ -163,25 +172,70 @@ def test_verify_finds_each_fault_of_a_walk(run, walked, tmp_path, change, fault)
     assert fault in result.out
 
 
-def test_a_resumed_walk_repeats_only_what_was_in_flight(tmp_path, sources):
-    before = steps(walk(tmp_path, 150, seeds=SEEDS[:3]))
-    first = [puzzle for batch in sources for puzzle in batch]
-    sources.clear()
-    walk(tmp_path, before + 150)
-    second = [puzzle for batch in sources for puzzle in batch]
-    assert (len(set(first)), len(set(second))) == (len(first), len(second))
-    assert len(set(first) & set(second)) <= len(first) - before
+def test_a_resumed_walk_repeats_no_step_that_was_taken_in(tmp_path, stretches):
+    before = steps(walk(tmp_path, 500, seeds=SEEDS[:3]))
+    first = stored_fingerprints(tmp_path)
+    assert len(first) == before
+    stretches.clear()
+    walk(tmp_path, before + 500)
+    second = [one for _, result in stretches for one in result.fingerprints.tolist()]
+    assert (len(second) >= 500, set(first).isdisjoint(second)) == (True, True)
 
 
-def test_a_failed_commit_stores_nothing_of_its_batch(walked, tmp_path, monkeypatch):
+def test_a_failed_commit_stores_nothing_of_its_stretch(walked, tmp_path, monkeypatch):
     def fail(*_):
         raise sqlite3.OperationalError("database or disk is full")
 
     copied(walked, tmp_path)
-    monkeypatch.setattr(WalkJournal, "append", fail)
+    monkeypatch.setattr(Ancestors, "store_multis", fail)
     with pytest.raises(cluehunt.CluehuntError, match="disk is full"):
-        run_hunt(tmp_path, moves="walk")
+        run_hunt(tmp_path, moves="walk", threads=1)
     assert campaign_status(tmp_path) == campaign_status(walked)
+    assert set(stored_fingerprints(tmp_path)) == set(stored_fingerprints(walked))
+
+
+def test_one_seed_comes_to_keep_every_thread_busy(tmp_path):
+    def has_split(_):
+        return len(walks_of(tmp_path)) >= 6  # That is the number of slots for four threads.
+
+    hunt_until(has_split, tmp_path, seeds=SEEDS[100:101], moves="walk", threads=4)
+    assert {str(chain[0].puzzle) for chain in chains(tmp_path)} == {SEEDS[100]}
+    assert verify_campaign(tmp_path).faults == []
+
+
+def test_a_find_that_leads_to_another_in_one_stretch_is_its_ancestor_and_no_multi(tmp_path):
+    walk(tmp_path, 600, seeds=SEEDS[100:103])
+    assert not query(tmp_path, "SELECT id FROM multis WHERE key IN (SELECT key FROM puzzles)")
+    finds = set(exported(tmp_path, new=True))
+    assert any(str(one.puzzle) in finds for chain in chains(tmp_path) for one in chain[:-1])
+
+
+def test_a_random_start_that_its_own_walk_finds_again_makes_no_loop(tmp_path, monkeypatch):
+    start = Start(as_batch(SEEDS[100]))
+    monkeypatch.setattr(Starts, "_random_start", lambda _: start)
+    walk(tmp_path, 300, from_scratch=True)
+    assert trace_puzzle(tmp_path, SEEDS[100])[0].move == "random"
+    assert verify_campaign(tmp_path).faults == []
+
+
+def test_multis_of_record_size_are_stored_though_they_lead_to_no_find(tmp_path, monkeypatch):
+    monkeypatch.setattr(finds_module, "RECORD_CLUES", 39)
+    walk(tmp_path, 300, seeds=SEEDS[100:103], min_clues=40)
+    assert len(exported(tmp_path, multi=True, clues=39)) > 0
+    assert (exported(tmp_path, new=True), verify_campaign(tmp_path).faults) == ([], [])
+
+
+def test_a_step_that_passes_the_memory_ends_the_hunt_as_unfinished(tmp_path, monkeypatch):
+    call = Stretch.__call__
+
+    def with_no_memory(self, batch, context):
+        context.memory = 1
+        return call(self, batch, context)
+
+    monkeypatch.setattr(Stretch, "__call__", with_no_memory)
+    result = run_hunt(tmp_path, seeds=SEEDS[:1], moves="walk")
+    assert (result.ending, list(result.refused)) == ("unfinished", ["walk"])
+    assert result.status.queues == {"walk": 1}
 
 
 def test_a_hunt_from_scratch_climbs_and_keeps_only_large_finds(run, tmp_path):
@@ -215,6 +269,34 @@ def test_a_default_hunt_starts_fresh_walks_once_its_seeds_are_spent(tmp_path):
     assert query(tmp_path, "SELECT * FROM strategy_state WHERE name = 'fingerprints'")
 
 
+def reserve_of(directory):
+    rows = query(directory, "SELECT number, value FROM strategy_state WHERE name = 'reserve'")
+    return {id_: json.loads(text) for id_, text in rows}
+
+
+def test_a_walk_that_was_given_up_waits_in_the_reserve_and_goes_on_later(tmp_path):
+    impatient = {"walk": {"youth": 300, "patience": 1000}}
+
+    def has_spent_its_seeds(_):
+        on_seeds = any(one["from_seeds"] for one in walks_of(tmp_path).values())
+        return reserve_of(tmp_path) and not on_seeds
+
+    hunt_until(has_spent_its_seeds, tmp_path, seeds=SEEDS[100:102], tuning=impatient)
+    [(id_, resting), *_] = reserve_of(tmp_path).items()
+    assert 0 < resting["waiting"] <= RESERVE_NODES
+    merge_campaigns(tmp_path / "copy", tmp_path)
+    assert reserve_of(tmp_path / "copy") == reserve_of(tmp_path)
+
+    eager = {"walk": {"youth": 10**9, "revival": -1}}
+    hunt_until(lambda _: id_ in walks_of(tmp_path), tmp_path, threads=4, tuning=eager)
+    assert id_ not in reserve_of(tmp_path)
+    assert walks_of(tmp_path)[id_]["steps"] >= resting["steps"]
+    assert verify_campaign(tmp_path).faults == []
+
+    run_hunt(tmp_path / "copy", seconds=0, disk=100_000)
+    assert (reserve_of(tmp_path / "copy"), verify_campaign(tmp_path / "copy").faults) == ({}, [])
+
+
 def test_given_moves_stay_with_the_seeds(run, tmp_path):
     tuning = {"walk": {"youth": 1, "patience": 1000, "most_solutions": 1}}
     assert run_hunt(tmp_path, moves="walk", seeds=SEEDS[0], tuning=tuning).ending == "walked"
@@ -224,18 +306,13 @@ def test_given_moves_stay_with_the_seeds(run, tmp_path):
     assert {str(chain[0].puzzle) for chain in chains(tmp_path)} == {SEEDS[0]}
 
 
-@pytest.mark.parametrize("bound", [{"disk": 40_000}, slow({"memory": 8 << 20})], ids=str)
-def test_a_bound_drops_waiting_multis_and_no_find_or_ancestor(walked, tmp_path, bound):
+@pytest.mark.parametrize("disk", [60_000, 400_000])
+def test_the_disk_bound_drops_waiting_multis_and_no_find_or_ancestor(walked, tmp_path, disk):
     copied(walked, tmp_path)
-    finds, sizes = chains(tmp_path), []
-
-    def is_enough(status):
-        sql = "SELECT sum(length(value)) FROM strategy_state WHERE name LIKE 'added %'"
-        sizes.append(query(tmp_path, sql)[0][0])
-        return any(later < earlier for earlier, later in pairwise(sizes))
-
-    hunt_until(is_enough, tmp_path, moves="walk", **bound)
-    assert sizes[-1] < min(bound.values()) // 2
+    finds, before = chains(tmp_path), steps(campaign_status(walked))
+    walk(tmp_path, before + 2500, disk=disk)
+    [(stored,)] = query(tmp_path, "SELECT sum(length(value)) FROM strategy_state")
+    assert disk / 20 < stored <= disk
     assert [trace_puzzle(tmp_path, chain[-1].puzzle) for chain in finds] == finds
     assert verify_campaign(tmp_path).faults == []
 
@@ -269,7 +346,7 @@ def test_a_walk_that_is_killed_at_random_loses_no_find(tmp_path, rng, kills):
 def test_the_walks_that_a_release_stored_go_on_where_they_stood(tmp_path, sample):
     directory = unpacked(SAMPLES / sample, tmp_path / "campaign")
     before = dict(query(directory, "SELECT id, steps FROM walks"))
-    walk(directory, sum(before.values()) + 100, min_clues=38)
+    walk(directory, sum(before.values()) + 4000, min_clues=38)
     after = walks_of(directory)
     assert after.keys() == before.keys()
     assert all(after[id_]["steps"] > before[id_] for id_ in before)

@@ -20,6 +20,7 @@ from cluehunt.compute.dask.connection import (
     reconnect,
     security_for,
 )
+from cluehunt.compute.dask.filters import RemoteFilter
 from cluehunt.compute.dask.history import keep_trimming
 from cluehunt.compute.dask.outages import patient_connections
 from cluehunt.compute.dask.pool import BATCHES_PER_THREAD, WorkerPool
@@ -62,6 +63,10 @@ class DaskExecutor:
         self, move: BatchFunction[Result], batch: Batch, *, alone: bool = False
     ) -> Future[Result]:
         return asyncio.run_coroutine_threadsafe(self._run(move, batch, alone), self._loop)
+
+    def new_filter(self, memory: int) -> RemoteFilter:
+        self._pool.filters += (new := RemoteFilter(memory),)
+        return new
 
     def begun(self) -> float:
         return 0

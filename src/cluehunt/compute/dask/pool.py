@@ -18,10 +18,11 @@ from dataclasses import dataclass, field
 from typing import Any, cast
 
 from cluehunt.compute.dask.connection import one_line
+from cluehunt.compute.dask.filters import MOST_IN_A_PART, LogPart, RemoteFilter
 from cluehunt.compute.dask.history import in_our_span
 from cluehunt.compute.dask.outages import SILENCE_SECONDS
 from cluehunt.compute.dask.scheduler import is_exposed
-from cluehunt.compute.dask.worker import describe, fingerprint, run_move, version
+from cluehunt.compute.dask.worker import catch_up, describe, fingerprint, run_move, version
 from cluehunt.compute.move import BatchFunction, Result
 from cluehunt.core.batch import Batch
 from cluehunt.errors import SchedulerError
@@ -46,23 +47,32 @@ class Worker:
     address: str
     threads: int
     memory: int
-    batches: set[Any] = field(default_factory=set)  # Dask's futures for its batches in flight.
+    batches: int = 0  # How many it has in flight.
+    futures: set[Any] = field(default_factory=set)  # Dask's futures for its tasks.
+    sent: dict[RemoteFilter, int] = field(default_factory=dict)  # How far it has had each log.
+    catching_up: asyncio.Lock = field(default_factory=asyncio.Lock)
     is_reserved: bool = False  # Whether it is kept for a batch that is `alone`.
     is_dropped: bool = False  # Whether it has left the pool. If it returns, it is a new `Worker`.
 
     @property
     def load(self) -> float:
-        return len(self.batches) / self.threads
+        return self.batches / self.threads
+
+    def next_part(self, log: RemoteFilter) -> LogPart:
+        """Returns fingerprints that it has not been sent yet, and counts them as sent."""
+        part, self.sent[log] = log.part_from(self.sent.get(log))
+        return part
 
 
 class WorkerPool:
     """Checks a scheduler's workers, runs batches on them, and tells the user who comes and goes.
 
-    It belongs to the client's event loop. Other threads only read `threads`.
+    It belongs to the client's event loop. Other threads only read `threads` and set `filters`.
     """
 
     def __init__(self, insecure: bool) -> None:
         self.threads = 0
+        self.filters: tuple[RemoteFilter, ...] = ()
         self._insecure = insecure
         self._workers: dict[str, Worker] = {}  # The keys are their addresses.
         self._checks: dict[str, asyncio.Task[None]] = {}  # Kept, so that none runs twice.
@@ -108,21 +118,41 @@ class WorkerPool:
         task = run_move, move, batch, alone, (version(), fingerprint())
         for _ in range(MOST_TRIES):
             worker = await self._choose(alone)
-            with in_our_span():
-                future = self._client.submit(*task, workers=[worker.address], pure=False)
-            worker.batches.add(future)
+            worker.batches += 1
             try:
-                return cast(Result, await future)
+                return cast(Result, await self._call(worker, *task, await self._news_for(worker)))
             except Exception as error:
                 cause = await self._set_aside(worker, error)
             finally:
-                future.release()
-                worker.batches.remove(future)
+                worker.batches -= 1
                 worker.is_reserved &= not alone
                 self._wake()
         raise SchedulerError(
             f"a batch failed {MOST_TRIES} times, last on {worker.address}: {cause}"
         )
+
+    async def _call(self, worker: Worker, *task: object) -> Any:
+        if worker.is_dropped:  # Dask would wait for it to come back.
+            raise SchedulerError(f"{worker.address} has left")
+        with in_our_span():
+            future = self._client.submit(*task, workers=[worker.address], pure=False)
+        worker.futures.add(future)
+        try:
+            return await future
+        finally:
+            future.release()
+            worker.futures.remove(future)
+
+    async def _news_for(self, worker: Worker) -> list[LogPart]:
+        """Returns what a task must add to the worker's filters. A long backlog is sent first."""
+        async with worker.catching_up:
+            while True:
+                parts = list(map(worker.next_part, self.filters))
+                if not any(
+                    one.is_first or len(one.fingerprints) == MOST_IN_A_PART for one in parts
+                ):
+                    return parts
+                await self._call(worker, catch_up, parts)
 
     async def _choose(self, alone: bool) -> Worker:
         """Wait for a worker with room. For a batch that is `alone`, empty one of the largest."""
@@ -159,7 +189,7 @@ class WorkerPool:
         if worker := self._workers.pop(address, None):
             worker.is_dropped = True
             self._announce(logging.WARNING, address, event)
-            await self._client.cancel(list(worker.batches))
+            await self._client.cancel(list(worker.futures))
 
     async def _check(self, address: str) -> None:
         """Add the worker to the pool, or tell the user why it gets no work."""

@@ -16,6 +16,7 @@ from typing import Any
 import distributed
 from distributed.core import Status
 
+from cluehunt.compute.dask.filters import LogPart, keep, learn
 from cluehunt.compute.dask.outages import outlast_outages
 from cluehunt.compute.fingerprint import fingerprint as run_workload
 from cluehunt.compute.move import BatchFunction, Result
@@ -28,6 +29,7 @@ from cluehunt.system.version import __version__
 _PACKAGE_FOLDER = Path(__file__).parents[2]
 _POLL_SECONDS = 0.1
 _FINGERPRINT_THREADS = 4
+_FILTER_SHARE = 0.4  # A filter gets this much on top of the moves' memory: a fifth of the limit.
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # From malloc.h.
 
 
@@ -73,13 +75,23 @@ async def describe(dask_worker: Any) -> dict[str, Any]:
     }
 
 
+def catch_up(parts: list[LogPart]) -> None:
+    """The task that adds to this worker's copies of the shared filters."""
+    learn(parts, int(_memory(distributed.get_worker()) * _FILTER_SHARE))
+
+
 def run_move(
-    move: BatchFunction[Result], batch: Batch, alone: bool, expected: tuple[str, str]
+    move: BatchFunction[Result],
+    batch: Batch,
+    alone: bool,
+    expected: tuple[str, str],
+    parts: list[LogPart],
 ) -> Result:
     """The task for one batch. `expected` is the client's version and fingerprint."""
     # A worker may have been replaced by another at the same address since it was described.
     if (version(), fingerprint()) != expected:
         raise CluehuntError("it is no longer the worker that was checked")
+    catch_up(parts)
     worker = distributed.get_worker()
     threads, memory = worker.state.nthreads, _memory(worker)
     limits = (threads, memory) if alone else (1, max(memory // threads, 1))
@@ -87,6 +99,7 @@ def run_move(
     with ThreadExecutor(*limits) as executor:
         running = executor.submit(move, batch, alone=alone)
         while not wait([running], _POLL_SECONDS).done:
+            keep(parts)
             if not _is_wanted(worker):
                 raise distributed.Reschedule
         return running.result()

@@ -8,13 +8,14 @@ from cluehunt.errors import InputError
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.strategies.exhaustive import ExhaustiveMoves
 from cluehunt.hunt.strategies.outside_rating import OutsideRating
+from cluehunt.hunt.strategies.walk.rule import WalkRule
 from cluehunt.hunt.strategies.walk.walks import Walks
 from cluehunt.hunt.strategy import Strategy
 
 STRATEGIES: list[type[Strategy]] = [
     OutsideRating,
     ExhaustiveMoves,
-    Walks,
+    Walks.by(WalkRule),
 ]
 
 
@@ -44,6 +45,6 @@ def settings_of(tuning: Mapping[str, Mapping[str, float]]) -> dict[str, Any]:
     settings = {kind.name: kind.default_settings for kind in STRATEGIES}
     try:
         return settings | {name: replace(settings[name], **new) for name, new in tuning.items()}
-    except (KeyError, TypeError):
+    except (KeyError, TypeError, ValueError):
         cure = "map the name of a strategy to new values for some of its settings"
         raise InputError(f"`tuning`: {tuning!r} cannot be applied; {cure}") from None

@@ -1,6 +1,6 @@
 """The walk: a best-first search through irreducible puzzles with a few solutions.
 
-A `Walk` steps on its best waiting puzzles, and keeps the results that are near its level. One
-walk runs dry in the end, so `Walks` runs many on one campaign, gives up those that have stopped
-yielding, and starts others. The walk is a heuristic and claims no closure, but each step is exact.
+The workers take the steps, in stretches (`moves/walk.py`). This package decides where walks start
+and when they end, and stores their finds and their state. One walk runs dry in the end, so `Walks`
+runs many on one campaign. The walk is a heuristic and claims no closure, but each step is exact.
 """

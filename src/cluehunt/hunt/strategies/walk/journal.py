@@ -1,41 +1,27 @@
 """What a campaign stores of its walks, so that they go on after any interruption.
 
-A row for each puzzle that a walk meets would cost more than the step that found it. So each batch
-appends two packed arrays to its walk's journal: the puzzles that it added, and the numbers of those
-that it stepped on. When a walk ends, only a fingerprint of each puzzle that it stepped on is kept.
+A row for each puzzle that a walk meets would cost more than the step that found it. So a walk's
+tree is stored as two packed arrays: its nodes, and the numbers of those that no longer wait. Each
+array may be in several rows. Of every puzzle that was stepped on, only a fingerprint is kept.
 """
 
 import hashlib
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cluehunt.campaign.damage import Damage, as_damage
 from cluehunt.campaign.strategy_state import StrategyState
-from cluehunt.core.batch import KEY_BYTES, Indices, clue_counts, unpack
-
-# A puzzle of a walk.
-NODE = np.dtype(
-    [
-        ("key", f"V{KEY_BYTES}"),
-        ("clues", "u1"),
-        ("solutions", "u1"),
-        ("is_twin", "u1"),  # Whether it was found as a twin of its parent.
-        ("parent", "<i4"),  # The number of an earlier node of the same walk, or NO_PARENT.
-        ("merit", "<f4"),
-        ("born", "<i8"),  # How many steps the walk had taken before it.
-    ]
-)
-NO_PARENT = -1
-Nodes: TypeAlias = NDArray[Any]
+from cluehunt.compute.shared_filter import Fingerprints
+from cluehunt.core.batch import clue_counts, unpack
+from cluehunt.moves.walk import NO_PARENT, NODE, Tree
 
 _NUMBER, _FINGERPRINT = np.dtype("<i4"), np.dtype("<u8")
 _FINGERPRINTS_PER_ROW = 1 << 12  # Rows are dropped whole, so they are kept small.
-_WALKS, _FINGERPRINTS = "walks", "fingerprints"  # Names in the strategy's state.
+# These are names in the strategy's state. The first two hold a `WalkState` for each walk.
+UNDER_WAY, RESERVE, _FINGERPRINTS = "walks", "reserve", "fingerprints"
 
 
 @dataclass
@@ -59,62 +45,73 @@ class WalkJournal:
     def __init__(self, state: StrategyState) -> None:
         self._state = state
 
-    def states(self) -> dict[int, WalkState]:
+    def states(self, group: str = UNDER_WAY) -> dict[int, WalkState]:
+        """Returns the walks that are `UNDER_WAY`, or those in the `RESERVE`, by their ids."""
         with as_damage("a walk's state cannot be read"):
-            states = {id_: WalkState(**json.loads(text)) for id_, text in self._state.items(_WALKS)}
+            states = {id_: WalkState(**json.loads(text)) for id_, text in self._state.items(group)}
             if not all(state.is_sound() for state in states.values()):
                 raise Damage("a walk's state holds an impossible value")
         return states
 
-    def read(self, walk: int) -> tuple[Nodes, Indices]:
-        """Returns all of a walk's nodes, and the numbers of those that it has stepped on."""
+    def tree(self, walk: int) -> Tree:
         with as_damage("a walk's journal cannot be read"):
             nodes = np.frombuffer(self._joined(f"added {walk}"), NODE)
-            stepped = np.frombuffer(self._joined(f"stepped {walk}"), _NUMBER)
-        if not _is_sound(nodes, stepped):
+            tree = Tree(nodes, np.unique(np.frombuffer(self._joined(f"stepped {walk}"), _NUMBER)))
+        if not _is_sound(tree):
             raise Damage("a walk's journal holds an impossible value")
-        return nodes, stepped.astype(np.intp)
+        return tree
 
-    def begin(self, state: WalkState) -> int:
-        """Adds a walk, and returns its id."""
-        return self._state.append(_WALKS, json.dumps(vars(state)))
+    def save(self, walk: int, state: WalkState, tree: Tree, group: str = UNDER_WAY) -> None:
+        """Replaces all that was stored of the walk."""
+        self.remove(walk)
+        self._state.put(f"added {walk}", tree.nodes.tobytes())
+        self._state.put(f"stepped {walk}", tree.stepped.astype(_NUMBER).tobytes())
+        self._state.put(group, json.dumps(vars(state)), walk)
 
-    def append(self, walk: int, state: WalkState, added: Nodes, stepped: Indices) -> None:
-        self._state.append(f"added {walk}", added.tobytes())
-        self._state.append(f"stepped {walk}", stepped.astype(_NUMBER).tobytes())
-        self._state.put(_WALKS, json.dumps(vars(state)), walk)
-
-    def clear(self, walk: int) -> None:
+    def remove(self, walk: int) -> None:
         self._state.delete(f"added {walk}")
         self._state.delete(f"stepped {walk}")
+        for group in (UNDER_WAY, RESERVE):
+            self._state.delete(group, range(walk, walk + 1))
 
-    def end(self, walk: int) -> None:
-        self.clear(walk)
-        self._state.delete(_WALKS, range(walk, walk + 1))
-
-    def remember(self, fingerprints: NDArray[np.uint64]) -> None:
+    def remember(self, fingerprints: Fingerprints) -> None:
         """Notes puzzles as stepped on."""
+        serial = self._next_serial()
         for start in range(0, len(fingerprints), _FINGERPRINTS_PER_ROW):
             part = fingerprints[start : start + _FINGERPRINTS_PER_ROW].astype(_FINGERPRINT)
-            self._state.put(_FINGERPRINTS, part.tobytes(), self._next_serial())
+            self._state.put(_FINGERPRINTS, part.tobytes(), serial + start)
 
     def forget_all_but(self, most: int) -> None:
         """Drops the oldest fingerprints, so that no more than `most` are left."""
         self._state.delete(_FINGERPRINTS, range(self._next_serial() - most))
 
-    def remembered(self) -> Iterator[NDArray[np.uint64]]:
+    def remembered(self) -> Iterator[Fingerprints]:
         """Yields the stored fingerprints a row at a time, the oldest first."""
         for _, data in self._state.items(_FINGERPRINTS):
             with as_damage("the walks' fingerprints cannot be read"):
                 fingerprints = np.frombuffer(data, _FINGERPRINT)
             yield fingerprints
 
-    def take_fingerprints(self, other: "WalkJournal") -> None:
-        """Adds the rows of another campaign's fingerprints that this one lacks."""
+    def merge(self, other: "WalkJournal") -> None:
+        """Adds another campaign's fingerprints, and if this one has no walks, takes its walks.
+
+        Otherwise their walks stay with them, or two hunters who swap campaigns would both go on to
+        take the same steps.
+        """
         ours = {hashlib.sha256(row.tobytes()).digest() for row in self.remembered()}
         for row in other.remembered():
             if hashlib.sha256(row.tobytes()).digest() not in ours:
                 self.remember(row)
+        if self.states(UNDER_WAY) or self.states(RESERVE):
+            return
+        for group in (UNDER_WAY, RESERVE):
+            for id_, state in other.states(group).items():
+                self.save(id_, state, other.tree(id_), group)
+
+    def faults(self) -> Iterator[str]:
+        for id_, state in (self.states(UNDER_WAY) | self.states(RESERVE)).items():
+            if self.tree(id_).waiting != state.waiting:
+                yield f"walk {id_}: the count of its waiting puzzles differs from its journal"
 
     def _joined(self, name: str) -> bytes:
         return b"".join(data for _, data in self._state.items(name))
@@ -125,13 +122,15 @@ class WalkJournal:
         return first + len(data) // _FINGERPRINT.itemsize
 
 
-def _is_sound(nodes: Nodes, stepped: NDArray[np.int32]) -> bool:
+def _is_sound(tree: Tree) -> bool:
     """The kernel must never see a cell above 9, and a lineage must never loop."""
+    nodes, stepped = tree
     puzzles, parents = unpack(nodes["key"].tobytes()), nodes["parent"]
     return bool(
         puzzles.max(initial=0) <= 9
         and np.array_equal(clue_counts(puzzles), nodes["clues"])
         and nodes["solutions"].all()
+        and np.isfinite(nodes["merit"]).all()
         and ((parents >= NO_PARENT) & (parents < np.arange(len(nodes)))).all()
         and ((stepped >= 0) & (stepped < len(nodes))).all()
     )

@@ -1,0 +1,110 @@
+// Remembers which puzzles the walks have stepped on, in four bytes for each.
+//
+// A puzzle is known by its fingerprint, a hash of 64 bits. The low half chooses one of the table's
+// parts. The high half is the tag that is stored, and its first bits choose a bucket in that part.
+// A bucket is one cache line of 16 tags. So the table can double where it lies, by splitting each
+// bucket on the tags' next bit, and a short hunt touches little of the memory that it may use.
+//
+// Once the table has all that memory, a full bucket forgets its oldest tag, which only means that a
+// step may be repeated. With 500 million in 4 GB, about one new puzzle in 500,000 is mistaken for
+// an old one. That decides only where to step: the store, which is exact, sees every minimal
+// result.
+#pragma once
+
+#include "base/buffer.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
+
+namespace cluehunt::VARIANT {
+
+// The same on every machine. Campaigns store fingerprints, so this function must never change.
+inline u64 fingerprint_of(const Key& key) {
+  u64 words[6] = {}, mixed = 0;
+  std::memcpy(words, key.data(), key.size());
+  for (u64 word : words) {
+    mixed ^= word;
+    for (u64 multiplier : {u64{0x9E3779B97F4A7C15}, u64{0xD1342543DE82EF95}}) {
+      mixed *= multiplier;
+      mixed ^= mixed >> 32;
+    }
+  }
+  return mixed;
+}
+
+// Any number of threads may call its functions at once.
+class Filter {
+ public:
+  explicit Filter(u64 memory) {
+    const u64 buckets = std::max<u64>(memory / sizeof(Bucket), 1);
+    most_splits_ = std::max(int(std::bit_width(buckets - 1)) - kPartBits, 0);
+    parts_ = buckets >> most_splits_;
+    buckets_.reserve(parts_ << most_splits_);
+    std::fill_n(buckets_.data(), parts_, Bucket{});
+  }
+
+  bool has(u64 fingerprint) const {
+    const std::shared_lock lock(mutex_);
+    return bucket_of(fingerprint).has(tag_of(fingerprint));
+  }
+
+  void add(std::span<const u64> fingerprints) {
+    constexpr std::size_t kAhead = 24;  // A bucket is seldom in a cache, so it is asked for early.
+    const std::unique_lock lock(mutex_);
+    for (std::size_t at = 0; at < fingerprints.size(); ++at) {
+      __builtin_prefetch(&bucket_of(fingerprints[std::min(at + kAhead, fingerprints.size() - 1)]));
+      added_ += bucket_of(fingerprints[at]).add(tag_of(fingerprints[at]));
+      if (added_ > kTagsPerBucket * (parts_ << splits_) && splits_ < most_splits_) split();
+    }
+  }
+
+ private:
+  static constexpr int kPartBits = 16;
+  static constexpr u64 kTagsPerBucket = 6;  // At this average, one tag in 20,000 has been dropped.
+
+  // The newest tag is first, and 0 marks a free place.
+  struct alignas(64) Bucket {
+    std::array<u32, 16> tags;
+
+    bool has(u32 tag) const {
+      u32 matches = 0;
+#pragma GCC unroll 1  // The compiler vectorises the loop only if it has not unrolled it.
+      for (u32 other : tags) matches += other == tag;
+      return matches;
+    }
+
+    bool add(u32 tag) {
+      if (has(tag)) return false;
+      const std::array<u32, 16> old = tags;
+      std::memcpy(&tags[1], &old[0], sizeof tags - sizeof tag);
+      tags[0] = tag;
+      return true;
+    }
+  };
+
+  static u32 tag_of(u64 fingerprint) { return std::max<u32>(fingerprint >> 32, 1); }
+
+  Bucket& bucket_of(u64 fingerprint) const {
+    const u64 part = u32(fingerprint) * parts_ >> 32;
+    return buckets_[(part << 32 | tag_of(fingerprint)) >> (32 - splits_)];
+  }
+
+  // Goes from the last bucket to the first, so that each is read before its place is written to.
+  void split() {
+    const int bit = 31 - splits_;
+    for (u64 at = parts_ << splits_++; at--;) {
+      const Bucket old = buckets_[at];
+      Bucket* const halves = &buckets_[2 * at];
+      halves[0] = halves[1] = {};
+      u32 sizes[2] = {};
+      // The free places come last, so they go to the end of the first half.
+      for (u32 tag : old.tags) halves[tag >> bit & 1].tags[sizes[tag >> bit & 1]++] = tag;
+    }
+  }
+
+  mutable std::shared_mutex mutex_;
+  Buffer<Bucket> buckets_;  // The system gives memory only to the pages that are touched.
+  u64 parts_, added_ = 0;
+  int splits_ = 0, most_splits_;  // Each part has 2 to the power of `splits_` buckets.
+};
+
+}  // namespace cluehunt::VARIANT

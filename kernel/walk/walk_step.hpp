@@ -1,0 +1,112 @@
+// All that one step of the walk gives: the neighbours at {-1,+any}, the twins and the near twins.
+//
+// Most neighbours only combine small changes that the walk has made before. The moves that lead to
+// new ground are the rare ones, so each result gets a bonus for how far it is likely to have gone.
+#pragma once
+
+#include "base/cancellation.hpp"
+#include "base/finds.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
+#include "base/wanted.hpp"
+#include "moves/near_twins.hpp"
+#include "moves/twins.hpp"
+#include "near/close_grids.hpp"
+#include "near/step_batch.hpp"
+#include "solve/board.hpp"
+#include "solve/places.hpp"
+#include "solve/solver.hpp"
+#include "walk/node.hpp"
+#include "walk/rule.hpp"
+
+namespace cluehunt::VARIANT {
+
+// An irreducible puzzle, as it lies beside its parent.
+struct StepResult {
+  Puzzle puzzle;
+  u8 solutions;
+  bool is_twin;
+  double bonus;
+};
+
+// Takes one step at a time, and keeps its memory between them. It is for one thread.
+class WalkStep {
+ public:
+  WalkStep(const WalkRule& rule, u64 memory, WorkCounter& work)
+      : rule_(rule), work_(work), neighbours_(wanted_, memory, work) {}
+
+  // Returns the `wanted` results. Throws `TooManyResults` if they pass the memory.
+  std::span<StepResult> from(const Node& node, const Wanted& wanted) {
+    wanted_ = wanted;
+    results_.clear();
+    parent_ = puzzle_of(node.key);
+    add_neighbours(node);
+    // A twin gives none, since all its own twins were found with it.
+    const double height = rule_.height(node.clues, node.solutions);
+    if (node.is_twin || height < rule_.twins_from) return results_;
+    TwinJudge judge(Places::of(parent_));
+    add_twins(node, judge);
+    if (height >= rule_.near_twins_from) add_near_twins(node, judge.spare());
+    return results_;
+  }
+
+ private:
+  // From a sparser puzzle than this, a step adds two clues at most. Adding any would take minutes.
+  static constexpr int kFewestDense = 31;
+  static constexpr u64 kMostTwins = 10'000;  // A puzzle with more twins than this gives none.
+  static constexpr int kMostChanged = 11;    // A near twin that changes more is seldom irreducible.
+  static constexpr int kFullWidth = 8;       // A move this wide gets all of `wide_bonus`.
+
+  void add_neighbours(const Node& node) {
+    const u8 plus = node.clues < kFewestDense ? 2 : 81;
+    const StepFinds found = neighbours_.run({&parent_, 1}, &plus);
+    if (!found.finds.unfinished.empty()) throw TooManyResults{};
+    const CloseGrids* close = node.clues < kFewestDense ? nullptr : neighbours_.close_grids();
+    for (std::size_t at = 0; at < found.solutions.size(); ++at) {
+      const Puzzle& puzzle = found.finds.puzzles[at];
+      const int width = close ? std::min(width_of(puzzle, *close), kFullWidth) : 0;
+      const double bonus = rule_.wide_bonus * width / kFullWidth;
+      results_.push_back({puzzle, u8(found.solutions[at]), false, bonus});
+    }
+  }
+
+  // An added clue's width is the number of the parent's clues that have no witness which holds it.
+  // The deletion had to make all of those needed again. A move is as wide as its widest clue.
+  int width_of(const Puzzle& result, const CloseGrids& close) const {
+    int widest = 0;
+    for (int cell = 0; cell < 81; ++cell) {
+      if (!result[cell] || result[cell] == parent_[cell]) continue;
+      const int added = Places::index(cell, result[cell] - 1);
+      int width = 0;
+      for (int clue : close.weakest_first()) width += !close.in_witnesses(clue).has(added);
+      widest = std::max(widest, width);
+    }
+    return widest;
+  }
+
+  void add_twins(const Node& node, TwinJudge& judge) {
+    const std::size_t before = results_.size();
+    const auto take = [&](const Puzzle& twin) {
+      if (!judge.all_needed(twin, work_)) return;
+      results_.push_back({twin, node.solutions, true, rule_.twin_bonus});
+    };
+    if (!each_twin(parent_, kMostTwins, work_, take)) results_.resize(before);
+  }
+
+  void add_near_twins(const Node& node, const Places& suspects) {
+    const u64 most = wanted_.most_solutions[node.clues];
+    NearTwins(parent_, suspects, work_).each(kMostChanged, kMostTwins, [&](const Puzzle& puzzle) {
+      const u64 solutions = count_solutions(Board(puzzle), most + 1, work_);
+      if (solutions <= most) results_.push_back({puzzle, u8(solutions), false, rule_.twin_bonus});
+    });
+  }
+
+  const WalkRule& rule_;
+  WorkCounter& work_;
+  Wanted wanted_;
+  StepBatch neighbours_;
+  Puzzle parent_;
+  std::vector<StepResult> results_;
+};
+
+}  // namespace cluehunt::VARIANT

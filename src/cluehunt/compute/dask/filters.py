@@ -1,0 +1,109 @@
+"""The `SharedFilter` on Dask: a log on the coordinator, and a copy of the table on each worker.
+
+A task takes along the part of the log that its worker has not been sent yet. A worker that has just
+joined is sent the log in parts first. Every fingerprint goes to every worker process, so a few
+processes with many threads cost less than many with one.
+"""
+
+from __future__ import annotations
+
+import threading
+import time
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+from uuid import uuid4
+
+import numpy as np
+
+from cluehunt.compute.shared_filter import Fingerprints
+from cluehunt.errors import CluehuntError
+from cluehunt.system.variant import kernel
+
+if TYPE_CHECKING:
+    from cluehunt._kernel import Filter
+
+MOST_IN_A_PART = 1 << 19  # That is 4 MB. Dask warns of a task that is over 10 MB.
+# A worker is not told when a hunt is killed, so it drops a copy that has been idle this long.
+_IDLE_SECONDS = 60
+
+
+class LogPart(NamedTuple):
+    """Some fingerprints of one filter, on their way to a worker."""
+
+    token: str
+    memory: int
+    fingerprints: Fingerprints
+    is_first: bool  # Whether the worker is to begin a new copy with them.
+
+
+class RemoteFilter:
+    """Keeps the latest fingerprints that fit `memory`. A pickled one has only its `token`."""
+
+    def __init__(self, memory: int) -> None:
+        self.token, self._memory = uuid4().hex, memory
+        # The fingerprints are numbered in the order in which they came. `_starts` has the number
+        # of each array's first one, and then the number that the next one will get.
+        self._arrays: list[Fingerprints] = []
+        self._starts = [0]
+        self._lock = threading.Lock()  # The hunt's thread adds, and the event loop's reads.
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"token": self.token}
+
+    def add(self, fingerprints: Fingerprints) -> None:
+        with self._lock:
+            self._arrays.append(fingerprints)
+            self._starts.append(self._starts[-1] + len(fingerprints))
+            room = self._memory // fingerprints.itemsize
+            too_old = max(bisect_right(self._starts, self._starts[-1] - room) - 1, 0)
+            del self._arrays[:too_old], self._starts[:too_old]
+
+    def part_from(self, number: int | None) -> tuple[LogPart, int]:
+        """Returns the next part for a worker that has had the fingerprints before `number`.
+
+        `number` is None for a worker that has no copy yet. The second result is its new value.
+        """
+        with self._lock:
+            start = max(number or 0, self._starts[0])
+            stop = min(start + MOST_IN_A_PART, self._starts[-1])
+            first, last = (bisect_right(self._starts, one) - 1 for one in (start, stop))
+            joined = np.concatenate([np.empty(0, np.uint64), *self._arrays[first : last + 1]])
+            fingerprints = joined[start - self._starts[first] : stop - self._starts[first]]
+        return LogPart(self.token, self._memory, fingerprints, number is None), stop
+
+    def table(self) -> Filter:
+        return _copies[self.token].table
+
+
+@dataclass
+class _Copy:
+    table: Filter
+    last_used: float = field(default_factory=time.monotonic)
+
+
+_copies: dict[str, _Copy] = {}  # On a worker, by token.
+
+
+def learn(parts: list[LogPart], memory: int) -> None:
+    """Adds the parts to this worker's copies. A new copy gets at most `memory` bytes."""
+    for part in parts:
+        if part.is_first:
+            _copies[part.token] = _Copy(kernel().new_filter(min(part.memory, memory)))
+            threading.Thread(target=_drop_when_idle, args=[part.token], daemon=True).start()
+        if not (copy := _copies.get(part.token)):
+            raise CluehuntError("it was idle, and has dropped its copy of the walks' filter")
+        copy.table.add(part.fingerprints)
+    keep(parts)
+
+
+def keep(parts: list[LogPart]) -> None:
+    """Notes that the hunt which sent these parts is still running."""
+    for copy in filter(None, (_copies.get(part.token) for part in parts)):
+        copy.last_used = time.monotonic()
+
+
+def _drop_when_idle(token: str) -> None:
+    while token in _copies and time.monotonic() < _copies[token].last_used + _IDLE_SECONDS:
+        time.sleep(_IDLE_SECONDS / 10)
+    _copies.pop(token, None)
