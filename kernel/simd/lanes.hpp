@@ -175,6 +175,24 @@ inline void write_indices(u32* out, u32 first, u32 bits) {
   const __m512i later = _mm512_add_epi32(indices, _mm512_set1_epi32(16));
   out += count_bits(bits & 0xffff);
   _mm512_storeu_si512(out, _mm512_maskz_compress_epi32(bits >> 16, later));
+#elif defined(VARIANT_AVX2)
+  // For each byte, the places of its set bits, as a byte each.
+  static constexpr std::array<u64, 256> kPlaces = [] {
+    std::array<u64, 256> places{};
+    for (u32 byte = 0; byte < 256; ++byte) {
+      for (int bit = 7; bit >= 0; --bit) {
+        if (byte >> bit & 1) places[byte] = places[byte] << 8 | bit;
+      }
+    }
+    return places;
+  }();
+  __m256i start = _mm256_set1_epi32(first);
+  for (int part = 0; part < 4; ++part, bits >>= 8) {
+    const __m256i places = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(kPlaces[bits & 255]));
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(out), _mm256_add_epi32(start, places));
+    start = _mm256_add_epi32(start, _mm256_set1_epi32(8));
+    out += count_bits(bits & 255);
+  }
 #else
   // Most masks have few bits. Four are written at a time, since the end of a loop over just the set
   // bits would be mispredicted.
