@@ -6,11 +6,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterable
+from contextlib import ExitStack
 from pathlib import Path
 
 from numpy.typing import ArrayLike
 
 import cluehunt
+from machines import workers
 from timing import TESTS, Targets, with_lists
 
 sys.path.insert(0, str(TESTS))
@@ -57,13 +59,15 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=10)
     parser.add_argument("--random-seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--dask", action="store_true", help="on two workers of one thread")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="for the campaign")
     options, targets = parser.parse_args(), Targets()
-    curve, high = Curve(options.minutes), options.start in HIGH_STARTS
-    with tempfile.TemporaryDirectory() as folder:
-        directory, started = options.keep or folder, time.thread_time()
-        # Left out unless it is needed, so that this also runs on a build from before the walk.
-        origin = {"from_scratch": True} if options.start == "scratch" else {}
+    high = options.start in HIGH_STARTS
+    # On Dask the whole process is the coordinator, with the threads that talk to the scheduler.
+    clock = time.process_time if options.dask else time.thread_time
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        scheduler = cluehunt.DaskScheduler(stack.enter_context(workers())) if options.dask else None
+        directory, curve, started = options.keep or folder, Curve(options.minutes), clock()
         status = cluehunt.run_hunt(
             directory,
             seeds=cluehunt.read(options.lists / "18s-780.txt") if options.start == "18s" else None,
@@ -72,12 +76,13 @@ def main() -> None:
             random_seed=options.random_seed,
             threads=options.threads,
             on_progress=curve,
-            **origin,
+            from_scratch=options.start == "scratch",
+            scheduler=scheduler,
         ).status
-        coordinating = time.thread_time() - started
+        coordinating = clock() - started
         cores = sum(one.cpu_seconds for one in status.moves.values()) / coordinating
         curve.print(options.minutes, status)
-        targets.at_least("cores that the coordinator can feed", cores, 256)
+        targets.at_least("cores that the coordinator can feed", cores, 128 if options.dask else 256)
         sizes = (41, 40, 39) if high else (17,)
         stored = [cluehunt.export_campaign(directory, clues=size, new=True) for size in sizes]
     finds = [puzzle for batch in stored for puzzle in to_strings(batch)]

@@ -1,6 +1,6 @@
 """Plays two rules of the walk, or two builds, against each other until a sequential test ends.
 
-    python benchmarks/match.py default penalty=0.3,wide_bonus=0 --campaign hour-old
+    python benchmarks/match.py default penalty=0.3,twin_bonus=0 --campaign hour-old
     python benchmarks/match.py default python=../old/.venv/bin/python --seeded
     python benchmarks/match.py default python=../old/.venv/bin/python --hard
 
@@ -32,7 +32,7 @@ WALK_MEASURES = ("new 38s", "new 39s", "their clusters", "steps")
 HARD_MEASURES = ("expansions", "new puzzles", "solution grids")
 SEEDS_PER_GAME = 5
 CLUSTER_BY = "minus:5"
-FEWEST_GAMES = 6  # The test needs the variance of the games, and fewer say too little of it.
+FEWEST_GAMES = 8  # The test needs the variance of the games, and fewer say too little of it.
 ERROR_RATE = 0.05
 KINDS = ("scratch", "seeded", "hard")
 

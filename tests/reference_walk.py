@@ -1,7 +1,7 @@
 """The walk, written slowly and plainly: lists in place of queues, and a set in place of the filter.
 
 It takes the neighbours at {-1,+any} from the kernel, which tests/moves/test_near_multi.py checks.
-Twins, near twins and widths are worked out here from their definitions, with the solver.
+Twins and near twins are worked out here from their definitions, with the solver.
 """
 
 import math
@@ -17,7 +17,7 @@ from cluehunt.core.solving import list_solutions
 from cluehunt.moves.wanted import wanted_from
 from cluehunt.system.variant import kernel
 
-MOST_TWINS, MOST_CHANGED, FULL_WIDTH, FEWEST_DENSE = 10_000, 11, 8, 31
+MOST_TWINS, MOST_CHANGED, FEWEST_DENSE = 10_000, 11, 31
 
 
 @dataclass
@@ -71,16 +71,10 @@ def near_twins(puzzle):
 
 
 def neighbours(puzzle, fewest_clues, most_solutions):
-    """Yields each result as it lies, with the width of the move."""
     is_dense, wanted = size(puzzle) >= FEWEST_DENSE, wanted_from(fewest_clues, most_solutions)
     plus = np.array([81 if is_dense else 2], np.uint8)
     (found, _, _), _ = kernel().step(as_batch(puzzle), CancelToken(), plus, wanted, 1 << 30)
-    cells = reference.clue_cells(puzzle) if is_dense else []
-    in_witnesses = [{*(c for one in witnesses(puzzle, at) for c in enumerate(one))} for at in cells]
-    for result in to_strings(found):
-        added = [(at, digit) for at, digit in enumerate(result) if digit not in (".", puzzle[at])]
-        widths = [sum(clue not in held for held in in_witnesses) for clue in added]
-        yield result, max(widths, default=0)
+    return to_strings(found)
 
 
 class SlowWalk:
@@ -127,8 +121,8 @@ class SlowWalk:
     def results(self, node, fewest_clues):
         """Yields each result as it lies, with its bonus and whether it is a twin."""
         rule, height = self.rule, self.height(node)
-        for result, width in neighbours(node.puzzle, fewest_clues, rule.most_solutions):
-            yield result, rule.wide_bonus * min(width, FULL_WIDTH) / FULL_WIDTH, False
+        for result in neighbours(node.puzzle, fewest_clues, rule.most_solutions):
+            yield result, 0, False
         if not node.is_twin and height >= rule.twins_from:
             yield from ((one, rule.twin_bonus, True) for one in twins(node.puzzle))
             if height >= rule.near_twins_from:

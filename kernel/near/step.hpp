@@ -44,8 +44,6 @@ class Step {
     return true;
   }
 
-  const CloseGrids& close_grids() const { return close_; }
-
  private:
   static constexpr int kSolution = -1;
 

@@ -12,7 +12,6 @@
 #include "base/types.hpp"
 #include "base/wanted.hpp"
 #include "near/additions.hpp"
-#include "near/close_grids.hpp"
 #include "near/solver_search.hpp"
 #include "near/step.hpp"
 #include "solve/solver.hpp"
@@ -37,8 +36,9 @@ class StepBatch {
       std::atomic<u64> results = 0;
       const ResultCount count(results, memory_ / kBytesPerResult);
       try {
-        was_dense_ = step_dense(parents[source], plus[source], source, count);
-        if (!was_dense_) step_sparse(parents[source], plus[source], source, count);
+        if (!step_dense(parents[source], plus[source], source, count)) {
+          step_sparse(parents[source], plus[source], source, count);
+        }
       } catch (const TooManyResults&) {
         found_.finds.give_up(source);
         found_.solutions.resize(found_.finds.puzzles.size());
@@ -46,9 +46,6 @@ class StepBatch {
     }
     return std::exchange(found_, {});
   }
-
-  // The close grids of the last parent, or null if it went to the solver method.
-  const CloseGrids* close_grids() const { return was_dense_ ? &step_.close_grids() : nullptr; }
 
  private:
   static constexpr int kFewestClues = 26;
@@ -84,7 +81,6 @@ class StepBatch {
   u64 memory_;
   WorkCounter& work_;
   Step step_;
-  bool was_dense_ = false;
   StepFinds found_;
 };
 

@@ -24,7 +24,6 @@ inline WalkRule walk_rule_of(const nb::dict& constants, const ListIn<double>& pe
       .near_twins_from = get("near_twins_from"),
       .twin_bonus = get("twin_bonus"),
       .digit_bonus = get("digit_bonus"),
-      .wide_bonus = get("wide_bonus"),
       .repeat_penalty = get("repeat_penalty"),
   };
 }

@@ -12,7 +12,7 @@ struct WalkRule {
   // Python works them out, because logarithms may differ in their last bit between machines.
   std::vector<double> penalties;
   double margin, highest_level, twins_from, near_twins_from;
-  double twin_bonus, digit_bonus, wide_bonus, repeat_penalty;
+  double twin_bonus, digit_bonus, repeat_penalty;
 
   // A walk that was stored under other constants may hold puzzles with more solutions than these.
   double height(int clues, int solutions) const {

@@ -1,7 +1,7 @@
 // All that one step of the walk gives: the neighbours at {-1,+any}, the twins and the near twins.
 //
-// Most neighbours only combine small changes that the walk has made before. The moves that lead to
-// new ground are the rare ones, so each result gets a bonus for how far it is likely to have gone.
+// Most neighbours only combine small changes that the walk has made before. Twins and near twins
+// change several clues at once, so they lead to new ground more often, and they get a bonus.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -11,7 +11,6 @@
 #include "base/wanted.hpp"
 #include "moves/near_twins.hpp"
 #include "moves/twins.hpp"
-#include "near/close_grids.hpp"
 #include "near/step_batch.hpp"
 #include "solve/board.hpp"
 #include "solve/places.hpp"
@@ -55,33 +54,14 @@ class WalkStep {
   static constexpr int kFewestDense = 31;
   static constexpr u64 kMostTwins = 10'000;  // A puzzle with more twins than this gives none.
   static constexpr int kMostChanged = 11;    // A near twin that changes more is seldom irreducible.
-  static constexpr int kFullWidth = 8;       // A move this wide gets all of `wide_bonus`.
 
   void add_neighbours(const Node& node) {
     const u8 plus = node.clues < kFewestDense ? 2 : 81;
     const StepFinds found = neighbours_.run({&parent_, 1}, &plus);
     if (!found.finds.unfinished.empty()) throw TooManyResults{};
-    const CloseGrids* close = node.clues < kFewestDense ? nullptr : neighbours_.close_grids();
     for (std::size_t at = 0; at < found.solutions.size(); ++at) {
-      const Puzzle& puzzle = found.finds.puzzles[at];
-      const int width = close ? std::min(width_of(puzzle, *close), kFullWidth) : 0;
-      const double bonus = rule_.wide_bonus * width / kFullWidth;
-      results_.push_back({puzzle, u8(found.solutions[at]), false, bonus});
+      results_.push_back({found.finds.puzzles[at], u8(found.solutions[at]), false, 0});
     }
-  }
-
-  // An added clue's width is the number of the parent's clues that have no witness which holds it.
-  // The deletion had to make all of those needed again. A move is as wide as its widest clue.
-  int width_of(const Puzzle& result, const CloseGrids& close) const {
-    int widest = 0;
-    for (int cell = 0; cell < 81; ++cell) {
-      if (!result[cell] || result[cell] == parent_[cell]) continue;
-      const int added = Places::index(cell, result[cell] - 1);
-      int width = 0;
-      for (int clue : close.weakest_first()) width += !close.in_witnesses(clue).has(added);
-      widest = std::max(widest, width);
-    }
-    return widest;
   }
 
   void add_twins(const Node& node, TwinJudge& judge) {

@@ -45,7 +45,7 @@ static void side_by_side(auto&& work, auto&& watch) {
 
 // The stretches read one tree and one filter, while the filter is added to and doubles.
 static bool walks_share_a_filter() {
-  const WalkRule rule{{0, 0.2, 0.4, 0.5, 0.6, 0.7}, 1, 37.6, 35, 37.5, 0.2, 0.2, 0.3, 0.2};
+  const WalkRule rule{{0, 0.2, 0.4, 0.5, 0.6, 0.7}, 1, 37.6, 35, 37.5, 0.2, 0.2, 0.2};
   const Node root{key_of(kDense), 39, 1, false, kNoParent, 39, 0};
   const Wanted none{};
   Filter filter(16 << 20);

@@ -60,7 +60,7 @@ def assert_same(result, walk):
 
 STEERINGS = {
     "the default": Steering(),
-    "many ties": Steering(0, 3, twin_bonus=0, digit_bonus=0, wide_bonus=0, repeat_penalty=1),
+    "many ties": Steering(0, 3, twin_bonus=0, digit_bonus=0, repeat_penalty=1),
     "near twins everywhere": Steering(0.4, 20, margin=1.5, near_twins_from=0, twin_bonus=1),
 }
 

@@ -108,8 +108,8 @@ def hunt(
     A new campaign without --seed starts from the 175 bundled 39s, with --goal hard from 20 puzzles
     of depth 3, and with --from-scratch or --goal low from random minimal puzzles. The name, goal,
     seeds and known lists stay in the campaign, and more lists can be added at any time; the other
-    options hold for this run. The best finds are printed as they come. Stop it in any way: only the
-    batches in flight are lost.
+    options hold for this run. The best finds are printed as they come. Stop it in any way: no find
+    that it has printed is lost, and the next run repeats little work.
     """
     options["moves"] = ",".join(moves) if moves else None
     display, resume = (

@@ -87,8 +87,9 @@ def run_hunt(
     for an experiment, as in `{"walk": {"penalty": 0.35}}`.
 
     It ends after `seconds`, once it holds a new puzzle of `until` clues or better, or when its
-    moves have nothing left to run on. However it ends, only the batches in flight are lost. Finds
-    of 40 clues or more, or harder than any published, also go to `records.txt` there.
+    moves have nothing left to run on. However it ends, no announced find is lost, and the next run
+    repeats little work. Finds of 40 clues or more, or harder than any published, also go to
+    `records.txt` there.
     """
     path, area = Path(directory), SpillArea.of(memory, tmp)
     program = None if rater is None else Rater.of(rater, rater_timeout)

@@ -1,9 +1,9 @@
 """A strategy answers one question for a hunt: where do we look next?
 
 It hands out tasks, and each task carries the function that takes its result. That function passes
-the finds to the `Recorder`, and saves the strategy's own state in the same transaction. So a hunt
-can be killed at any moment, and neither the runner nor the store needs to know any strategy by
-name.
+the finds to the `Recorder`, and saves the strategy's own state in the same transaction or a later
+one. So a hunt can be killed at any moment, and neither the runner nor the store needs to know any
+strategy by name.
 """
 
 from abc import ABC, abstractmethod

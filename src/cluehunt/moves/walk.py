@@ -6,7 +6,8 @@ tree of such puzzles, and returns the new tree with the finds. Like any other ba
 state, so the walk strategy can run it anywhere, and can run it again.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -79,20 +80,22 @@ class Steering:
     # A puzzle's height is its number of clues, less `penalty` each time that its solutions double.
     penalty: float = 0.23
     most_solutions: int = 12
-    margin: float = 0.9  # A result is queued if it is at most this far below its walk's level.
-    highest_level: float = 37.65
+    margin: float = 0.65  # A result is queued if it is at most this far below its walk's level.
+    highest_level: float = 37.55
     twins_from: float = 35  # From this height up, a step also takes twins.
     near_twins_from: float = 37.5  # And from this one, near twins as well.
 
     # A puzzle's merit starts as its height plus its bonuses.
     twin_bonus: float = 0.25  # For a puzzle that was found as a twin or a near twin.
     digit_bonus: float = 0.2  # For a puzzle that has only eight digits.
-    wide_bonus: float = 0.3  # For a wide move. kernel/walk/walk_step.hpp defines the width.
-    repeat_penalty: float = 0.25  # A waiting puzzle loses this each time that it is met again.
+    repeat_penalty: float = 0.4  # A waiting puzzle loses this each time that it is met again.
 
     def __post_init__(self) -> None:
         if self.most_solutions not in range(1, 256) or not self.penalty >= 0:
             raise ValueError("a walk's heights cannot be worked out from these constants")
+
+    def first_level(self, roots: Tree) -> float:
+        return min(float(roots.nodes["clues"].max(initial=0)), self.highest_level)
 
     def penalties(self) -> NDArray[np.float64]:
         """Returns what is taken off the height of a puzzle with 1, 2, 3... solutions."""
@@ -152,6 +155,21 @@ class Stretch:
             finds=_as_nodes(finds),
             fingerprints=fingerprints,
         )
+
+
+@dataclass(frozen=True)
+class FirstStretch:
+    """Draws the puzzles at which a walk begins, and then runs `stretch` from them."""
+
+    stretch: Stretch
+    draw: Callable[[], Batch]
+
+    limit = Stretch.limit
+
+    def __call__(self, batch: Batch, context: MoveContext) -> StretchResult:
+        tree = Tree.of_roots(self.draw())
+        level = self.stretch.steering.first_level(tree)
+        return replace(self.stretch, tree=tree, level=level)(batch, context)
 
 
 def fingerprints_of(nodes: Nodes) -> Fingerprints:

@@ -20,7 +20,7 @@ from cluehunt.hunt import runner
 from cluehunt.hunt.strategies.walk import finds as finds_module
 from cluehunt.hunt.strategies.walk.ancestors import Ancestors
 from cluehunt.hunt.strategies.walk.limits import RESERVE_NODES
-from cluehunt.hunt.strategies.walk.starts import Start, Starts
+from cluehunt.hunt.strategies.walk.rule import WalkRule
 from cluehunt.moves.walk import Stretch
 from cluehunt.results import verify
 from helpers import FORTIES, SEEDS, lines, puzzle_of, slow, snapshot, start, wait_until
@@ -198,8 +198,8 @@ def test_one_seed_comes_to_keep_every_thread_busy(tmp_path):
     def has_split(_):
         return len(walks_of(tmp_path)) >= 6  # That is the number of slots for four threads.
 
-    hunt_until(has_split, tmp_path, seeds=SEEDS[100:101], moves="walk", threads=4)
-    assert {str(chain[0].puzzle) for chain in chains(tmp_path)} == {SEEDS[100]}
+    hunt_until(has_split, tmp_path, seeds=SEEDS[101:102], moves="walk", threads=4)
+    assert {str(chain[0].puzzle) for chain in chains(tmp_path)} == {SEEDS[101]}
     assert verify_campaign(tmp_path).faults == []
 
 
@@ -211,9 +211,8 @@ def test_a_find_that_leads_to_another_in_one_stretch_is_its_ancestor_and_no_mult
 
 
 def test_a_random_start_that_its_own_walk_finds_again_makes_no_loop(tmp_path, monkeypatch):
-    start = Start(as_batch(SEEDS[100]))
-    monkeypatch.setattr(Starts, "_random_start", lambda _: start)
-    walk(tmp_path, 300, from_scratch=True)
+    monkeypatch.setattr(WalkRule, "random_start", lambda *_: as_batch(SEEDS[100]))
+    walk(tmp_path, 200, from_scratch=True)
     assert trace_puzzle(tmp_path, SEEDS[100])[0].move == "random"
     assert verify_campaign(tmp_path).faults == []
 

@@ -18,13 +18,12 @@ class Promises:
         self._steps = sum(min(state.steps, rule.window) for state in resumed)
         self.average = sum(state.promise for state in resumed) / max(len(resumed), 1)
 
-    def learn(self, promise: float, sizes: Sequence[int], steps: int) -> float:
+    def learn(self, before: WalkState, sizes: Sequence[int], steps: int) -> float:
         """Takes in a stretch whose new finds have these `sizes`. Returns its walk's new promise."""
         each = sum(map(self._worth, sizes)) / max(steps, 1)
+        self.average = _blend(self.average, self._steps, each, steps, self._rule.hunt_window)
         self._steps += steps
-        window = min(self._rule.hunt_window, self._steps + 1)  # At first it is the mean so far.
-        self.average = _blend(self.average, each, window, steps)
-        return _blend(promise, each, self._rule.window, steps)
+        return _blend(before.promise, before.steps, each, steps, self._rule.window)
 
     def has_run_dry(self, state: WalkState) -> bool:
         is_grown = state.steps >= self._rule.youth
@@ -40,6 +39,10 @@ class Promises:
         return 1 if clues == self._top_size - 1 else 0
 
 
-def _blend(mean: float, value: float, window: float, times: int) -> float:
-    """Updates an exponential moving average with `value`, repeated `times` times."""
-    return value + (mean - value) * (1 - 1 / window) ** times
+def _blend(mean: float, count: int, value: float, times: int, window: float) -> float:
+    """Updates an exponential moving average of `count` values with `value`, repeated `times` times.
+
+    While there are fewer values than the `window`, it is their plain mean.
+    """
+    weight = max(1 - (1 - 1 / window) ** times, times / max(count + times, 1))
+    return mean + (value - mean) * weight

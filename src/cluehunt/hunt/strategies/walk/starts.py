@@ -10,18 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from cluehunt.campaign.schema import Standing
-from cluehunt.core.batch import Batch, Indices, clue_counts
-from cluehunt.core.random_puzzles import random_minimal
-from cluehunt.core.symmetry import canon
+from cluehunt.core.batch import Batch, Indices
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.queues import Queues
 from cluehunt.hunt.strategy import HuntContext
 from cluehunt.moves.table import Job
 
 _MOST_ROOTS = 256
-# A step costs several times more for each clue fewer, so a random start is the largest puzzle of
-# this many.
-_RANDOM_TRIES = 48
 
 
 class Start(NamedTuple):
@@ -30,6 +25,7 @@ class Start(NamedTuple):
     puzzles: Batch
     from_seeds: bool = False
     is_focused: bool = False
+    random_seed: int | None = None  # With this, there are no `puzzles`: a worker draws one.
 
 
 def starts_at_random(plan: Plan) -> bool:
@@ -77,7 +73,7 @@ class Starts:
         )
         self._last_was_random = random_too and not is_due
         if self._last_was_random or job is None:
-            return self._random_start()
+            return Start(np.empty((0, 81), np.uint8), random_seed=self._random.getrandbits(63))
         share = math.ceil(self._queues.frontier.waiting(job) / walks) or 1
         if not len(ids := self._picker.take(job, min(share, _MOST_ROOTS))):
             return None
@@ -91,7 +87,3 @@ class Starts:
     def _has_a_seed(self, ids: Indices) -> bool:
         rows = map(self._queues.store.row, ids.tolist())
         return any(row.standing == Standing.SEED for row in rows)
-
-    def _random_start(self) -> Start:
-        puzzles = random_minimal(_RANDOM_TRIES, self._random.getrandbits(63))
-        return Start(canon(puzzles[np.argmax(clue_counts(puzzles))], threads=1))

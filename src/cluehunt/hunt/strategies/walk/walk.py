@@ -16,6 +16,7 @@ class Walk:
     state: WalkState
     tree: Tree
     is_focused: bool = False  # Whether it began, in this run, at puzzles of the user's focus.
+    random_seed: int | None = None  # For its first puzzle, if that is drawn at random.
     is_running: bool = False  # Whether a stretch of it is in flight.
     unsaved: list[Fingerprints] = field(default_factory=list)  # Its steps since it was saved.
     saved_at: float = field(default_factory=time.monotonic)

@@ -13,6 +13,7 @@ import numpy as np
 
 from cluehunt.campaign.strategy_state import StrategyState
 from cluehunt.compute.driver import Report, Task
+from cluehunt.compute.move import BatchFunction
 from cluehunt.hunt.pace import Pace
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.queues import Queues
@@ -27,7 +28,7 @@ from cluehunt.hunt.strategies.walk.starts import Starts, start_queues, starts_at
 from cluehunt.hunt.strategies.walk.walk import Walk
 from cluehunt.hunt.strategy import HuntContext, Strategy, Urgency
 from cluehunt.moves.table import Job
-from cluehunt.moves.walk import StretchResult, Tree
+from cluehunt.moves.walk import FirstStretch, StretchResult, Tree
 from cluehunt.objectives.objective import RECORD_CLUES
 
 _LONGEST_STRETCH_SECONDS = 3  # A stretch begins as long as any other batch, and grows to this.
@@ -99,6 +100,10 @@ class Walks(Strategy):
             return None
         walk.is_running = True
         self._walks.sort(key=lambda other: other is walk)
+        no_puzzles, on_report = np.empty((0, 81), np.uint8), partial(self._take_result, walk)
+        return Task(self._stretch_of(walk), no_puzzles, np.array([walk.id]), on_report)
+
+    def _stretch_of(self, walk: Walk) -> BatchFunction[StretchResult]:
         stretch = self._rule.stretch(
             self._rule,
             walk.tree,
@@ -109,8 +114,9 @@ class Walks(Strategy):
             self._pace.seconds(self._executor.batch_seconds),
             self._most_nodes(len(self._walks)),
         )
-        no_puzzles = np.empty((0, 81), np.uint8)
-        return Task(stretch, no_puzzles, np.array([walk.id]), partial(self._take_result, walk))
+        if walk.state.steps or walk.random_seed is None:
+            return stretch
+        return FirstStretch(stretch, partial(self._rule.random_start, walk.random_seed))
 
     def _idle(self) -> list[Walk]:
         return [walk for walk in self._walks if not walk.is_running]
@@ -151,10 +157,9 @@ class Walks(Strategy):
             if not (start := self._starts.take(self._may_start_at_random(), vacancies)):
                 return None
             tree = Tree.of_roots(start.puzzles)
-            level = min(float(tree.nodes["clues"][0]), self._rule.highest_level)
-            state = WalkState(start.from_seeds, level, waiting=tree.waiting)
+            state = WalkState(start.from_seeds, self._rule.first_level(tree), waiting=tree.waiting)
             walk = self._keeper.begin(state, tree)
-        walk.is_focused = start.is_focused
+        walk.is_focused, walk.random_seed = start.is_focused, start.random_seed
         return walk
 
     def _take_result(self, walk: Walk, report: Report[StretchResult]) -> None:
@@ -166,7 +171,7 @@ class Walks(Strategy):
             return
         # The walk moves on only now that its finds are safe, since it may be saved at any time.
         result, steps = report.outcome, len(report.outcome.fingerprints)
-        promise = self._promises.learn(walk.state.promise, [row.clues for row in finds], steps)
+        promise = self._promises.learn(walk.state, [row.clues for row in finds], steps)
         walk.advance(tree, result.level, steps, promise)
         self._keeper.note(walk, result.fingerprints)
         if not walk.tree.waiting or self._should_give_up(walk):
