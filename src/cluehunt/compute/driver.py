@@ -44,7 +44,7 @@ class Report(Generic[Result]):
     outcome: Result
     finished: Indices  # The ids whose results are all in the outcome.
     refused: Indices  # The ids that passed a limit even when they ran alone.
-    best_seconds: float  # The CPU time that a batch should take on this executor.
+    best_seconds: float  # The CPU time that a batch should take.
 
     def with_outcome(self, outcome: BatchResult) -> "Report[Any]":
         """Returns the same report with an outcome that the caller has worked on further."""
@@ -67,10 +67,18 @@ class BatchSizer:
 
 
 class Driver:
-    """Keeps an executor busy with tasks from `next_task`, which gives None if it has none now."""
+    """Keeps an executor busy with tasks from `next_task`, which gives None if it has none now.
 
-    def __init__(self, executor: Executor, next_task: Callable[[], Task[Any] | None]) -> None:
-        self._executor = executor
+    `lengthen` turns the seconds for a batch that suit the executor into those that reports ask for.
+    """
+
+    def __init__(
+        self,
+        executor: Executor,
+        next_task: Callable[[], Task[Any] | None],
+        lengthen: Callable[[float], float] = lambda seconds: seconds,
+    ) -> None:
+        self._executor, self._lengthen = executor, lengthen
         self._next_task = next_task
         self._in_flight: dict[Future[Any], Task[Any]] = {}
         self._retries: deque[Task[Any]] = deque()
@@ -119,7 +127,9 @@ class Driver:
             self._warn_once(outcome.fallback.warning)
             self._retries.append(replace(task, move=outcome.fallback.move))
             refused = refused[:0]
-        return Report(task, outcome, finished, refused, self._executor.batch_seconds)
+        return Report(
+            task, outcome, finished, refused, self._lengthen(self._executor.batch_seconds)
+        )
 
     def _warn_once(self, warning: str) -> None:
         if warning not in self._warned:

@@ -79,7 +79,8 @@ class Hunt:
         def patience() -> float:
             return max(min(deadline - time.monotonic(), _LONGEST_WAIT_SECONDS), 0)
 
-        driver = Driver(self._context.executor, self._next_task)
+        pace = Pace(max(strategy.longest_batch_seconds for strategy in self._strategies))
+        driver = Driver(self._context.executor, self._next_task, pace.seconds)
         self._show_progress()
         for report in driver.run(lambda: self._reason_to_stop(deadline, until), patience):
             if report:

@@ -59,6 +59,9 @@ class Strategy(ABC):
     memory_share: ClassVar[float] = 0  # The part of the hunt's memory that is set aside for it.
     replaced_moves: ClassVar[tuple[str, ...]] = ()  # The automatic moves that it makes needless.
     default_settings: ClassVar[Any] = None  # A dataclass, whose fields `tuning` may change.
+    # Longer batches let the coordinator feed more cores, but finds are fed back later. If this
+    # strategy takes part, all the batches of a hunt grow to this length as the run goes on.
+    longest_batch_seconds: ClassVar[float] = 0
     least_share: float = 0  # The part of an automatic hunt's time that it gets whatever it yields.
 
     def __init__(self, context: HuntContext, settings: Any) -> None:

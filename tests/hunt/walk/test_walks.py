@@ -15,12 +15,14 @@ import pytest
 import cluehunt
 from campaigns import SAMPLES, copied, exported, query, runs
 from cluehunt import campaign_status, merge_campaigns, run_hunt, trace_puzzle, verify_campaign
+from cluehunt.compute.driver import BatchSizer
 from cluehunt.core.batch import as_batch, to_strings
-from cluehunt.hunt import runner
+from cluehunt.hunt import pace, runner
 from cluehunt.hunt.strategies.walk import finds as finds_module
 from cluehunt.hunt.strategies.walk.ancestors import Ancestors
 from cluehunt.hunt.strategies.walk.limits import RESERVE_NODES
 from cluehunt.hunt.strategies.walk.rule import WalkRule
+from cluehunt.hunt.strategies.walk.walks import Walks
 from cluehunt.moves.walk import Stretch
 from cluehunt.results import verify
 from helpers import FORTIES, SEEDS, lines, puzzle_of, slow, snapshot, start, wait_until
@@ -192,6 +194,25 @@ def test_a_failed_commit_stores_nothing_of_its_stretch(walked, tmp_path, monkeyp
         run_hunt(tmp_path, moves="walk", threads=1)
     assert campaign_status(tmp_path) == campaign_status(walked)
     assert set(stored_fingerprints(tmp_path)) == set(stored_fingerprints(walked))
+
+
+@pytest.mark.parametrize(("moves", "longest"), [("39:2,walk", 0.25), ("39:2", 0.2)])
+def test_batches_grow_only_in_a_hunt_that_walks(tmp_path, monkeypatch, moves, longest):
+    asked = []
+    monkeypatch.setattr(pace, "_INTERVALS_SO_FAR", 1e-9)
+    monkeypatch.setattr(Walks, "longest_batch_seconds", 0.25)
+    monkeypatch.setattr(BatchSizer, "learn", lambda _, report: asked.append(report.best_seconds))
+    hunt_until(lambda _: asked, tmp_path, moves=moves)
+    assert asked == [longest]
+
+
+def test_stretches_grow_like_the_other_batches(tmp_path, monkeypatch):
+    asked, call = [], Stretch.__call__
+    monkeypatch.setattr(pace, "_INTERVALS_SO_FAR", 1e-9)
+    monkeypatch.setattr(Walks, "longest_batch_seconds", 0.25)
+    monkeypatch.setattr(Stretch, "__call__", lambda *a: asked.append(a[0].seconds) or call(*a))
+    hunt_until(lambda _: 0.25 in asked, tmp_path, moves="walk")
+    assert asked[0] == 0.2
 
 
 def test_one_seed_comes_to_keep_every_thread_busy(tmp_path):

@@ -14,7 +14,6 @@ import numpy as np
 from cluehunt.campaign.strategy_state import StrategyState
 from cluehunt.compute.driver import Report, Task
 from cluehunt.compute.move import BatchFunction
-from cluehunt.hunt.pace import Pace
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.queues import Queues
 from cluehunt.hunt.recorder import Recorded
@@ -31,7 +30,6 @@ from cluehunt.moves.table import Job
 from cluehunt.moves.walk import FirstStretch, StretchResult, Tree
 from cluehunt.objectives.objective import RECORD_CLUES
 
-_LONGEST_STRETCH_SECONDS = 3  # A stretch begins as long as any other batch, and grows to this.
 _FEWEST_TO_SPLIT = 8  # A walk with fewer waiting puzzles than this is not split.
 
 
@@ -40,6 +38,7 @@ class Walks(Strategy):
 
     needs_seeds = False
     memory_share = 0.4
+    longest_batch_seconds = 3
     replaced_moves = ("near:1",)  # {-1,+any} would only take the walk's steps a second time.
 
     def __init__(self, context: HuntContext, rule: WalkRule) -> None:
@@ -55,7 +54,7 @@ class Walks(Strategy):
         self._walks = self._keeper.load(self._most_nodes)
         top_size = self._queues.objective.plentiful_score
         self._promises = Promises(rule, top_size, [walk.state for walk in self._walks])
-        self._pace, self._is_halted = Pace(_LONGEST_STRETCH_SECONDS), False
+        self._stretch_seconds, self._is_halted = self._executor.batch_seconds, False
 
     @classmethod
     def by(cls, rule: type[WalkRule]) -> type[Self]:
@@ -111,7 +110,7 @@ class Walks(Strategy):
             walk.state.steps,
             self._keeper.stepped_on,
             to_report(self._queues.least_score, self._rule.most_solutions),
-            self._pace.seconds(self._executor.batch_seconds),
+            self._stretch_seconds,
             self._most_nodes(len(self._walks)),
         )
         if walk.state.steps or walk.random_seed is None:
@@ -164,6 +163,7 @@ class Walks(Strategy):
 
     def _take_result(self, walk: Walk, report: Report[StretchResult]) -> None:
         finds, tree = record_finds(self.context, self.job, report)
+        self._stretch_seconds = report.best_seconds
         # A stretch that passed the memory runs again alone. If that fails too, it waits for a later
         # run, and so do all the walks.
         self._is_halted |= len(report.refused) > 0
