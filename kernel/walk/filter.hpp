@@ -49,17 +49,21 @@ class Filter {
 
   void add(std::span<const u64> fingerprints) {
     constexpr std::size_t kAhead = 24;  // A bucket is seldom in a cache, so it is asked for early.
+    Buffer<u64> sorted;
+    if (fingerprints.size() >= kFewestToSort) fingerprints = by_region(fingerprints, sorted);
     const std::unique_lock lock(mutex_);
+    const u64 tags = added_ + fingerprints.size();
+    while (tags > kTagsPerBucket * (parts_ << splits_) && splits_ < most_splits_) split();
     for (std::size_t at = 0; at < fingerprints.size(); ++at) {
       __builtin_prefetch(&bucket_of(fingerprints[std::min(at + kAhead, fingerprints.size() - 1)]));
       added_ += bucket_of(fingerprints[at]).add(tag_of(fingerprints[at]));
-      if (added_ > kTagsPerBucket * (parts_ << splits_) && splits_ < most_splits_) split();
     }
   }
 
  private:
-  static constexpr int kPartBits = 16;
+  static constexpr int kPartBits = 16, kRegionBits = 9;
   static constexpr u64 kTagsPerBucket = 6;  // At this average, one tag in 20,000 has been dropped.
+  static constexpr std::size_t kFewestToSort = 1 << 16;
 
   // The newest tag is first, and 0 marks a free place.
   struct alignas(64) Bucket {
@@ -83,9 +87,23 @@ class Filter {
 
   static u32 tag_of(u64 fingerprint) { return std::max<u32>(fingerprint >> 32, 1); }
 
+  u64 part_of(u64 fingerprint) const { return u32(fingerprint) * parts_ >> 32; }
+
   Bucket& bucket_of(u64 fingerprint) const {
-    const u64 part = u32(fingerprint) * parts_ >> 32;
-    return buckets_[(part << 32 | tag_of(fingerprint)) >> (32 - splits_)];
+    return buckets_[(part_of(fingerprint) << 32 | tag_of(fingerprint)) >> (32 - splits_)];
+  }
+
+  // Sorts fingerprints into `sorted` by the region of the table that they go to, and keeps their
+  // order within each. Across gigabytes, most of the time would go to looking up pages.
+  std::span<const u64> by_region(std::span<const u64> fingerprints, Buffer<u64>& sorted) const {
+    const auto region_of = [&](u64 one) { return part_of(one) >> (kPartBits - kRegionBits); };
+    std::array<std::size_t, 1 << kRegionBits> next{};
+    for (u64 fingerprint : fingerprints) ++next[region_of(fingerprint)];
+    std::size_t start = 0;
+    for (std::size_t& slot : next) slot = std::exchange(start, start + slot);
+    sorted.reserve(fingerprints.size());
+    for (u64 fingerprint : fingerprints) sorted[next[region_of(fingerprint)]++] = fingerprint;
+    return {sorted.data(), fingerprints.size()};
   }
 
   // Goes from the last bucket to the first, so that each is read before its place is written to.

@@ -48,6 +48,17 @@ def test_eight_bytes_for_each_keep_nearly_all_however_often_the_table_has_double
     assert not table.has(others[::100]).any()
 
 
+@pytest.mark.parametrize("memory", [6400, 5 << 20])
+def test_a_long_array_fills_it_as_short_ones_do(variant, memory):
+    added = random_fingerprints(100_000, 1)
+    at_once, in_parts = kernel().new_filter(memory), kernel().new_filter(memory)
+    at_once.add(added)
+    for part in np.array_split(added, 100):
+        in_parts.add(part)
+    assert at_once.has(added).tolist() == in_parts.has(added).tolist()
+    assert at_once.has(added).sum() == min(memory // 4, len(added))
+
+
 @pytest.mark.parametrize("memory", [0, 64, 6400])
 def test_a_full_filter_forgets_the_oldest(variant, memory):
     added, table = random_fingerprints(20_000, 1), kernel().new_filter(memory)

@@ -68,8 +68,9 @@ class RemoteFilter:
             start = max(number or 0, self._starts[0])
             stop = min(start + MOST_IN_A_PART, self._starts[-1])
             first, last = (bisect_right(self._starts, one) - 1 for one in (start, stop))
-            joined = np.concatenate([np.empty(0, np.uint64), *self._arrays[first : last + 1]])
-            fingerprints = joined[start - self._starts[first] : stop - self._starts[first]]
+            held = zip(self._starts[first : last + 1], self._arrays[first : last + 1], strict=False)
+            slices = [array[max(start - at, 0) : stop - at] for at, array in held]
+        fingerprints = np.concatenate([np.empty(0, np.uint64), *slices])
         return LogPart(self.token, self._memory, fingerprints, number is None), stop
 
     def table(self) -> Filter:

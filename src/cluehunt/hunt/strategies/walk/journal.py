@@ -9,6 +9,7 @@ import hashlib
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -91,6 +92,12 @@ class WalkJournal:
             with as_damage("the walks' fingerprints cannot be read"):
                 fingerprints = np.frombuffer(data, _FINGERPRINT)
             yield fingerprints
+
+    def remembered_in_arrays(self, length: int) -> Iterator[Fingerprints]:
+        """Yields the same fingerprints, in arrays of about `length` at most."""
+        rows = self.remembered()
+        while some := list(islice(rows, max(length // _FINGERPRINTS_PER_ROW, 1))):
+            yield np.concatenate(some)
 
     def merge(self, other: "WalkJournal") -> None:
         """Adds another campaign's fingerprints, and if this one has no walks, takes its walks.

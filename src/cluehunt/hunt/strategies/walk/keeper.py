@@ -6,7 +6,9 @@ first, a walk that was killed would find its own way blocked when it resumed.
 """
 
 import time
+from collections import deque
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from itertools import count
 
@@ -42,8 +44,7 @@ class WalkKeeper:
         with self._store.transaction():
             self._journal.forget_all_but(self._limits.fingerprints)
             self._trim_reserve()
-        for fingerprints in self._journal.remembered():
-            self.stepped_on.add(fingerprints)
+        self._fill_filter()
         for id_, state in states.items():
             tree = self._journal.tree(id_)
             # In a campaign that was migrated, these have no stored fingerprints yet.
@@ -101,6 +102,17 @@ class WalkKeeper:
         with self._store.transaction():
             self._write(walk)
         return walk
+
+    def _fill_filter(self) -> None:
+        """Adds the stored fingerprints in long arrays. One is sorted while another goes in."""
+        with ThreadPoolExecutor(2) as pool:
+            adding = deque[Future[None]]()
+            for fingerprints in self._journal.remembered_in_arrays(self._limits.loaded_at_once):
+                if len(adding) == 2:
+                    adding.popleft().result()
+                adding.append(pool.submit(self.stepped_on.add, fingerprints))
+            for last in adding:
+                last.result()
 
     def _trim_reserve(self) -> None:
         while len(self._reserve) > self._limits.walks_in_reserve:

@@ -34,6 +34,11 @@ class WalkLimits:
         return min(on_disk, self.filter_bytes // _TAG_BYTES)
 
     @property
+    def loaded_at_once(self) -> int:
+        """How many fingerprints a run reads before it adds them. Longer arrays go in faster."""
+        return min(self.filter_bytes // 128, 1 << 22)
+
+    @property
     def walks_in_reserve(self) -> int:
         fitting = int(self.disk * _RESERVE_SHARE) // (RESERVE_NODES * _STORED_NODE_BYTES)
         return min(fitting, _MOST_IN_RESERVE)
