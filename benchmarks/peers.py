@@ -115,17 +115,17 @@ def jobs(lists: Path) -> Iterator[Job]:
         yield Job(name, puzzles, floor, "p35", same_bytes, goal, {"avx2": with_avx2})
     theirs, python = "python-5351d50 STEP", [sys.executable, step.__file__]
     yield Job("the walk's step", frontier, "", theirs, same_bytes, 1.5, program=python)
-    for name, source, count, depth, target in (
-        ("17s", "17s", 1200, 1, 15),
-        ("hardest", "hardest", 300, 1, 15),
-        ("a 17", "17s", 1, 2, 10),
+    for name, source, count, depth, target, variants in (
+        ("17s", "17s", 1200, 1, 15, {}),
+        ("hardest", "hardest", 300, 1, 15, {"avx2": 15}),
+        ("a 17", "17s", 1, 2, 10, {}),
     ):
         ours, theirs = (
             f"near --minus {depth} --plus {depth}",
             f"{similar} --minusandup {11 * depth}",
         )
         name = f"{{-{depth},+{depth}}}, {name}"
-        yield Job(name, sample(source, count), ours, theirs, same_finds, target)
+        yield Job(name, sample(source, count), ours, theirs, same_finds, target, variants)
     ours, theirs = "near --minus 3 --same-pattern", f"{similar} --relabel 3 --minimals --unique"
     for name, source, count in (("hardest", "hardest", 10), ("38s", "38s", 30)):
         yield Job(f"same pattern, {name}", sample(source, count), ours, theirs, same_finds, 10)

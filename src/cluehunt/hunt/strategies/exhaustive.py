@@ -18,9 +18,8 @@ from cluehunt.hunt.yields import likely_seconds
 from cluehunt.moves.table import Job, move_named
 from cluehunt.objectives.scoring import Candidates
 
-_PASSED_OVER = (
-    "passed over"  # Each value is a move, a space, and the key of a family in hexadecimal.
-)
+# Each value under this name is a move, a space, and the key of a family in hexadecimal.
+_PASSED_OVER = "passed over"
 
 
 class ExhaustiveMoves(Strategy):
