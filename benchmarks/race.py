@@ -3,7 +3,7 @@
     python benchmarks/race.py ../old/.venv/bin/python curves
 
 Every hunt has default settings and a process of its own, and is timed in CPU minutes. The whole
-race takes about five CPU hours. Each hunt leaves its campaign and its curve in the folder, and a
+race takes five CPU hours. Each hunt leaves its campaign and its curve in the folder, and a
 hunt whose curve is there does not run again.
 """
 
@@ -28,7 +28,7 @@ MINUTES, NEW_38S, NEW_39S, MEGABYTES, COORDINATOR_MINUTES = range(5)
 Curve = NDArray[np.float64]
 
 RANDOM_SEEDS = 1, 2, 3
-EARLIER_MINUTES, OUR_MINUTES, HOUR = 40, 24, 60
+EARLIER_MINUTES, OUR_MINUTES, HOUR = 40, 30, 60
 MANY_THREADS, THEIR_MEGABYTES = 32, 2048
 
 
