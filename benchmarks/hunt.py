@@ -1,7 +1,6 @@
 """One hunt, with its curve, and its best finds held against the published lists."""
 
 import argparse
-import resource
 import sys
 import tempfile
 import time
@@ -13,7 +12,7 @@ from numpy.typing import ArrayLike
 
 import cluehunt
 from machines import workers
-from timing import TESTS, Targets, with_lists
+from timing import TESTS, Targets, peak_megabytes, with_lists
 
 sys.path.insert(0, str(TESTS))
 
@@ -35,7 +34,7 @@ class Curve:
     def print(self, minutes: float, status: cluehunt.Status) -> None:
         seconds = sum(move.cpu_seconds for move in status.moves.values())
         counts = ", ".join(f"{size}s: {new:,}" for size, new in list(status.new.items())[:4])
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+        peak = peak_megabytes()
         print(f"{minutes:g} min, {seconds:,.0f} CPU s, peak {peak} MB: new {counts}", flush=True)
 
 

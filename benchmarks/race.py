@@ -9,7 +9,6 @@ hunt whose curve is there does not run again.
 
 import argparse
 import json
-import resource
 import shutil
 import subprocess
 import sys
@@ -21,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import cluehunt
-from timing import Targets
+from timing import Targets, peak_megabytes
 
 # A curve has a row for each report of a hunt's progress, with these columns.
 MINUTES, NEW_38S, NEW_39S, MEGABYTES, COORDINATOR_MINUTES = range(5)
@@ -41,7 +40,7 @@ def record(campaign: str, minutes: float, options: dict[str, int]) -> None:
 
     def print_row(status: cluehunt.Status) -> None:
         spent, finds = time.process_time() / 60, [status.new.get(size, 0) for size in (38, 39)]
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+        peak = peak_megabytes()
         print(spent, *finds, peak, time.thread_time() / 60, flush=True)
         if spent >= minutes:
             raise TimeIsUpError

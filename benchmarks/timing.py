@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -47,6 +48,11 @@ def timed(
         output.seek(0)
         kilobytes = usage.ru_maxrss / 1024 if sys.platform == "darwin" else usage.ru_maxrss
         return Timing(seconds, kilobytes / 1024, output.read())
+
+
+def peak_megabytes() -> int:
+    """Returns the most memory that this process has held so far, on Linux."""
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
 
 
 def median_of(
