@@ -22,7 +22,7 @@ import nanobind
 KERNEL = Path(__file__).resolve().parent
 # A file may include from its own folder, and from those before it.
 FOLDERS = ["base", "simd", "solve", "rating", "canon", "grids", "near", "patterns", "moves"]
-FOLDERS += ["scan", "lists", "walk", "python"]
+FOLDERS += ["symmetric", "random", "scan", "lists", "walk", "python"]
 VARIANT, INSTRUCTION_SET = "python/variant.hpp", "simd/instruction_set.hpp"
 WIDE_VARIANTS = ["avx2", "avx512"] if platform.machine() in ("x86_64", "AMD64") else []
 INTRINSIC = re.compile(r"\b(_mm\d*_\w+|__m\d+[di]?|u?int\d+x\d+_t)\b")

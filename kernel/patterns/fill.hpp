@@ -10,6 +10,7 @@
 #include "base/finds.hpp"
 #include "base/library.hpp"
 #include "base/types.hpp"
+#include "patterns/solution_pairs.hpp"
 #include "solve/board.hpp"
 #include "solve/solver.hpp"
 #include "solve/verdict.hpp"
@@ -30,7 +31,8 @@ class Filler {
   // Fills the free cells of each puzzle. With `relabels`, it also lists the results that differ
   // only in the names of digits which no given clue has.
   Finds fill(Puzzles puzzles, bool relabels) {
-    return each_source(puzzles, [&] {
+    return each_source(puzzles, [&](const Puzzle& source) {
+      puzzle_ = source;
       Cells free = Cells::none();
       u32 used = relabels ? kAllDigits : 0;
       for (int cell = 0; cell < 81; ++cell) {
@@ -45,27 +47,40 @@ class Filler {
   // Gives other digits to at most so many clues of each puzzle.
   Finds change(Puzzles puzzles, int most) {
     is_changing_ = true;
-    return each_source(
-        puzzles, [&] { choose_changes(Board(puzzle_), Cells::none(), clue_cells(puzzle_), most); });
+    return each_source(puzzles, [&](const Puzzle& source) {
+      choose_changes(Board(puzzle_ = source), Cells::none(), clue_cells(source), most);
+    });
   }
 
- private:
-  static constexpr u32 kAllDigits = 0x1ff;
-  static constexpr int kCellsPerJob = 4;
-
+  // Calls `search(puzzle)` for each puzzle, and returns the results of the fillings that it tries.
   template <class Search>
   Finds each_source(Puzzles puzzles, Search&& search) {
     for (source_ = 0; source_ < puzzles.size(); ++source_) {
-      puzzle_ = puzzles[source_];
       jobs_ = 0;
       try {
-        search();
+        search(puzzles[source_]);
       } catch (const TooManyResults&) {
         finds_.give_up(source_);
       }
     }
     return std::move(finds_);
   }
+
+  // A job within `each_source`: fills each of some sets of blank cells of `base`, one at a time.
+  void fill_each(const Puzzle& base, std::span<const Cells> sets) {
+    if (sets.empty() || !claim_job()) return;
+    pairs_.emplace();
+    const Board board(base);
+    for (Cells free : sets) {
+      puzzle_ = base;
+      pairs_->start(free);
+      place_next(board, free, kAllDigits);
+    }
+  }
+
+ private:
+  static constexpr u32 kAllDigits = 0x1ff;
+  static constexpr int kCellsPerJob = 4;
 
   bool claim_job() { return jobs_++ % part_.parts == part_.part; }
 
@@ -93,9 +108,10 @@ class Filler {
     for (u32 digits = board.places().digits_at(cell) & (used | first_unused); digits;
          digits &= digits - 1) {
       const int digit = lowest_bit(digits);
+      puzzle_[cell] = digit + 1;
+      if (pairs_ && free.size() == 1 && pairs_->has_one_for(puzzle_)) continue;
       Board trial = board;
       trial.place(cell, digit);
-      puzzle_[cell] = digit + 1;
       place_next(trial, free - Cells::of(cell), used | 1u << digit);
     }
   }
@@ -110,7 +126,14 @@ class Filler {
   }
 
   void keep_if_minimal(const Board& board) {
-    if (count_solutions(board, 2, work_) != 1 || !spare_.all_needed(puzzle_, work_)) return;
+    Places solutions[2];
+    int count = 0;
+    each_solution(board, work_, [&](const Board& solved) {
+      solutions[count] = solved.places();
+      return ++count < 2;
+    });
+    if (count == 2 && pairs_) pairs_->add(solutions[0] & solutions[1]);
+    if (count != 1 || !spare_.all_needed(puzzle_, work_)) return;
     if (finds_.puzzles.size() >= limit_) throw TooManyResults{};
     finds_.add(puzzle_, source_);
   }
@@ -123,6 +146,7 @@ class Filler {
   Puzzle puzzle_;
   u32 source_;
   SpareClueFinder spare_;
+  std::optional<SolutionPairs> pairs_;  // Only for the base of `fill_each`.
   Finds finds_;
 };
 

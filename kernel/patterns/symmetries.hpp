@@ -1,4 +1,4 @@
-// Finds a morph in which a pattern shows a symmetry.
+// Finds the morphs in which a pattern shows a symmetry.
 //
 // Each symmetry but the diagonal reverses the rows or the columns. In the pattern as it lies, that
 // is one of 54 pairings of the lines: two bands change places, and so do two rows of the third. One
@@ -10,20 +10,9 @@
 #include "base/cancellation.hpp"
 #include "base/library.hpp"
 #include "base/types.hpp"
+#include "patterns/orbits.hpp"
 
 namespace cluehunt::VARIANT {
-
-// In the order of `KINDS` in core/patterns.py.
-enum Symmetry : u8 {
-  kHalfTurn,
-  kQuarterTurn,
-  kMirror,
-  kDiagonal,
-  kBothMirrors,
-  kBothDiagonals,
-  kFull,
-  kSymmetries
-};
 
 using LineOrder = std::array<u8, 9>;
 
@@ -58,31 +47,53 @@ class SymmetrySearch {
     }
   }
 
-  // Says whether some morph has the symmetry. If so, `transform` leads to it.
-  bool find(Symmetry kind) {
+  // Goes through the morphs that show the symmetry, until `accept()` returns true for one. Every
+  // way in which the cells can fall into orbits comes at least once. During each call, and after
+  // one that accepts, `transform`, `source_of` and `laid_out` describe that morph.
+  template <class Accept>
+  bool find(Symmetry kind, Accept&& accept) {
     transposed_ = false;
     rows_ = columns_ = kPairings[0];
+    const auto is_shown = [&] { return shows(kind) && accept(); };
     switch (kind) {
       case kHalfTurn:
-        return any_order(balanced_[0], rows_, [&] {
-          return any_order(balanced_[1], columns_, [&] { return is_half_turned(); });
-        });
+        return any_order(balanced_[0], rows_,
+                         [&] { return any_order(balanced_[1], columns_, is_shown); });
       case kQuarterTurn:
-        return balanced_[1] && with_columns(balanced_[0], [&] { return is_quarter_turned(); });
+      case kBothDiagonals:
+        return balanced_[1] && with_columns(balanced_[0], is_shown);
       case kMirror:
-        transposed_ = !mirrors_[1] || (mirrors_[0] & ~mirrors_[1] & 1);
-        return any_order(mirrors_[!transposed_], columns_, [] { return true; });
+        // A puzzle that is a mirror image from top to bottom as it lies is only transposed.
+        transposed_ = mirrors_[0] & ~mirrors_[1] & 1;
+        return either_way([&] { return any_order(mirrors_[!transposed_], columns_, accept); });
       case kDiagonal:
-        return with_columns(1, [&] { return is_diagonal(); });
+        return with_columns(1, is_shown);
       case kBothMirrors:
         return any_order(mirrors_[0], rows_,
-                         [&] { return any_order(mirrors_[1], columns_, [] { return true; }); });
-      case kBothDiagonals:
-        return balanced_[1] &&
-               with_columns(balanced_[0], [&] { return is_diagonal() && is_half_turned(); });
+                         [&] { return any_order(mirrors_[1], columns_, accept); });
+      case kFull:
+        return with_columns(mirrors_[0], is_shown);
       default:
-        return with_columns(mirrors_[0], [&] { return is_diagonal(); });
+        return either_way([&] {
+          return any_order(kSwapsOfBands, rows_, [&] { return any_middle_columns(is_shown); });
+        });
     }
+  }
+
+  bool find(Symmetry kind) {
+    return find(kind, [] { return true; });
+  }
+
+  // The cell of the puzzle that the morph has in this cell.
+  int source_of(int cell) const {
+    const int row = rows_[cell / 9], column = columns_[cell % 9];
+    return transposed_ ? 9 * column + row : 9 * row + column;
+  }
+
+  Puzzle laid_out(const Puzzle& puzzle) const {
+    Puzzle morph;
+    for (int cell = 0; cell < 81; ++cell) morph[cell] = puzzle[source_of(cell)];
+    return morph;
   }
 
   Transform transform() const {
@@ -96,6 +107,9 @@ class SymmetrySearch {
   }
 
  private:
+  // One of the pairings for each way to swap two bands, whatever becomes of the third.
+  static constexpr u64 kSwapsOfBands = 0x3f | 0x3f << 18 | u64{0x3f} << 36;
+
   static bool reverses(const u32 (&values)[9], const LineOrder& order) {
     for (int at = 0; at < 4; ++at) {
       if (values[order[at]] != values[order[8 - at]]) return false;
@@ -108,6 +122,23 @@ class SymmetrySearch {
   static bool any_order(u64 pairings, LineOrder& order, Test&& test) {
     for (; pairings; pairings &= pairings - 1) {
       order = kPairings[lowest_bit(pairings)];
+      if (test()) return true;
+    }
+    return false;
+  }
+
+  // Runs a search as the puzzle lies now, and if that fails, on its transpose.
+  template <class Search>
+  bool either_way(Search&& search) {
+    return search() || (transposed_ = !transposed_, search());
+  }
+
+  // Tries each choice of a middle column for each stack.
+  template <class Test>
+  bool any_middle_columns(Test& test) {
+    for (int choice = 0; choice < 27; ++choice) {
+      const int shifts[3] = {choice % 3, choice / 3 % 3, choice / 9};
+      for (int at = 0; at < 9; ++at) columns_[at] = at / 3 * 3 + (at + shifts[at / 3]) % 3;
       if (test()) return true;
     }
     return false;
@@ -136,24 +167,17 @@ class SymmetrySearch {
     return false;
   }
 
-  bool has_clue(int row, int column) const { return lines_[0][rows_[row]] >> columns_[column] & 1; }
+  bool has_clue(int cell) const {
+    return lines_[transposed_][rows_[cell / 9]] >> columns_[cell % 9] & 1;
+  }
 
-  template <class Image>
-  bool matches(Image&& image) const {
-    for (int cell = 0; cell < 81; ++cell) {
-      if (has_clue(cell / 9, cell % 9) != image(cell / 9, cell % 9)) return false;
+  bool shows(Symmetry kind) const {
+    for (const CellMap& images : kGenerators[kind]) {
+      for (int cell = 0; cell < 81; ++cell) {
+        if (has_clue(cell) != has_clue(images[cell])) return false;
+      }
     }
     return true;
-  }
-
-  bool is_half_turned() const {
-    return matches([&](int row, int column) { return has_clue(8 - row, 8 - column); });
-  }
-  bool is_quarter_turned() const {
-    return matches([&](int row, int column) { return has_clue(column, 8 - row); });
-  }
-  bool is_diagonal() const {
-    return matches([&](int row, int column) { return has_clue(column, row); });
   }
 
   // Each is for the rows, and then for the columns.
@@ -163,12 +187,12 @@ class SymmetrySearch {
   LineOrder rows_, columns_;
 };
 
-// A bit for each symmetry that some morph of the puzzle's pattern has.
+// A bit for each symmetry up to `kFull` that some morph of the puzzle's pattern has.
 inline u8 symmetries(const Puzzle& puzzle, WorkCounter& work) {
   work.add(4);
   SymmetrySearch search(puzzle);
   u8 kinds = 0;
-  for (int kind = 0; kind < kSymmetries; ++kind) kinds |= search.find(Symmetry(kind)) << kind;
+  for (int kind = 0; kind <= kFull; ++kind) kinds |= search.find(Symmetry(kind)) << kind;
   return kinds;
 }
 

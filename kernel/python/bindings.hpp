@@ -5,6 +5,7 @@
 #pragma once
 
 #include "python/arrays.hpp"
+#include "python/random_bindings.hpp"
 #include "python/walk_bindings.hpp"
 #include "base/cancellation.hpp"
 #include "base/finds.hpp"
@@ -22,6 +23,7 @@
 #include "near/neighbourhood.hpp"
 #include "near/step_batch.hpp"
 #include "patterns/fill.hpp"
+#include "patterns/orbit_move.hpp"
 #include "patterns/symmetries.hpp"
 #include "rating/ratings.hpp"
 #include "rating/tridagon.hpp"
@@ -156,6 +158,13 @@ inline void bind_patterns(nb::module_& module) {
       return Filler({part, parts}, memory / kBytesPerResult, work).change(puzzles, most);
     });
   });
+  module.def("replace_orbits", [](BatchIn batch, const CancelToken& cancel, u8 kind, int minus,
+                                  int plus, u64 part, u64 parts, u64 memory) {
+    return map_finds(batch, cancel, [&](Puzzles puzzles, WorkCounter& work) {
+      Filler filler({part, parts}, memory / kBytesPerResult, work);
+      return OrbitMove{Symmetry(kind), minus, plus}.run(puzzles, filler);
+    });
+  });
 }
 
 inline void bind_scan(nb::module_& module) {
@@ -280,6 +289,7 @@ void bind(nb::module_ module) {
   bind_step(module);
   bind_walk(module);
   bind_patterns(module);
+  bind_random(module);
   bind_scan(module);
   bind_distances(module);
 }

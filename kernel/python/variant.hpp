@@ -35,7 +35,12 @@ BEGIN_INSTRUCTION_SET
 #include "near/neighbourhood.hpp"
 #include "near/step_batch.hpp"
 #include "patterns/fill.hpp"
+#include "patterns/orbit_move.hpp"
 #include "patterns/symmetries.hpp"
+#include "random/annealer.hpp"
+#include "random/automorphic_puzzles.hpp"
+#include "random/symmetric_puzzles.hpp"
+#include "random/thinning.hpp"
 #include "rating/ratings.hpp"
 #include "rating/tridagon.hpp"
 #include "scan/scan.hpp"
@@ -43,6 +48,7 @@ BEGIN_INSTRUCTION_SET
 #include "solve/solver.hpp"
 #include "solve/verdict.hpp"
 #include "walk/stretch.hpp"
+#include "walk/symmetric_step.hpp"
 #include "walk/walk_step.hpp"
 END_INSTRUCTION_SET
 

@@ -10,7 +10,9 @@
 #include "walk/node.hpp"
 #include "walk/rule.hpp"
 #include "walk/stretch.hpp"
+#include "walk/symmetric_step.hpp"
 #include "walk/tree.hpp"
+#include "walk/walk_step.hpp"
 
 namespace cluehunt::VARIANT {
 
@@ -65,14 +67,17 @@ inline void bind_walk(nb::module_& module) {
   module.def("stretch", [](const CancelToken& cancel, const Filter& filter, BytesIn nodes,
                            ListIn<std::int32_t> stepped, double level, std::int64_t steps,
                            nb::dict constants, ListIn<double> penalties, WantedIn to_report,
-                           double seconds, u64 most_steps, u64 most_nodes, u64 memory) {
+                           double seconds, u64 most_steps, u64 most_nodes, u64 memory, int kind) {
     const WalkRule rule = walk_rule_of(constants, penalties);
+    const auto run = [&](auto&& step) {
+      WalkTree tree(nodes_of(nodes), span_of(stepped));
+      return Stretch(rule, wanted_of(to_report), filter, std::move(tree), {level, steps}, step)
+          .run({seconds, most_steps, most_nodes});
+    };
     try {
       StretchResult result = without_gil(cancel, [&](WorkCounter& work) {
-        WalkTree tree(nodes_of(nodes), span_of(stepped));
-        return Stretch(rule, wanted_of(to_report), filter, std::move(tree), {level, steps}, memory,
-                       work)
-            .run({seconds, most_steps, most_nodes});
+        if (kind < 0) return run(WalkStep(rule, memory, work));
+        return run(SymmetricStep(Symmetry(kind), rule, memory, work));
       });
       return nb::object(nb::make_tuple(tree_to_arrays(std::move(result.tree)), result.level,
                                        to_array<u8>(std::move(result.finds)),

@@ -15,8 +15,8 @@
 #include "walk/filter.hpp"
 #include "walk/node.hpp"
 #include "walk/rule.hpp"
+#include "walk/step_result.hpp"
 #include "walk/tree.hpp"
-#include "walk/walk_step.hpp"
 
 namespace cluehunt::VARIANT {
 
@@ -40,18 +40,19 @@ struct StretchResult {
   std::vector<u64> fingerprints;  // One for each step.
 };
 
-// One stretch, on one thread.
+// One stretch, on one thread. `Step` is `WalkStep` or `SymmetricStep`.
+template <class Step>
 class Stretch {
  public:
   // Results that are `to_report` are finds, however low they are and whoever has met them before.
   Stretch(const WalkRule& rule, const Wanted& to_report, const Filter& filter, WalkTree tree,
-          WalkPosition position, u64 memory, WorkCounter& work)
+          WalkPosition position, Step& step)
       : rule_(rule),
         to_report_(to_report),
         filter_(filter),
         tree_(std::move(tree)),
         position_(position),
-        step_(rule, memory, work) {}
+        step_(step) {}
 
   // Throws `TooManyResults` if one step's results pass the memory.
   StretchResult run(const StretchLimits& limits) {
@@ -141,7 +142,7 @@ class Stretch {
   const Filter& filter_;
   WalkTree tree_;
   WalkPosition position_;
-  WalkStep step_;
+  Step& step_;
   Canonicaliser canonicaliser_;
   std::vector<Node> children_, finds_;
   std::set<Key> reported_;

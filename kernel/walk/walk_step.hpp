@@ -17,16 +17,9 @@
 #include "solve/solver.hpp"
 #include "walk/node.hpp"
 #include "walk/rule.hpp"
+#include "walk/step_result.hpp"
 
 namespace cluehunt::VARIANT {
-
-// An irreducible puzzle, as it lies beside its parent.
-struct StepResult {
-  Puzzle puzzle;
-  u8 solutions;
-  bool is_twin;
-  double bonus;
-};
 
 // Takes one step at a time, and keeps its memory between them. It is for one thread.
 class WalkStep {
@@ -50,10 +43,7 @@ class WalkStep {
   }
 
  private:
-  // From a sparser puzzle than this, a step adds two clues at most. Adding any would take minutes.
-  static constexpr int kFewestDense = 31;
-  static constexpr u64 kMostTwins = 10'000;  // A puzzle with more twins than this gives none.
-  static constexpr int kMostChanged = 11;    // A near twin that changes more is seldom irreducible.
+  static constexpr int kMostChanged = 11;  // A near twin that changes more is seldom irreducible.
 
   void add_neighbours(const Node& node) {
     const u8 plus = node.clues < kFewestDense ? 2 : 81;

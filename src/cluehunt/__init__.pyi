@@ -8,6 +8,7 @@ from .clusters.statistics import Stats, stats
 from .compute.dask.scheduler import DaskScheduler
 from .compute.rater import rate_with
 from .core.batch import as_batch, as_strings
+from .core.generating import generate
 from .core.hardness import Score
 from .core.patterns import morph_onto, morph_symmetric, symmetries
 from .core.rating import depth, rate
@@ -121,6 +122,7 @@ __all__ = [
     "export_finds",
     "export_scores",
     "fill",
+    "generate",
     "intersect",
     "is_listed",
     "merge_campaigns",

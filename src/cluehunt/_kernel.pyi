@@ -168,11 +168,13 @@ class Variant(Protocol):
         most_steps: int,
         most_nodes: int,
         memory: int,
+        kind: int,
         /,
     ) -> tuple[_Tree, float, _Bytes, NDArray[np.uint64]] | None:
         """The new tree and level, the finds and the fingerprints; see `Stretch` in moves/walk.py.
 
-        It returns None if one step's results passed the memory.
+        `kind` is the number of the symmetry that the walk keeps, or -1 for the ordinary walk. It
+        returns None if one step's results passed the memory.
         """
     def Neighbourhood(
         self, plus: int, wanted: _Wanted, method: int, memory: int, /
@@ -182,7 +184,7 @@ class Variant(Protocol):
         """For each pattern, a bit for each symmetry that some morph has. Clues may clash."""
     def symmetric_transforms(self, batch: _Bytes, cancel: CancelToken, kind: int, /) -> _Bytes:
         """As `transforms`, to a morph with the symmetry of that number; else a row of zeros."""
-    # The next two do only one of so many parts of each puzzle's search.
+    # The next three do only one of so many parts of each puzzle's search.
     def fill(
         self,
         batch: _Bytes,
@@ -201,6 +203,35 @@ class Variant(Protocol):
         self, batch: _Bytes, cancel: CancelToken, most: int, part: int, parts: int, memory: int, /
     ) -> _Finds:
         """The minimal puzzles that differ from each in the digits of at most so many clues."""
+    def replace_orbits(
+        self,
+        batch: _Bytes,
+        cancel: CancelToken,
+        kind: int,
+        minus: int,
+        plus: int,
+        part: int,
+        parts: int,
+        memory: int,
+        /,
+    ) -> _Finds:
+        """The minimal puzzles at {-minus,+plus} that differ from each in whole orbits of cells."""
+    # The next four make the `count` attempts from number `first` on, and return the minimal puzzles
+    # of those that succeed. An attempt depends only on the seed and on its own number.
+    def random_minimal(self, cancel: CancelToken, seed: int, first: int, count: int, /) -> _Bytes:
+        """Every attempt succeeds."""
+    def random_symmetric(
+        self, cancel: CancelToken, seed: int, first: int, count: int, kind: int, clues: int, /
+    ) -> _Bytes:
+        """The patterns show that symmetry. With 0 for `clues`, a far quicker method chooses it."""
+    def random_automorphic(
+        self, cancel: CancelToken, seed: int, first: int, count: int, kind: int, /
+    ) -> _Bytes:
+        """The digits have the symmetry too, which must be a walk's. Every attempt succeeds."""
+    def random_on_pattern(
+        self, cancel: CancelToken, seed: int, first: int, count: int, pattern: _Bytes, /
+    ) -> _Bytes:
+        """The puzzles have their clues where the one row of `pattern` is not 0."""
     def Scan(self, grid: _Bytes, allowed: _Bytes, cancel: CancelToken, most: int, /) -> Scan:
         """Prepare the search of one grid, for up to `most` clues among those of `allowed`."""
     def align(self, pairs: _Bytes, cancel: CancelToken, most: int, /) -> _Bytes:

@@ -247,8 +247,9 @@ NUMBERS = _named(
 )
 RULES = NUMBERS | _named(
     {
-        "allow_clashes compress everything found from_scratch links multi new": _flag,
-        "in_place redundant_too same_pattern skip_bad trust twins": _flag,
+        "allow_clashes automorphic compress everything found from_scratch links minimal": _flag,
+        "count": whole_number(0),
+        "in_place multi new redundant_too same_pattern skip_bad trust twins": _flag,
         "bridges form goal remove symmetry": _text,
         "name": _name,
         "by moves": _texts,

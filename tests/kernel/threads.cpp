@@ -8,6 +8,7 @@
 #include "near/neighbourhood.hpp"
 #include "scan/scan.hpp"
 #include "walk/stretch.hpp"
+#include "walk/walk_step.hpp"
 
 void cluehunt::check_signals() {}
 
@@ -54,7 +55,8 @@ static bool walks_share_a_filter() {
   std::atomic<u64> steps = 0;
   side_by_side(
       [&](WorkCounter& work) {
-        Stretch stretch(rule, none, filter, WalkTree({&root, 1}, {}), {37.4, 0}, 1 << 30, work);
+        WalkStep step(rule, 1 << 30, work);
+        Stretch stretch(rule, none, filter, WalkTree({&root, 1}, {}), {37.4, 0}, step);
         steps += stretch.run({600, 20, 1000}).fingerprints.size();
       },
       [&] {

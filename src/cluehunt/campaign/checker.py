@@ -5,11 +5,12 @@ here. The price is speed: it solves a puzzle once for each clue, with Python's i
 
 A puzzle is 81 characters, with `.` for a blank. Run as a program, this reads one puzzle a line, and
 prints for each its fault or an empty line. After a space, its solutions may follow, and after
-another its depth, which takes seconds to check if it is 3.
+another its depth, which takes seconds to check if it is 3. After a tab may come a symmetry or a
+pattern, and after a space a morph of the puzzle that is said to show it.
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, reduce
 from itertools import islice, permutations, product
 from operator import itemgetter, or_
@@ -21,6 +22,22 @@ _State = tuple[int, list[int]]  # The candidates, and the options of each undeci
 _Band = tuple[str, ...]  # The rows of a band.
 # A morph that is being built: the rows placed so far, the rest of their band, and the other bands.
 _PartialMorph = tuple[str, _Band, tuple[_Band, ...]]
+
+_CellMap = Callable[
+    [int, int], tuple[int, int]
+]  # It takes a row and a column to those of the image.
+_MAPS: dict[str, _CellMap] = {
+    "half-turn": lambda row, column: (8 - row, 8 - column),
+    "quarter-turn": lambda row, column: (column, 8 - row),
+    "mirror": lambda row, column: (row, 8 - column),
+    "diagonal": lambda row, column: (column, row),
+    "sticks": lambda row, column: (row if 3 <= row < 6 else 8 - row, int("210543876"[column])),
+}
+_SYMMETRIES = {kind: [image] for kind, image in _MAPS.items()} | {
+    "both-mirrors": [_MAPS["mirror"], _MAPS["half-turn"]],
+    "both-diagonals": [_MAPS["diagonal"], _MAPS["half-turn"]],
+    "full": [_MAPS["mirror"], _MAPS["quarter-turn"]],
+}
 
 
 def fault(puzzle: str, expected: int = 1) -> str | None:
@@ -39,6 +56,17 @@ def fault(puzzle: str, expected: int = 1) -> str | None:
             kind = "minimal" if expected == 1 else "irreducible"
             return f"it is not {kind}: r{clue // 81 + 1}c{clue // 9 % 9 + 1} can be spared"
     return None if subcanon(puzzle) == puzzle else "it is not in subcanon form"
+
+
+def layout_fault(puzzle: str, constraint: str, morph: str) -> str | None:
+    """Why `morph` does not prove that the puzzle has this symmetry or pattern, if it does not."""
+    clues = {divmod(cell, 9) for cell, digit in enumerate(morph) if digit != "."}
+    if maps := _SYMMETRIES.get(constraint):
+        shows = all({image(*cell) for cell in clues} == clues for image in maps)
+    else:
+        shows = clues == {divmod(cell, 9) for cell, mark in enumerate(constraint) if mark != "."}
+    lack = f"the symmetry {constraint}" if maps else "the campaign's pattern"
+    return None if shows and clues and subcanon(morph) == puzzle else f"no morph of it has {lack}"
 
 
 # Solving is an exact cover. A candidate is a digit in a cell, and a set of candidates is an integer
@@ -226,8 +254,17 @@ def _relabelled(text: str) -> str:
     return text.translate(str.maketrans(seen, _DIGITS[: len(seen)]))
 
 
+def _line_fault(line: str) -> str | None:
+    claims, _, layout = line.partition("\t")
+    puzzle, *numbers = claims.split() or [""]
+    solutions, *depth = list(map(int, numbers)) or [1]
+    if cause := fault(puzzle, solutions) or (
+        layout.strip() and layout_fault(puzzle, *layout.split())
+    ):
+        return cause
+    return depth_fault(puzzle, depth[0]) if depth else None
+
+
 if __name__ == "__main__":
-    for line in sys.stdin:
-        puzzle, *numbers = line.split() or [""]
-        solutions, *depth = list(map(int, numbers)) or [1]
-        print(fault(puzzle, solutions) or (depth and depth_fault(puzzle, depth[0])) or "")
+    for given in sys.stdin:
+        print(_line_fault(given) or "")

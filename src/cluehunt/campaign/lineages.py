@@ -35,7 +35,9 @@ def lineage(store: Store, id_: int) -> list[Row]:
         if parent in rows:
             raise Damage("a puzzle descends from itself")
         id_, rows[parent] = parent, any_row(store, parent)
-    return list(rows.values())[::-1]
+    origin, *later = list(rows.values())[::-1]
+    # A find that was drawn at random is stored as its own parent.
+    return later if later and later[0].key == origin.key else [origin, *later]
 
 
 def nearest_stored_ancestor(store: Store, row: Row) -> int | None:

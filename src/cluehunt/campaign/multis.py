@@ -13,6 +13,7 @@ from typing import NamedTuple
 from cluehunt.campaign.damage import Damage
 from cluehunt.campaign.schema import FIRST_MULTI_ID, OWN_FINDER, Standing
 from cluehunt.campaign.store import Row, Store
+from cluehunt.core.batch import Batch, clue_counts, pack
 
 RANDOM_START = "random"  # The `move` of a random puzzle at which a lineage begins.
 
@@ -61,6 +62,14 @@ def add_multis(store: Store, multis: Sequence[Multi], move: str) -> None:
     )
     for clues, count in Counter(multi.clues for multi in multis if multi.solutions > 1).items():
         store.count(clues, "multis", count)
+
+
+def add_random_starts(store: Store, puzzles: Batch) -> list[int]:
+    """Stores minimal puzzles that are about to be finds as random starts. Returns their ids."""
+    keys, first_id = pack(puzzles).tolist(), multi_ids(store).stop
+    pairs = zip(keys, clue_counts(puzzles).tolist(), strict=True)
+    add_multis(store, [Multi(key, clues, 1, None) for key, clues in pairs], RANDOM_START)
+    return list(range(first_id, first_id + len(keys)))
 
 
 def multi_counts(store: Store) -> dict[int, int]:

@@ -23,6 +23,7 @@ _COMMANDS = {
     "rate": "depth rate",
     "forms": "convert canon unavoidable",
     "patterns": "morph symmetry select",
+    "generate": "generate",
     "show": "show",
     "set_commands": "near minus plus minimize twins swaps fill scan",
     "distance": "distance",

@@ -46,7 +46,7 @@ _MAY_NOT_STAY_TEXT = re.compile(rf"({_MONTHS})\w*\W*\d|(true|false)\s*$", re.IGN
 )
 @click.option("--multi", is_flag=True, help="Print those with several solutions, and how many.")
 @click.option("--scores", is_flag=True, help="Add the depth and rating, or the outside score.")
-@click.option("--in-place", is_flag=True, help="After --same-pattern: on the seeds' own patterns.")
+@click.option("--in-place", is_flag=True, help="So that the hunt's pattern or symmetry shows.")
 @click.option(
     "--format",
     "form",

@@ -8,8 +8,8 @@ import re
 
 _SPELT_ALIKE = """
     clues depth digits disk floor from_scratch goal in_place insecure limit max_clues max_size
-    max_solutions memory min_clues minus moves multi name new passes plus rater rater_timeout
-    same_pattern scheduler shard since threads tls_ca_file tls_cert tls_key
+    max_solutions memory min_clues minus moves multi name new passes pattern plus rater
+    rater_timeout same_pattern scheduler shard since symmetry threads tls_ca_file tls_cert tls_key
     tmp trust until
 """
 

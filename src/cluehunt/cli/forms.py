@@ -60,11 +60,13 @@ def canon(
     """Print each puzzle's canonical form, which all its morphs share.
 
     A transform such as t/r123789456/c213456789/d987654321 reads: transpose, take the rows and the
-    columns in these orders, and write these digits for 1 to 9.
+    columns in these orders, and write these digits for 1 to 9. With --form pattern, patterns will
+    do for puzzles.
     """
-    threads = resources.threads
+    threads, marks = resources.threads, form == "pattern" and not automorphisms
 
     def columns(batch: Batch) -> list[Column]:
+        batch = symmetry.with_digits(batch) if marks else batch
         if transform:
             forms, codes = symmetry.forms_and_codes(batch, form, threads)
         else:
@@ -76,7 +78,7 @@ def canon(
             fields.append(words(transforms.code_texts(codes)))
         return fields
 
-    print_lines(inputs, output, columns)
+    print_lines(inputs, output, columns, marks=marks)
 
 
 @command()

@@ -21,9 +21,11 @@ from cluehunt.cli.options import (
     with_seeds,
     with_skip_bad,
 )
+from cluehunt.cli.pattern_options import pattern_option, read_pattern
 from cluehunt.cli.rater_options import rater_words, with_rater
 from cluehunt.cli.scheduler_options import scheduler_words, with_scheduler
 from cluehunt.compute.rater import Rater
+from cluehunt.core.patterns import ALL_KINDS
 from cluehunt.errors import CluehuntError, SchedulerError
 from cluehunt.hunt.launch import run_hunt
 from cluehunt.hunt.runner import HuntResult
@@ -67,6 +69,10 @@ from cluehunt.system.shell import join_words
 )
 @click.option("--from-scratch", is_flag=True, help="Start from random puzzles, not from seeds.")
 @click.option("--same-pattern", is_flag=True, help="Only moves that keep the seeds' patterns.")
+@pattern_option("--pattern", "Keep to this pattern, with no need of a seed")
+@click.option(
+    "--symmetry", type=click.Choice(ALL_KINDS), help="Keep to patterns with this symmetry."
+)
 @click.option("--time", "seconds", metavar="TIME", help="Stop after TIME, such as 90s, 10m or 2d.")
 @click.option("--until", type=int, metavar="CLUES", help="Stop at a new puzzle of CLUES or better.")
 @click.option(
@@ -99,6 +105,7 @@ def hunt(
     searched: tuple[tuple[str, str], ...],
     focus: tuple[str, ...],
     moves: tuple[str, ...],
+    pattern: str | None,
     rater: Rater | None,
     resources: Resources,
     **options: Any,
@@ -106,10 +113,11 @@ def hunt(
     """Start or resume the campaign in DIR.
 
     A new campaign without --seed starts from the 175 bundled 39s, with --goal hard from 20 puzzles
-    of depth 3, and with --from-scratch or --goal low from random minimal puzzles. The name, goal,
-    seeds and known lists stay in the campaign, and more lists can be added at any time; the other
-    options hold for this run. The best finds are printed as they come. Stop it in any way: no find
-    that it has printed is lost, and the next run repeats little work.
+    of depth 3, and with --from-scratch, --goal low, --pattern or --symmetry from random minimal
+    puzzles. The name, goal, pattern, symmetry, seeds and known lists stay in the campaign, and more
+    lists can be added at any time; the other options hold for this run. The best finds are printed
+    as they come. Stop it in any way: no find that it has printed is lost, and the next run repeats
+    little work.
     """
     options["moves"] = ",".join(moves) if moves else None
     display, resume = (
@@ -124,6 +132,7 @@ def hunt(
                 known=_files(known),
                 searched=_by_moves(searched),
                 focus=_files(focus),
+                pattern=read_pattern(pattern, "--pattern"),
                 rater=rater.words if rater else None,
                 rater_timeout=rater.timeout if rater else None,
                 on_find=display.find,
@@ -210,7 +219,7 @@ def _conclude(result: HuntResult, directory: str, resume: str) -> None:
 
 def _sum_up(ending: str, status: Status, directory: str, resume: str | None) -> None:
     say(f"{ending}\nStored: {counts_line(status) or 'nothing yet'}")
-    quoted = join_words([directory])
+    quoted = join_words([directory, *(["--in-place"] if status.symmetry or status.pattern else [])])
     if status.scores:
         say(f"List the new puzzles: cluehunt export {quoted} --new --scores")
     elif best := not status.unrated and next(

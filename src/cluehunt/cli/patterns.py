@@ -1,12 +1,10 @@
 """The line commands that look at patterns: `symmetry`, `morph` and `select`."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import compress
 
 import click
-import numpy as np
 
 from cluehunt.cli.command import command
 from cluehunt.cli.file_options import OutputFile, unless
@@ -21,11 +19,10 @@ from cluehunt.cli.options import (
     with_random_seed,
     with_resources,
 )
-from cluehunt.cli.typed_puzzle import is_typed, is_whole_puzzle
+from cluehunt.cli.pattern_options import pattern_option, read_pattern, sizes_in, with_sizes
 from cluehunt.core import patterns, selection, transforms
-from cluehunt.core.batch import MARK, Batch, characters
+from cluehunt.core.batch import Batch, characters, marked_characters
 from cluehunt.core.patterns import KINDS
-from cluehunt.errors import InputError, PuzzleError
 from cluehunt.formats.findings import Tags
 from cluehunt.formats.lines import Column, words
 from cluehunt.formats.output import write_parts
@@ -39,7 +36,6 @@ _KINDS_IN = words(
     ]
 )
 _NONE = words(["none", "." * 81])[0]
-_RANGE = re.compile(r"(\d\d?)?(:)?(\d\d?)?", re.ASCII)
 
 
 @command()
@@ -54,8 +50,10 @@ def symmetry(inputs: Inputs, output: str | None, resources: Resources) -> None:
     """
 
     def columns(batch: Batch) -> list[Column]:
-        cells = np.where(batch == MARK, np.uint8(ord("x")), characters(batch))
-        return [cells, _KINDS_IN[patterns.symmetry_bits(batch, resources.threads)]]
+        return [
+            marked_characters(batch),
+            _KINDS_IN[patterns.symmetry_bits(batch, resources.threads)],
+        ]
 
     print_lines(inputs, output, columns, marks=True)
 
@@ -63,7 +61,7 @@ def symmetry(inputs: Inputs, output: str | None, resources: Resources) -> None:
 @command()
 @with_inputs
 @click.option("--symmetric", type=click.Choice(KINDS), help="A morph that shows this symmetry.")
-@click.option("--onto", metavar="PATTERN", help="A morph with this pattern: x and ., or a puzzle.")
+@pattern_option("--onto", "A morph with this pattern")
 @click.option("--apply", metavar="TRANSFORM", help="As `canon --transform` prints one.")
 @with_random_seed
 @output_option(OutputFile(keeps_puzzles=unless("symmetric", "onto"), streams=True))
@@ -80,7 +78,7 @@ def morph(
     """Print a random morph of each puzzle, or the one asked for, or `none`."""
     if sum(one is not None for one in (symmetric, onto, apply, random_seed)) > 1:
         raise click.UsageError("Give only one of --symmetric, --onto, --apply and --random-seed.")
-    pattern = None if onto is None else _typed(onto, "--onto")
+    pattern = read_pattern(onto, "--onto")
     way: Callable[[Batch], Batch]
     if symmetric:
         way = partial(patterns.morph_symmetric, symmetry=symmetric, threads=resources.threads)
@@ -105,11 +103,13 @@ def morph(
 
 @command()
 @with_inputs
-@click.option("--clues", "sizes", multiple=True, metavar="N[:M]", help="So many clues. May repeat.")
-@click.option("--pattern", metavar="PATTERN", help="A morph of this one: x and ., or a puzzle.")
+@with_sizes
+@pattern_option("--pattern", "A morph of this one")
 @click.option("--symmetry", "kind", type=click.Choice(KINDS), help="Some morph has this symmetry.")
 @click.option("--digits", type=int, metavar="N", help="So many distinct digits among the clues.")
 @click.option("--depth", type=int, metavar="N", help="Unique, with this trial-and-error depth.")
+@click.option("--minimal", is_flag=True, help="Unique, and no clue can go.")
+@click.option("--automorphic", is_flag=True, help="Some other morph leaves it unchanged.")
 @with_lossy_line_output
 @with_resources
 def select(
@@ -119,44 +119,32 @@ def select(
     kind: str | None,
     digits: int | None,
     depth: int | None,
+    minimal: bool,
+    automorphic: bool,
     output: str | None,
     resources: Resources,
 ) -> None:
     """Print the input lines whose puzzles pass every test, as they were given.
 
-    A puzzle that had no line to itself, such as a drawn grid, is printed as 81 characters.
+    A puzzle that had no line to itself, such as a drawn grid, is printed as 81 characters. If
+    no test looks at the digits, patterns will do for puzzles.
     """
     test = partial(
         selection.select,
-        clues=[size for text in sizes for size in _sizes_in(text)] or None,
-        pattern=None if pattern is None else _typed(pattern, "--pattern"),
+        clues=sizes_in(sizes),
+        pattern=read_pattern(pattern, "--pattern"),
         symmetry=kind,
         digits=digits,
         depth=depth,
+        minimal=minimal,
+        automorphic=automorphic,
         threads=resources.threads,
     )
 
+    marks = not selection.needs_digits(digits, depth, minimal, automorphic)
+
     def texts() -> Iterator[bytes]:
-        for chunk in inputs.chunks(tags=Tags.LINES):
+        for chunk in inputs.chunks(tags=Tags.LINES, marks=marks):
             yield b"\n".join([*compress(chunk.tags or (), test(chunk.puzzles).tolist()), b""])
 
     write_parts(output, texts(), say)
-
-
-def _typed(pattern: str, flag: str) -> Batch:
-    if not (is_typed(pattern) or is_whole_puzzle(pattern)):
-        raise InputError(f"{flag}: not a pattern: {pattern!r}; type out its 81 cells")
-    try:
-        return patterns.one_pattern(pattern.partition("\t")[0])
-    except PuzzleError as error:
-        raise InputError(f"{flag}: not a pattern: {error.cause}") from None
-
-
-def _sizes_in(text: str) -> range:
-    """Such as 38, 37:39, 38: or :20."""
-    match = _RANGE.fullmatch(text.strip())
-    if match and ((match[2] and (match[1] or match[3])) or (match[1] and not match[3])):
-        least = int(match[1] or 0)
-        if least <= (most := int(match[3] or 81) if match[2] else least) <= 81:
-            return range(least, most + 1)
-    raise InputError(f"--clues: {text!r} is not a size or a range up to 81; write 38 or 37:39")

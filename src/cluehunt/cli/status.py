@@ -11,6 +11,7 @@ from cluehunt.cli.options import (
     with_directory,
     with_output,
 )
+from cluehunt.core.constraints import Constraint
 from cluehunt.core.wording import counted
 from cluehunt.formats.durations import duration
 from cluehunt.formats.output import open_output
@@ -48,6 +49,8 @@ def _score_lines(status: Status) -> Iterator[str]:
 
 
 def _status_lines(status: Status) -> Iterator[str]:
+    if constraint := Constraint.of(status.symmetry, status.pattern):
+        yield from (f"Every puzzle has a morph with {constraint}", "")
     if status.has_scores:
         yield from _score_lines(status)
     yield f"{'clues':>5}{'stored':>14}{'seeds':>12}{'known':>12}{'new':>14}"

@@ -36,8 +36,9 @@ def verify(
     """Check a campaign with code that shares nothing with the search.
 
     The file, the counters, the marks of work done and every parent are checked. Then all puzzles of
-    the top sizes, and a sample of the rest, must be minimal and canonical. In a hard campaign,
-    the depth of the best puzzles is checked too. A fault gives status 1.
+    the top sizes, and a sample of the rest, must be minimal and canonical, and have the campaign's
+    symmetry or pattern. In a hard campaign, the depth of the best puzzles is checked too. A fault
+    gives status 1.
     """
     with Progress() as progress:
         result = verify_campaign(
@@ -65,6 +66,8 @@ def _verdict(result: Verification) -> Iterator[str]:
     if result.multis:
         share = _share(result.multis_checked, result.multis)
         yield f"The walks' ancestors: irreducible, canonical and rightly counted: {share}"
+    if result.constraint:
+        yield f"Each of those has a morph with {result.constraint}"
     if result.depths_checked:
         tested = f"{result.depths_checked} tested"
         yield f"The depth is right in each of the hardest expansions: {tested}."

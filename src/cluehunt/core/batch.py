@@ -115,6 +115,11 @@ def characters(batch: Batch) -> NDArray[np.uint8]:
     return text
 
 
+def marked_characters(batch: Batch) -> NDArray[np.uint8]:
+    """As `characters`, with `x` for a `MARK`."""
+    return np.where(batch == MARK, np.uint8(ord("x")), characters(batch))
+
+
 def to_strings(batch: Batch) -> list[str]:
     text = characters(batch).tobytes().decode()
     return [text[start : start + 81] for start in range(0, len(text), 81)]

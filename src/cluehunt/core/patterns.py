@@ -4,17 +4,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt.arguments import checked
-from cluehunt.core.batch import Batch, Puzzles, as_batch, as_marked, as_puzzle_array
-from cluehunt.core.symmetry import canon_codes
+from cluehunt.core.batch import Batch, Puzzles, as_batch, as_marked, as_puzzle_array, clue_counts
+from cluehunt.core.symmetry import SOME_GRID, canon_codes
 from cluehunt.core.transforms import Codes, apply_codes, inverse_codes
 from cluehunt.errors import InputError
 from cluehunt.system.parallel import map_slices
 from cluehunt.system.variant import kernel
 
 KINDS = "half-turn", "quarter-turn", "mirror", "diagonal", "both-mirrors", "both-diagonals", "full"
+# Hunts also take sticks, where the outer bands swap, and so do the outer columns of each stack. It
+# is no symmetry of the square, so `symmetries` leaves it out.
+ALL_KINDS = *KINDS, "sticks"
 
-_CELLS = np.arange(81, dtype=np.uint8)
-_SOME_GRID = (_CELLS // 9 * 3 + _CELLS // 27 + _CELLS) % 9 + 1
 _SAME_DIGITS = np.arange(1, 10, dtype=np.uint8)
 
 
@@ -35,11 +36,7 @@ def morph_symmetric(puzzles: Puzzles, symmetry: str, *, threads: int | None = No
 
     Digits keep their names, and a puzzle that shows the symmetry already is left as it lies.
     """
-    batch, kind = as_batch(puzzles), number_of_kind(symmetry)
-    search = kernel().symmetric_transforms
-    return apply_codes(
-        batch, map_slices(lambda part, stop: search(part, stop, kind), batch, threads)
-    )
+    return symmetric_morphs(as_batch(puzzles), number_of_kind(symmetry), threads)
 
 
 @checked
@@ -62,10 +59,21 @@ def symmetry_bits(batch: Batch, threads: int | None) -> NDArray[np.uint8]:
     return map_slices(kernel().symmetries, batch, threads)
 
 
-def number_of_kind(symmetry: str) -> int:
-    if symmetry not in KINDS:
-        raise InputError(f"there is no symmetry {symmetry!r}; choose from: {', '.join(KINDS)}")
-    return KINDS.index(symmetry)
+def symmetric_codes(batch: Batch, kind: int, threads: int | None) -> Codes:
+    """For each pattern, the way to a morph with the symmetry of that number, or a row of zeros."""
+    search = kernel().symmetric_transforms
+    return map_slices(lambda part, stop: search(part, stop, kind), batch, threads)
+
+
+def symmetric_morphs(batch: Batch, kind: int, threads: int | None) -> Batch:
+    """As `morph_symmetric`."""
+    return apply_codes(batch, symmetric_codes(batch, kind, threads))
+
+
+def number_of_kind(symmetry: str, kinds: tuple[str, ...] = KINDS) -> int:
+    if symmetry not in kinds:
+        raise InputError(f"there is no symmetry {symmetry!r}; choose from: {', '.join(kinds)}")
+    return kinds.index(symmetry)
 
 
 def one_pattern(pattern: Puzzles) -> Batch:
@@ -79,6 +87,14 @@ def canonical_patterns(batch: Batch, threads: int | None) -> Batch:
     return apply_codes((batch != 0).view(np.uint8), _to_canonical_pattern(batch, threads))
 
 
+def have_pattern(batch: Batch, pattern: Batch, threads: int | None) -> NDArray[np.bool_]:
+    """For each puzzle, whether some morph of it has that one pattern."""
+    passes: NDArray[np.bool_] = clue_counts(batch) == clue_counts(pattern)
+    form = canonical_patterns(pattern, threads)
+    passes[passes] = np.all(canonical_patterns(batch[passes], threads) == form, axis=1)
+    return passes
+
+
 def onto(batch: Batch, targets: Batch, threads: int | None) -> Batch:
     """Each puzzle on its target, or on the only one. If no morph fits, the result is some other."""
     canonical = apply_codes(batch, _to_canonical_pattern(batch, threads))
@@ -88,6 +104,6 @@ def onto(batch: Batch, targets: Batch, threads: int | None) -> Batch:
 
 def _to_canonical_pattern(batch: Batch, threads: int | None) -> Codes:
     """The kernel wants a puzzle, so the clues are read off a grid."""
-    codes = canon_codes((batch != 0) * _SOME_GRID, "pattern", threads)
+    codes = canon_codes((batch != 0) * SOME_GRID, "pattern", threads)
     codes[:, 19:] = _SAME_DIGITS
     return codes

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from cluehunt._kernel import CancelToken
 from cluehunt.arguments import checked
-from cluehunt.core.batch import Batch, Puzzles, as_batch, as_puzzle_array
+from cluehunt.core.batch import MARK, Batch, Puzzles, as_batch, as_marked, as_puzzle_array
 from cluehunt.core.solving import require_unique
 from cluehunt.core.transforms import Codes, Transform, apply_codes, from_codes
 from cluehunt.errors import InputError
@@ -16,11 +16,18 @@ from cluehunt.system.variant import kernel
 # smallest pattern.
 FORMS = {"subcanon": 0, "minlex": 1, "patminlex": 2, "solution": 3, "pattern": 2}
 
+_CELLS = np.arange(81, dtype=np.uint8)
+SOME_GRID = (_CELLS // 9 * 3 + _CELLS // 27 + _CELLS) % 9 + 1
+
 
 @checked
 def canon(puzzles: Puzzles, form: str = "subcanon", *, threads: int | None = None) -> Batch:
-    """The canonical form of each puzzle, in order. A `pattern` has 1 for each clue."""
-    return as_puzzle_array(forms_of(as_batch(puzzles), form, threads))
+    """The canonical form of each puzzle, in order. A `pattern` has 1 for each clue.
+
+    For that form, a pattern with `x` for its clues will do for a puzzle.
+    """
+    batch = with_digits(as_marked(puzzles)) if form == "pattern" else as_batch(puzzles)
+    return as_puzzle_array(forms_of(batch, form, threads))
 
 
 @checked
@@ -38,6 +45,11 @@ def automorphisms(puzzles: Puzzles, *, threads: int | None = None) -> NDArray[np
 
 
 # The functions below take a batch that has been checked.
+
+
+def with_digits(marked: Batch) -> Batch:
+    """Turns each row that has a `MARK` into some puzzle with that pattern, for the kernel."""
+    return np.where((marked == MARK).any(axis=1)[:, None], (marked != 0) * SOME_GRID, marked)
 
 
 def forms_of(batch: Batch, form: str, threads: int | None) -> Batch:

@@ -11,6 +11,7 @@ from cluehunt.core.batch import MARKED_CELL_OF_BYTE, NOT_A_PUZZLE, Batch, Indice
 from cluehunt.core.cell_text import DIGITS_FROM_0, may_count_from_0, stars_as_marks
 from cluehunt.formats.pattern_marks import ones_as_marks
 
+_PATTERN_BLANKS_AS_DOTS = bytes.maketrans(b"0*_-X", b"....x")
 _BLANKS_AS_DOTS = bytes.maketrans(b"xX0*_-", b"......")
 
 
@@ -74,7 +75,8 @@ class Findings:
         if b"*" in cells and (self.marks or not cells.translate(None, b".0*_-")):
             cells = stars_as_marks(cells)
         if self.tags is Tags.LINES:
-            tag = whole or cells.translate(_BLANKS_AS_DOTS) + (tag and b"\t" + tag)
+            as_dots = _PATTERN_BLANKS_AS_DOTS if is_pattern(cells) else _BLANKS_AS_DOTS
+            tag = whole or cells.translate(as_dots) + (tag and b"\t" + tag)
         if is_pattern(cells) and self.marks:
             self._one_by_one.append((line, cells, tag))
         elif is_pattern(cells):

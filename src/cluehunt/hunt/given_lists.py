@@ -8,7 +8,6 @@ import logging
 import os
 import pickle
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -19,6 +18,7 @@ from cluehunt.campaign.schema import ListKind
 from cluehunt.campaign.store import Store
 from cluehunt.campaign.tags import add_tags
 from cluehunt.core.batch import Batch, Keys, Puzzles, clue_counts, unpack
+from cluehunt.core.constraints import Constraint
 from cluehunt.core.solving import require_minimal
 from cluehunt.core.symmetry import forms_of
 from cluehunt.errors import InputError
@@ -49,11 +49,13 @@ class GivenLists:
         focus: Lists | None,
         known: Lists | None,
         searched: Mapping[str, Lists],
+        constraint: Constraint,
         skip_bad: bool,
         threads: int | None,
         area: SpillArea,
     ) -> None:
         self.largest_seed: int | None = None  # Its number of clues.
+        self._constraint = constraint
         self._skip_bad, self._threads, self._area = skip_bad, threads, area
         self._seeds = SpilledList(area.share(8))  # In their order, and as they were given.
         self._tags = Spill(area, held=area.memory // 32)
@@ -70,15 +72,13 @@ class GivenLists:
 
     def add_seeds(self, source: Source, name: str | None = None) -> PuzzleSet:
         keys = PuzzleSet(self._share)
-        require = partial(require_minimal, purpose="a seed", threads=self._threads)
         if isinstance(source, str):
             for chunk in self._chunks(source, Tags.REST, links=True):
-                for part in accepted_parts(
-                    chunk, require, _log.warning if self._skip_bad else None
-                ):
+                on_skip = _log.warning if self._skip_bad else None
+                for part in accepted_parts(chunk, self._require_seeds, on_skip):
                     keys.add(self._keys_of_seeds(part.puzzles, part.tags or []))
         else:
-            require(source)
+            self._require_seeds(source)
             keys.add(self._keys_of_seeds(source, []))
         self._seed_lists.append((name or _name_of(source), keys))
         return keys
@@ -99,6 +99,10 @@ class GivenLists:
         trust.mark_all(store)
         del self._seeds, self._tags, self._lists, self._seed_lists
         return lost
+
+    def _require_seeds(self, batch: Batch) -> None:
+        require_minimal(batch, "a seed", self._threads)
+        self._constraint.require(batch, "a seed of this campaign", self._threads)
 
     def _chunks(self, path: str, tags: Tags, *, links: bool = False) -> Iterator[Chunk]:
         note, skip_bad, memory = _log.warning, self._skip_bad, self._area.memory

@@ -20,6 +20,8 @@ from cluehunt.campaign.store import Store
 from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.compute.rater import Rater
 from cluehunt.compute.selection import executor_for
+from cluehunt.core.batch import Puzzles
+from cluehunt.core.constraints import Constraint
 from cluehunt.errors import InputError
 from cluehunt.hunt.given_lists import GivenLists, Lists
 from cluehunt.hunt.plan import Plan
@@ -54,6 +56,8 @@ def run_hunt(
     goal: str | None = None,
     from_scratch: bool = False,
     same_pattern: bool = False,
+    pattern: Puzzles | None = None,
+    symmetry: str | None = None,
     seconds: float | None = None,
     until: int | None = None,
     moves: str | Iterable[str] | None = None,
@@ -79,6 +83,9 @@ def run_hunt(
     given. With `same_pattern`, every find has the pattern of a seed. Finds get the campaign's
     `name` as their finder. At first that is the name of the directory.
 
+    A campaign that begins with a `pattern` or a `symmetry` keeps it, and needs no seeds. Every find
+    then has a morph with that pattern, or one whose pattern has that symmetry.
+
     Each of `seeds`, `known` and `focus` is puzzles, the `Path` of a file, or a list of paths. With
     `skip_bad`, a damaged line of a file is passed over. `searched` maps moves, such as
     "39:4,twins", to known puzzles on which someone has run them. The puzzles of `focus` and their
@@ -95,22 +102,32 @@ def run_hunt(
     program = None if rater is None else Rater.of(rater, rater_timeout)
     if program and not scheduler:
         program.require_program()
+    if pattern is not None and symmetry is not None:
+        raise InputError("a pattern settles its own symmetry; give either `pattern` or `symmetry`")
     fixed = fixed_options(
-        path, goal, from_scratch=from_scratch, same_pattern=same_pattern, has_rater=bool(program)
+        path,
+        goal,
+        Constraint.of(symmetry, pattern),
+        from_scratch=from_scratch,
+        same_pattern=same_pattern,
+        has_seeds=seeds is not None,
+        has_rater=bool(program),
     )
     share = Shard(*cast("tuple[int, int]", shard)) if shard else None
     options = cast("str | None", moves), min_clues, max_clues, fixed.from_scratch
     plan = with_strategies(
-        Plan(fixed.objective, *options, same_pattern or fixed.same_pattern, share)
+        Plan(fixed.objective, *options, same_pattern or fixed.same_pattern, share, fixed.constraint)
     )
     if from_scratch and seeds is not None:
         raise InputError("give either `seeds` or `from_scratch`")
-    settings = settings_of(tuning or {})
+    settings = settings_of(plan, tuning or {})
     # SQLite gets up to an eighth of the memory, each strategy its share, and the moves the rest.
     cache = min(area.memory // 8, MOST_CACHE)
     set_aside = int(area.memory * sum(kind.memory_share for kind in strategies_of(plan)))
     executor = executor_for(scheduler, threads, area.memory - cache - set_aside)
-    lists = GivenLists(seeds, focus, known, searched or {}, skip_bad, threads, area)
+    lists = GivenLists(
+        seeds, focus, known, searched or {}, fixed.constraint, skip_bad, threads, area
+    )
     deadline = math.inf if seconds is None else time.monotonic() + seconds
     if is_new := not exists(path):
         _provide_a_start(plan, lists, seeds is not None, random_seed)
@@ -159,9 +176,10 @@ def _provide_a_start(plan: Plan, lists: GivenLists, has_seeds: bool, seed: int |
     """Makes sure that a new campaign has seeds, or else a strategy that needs none."""
     if plan.from_scratch:
         if all(kind.needs_seeds for kind in strategies_of(plan)):
-            able = " or ".join(kind.name for kind in STRATEGIES if not kind.needs_seeds)
-            cause = "`from_scratch` has no seeds to run these moves on"
-            raise InputError(f"{cause}; add {able} to `moves`")
+            able = [one.name for one in STRATEGIES if not (one.needs_seeds or one.objection(plan))]
+            cause = "a hunt from scratch has no seeds to run these moves on"
+            cure = f"add {' or '.join(able)} to `moves`" if able else "give `seeds`"
+            raise InputError(f"{cause}; {cure}")
     elif not has_seeds:
         lists.add_seeds(plan.objective.default_seeds(seed), "(default)")
     elif lists.largest_seed is None:

@@ -1,17 +1,19 @@
 """A hunt's plan: which moves it may run on which sizes, and which finds it keeps."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
 from cluehunt.arguments import checked_value
+from cluehunt.campaign.layouts import constraint_of
 from cluehunt.campaign.store import Store
+from cluehunt.core.constraints import NO_CONSTRAINT, Constraint, Symmetric
 from cluehunt.errors import InputError
 from cluehunt.hunt.shard import Shard
 from cluehunt.moves.table import Job, is_move, move_named, parse_moves, within_pattern
-from cluehunt.objectives.objective import Objective
+from cluehunt.objectives.objective import RECORD_CLUES, Objective
 from cluehunt.objectives.table import objective_of
 
 
@@ -26,6 +28,7 @@ class Plan:
     from_scratch: bool = False  # Whether the campaign began with no seeds. This never changes.
     same_pattern: bool = False
     shard: Shard | None = None
+    constraint: Constraint = NO_CONSTRAINT  # This never changes either.
     # `with_strategies` fills these in: the strategies that `moves` may name, and the automatic
     # moves that the plan's strategies make needless.
     strategies: tuple[str, ...] = ()
@@ -33,8 +36,12 @@ class Plan:
 
     def __post_init__(self) -> None:
         """Refuses bad options now, before anything is written."""
-        self.objective.least_score_asked(self.min_clues, self.max_clues)
-        if self.same_pattern and self.from_scratch:
+        least = self.objective.least_score_asked(self.min_clues, self.max_clues)
+        kept = self.objective.sizes_reaching(least or 0)
+        if self.constraint and not any(map(self.constraint.allows_size, kept)):
+            cure = "leave out `min_clues` and `max_clues`"
+            raise InputError(f"no puzzle with {self.constraint} has a size that is kept; {cure}")
+        if self.same_pattern and self.from_scratch and not self.constraint:
             raise InputError("`same_pattern` keeps the patterns of seeds; leave out `from_scratch`")
 
     @classmethod
@@ -46,7 +53,9 @@ class Plan:
         )
         flags = bool(store.setting("from_scratch")), bool(store.setting("same_pattern"))
         share = Shard(*shard) if shard else None
-        return cls(objective_of(store), moves, min_clues, max_clues, *flags, shard=share)
+        return cls(
+            objective_of(store), moves, min_clues, max_clues, *flags, share, constraint_of(store)
+        )
 
     def save(self, store: Store) -> None:
         for name in ("moves", "min_clues", "max_clues", "from_scratch", "same_pattern"):
@@ -57,10 +66,18 @@ class Plan:
     def given_moves(self) -> list[tuple[str, int | None]]:
         """The entries of `moves` in their order, each with its size or None."""
         given = [] if self.moves is None else parse_moves(self.moves, self.strategies)
+        for move in filter(is_move, dict(given)):
+            move_named(move).under(self.constraint)
         return [
             (within_pattern(move) if self.same_pattern and is_move(move) else move, size)
             for move, size in given
         ]
+
+    @property
+    def climbs_by_walking(self) -> bool:
+        """Whether a walk can serve: it climbs towards many clues, and it changes the pattern."""
+        scores_by_clues = self.objective.score_of_size(RECORD_CLUES) == RECORD_CLUES
+        return scores_by_clues and not self.constraint.pattern
 
     def position(self, job: Job) -> int:
         """Returns where the job stands in `moves`. A job that is not named there comes last."""
@@ -71,16 +88,19 @@ class Plan:
     def top_score(self, stored_scores: Collection[int]) -> int:
         """Returns the score that the hunt builds on.
 
-        A hunt from scratch aims at the objective's plentiful score at once, so that it does not
+        A walk from scratch aims at the objective's plentiful score at once, so that it does not
         store the many small puzzles that it meets on the way up.
         """
-        return self.objective.top_score([] if self.from_scratch else stored_scores)
+        aims_high = self.from_scratch and self.climbs_by_walking
+        return self.objective.top_score([] if aims_high else stored_scores)
 
     def least_score(self, stored_scores: Collection[int]) -> int:
         """Returns the least score that is kept. `stored_scores` may map scores to their counts."""
         objective = self.objective
         if (asked := objective.least_score_asked(self.min_clues, self.max_clues)) is not None:
             return asked
+        if self.from_scratch and not self.climbs_by_walking and not stored_scores:
+            return 0  # The first random puzzles set the level, as seeds would.
         # Within a pattern no move changes the size, so a score that goes by size cannot improve.
         if self.moves is None and (objective.stores_scores or not self.same_pattern):
             return objective.least_score(Counter(stored_scores), self.top_score(stored_scores))
@@ -114,12 +134,18 @@ class Plan:
     def _automatic_jobs(self, sizes: list[int], stored_scores: Collection[int]) -> list[Job]:
         objective, top = self.objective, self.top_score(stored_scores)
         kept = objective.sizes_reaching(self.least_score(stored_scores))
-        moves_for = objective.pattern_moves if self.same_pattern else objective.automatic_moves
         # A move such as {-1,+2} is there to reach another size, so that size must be kept too.
         return [
             Job(move, size)
             for size in sizes
             if size in kept
-            for move in moves_for(size, top)
+            for move in self._automatic_moves(size, top)
             if size + (move_named(move).gain or 0) in kept and move not in self.replaced_moves
         ]
+
+    def _automatic_moves(self, clues: int, top_score: int) -> Sequence[str]:
+        if self.same_pattern:
+            return self.objective.pattern_moves(clues, top_score)
+        if isinstance(self.constraint, Symmetric):
+            return self.objective.symmetric_moves(clues, top_score, self.constraint.orbit_cells)
+        return self.objective.automatic_moves(clues, top_score)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cluehunt.campaign.families import Rating
+from cluehunt.campaign.multis import any_row
 from cluehunt.campaign.records import save_record
 from cluehunt.campaign.runs import Run
 from cluehunt.campaign.schema import Standing
@@ -22,6 +23,7 @@ from cluehunt.core.batch import clue_counts, pack, unpack
 from cluehunt.core.hardness import Score
 from cluehunt.hunt.queues import Queues
 from cluehunt.hunt.rating_queue import RatingQueue
+from cluehunt.moves.constrained import Constrained
 from cluehunt.moves.table import Job
 from cluehunt.objectives.scoring import Candidates, Ratings, ScreenedMove
 from cluehunt.puzzle import Puzzle
@@ -31,7 +33,7 @@ from cluehunt.puzzle import Puzzle
 class Find:
     """A puzzle that has just been stored, and is among the campaign's best."""
 
-    puzzle: Puzzle
+    puzzle: Puzzle  # In subcanon form, or so that the campaign's symmetry or pattern shows.
     move: str
     known: bool | None  # Whether a known list has it; None if none has any puzzle of its size.
     score: Score | None = None  # Only in a hard hunt.
@@ -70,6 +72,8 @@ class Recorder:
 
     def screened(self, move: Move) -> ScreenedMove:
         """Wraps a move, so that the worker sends back the candidates that `record` takes."""
+        if constraint := self._queues.plan.constraint:
+            move = Constrained(constraint, move)
         return ScreenedMove(move, self._objective.screen, self._queues.least_score)
 
     def record(
@@ -124,7 +128,7 @@ class Recorder:
         for (row, rating), is_announced in zip(rated.items(), verdicts, strict=True):
             is_record = self._objective.is_record_score(rating)
             if row.job and row.parent and (is_announced or is_record):
-                news[row.key] = _News(rating, is_record, row.job, store.row(row.parent).key)
+                news[row.key] = _News(rating, is_record, row.job, any_row(store, row.parent).key)
         self._save_records(news)
         commits = [Recorded(row.job, each, [row], []) for row in rated if row.job]
         with store.transaction():
@@ -176,5 +180,6 @@ class Recorder:
                 is_listed = self._queues.by_size[row.clues].listed
                 is_known = row.standing != Standing.NEW
                 known = is_known if is_known or is_listed else None
-                puzzle, score = Puzzle(unpack(row.key)), self._objective.shown_rating(one.rating)
+                puzzle = Puzzle(self._queues.plan.constraint.laid_out(unpack(row.key), 1))
+                score = self._objective.shown_rating(one.rating)
                 self._on_find(Find(puzzle, str(one.job), known, score, one.is_record))

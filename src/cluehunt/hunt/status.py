@@ -52,6 +52,8 @@ class Status:
     shard: str | None = None  # The latest hunt's. The queues count every shard's puzzles.
     # For each move, the expansions that it left out as too large. Empty in a hunt's progress.
     passed_over: dict[str, int] = field(default_factory=dict)
+    symmetry: str | None = None  # The symmetry that the campaign keeps to, if any.
+    pattern: str | None = None  # The same for a pattern, with `x` for each clue.
 
     @property
     def has_scores(self) -> bool:
@@ -93,6 +95,8 @@ def status_of(queues: Queues, *, in_full: bool) -> Status:
         lists=known_lists(store),
         shard=str(queues.plan.shard) if queues.plan.shard else None,
         passed_over=passed_over,
+        symmetry=queues.plan.constraint.symmetry,
+        pattern=queues.plan.constraint.pattern,
         **objective.score_summary(store)._asdict(),
     )
 

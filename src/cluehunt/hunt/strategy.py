@@ -28,6 +28,7 @@ from cluehunt.moves.table import Job
 class Urgency(IntEnum):
     """A strategy's next task goes before those of all the strategies with less urgency."""
 
+    IDLE = -1  # It is only for cores that have nothing else to do.
     USUAL = 0
     FOCUSED = 1  # It is for the puzzles of the user's `focus`.
     BLOCKING = 2  # Other work waits for its result.
@@ -54,7 +55,7 @@ class Strategy(ABC):
     name: ClassVar[str]  # As `moves` spells it, and as the campaign stores it with each find.
     is_optional: ClassVar[bool] = True  # Whether users choose it by naming it in `moves`.
     is_automatic: ClassVar[bool] = False  # Whether it takes part when no `moves` are given.
-    is_exhaustive: ClassVar[bool] = False  # Whether a hunt is closed when it runs out of work.
+    is_exhaustive: bool = False  # Whether a hunt is closed when it runs out of work.
     needs_seeds: ClassVar[bool] = True
     memory_share: ClassVar[float] = 0  # The part of the hunt's memory that is set aside for it.
     replaced_moves: ClassVar[tuple[str, ...]] = ()  # The automatic moves that it makes needless.
@@ -99,6 +100,11 @@ class Strategy(ABC):
         if plan.same_pattern and cls.is_optional:
             return f"`same_pattern` does not go with the move {cls.name}; use 1x, 2x... or twins"
         return None
+
+    @classmethod
+    def settings_for(cls, plan: Plan) -> Any:
+        """Returns its settings under this plan, before any `tuning`. It may refuse the plan."""
+        return cls.default_settings
 
     @classmethod
     def waiting(cls, queues: Queues) -> dict[Job, int]:

@@ -130,6 +130,8 @@ def _check_kinds(path: Path, sources: list[Path]) -> None:
             )
         elif theirs.objective.needs_rater != ours.objective.needs_rater:
             cause = f"only one of it and {first} goes by an outside rater"
+        elif not ours.constraint.is_same_as(theirs.constraint):
+            cause = f"it keeps to {theirs.constraint}, and {first} to {ours.constraint}"
         elif ours.same_pattern and not theirs.same_pattern:
             cause = f"its puzzles may have any pattern, and {first} keeps to those of its seeds"
         else:

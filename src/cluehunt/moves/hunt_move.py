@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 
 from cluehunt.compute.move import MoveContext, Outcome
 from cluehunt.core.batch import Batch
+from cluehunt.core.constraints import Constraint
 
 
 class HuntMove(ABC):
@@ -46,6 +47,10 @@ class HuntMove(ABC):
 
     def narrowed(self, clues: int, kept: range) -> HuntMove:
         """Returns this move for sources with `clues` clues, seeking only the `kept` sizes."""
+        return self
+
+    def under(self, constraint: Constraint) -> HuntMove:
+        """Returns this move for a campaign with that constraint. It may refuse the campaign."""
         return self
 
     def within_pattern(self) -> str | None:

@@ -16,10 +16,12 @@ from functools import cache
 from typing import NamedTuple, Self
 
 from cluehunt.arguments import whole_number
+from cluehunt.core.constraints import FEWEST_CLUES
 from cluehunt.errors import InputError
 from cluehunt.moves.expansion import AddClue, Expand
 from cluehunt.moves.hunt_move import HuntMove
 from cluehunt.moves.near import Near
+from cluehunt.moves.orbits import Orbits
 from cluehunt.moves.same_pattern import SamePattern
 from cluehunt.moves.swaps import Swaps
 from cluehunt.moves.tridagon import SUFFIX, WithTridagon
@@ -28,6 +30,7 @@ from cluehunt.moves.twins import Twins
 MOVES: dict[str, type[HuntMove]] = {
     "near": Near,
     "pattern": SamePattern,
+    "orbits": Orbits,
     "twins": Twins,
     "swaps": Swaps,
     "expand": Expand,
@@ -35,7 +38,6 @@ MOVES: dict[str, type[HuntMove]] = {
 }
 
 _CLUES = whole_number(0, 81)
-_FEWEST_CLUES = 17  # No unique puzzle has fewer.
 _SIZE = re.compile(r"(\d\d?):", re.ASCII)
 
 
@@ -126,7 +128,7 @@ def _parse_move(spelling: str) -> tuple[str, int | None] | None:
             return name, None if clues is None else _CLUES(clues, "a move's size")
         # A bare number is more likely a size whose move was forgotten.
         is_whole = clues is not None or not spelling.isdigit()
-        size_at_least = _FEWEST_CLUES if clues is None else clues
+        size_at_least = FEWEST_CLUES if clues is None else clues
         if is_whole and (arguments := move.read_arguments(spelling, size_at_least)):
             return f"{name}:{arguments}", clues
     return None

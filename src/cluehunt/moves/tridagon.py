@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from cluehunt.compute.move import MoveContext, Outcome
 from cluehunt.core.batch import Batch
+from cluehunt.core.constraints import Constraint
 from cluehunt.moves.hunt_move import HuntMove
 from cluehunt.system.variant import kernel
 
@@ -31,3 +32,6 @@ class WithTridagon(HuntMove):
 
     def narrowed(self, clues: int, kept: range) -> HuntMove:
         return WithTridagon(self.move.narrowed(clues, kept))
+
+    def under(self, constraint: Constraint) -> HuntMove:
+        return WithTridagon(self.move.under(constraint))

@@ -77,6 +77,9 @@ class Tree(NamedTuple):
 class Steering:
     """The constants by which the kernel chooses its steps. They are measured in clues."""
 
+    # For a walk among automorphic puzzles, the place of its symmetry in `ALL_KINDS`.
+    kind: int = -1
+
     # A puzzle's height is its number of clues, less `penalty` each time that its solutions double.
     penalty: float = 0.23
     most_solutions: int = 12
@@ -144,6 +147,7 @@ class Stretch:
             self.most_steps,
             min(self.most_nodes, fitting),
             context.memory // 2,
+            self.steering.kind,
         )
         no_step = self.tree, self.level, np.empty(0, np.uint8), np.empty(0, np.uint64)
         (nodes, stepped), level, finds, fingerprints = result or no_step

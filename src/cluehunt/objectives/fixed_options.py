@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from cluehunt.campaign.directory import exists, read
+from cluehunt.campaign.layouts import constraint_of
 from cluehunt.campaign.store import Store
 from cluehunt.compute.rater import Rater
+from cluehunt.core.constraints import Constraint
 from cluehunt.errors import CampaignError
 from cluehunt.objectives.objective import Objective
 from cluehunt.objectives.table import objective_named, objective_of
@@ -20,30 +22,45 @@ class FixedOptions(NamedTuple):
     objective: Objective
     from_scratch: bool  # Whether it began with no seeds.
     same_pattern: bool  # Whether it began within its seeds' patterns, and so stays there.
+    constraint: Constraint
 
     @classmethod
     def load(cls, store: Store) -> Self:
         began = store.setting("from_scratch"), store.setting("began_within_patterns")
-        return cls(objective_of(store), *map(bool, began))
+        return cls(objective_of(store), bool(began[0]), bool(began[1]), constraint_of(store))
 
     def save(self, store: Store) -> None:
         store.remember("goal", self.objective.name)
         store.remember("began_within_patterns", self.same_pattern)
+        store.remember("symmetry", self.constraint.symmetry)
+        store.remember("pattern", self.constraint.pattern)
 
 
 def fixed_options(
-    directory: Path, goal: str | None, *, from_scratch: bool, same_pattern: bool, has_rater: bool
+    directory: Path,
+    goal: str | None,
+    constraint: Constraint,
+    *,
+    from_scratch: bool,
+    same_pattern: bool,
+    has_seeds: bool,
+    has_rater: bool,
 ) -> FixedOptions:
     """Returns the options asked for if the campaign is new, and otherwise the stored ones."""
     asked = objective_named(goal)
     if not exists(directory):
         objective = asked.with_rater() if has_rater else asked
+        if constraint:
+            within = same_pattern or bool(constraint.pattern)
+            return FixedOptions(objective, not has_seeds, within, constraint)
         is_seedless = from_scratch and objective.begins_without_seeds()
-        return FixedOptions(objective, is_seedless, same_pattern)
+        return FixedOptions(objective, is_seedless, same_pattern, constraint)
     stored = read(directory, FixedOptions.load)
     objective = stored.objective
     if goal is not None and asked.name != objective.name:
         cause = f"its goal is {objective.name}; start a {asked.name} campaign in another directory"
+    elif constraint and not constraint.is_same_as(stored.constraint):
+        cause = f"it keeps to {stored.constraint}; use {constraint} in a new directory"
     elif from_scratch and not stored.from_scratch and objective.begins_without_seeds():
         cause = "it began with seeds; use `from_scratch` in a new directory"
     elif objective.needs_rater and not has_rater:

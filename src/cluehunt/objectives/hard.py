@@ -47,6 +47,7 @@ _SHARES_WITH_TRIDAGON = {
     "near:2+2/tridagon": 5,
 }
 _SHARES_WITHIN_PATTERN = {"pattern:1x": 10, "pattern:2x": 20, "pattern:3x": 10, "pattern:4x": 1}
+_SHARES_ON_ORBITS = {"orbits:2+2o": 20, "orbits:4+2o": 3, "orbits:2+4o": 3, "orbits:4+4o": 10}
 # An outside rater takes most of the time, so the moves that give it many puzzles at once come last.
 _OUTSIDE_SHARES = {
     "near:1+1": 10,
@@ -96,7 +97,9 @@ class Hard(_HardPuzzles):
 
     plentiful_score = hardness.UNHEARD_OF_DEPTH * PER_DEPTH
     always_kept = NOTABLE
-    move_shares: ClassVar = _SHARES | _SHARES_WITH_TRIDAGON | _SHARES_WITHIN_PATTERN
+    move_shares: ClassVar = (
+        _SHARES | _SHARES_WITH_TRIDAGON | _SHARES_WITHIN_PATTERN | _SHARES_ON_ORBITS
+    )
 
     def with_rater(self) -> Objective:
         return OutsideRated()

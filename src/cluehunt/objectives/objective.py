@@ -30,6 +30,9 @@ FEWEST_DENSE = 33  # With fewer clues than this, a search has to bound the clues
 # The most digits that an automatic move changes within a pattern. One more would take minutes.
 _MOST_CHANGED_IF_SPARSE, _MOST_CHANGED_IF_DENSE = 4, 6
 _FAMILIES_PER_PART = 8
+# The clues that the moves on orbits delete and add: where an orbit has two cells, and where more.
+_PAIR_MOVES = "2+2", "3+2", "4+2", "2+3", "2+4"
+_LARGER_ORBIT_MOVES = "4+4", "5+4", "8+4", "4+5"
 
 
 class Words(NamedTuple):
@@ -120,6 +123,11 @@ class Objective(ABC):
         """Does the same as `automatic_moves`, for a hunt that keeps its seeds' patterns."""
         most = _MOST_CHANGED_IF_DENSE if clues >= FEWEST_DENSE else _MOST_CHANGED_IF_SPARSE
         return ["twins", *(f"pattern:{changed}x" for changed in range(1, most + 1))]
+
+    def symmetric_moves(self, clues: int, top_score: int, orbit_cells: int) -> Sequence[str]:
+        """Does the same for a hunt with a symmetry, whose largest orbits have `orbit_cells`."""
+        depths = _PAIR_MOVES if orbit_cells == 2 else _LARGER_ORBIT_MOVES
+        return ["twins", "pattern:1x", "pattern:2x", *(f"orbits:{one}o" for one in depths)]
 
     @abstractmethod
     def new_frontier(self, store: Store) -> Frontier:

@@ -40,6 +40,8 @@ _SPARSE_MOVES = (
     ("near:1+1", "near:2+1", "near:1+2"),
     ("near:1+1", "near:2+1"),
 )
+# The top size gets both of these, and the size next to it only the second.
+_WIDE_PAIR_MOVES = "orbits:4+4o", "orbits:4+3o"
 
 
 class SizeObjective(Objective):
@@ -57,6 +59,16 @@ class SizeObjective(Objective):
         rows = _DENSE_MOVES if clues >= FEWEST_DENSE else _SPARSE_MOVES
         below_top = max(0, top_score - self.score_of_size(clues))
         return rows[min(below_top, len(rows) - 1)]
+
+    def symmetric_moves(self, clues: int, top_score: int, orbit_cells: int) -> Sequence[str]:
+        # From a dense puzzle the ordinary moves are quick, and they find all that orbits would.
+        if clues >= FEWEST_DENSE:
+            return self.automatic_moves(clues, top_score)
+        moves = super().symmetric_moves(clues, top_score, orbit_cells)
+        if orbit_cells > 2:
+            return moves
+        below_top = max(0, top_score - self.score_of_size(clues))
+        return [*moves, *_WIDE_PAIR_MOVES[below_top:]]
 
     def new_frontier(self, store: Store) -> Frontier:
         # The sources of a job all have one size, so their scores tie.

@@ -4,20 +4,23 @@ It is read in one transaction, so the figures agree even while a hunt runs. The 
 bound the curves, points and puzzles that are read, so the work hardly grows with the campaign.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from cluehunt.campaign.directory import read
+from cluehunt.campaign.layouts import constraint_of
 from cluehunt.campaign.lineages import lineage
 from cluehunt.campaign.schema import Standing, ids_of_size
 from cluehunt.campaign.store import Row, Store, unpacked
 from cluehunt.core.batch import to_strings
+from cluehunt.core.constraints import Constraint
 from cluehunt.core.hardness import Score, score_fields
 from cluehunt.hunt.status import Status, stored_status
 from cluehunt.objectives.objective import Words
 from cluehunt.objectives.table import objective_of
+from cluehunt.puzzle import Puzzle
 from cluehunt.results.comparison import Comparison, comparison_for
 from cluehunt.results.trace import Ancestor, ancestor
 
@@ -48,6 +51,7 @@ class CampaignFacts:
     """All that the page says about a campaign. `curves` is by number of clues, best first."""
 
     status: Status
+    constraint: Constraint  # The puzzles that are drawn or listed lie so that it shows.
     words: Words
     comparison: Comparison  # What the word "new" rests on, for the sizes of the best puzzles.
     top_sizes: list[int]
@@ -62,7 +66,7 @@ def gather(directory: Path) -> CampaignFacts:
 
 
 def _facts(store: Store) -> CampaignFacts:
-    objective = objective_of(store)
+    objective, constraint = objective_of(store), constraint_of(store)
     counts = objective.ranked_sizes(store)
     top = {store.row(id_): score for id_, score in objective.best(store, MOST_IN_GRAPH)}
     drawn = sorted(top, key=lambda row: (-top[row], row.standing))[:MOST_DRAWN]
@@ -70,19 +74,20 @@ def _facts(store: Store) -> CampaignFacts:
     curved = objective.charted_sizes(counts)[:MOST_CURVES]
     return CampaignFacts(
         status=stored_status(store),
+        constraint=constraint,
         words=objective.words,
         comparison=comparison_for(objective.best_first({row.clues for row in top}), store),
         top_sizes=objective.top_sizes(store),
         curves={clues: _curve(store, ids_of_size(clues, counts[clues])) for clues in curved},
-        best=[_best_puzzle(store, row) for row in drawn],
-        listed=[_line(row, objective.shown(top[row])) for row in new],
+        best=[_best_puzzle(store, row, constraint) for row in drawn],
+        listed=[_line(row, objective.shown(top[row]), constraint) for row in new],
         top={to_strings(unpacked([row.key]))[0]: STANDINGS[row.standing] for row in top},
     )
 
 
-def _line(row: Row, score: Score | None) -> str:
+def _line(row: Row, score: Score | None, constraint: Constraint) -> str:
     fields = f"\t{score_fields(score)}" if score else ""
-    return f"{to_strings(unpacked([row.key]))[0]}\t{row.clues}{fields}"
+    return f"{Puzzle(constraint.laid_out(unpacked([row.key]), 1))}\t{row.clues}{fields}"
 
 
 def _curve(store: Store, ids: range) -> Curve:
@@ -93,7 +98,11 @@ def _curve(store: Store, ids: range) -> Curve:
     return [(time, rank + 1) for time, rank in zip(times, ranks, strict=True)]
 
 
-def _best_puzzle(store: Store, row: Row) -> BestPuzzle:
+def _best_puzzle(store: Store, row: Row, constraint: Constraint) -> BestPuzzle:
+    def laid_out(step: Row) -> Ancestor:
+        puzzle = constraint.laid_out(unpacked([step.key]), 1)
+        return replace(ancestor(store, step), puzzle=Puzzle(puzzle))
+
     origin, *steps = lineage(store, row.id)
-    shown = [ancestor(store, step) for step in steps[-MOST_STEPS:]]
-    return BestPuzzle(STANDINGS[row.standing], ancestor(store, origin), len(steps), shown)
+    shown = list(map(laid_out, steps[-MOST_STEPS:]))
+    return BestPuzzle(STANDINGS[row.standing], laid_out(origin), len(steps), shown)

@@ -53,7 +53,8 @@ def export_campaign(
     `clues` is one size or several. With `found`, it gives only the puzzles that a move found, and
     with `new` only those of them that no list holds. `since` is a date, a time or an age such as
     "2d", and implies `found`. With `multi`, it gives the stored puzzles that have several solutions
-    instead. With `in_place`, the puzzles of a `same_pattern` hunt lie on their seeds' patterns.
+    instead. With `in_place`, they lie so that the campaign's `symmetry` or `pattern` shows, or
+    after a `same_pattern` hunt on their seeds' patterns.
     """
     selection = selection_of(clues, new, found, since, in_place)._replace(multi=multi)
     return join(export_batches(Path(directory), selection, SpillArea.of(None)))

@@ -10,8 +10,10 @@ from itertools import chain, islice
 from pathlib import Path
 
 from cluehunt.campaign.directory import read
+from cluehunt.campaign.layouts import constraint_of
 from cluehunt.campaign.selection import Selection
 from cluehunt.core.batch import Batch, clue_counts
+from cluehunt.core.constraints import Constraint
 from cluehunt.core.wording import counted
 from cluehunt.results.comparison import Comparison, comparison_for
 from cluehunt.results.export import set_lines
@@ -34,7 +36,8 @@ def forum_posts(
     sizes = sorted(
         {clues for page in puzzles for clues in clue_counts(page).tolist()}, reverse=True
     )
-    title = _title(len(puzzles), sizes or selection.sizes or [], selection)
+    form = _form(read(path, constraint_of)) if selection.in_place else "in subcanon form"
+    title = _title(len(puzzles), sizes or selection.sizes or [], selection, form)
     makes_claim = selection.new and len(puzzles) > 0
     notes = _notes(read(path, partial(comparison_for, sizes))) if makes_claim else ""
     texts = (set_lines(path, page, multi=selection.multi, **columns) for page in puzzles)
@@ -47,9 +50,14 @@ def forum_posts(
         yield f"{head}\n\n[code]\n".encode() + body + b"[/code]\n"
 
 
-def _title(count: int, sizes: list[int], selection: Selection) -> str:
+def _form(constraint: Constraint) -> str:
+    if constraint.symmetry:
+        return f"laid out to show {constraint}"
+    return "on their pattern" if constraint else "on their seeds' patterns"
+
+
+def _title(count: int, sizes: list[int], selection: Selection, form: str) -> str:
     clues = f" with {_either(sizes)} clues" if sizes else ""
-    form = "on their seeds' patterns" if selection.in_place else "in subcanon form"
     if selection.multi:
         what = f"{counted(count, 'multi-solution puzzle')}{clues}"
         return f"{what}, from a hunt with cluehunt, {form}. None of them has a unique solution."

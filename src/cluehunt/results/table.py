@@ -10,7 +10,7 @@ from cluehunt.arguments import checked
 from cluehunt.campaign.damage import as_damage
 from cluehunt.campaign.directory import read
 from cluehunt.campaign.lineages import finder_of
-from cluehunt.campaign.multis import any_id_of, any_row
+from cluehunt.campaign.multis import RANDOM_START, any_id_of, any_row
 from cluehunt.campaign.schema import Standing
 from cluehunt.campaign.store import Store, unpacked
 from cluehunt.campaign.tags import tag_of
@@ -78,6 +78,7 @@ def _table_rows(page: Batch, store: Store) -> list[TableRow]:
             # A multi is no discovery, so it is never called new.
             standing = "multi" if row.solutions > 1 else Standing(row.standing).name.lower()
         parent = None if row.parent is None else next(parents)
+        parent = None if row.move == RANDOM_START else parent  # It is stored as its own parent.
         first = puzzle, row.clues, parent, *move_and_time(row), standing, tag_of(store, row.key)
         last = {"finder": finder_of(store, row.id), "solutions": row.solutions}
         table.append(dict(zip(_FIRST_COLUMNS, first, strict=True)) | last)

@@ -15,11 +15,14 @@ from cluehunt.arguments import checked
 from cluehunt.campaign import audit, checker
 from cluehunt.campaign.damage import DamagedError
 from cluehunt.campaign.directory import is_cut_short, read
+from cluehunt.campaign.layouts import constraint_of
 from cluehunt.campaign.multis import any_row, multi_ids
 from cluehunt.campaign.schema import ids_of_size
 from cluehunt.campaign.scratch import scratch_files_in
-from cluehunt.campaign.store import Row, Store
+from cluehunt.campaign.store import Row, Store, unpacked
 from cluehunt.campaign.strategy_state import StrategyState, strategies_with_state
+from cluehunt.core.batch import to_strings
+from cluehunt.core.constraints import Constraint
 from cluehunt.errors import CluehuntError
 from cluehunt.hunt.strategies.table import STRATEGIES, optional_strategies
 from cluehunt.objectives.table import objective_of
@@ -47,6 +50,9 @@ class Verification:
     depths_checked: int = 0  # How many of the hardest expansions had their depth tested.
     # Whether the last hunt did not end, and the log with its last few seconds of finds is missing.
     is_cut_short: bool = False
+    constraint: str | None = (
+        None  # What each tested puzzle also has, such as "the symmetry mirror".
+    )
 
 
 @checked
@@ -62,8 +68,9 @@ def verify_campaign(
     """Check a campaign with code that shares nothing with the search. It may be running.
 
     If its tables are sound, all puzzles of the top sizes and a sample of each other size and of the
-    multis, or `everything`, are tested. So are the depths of a hard campaign's best puzzles.
-    `on_progress` gets the number of puzzles tested so far, and the number to test.
+    multis, or `everything`, are tested, also for the campaign's symmetry or pattern. So are the
+    depths of a hard campaign's best puzzles. `on_progress` gets the number of puzzles tested so
+    far, and the number to test.
     """
     path, rng = Path(directory), random.Random(random_seed)
     try:
@@ -72,6 +79,7 @@ def verify_campaign(
         if faults:
             return Verification(faults, {}, {})
         stored, top, ancestors = read(path, _contents)
+        constraint = read(path, constraint_of)
         depths = read(path, partial(_hardest, HARDEST_OF_ALL if everything else HARDEST))
     except DamagedError as error:
         return Verification([str(error)], {}, {})
@@ -80,10 +88,17 @@ def verify_campaign(
         group: ids if everything or group in top else _sample(ids, rng)
         for group, ids in (groups | {_MULTIS: ancestors}).items()
     }
-    faults, checked = _test(path, {_DEPTHS: list(depths), **chosen}, depths, threads, on_progress)
+    check = partial(_check, depths, constraint)
+    faults, checked = _test(path, {_DEPTHS: list(depths), **chosen}, check, threads, on_progress)
     others = checked.pop(_MULTIS), checked.pop(_DEPTHS)
     return Verification(
-        _first(faults), stored, checked, len(ancestors), *others, is_cut_short(path)
+        _first(faults),
+        stored,
+        checked,
+        len(ancestors),
+        *others,
+        is_cut_short(path),
+        str(constraint) if constraint else None,
     )
 
 
@@ -123,14 +138,14 @@ def _sample(ids: range, rng: random.Random) -> Sequence[int]:
 def _test(
     path: Path,
     chosen: Mapping[int, Sequence[int]],
-    depths: Mapping[int, int],
+    check: Callable[[tuple[int, list[Row]], object], tuple[int, int, list[str]]],
     threads: int | None,
     on_progress: Callable[[int, int], None] | None,
 ) -> tuple[list[str], dict[int, int]]:
     """Returns the faults of the chosen ids, and how many of each group were tested."""
     faults: list[str] = []
     checked, total = dict.fromkeys(chosen, 0), sum(map(len, chosen.values()))
-    with closing(map_parts(partial(_check, depths), _parts(path, chosen), threads)) as results:
+    with closing(map_parts(check, _parts(path, chosen), threads)) as results:
         for group, count, found in results:
             checked[group] += count
             faults += found
@@ -154,13 +169,15 @@ def _rows(ids: Sequence[int], store: Store) -> list[Row]:
 
 
 def _check(
-    depths: Mapping[int, int], part: tuple[int, list[Row]], _: object
+    depths: Mapping[int, int], constraint: Constraint, part: tuple[int, list[Row]], _: object
 ) -> tuple[int, int, list[str]]:
     """Runs the checker as a process of its own, so that it can use a core and loads no kernel."""
     group, rows = part
     command = [sys.executable, "-I", "-S", checker.__file__]
     depth = depths[rows[0].id] if group == _DEPTHS else ""
-    text = "\n".join(f"{_text(row)} {row.solutions} {depth}" for row in rows)
+    text = "\n".join(
+        f"{_text(row)} {row.solutions} {depth}{_layout(row, constraint)}" for row in rows
+    )
     done = subprocess.run(command, input=text, capture_output=True, text=True, **APART)
     causes = done.stdout.splitlines()
     if done.returncode or len(causes) != len(rows):
@@ -168,6 +185,14 @@ def _check(
     pairs = zip(rows, causes, strict=True)
     faults = [f"puzzle {row.id}: {cause}: {_text(row)}" for row, cause in pairs if cause]
     return group, len(rows), faults
+
+
+def _layout(row: Row, constraint: Constraint) -> str:
+    """The kernel finds the morph that shows the constraint, and the checker only confirms it."""
+    if not constraint:
+        return ""
+    [morph] = to_strings(constraint.laid_out(unpacked([row.key]), 1))
+    return f"\t{constraint.symmetry or constraint.pattern} {morph}"
 
 
 def _text(row: Row) -> str:

@@ -61,6 +61,7 @@ class ExhaustiveMoves(Strategy):
         while job := self.next_job():
             if len(ids := self._picker.take(job, self._sizers[job].size)):
                 move = move_named(job.move).narrowed(job.clues, self._queues.kept_sizes)
+                move = move.under(self._queues.plan.constraint)
                 screened, batch = (
                     self.context.recorder.screened(move),
                     self._queues.store.puzzles(ids),

@@ -8,14 +8,17 @@ from cluehunt.errors import InputError
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.strategies.exhaustive import ExhaustiveMoves
 from cluehunt.hunt.strategies.outside_rating import OutsideRating
+from cluehunt.hunt.strategies.random_draws import RandomDraws
 from cluehunt.hunt.strategies.walk.rule import WalkRule
+from cluehunt.hunt.strategies.walk.symmetric_rule import SymmetricRule
 from cluehunt.hunt.strategies.walk.walks import Walks
 from cluehunt.hunt.strategy import Strategy
 
 STRATEGIES: list[type[Strategy]] = [
     OutsideRating,
     ExhaustiveMoves,
-    Walks.by(WalkRule),
+    Walks.by(WalkRule, symmetric=SymmetricRule.of),
+    RandomDraws,
 ]
 
 
@@ -40,9 +43,9 @@ def with_strategies(plan: Plan) -> Plan:
     return plan
 
 
-def settings_of(tuning: Mapping[str, Mapping[str, float]]) -> dict[str, Any]:
+def settings_of(plan: Plan, tuning: Mapping[str, Mapping[str, float]]) -> dict[str, Any]:
     """Returns the settings of each strategy by its name, with the changes that `tuning` gives."""
-    settings = {kind.name: kind.default_settings for kind in STRATEGIES}
+    settings = {kind.name: kind.settings_for(plan) for kind in STRATEGIES}
     try:
         return settings | {name: replace(settings[name], **new) for name, new in tuning.items()}
     except (KeyError, TypeError, ValueError):

@@ -13,7 +13,7 @@ from cluehunt.core.random_puzzles import random_minimal
 from cluehunt.core.symmetry import canon
 from cluehunt.moves.walk import Steering, Stretch
 
-_RANDOM_TRIES = 48
+RANDOM_TRIES = 48
 
 
 @dataclass(frozen=True)
@@ -39,5 +39,5 @@ class WalkRule(Steering):
 
     def random_start(self, seed: int) -> Batch:
         """Takes the largest of many, as a step costs several times more for each clue fewer."""
-        puzzles = random_minimal(_RANDOM_TRIES, seed)
+        puzzles = random_minimal(RANDOM_TRIES, seed)
         return canon(puzzles[np.argmax(clue_counts(puzzles))], threads=1)

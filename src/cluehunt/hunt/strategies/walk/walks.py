@@ -5,9 +5,9 @@ one filter of the puzzles that any has stepped on, so that a walk which drifts o
 nothing there and is soon given up.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -28,7 +28,6 @@ from cluehunt.hunt.strategies.walk.walk import Walk
 from cluehunt.hunt.strategy import HuntContext, Strategy, Urgency
 from cluehunt.moves.table import Job
 from cluehunt.moves.walk import FirstStretch, StretchResult, Tree
-from cluehunt.objectives.objective import RECORD_CLUES
 
 _FEWEST_TO_SPLIT = 8  # A walk with fewer waiting puzzles than this is not split.
 
@@ -40,6 +39,7 @@ class Walks(Strategy):
     memory_share = 0.4
     longest_batch_seconds = 3
     replaced_moves = ("near:1",)  # {-1,+any} would only take the walk's steps a second time.
+    symmetric_rule: ClassVar[Callable[[str], WalkRule] | None] = None
 
     def __init__(self, context: HuntContext, rule: WalkRule) -> None:
         super().__init__(context, rule)
@@ -57,17 +57,32 @@ class Walks(Strategy):
         self._stretch_seconds, self._is_halted = self._executor.batch_seconds, False
 
     @classmethod
-    def by(cls, rule: type[WalkRule]) -> type[Self]:
-        """Returns the line for the table of strategies."""
+    def by(
+        cls, rule: type[WalkRule], symmetric: Callable[[str], WalkRule] | None = None
+    ) -> type[Self]:
+        """Returns the line for the table of strategies.
+
+        In a campaign with a symmetry, the strategy walks by the rule that `symmetric` makes for it.
+        """
         fields = {"name": rule.name, "is_automatic": rule.is_automatic, "default_settings": rule()}
-        return type(f"{cls.__name__}By{rule.__name__}", (cls,), fields)
+        name = f"{cls.__name__}By{rule.__name__}"
+        return type(name, (cls,), fields | {"symmetric_rule": symmetric})
 
     @classmethod
     def objection(cls, plan: Plan) -> str | None:
-        """The walk climbs towards many clues, so it serves objectives that score by the clues."""
-        if plan.objective.score_of_size(RECORD_CLUES) != RECORD_CLUES:
+        if plan.same_pattern:
+            return super().objection(plan)
+        if not plan.climbs_by_walking:
             return f"the walk climbs to many clues, so a {plan.objective.name} hunt has none"
-        return super().objection(plan)
+        if plan.constraint.symmetry and not cls.symmetric_rule:
+            return f"`symmetry` does not go with the move {cls.name}"
+        return None
+
+    @classmethod
+    def settings_for(cls, plan: Plan) -> Any:
+        if plan.constraint.symmetry and plan.climbs_by_walking and cls.symmetric_rule:
+            return cls.symmetric_rule(plan.constraint.symmetry)
+        return super().settings_for(plan)
 
     @classmethod
     def waiting(cls, queues: Queues) -> dict[Job, int]:

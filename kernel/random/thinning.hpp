@@ -1,0 +1,79 @@
+// Makes a random minimal puzzle: it deletes each clue of a grid, in a random order, if it is spare.
+//
+// That would be 81 questions for the solver. But half of the clues are naked singles when their
+// turn comes, which three masks show, and a small swap shows that some others are needed. The
+// solver gets the rest, on a board that is kept up to date.
+#pragma once
+
+#include "base/cancellation.hpp"
+#include "base/cells.hpp"
+#include "base/library.hpp"
+#include "base/types.hpp"
+#include "random/line_swaps.hpp"
+#include "random/random.hpp"
+#include "solve/board.hpp"
+#include "solve/places.hpp"
+#include "solve/solver.hpp"
+
+namespace cluehunt::VARIANT {
+
+// A puzzle that starts as a grid, and loses clues.
+class Thinning {
+ public:
+  Thinning(const Puzzle& grid, WorkCounter& work)
+      : puzzle_(grid), board_(grid), swaps_(grid), work_(work) {
+    std::ranges::fill(held_, kAllDigits);
+  }
+
+  bool needs(int cell) const {
+    const auto [row, column, box] = units_of(cell);
+    if ((held_[row] | held_[column] | held_[box]) == kAllDigits) return false;
+    Puzzle others = puzzle_;
+    others[cell] = 0;
+    return swaps_.has_one_through(cell, others) || count_solutions(against(cell), 1, work_);
+  }
+
+  void erase(int cell) {
+    const u32 digit = 1u << (std::exchange(puzzle_[cell], 0) - 1);
+    for (int unit : units_of(cell)) held_[unit] ^= digit;
+    board_ = Board(board_.places() | against(cell).places());
+  }
+
+  // Deletes all these clues, unless that would add a solution.
+  void erase_if_spare(Cells cells) {
+    const Board before = board_;
+    const Puzzle clues = puzzle_;
+    const auto held = held_;
+    while (cells && !needs(cells.first())) erase(cells.pop());
+    if (cells) board_ = before, puzzle_ = clues, held_ = held;
+  }
+
+  const Puzzle& puzzle() const { return puzzle_; }
+
+ private:
+  static constexpr u32 kAllDigits = 0x1ff;
+
+  static std::array<int, 3> units_of(int cell) {
+    return {cell / 9, 9 + cell % 9, 18 + cell / 27 * 3 + cell % 9 / 3};
+  }
+
+  Board against(int cell) const {
+    Board board = board_;
+    board.contradict(cell);
+    return board;
+  }
+
+  Puzzle puzzle_;
+  Board board_;  // It is never propagated.
+  LineSwaps swaps_;
+  std::array<u32, 27> held_;  // The digits of the clues in each row, column and box.
+  WorkCounter& work_;
+};
+
+inline Puzzle random_minimal(Random& random, WorkCounter& work) {
+  Thinning thinning(random_grid(random, work), work);
+  for (int cell : random.order<81>()) thinning.erase_if_spare(Cells::of(cell));
+  return thinning.puzzle();
+}
+
+}  // namespace cluehunt::VARIANT

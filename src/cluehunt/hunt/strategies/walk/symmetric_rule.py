@@ -1,0 +1,53 @@
+"""The rule of the walk among automorphic puzzles, which a high hunt with a symmetry takes.
+
+docs/symmetry.md says why those are worth a walk of their own, and what it finds.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cluehunt._kernel import CancelToken
+from cluehunt.core.batch import Batch, clue_counts
+from cluehunt.core.patterns import ALL_KINDS
+from cluehunt.core.symmetry import canon
+from cluehunt.errors import InputError
+from cluehunt.hunt.strategies.walk.rule import RANDOM_TRIES, WalkRule
+from cluehunt.system.variant import kernel
+
+_WALKED = "half-turn", "diagonal", "sticks"
+_NO_AUTOMORPHISM = "no unique puzzle is its own mirror image with the digits renamed"
+_WHY_NOT = {
+    "mirror": _NO_AUTOMORPHISM,
+    "both-mirrors": _NO_AUTOMORPHISM,
+    "full": _NO_AUTOMORPHISM,
+    "quarter-turn": "those with a quarter turn are a tiny part of what half-turn searches",
+    "both-diagonals": "those with both diagonals are a tiny part of what diagonal searches",
+}
+
+
+@dataclass(frozen=True)
+class SymmetricRule(WalkRule):
+    """A step moves two clues at once, so its puzzles have more solutions, and lie further apart."""
+
+    penalty: float = 0.6
+    most_solutions: int = 64
+    margin: float = 1.5
+    highest_level: float = 36
+    twins_from: float = 30
+    most_nodes: int = 65_536
+
+    # The ground is small and 38s are few, so a walk is judged over more steps.
+    youth: int = 60_000
+    window: int = 100_000
+
+    @classmethod
+    def of(cls, symmetry: str) -> "SymmetricRule":
+        if symmetry not in _WALKED:
+            cause = f"a high hunt walks among automorphic puzzles, and {_WHY_NOT[symmetry]}"
+            raise InputError(f"`symmetry` {symmetry}: {cause}; choose from: {', '.join(_WALKED)}")
+        return cls(kind=ALL_KINDS.index(symmetry))
+
+    def random_start(self, seed: int) -> Batch:
+        puzzles = kernel().random_automorphic(CancelToken(), seed, 0, RANDOM_TRIES, self.kind)
+        return canon(puzzles[np.argmax(clue_counts(puzzles))], threads=1)
