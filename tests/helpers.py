@@ -23,6 +23,8 @@ COMMAND = [sys.executable, "-m", "cluehunt"]
 SEEDS = to_strings(cluehunt.bundled_seeds())
 HARD = to_strings(bundled_hard_seeds())
 FORTIES = (DATA / "40s.txt").read_text().split()
+# It is minimal, and automorphic under the diagonal.
+DIAGONAL_39 = "........1..2.13.4..15642.37...4.6.8..48.2.3..2.6.38.....7.814...243.7.18.8126.7.3"
 EMPTY = "." * 81
 CLASHING = "11" + "." * 79
 SPARSE = (

@@ -83,7 +83,10 @@ class SlowWalk:
     def __init__(self, steering, roots, level, stepped_on, min_clues):
         self.rule, self.level, self.min_clues = steering, level, min_clues
         self.stepped_on, self.path, self.finds = set(stepped_on), [], {}
-        self.nodes = {one: Node(one, 1, False, None, np.float32(size(one)), 0) for one in roots}
+        self.nodes = {
+            one: Node(one, len(solutions(one)), False, None, np.float32(size(one)), 0)
+            for one in roots
+        }
 
     def height(self, node):
         return size(node.puzzle) - self.rule.penalties()[node.solutions - 1]

@@ -1,7 +1,8 @@
 // Finds the minimal puzzles that have a given pattern, and given digits in most of its cells.
 //
 // The free cells are filled one at a time, the one with the fewest candidates first, and the
-// solver's rules run after each. That shares their work, and ends most branches early.
+// solver's rules run after each. That shares their work, and ends most branches early. The
+// fillings of a sparse pattern then pass through an `AmbiguityScreen` on their way to the solver.
 #pragma once
 
 #include "base/bits.hpp"
@@ -10,6 +11,7 @@
 #include "base/finds.hpp"
 #include "base/library.hpp"
 #include "base/types.hpp"
+#include "patterns/ambiguity_screen.hpp"
 #include "patterns/solution_pairs.hpp"
 #include "solve/board.hpp"
 #include "solve/solver.hpp"
@@ -59,8 +61,10 @@ class Filler {
       jobs_ = 0;
       try {
         search(puzzles[source_]);
+        screen_waiting();
       } catch (const TooManyResults&) {
         finds_.give_up(source_);
+        waiting_.clear(), waiting_boards_.clear();
       }
     }
     return std::move(finds_);
@@ -81,6 +85,10 @@ class Filler {
  private:
   static constexpr u32 kAllDigits = 0x1ff;
   static constexpr int kCellsPerJob = 4;
+  // The screen pays only in wide vectors, and only where the solver would have to guess often.
+  static constexpr bool kIsScreenQuicker = AmbiguityScreen::kPuzzles >= 8;
+  static constexpr int kFewestOpenToScreen = 48;
+  static constexpr std::size_t kMostWaiting = 1024;
 
   bool claim_job() { return jobs_++ % part_.parts == part_.part; }
 
@@ -100,7 +108,7 @@ class Filler {
   void place_next(Board board, Cells free, u32 used) {
     work_.add();
     if (!board.propagate() || (free.size() == job_at_ && !claim_job())) return;
-    if (!free) return keep_if_minimal(board);
+    if (!free) return take_filling(board);
     // A clue that follows from the others is spare. A changed one may only seem to follow.
     if (!is_changing_ && !free.within(board.open_cells())) return;
     const int cell = narrowest(board, free);
@@ -125,7 +133,24 @@ class Filler {
     return best & 255;
   }
 
-  void keep_if_minimal(const Board& board) {
+  void take_filling(const Board& board) {
+    if (!kIsScreenQuicker || pairs_ || board.open_cells().size() < kFewestOpenToScreen) {
+      return keep_if_minimal(puzzle_, board);
+    }
+    waiting_.push_back(puzzle_);
+    waiting_boards_.push_back(board.places());
+    if (waiting_.size() == kMostWaiting) screen_waiting();
+  }
+
+  void screen_waiting() {
+    if (waiting_.empty()) return;
+    AmbiguityScreen().run(waiting_boards_, work_, [&](std::size_t at) {
+      keep_if_minimal(waiting_[at], Board(waiting_boards_[at]));
+    });
+    waiting_.clear(), waiting_boards_.clear();
+  }
+
+  void keep_if_minimal(const Puzzle& puzzle, const Board& board) {
     Places solutions[2];
     int count = 0;
     each_solution(board, work_, [&](const Board& solved) {
@@ -133,9 +158,9 @@ class Filler {
       return ++count < 2;
     });
     if (count == 2 && pairs_) pairs_->add(solutions[0] & solutions[1]);
-    if (count != 1 || !spare_.all_needed(puzzle_, work_)) return;
+    if (count != 1 || !spare_.all_needed(puzzle, work_)) return;
     if (finds_.puzzles.size() >= limit_) throw TooManyResults{};
-    finds_.add(puzzle_, source_);
+    finds_.add(puzzle, source_);
   }
 
   Part part_;
@@ -147,6 +172,8 @@ class Filler {
   u32 source_;
   SpareClueFinder spare_;
   std::optional<SolutionPairs> pairs_;  // Only for the base of `fill_each`.
+  std::vector<Puzzle> waiting_;         // The fillings that wait for the screen.
+  std::vector<Places> waiting_boards_;
   Finds finds_;
 };
 

@@ -14,6 +14,7 @@
 #include "base/library.hpp"
 #include "base/types.hpp"
 #include "simd/bands.hpp"
+#include "solve/band_rules.hpp"
 #include "solve/places.hpp"
 
 namespace cluehunt::VARIANT {
@@ -128,7 +129,7 @@ class Board {
         changes |= left ^ places[at];
         if constexpr (Seeks) found |= left & sought[at];
         places[at] = left;
-        alone[at] = left & ~rows_with(left & (left - kFirstColumn));
+        alone[at] = alone_in_row(left);
       }
       if (any(faults) || (Seeks && !any(found))) return false;
       // A cell that is some digit's only place in its row is lost to the other digits.
@@ -157,47 +158,9 @@ class Board {
   // Applies the rules that concern one digit. A naked single takes the digit from the rest of its
   // row, and what is left must lie on a way through its band and a way down its stack.
   static Bands narrowed(Bands places, Bands naked_singles) {
-    places &= naked_singles | ~rows_with(naked_singles);
-    return places & usable_in_band(places) & usable_in_stack(places);
-  }
-
-  // The whole of each row that has one of the cells.
-  static Bands rows_with(Bands cells) {
-    const Bands ends =
-        (((cells & 0xff * kFirstColumn) + 0xff * kFirstColumn) | cells) & 0x100 * kFirstColumn;
-    return ends + ends - (ends >> 8);
-  }
-
-  // Rotates every group of three fields, so that each field gets the value of the next. A field is
-  // `Width` bits wide, and `Last` has the bits of each group's third field.
-  template <int Width, u32 Last>
-  static Bands rotated(Bands x) {
-    return (x >> Width & ~Last) | (x << 2 * Width & Last);
-  }
-
-  // Three lines must each take a different one of three things, as the rows of a band take its
-  // boxes. Given the things that lines `a` and `b` can take, this returns those that the third may
-  // take: the ones for which `a` and `b` can share out the other two.
-  template <int Width, u32 Last>
-  static Bands left_over(Bands a, Bands b) {
-    constexpr auto rotate = rotated<Width, Last>;
-    return rotate((a & rotate(b)) | (rotate(a) & b));
-  }
-
-  // The segments that a digit can take, if the band's other two rows are to have it too.
-  static Bands usable_in_band(Bands places) {
-    constexpr u32 kSegments = 0b001'001'001 * kFirstColumn;
-    const Bands held = (places | places >> 1 | places >> 2) & kSegments;
-    const Bands usable =
-        left_over<3, 0700 * kFirstColumn>(held >> 9 | held << 18, held >> 18 | held << 9);
-    return (usable << 3) - usable;
-  }
-
-  // The columns that a digit can take in a box, if the stack's other two boxes are to have it too.
-  static Bands usable_in_stack(Bands places) {
-    const Bands held = places | places >> 9 | places >> 18;
-    const Bands usable = left_over<1, 0444>(next_band(held), previous_band(held)) & 0777;
-    return usable | usable << 9 | usable << 18;
+    places = without_rivals_of(naked_singles, places);
+    const Bands held = columns_of(places);
+    return places & usable_in_band(places) & usable_in_stack(next_band(held), previous_band(held));
   }
 
   Places places_{};

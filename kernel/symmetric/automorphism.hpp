@@ -48,30 +48,36 @@ class Automorphism {
   // The first member of each orbit whose members do not clash.
   const Places& leaders() const { return leaders_; }
 
+  // The puzzle's board, without the candidates that clash with their own images.
+  Board board_of(const Puzzle& puzzle) const { return Board(Board(puzzle).places() & possible_); }
+
+  // These do for a whole orbit what the board's functions do for one candidate.
   void place(Board& board, int index) const {
     each_member(index, [&](int at) { board.place(Places::cell_of(at), Places::digit_of(at)); });
   }
+  void forbid(Board& board, int index) const {
+    each_member(index, [&](int at) { board.forbid(Places::cell_of(at), Places::digit_of(at)); });
+  }
 
   // Calls `visit(solved board)` for each automorphic solution of an automorphic puzzle, for as long
-  // as that returns true. Where it has to guess, it tries the `preferred` candidates first.
+  // as that returns true. Returns false if `visit` stopped the search.
   template <class Visit>
-  bool each_solution(const Puzzle& puzzle, WorkCounter& work, Visit&& visit,
-                     const Places* preferred = nullptr) const {
-    return search(Board(Board(puzzle).places() & possible_), work, visit, preferred);
+  bool each_solution(const Puzzle& puzzle, WorkCounter& work, Visit&& visit) const {
+    return search(board_of(puzzle), work, visit);
   }
 
  private:
   template <class Visit>
-  bool search(Board board, WorkCounter& work, Visit& visit, const Places* preferred) const {
+  bool search(Board board, WorkCounter& work, Visit& visit) const {
     while (board.propagate()) {
       if (board.solved()) return visit(board);
       work.add();
       const int cell = board.branching_cell();
-      const int guess = Places::index(cell, board.first_candidate(cell, preferred));
+      const int guess = Places::index(cell, board.first_candidate(cell, nullptr));
       Board trial = board;
       place(trial, guess);
-      if (!search(trial, work, visit, preferred)) return false;
-      each_member(guess, [&](int at) { board.forbid(Places::cell_of(at), Places::digit_of(at)); });
+      if (!search(trial, work, visit)) return false;
+      forbid(board, guess);
     }
     return true;
   }

@@ -216,22 +216,22 @@ class Variant(Protocol):
         /,
     ) -> _Finds:
         """The minimal puzzles at {-minus,+plus} that differ from each in whole orbits of cells."""
-    # The next four make the `count` attempts from number `first` on, and return the minimal puzzles
-    # of those that succeed. An attempt depends only on the seed and on its own number.
+    # The next four make the `count` attempts from number `first` on, and return the puzzles of
+    # those that succeed. An attempt depends only on the seed and on its own number.
     def random_minimal(self, cancel: CancelToken, seed: int, first: int, count: int, /) -> _Bytes:
-        """Every attempt succeeds."""
+        """Every attempt succeeds. These puzzles are minimal, as are those of the next two."""
     def random_symmetric(
         self, cancel: CancelToken, seed: int, first: int, count: int, kind: int, clues: int, /
     ) -> _Bytes:
         """The patterns show that symmetry. With 0 for `clues`, a far quicker method chooses it."""
-    def random_automorphic(
-        self, cancel: CancelToken, seed: int, first: int, count: int, kind: int, /
-    ) -> _Bytes:
-        """The digits have the symmetry too, which must be a walk's. Every attempt succeeds."""
     def random_on_pattern(
         self, cancel: CancelToken, seed: int, first: int, count: int, pattern: _Bytes, /
     ) -> _Bytes:
         """The puzzles have their clues where the one row of `pattern` is not 0."""
+    def random_automorphic(
+        self, cancel: CancelToken, seed: int, first: int, count: int, kind: int, /
+    ) -> _Bytes:
+        """Irreducible puzzles whose digits have a walk's symmetry too. Every attempt succeeds."""
     def Scan(self, grid: _Bytes, allowed: _Bytes, cancel: CancelToken, most: int, /) -> Scan:
         """Prepare the search of one grid, for up to `most` clues among those of `allowed`."""
     def align(self, pairs: _Bytes, cancel: CancelToken, most: int, /) -> _Bytes:

@@ -479,3 +479,13 @@ def test_hard_hunts_run_on_the_workers(cluster, tmp_path):
         theirs, ours = cluehunt.export_scores(there), cluehunt.export_scores(here)
         assert np.array_equal(theirs.puzzles, ours.puzzles)
         assert theirs.scores == ours.scores != []
+
+
+@pytest.mark.parametrize(
+    ("hunt", "until"),
+    [({"symmetry": "diagonal"}, 37), ({"symmetry": "half-turn", "goal": "low"}, 20)],
+)
+def test_symmetric_hunts_run_on_the_workers(cluster, tmp_path, hunt, until):
+    remote = {"scheduler": DaskScheduler(cluster.address), "seconds": 300}
+    assert run_hunt(tmp_path, **hunt, **remote, until=until).ending == "until"
+    assert cluehunt.select(cluehunt.export_campaign(tmp_path), symmetry=hunt["symmetry"]).all()

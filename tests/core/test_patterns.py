@@ -11,23 +11,21 @@ import reference
 from cluehunt import InputError, Puzzle
 from cluehunt.core.batch import to_strings
 from cluehunt.core.patterns import KINDS
-from helpers import DATA, EMPTY, FORTIES, HARD, SEEDS, SPARSE, forms, lines, slow, table
+from helpers import (
+    DATA,
+    DIAGONAL_39,
+    EMPTY,
+    FORTIES,
+    HARD,
+    SEEDS,
+    SPARSE,
+    forms,
+    lines,
+    slow,
+    table,
+)
+from reference_symmetry import IMAGES, shows
 
-HALF, QUARTER = (lambda r, c: (8 - r, 8 - c)), (lambda r, c: (c, 8 - r))
-MIRROR, FLIP, DIAGONAL = (lambda r, c: (r, 8 - c)), (lambda r, c: (8 - r, c)), (lambda r, c: (c, r))
-MAPS = [
-    [HALF],
-    [QUARTER],
-    [MIRROR],
-    [DIAGONAL],
-    [MIRROR, FLIP],
-    [DIAGONAL, HALF],
-    [MIRROR, DIAGONAL],
-]
-IMAGES = {
-    kind: [[9 * r + c for r, c in (one(*divmod(cell, 9)) for cell in range(81))] for one in maps]
-    for kind, maps in zip(KINDS, MAPS, strict=True)
-}
 ORDERS = np.array(reference.LINE_ORDERS)
 
 
@@ -35,15 +33,11 @@ def pattern_of(puzzle):
     return "".join("." if symbol == "." else "x" for symbol in puzzle)
 
 
-def shows(puzzle, kind):
-    pattern = pattern_of(puzzle)
-    return all(pattern == "".join(pattern[cell] for cell in image) for image in IMAGES[kind])
-
-
 def kinds_by_brute_force(puzzle):
     """Tries all 3,359,232 cell maps, a cell at a time."""
     found = []
-    for kind, images in IMAGES.items():
+    for kind in KINDS:
+        images = IMAGES[kind]
         for turned in (puzzle, reference.transpose(puzzle))[: 1 + (kind == "mirror")]:
             cells = np.array([symbol != "." for symbol in turned]).reshape(9, 9)
             rows, columns = np.divmod(np.arange(1296**2), 1296)
@@ -183,3 +177,37 @@ def test_python_refuses_what_is_no_kind_or_no_single_pattern():
         cluehunt.select(SPARSE, symmetry="spiral")
     with pytest.raises(InputError, match="give one pattern, not 2"):
         cluehunt.morph_onto(SPARSE, FORTIES)
+
+
+def test_select_tells_minimal_and_automorphic_puzzles(run):
+    grid, multi = str(Puzzle(SPARSE).solve()), reference.without(SPARSE, [0])
+    text = lines(SPARSE, grid, multi, DIAGONAL_39, EMPTY)
+    assert run("select", "--minimal", stdin=text).out == lines(SPARSE, DIAGONAL_39)
+    assert run("select", "--automorphic", stdin=text).out == lines(DIAGONAL_39, EMPTY)
+    passes = cluehunt.select(text.split(), minimal=True, automorphic=True)
+    assert passes.tolist() == [False, False, False, True, False]
+
+
+@pytest.mark.parametrize("cells", ["x.", "*.", "#.", "10", "X-"])
+def test_commands_that_look_only_at_patterns_read_a_list_of_them(run, tmp_path, cells):
+    puzzles = [*to_strings(cluehunt.generate(symmetry="full", random_seed=1)), SPARSE]
+    first, second = (pattern_of(one).translate(str.maketrans("x.", cells)) for one in puzzles)
+    text, drawn = lines(first, second), lines(*(first[at : at + 9] for at in range(0, 81, 9)))
+    assert run("select", "--symmetry=full", stdin=text).out == (
+        line := lines(first.replace("#", "x"))
+    )
+    assert run("select", "--symmetry=full", stdin=drawn).out.replace("1", "x") == lines(
+        pattern_of(puzzles[0])
+    )
+    canon = "canon", "--form=pattern"
+    assert run(*canon, stdin=text).out == run(*canon, stdin=lines(*puzzles)).out
+    (dealt := tmp_path / "dealt").write_text(drawn)
+    assert run("select", "--pattern", dealt, stdin=text).out == line
+    assert run("morph", "--onto", dealt, stdin=puzzles[0]).out == lines(puzzles[0])
+    assert run("select", "--minimal", stdin=text).status == 2
+
+
+def test_a_file_that_stands_for_a_pattern_must_hold_one_and_is_not_overwritten(run, tmp_path):
+    (dealt := tmp_path / "dealt").write_text(lines(pattern_of(SPARSE), pattern_of(HARD[0])))
+    assert "holds 2 patterns; give one" in run("select", "--pattern", dealt, stdin=SPARSE).err
+    assert "would replace this input" in run("generate", "--pattern", dealt, "-o", dealt).err

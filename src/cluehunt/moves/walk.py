@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from cluehunt._kernel import CancelToken
 from cluehunt.compute.move import BatchResult, MoveContext
 from cluehunt.compute.shared_filter import Fingerprints, SharedFilter
 from cluehunt.core.batch import KEY_BYTES, Batch, clue_counts, pack
@@ -48,9 +49,10 @@ class Tree(NamedTuple):
 
     @classmethod
     def of_roots(cls, puzzles: Batch) -> "Tree":
-        """Returns a tree in which these minimal puzzles wait. They must be in subcanon form."""
+        """Returns a tree in which these irreducible puzzles wait. They must be in subcanon form."""
         nodes = np.zeros(len(puzzles), NODE)
-        nodes["key"], nodes["solutions"], nodes["parent"] = pack(puzzles), 1, NO_PARENT
+        nodes["key"], nodes["parent"] = pack(puzzles), NO_PARENT
+        nodes["solutions"] = kernel().count(puzzles, CancelToken(), 255)
         nodes["merit"] = nodes["clues"] = clue_counts(puzzles)
         return cls(nodes, np.empty(0, np.int32))
 
@@ -98,7 +100,11 @@ class Steering:
             raise ValueError("a walk's heights cannot be worked out from these constants")
 
     def first_level(self, roots: Tree) -> float:
-        return min(float(roots.nodes["clues"].max(initial=0)), self.highest_level)
+        return min(float(self.heights(roots.nodes).max(initial=0)), self.highest_level)
+
+    def heights(self, nodes: Nodes) -> NDArray[np.float64]:
+        penalties = self.penalties().take(nodes["solutions"].astype(np.intp) - 1, mode="clip")
+        return np.subtract(nodes["clues"], penalties, dtype=np.float64)
 
     def penalties(self) -> NDArray[np.float64]:
         """Returns what is taken off the height of a puzzle with 1, 2, 3... solutions."""

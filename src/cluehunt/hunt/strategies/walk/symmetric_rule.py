@@ -8,11 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from cluehunt._kernel import CancelToken
-from cluehunt.core.batch import Batch, clue_counts
+from cluehunt.core.batch import Batch
 from cluehunt.core.patterns import ALL_KINDS
 from cluehunt.core.symmetry import canon
 from cluehunt.errors import InputError
 from cluehunt.hunt.strategies.walk.rule import RANDOM_TRIES, WalkRule
+from cluehunt.moves.walk import Tree
 from cluehunt.system.variant import kernel
 
 _WALKED = "half-turn", "diagonal", "sticks"
@@ -50,4 +51,5 @@ class SymmetricRule(WalkRule):
 
     def random_start(self, seed: int) -> Batch:
         puzzles = kernel().random_automorphic(CancelToken(), seed, 0, RANDOM_TRIES, self.kind)
-        return canon(puzzles[np.argmax(clue_counts(puzzles))], threads=1)
+        forms = canon(puzzles, threads=1)
+        return forms[[np.argmax(self.heights(Tree.of_roots(forms).nodes))]]
