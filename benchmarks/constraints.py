@@ -1,6 +1,6 @@
 """Hunts with a symmetry or a bare pattern, and `generate`. docs/symmetry.md has the figures.
 
-`hunts` runs each symmetric hunt from nothing, on every core, and keeps its campaign in `--keep`.
+`hunts` runs each symmetric hunt from nothing, and keeps its campaign in `--keep`.
 `patterns` times a hunt's first find on the patterns of published puzzles. `generate` runs on one
 thread, beside `--peer`: a program that takes a count, and prints so many random minimal puzzles
 from Emerentius/sudoku.
@@ -37,7 +37,10 @@ def measure_hunts(options: argparse.Namespace, targets: Targets, folder: Path) -
             continue
         directory = (options.keep or folder) / f"{name}-{options.random_seed}"
         limits = {"seconds": 60 * options.minutes, "random_seed": options.random_seed}
-        counts = cluehunt.run_hunt(directory, goal=goal, symmetry=kind, **limits).status.counts
+        result = cluehunt.run_hunt(
+            directory, goal=goal, symmetry=kind, threads=options.threads, **limits
+        )
+        counts = result.status.counts
         print(f"{name}: {dict(list(counts.items())[:3])}")
         for clues, least in wanted.items():
             targets.at_least(f"{name}: {clues}s", counts.get(clues, 0), least)
@@ -100,6 +103,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=10, help="for each hunt")
     parser.add_argument("--only", default="", metavar="REGEX", help="hunts such as high-diagonal")
     parser.add_argument("--random-seed", type=int, default=1)
+    parser.add_argument("--threads", type=int, help="for each hunt; by default, every core")
     parser.add_argument("--keep", type=Path, metavar="DIR")
     parser.add_argument("--peer", metavar="PROGRAM")
     options, targets = parser.parse_args(), Targets()

@@ -70,16 +70,19 @@ class Filler {
     return std::move(finds_);
   }
 
-  // A job within `each_source`: fills each of some sets of blank cells of `base`, one at a time.
-  void fill_each(const Puzzle& base, std::span<const Cells> sets) {
-    if (sets.empty() || !claim_job()) return;
+  // A job within `each_source`: `each_set(fill)` calls `fill(cells)` for some sets of blank cells of
+  // `base`, and each set is filled by itself.
+  template <class EachSet>
+  void fill_each(const Puzzle& base, EachSet&& each_set) {
+    work_.add();
+    if (!claim_job()) return;
     pairs_.emplace();
     const Board board(base);
-    for (Cells free : sets) {
+    each_set([&](Cells free) {
       puzzle_ = base;
       pairs_->start(free);
       place_next(board, free, kAllDigits);
-    }
+    });
   }
 
  private:

@@ -31,10 +31,9 @@ struct OrbitMove {
     for (const std::vector<Cells>& orbits : divisions_of(source)) {
       each_union(orbits, pattern, minus, [&](Cells deleted) {
         const Cells kept = pattern - deleted;
-        std::vector<Cells> sets;
-        each_union(orbits, Cells::all() - kept, plus - minus + deleted.size(),
-                   [&](Cells added) { sets.push_back(added); });
-        filler.fill_each(clues_at(source, kept), sets);
+        filler.fill_each(clues_at(source, kept), [&](auto&& fill) {
+          each_union(orbits, Cells::all() - kept, plus - minus + deleted.size(), fill);
+        });
       });
     }
   }

@@ -38,6 +38,7 @@ LOSING = [
     "morph --symmetric half-turn",
     f"morph --onto {SPARSE}",
     "select --clues 39",
+    "generate --pattern",
     "show --svg",
     "near --minus 1 --plus 1",
     "minus 1",

@@ -43,9 +43,9 @@ def test_a_typed_pattern_may_have_any_mark(run, mark):
     assert run("symmetry", pattern).out.split()[1] == run("symmetry", PUZZLE).out.split()[1]
 
 
-def test_a_file_is_no_pattern_for_an_option(run):
-    cause = "--pattern: not a pattern: 'other'; type out its 81 cells"
-    assert run("select", "--pattern", "other", PUZZLE).err == f"cluehunt: {cause}\n"
+def test_an_option_takes_a_pattern_typed_or_from_a_file(run):
+    for pattern in (OTHER, "other"):
+        assert run("select", "--pattern", pattern, PUZZLE, OTHER).out == lines(OTHER)
 
 
 @pytest.mark.parametrize(

@@ -207,7 +207,6 @@ def test_commands_that_look_only_at_patterns_read_a_list_of_them(run, tmp_path, 
     assert run("select", "--minimal", stdin=text).status == 2
 
 
-def test_a_file_that_stands_for_a_pattern_must_hold_one_and_is_not_overwritten(run, tmp_path):
+def test_a_file_that_stands_for_a_pattern_must_hold_one(run, tmp_path):
     (dealt := tmp_path / "dealt").write_text(lines(pattern_of(SPARSE), pattern_of(HARD[0])))
     assert "holds 2 patterns; give one" in run("select", "--pattern", dealt, stdin=SPARSE).err
-    assert "would replace this input" in run("generate", "--pattern", dealt, "-o", dealt).err

@@ -87,6 +87,12 @@ def test_low_hunts_take_every_kind_and_announce_finds_that_show_it(tmp_path, kin
     assert forms([find.puzzle])[0] in exported(tmp_path, new=True)
 
 
+def test_a_low_hunt_gets_down_to_a_bound_that_random_puzzles_do_not_reach(tmp_path):
+    hunt = {"goal": "low", "symmetry": "diagonal", "random_seed": 1}
+    result = run_hunt(tmp_path, **hunt, max_clues=19, until=19, seconds=300)
+    assert (result.ending, result.status.max_clues) == ("until", 19)
+
+
 def test_a_high_hunt_announces_finds_that_show_the_symmetry(tmp_path):
     find = hunt_for_finds(tmp_path, symmetry="diagonal", moves="walk")
     assert (find.move, shows(str(find.puzzle), "diagonal")) == ("walk", True)

@@ -7,7 +7,7 @@ import pytest
 import cluehunt
 import reference
 from cluehunt.core.batch import to_strings
-from cluehunt.hunt.strategies.walk.symmetric_rule import SymmetricRule
+from cluehunt.hunt.strategies.walk.symmetric_rule import symmetric_rule
 from cluehunt.moves.walk import Tree
 from helpers import SEEDS, forms, slow, slow_in_other_variants
 from reference_symmetry import FIXED_DIGITS, SlowSymmetricWalk, automorphisms
@@ -27,7 +27,7 @@ def climbed(rule, seed):
 @pytest.mark.parametrize(("seed", "steps"), [(1, 4), slow(2, 40), slow(3, 40)])
 @pytest.mark.parametrize("kind", FIXED_DIGITS)
 def test_a_stretch_equals_the_slow_walk_step_for_step(variant, kind, seed, steps):
-    rule = replace(SymmetricRule.of(kind), most_solutions=255, margin=5)
+    rule = replace(symmetric_rule(kind), most_solutions=255, margin=5)
     roots = climbed(rule, seed)
     walk = SlowSymmetricWalk(rule, roots, 34, (), 31)
     walk.walk(steps)
@@ -37,7 +37,7 @@ def test_a_stretch_equals_the_slow_walk_step_for_step(variant, kind, seed, steps
 
 @pytest.mark.parametrize("kind", FIXED_DIGITS)
 def test_a_step_from_a_random_start_equals_the_slow_one(kind):
-    rule = replace(SymmetricRule.of(kind), twins_from=0, most_solutions=255)
+    rule = replace(symmetric_rule(kind), twins_from=0, most_solutions=255)
     [start] = roots = to_strings(rule.random_start(5))
     assert reference.all_needed(start)
     assert any(automorphisms(start, kind))
@@ -50,7 +50,7 @@ def test_a_step_from_a_random_start_equals_the_slow_one(kind):
 
 @pytest.mark.parametrize("kind", FIXED_DIGITS)
 def test_the_walk_takes_twins_and_meets_only_irreducible_automorphic_puzzles(kind):
-    rule = SymmetricRule.of(kind)
+    rule = symmetric_rule(kind)
     tree = run(stretch_from(climbed(rule, 1), 200, rule, level=34)).tree
     puzzles, irreducible = puzzles_of(tree.nodes), cluehunt.Verdict.IRREDUCIBLE
     assert set(cluehunt.check(puzzles).tolist()) == {cluehunt.Verdict.MINIMAL, irreducible}
@@ -60,12 +60,12 @@ def test_the_walk_takes_twins_and_meets_only_irreducible_automorphic_puzzles(kin
 
 
 def test_a_puzzle_that_is_not_automorphic_leads_nowhere():
-    result = run(stretch_from(forms(SEEDS[:1]), 5, SymmetricRule.of("diagonal"), level=30))
+    result = run(stretch_from(forms(SEEDS[:1]), 5, symmetric_rule("diagonal"), level=30))
     assert (len(result.fingerprints), len(result.finds), result.tree.waiting) == (1, 0, 0)
 
 
 def test_a_step_that_passes_the_memory_leaves_the_walk_as_it_was():
-    rule = SymmetricRule.of("diagonal")
+    rule = symmetric_rule("diagonal")
     stretch = stretch_from(to_strings(rule.random_start(1)), 5, rule, level=20)
     result = run(stretch, memory=20_000)
     assert (result.unfinished.tolist(), len(result.fingerprints)) == ([0], 0)
@@ -74,5 +74,5 @@ def test_a_step_that_passes_the_memory_leaves_the_walk_as_it_was():
 
 @pytest.mark.parametrize("kind", FIXED_DIGITS)
 def test_no_random_start_gets_lost_in_a_dead_end(kind):
-    starts = [str(cluehunt.Puzzle(SymmetricRule.of(kind).random_start(seed))) for seed in range(20)]
+    starts = [str(cluehunt.Puzzle(symmetric_rule(kind).random_start(seed))) for seed in range(20)]
     assert cluehunt.select(starts, automorphic=True).tolist() == [True] * 20

@@ -39,9 +39,8 @@ def test_a_move_that_is_no_bare_number_needs_no_size():
     "text", ["", "3", "near", "39:near", "39:near:3", "39:2+", "39:twin", "walk/tridagon"]
 )
 def test_what_is_no_move_is_told_every_spelling(text):
-    spellings = (
-        r"CLUES:DELETED \(39:3\), .* \(18:2\+1\), .* \(22:3x\), twins, swaps, expand, add or walk$"
-    )
+    spellings = r"CLUES:DELETED \(39:3\), .* \(18:2\+1\), .* \(22:3x\), .* \(20:4\+2o\), "
+    spellings += "twins, swaps, expand, add or walk$"
     with pytest.raises(InputError, match=f"is not a move; write {spellings}"):
         parse_moves(text, ["walk"])
 

@@ -26,7 +26,7 @@ from cluehunt.system.parallel import map_parts
 _HOPELESS_SECONDS = 3  # A request that gives no new puzzle for this long gets a warning.
 _HOPELESS = (
     f"no new puzzle has passed the tests for {_HOPELESS_SECONDS} s, so this may never end;"
-    " `cluehunt hunt` searches for rare puzzles, with --goal, --symmetry or --pattern"
+    " `cluehunt hunt` can search for rare puzzles"
 )
 
 _log = logging.getLogger("cluehunt")

@@ -97,9 +97,12 @@ class Plan:
     def least_score(self, stored_scores: Collection[int]) -> int:
         """Returns the least score that is kept. `stored_scores` may map scores to their counts."""
         objective = self.objective
-        if (asked := objective.least_score_asked(self.min_clues, self.max_clues)) is not None:
+        asked = objective.least_score_asked(self.min_clues, self.max_clues)
+        # Random draws seldom reach the user's bound, so it holds only once the moves have got there.
+        is_drawn = self.from_scratch and not self.climbs_by_walking
+        if asked is not None and (not is_drawn or max(stored_scores, default=0) >= asked):
             return asked
-        if self.from_scratch and not self.climbs_by_walking and not stored_scores:
+        if is_drawn and not stored_scores:
             return 0  # The first random puzzles set the level, as seeds would.
         # Within a pattern no move changes the size, so a score that goes by size cannot improve.
         if self.moves is None and (objective.stores_scores or not self.same_pattern):

@@ -8,7 +8,7 @@ state, so the walk strategy can run it anywhere, and can run it again.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -80,7 +80,7 @@ class Steering:
     """The constants by which the kernel chooses its steps. They are measured in clues."""
 
     # For a walk among automorphic puzzles, the place of its symmetry in `ALL_KINDS`.
-    kind: int = -1
+    kind: ClassVar[int] = -1
 
     # A puzzle's height is its number of clues, less `penalty` each time that its solutions double.
     penalty: float = 0.23

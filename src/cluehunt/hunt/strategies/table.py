@@ -10,14 +10,14 @@ from cluehunt.hunt.strategies.exhaustive import ExhaustiveMoves
 from cluehunt.hunt.strategies.outside_rating import OutsideRating
 from cluehunt.hunt.strategies.random_draws import RandomDraws
 from cluehunt.hunt.strategies.walk.rule import WalkRule
-from cluehunt.hunt.strategies.walk.symmetric_rule import SymmetricRule
+from cluehunt.hunt.strategies.walk.symmetric_rule import symmetric_rule
 from cluehunt.hunt.strategies.walk.walks import Walks
 from cluehunt.hunt.strategy import Strategy
 
 STRATEGIES: list[type[Strategy]] = [
     OutsideRating,
     ExhaustiveMoves,
-    Walks.by(WalkRule, symmetric=SymmetricRule.of),
+    Walks.by(WalkRule, symmetric=symmetric_rule),
     RandomDraws,
 ]
 

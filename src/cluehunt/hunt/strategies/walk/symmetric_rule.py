@@ -16,7 +16,6 @@ from cluehunt.hunt.strategies.walk.rule import RANDOM_TRIES, WalkRule
 from cluehunt.moves.walk import Tree
 from cluehunt.system.variant import kernel
 
-_WALKED = "half-turn", "diagonal", "sticks"
 _NO_AUTOMORPHISM = "no unique puzzle is its own mirror image with the digits renamed"
 _WHY_NOT = {
     "mirror": _NO_AUTOMORPHISM,
@@ -42,14 +41,28 @@ class SymmetricRule(WalkRule):
     youth: int = 60_000
     window: int = 100_000
 
-    @classmethod
-    def of(cls, symmetry: str) -> "SymmetricRule":
-        if symmetry not in _WALKED:
-            cause = f"a high hunt walks among automorphic puzzles, and {_WHY_NOT[symmetry]}"
-            raise InputError(f"`symmetry` {symmetry}: {cause}; choose from: {', '.join(_WALKED)}")
-        return cls(kind=ALL_KINDS.index(symmetry))
-
     def random_start(self, seed: int) -> Batch:
         puzzles = kernel().random_automorphic(CancelToken(), seed, 0, RANDOM_TRIES, self.kind)
         forms = canon(puzzles, threads=1)
         return forms[[np.argmax(self.heights(Tree.of_roots(forms).nodes))]]
+
+
+class HalfTurnRule(SymmetricRule):
+    kind = ALL_KINDS.index("half-turn")
+
+
+class DiagonalRule(SymmetricRule):
+    kind = ALL_KINDS.index("diagonal")
+
+
+class SticksRule(SymmetricRule):
+    kind = ALL_KINDS.index("sticks")
+
+
+def symmetric_rule(symmetry: str) -> SymmetricRule:
+    """Returns the rule for a symmetry, or refuses it with the reason."""
+    rules = {ALL_KINDS[rule.kind]: rule for rule in (HalfTurnRule, DiagonalRule, SticksRule)}
+    if symmetry not in rules:
+        cause = f"a high hunt walks among automorphic puzzles, and {_WHY_NOT[symmetry]}"
+        raise InputError(f"`symmetry` {symmetry}: {cause}; choose from: {', '.join(rules)}")
+    return rules[symmetry]()
