@@ -68,9 +68,8 @@ def seconds_to_first_find(pattern: str, directory: Path) -> float:
 def measure_patterns(options: argparse.Namespace, targets: Targets, folder: Path) -> None:
     patterns = dealt_patterns(options.lists, 50)
     seconds = [seconds_to_first_find(one, folder / str(at)) for at, one in enumerate(patterns)]
-    print(
-        f"seconds to a first puzzle: median {statistics.median(seconds):.2f}, most {max(seconds):.2f}"
-    )
+    median, most = statistics.median(seconds), max(seconds)
+    print(f"seconds to a first puzzle: median {median:.2f}, most {most:.2f}")
     in_time = sum(one <= FIRST_FIND_SECONDS for one in seconds)
     targets.at_least(f"patterns of 50 with a puzzle in {FIRST_FIND_SECONDS} s", in_time, 45)
 

@@ -70,8 +70,8 @@ class Filler {
     return std::move(finds_);
   }
 
-  // A job within `each_source`: `each_set(fill)` calls `fill(cells)` for some sets of blank cells of
-  // `base`, and each set is filled by itself.
+  // A job within `each_source`: `each_set(fill)` calls `fill(cells)` for some sets of blank cells
+  // of `base`, and each set is filled by itself.
   template <class EachSet>
   void fill_each(const Puzzle& base, EachSet&& each_set) {
     work_.add();

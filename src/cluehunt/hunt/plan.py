@@ -98,7 +98,7 @@ class Plan:
         """Returns the least score that is kept. `stored_scores` may map scores to their counts."""
         objective = self.objective
         asked = objective.least_score_asked(self.min_clues, self.max_clues)
-        # Random draws seldom reach the user's bound, so it holds only once the moves have got there.
+        # Random draws seldom reach the user's bound, so it holds only once a find has met it.
         is_drawn = self.from_scratch and not self.climbs_by_walking
         if asked is not None and (not is_drawn or max(stored_scores, default=0) >= asked):
             return asked

@@ -48,14 +48,20 @@ class SymmetricRule(WalkRule):
 
 
 class HalfTurnRule(SymmetricRule):
+    """Each cell goes to the opposite one, and one digit keeps its name."""
+
     kind = ALL_KINDS.index("half-turn")
 
 
 class DiagonalRule(SymmetricRule):
+    """Rows and columns swap, and three digits keep their names."""
+
     kind = ALL_KINDS.index("diagonal")
 
 
 class SticksRule(SymmetricRule):
+    """Two bands swap, and so do two columns of each stack. Three digits keep their names."""
+
     kind = ALL_KINDS.index("sticks")
 
 
