@@ -1,14 +1,18 @@
 import io
+import os
 import random
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+import known_raters
 from campaigns import SMALL, copied, exported
 from cluehunt import _kernel, cli, run_hunt
 from helpers import FORTIES
+from posix_tools import IS_WINDOWS
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -49,6 +53,29 @@ def run(capsysbinary, monkeypatch):
         return Run(status, out, err.decode())
 
     return run
+
+
+@dataclass
+class Raters:
+    folder: Path
+    log: Path
+
+    def given(self):
+        """Every puzzle that one of them has been given."""
+        return self.log.read_text().split()
+
+
+@pytest.fixture
+def raters(tmp_path_factory, monkeypatch):
+    """Puts the stand-ins of `known_raters.py` on the PATH, in a folder with a space in its name."""
+    if IS_WINDOWS:
+        pytest.skip("the stand-ins are started by shell scripts")
+    (folder := tmp_path_factory.mktemp("raters") / "my tools").mkdir()
+    known_raters.install(folder)
+    (log := folder / "log").touch()
+    monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("RATER_LOG", str(log))
+    return Raters(folder, log)
 
 
 @pytest.fixture(scope="session")

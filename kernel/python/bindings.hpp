@@ -83,6 +83,9 @@ inline void bind_ratings(nb::module_& module) {
   module.def("guardians", [](BatchIn batch, const CancelToken& cancel) {
     return map_puzzles<std::int8_t>(batch, cancel, guardians);
   });
+  module.def("tridagon", [](BatchIn batch, const CancelToken& cancel) {
+    return map_puzzles<u8>(batch, cancel, tridagon_of);
+  });
   module.def("count_by_guardians", [](BatchIn batch, const CancelToken& cancel) {
     return map_puzzles<u8>(batch, cancel, count_by_guardians);
   });

@@ -36,18 +36,27 @@ class Tridagon {
   bool exists() const { return best_ < kNone; }
   int guardians() const { return static_cast<int>(best_ >> kOrderBits); }
 
-  // Calls `visit(cell, digit)` for each guardian.
+  u32 digits() const { return digits_; }
+
+  // Calls `visit(cell)` for each of its twelve cells.
   template <class Visit>
-  void each_guardian(Visit&& visit) const {
+  void each_cell(Visit&& visit) const {
     for (int box = 0; box < 9; ++box) {
       const int order = best_ >> 3 * box & 7;
       for (u32 cells = order ? cells_of(box, order - 1) : 0; cells; cells &= cells - 1) {
-        const int cell = box / 3 * 27 + lowest_bit(cells);
-        for (u32 left = open_.digits_at(cell) & ~digits_; left; left &= left - 1) {
-          visit(cell, lowest_bit(left));
-        }
+        visit(box / 3 * 27 + lowest_bit(cells));
       }
     }
+  }
+
+  // Calls `visit(cell, digit)` for each guardian.
+  template <class Visit>
+  void each_guardian(Visit&& visit) const {
+    each_cell([&](int cell) {
+      for (u32 left = open_.digits_at(cell) & ~digits_; left; left &= left - 1) {
+        visit(cell, lowest_bit(left));
+      }
+    });
   }
 
  private:
@@ -122,6 +131,20 @@ inline std::int8_t guardians(const Puzzle& puzzle, WorkCounter& work) {
   if (!singles.propagate()) return -1;
   const Tridagon tridagon(singles.open_places());
   return tridagon.exists() ? tridagon.guardians() : -1;
+}
+
+// The three digits, from 1, and then the twelve cells of that tridagon. Zeros if there is none.
+inline std::array<u8, 15> tridagon_of(const Puzzle& puzzle, WorkCounter& work) {
+  work.add(4);
+  std::array<u8, 15> row{};
+  Singles singles(puzzle);
+  if (!singles.propagate()) return row;
+  const Tridagon tridagon(singles.open_places());
+  if (!tridagon.exists()) return row;
+  u8* next = row.data();
+  for (u32 left = tridagon.digits(); left; left &= left - 1) *next++ = lowest_bit(left) + 1;
+  tridagon.each_cell([&](int cell) { *next++ = cell; });
+  return row;
 }
 
 // Counts the solutions up to 2. Every solution has a guardian, and to guess among those spares the

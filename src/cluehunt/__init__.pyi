@@ -6,7 +6,7 @@ from .clusters.distances import Distance, distance
 from .clusters.links import Links
 from .clusters.statistics import Stats, stats
 from .compute.dask.scheduler import DaskScheduler
-from .compute.rater import rate_with
+from .compute.raters.lists import rate_with
 from .core.batch import as_batch, as_strings
 from .core.generating import generate
 from .core.hardness import Score

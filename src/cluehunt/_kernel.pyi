@@ -113,6 +113,8 @@ class Variant(Protocol):
         """
     def guardians(self, batch: _Bytes, cancel: CancelToken, /) -> NDArray[np.int8]:
         """For each puzzle, the fewest guardians of any tridagon, or -1 if it has none."""
+    def tridagon(self, batch: _Bytes, cancel: CancelToken, /) -> _Bytes:
+        """Rows of 15: the three digits and the twelve cells of that tridagon, or zeros."""
     def count_by_guardians(self, batch: _Bytes, cancel: CancelToken, /) -> _Bytes:
         """Each puzzle's solutions, up to 2. It is quicker than `count` if there is a tridagon."""
     def canon(self, batch: _Bytes, cancel: CancelToken, form: int, /) -> _Bytes:

@@ -162,10 +162,18 @@ def _path(value: Any, label: str) -> str:
     return os.fsdecode(value)
 
 
+def _rater(value: Any, label: str) -> Any:
+    return value if callable(value) else _command(value, label)
+
+
 def _command(value: Any, label: str) -> tuple[str, ...]:
-    """The words of a command: a list of them, or one string that is split as a shell would."""
+    """The words of a command: a list of them, or one string that is split as a shell would.
+
+    The path of a program is one word even if it has spaces in it.
+    """
     try:
-        words = split_words(value) if isinstance(value, str) else value
+        is_line = isinstance(value, str) and not os.path.isfile(value)  # noqa: PTH113
+        words = split_words(value) if is_line else value
     except ValueError as error:
         raise InputError(f"{label}: {value!r} is not a command: {str(error).lower()}") from None
     if words := tuple(_path(word, label) for word in (words if _is_list(words) else [words])):
@@ -235,7 +243,7 @@ NUMBERS = _named(
         "floor max_clues min_clues minus n until": whole_number(0, 81),
         "depth m plus": whole_number(0),
         "digits": whole_number(0, 9),
-        "limit passes": whole_number(1),
+        "limit passes top": whole_number(1),
         "max_size": whole_number(4, 30),  # The time grows exponentially with the size.
         "max_solutions": whole_number(1, 10**9),
         "random_seed": whole_number(),
@@ -250,12 +258,12 @@ RULES = NUMBERS | _named(
         "allow_clashes automorphic compress everything found from_scratch links minimal": _flag,
         "count": whole_number(0),
         "in_place multi new redundant_too same_pattern skip_bad trust twins": _flag,
-        "bridges form goal remove symmetry": _text,
+        "bridges form goal rank_by remove symmetry": _text,
         "name": _name,
         "by moves": _texts,
         "directory path tmp": _path,
         "forbid": _placements,
-        "rater": _command,
+        "rater": _rater,
         "searched": _by_moves,
         "shard": _shard,
         "since": _moment,

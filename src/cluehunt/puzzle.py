@@ -18,6 +18,7 @@ from cluehunt.core.transforms import Transform
 from cluehunt.core.unavoidable import USUAL_SIZE, UnavoidableSets, unavoidable_sets
 from cluehunt.errors import InputError, PuzzleError
 from cluehunt.formats import drawing
+from cluehunt.formats.pencil_marks import with_candidates
 from cluehunt.moves.minimize import minimize
 from cluehunt.moves.minus import minus
 from cluehunt.moves.near import near
@@ -56,9 +57,9 @@ class Puzzle:
     def _repr_svg_(self) -> str:
         return self.svg()
 
-    def show(self) -> str:
-        """The puzzle as a boxed grid of text."""
-        return drawing.as_text(self._text)
+    def show(self, *, candidates: bool = False) -> str:
+        """A boxed grid of text: the clues, or the `candidates` after singles and any tridagon."""
+        return with_candidates(self._text) if candidates else drawing.as_text(self._text)
 
     def svg(self) -> str:
         return drawing.as_svg([self._text])

@@ -19,6 +19,7 @@ from scripted_rater import command, score_of
 from stored_samples import unpacked
 
 OLD_SAMPLES = sorted(SAMPLES.glob("[123]/*/"))
+LATEST = migrations.latest_version()
 SECRET = b"hunter2"
 
 # Migrates a campaign, and dies as SQLite begins the statement with the given number. The cache is
@@ -66,7 +67,8 @@ def test_a_reader_sees_exactly_what_the_migration_stores(sample, tmp_path):
     directory = unpacked(sample, tmp_path / "old")
     seen, status = every_table(directory), campaign_status(directory)
     assert every_table(migrated(directory)) == seen
-    assert (version(directory), campaign_status(directory), faults(directory)) == (4, status, [])
+    assert (campaign_status(directory), faults(directory)) == (status, [])
+    assert version(directory) == LATEST
     assert set(cluehunt.export_finds(directory, found=True)["finder"]) == {"old"}
 
 
@@ -85,7 +87,7 @@ def test_a_kill_during_the_migration_loses_nothing(name, tmp_path):
         assert every_table(directory) == expected
         versions.add(version(copied(directory, tmp_path / f"copy {statement}")))
         assert (every_table(migrated(directory)), faults(directory)) == (expected, [])
-    assert int(name[0]) in versions <= {int(name[0]), 4}
+    assert int(name[0]) in versions <= {int(name[0]), LATEST}
 
 
 def test_the_old_lists_become_one_of_each_kind_and_can_be_removed(tmp_path, run):
@@ -130,6 +132,19 @@ def test_stored_failure_codes_become_unrated(tmp_path):
         assert campaign_status(tmp_path).unrated == codes > 0
         migrated(tmp_path)
     assert query(tmp_path, "SELECT DISTINCT program FROM outside_ratings") == [("skfr",)]
+
+
+def test_the_false_records_of_a_script_round_serate_are_withdrawn(tmp_path, run):
+    directory = unpacked(SAMPLES / "3/outside-rated", tmp_path / "old")
+    before, records = campaign_status(directory), directory / "records.txt"
+    query(directory, "UPDATE families SET score = 20.0 WHERE score = 12.0")
+    records.write_text(records.read_text().replace("\t12.0", "\t20.0"))
+    assert campaign_status(directory).unrated == before.unrated + before.scores[0].stored
+    assert "beyond the public records" not in run("report", directory).out
+    result = run("hunt", directory, "--rater", command("serate"), "--time=0")
+    assert "records.txt" not in result.err
+    assert {line[0] for line in records.read_text().splitlines()} == {"#"}
+    assert records.read_text().count("Withdrawn") == before.scores[0].new
 
 
 def test_the_expansions_that_an_old_hunt_passed_over_are_counted(tmp_path):

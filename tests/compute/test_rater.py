@@ -1,10 +1,15 @@
 import signal
+import sys
+from functools import partial
 
+import numpy as np
 import psutil
 import pytest
 
 import cluehunt
+from cluehunt.compute.raters.function import FunctionRater
 from cluehunt.formats.rater_output import read_scores
+from cluehunt.system.shell import unsplit_words
 from helpers import HARD, lines, start, wait_until
 from posix_tools import IS_WINDOWS, needs_posix
 from scripted_rater import command, score_of
@@ -89,6 +94,55 @@ def test_ctrl_c_stops_the_rater(tmp_path):
     wait_until(lambda: not is_running(pid.read_text()))
 
 
+def test_the_rater_does_not_outlive_a_program_that_is_killed(tmp_path):
+    (tmp_path / "list").write_text(A)
+    rater, pid = command("serate", "fault=hang", f"pid={tmp_path}/pid"), tmp_path / "pid"
+    with start("rate", tmp_path / "list", "--rater", rater) as process:
+        wait_until(lambda: pid.exists() and pid.read_text())
+        assert is_running(pid.read_text())
+        process.kill()
+    wait_until(lambda: not is_running(pid.read_text()))
+
+
+def test_output_that_cannot_be_read_is_shown(run):
+    result, _ = rated(run, unsplit_words([sys.executable, "-c", "print('problem in input')"]))
+    assert "it printed 'problem in input'" in result.err
+
+
+def test_endless_output_is_cut_off(run):
+    result, scores = rated(run, unsplit_words([sys.executable, "-c", "while 1: print('5' * 9999)"]))
+    assert (scores, "wrote more than 64 MB" in result.err) == ({}, True)
+
+
+def test_a_rater_that_never_answers_is_given_up(caplog):
+    puzzles, calls = cluehunt.generate(2000, random_seed=1), []
+    assert (
+        cluehunt.rate_with(puzzles, lambda part: calls.append(part) or [], threads=1)
+        == [None] * 2000
+    )
+    assert (len(calls), "given up" in caplog.text) == (3, True)
+
+
+def test_a_function_may_be_the_rater():
+    answers = dict(
+        zip(
+            HARD,
+            [7, np.float32(1.5), None, np.nan, (9.1, 1.5, 1.2), "ED=20.0/1.2/1.2"],
+            strict=False,
+        )
+    )
+    columns = cluehunt.rate_with(list(answers), lambda part: map(answers.get, part), by="er,ed")
+    assert repr(columns["er"]) == "[7, 1.5, None, None, 9.1, None]"
+    assert columns["ed"] == [None] * 4 + [1.2, None]
+    with pytest.raises(cluehunt.InputError, match="cannot be stopped"):
+        cluehunt.rate_with(A, len, rater_timeout=1)
+
+
+def test_different_functions_have_different_names():
+    functions = [lambda part: [1], lambda part: [2], partial(map, len), partial(map, hash), sorted]
+    assert len({FunctionRater(one).name for one in functions}) == len(functions)
+
+
 def test_tags_and_repeats_stay_with_us(run, tmp_path):
     rater = command("shc", f"log={tmp_path}/log")
     printed = run("rate", "--rater", rater, stdin=lines(f"{A} 7", f"{A} $(x)")).out
@@ -110,6 +164,7 @@ def test_no_shell_reads_the_command(tmp_path):
         (["--rater", " "], "--rater is empty"),
         (["--rater", "echo 'a"], "no closing quotation"),
         (["--rater", "echo", "--by", "b"], "do not go with --rater"),
+        (["--by", "ed"], "give --rater"),
         (["--rater-timeout", "1s"], "goes with --rater"),
     ],
 )
@@ -129,11 +184,19 @@ def test_bad_options_are_refused_at_once(run, options, cause):
         ("version 6.2\n\n +7 \n.5\ndone in 3 s\n", [7, 0.5]),
         ("1\n2\n3\n", [None, None]),
         (f"{'1' * 81}\n2\n", [None, None]),
+        (f"{A} 11,8\n{B};9,0;23\n", [11.8, 9.0]),
+        (f"{A},11,8\n{B} 7,8,9\n", [11, 7]),
+        (f"{A} 1,234\n{B} 11.8,23\n", [None, 11.8]),
+        (f"{A} error 500\nFAILED {B} 3\n", [None, None]),
+        (f"11.8/1.2/1.2 {A} 23\n{B} 23 ED=9,1/1,5/1,2\n", [11.8, 9.1]),
+        (f"11.8 {A} 23\n{B} timed out after 60 s\n", [None, None]),
+        ("7.7/1.2/1.2\nED=7.1/3.8/3.8\n", [7.7, 7.1]),
+        ("11,8\n-1\n", [11.8, -1]),
     ],
 )
 def test_what_counts_as_a_score(text, scores):
     reading = read_scores(text.splitlines(keepends=True), [A, B], is_whole=True)
-    assert [repr(one and one.value) for one in reading.scores] == list(map(repr, scores))
+    assert [repr(one and one.er) for one in reading.scores] == list(map(repr, scores))
     assert bool(reading.fault) == (None in scores)
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import cluehunt
 from campaigns import exported, query
-from cluehunt import CampaignError, InputError, campaign_status, run_hunt, trace_puzzle
+from cluehunt import CampaignError, campaign_status, run_hunt, trace_puzzle
 from cluehunt.core.batch import as_batch, to_strings
 from cluehunt.moves import table as move_table
 from cluehunt.moves.hunt_move import HuntMove
@@ -143,9 +143,9 @@ def seed_with_31s(directory):
     return seeds
 
 
-def test_the_toy_objective_takes_no_bound_on_sizes(tmp_path):
-    with pytest.raises(InputError, match="a lopsided hunt keeps its best scores"):
-        run_hunt(tmp_path, goal="lopsided", min_clues=20)
+def test_the_toy_objective_takes_bounds_on_sizes(tmp_path):
+    status = run_hunt(tmp_path, goal="lopsided", min_clues=20, seconds=0).status
+    assert (status.min_clues, status.max_clues) == (20, 81)
 
 
 def test_a_lost_score_is_damage(tmp_path):

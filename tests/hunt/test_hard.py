@@ -262,7 +262,7 @@ def test_verify_finds_damaged_families(hunted, tmp_path, change, fault):
     assert fault in verify_campaign(tmp_path).faults[0]
 
 
-@pytest.mark.parametrize("option", ["--from-scratch", "--min-clues=25", "--moves=walk"])
+@pytest.mark.parametrize("option", ["--from-scratch", "--moves=walk"])
 def test_options_of_other_goals_are_refused(run, tmp_path, option):
     result = run("hunt", tmp_path / "new", "--goal", "hard", option)
     assert (result.status, list(tmp_path.iterdir())) == (2, [])

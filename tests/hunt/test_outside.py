@@ -82,7 +82,9 @@ def test_a_score_beyond_the_explainer_s_record_is_saved(run, tmp_path):
     result = run("hunt", tmp_path, *options, "--seed", "-", stdin=HARD[9])
     saved = (tmp_path / "records.txt").read_text().splitlines()[1::2]
     assert sorted(saved) == run("export", tmp_path, "--new", "--scores").out.splitlines() != []
-    assert "A MINIMAL PUZZLE WITH SCORE 12.0" in result.err
+    assert "A MINIMAL PUZZLE WITH SCORE 12.0, ED=12.0/1.2/1.2" in result.err
+    assert "Only its minimality was checked" in result.err
+    assert (tmp_path / "records.txt").read_text().count("only its minimality") == len(saved)
 
 
 def test_a_stored_command_is_never_run(tmp_path, caplog):
@@ -95,7 +97,7 @@ def test_a_stored_command_is_never_run(tmp_path, caplog):
     with pytest.raises(CampaignError, match="runs no stored command; give `rater`"):
         run_hunt(tmp_path / "c")
     run_hunt(tmp_path / "c", moves="twins", rater=command("shc"))
-    assert "the stored scores came from 'touch" in caplog.text
+    assert "the scores from 'touch" in caplog.text
     assert not (tmp_path / "ran").exists()
 
 
@@ -116,5 +118,28 @@ def test_a_rater_goes_only_with_its_own_campaign(run, tmp_path):
     assert "--rater goes with --goal hard" in run("hunt", tmp_path / "c", "--rater", "cat").err
     assert "no program" in run("hunt", tmp_path / "c", "--goal", "hard", "--rater", "no-such").err
     assert not (tmp_path / "c").exists()
-    run_hunt(tmp_path / "c", **HUNT, seconds=0)
-    assert "use --rater in a new directory" in run("hunt", tmp_path / "c", "--rater", "cat").err
+    run_hunt(tmp_path / "c", seconds=0)
+    assert "--rater goes with --goal hard" in run("hunt", tmp_path / "c", "--rater", "cat").err
+
+
+@pytest.mark.parametrize("within", [{}, {"symmetry": "half-turn"}])
+def test_a_broken_rater_is_given_up_after_a_few_runs(tmp_path, within):
+    seeds, calls = cluehunt.generate(500, **within, random_seed=1), []
+
+    def broken(puzzles):
+        calls.append(len(puzzles))
+        raise OSError("no licence")
+
+    result = run_hunt(tmp_path, goal="hard", seeds=seeds, **within, rater=broken, threads=2)
+    assert (result.ending, "no licence" in result.refused["the rater"]) == ("unfinished", True)
+    assert 8 <= len(calls) <= 12
+
+
+def test_a_rater_that_fails_only_on_hard_puzzles_is_not_given_up(tmp_path):
+    seeds = [*HARD, *to_strings(cluehunt.generate(40, random_seed=1))]
+
+    def impatient(puzzles):
+        return [1] * len(puzzles) if max(cluehunt.depth(puzzles)) < 3 else []
+
+    result = run_hunt(tmp_path, goal="hard", seeds=seeds, moves="17:twins", rater=impatient)
+    assert result.status.unrated == len(HARD)

@@ -51,7 +51,7 @@ def test_an_automatic_hunt_keeps_the_pattern_in_later_runs_too(tmp_path, goal, s
     assert patterns(exported(tmp_path, in_place=True)) == patterns([seed])
     if rater:
         puzzles, scores = cluehunt.export_scores(tmp_path, in_place=True)
-        pairs = zip(to_strings(cluehunt.canon(puzzles)), scores, strict=True)
+        pairs = zip(to_strings(puzzles), scores, strict=True)
         assert {score.rating in (None, score_of(puzzle)) for puzzle, score in pairs} == {True}
 
 

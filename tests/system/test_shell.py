@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cluehunt.compute.rater import Rater
+from cluehunt.arguments import checked_value
+from cluehunt.compute.raters.lists import rater_of
 from cluehunt.system import shell
 from posix_tools import IS_WINDOWS
 
@@ -42,7 +43,7 @@ def test_an_apostrophe_is_part_of_a_windows_path(windows):
 
 def test_a_rater_is_written_as_windows_reads_it(windows):
     command = r"""java "C:\Program Files\SHC.jar" C:\O'Brien\rules "my folder\" "" {input}"""
-    assert str(Rater.of(command, None)) == command
+    assert str(rater_of(checked_value("rater", command), None)) == command
 
 
 def test_a_windows_command_has_double_quotes_where_a_shell_needs_them(windows):

@@ -17,6 +17,7 @@ from cluehunt.campaign.multis import RANDOM_START
 from cluehunt.campaign.schema import FIRST_MULTI_ID, IDS_PER_SIZE, ListKind, Standing
 from cluehunt.campaign.store import Store
 from cluehunt.core.batch import KEY_BYTES
+from cluehunt.core.outside_score import EXPLAINER_FAILURE_CODES
 from cluehunt.moves.table import MOVES, is_move
 from cluehunt.moves.tridagon import SUFFIX
 
@@ -119,16 +120,26 @@ OWN_SCORE_RULES: Rules = _FAMILY_RULES | {
         SELECT id FROM families WHERE typeof(score) != 'integer' OR grid ISNULL""",
 }
 
+_RANKED_NUMBERS = """
+    SELECT id, CASE (SELECT value FROM settings WHERE name = 'rank_by')
+        WHEN 'ep' THEN ep WHEN 'ed' THEN ed ELSE score END
+    FROM outside_ratings WHERE program = (SELECT value FROM settings WHERE name = 'rater')"""
+
 OUTSIDE_SCORE_RULES: Rules = _FAMILY_RULES | {
     "puzzle {}: its score is impossible": """
         SELECT id FROM families WHERE (score ISNULL) != (grid ISNULL)
-        UNION SELECT id FROM outside_ratings WHERE typeof(score) NOT IN ('integer', 'real')""",
-    "puzzle {}: its score is not one that a rater gave it": """
+        UNION SELECT id FROM outside_ratings WHERE typeof(score) NOT IN ('integer', 'real')
+            OR typeof(ep) NOT IN ('real', 'null') OR typeof(ed) != typeof(ep)""",
+    "puzzle {}: its score is a rater's failure code": f"""
+        SELECT id FROM outside_ratings WHERE is_explainer AND score IN {EXPLAINER_FAILURE_CODES}""",
+    "puzzle {}: what was rated in its place is not a puzzle of its size": f"""
+        SELECT id FROM outside_ratings
+        WHERE length(rated) != 81 OR rated GLOB '*[^.1-9]*'
+            OR length(replace(rated, '.', '')) != id / {IDS_PER_SIZE}""",
+    "puzzle {}: its score is not the one that the campaign's rater gave it": f"""
         SELECT id FROM (
-            SELECT id, score FROM families WHERE score NOTNULL
-            EXCEPT SELECT id, score FROM outside_ratings)
-        UNION SELECT id FROM outside_ratings
-        WHERE id NOT IN (SELECT id FROM families WHERE score NOTNULL)""",
+            SELECT id, score FROM families WHERE score NOTNULL UNION ALL {_RANKED_NUMBERS}
+        ) WHERE score NOTNULL GROUP BY id, score HAVING count(*) != 2""",
 }
 
 

@@ -18,7 +18,7 @@ _COUNTERS = "stored", "seeds", "rediscovered", "listed", "multis"
 # the bound given.
 _BOUNDS = {
     "sizes": {"clues": 81} | dict.fromkeys(_COUNTERS, IDS_PER_SIZE),
-    "done": {"min_clues": 10**6, "start": 82 * IDS_PER_SIZE, "stop": 82 * IDS_PER_SIZE},
+    "done": {"min_clues": 10**13, "start": 82 * IDS_PER_SIZE, "stop": 82 * IDS_PER_SIZE},
     "efforts": {"clues": 81, "runs": 10**18},
     "yields": {"clues": 81, "found_clues": 81, "finds": IDS_PER_SIZE},
 }

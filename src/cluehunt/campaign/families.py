@@ -14,7 +14,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cluehunt.campaign.damage import Damage
-from cluehunt.campaign.schema import Standing
+from cluehunt.campaign.schema import ALL_SIZES, IDS_PER_SIZE, Standing
 
 _MOST_CROWD = 64  # A family's crowd is not counted beyond this.
 
@@ -24,14 +24,11 @@ class Rating(NamedTuple):
 
     score: float | None  # None while an outside rater has yet to give one.
     grid: bytes | None = None  # The key of the family's solution, where scores are stored.
-    is_explainer: bool = False  # Whether an outside score is on the scale of Sudoku Explainer.
+    hardness: int | None = None  # Our own rating, where `score` is an outside rater's.
 
     def reaches(self, least_score: int) -> bool:
         """A family that has no score yet counts as reaching any, so that it is kept."""
         return self.score is None or self.score >= least_score
-
-
-UNRATED = Rating(None)
 
 
 @dataclass
@@ -60,7 +57,7 @@ class Member(NamedTuple):
 
 
 class Families:
-    """The tables `families`, `members` and `outside_ratings`.
+    """The tables `families` and `members`.
 
     The totals are counted by a scan when they are first asked for, and are kept up to date after
     it.
@@ -94,6 +91,22 @@ class Families:
         """How many distinct solutions the rated puzzles have."""
         count: int = self._sql("SELECT count(DISTINCT grid) FROM families").fetchone()[0]
         return count
+
+    @cached_property
+    def _by_size_and_score(self) -> Counter[tuple[int, float | None]]:
+        query = f"""SELECT members.id / {IDS_PER_SIZE}, score, count(*)
+            FROM members JOIN families ON families.id = family GROUP BY 1, 2"""
+        return Counter({(clues, score): count for clues, score, count in self._sql(query)})
+
+    def counts_by_score(self, sizes: range) -> dict[float, int]:
+        """Returns how many families have each score. For only some `sizes`, it counts puzzles."""
+        if sizes == ALL_SIZES:
+            return {score: one.families for score, one in self.totals.items() if score is not None}
+        counts: dict[float, int] = defaultdict(int)
+        for (clues, score), count in self._by_size_and_score.items():
+            if clues in sizes and score is not None and count:
+                counts[score] += count
+        return counts
 
     def best_scores(self, most: int) -> list[float]:
         return heapq.nlargest(most, (score for score in self.totals if score is not None))
@@ -133,11 +146,8 @@ class Families:
 
     def ratings(self, keys: Iterable[bytes]) -> dict[bytes, Rating]:
         """Returns the rating of each of these families that is stored."""
-        query, sql = "SELECT score, grid FROM families WHERE key = ?", self._sql
+        query, sql = "SELECT score, grid, hardness FROM families WHERE key = ?", self._sql
         return {key: Rating(*row) for key in keys if (row := sql(query, (key,)).fetchone())}
-
-    def unrated(self) -> list[int]:
-        return [id_ for (id_,) in self._sql("SELECT id FROM families WHERE score ISNULL")]
 
     # The methods below belong inside a transaction.
 
@@ -153,20 +163,46 @@ class Families:
             sql("UPDATE families SET members = ? WHERE id = ?", (before + len(joining), id_))
             rows += [(one.id, id_, copy) for copy, one in enumerate(joining, before)]
             self._count(score, 0 if before else 1, Counter(one.standing for one in joining))
+            self._count_sizes(score, (one.id for one in joining), 1)
         self._sql_many("INSERT INTO members (id, family, copy) VALUES (?, ?, ?)", rows)
 
-    def add_outside_rating(self, id_: int, standing: int, rating: Rating, program: str) -> None:
-        """Stores the score that `program` gave to an unrated family, which has one member."""
-        query = "INSERT OR IGNORE INTO outside_ratings VALUES (?, ?, ?, ?)"
-        self._sql(query, (id_, program, rating.score, rating.is_explainer))
-        self.set_rating(id_, standing, rating)
-
     def set_rating(self, id_: int, standing: int, rating: Rating) -> None:
-        """Sets the score by which an unrated family is ranked from now on."""
-        self._count(None, -1, {standing: -1})
-        self._count(rating.score, 1, {standing: 1})
+        """Sets the score by which a family of one member is ranked from now on."""
+        [(before, crowd)] = self._sql("SELECT score, crowd FROM families WHERE id = ?", (id_,))
+        for score, change in ((before, -1), (rating.score, 1)):
+            self._count(score, change, {standing: change})
+            self._count_sizes(score, [id_], change)
+        crowd = self._join_crowd(rating) if before is None else crowd
         query = "UPDATE families SET score = ?, grid = ?, crowd = ? WHERE id = ?"
-        self._sql(query, (rating.score, rating.grid, self._join_crowd(rating), id_))
+        self._sql(query, (rating.score, rating.grid, crowd, id_))
+
+    def split(self) -> None:
+        """Makes each puzzle an unrated family of its own, with its old score as its hardness."""
+        self._sql(
+            "CREATE TEMP TABLE own_scores AS"
+            " SELECT members.id, score FROM members JOIN families ON families.id = family"
+        )
+        self._sql("DELETE FROM families")
+        self._sql(
+            "INSERT INTO families (id, key, crowd, members, hardness)"
+            " SELECT id, key, 0, 1, score FROM own_scores JOIN puzzles USING (id)"
+        )
+        self._sql("UPDATE members SET family = id, copy = 0")
+        self._sql("DROP TABLE own_scores")
+        self._forget_totals()
+
+    def forget_scores(self) -> None:
+        """Makes every family unrated. It is for a campaign that goes by an outside rater."""
+        self._sql("UPDATE families SET score = NULL, grid = NULL, crowd = 0 WHERE score NOTNULL")
+        self._forget_totals()
+
+    def _forget_totals(self) -> None:
+        for name in ("totals", "grids", "_by_size_and_score"):
+            vars(self).pop(name, None)
+
+    def _count_sizes(self, score: float | None, ids: Iterable[int], change: int) -> None:
+        for id_ in ids if "_by_size_and_score" in vars(self) else ():
+            self._by_size_and_score[id_ // IDS_PER_SIZE, score] += change
 
     def _count(self, score: float | None, families: int, by_standing: Mapping[int, int]) -> None:
         """Keeps the totals up to date, if they have been counted."""
@@ -174,10 +210,15 @@ class Families:
             self.totals[score].families += families
             for standing, count in by_standing.items():
                 self.totals[score].add(standing, count)
+            if not self.totals[score].families:
+                del self.totals[score]
 
     def _create(self, id_: int, key: bytes, rating: Rating) -> tuple[int, float | None, int]:
-        query = "INSERT INTO families (id, key, score, grid, crowd, members) VALUES (?,?,?,?,?,0)"
-        self._sql(query, (id_, key, rating.score, rating.grid, self._join_crowd(rating)))
+        self._sql(
+            "INSERT INTO families (id, key, score, grid, hardness, crowd, members)"
+            " VALUES (?, ?, ?, ?, ?, ?, 0)",
+            (id_, key, *rating, self._join_crowd(rating)),
+        )
         return id_, rating.score, 0
 
     def _join_crowd(self, rating: Rating) -> int:

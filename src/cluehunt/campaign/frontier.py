@@ -6,13 +6,14 @@ campaign is next opened.
 """
 
 from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
 import numpy as np
 
-from cluehunt.campaign.schema import IDS_PER_SIZE, ids_of_size
+from cluehunt.campaign.schema import ALL_SIZES, IDS_PER_SIZE, ids_of_size
 from cluehunt.campaign.store import Counts, Store, consecutive_runs
 from cluehunt.core.batch import Indices
 from cluehunt.moves.table import Job, covers
@@ -20,11 +21,15 @@ from cluehunt.moves.table import Job, covers
 Rank: TypeAlias = tuple[float, ...]  # The puzzle with the lowest rank goes first.
 # In the table `done`, this stands before a move that someone else is said to have run.
 TRUSTED = "trusted "
+# The column `min_clues` of that table says which finds the work kept. It is the least score, unless
+# a hard hunt kept only some sizes. Then this unit is added for each size that was left out below
+# them, and 100 units for each size that was left out above them.
+_PER_SIZE_LEFT_OUT = 10**9
 
 
-def mark_done(store: Store, move: str, least_score: int, ids: Indices) -> None:
+def mark_done(store: Store, move: str, kept: int, ids: Indices) -> None:
     """Marks ascending `ids` as done. Ranges that touch or overlap are joined into one row."""
-    sql, work = store.sql, (move, least_score)
+    sql, work = store.sql, (move, kept)
     same_work = "FROM done WHERE move = ? AND min_clues = ?"
     last_before = f"SELECT start, stop {same_work} AND start <= ? ORDER BY start DESC LIMIT 1"
     for run in consecutive_runs(ids):
@@ -43,6 +48,7 @@ class _Backlog:
 
     def __init__(self, clues: int, done: list[range]) -> None:
         self.ranges: list[range] = []
+        self._left_out: list[range] = []  # These are ascending too.
         self._end = ids_of_size(clues).start  # The ids from here on have not been seen yet.
         for ids in done:
             self.leave_out(ids)
@@ -50,7 +56,13 @@ class _Backlog:
     def leave_out(self, ids: range) -> None:
         """Adds the unseen ids that come before `ids`, and skips `ids` themselves."""
         self.extend_to(ids.start)
-        self._end = max(self._end, ids.stop)
+        if ids.stop > self._end:
+            self._left_out.append(range(self._end, ids.stop))
+            self._end = ids.stop
+
+    def has_left_out(self, id_: int) -> bool:
+        at = bisect_right(self._left_out, id_, key=lambda ids: ids.stop)
+        return at < len(self._left_out) and id_ in self._left_out[at]
 
     def extend_to(self, stop: int) -> None:
         """Adds the ids before `stop` that have not been seen yet."""
@@ -63,8 +75,10 @@ class _Backlog:
 class Frontier(ABC):
     """Hands out each puzzle that waits for a job once. A subclass gives the order."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, sizes: range = ALL_SIZES) -> None:
+        """`sizes` are those that the hunt keeps, where that does not follow from the scores."""
         self._store = store
+        self._left_out = sizes.start, ALL_SIZES.stop - sizes.stop  # Below them, and above them.
         self._backlogs: dict[Job, _Backlog] = {}
         self._marked: dict[int, list[str]] | None = None
 
@@ -105,11 +119,13 @@ class Frontier(ABC):
         moves = [
             move for move in {job.move, *marked} if covers(move.removeprefix(TRUSTED), job.move)
         ]
-        # The column `min_clues` holds the least score kept, whatever the objective.
         rows = self._store.sql(
             f"SELECT start, stop FROM done WHERE move IN ({', '.join('?' * len(moves))})"
-            " AND min_clues <= ? AND start >= ? AND start < ? ORDER BY start",
-            (*moves, least_score, ids.start, ids.stop),
+            f" AND min_clues % {_PER_SIZE_LEFT_OUT} <= ?"
+            f" AND min_clues / {_PER_SIZE_LEFT_OUT} % 100 <= ?"
+            f" AND min_clues / {_PER_SIZE_LEFT_OUT} / 100 <= ?"
+            " AND start >= ? AND start < ? ORDER BY start",
+            (*moves, least_score, *self._left_out, ids.start, ids.stop),
         )
         return [range(*row) for row in rows]
 
@@ -125,7 +141,9 @@ class Frontier(ABC):
 
     def finish(self, job: Job, ids: Indices, least_score: int) -> None:
         """Marks ascending ids as done. This belongs in the transaction that stores their finds."""
-        mark_done(self._store, job.move, least_score, ids)
+        below, above = self._left_out
+        kept = least_score + _PER_SIZE_LEFT_OUT * (below + 100 * above)
+        mark_done(self._store, job.move, kept, ids)
 
     def pass_over(self, job: Job, ids: range, least_score: int) -> None:
         """Marks puzzles that were stored just now as done, so that they never join the queue."""

@@ -3,12 +3,16 @@
 They are stored in subcanon form all the same, so each is morphed when it is given back.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
+from numpy.typing import NDArray
 
 from cluehunt.campaign.damage import as_damage
+from cluehunt.campaign.outside_ratings import ratings_of
 from cluehunt.campaign.store import Store, unpacked
-from cluehunt.core.batch import Batch, first_of_each, pack
-from cluehunt.core.constraints import Constraint
+from cluehunt.core.batch import Batch, as_batch, first_of_each, pack
+from cluehunt.core.constraints import Constraint, OnPattern
 from cluehunt.core.patterns import canonical_patterns, onto
 from cluehunt.errors import InputError
 
@@ -26,6 +30,44 @@ def add_layouts(store: Store, seeds: Batch, threads: int | None) -> None:
     first = first_of_each(patterns)
     rows = zip(pack(patterns[first]).tolist(), pack(seeds[first]).tolist(), strict=True)
     store.sql_many("INSERT OR IGNORE INTO layouts (pattern, seed) VALUES (?, ?)", rows)
+
+
+def is_laid_out(store: Store) -> bool:
+    """Whether all the campaign's puzzles keep to a pattern or a symmetry."""
+    return bool(constraint_of(store) or store.setting("began_within_patterns"))
+
+
+def is_exported_as_rated(store: Store) -> bool:
+    """Whether the campaign has outside scores, and they are not those of the canonical forms."""
+    return bool(store.setting("rater")) and is_laid_out(store)
+
+
+def as_given_to_rater(puzzles: Batch, store: Store) -> Batch:
+    """A rating depends on the morph, so a rater gets the morph that the user would post."""
+    return on_layouts(puzzles, store) if is_laid_out(store) else puzzles
+
+
+def as_rated(puzzles: Batch, store: Store) -> Batch:
+    """Returns the morph of each stored puzzle that the campaign's rater has rated, or will rate."""
+    morphs = as_given_to_rater(puzzles, store).copy()
+    ratings = ratings_of(store, pack(puzzles).tolist())
+    rated = {at: one.puzzle for at, one in enumerate(ratings) if one}
+    with as_damage("what was rated in a puzzle's place is not a puzzle"):
+        morphs[list(rated)] = as_batch(list(rated.values()))
+    return morphs
+
+
+def are_off_their_patterns(puzzles: Sequence[str], store: Store) -> NDArray[np.bool_]:
+    """For each puzzle, whether the campaign has patterns, and the puzzle lies on none of them."""
+    constraint = constraint_of(store)
+    if constraint.symmetry or not is_laid_out(store):
+        return np.zeros(len(puzzles), np.bool_)
+    if isinstance(constraint, OnPattern):
+        patterns = constraint.marks
+    else:
+        patterns = unpacked([seed for (seed,) in store.sql("SELECT seed FROM layouts")])
+    cells, wanted = (pack(np.minimum(batch, 1)) for batch in (as_batch(puzzles), patterns))
+    return ~np.isin(cells, wanted)
 
 
 def on_layouts(puzzles: Batch, store: Store) -> Batch:

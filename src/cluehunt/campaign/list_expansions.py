@@ -6,15 +6,11 @@ puzzle that has one of them gets a row in `listed_by_expansion`. Its standing th
 list held the puzzle itself.
 """
 
-from collections.abc import Callable
-from typing import TypeAlias
-
+from cluehunt._kernel import CancelToken
 from cluehunt.campaign.schema import ListKind
 from cluehunt.campaign.store import Store, unpacked
 from cluehunt.core.batch import Batch, pack
-
-# Gives each puzzle's expansion in subcanon form.
-Expand: TypeAlias = Callable[[Batch], Batch]
+from cluehunt.core.hardness import canonical_expansions
 
 _IS_EXPANDED = "EXISTS (SELECT 1 FROM listed_expansions WHERE list = id)"
 _NOT_EXPANDED = f"SELECT id FROM named_lists WHERE kind != '{ListKind.SEED}' AND NOT {_IS_EXPANDED}"
@@ -28,22 +24,22 @@ def are_all_expanded(store: Store) -> bool:
 # The functions below belong inside a transaction.
 
 
-def expand_lists(store: Store, expand: Expand) -> list[int]:
+def expand_lists(store: Store) -> list[int]:
     """Stores the expansions of each known list that lacks them, and returns those lists' ids."""
     lists = [id_ for (id_,) in store.sql(_NOT_EXPANDED)]
     for id_ in lists:
         for rows in store.scan("SELECT key FROM listed WHERE list = ?", id_):
-            keys = set(pack(expand(unpacked([key for (key,) in rows]))).tolist())
+            keys = set(_expansion_keys(unpacked([key for (key,) in rows])))
             insert = "INSERT OR IGNORE INTO listed_expansions (list, key) VALUES (?, ?)"
             store.sql_many(insert, ((id_, key) for key in sorted(keys)))
     return lists
 
 
-def match(store: Store, expand: Expand, puzzles: Batch) -> None:
+def match(store: Store, puzzles: Batch) -> None:
     """Notes which lists hold the expansion of each puzzle. Call this before they are stored."""
     lists = [id_ for (id_,) in store.sql(f"SELECT id FROM named_lists WHERE {_IS_EXPANDED}")]
     if lists and len(puzzles):
-        pairs = zip(pack(puzzles).tolist(), pack(expand(puzzles)).tolist(), strict=True)
+        pairs = zip(pack(puzzles).tolist(), _expansion_keys(puzzles), strict=True)
         store.sql_many(
             "INSERT OR IGNORE INTO listed_by_expansion (list, key) SELECT list, ?"
             f" FROM listed_expansions WHERE key = ? AND list IN ({', '.join(map(str, lists))})",
@@ -51,6 +47,11 @@ def match(store: Store, expand: Expand, puzzles: Batch) -> None:
         )
 
 
-def match_all(store: Store, expand: Expand) -> None:
+def match_all(store: Store) -> None:
     for rows in store.scan("SELECT key FROM puzzles"):
-        match(store, expand, unpacked([key for (key,) in rows]))
+        match(store, unpacked([key for (key,) in rows]))
+
+
+def _expansion_keys(puzzles: Batch) -> list[bytes]:
+    keys: list[bytes] = pack(canonical_expansions(puzzles, CancelToken())).tolist()
+    return keys

@@ -16,7 +16,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from cluehunt.campaign.frontier import Frontier, Rank
-from cluehunt.campaign.schema import IDS_PER_SIZE, ids_of_size
+from cluehunt.campaign.schema import ALL_SIZES, IDS_PER_SIZE, ids_of_size
 from cluehunt.campaign.store import Counts, Store
 from cluehunt.core.batch import Indices
 from cluehunt.moves.table import Job, works_on_expansions
@@ -42,8 +42,8 @@ class RankedFrontier(Frontier):
     A puzzle that has no score yet counts as waiting, but is not handed out.
     """
 
-    def __init__(self, store: Store) -> None:
-        super().__init__(store)
+    def __init__(self, store: Store, sizes: range = ALL_SIZES) -> None:
+        super().__init__(store, sizes)
         # For each job: how many puzzles have left its backlog, but have not been handed out.
         self._moved: Counter[Job] = Counter()
         # For each job: the ranges of ids whose late members have yet to be sorted.
@@ -90,8 +90,9 @@ class RankedFrontier(Frontier):
         return tuple(self._store.sql(query, (id_,)).fetchone())
 
     def admit(self, id_: int) -> None:
-        for job in self._backlogs:
-            if job.clues == id_ // IDS_PER_SIZE:
+        for job, backlog in self._backlogs.items():
+            # The puzzle may have had the move already, when it had another rater's score.
+            if job.clues == id_ // IDS_PER_SIZE and not backlog.has_left_out(id_):
                 self._sort_backlog(job)
                 self._sort(job, range(id_, id_ + 1), range(1))
 

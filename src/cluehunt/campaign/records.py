@@ -4,10 +4,13 @@ A record is checked and written as text before it is committed to the database. 
 fault of the database, can lose a find that matters.
 """
 
+import re
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple, Self
 
 from cluehunt.campaign import checker
+from cluehunt.campaign.outside_ratings import RatedPuzzle
 from cluehunt.campaign.schema import RECORDS
 from cluehunt.campaign.store import unpacked
 from cluehunt.core.batch import to_strings
@@ -15,15 +18,36 @@ from cluehunt.core.hardness import Score, score_fields
 from cluehunt.errors import CluehuntError
 from cluehunt.system.files import replacing
 
+# A puzzle with fewer than 40 clues, and the score 20.0.
+_FALSE_RECORD = re.compile(rb"^([.1-9]{81})\t[1-3]\d\t20\.0(?=\r?$)", re.MULTILINE)
+_WITHDRAWN = rb"# Withdrawn, as 20.0 was the rater's failure code: \1"
 
-def save_record(directory: Path, key: bytes, score: Score | None, origin: str) -> None:
+
+class Record(NamedTuple):
+    """A find that goes into the file."""
+
+    puzzle: str
+    score: Score | None
+    remark: str = ""  # This ends the comment above the puzzle.
+
+    @classmethod
+    def of_key(cls, key: bytes, score: Score | None) -> Self:
+        return cls(to_strings(unpacked([key]))[0], score)
+
+    @classmethod
+    def of_rated(cls, rated: RatedPuzzle) -> Self:
+        remark = f"; {rated.score} by {rated.program!r}; only its minimality was checked"
+        return cls(rated.puzzle, Score(None, rated.score.er), remark)
+
+
+def save_record(directory: Path, record: Record, origin: str) -> None:
     """Adds a puzzle to the file unless it is there. One that fails the check raises an error.
 
     `origin` goes into the comment above the puzzle, as in "merged from 'east'".
     """
-    path, [puzzle] = directory / RECORDS, to_strings(unpacked([key]))
+    path, (puzzle, score, remark) = directory / RECORDS, record
     line = f"{puzzle}\t{81 - puzzle.count('.')}" + (f"\t{score_fields(score)}" if score else "")
-    note = f"# {datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC, {origin}"
+    note = f"# {datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC, {origin}{remark}"
     try:
         saved = path.read_bytes().splitlines() if path.exists() else []
         if line.encode() in saved:
@@ -39,6 +63,23 @@ def save_record(directory: Path, key: bytes, score: Score | None, origin: str) -
     if fault:
         cause = "the search or this machine is faulty, so the work stops; please report it"
         raise CluehuntError(f"the find {puzzle} fails the check: {fault}\n{cause}")
+
+
+def has_records(directory: Path) -> bool:
+    path = directory / RECORDS
+    lines = path.read_bytes().splitlines() if path.exists() else []
+    return any(
+        not line.startswith(b"#") and not _FALSE_RECORD.match(line) for line in lines if line
+    )
+
+
+def withdraw_failure_codes(directory: Path) -> None:
+    """Turns into comments the false records that older releases saved for serate's code 20.0."""
+    if (path := directory / RECORDS).exists():
+        text, withdrawn = _FALSE_RECORD.subn(_WITHDRAWN, path.read_bytes())
+        if withdrawn:
+            with replacing(path) as file:
+                file.write(text)
 
 
 def _depth_fault(puzzle: str, score: Score | None) -> str | None:

@@ -15,6 +15,7 @@ APPLICATION_ID = int.from_bytes(b"CLUE")
 IDS_PER_SIZE = 10**12
 # The ids of the table `multis` lie beyond every size, so that a parent may be in either table.
 FIRST_MULTI_ID = 100 * IDS_PER_SIZE
+ALL_SIZES = range(82)
 
 
 class Standing(IntEnum):

@@ -5,6 +5,7 @@ between pages, and SQLite never has to sort more than a page, which would need r
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from cluehunt.campaign.damage import Damage
@@ -14,6 +15,7 @@ from cluehunt.core.batch import Batch
 
 _PAGE_ROWS = 1 << 14
 _FEW_ROWS = 8 * _PAGE_ROWS
+_MOST_ROWS = 2**63 - 1
 
 
 class Selection(NamedTuple):
@@ -25,11 +27,14 @@ class Selection(NamedTuple):
     since: float | None = None  # A Unix time. It implies `found`.
     multi: bool = False
     in_place: bool = False
+    top: int | None = None  # Only this many, the best first.
 
 
 def page_after(last: bytes | None, selection: Selection, store: Store) -> Batch:
     """Returns the next selected puzzles in the order of their keys. The page may be empty."""
-    query = _multis_query(selection) if selection.multi else _puzzles_query(selection, store)
+    table, tests = _table_and_tests(selection, store)
+    key = "+key" if _are_few(selection, store) else "key"
+    query = f"SELECT key FROM {table} WHERE {key} > ? AND {tests} ORDER BY {key}"
     # To SQLite, any number is less than any key.
     parts = store.scan(f"{query} LIMIT {_PAGE_ROWS}", last or -math.inf)
     keys = [key for rows in parts for (key,) in rows]
@@ -39,31 +44,49 @@ def page_after(last: bytes | None, selection: Selection, store: Store) -> Batch:
     return puzzles
 
 
-def _time_tests(selection: Selection) -> list[str]:
-    return [] if selection.since is None else [f"found >= {math.floor(max(selection.since, 0))}"]
+def best_keys(selection: Selection, sizes: Sequence[int], store: Store) -> list[bytes]:
+    """Returns the keys of the `selection.top` best puzzles, in that order.
+
+    Stored scores go first, and then the order of `sizes`. SQLite holds only that many rows.
+    """
+    table, tests = _table_and_tests(selection, store)
+    by_size = " ".join(f"WHEN {clues} THEN {place}" for place, clues in enumerate(sizes))
+    rows = store.scan(
+        f"""SELECT puzzle.key FROM (SELECT id, key, clues FROM {table} WHERE {tests}) AS puzzle
+        LEFT JOIN members USING (id) LEFT JOIN families ON families.id = family
+        LEFT JOIN outside_ratings AS outside ON outside.id = puzzle.id AND program = ?
+        ORDER BY families.score DESC, outside.score DESC, ep DESC, ed DESC,
+            CASE clues {by_size} END, puzzle.key
+        LIMIT ?""",
+        store.setting("rater"),
+        min(selection.top or 0, _MOST_ROWS),
+    )
+    return [key for part in rows for (key,) in part]
 
 
-def _multis_query(selection: Selection) -> str:
-    tests = ["key > ?", "solutions > 1", *_time_tests(selection)]
-    if selection.sizes is not None:
-        tests.append(f"clues IN ({', '.join(map(str, selection.sizes))})")
-    return f"SELECT key FROM multis WHERE {' AND '.join(tests)} ORDER BY key"
-
-
-def _puzzles_query(selection: Selection, store: Store) -> str:
+def _are_few(selection: Selection, store: Store) -> bool:
     """A few puzzles are looked up by their ids, and sorted. Many are taken in the index's order.
 
-    A plus sign before a column keeps SQLite from searching by that column.
+    The queries choose by a plus sign before a column, which keeps SQLite from searching by it.
     """
-    sizes = selection.sizes
-    wanted = sum(one.stored for size, one in store.sizes().items() if size in (sizes or ()))
-    key, id_ = ("+key", "id") if sizes is not None and wanted <= _FEW_ROWS else ("key", "+id")
-    tests = [f"{key} > ?", *_time_tests(selection)]
+    if selection.multi or (sizes := selection.sizes) is None:
+        return False
+    return sum(one.stored for size, one in store.sizes().items() if size in sizes) <= _FEW_ROWS
+
+
+def _table_and_tests(selection: Selection, store: Store) -> tuple[str, str]:
+    """Returns the table that holds the selected puzzles, and the condition that they meet."""
+    since, sizes = selection.since, selection.sizes
+    tests = ["1"] if since is None else [f"found >= {math.floor(max(since, 0))}"]
+    if selection.multi:
+        tests += [] if sizes is None else [f"clues IN ({', '.join(map(str, sizes))})"]
+        return "multis", " AND ".join(["solutions > 1", *tests])
     if selection.new:
         tests.append(f"standing = {Standing.NEW}")
-    if selection.found or selection.since is not None:
+    if selection.found or since is not None:
         tests.append("finder NOTNULL")
     if sizes is not None:
+        id_ = "id" if _are_few(selection, store) else "+id"
         ranges = (f"{id_} BETWEEN {ids[0]} AND {ids[-1]}" for ids in map(ids_of_size, sizes))
         tests.append(f"({' OR '.join(ranges) or 0})")
-    return f"SELECT key FROM puzzles WHERE {' AND '.join(tests)} ORDER BY {key}"
+    return "puzzles", " AND ".join(tests)

@@ -22,9 +22,11 @@ from cluehunt.core.batch import pack
 from cluehunt.formats.output import open_output
 from cluehunt.results.export import export_batches, set_lines
 from cluehunt.results.post import forum_posts
+from cluehunt.results.scores import EXPORTED_FIELDS, require_fields
 from cluehunt.results.table import TableRow, column_names, table_pages
 
 _TIME = "%Y-%m-%dT%H:%M:%SZ"
+_TEXTS = "tag", "finder", "rater"  # The columns that users have a say in.
 # A spreadsheet may split a line at any of these, whatever quotes stand round the field.
 _CELL = re.compile(r"[^;\t\r\n]+")
 # Text that starts with a letter is still converted if it is a truth value, or a date such as Jan 5.
@@ -46,6 +48,13 @@ _MAY_NOT_STAY_TEXT = re.compile(rf"({_MONTHS})\w*\W*\d|(true|false)\s*$", re.IGN
 )
 @click.option("--multi", is_flag=True, help="Print those with several solutions, and how many.")
 @click.option("--scores", is_flag=True, help="Add the depth and rating, or the outside score.")
+@click.option(
+    "--by",
+    type=click.Choice(EXPORTED_FIELDS),
+    multiple=True,
+    help="Add this score instead, such as ed. May repeat.",
+)
+@click.option("--top", type=int, metavar="N", help="Only the N best puzzles, the best first.")
 @click.option("--in-place", is_flag=True, help="So that the hunt's pattern or symmetry shows.")
 @click.option(
     "--format",
@@ -64,32 +73,41 @@ def export(
     since: str | None,
     multi: bool,
     scores: bool,
+    by: tuple[str, ...],
+    top: int | None,
     in_place: bool,
     form: str,
     out: SetOutput,
     resources: Resources,
 ) -> None:
-    """Print a campaign's puzzles, sorted, in subcanon form."""
+    """Print a campaign's puzzles, sorted, in subcanon form.
+
+    A campaign with an outside rater gives each puzzle as it was rated: on any pattern or symmetry
+    that the campaign keeps to.
+    """
+    scores, by = scores or bool(by), tuple(dict.fromkeys(by))
     if scores and multi:
         raise click.UsageError("A multi has no score; give --scores or --multi.")
     if out.bare and form in ("csv", "jsonl"):
         raise click.UsageError(f"--bare does not go with --format {form}.")
     start = None if since is None else checked_value("since", since)
-    path, selection = Path(directory), Selection(clues or None, new, found, start, multi, in_place)
+    selection = Selection(clues or None, new, found, start, multi, in_place, top)
+    require_fields(path := Path(directory), by)
     # Forum posts keep a copy of the puzzles, so the sort leaves half of the memory for them.
     sort_area = resources.area.share(2) if form == "forum" else resources.area
     batches = export_batches(path, selection, sort_area)
     if out.count or (form == "tsv" and not scores and (out.bare or not multi)):
         return out.print(map(pack, batches))
-    names = column_names(with_scores=scores, multi=multi)
+    names = column_names(path, with_scores=scores, multi=multi, by=by)
     texts = {
         "tsv": (
-            set_lines(path, page, bare=out.bare, scores=scores, multi=multi) for page in batches
+            set_lines(path, page, bare=out.bare, scores=scores, multi=multi, by=by)
+            for page in batches
         ),
-        "csv": _csv(path, table_pages(path, batches, names), names),
-        "jsonl": _json_lines(table_pages(path, batches, names)),
+        "csv": _csv(path, table_pages(path, batches, names, by), names),
+        "jsonl": _json_lines(table_pages(path, batches, names, by)),
         "forum": forum_posts(
-            path, batches, selection, resources.area, bare=out.bare, scores=scores
+            path, batches, selection, resources.area, bare=out.bare, scores=scores, by=by
         ),
     }
     with open_output(out.output) as file:
@@ -106,7 +124,7 @@ def _csv(path: Path, pages: Iterable[list[TableRow]], names: tuple[str, ...]) ->
     header = (codecs.BOM_UTF8 if read(path, has_text_beyond_ascii) else b"") + text([names])
     for page in pages:
         shown = (
-            _with_time(row) | {name: _as_text(row[name]) for name in ("tag", "finder")}
+            _with_time(row) | {name: _as_text(row[name]) for name in _TEXTS if name in row}
             for row in page
         )
         yield header + text(map(dict.values, shown))

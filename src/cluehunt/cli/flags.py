@@ -7,10 +7,10 @@ command should read "--min-clues must be from 0 to 81".
 import re
 
 _SPELT_ALIKE = """
-    clues depth digits disk floor from_scratch goal in_place insecure limit max_clues max_size
-    max_solutions memory min_clues minus moves multi name new passes pattern plus rater
-    rater_timeout same_pattern scheduler shard since symmetry threads tls_ca_file tls_cert tls_key
-    tmp trust until
+    by clues depth digits disk floor from_scratch goal in_place insecure limit max_clues max_size
+    max_solutions memory min_clues minus moves multi name new passes pattern plus rank_by
+    rater rater_timeout same_pattern scheduler shard since symmetry threads tls_ca_file tls_cert
+    tls_key tmp top trust until
 """
 
 

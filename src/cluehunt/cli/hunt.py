@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from cluehunt.campaign.records import has_records
 from cluehunt.campaign.schema import RECORDS
 from cluehunt.cli.command import command
 from cluehunt.cli.file_options import InputFile
@@ -24,7 +25,8 @@ from cluehunt.cli.options import (
 from cluehunt.cli.pattern_options import pattern_option, read_pattern
 from cluehunt.cli.rater_options import rater_words, with_rater
 from cluehunt.cli.scheduler_options import scheduler_words, with_scheduler
-from cluehunt.compute.rater import Rater
+from cluehunt.compute.raters.command import CommandRater
+from cluehunt.core.outside_score import OUTSIDE_FIELDS
 from cluehunt.core.patterns import ALL_KINDS
 from cluehunt.errors import CluehuntError, SchedulerError
 from cluehunt.hunt.launch import run_hunt
@@ -85,15 +87,22 @@ from cluehunt.system.shell import join_words
     "--min-clues",
     type=int,
     metavar="N",
-    help="The smallest size kept. Default: two below the best.",
+    help="The smallest size kept. Default in a high hunt: two below the best.",
 )
-@click.option("--max-clues", type=int, metavar="N", help="The largest size that a low hunt keeps.")
+@click.option(
+    "--max-clues", type=int, metavar="N", help="The largest size that a low or hard hunt keeps."
+)
 @click.option(
     "--disk",
     metavar="SIZE",
     help="Bound on what the walk stores. Default: 20G.",
 )
 @with_rater
+@click.option(
+    "--rank-by",
+    type=click.Choice(OUTSIDE_FIELDS),
+    help="Which of the rater's numbers to seek. At first: er.",
+)
 @with_random_seed
 @with_skip_bad
 @with_resources
@@ -106,7 +115,7 @@ def hunt(
     focus: tuple[str, ...],
     moves: tuple[str, ...],
     pattern: str | None,
-    rater: Rater | None,
+    rater: CommandRater | None,
     resources: Resources,
     **options: Any,
 ) -> None:
@@ -171,7 +180,7 @@ def _resume_command(
     directory: str,
     options: dict[str, Any],
     focus: tuple[str, ...],
-    rater: Rater | None,
+    rater: CommandRater | None,
     resources: Resources,
 ) -> str:
     """Repeats the options that do not stay in the campaign, apart from those that end a run."""
@@ -226,7 +235,8 @@ def _sum_up(ending: str, status: Status, directory: str, resume: str | None) -> 
         (clues for clues, count in status.new.items() if count), None
     ):
         say(f"List the new {best}s: cluehunt export {quoted} --clues {best} --new")
-    if (records := Path(directory) / RECORDS).exists():
+    if has_records(Path(directory)):
+        records = Path(directory) / RECORDS
         say(f"Finds {objective_named(status.goal).words.records} are in {records}")
     if resume:
         say(f"Resume: {resume}")

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from cluehunt.campaign.schema import RECORDS
+from cluehunt.core.outside_score import as_posted
 from cluehunt.formats.output import open_output
 from cluehunt.hunt.recorder import Find
 from cluehunt.hunt.status import Status
@@ -35,7 +36,7 @@ class HuntDisplay:
         return self._first is not None
 
     def find(self, find: Find) -> None:
-        note = f"{f'{find.score}, ' if find.score else ''}{_HOW_NEW[find.known]}, by {find.move}"
+        note = ", ".join([*_scores(find), _HOW_NEW[find.known], f"by {find.move}"])
         line = f"{find.puzzle}\t{find.puzzle.clue_count}\t{note}"
         with above_progress():
             if find.is_record:
@@ -56,11 +57,19 @@ class HuntDisplay:
         self._progress.close()
 
 
+def _scores(find: Find) -> list[str]:
+    """Returns text such as ["depth 3, bxbb 2"], or ["score 9.1", "ED=9.1/1.5/1.2"]."""
+    three_numbers = [as_posted(find.three_numbers)] if find.three_numbers else []
+    return [str(find.score), *three_numbers] if find.score else []
+
+
 def _banner(find: Find, records: Path) -> str:
     """Announces a record, so that it cannot be missed among the other lines."""
-    feat = str(find.score).upper() if find.score else f"{find.puzzle.clue_count} CLUES"
+    feat = ", ".join(_scores(find)).upper() or f"{find.puzzle.clue_count} CLUES"
     title = f"A MINIMAL PUZZLE WITH {feat}, {_HOW_NEW[find.known]}"
     note = f"It passed the independent check, and is saved in {records}"
+    if find.score and find.score.depth is None:
+        note = f"Only its minimality was checked, and not the rater's score. It is in {records}"
     lines = "*" * 81, title, find.puzzle.show(), note, "*" * 81
     text, on_terminal = "\n".join(lines), sys.stderr and sys.stderr.isatty()
     return click.style(text, fg="green", bold=True) if on_terminal else text

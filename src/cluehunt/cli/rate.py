@@ -7,13 +7,15 @@ from cluehunt.cli.command import command
 from cluehunt.cli.line_output import SMALL_BATCH, print_lines
 from cluehunt.cli.options import Inputs, Resources, with_inputs, with_line_output, with_resources
 from cluehunt.cli.rater_options import with_rater
-from cluehunt.compute.rater import MOST_PER_RUN, Rater, outside_scores
+from cluehunt.compute.raters.lists import ListRater
+from cluehunt.compute.raters.rater import MOST_PER_RUN, Rater
 from cluehunt.core import rating
 from cluehunt.core.batch import Batch, characters
+from cluehunt.core.outside_score import OUTSIDE_FIELDS
 from cluehunt.core.solving import NO_SOLUTION, SEVERAL_SOLUTIONS
 from cluehunt.core.wording import counted
 from cluehunt.errors import CluehuntError
-from cluehunt.formats.lines import Column, words
+from cluehunt.formats.lines import Column, numbers, words
 from cluehunt.system.resources import thread_count
 
 _WORDS = {NO_SOLUTION: "none", SEVERAL_SOLUTIONS: "multiple", rating.NO_VALUE: "-"}
@@ -39,7 +41,10 @@ def depth(inputs: Inputs, output: str | None, resources: Resources) -> None:
 @command()
 @with_inputs
 @click.option(
-    "--by", type=click.Choice(rating.FIELDS), multiple=True, help="Only this field. May repeat."
+    "--by",
+    type=click.Choice([*rating.FIELDS, *OUTSIDE_FIELDS]),
+    multiple=True,
+    help="Only this field. May repeat. er, ep and ed go with --rater.",
 )
 @click.option("--limit", type=int, metavar="N", help="Print N+ for N or more. Default: 16.")
 @with_rater
@@ -59,13 +64,16 @@ def rate(
     1, bxb at depth 2 and bxbb at depth 3. A value that does not exist is `-`, and a puzzle that is
     not unique gets `none` or `multiple`.
 
-    With --rater, it prints that program's score instead. A puzzle that gets none has `-`, and the
-    exit status is then 1.
+    With --rater, it prints that program's score instead, which for Sudoku Explainer is ER. A puzzle
+    that gets none has `-`, and the exit status is then 1.
     """
-    if rater and (by or limit):
-        raise click.UsageError("--by and --limit do not go with --rater.")
+    if rater and (limit or set(by) - set(OUTSIDE_FIELDS)):
+        cause = "--limit and our own fields do not go with --rater"
+        raise click.UsageError(f"{cause}; --by takes er, ep or ed there.")
     if rater:
-        return _print_scores(inputs, rater, output, resources.threads)
+        return _print_scores(inputs, rater, by or ("er",), output, resources.threads)
+    if set(by) & set(OUTSIDE_FIELDS):
+        raise click.UsageError("er, ep and ed come from an outside rater; give --rater.")
     fields, most = by or rating.USUAL_FIELDS, limit or rating.USUAL_LIMIT
 
     def columns(batch: Batch) -> list[Column]:
@@ -82,16 +90,18 @@ def _column(values: rating.Values, limit: int | None = None) -> Column:
     return words([f"{n}+" if n == limit else _WORDS.get(n, n) for n in distinct.tolist()])[which]
 
 
-def _print_scores(inputs: Inputs, rater: Rater, output: str | None, threads: int | None) -> None:
-    unrated = total = 0
+def _print_scores(
+    inputs: Inputs, rater: Rater, fields: tuple[str, ...], output: str | None, threads: int | None
+) -> None:
+    list_rater, unrated, total = ListRater(rater, fields, threads), 0, 0
 
     def columns(batch: Batch) -> list[Column]:
         nonlocal unrated, total
-        scores = outside_scores(batch, rater, threads)
-        unrated, total = unrated + scores.count(None), total + len(scores)
-        return [characters(batch), words(["-" if score is None else score for score in scores])]
+        scores = list_rater.rate(batch)
+        unrated += sum(None in row for row in zip(*scores.values(), strict=True))
+        total += len(batch)
+        return [characters(batch), *(numbers(scores[name]) for name in fields)]
 
-    rater.require_program()
     print_lines(inputs, output, columns, at_a_time=MOST_PER_RUN * thread_count(threads))
     if unrated:
         raise CluehuntError(f"unrated: {unrated:,} of {counted(total, 'puzzle')}; their score is -")

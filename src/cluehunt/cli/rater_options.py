@@ -2,11 +2,12 @@
 
 import click
 
+from cluehunt.arguments import checked_value
 from cluehunt.cli.options import bundle
-from cluehunt.compute.rater import Rater
+from cluehunt.compute.raters.command import CommandRater
 
 
-def rater_words(rater: Rater | None) -> list[str]:
+def rater_words(rater: CommandRater | None) -> list[str]:
     """The options that give this rater again."""
     if rater is None:
         return []
@@ -14,10 +15,10 @@ def rater_words(rater: Rater | None) -> list[str]:
     return ["--rater", str(rater), *timeout]
 
 
-def _rater(rater: str | None, rater_timeout: float | None) -> Rater | None:
+def _rater(rater: str | None, rater_timeout: float | None) -> CommandRater | None:
     if rater is None and rater_timeout is not None:
         raise click.UsageError("--rater-timeout goes with --rater.")
-    return None if rater is None else Rater.of(rater, rater_timeout)
+    return None if rater is None else CommandRater(checked_value("rater", rater), rater_timeout)
 
 
 with_rater = bundle(
@@ -27,7 +28,8 @@ with_rater = bundle(
         click.option(
             "--rater",
             metavar="COMMAND",
-            help="A program that scores puzzles. It may name the files {input} and {output}.",
+            help="skfr, sukaku-forge-rate, serate, a path to SukakuExplainer.jar, or any command."
+            " A command may name the files {input} and {output}.",
         ),
         click.option("--rater-timeout", metavar="TIME", help="Stop a run of it after TIME."),
     ],

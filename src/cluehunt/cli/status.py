@@ -51,6 +51,8 @@ def _score_lines(status: Status) -> Iterator[str]:
 def _status_lines(status: Status) -> Iterator[str]:
     if constraint := Constraint.of(status.symmetry, status.pattern):
         yield from (f"Every puzzle has a morph with {constraint}", "")
+    if status.rater:
+        yield from (f"The scores are {status.rank_by} by {status.rater!r}", "")
     if status.has_scores:
         yield from _score_lines(status)
     yield f"{'clues':>5}{'stored':>14}{'seeds':>12}{'known':>12}{'new':>14}"

@@ -71,6 +71,8 @@ def _verdict(result: Verification) -> Iterator[str]:
     if result.depths_checked:
         tested = f"{result.depths_checked} tested"
         yield f"The depth is right in each of the hardest expansions: {tested}."
+    if result.rater:
+        yield f"The scores were not checked: they are the word of {result.rater!r}."
     yield f"Sound as far as it goes, but {CUT_SHORT}." if result.is_cut_short else "Sound."
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from cluehunt._kernel import CancelToken
 from cluehunt.core.batch import Batch
+from cluehunt.core.symmetry import subcanon
 from cluehunt.system.variant import kernel
 
 PER_DEPTH = 100
@@ -68,6 +69,15 @@ def reaches_depth(batch: Batch, depth: int, cancel: CancelToken) -> NDArray[np.b
 
 def expansions(batch: Batch, cancel: CancelToken) -> Batch:
     return kernel().expand(batch, cancel)[:, :81].copy()
+
+
+def canonical_expansions(batch: Batch, cancel: CancelToken) -> Batch:
+    """Each expansion in subcanon form. The puzzles need not be unique, as those of a list may not.
+
+    A puzzle in which singles meet a contradiction stands for itself.
+    """
+    rows = kernel().expand(batch, cancel)
+    return subcanon(np.where(rows[:, 81:] != 0, rows[:, :81], batch), cancel)
 
 
 def _bounded(batch: Batch, cancel: CancelToken, depth: int, length: int) -> NDArray[np.intp]:

@@ -3,7 +3,7 @@
 docs/hardness.md has the definitions.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -62,7 +62,7 @@ def rating_codes(
     batch: Batch, by: str | Iterable[str], limit: int, threads: int | None
 ) -> dict[str, Values]:
     """As `rate`, with `NO_SOLUTION`, `SEVERAL_SOLUTIONS` or `NO_VALUE` in place of NaN."""
-    fields = _fields_in(by)
+    fields = fields_in(by, FIELDS)
     if fields == ["tridagon"]:
         counts = map_slices(kernel().count_by_guardians, batch, threads)
         depths = np.array([NO_SOLUTION, 0, SEVERAL_SOLUTIONS], np.int8)[counts]
@@ -90,11 +90,13 @@ def _with_nan(codes: Values) -> Column:
     return np.where(is_missing, np.nan, codes) if is_missing.any() else codes
 
 
-def _fields_in(by: str | Iterable[str]) -> list[str]:
+def fields_in(by: str | Iterable[str], choices: Sequence[str]) -> list[str]:
+    """Returns the distinct fields that the argument `by` names, which must be among `choices`."""
     fields = list(dict.fromkeys(map(str.strip, by.split(",") if isinstance(by, str) else by)))
     for field in fields:
-        if field not in FIELDS:
-            raise InputError(f"`by`: there is no field {field!r}; choose from: {', '.join(FIELDS)}")
+        if field not in choices:
+            cure = f"choose from: {', '.join(choices)}"
+            raise InputError(f"`by`: there is no field {field!r}; {cure}")
     return fields
 
 

@@ -18,6 +18,11 @@ def words(texts: Sequence[object]) -> Column:
     return strings.view(np.uint8).reshape(len(strings), strings.itemsize)
 
 
+def numbers(values: Sequence[float | None]) -> Column:
+    """A column of numbers, with `-` for each that is missing."""
+    return words(["-" if value is None else value for value in values])
+
+
 _SMALL_NUMBERS = words(range(82))
 
 

@@ -1,7 +1,8 @@
 """Reads the scores in what an outside rater printed.
 
 Raters drop lines and reorder them. So a score goes by the puzzle that its line repeats, and goes by
-its position only if no line repeats a puzzle and there are as many numbers as puzzles.
+its position only if no line repeats a puzzle and there are as many scores as puzzles. A line that
+could be read in two ways gives no score, because a wrong score may pass for a record.
 """
 
 import math
@@ -9,17 +10,23 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from cluehunt.core.outside_score import OutsideScore
+
 _GRID = re.compile(r"(?<![\d.])[\d.]{81}(?![\d.])", re.ASCII)
-# A hyphen after a letter or a digit is no sign, as in `SE-11.8`.
-_NUMBER = re.compile(r"((?<!\w)-)?(\d+(\.\d+)?|(?<!\w)\.\d+)([eE][-+]?\d+)?", re.ASCII)
+# A hyphen after a letter or a digit is no sign, as in `SE-11.8`. A comma is a decimal mark only
+# between two runs of digits that stand alone: in `11,8`, but not in `11,8,3` or `11,8.5`.
+_NUMBER = re.compile(
+    r"((?<!\w)-)?(\d+,\d+(?![,.]?\d)|\d+(\.\d+)?|(?<!\w)\.\d+)([eE][-+]?\d+)?", re.ASCII
+)
+_THOUSANDS = re.compile(r"-?\d{1,3},\d{3}(?!\d)", re.ASCII)  # It may be 1234 as well as 1.234.
+_DECIMAL = r"(\d{1,2}[.,]\d)"
+_THREE_NUMBERS = re.compile(rf"(?:ED=|(?<![\d./])){_DECIMAL}/{_DECIMAL}/{_DECIMAL}(?![\d/])")
+_FAILURE_WORD = re.compile(
+    r"error|exception|fail|invalid|illegal|abort|unsolv|timed? ?out|\b(err|cannot|not|nan)\b",
+    re.IGNORECASE,
+)
 _MOST_WHOLE_DIGITS = 15
-
-
-class OutsideScore(NamedTuple):
-    """A score as a rater printed it."""
-
-    value: float
-    is_explainer: bool  # Whether it is on the scale of Sudoku Explainer, as after `ED=`.
+_LONGEST_LINE = 10_000
 
 
 class Reading(NamedTuple):
@@ -27,6 +34,10 @@ class Reading(NamedTuple):
 
     scores: list[OutsideScore | None]
     fault: str | None
+
+    @classmethod
+    def failed(cls, puzzles: Sequence[str], fault: str) -> "Reading":
+        return cls([None] * len(puzzles), fault)
 
 
 def read_scores(lines: Iterable[str], puzzles: Sequence[str], *, is_whole: bool) -> Reading:
@@ -36,31 +47,59 @@ def read_scores(lines: Iterable[str], puzzles: Sequence[str], *, is_whole: bool)
     """
     wanted, bare = set(puzzles), []
     named: dict[str, OutsideScore | None] = {}
-    for line in lines:
+    for line in (line for line in lines if len(line) <= _LONGEST_LINE):
         if grid := _GRID.search(line):
             puzzle = grid[0].replace("0", ".")
             is_complete = is_whole or line.endswith("\n")
             if puzzle in wanted and named.get(puzzle) is None and is_complete:
                 # A solution beside the puzzle is not a number.
-                named[puzzle] = _first_number(_GRID.sub(" ", line[grid.end() :]))
-        elif _NUMBER.fullmatch(text := line.strip().removeprefix("+")):
-            bare.append(_first_number(text))
+                after = _GRID.sub(" ", line[grid.end() :])
+                named[puzzle] = _score_beside_puzzle(line[: grid.start()], after)
+        elif score := bare_score(line):
+            bare.append(score)
     if named or not is_whole:
         scores = list(map(named.get, puzzles))
-    elif len(bare) == len(puzzles):
-        scores = bare
-    else:
-        counts = f"{len(bare):,} of {len(puzzles):,}"
-        fault = f"the rater repeated no puzzle, and its lines with only a number were {counts}"
-        return Reading([None] * len(puzzles), fault)
-    return Reading(scores, "the rater printed no score" if None in scores else None)
+        return Reading(scores, "the rater printed no score" if None in scores else None)
+    if len(bare) == len(puzzles):
+        return Reading(list(bare), None)
+    counts = f"{len(bare):,} of {len(puzzles):,}"
+    fault = f"the rater repeated no puzzle, and its lines with only a score were {counts}"
+    return Reading.failed(puzzles, fault)
+
+
+def bare_score(line: str) -> OutsideScore | None:
+    """Reads a line that holds only a number, or only Sudoku Explainer's three numbers."""
+    text = line.strip().removeprefix("+")
+    if three := _THREE_NUMBERS.fullmatch(text):
+        return _from_three(three)
+    return _first_number(text) if _NUMBER.fullmatch(text) else None
+
+
+def _score_beside_puzzle(before: str, after: str) -> OutsideScore | None:
+    """Three numbers count wherever they stand. Otherwise the first number after the puzzle does."""
+    if three := _THREE_NUMBERS.search(after) or _THREE_NUMBERS.search(before):
+        return _from_three(three)
+    if after.lstrip("\"' ").startswith(","):
+        after = after.replace(",", " ")  # On this line, commas separate the fields.
+    score = _first_number(after)
+    # In `11.8 PUZZLE 23`, the whole number is more likely the clues than the score.
+    is_ambiguous = score and isinstance(score.er, int) and re.search(r"\d\.\d", before)
+    return None if is_ambiguous or _FAILURE_WORD.search(before) else score
+
+
+def _from_three(three: re.Match[str]) -> OutsideScore:
+    er, ep, ed = (float(number.replace(",", ".")) for number in three.groups())
+    return OutsideScore(er, ep, ed, is_explainer=True)
 
 
 def _first_number(text: str) -> OutsideScore | None:
     """A whole number is returned as an `int`, so that 7 does not come to be printed as 7.0."""
-    if not (number := _NUMBER.search(text)) or not math.isfinite(value := float(number[0])):
+    if not (number := _NUMBER.search(text)):
         return None
-    if text.endswith("ED=", 0, number.start()):
-        return OutsideScore(value, is_explainer=True)
+    start, value = number.start(), float(number[0].replace(",", "."))
+    if _FAILURE_WORD.search(text, 0, start) or _THOUSANDS.match(text, start):
+        return None
+    if text.endswith("ED=", 0, start):
+        return OutsideScore(value, is_explainer=True) if math.isfinite(value) else None
     is_whole = number[0].lstrip("-").isdigit() and len(number[0]) <= _MOST_WHOLE_DIGITS
-    return OutsideScore(int(value) if is_whole else value, is_explainer=False)
+    return OutsideScore(int(value) if is_whole else value) if math.isfinite(value) else None

@@ -4,7 +4,7 @@ import logging
 import math
 import os
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
 from random import Random
@@ -14,14 +14,17 @@ from cluehunt.arguments import checked
 from cluehunt.campaign.connection import MOST_CACHE
 from cluehunt.campaign.directory import exists, writing
 from cluehunt.campaign.lists import LostFinds
+from cluehunt.campaign.records import withdraw_failure_codes
 from cluehunt.campaign.runs import Run
 from cluehunt.campaign.scratch import scratch_files_in
 from cluehunt.campaign.store import Store
 from cluehunt.compute.dask.scheduler import DaskScheduler
-from cluehunt.compute.rater import Rater
+from cluehunt.compute.raters.lists import GivenRater, rater_of
+from cluehunt.compute.raters.rater import Rater
 from cluehunt.compute.selection import executor_for
 from cluehunt.core.batch import Puzzles
 from cluehunt.core.constraints import Constraint
+from cluehunt.core.outside_score import OUTSIDE_FIELDS
 from cluehunt.errors import InputError
 from cluehunt.hunt.given_lists import GivenLists, Lists
 from cluehunt.hunt.plan import Plan
@@ -34,7 +37,9 @@ from cluehunt.hunt.status import Status
 from cluehunt.hunt.strategies.table import STRATEGIES, settings_of, strategies_of, with_strategies
 from cluehunt.hunt.strategy import HuntContext
 from cluehunt.hunt.yields import Yields
-from cluehunt.objectives.fixed_options import fixed_options, remember_rater
+from cluehunt.objectives.fixed_options import fixed_options
+from cluehunt.objectives.objective import describe_sizes
+from cluehunt.objectives.ranking import take_on_rater
 from cluehunt.sets.spill import Directory, SpillArea
 
 DEFAULT_DISK = 20 << 30
@@ -63,8 +68,9 @@ def run_hunt(
     moves: str | Iterable[str] | None = None,
     min_clues: int | None = None,
     max_clues: int | None = None,
-    rater: str | Sequence[str] | None = None,
+    rater: GivenRater | None = None,
     rater_timeout: float | None = None,
+    rank_by: str | None = None,
     random_seed: int | None = None,
     threads: int | None = None,
     memory: int | None = None,
@@ -79,9 +85,11 @@ def run_hunt(
 
     A new one has the `goal` "high" unless told "low" or "hard", and keeps it. Without `seeds` it
     starts from the bundled 39s or puzzles of depth 3, or if low, or `from_scratch`, from random
-    minimal puzzles. A hard hunt may go by the scores of an outside `rater`, which each run must be
-    given. With `same_pattern`, every find has the pattern of a seed. Finds get the campaign's
-    `name` as their finder. At first that is the name of the directory.
+    minimal puzzles. With `same_pattern`, every find has the pattern of a seed. Finds get the
+    campaign's `name` as their finder. At first that is the name of the directory.
+
+    A hard hunt may go by the scores of an outside `rater`, which each later run must be given too.
+    It seeks the highest of the rater's numbers that `rank_by` names: "er", "ep" or "ed".
 
     A campaign that begins with a `pattern` or a `symmetry` keeps it, and needs no seeds. Every find
     then has a morph with that pattern, or one whose pattern has that symmetry.
@@ -99,7 +107,7 @@ def run_hunt(
     `records.txt` there.
     """
     path, area = Path(directory), SpillArea.of(memory, tmp)
-    program = None if rater is None else Rater.of(rater, rater_timeout)
+    program = _rater_of(rater, rater_timeout, rank_by)
     if program and not scheduler:
         program.require_program()
     if pattern is not None and symmetry is not None:
@@ -115,8 +123,9 @@ def run_hunt(
     )
     share = Shard(*cast("tuple[int, int]", shard)) if shard else None
     options = cast("str | None", moves), min_clues, max_clues, fixed.from_scratch
+    objective = fixed.objective.within(min_clues, max_clues)
     plan = with_strategies(
-        Plan(fixed.objective, *options, same_pattern or fixed.same_pattern, share, fixed.constraint)
+        Plan(objective, *options, same_pattern or fixed.same_pattern, share, fixed.constraint)
     )
     if from_scratch and seeds is not None:
         raise InputError("give either `seeds` or `from_scratch`")
@@ -142,7 +151,8 @@ def run_hunt(
         if name:
             store.rename(name)
         if program:
-            remember_rater(store, program)
+            take_on_rater(store, program.name, rank_by, threads)
+            withdraw_failure_codes(path)
         lost.add(lists.move_into(store, plan))
         plan.save(store)
 
@@ -157,6 +167,7 @@ def run_hunt(
         if lost.count:
             _log.warning("%s", lost)
         queues, random = Queues(store, plan), _random_for(store, random_seed, plan.shard)
+        _warn_if_no_size_is_kept(queues)
         context = HuntContext(
             queues,
             SourcePicker(queues, filter(None, map(store.id_of, lists.focus))),
@@ -170,6 +181,21 @@ def run_hunt(
         )
         strategies = [kind(context, settings[kind.name]) for kind in strategies_of(plan)]
         return Hunt(path, context, strategies, on_progress).run(deadline, until)
+
+
+def _rater_of(rater: GivenRater | None, timeout: float | None, rank_by: str | None) -> Rater | None:
+    if rank_by is not None and rank_by not in OUTSIDE_FIELDS:
+        raise InputError(f"`rank_by` must be one of {', '.join(OUTSIDE_FIELDS)}, not {rank_by!r}")
+    if rank_by is not None and rater is None:
+        raise InputError("`rank_by` names one of a rater's numbers; give `rater` too")
+    return None if rater is None else rater_of(rater, timeout)
+
+
+def _warn_if_no_size_is_kept(queues: Queues) -> None:
+    kept = queues.kept_sizes
+    if queues.objective.stores_scores and queues.by_size and not queues.by_size.keys() & kept:
+        sizes = describe_sizes(kept[0], kept[-1])
+        _log.warning("no stored puzzle has %s, and a move seldom changes the size by much", sizes)
 
 
 def _provide_a_start(plan: Plan, lists: GivenLists, has_seeds: bool, seed: int | None) -> None:

@@ -8,7 +8,7 @@ from typing import Self
 
 from cluehunt.arguments import checked_value
 from cluehunt.campaign.layouts import constraint_of
-from cluehunt.campaign.store import Store
+from cluehunt.campaign.store import Counts, Store
 from cluehunt.core.constraints import NO_CONSTRAINT, Constraint, Symmetric
 from cluehunt.errors import InputError
 from cluehunt.hunt.shard import Shard
@@ -53,9 +53,8 @@ class Plan:
         )
         flags = bool(store.setting("from_scratch")), bool(store.setting("same_pattern"))
         share = Shard(*shard) if shard else None
-        return cls(
-            objective_of(store), moves, min_clues, max_clues, *flags, share, constraint_of(store)
-        )
+        objective = objective_of(store).within(min_clues, max_clues)
+        return cls(objective, moves, min_clues, max_clues, *flags, share, constraint_of(store))
 
     def save(self, store: Store) -> None:
         for name in ("moves", "min_clues", "max_clues", "from_scratch", "same_pattern"):
@@ -84,6 +83,14 @@ class Plan:
         entries = (job.move, None), (job.move, job.clues)
         places = (at for at, entry in enumerate(self.given_moves) if entry in entries)
         return next(places, len(self.given_moves))
+
+    def score_counts(self, store: Store) -> dict[int, Counts]:
+        """Returns the counts of the stored scores from which the least score follows.
+
+        Under the user's moves, that is the worst seed's score, whether its size is kept or not.
+        """
+        objective = self.objective if self.moves is None else self.objective.within(None, None)
+        return objective.score_counts(store)
 
     def top_score(self, stored_scores: Collection[int]) -> int:
         """Returns the score that the hunt builds on.
@@ -138,10 +145,11 @@ class Plan:
         objective, top = self.objective, self.top_score(stored_scores)
         kept = objective.sizes_reaching(self.least_score(stored_scores))
         # A move such as {-1,+2} is there to reach another size, so that size must be kept too.
+        # Where scores do not go by size, a seed of any size is worth a move that reaches one.
         return [
             Job(move, size)
             for size in sizes
-            if size in kept
+            if size in kept or objective.stores_scores
             for move in self._automatic_moves(size, top)
             if size + (move_named(move).gain or 0) in kept and move not in self.replaced_moves
         ]

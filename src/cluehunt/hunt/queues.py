@@ -18,7 +18,7 @@ class Queues:
 
     def refresh(self) -> None:
         """Takes in what has been stored since the last call. A better find can change the jobs."""
-        self.by_size, self.by_score = self.store.sizes(), self.objective.score_counts(self.store)
+        self.by_size, self.by_score = self.store.sizes(), self.plan.score_counts(self.store)
         families = {score: counts.stored for score, counts in self.by_score.items()}
         self.least_score = self.plan.least_score(families)
         # The jobs depend only on which sizes and scores are stored, and those seldom change.

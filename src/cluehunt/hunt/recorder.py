@@ -13,19 +13,20 @@ from typing import NamedTuple
 
 from cluehunt.campaign.families import Rating
 from cluehunt.campaign.multis import any_row
-from cluehunt.campaign.records import save_record
+from cluehunt.campaign.outside_ratings import Ranking, RatedPuzzle, add_rating
+from cluehunt.campaign.records import Record, save_record
 from cluehunt.campaign.runs import Run
 from cluehunt.campaign.schema import Standing
 from cluehunt.campaign.store import Row
 from cluehunt.compute.driver import Report
 from cluehunt.compute.move import Move
-from cluehunt.core.batch import clue_counts, pack, unpack
+from cluehunt.core.batch import clue_counts, pack, to_strings, unpack
 from cluehunt.core.hardness import Score
 from cluehunt.hunt.queues import Queues
 from cluehunt.hunt.rating_queue import RatingQueue
 from cluehunt.moves.constrained import Constrained
 from cluehunt.moves.table import Job
-from cluehunt.objectives.scoring import Candidates, Ratings, ScreenedMove
+from cluehunt.objectives.scoring import Candidates, OutsideScores, ScreenedMove
 from cluehunt.puzzle import Puzzle
 
 
@@ -38,6 +39,7 @@ class Find:
     known: bool | None  # Whether a known list has it; None if none has any puzzle of its size.
     score: Score | None = None  # Only in a hard hunt.
     is_record: bool = False  # It has passed the independent check, and is in `records.txt`.
+    three_numbers: tuple[float, float, float] | None = None  # ER, EP and ED, from an outside rater.
 
 
 class Recorded(NamedTuple):
@@ -56,6 +58,7 @@ class _News(NamedTuple):
     is_record: bool
     job: Job
     source: bytes  # The key of the puzzle that it came from.
+    rated: RatedPuzzle | None = None  # What an outside rater said of it.
 
 
 class Recorder:
@@ -112,33 +115,48 @@ class Recorder:
                 save_progress(rows)
             if rows:
                 self._queues.refresh()
-            # An objective either rates all its finds before they are stored, or none of them.
+            # An objective either scores all its finds before they are stored, or none of them.
             finds, unrated = ([], rows) if self._objective.needs_rater else (rows, [])
             self._announce([Recorded(job, seconds, finds, unrated)], rows, news)
 
         self.rating_queue.hold(candidates.families, commit)
 
-    def record_outside_ratings(self, report: Report[Ratings], program: str) -> None:
-        """Stores the scores of stored puzzles. Their cost counts for the jobs that found them."""
-        store, each = self._store, report.outcome.cpu_seconds / len(report.task.ids)
-        pairs = zip(map(store.row, report.task.ids.tolist()), report.outcome.ratings, strict=True)
-        rated = {row: rating for row, rating in pairs if rating.score is not None}
-        verdicts = self._objective.worth_announcing(store, [one.score for one in rated.values()])
-        news = {}
-        for (row, rating), is_announced in zip(rated.items(), verdicts, strict=True):
-            is_record = self._objective.is_record_score(rating)
-            if row.job and row.parent and (is_announced or is_record):
-                news[row.key] = _News(rating, is_record, row.job, any_row(store, row.parent).key)
+    def record_outside_ratings(self, report: Report[OutsideScores], ranking: Ranking) -> None:
+        """Stores the scores that an outside rater has given to stored puzzles."""
+        store, outcome = self._store, report.outcome
+        rows, texts = map(store.row, report.task.ids.tolist()), to_strings(report.task.batch)
+        rated, ranked = dict[Row, RatedPuzzle](), dict[Row, Rating]()
+        for row, text, score, grid in zip(
+            rows, texts, outcome.reading.scores, outcome.grids.tolist(), strict=True
+        ):
+            if score:
+                rated[row] = RatedPuzzle(text, ranking.program, score)
+                ranked[row] = Rating(score.field(ranking.field), grid)
+        news = self._news_by_rater(rated, ranked)
         self._save_records(news)
-        commits = [Recorded(row.job, each, [row], []) for row in rated if row.job]
         with store.transaction():
-            for row, rating in rated.items():
-                store.families.add_outside_rating(row.id, row.standing, rating, program)
+            newly_ranked = [row for row in rated if store.families.score_of(row.key) is None]
+            for row, one in rated.items():
+                add_rating(store, row.id, one)
+                store.families.set_rating(row.id, row.standing, ranked[row])
+            for row in newly_ranked:
                 self._queues.frontier.admit(row.id)
-            for one in commits:
-                store.add_effort(one.job, 0, one.seconds)
-            self._run.add_work(report.outcome.cpu_seconds)
+            self._run.add_work(outcome.cpu_seconds)
+        commits = [Recorded(row.job, 0, [row], []) for row in newly_ranked if row.job]
         self._announce(commits, rated, news)
+
+    def _news_by_rater(
+        self, rated: dict[Row, RatedPuzzle], ranked: dict[Row, Rating]
+    ) -> dict[bytes, _News]:
+        kept = self._queues.kept_sizes
+        scores = [ranked[row].score if row.clues in kept else None for row in rated]
+        verdicts = self._objective.worth_announcing(self._store, scores)
+        news = {}
+        for (row, one), is_announced in zip(rated.items(), verdicts, strict=True):
+            if row.job and row.parent and (is_announced or one.score.is_record):
+                source = any_row(self._store, row.parent).key
+                news[row.key] = _News(ranked[row], one.score.is_record, row.job, source, one)
+        return news
 
     def _choose(
         self, job: Job, report: Report[Candidates], by_family: dict[bytes, Rating]
@@ -168,7 +186,9 @@ class Recorder:
         for key, one in news.items():
             if one.is_record:
                 origin = f"by {one.job} from {Puzzle(unpack(one.source))}"
-                save_record(self._directory, key, self._objective.shown_rating(one.rating), origin)
+                score = self._objective.shown_rating(one.rating)
+                record = Record.of_rated(one.rated) if one.rated else Record.of_key(key, score)
+                save_record(self._directory, record, origin)
 
     def _announce(
         self, commits: list[Recorded], rows: Iterable[Row], news: dict[bytes, _News]
@@ -177,9 +197,16 @@ class Recorder:
             listener(recorded)
         for row in rows if news else ():
             if self._on_find and (one := news.get(row.key)):
-                is_listed = self._queues.by_size[row.clues].listed
-                is_known = row.standing != Standing.NEW
-                known = is_known if is_known or is_listed else None
-                puzzle = Puzzle(self._queues.plan.constraint.laid_out(unpack(row.key), 1))
-                score = self._objective.shown_rating(one.rating)
-                self._on_find(Find(puzzle, str(one.job), known, score, one.is_record))
+                self._on_find(self._find_of(row, one))
+
+    def _find_of(self, row: Row, news: _News) -> Find:
+        is_listed = self._queues.by_size[row.clues].listed
+        is_known = row.standing != Standing.NEW
+        known = is_known if is_known or is_listed else None
+        if rated := news.rated:
+            puzzle, numbers = Puzzle(rated.puzzle), rated.score.three_numbers
+        else:
+            laid_out = self._queues.plan.constraint.laid_out(unpack(row.key), 1)
+            puzzle, numbers = Puzzle(laid_out), None
+        score = self._objective.shown_rating(news.rating)
+        return Find(puzzle, str(news.job), known, score, news.is_record, numbers)

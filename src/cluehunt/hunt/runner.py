@@ -106,6 +106,8 @@ class Hunt:
         wanted = range(0) if until is None else self._queues.objective.sizes_as_good_as(until)
         if any(counts.new for clues, counts in self._queues.by_size.items() if clues in wanted):
             return "until"
+        if any(strategy.has_given_up for strategy in self._strategies):
+            return "unfinished"
         return "time" if time.monotonic() >= deadline else None
 
     def _reason_for_no_work(self, status: Status) -> Ending:

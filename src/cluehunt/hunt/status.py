@@ -10,6 +10,7 @@ from cluehunt.campaign.damage import as_damage
 from cluehunt.campaign.directory import read, warn_if_cut_short
 from cluehunt.campaign.lists import KnownList, known_lists
 from cluehunt.campaign.multis import multi_counts
+from cluehunt.campaign.outside_ratings import Ranking
 from cluehunt.campaign.store import Store
 from cluehunt.hunt.coverage import Coverage, coverage_of
 from cluehunt.hunt.plan import Plan
@@ -54,6 +55,8 @@ class Status:
     passed_over: dict[str, int] = field(default_factory=dict)
     symmetry: str | None = None  # The symmetry that the campaign keeps to, if any.
     pattern: str | None = None  # The same for a pattern, with `x` for each clue.
+    rater: str | None = None  # The name of the outside rater whose scores rank the puzzles.
+    rank_by: str | None = None  # The one of its numbers that does so: "er", "ep" or "ed".
 
     @property
     def has_scores(self) -> bool:
@@ -80,6 +83,7 @@ def status_of(queues: Queues, *, in_full: bool) -> Status:
     sizes = {clues: queues.by_size[clues] for clues in objective.best_first(queues.by_size)}
     kinds = strategies_of(queues.plan) if in_full else []
     passed_over = {move: n for kind in kinds for move, n in kind.passed_over(queues).items()}
+    rater, rank_by = Ranking.load(store) or (None, None)
     return Status(
         counts={clues: counts.stored for clues, counts in sizes.items()},
         seeds={clues: counts.seeds for clues, counts in sizes.items()},
@@ -97,6 +101,8 @@ def status_of(queues: Queues, *, in_full: bool) -> Status:
         passed_over=passed_over,
         symmetry=queues.plan.constraint.symmetry,
         pattern=queues.plan.constraint.pattern,
+        rater=rater,
+        rank_by=rank_by,
         **objective.score_summary(store)._asdict(),
     )
 

@@ -16,7 +16,7 @@ from typing import Any, ClassVar
 from cluehunt.campaign.strategy_state import StrategyState
 from cluehunt.compute.driver import Task
 from cluehunt.compute.executor import Executor
-from cluehunt.compute.rater import Rater
+from cluehunt.compute.raters.rater import Rater
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.queues import Queues
 from cluehunt.hunt.recorder import Recorded, Recorder
@@ -28,7 +28,8 @@ from cluehunt.moves.table import Job
 class Urgency(IntEnum):
     """A strategy's next task goes before those of all the strategies with less urgency."""
 
-    IDLE = -1  # It is only for cores that have nothing else to do.
+    IDLE = -2  # It is only for cores that have nothing else to do.
+    DEFERRED = -1  # It has had its share of the time for now.
     USUAL = 0
     FOCUSED = 1  # It is for the puzzles of the user's `focus`.
     BLOCKING = 2  # Other work waits for its result.
@@ -56,6 +57,7 @@ class Strategy(ABC):
     is_optional: ClassVar[bool] = True  # Whether users choose it by naming it in `moves`.
     is_automatic: ClassVar[bool] = False  # Whether it takes part when no `moves` are given.
     is_exhaustive: bool = False  # Whether a hunt is closed when it runs out of work.
+    has_given_up: bool = False  # It sets this to end the run as unfinished.
     needs_seeds: ClassVar[bool] = True
     memory_share: ClassVar[float] = 0  # The part of the hunt's memory that is set aside for it.
     replaced_moves: ClassVar[tuple[str, ...]] = ()  # The automatic moves that it makes needless.

@@ -13,10 +13,9 @@ from cluehunt.campaign.connection import MOST_CACHE
 from cluehunt.campaign.damage import Damage, DamagedError
 from cluehunt.campaign.directory import exists, read, warn_if_cut_short, writing
 from cluehunt.campaign.lists import LostFinds, settle_standings
-from cluehunt.campaign.records import save_record
+from cluehunt.campaign.records import Record, save_record
 from cluehunt.campaign.scratch import scratch_files_in
 from cluehunt.campaign.store import Store
-from cluehunt.core.hardness import Score
 from cluehunt.errors import CampaignError, InputError
 from cluehunt.merging import lists, origins, puzzles, scores, work
 from cluehunt.merging.staging import stage
@@ -77,7 +76,7 @@ class _Merge:
 
     def take_all(self, store: Store, is_new: bool) -> None:
         """The records are saved last, but still before the commit, so that a kill loses none."""
-        records: list[tuple[bytes, Score | None, str]] = []
+        records: list[tuple[Record, str]] = []
         for number, other in enumerate(self._sources):
             warn_if_cut_short(other)
             stage(store, other)
@@ -91,7 +90,7 @@ class _Merge:
             except Damage as error:
                 raise DamagedError(f"{other}: {error}; nothing was merged") from None
             origin = f"merged from {other.resolve().name!r}"
-            records += [(*record, origin) for record in scores.records(store, objective_of(store))]
+            records += [(record, origin) for record in scores.records(store, objective_of(store))]
         for record in records:
             save_record(self._path, *record)
 
@@ -136,9 +135,8 @@ def _check_kinds(path: Path, sources: list[Path]) -> None:
             cause = f"its puzzles may have any pattern, and {first} keeps to those of its seeds"
         else:
             if their_rater != our_rater:
-                _log.warning(
-                    "%s has scores from %r, and %s from %r", other, their_rater, first, our_rater
-                )
+                message = "%s has scores from %r; they are kept, but only those from %r rank here"
+                _log.warning(message, other, their_rater, our_rater)
             continue
         raise CampaignError(f"{other}: {cause}")
 

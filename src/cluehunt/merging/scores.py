@@ -6,14 +6,18 @@ that stores no scores has no families, so for it there is nothing to take in.
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import starmap
 
 from cluehunt.campaign.damage import Damage
 from cluehunt.campaign.families import Member, Rating
-from cluehunt.campaign.schema import Standing
+from cluehunt.campaign.outside_ratings import RatedPuzzle
+from cluehunt.campaign.records import Record
+from cluehunt.campaign.schema import ALL_SIZES, Standing
 from cluehunt.campaign.store import Store, unpacked
-from cluehunt.core.batch import pack, to_strings
-from cluehunt.core.hardness import Score
-from cluehunt.objectives.objective import ALL_SIZES, Objective
+from cluehunt.core.batch import as_batch, pack, to_strings
+from cluehunt.objectives.objective import Objective
+from cluehunt.objectives.ranking import rank_rated_puzzles
+from cluehunt.sets.operations import canonical_keys
 from cluehunt.system.parallel import map_slices
 
 
@@ -21,7 +25,8 @@ def add_families(store: Store, objective: Objective, threads: int | None) -> Non
     """Gives the new puzzles their families. A new family has the same first member as with them."""
     taken = Counter[float | None]()
     for rows in store.scan(
-        "SELECT ours, their.key, family.key, score, grid FROM their_members AS member"
+        "SELECT ours, their.key, family.key, score, grid, hardness"
+        " FROM their_members AS member"
         " JOIN moved ON theirs = member.id JOIN their_puzzles AS their ON their.id = member.id"
         " JOIN their_families AS family ON family.id = member.family WHERE is_new ORDER BY copy"
     ):
@@ -29,27 +34,33 @@ def add_families(store: Store, objective: Objective, threads: int | None) -> Non
         keys = pack(map_slices(objective.families, puzzles, threads)).tolist()
         if keys != [row[2] for row in rows]:
             raise Damage("a puzzle is not in its own family")
-        ratings = {key: Rating(score, grid) for _, _, key, score, grid in rows}
+        ratings = {
+            key: Rating(None, hardness=own) if objective.needs_rater else Rating(score, grid)
+            for _, _, key, score, grid, own in rows
+        }
         _check_ratings(objective, ratings, taken, threads)
         store.families.add([Member(row[0], Standing.NEW, row[2]) for row in rows], ratings)
-    _add_outside_ratings(store)
+    _add_outside_ratings(store, threads)
 
 
-def records(store: Store, objective: Objective) -> Iterator[tuple[bytes, Score | None]]:
-    """Yields the key and the score of each record that the other campaign found."""
+def records(store: Store, objective: Objective) -> Iterator[Record]:
+    """Yields each record that the other campaign found."""
     sizes = ", ".join(str(clues) for clues in ALL_SIZES if objective.is_record_size(clues))
     for rows in store.scan(
-        f"""SELECT their.key, clues IN ({sizes}), family = ours,
-            coalesce(outside.score, families.score), coalesce(is_explainer, 0)
+        f"""SELECT their.key, clues IN ({sizes}), family = ours, score
         FROM their_puzzles AS their CROSS JOIN moved ON theirs = their.id
         LEFT JOIN members ON members.id = ours LEFT JOIN families ON families.id = family
-        LEFT JOIN their_outside_ratings AS outside ON outside.id = their.id
         WHERE finder NOTNULL AND (clues IN ({sizes}) OR family = ours)"""
     ):
-        for key, has_record_size, is_first_of_family, score, is_explainer in rows:
-            rating = Rating(score, None, is_explainer)
-            if has_record_size or (is_first_of_family and objective.is_record_score(rating)):
-                yield key, objective.shown_rating(rating)
+        for key, has_record_size, is_first_of_family, score in rows:
+            if has_record_size or (is_first_of_family and objective.is_record_score(Rating(score))):
+                yield Record.of_key(key, objective.shown_rating(Rating(score)))
+    for rows in store.scan(
+        "SELECT rated, program, score, ep, ed, is_explainer FROM their_outside_ratings"
+        " JOIN their_puzzles USING (id) WHERE finder NOTNULL"
+    ):
+        ratings = starmap(RatedPuzzle.of_row, rows)
+        yield from (Record.of_rated(rated) for rated in ratings if rated.score.is_record)
 
 
 def _check_ratings(
@@ -68,14 +79,16 @@ def _check_ratings(
             raise Damage(f"the score of {to_strings(unpacked([key]))[0]} is wrong")
 
 
-def _add_outside_ratings(store: Store) -> None:
-    """Their rater may also have scored a puzzle on which ours failed."""
+def _add_outside_ratings(store: Store, threads: int | None) -> None:
+    """Their scores are kept under their program's name. They rank here only if it is our rater."""
+    query = "SELECT rated, key FROM their_outside_ratings JOIN their_puzzles USING (id)"
+    for rows in store.scan(query):
+        rated, keys = zip(*rows, strict=True)
+        if tuple(canonical_keys(as_batch(rated), threads).tolist()) != keys:
+            raise Damage("what was rated in a puzzle's place is not a morph of it")
     store.sql(
-        "INSERT OR IGNORE INTO outside_ratings SELECT ours, program, score, is_explainer"
+        "INSERT OR IGNORE INTO outside_ratings"
+        " SELECT ours, program, score, is_explainer, ep, ed, rated"
         " FROM their_outside_ratings CROSS JOIN moved ON theirs = id"
     )
-    query = """
-        SELECT own.id, their.score, their.grid FROM their_families AS their
-        CROSS JOIN families AS own USING (key) WHERE own.score ISNULL AND their.score NOTNULL"""
-    for id_, score, grid in store.sql(query).fetchall():
-        store.families.set_rating(id_, store.row(id_).standing, Rating(score, grid))
+    rank_rated_puzzles(store, threads)

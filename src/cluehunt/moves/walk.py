@@ -104,7 +104,7 @@ class Steering:
 
     def heights(self, nodes: Nodes) -> NDArray[np.float64]:
         penalties = self.penalties().take(nodes["solutions"].astype(np.intp) - 1, mode="clip")
-        return np.subtract(nodes["clues"], penalties, dtype=np.float64)
+        return np.asarray(nodes["clues"] - penalties, np.float64)
 
     def penalties(self) -> NDArray[np.float64]:
         """Returns what is taken off the height of a puzzle with 1, 2, 3... solutions."""

@@ -1,19 +1,15 @@
 """The options that a campaign takes from its first run, and that later runs cannot change."""
 
-import logging
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from cluehunt.campaign.directory import exists, read
 from cluehunt.campaign.layouts import constraint_of
 from cluehunt.campaign.store import Store
-from cluehunt.compute.rater import Rater
 from cluehunt.core.constraints import Constraint
 from cluehunt.errors import CampaignError
 from cluehunt.objectives.objective import Objective
 from cluehunt.objectives.table import objective_named, objective_of
-
-_log = logging.getLogger("cluehunt")
 
 
 class FixedOptions(NamedTuple):
@@ -65,15 +61,6 @@ def fixed_options(
         cause = "it began with seeds; use `from_scratch` in a new directory"
     elif objective.needs_rater and not has_rater:
         cause = "its scores are an outside rater's, and it runs no stored command; give `rater`"
-    elif has_rater and not objective.needs_rater:
-        cause = "it goes by cluehunt's own scores; use `rater` in a new directory"
     else:
-        return stored
+        return stored._replace(objective=objective.with_rater()) if has_rater else stored
     raise CampaignError(f"{directory}: {cause}")
-
-
-def remember_rater(store: Store, rater: Rater) -> None:
-    """Stores the name of the rater's program. Its command may hold a secret, and is not stored."""
-    if (before := store.setting("rater")) not in (None, rater.program.name):
-        _log.warning("the stored scores came from %r; this rater's will rank beside them", before)
-    store.remember("rater", rater.program.name)

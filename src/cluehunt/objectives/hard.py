@@ -1,31 +1,25 @@
-"""The objective `hard`: by cluehunt's own ratings, or by the scores of an outside rater."""
+"""The objective `hard`, by cluehunt's own ratings."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt._kernel import CancelToken
-from cluehunt.campaign import audit, list_expansions
-from cluehunt.campaign.families import UNRATED, Rating, ScoreTotals
-from cluehunt.campaign.store import Counts, Store
+from cluehunt.campaign.families import Rating
 from cluehunt.core import hardness
-from cluehunt.core.batch import Batch, pack
+from cluehunt.core.batch import Batch
 from cluehunt.core.hardness import NOTABLE, PER_DEPTH, Score
-from cluehunt.core.symmetry import subcanon
-from cluehunt.formats.bundled import bundled_hard_seeds
-from cluehunt.objectives.objective import Objective, ScoreStatus
-from cluehunt.objectives.rated import RatedObjective
-from cluehunt.system.variant import kernel
+from cluehunt.objectives.hard_puzzles import HardPuzzles
+from cluehunt.objectives.objective import Objective
+from cluehunt.objectives.outside_rated import OutsideRated
 
 # Below `NOTABLE`, a find is kept only if its expansion would be among this many of the best.
 _LEADING_EXPANSIONS = 1000
 # Once a hunt has this many expansions of depth 2, it no longer pays to rate those of depth 1.
 _ENOUGH_AT_DEPTH_2 = 10
 _RECORDS = {1: 30, 2: 14, 3: 2}  # For each depth, the highest rating that has been published.
-_EXPLAINER_RECORD = 11.9
 
 # Each move's share of the time. A move whose share is 0 runs only when no other can.
 _SHARES = {
@@ -48,51 +42,9 @@ _SHARES_WITH_TRIDAGON = {
 }
 _SHARES_WITHIN_PATTERN = {"pattern:1x": 10, "pattern:2x": 20, "pattern:3x": 10, "pattern:4x": 1}
 _SHARES_ON_ORBITS = {"orbits:2+2o": 20, "orbits:4+2o": 3, "orbits:2+4o": 3, "orbits:4+4o": 10}
-# An outside rater takes most of the time, so the moves that give it many puzzles at once come last.
-_OUTSIDE_SHARES = {
-    "near:1+1": 10,
-    "twins": 1,
-    "near:2+1": 2,
-    "near:1+2": 2,
-    "expand": 1,
-    "near:2+2": 0,
-}
-_OUTSIDE_SHARES_WITHIN_PATTERN = {
-    "pattern:1x": 10,
-    "pattern:2x": 10,
-    "pattern:3x": 0,
-    "pattern:4x": 0,
-}
 
 
-class _HardPuzzles(RatedObjective):
-    """What the two ways of scoring hard puzzles share."""
-
-    name = "hard"
-    words = RatedObjective.words._replace(
-        sought="the hardest minimal Sudoku puzzles", best="hardest"
-    )
-
-    def default_seeds(self, random_seed: int | None) -> Batch:
-        return bundled_hard_seeds()
-
-    def match_lists(self, store: Store, finds: Batch) -> None:
-        list_expansions.match(store, _canonical_expansions, finds)
-
-    def match_new_lists(self, store: Store, *, has_new_puzzles: bool = False) -> list[int]:
-        lists = list_expansions.expand_lists(store, _canonical_expansions)
-        if lists or has_new_puzzles:
-            list_expansions.match_all(store, _canonical_expansions)
-        return lists
-
-
-def _canonical_expansions(puzzles: Batch) -> Batch:
-    """A listed puzzle may have no solution. If singles show that, it stands for itself."""
-    rows = kernel().expand(puzzles, cancel := CancelToken())
-    return subcanon(np.where(rows[:, 81:] != 0, rows[:, :81], puzzles), cancel)
-
-
-class Hard(_HardPuzzles):
+class Hard(HardPuzzles):
     """Hard puzzles: the greatest depth, and then the highest rating at that depth."""
 
     plentiful_score = hardness.UNHEARD_OF_DEPTH * PER_DEPTH
@@ -104,11 +56,8 @@ class Hard(_HardPuzzles):
     def with_rater(self) -> Objective:
         return OutsideRated()
 
-    def scores(self, puzzles: Batch, cancel: CancelToken) -> NDArray[np.intp]:
-        return hardness.hardness(puzzles, cancel)
-
     def families(self, puzzles: Batch, cancel: CancelToken) -> Batch:
-        return subcanon(hardness.expansions(puzzles, cancel), cancel)
+        return hardness.canonical_expansions(puzzles, cancel)
 
     def may_reach(self, puzzles: Batch, least: int, cancel: CancelToken) -> NDArray[np.bool_]:
         return hardness.reaches_depth(puzzles, least // PER_DEPTH, cancel)
@@ -118,6 +67,8 @@ class Hard(_HardPuzzles):
 
     def least_score(self, families: Mapping[int, int], top_score: int) -> int:
         """Once it has enough puzzles of its greatest depth, a hunt keeps little else."""
+        if not families:
+            return 0
         if top_score >= 3 * PER_DEPTH:
             return NOTABLE
         deep = sum(count for score, count in families.items() if score >= 2 * PER_DEPTH)
@@ -134,42 +85,3 @@ class Hard(_HardPuzzles):
     def is_record_score(self, rating: Rating) -> bool:
         depth, length = divmod(int(rating.score or 0), PER_DEPTH)
         return depth >= hardness.UNHEARD_OF_DEPTH or length > _RECORDS.get(depth, 0)
-
-
-class OutsideRated(_HardPuzzles):
-    """Hard puzzles, as an outside rater sees them.
-
-    Nothing is known of its scale, or of which puzzles it rates alike. So it rates every find, and
-    every find is kept.
-    """
-
-    plentiful_score = always_kept = 0
-    needs_rater = True
-    move_shares: ClassVar = _OUTSIDE_SHARES | _OUTSIDE_SHARES_WITHIN_PATTERN
-    audit_rules = audit.OUTSIDE_SCORE_RULES
-
-    def scores(self, puzzles: Batch, cancel: CancelToken) -> NDArray[np.intp]:
-        raise TypeError("these scores come from the rater that each run is given")
-
-    def automatic_moves(self, clues: int, top_score: int) -> Sequence[str]:
-        return list(_OUTSIDE_SHARES)
-
-    def ratings_at_hand(self, store: Store, families: Batch) -> dict[bytes, Rating]:
-        """A rater may fail, so a find does not wait for it. It is stored first, and rated later."""
-        return dict.fromkeys(pack(families).tolist(), UNRATED)
-
-    def is_record_score(self, rating: Rating) -> bool:
-        return rating.is_explainer and (rating.score or 0) > _EXPLAINER_RECORD
-
-    def must_rate_again(self, rating: Rating, taken_before: int) -> bool:
-        return False
-
-    def score_counts(self, store: Store) -> dict[int, Counts]:
-        """Every find is kept, so nothing in a hunt's plan depends on the scores."""
-        return {}
-
-    def describe_kept(self, min_clues: int, max_clues: int) -> str:
-        return "every score"
-
-    def _score_status(self, score: float, totals: ScoreTotals) -> ScoreStatus:
-        return replace(super()._score_status(score, totals), expansions=None)

@@ -9,12 +9,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Self
 
 from cluehunt._kernel import CancelToken
 from cluehunt.campaign.audit import Rules
 from cluehunt.campaign.families import Rating
 from cluehunt.campaign.frontier import Frontier
+from cluehunt.campaign.schema import ALL_SIZES
 from cluehunt.campaign.store import Counts, Row, Store, unpacked
 from cluehunt.compute.move import Outcome
 from cluehunt.core.batch import Batch
@@ -23,7 +24,6 @@ from cluehunt.errors import InputError
 from cluehunt.objectives.scoring import Candidates
 from cluehunt.system.parallel import map_parts
 
-ALL_SIZES = range(82)
 RECORD_CLUES = 40
 SCORES_BELOW_TOP = 2  # How far below the top score a hunt keeps puzzles, unless told otherwise.
 FEWEST_DENSE = 33  # With fewer clues than this, a search has to bound the clues that it adds.
@@ -100,10 +100,11 @@ class Objective(ABC):
 
     def least_score_asked(self, min_clues: int | None, max_clues: int | None) -> int | None:
         """Returns the least score to keep, if the user's bounds on the sizes set one."""
-        if min_clues is not None or max_clues is not None:
-            cure = "leave out `min_clues` and `max_clues`"
-            raise InputError(f"a {self.name} hunt keeps its best scores, of any size; {cure}")
         return None
+
+    def within(self, min_clues: int | None, max_clues: int | None) -> Self:
+        """Returns the objective for a hunt with those bounds, if they are apart from the scores."""
+        return self
 
     def doubt_about_seeds(self, most_clues: int) -> str | None:
         """Returns a warning if seeds of at most `most_clues` were likely meant for another goal."""
@@ -266,4 +267,13 @@ class Objective(ABC):
 
     def describe_kept(self, min_clues: int, max_clues: int) -> str:
         """Completes "Closed under these moves, for ...", in a hunt that keeps those sizes."""
-        return "the scores that it keeps"
+        is_bounded = range(min_clues, max_clues + 1) != ALL_SIZES
+        sizes = f", with {describe_sizes(min_clues, max_clues)}" if is_bounded else ""
+        return f"the scores that it keeps{sizes}"
+
+
+def describe_sizes(least: int, most: int) -> str:
+    """Returns text such as "21 clues", "20 to 22 clues" or "at most 22 clues"."""
+    if least == ALL_SIZES[0] or most == ALL_SIZES[-1]:
+        return f"at least {least} clues" if least else f"at most {most} clues"
+    return f"{least} clues" if least == most else f"{least} to {most} clues"

@@ -8,7 +8,7 @@ import math
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,10 +18,12 @@ from cluehunt.campaign import audit
 from cluehunt.campaign.families import Member, Rating, ScoreTotals
 from cluehunt.campaign.frontier import Frontier
 from cluehunt.campaign.ranked_frontier import RankedFrontier
+from cluehunt.campaign.schema import ALL_SIZES
 from cluehunt.campaign.store import Counts, Row, Store, unpacked
 from cluehunt.compute.move import Outcome
-from cluehunt.core.batch import Batch, first_of_each, pack
+from cluehunt.core.batch import Batch, clue_counts, first_of_each, pack
 from cluehunt.core.hardness import Score
+from cluehunt.errors import InputError
 from cluehunt.objectives.objective import Objective, ScoreStatus, ScoreSummary, Words
 from cluehunt.objectives.scoring import Candidates, solution_keys
 from cluehunt.system.parallel import map_slices
@@ -47,6 +49,18 @@ class RatedObjective(Objective):
     move_shares: ClassVar[Mapping[str, float]] = {}
     audit_rules = audit.OWN_SCORE_RULES
 
+    def __init__(self, sizes: range = ALL_SIZES) -> None:
+        self.sizes = sizes  # A find of any other size is not kept.
+
+    def within(self, min_clues: int | None, max_clues: int | None) -> Self:
+        most = ALL_SIZES[-1] if max_clues is None else max_clues
+        if not (sizes := range(min_clues or 0, most + 1)):
+            raise InputError("`min_clues` is above `max_clues`, so nothing would be kept")
+        return type(self)(sizes)
+
+    def sizes_reaching(self, score: int) -> range:
+        return self.sizes
+
     @abstractmethod
     def scores(self, puzzles: Batch, cancel: CancelToken) -> NDArray[np.intp]:
         """Returns each puzzle's score, which is the same for all its morphs.
@@ -59,10 +73,10 @@ class RatedObjective(Objective):
         return np.ones(len(puzzles), np.bool_)
 
     def new_frontier(self, store: Store) -> Frontier:
-        return RankedFrontier(store)
+        return RankedFrontier(store, self.sizes)
 
     def screen(self, outcome: Outcome, least_score: int, cancel: CancelToken) -> Candidates:
-        outcome = outcome.only(outcome.unique)
+        outcome = outcome.only(outcome.unique & np.isin(clue_counts(outcome.puzzles), self.sizes))
         outcome = outcome.only(first_of_each(outcome.puzzles))
         families = self.families(outcome.puzzles, cancel)
         _, first, which = np.unique(pack(families), return_index=True, return_inverse=True)
@@ -74,11 +88,11 @@ class RatedObjective(Objective):
 
     def rate(self, families: Batch, cancel: CancelToken) -> list[Rating]:
         scores = self.scores(families, cancel).tolist()
-        return list(map(Rating, scores, solution_keys(families, cancel)))
+        return list(map(Rating, scores, solution_keys(families, cancel).tolist()))
 
     def worth_announcing(self, store: Store, scores: Sequence[float | None]) -> list[bool]:
-        """A find is announced if it beats all the puzzles before it."""
-        best = max(store.families.best_scores(1), default=-math.inf)
+        """A find is announced if it beats all the puzzles before it, of the sizes kept."""
+        best = max(store.families.counts_by_score(self.sizes), default=-math.inf)
         numbers = [-math.inf if score is None else score for score in scores]
         bests_before = accumulate(numbers, max, initial=best)
         return [score > before for score, before in zip(numbers, bests_before, strict=False)]
@@ -101,9 +115,8 @@ class RatedObjective(Objective):
         return taken_before < _RATED_AGAIN or self.is_record_score(rating)
 
     def score_counts(self, store: Store) -> dict[int, Counts]:
-        return {
-            int(score or 0): Counts(one.families) for score, one in store.families.totals.items()
-        }
+        counts = store.families.counts_by_score(self.sizes)
+        return {int(score): Counts(count) for score, count in counts.items()}
 
     def best(self, store: Store, most: int) -> list[tuple[int, float]]:
         return store.families.best(most)

@@ -12,11 +12,12 @@ from typing import Self
 import numpy as np
 
 from cluehunt._kernel import CancelToken
-from cluehunt.campaign.families import UNRATED, Rating
+from cluehunt.campaign.families import Rating
 from cluehunt.compute.move import BatchResult, Move, MoveContext, Outcome
-from cluehunt.compute.rater import Rater
-from cluehunt.core.batch import Batch, Indices, pack, to_strings
+from cluehunt.compute.raters.rater import ONE_NUMBER, Rater
+from cluehunt.core.batch import Batch, Indices, Keys, pack, to_strings
 from cluehunt.core.symmetry import subcanon
+from cluehunt.formats.rater_output import Reading
 from cluehunt.system.variant import kernel
 
 _NONE: Indices = np.empty(0, np.intp)
@@ -49,7 +50,14 @@ class Ratings(BatchResult):
     """The rating of each puzzle of a batch."""
 
     ratings: list[Rating]
-    fault: str | None = None  # Why an outside rater has left some of them without a score.
+
+
+@dataclass(frozen=True, kw_only=True)
+class OutsideScores(BatchResult):
+    """What an outside rater made of a batch, and the key of each puzzle's solution."""
+
+    reading: Reading
+    grids: Keys
 
 
 @dataclass(frozen=True)
@@ -88,21 +96,20 @@ class RateOutside:
     """Runs an outside rater on a batch. Its time by the clock stands for its CPU time."""
 
     rater: Rater
+    field: str  # The one of its numbers that the hunt needs.
 
     limit = Rate.limit
 
-    def __call__(self, batch: Batch, context: MoveContext) -> Ratings:
+    def __call__(self, batch: Batch, context: MoveContext) -> OutsideScores:
         started = time.monotonic()
-        scores, fault = self.rater.rate(to_strings(batch), context.cancel)
-        ratings = [
-            Rating(score.value, grid, score.is_explainer) if score else UNRATED
-            for score, grid in zip(scores, solution_keys(batch, context.cancel), strict=True)
-        ]
-        return Ratings(_NONE, time.monotonic() - started, ratings=ratings, fault=fault)
+        reading = self.rater.rate(to_strings(batch), context.cancel)
+        if any(one and one.field(self.field) is None for one in reading.scores):
+            whole = [one if one and one.three_numbers else None for one in reading.scores]
+            reading = Reading(whole, ONE_NUMBER)
+        grids = solution_keys(batch, context.cancel)
+        return OutsideScores(_NONE, time.monotonic() - started, reading=reading, grids=grids)
 
 
-def solution_keys(batch: Batch, cancel: CancelToken) -> list[bytes]:
+def solution_keys(batch: Batch, cancel: CancelToken) -> Keys:
     """Returns the key of each unique puzzle's solution grid, in subcanon form."""
-    grids = subcanon(kernel().solve(batch, cancel)[:, :81].copy(), cancel)
-    keys: list[bytes] = pack(grids).tolist()
-    return keys
+    return pack(subcanon(kernel().solve(batch, cancel)[:, :81].copy(), cancel))

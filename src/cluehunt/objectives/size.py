@@ -14,14 +14,14 @@ import numpy as np
 from cluehunt._kernel import CancelToken
 from cluehunt.campaign.families import Rating
 from cluehunt.campaign.frontier import Frontier, NewestFirst
-from cluehunt.campaign.schema import ids_of_size
+from cluehunt.campaign.schema import ALL_SIZES, ids_of_size
 from cluehunt.campaign.store import Counts, Store
 from cluehunt.compute.move import Outcome
 from cluehunt.core.batch import Batch, clue_counts, first_of_each, pack
 from cluehunt.core.random_puzzles import random_minimal
 from cluehunt.errors import InputError
 from cluehunt.formats.bundled import bundled_seeds
-from cluehunt.objectives.objective import ALL_SIZES, FEWEST_DENSE, RECORD_CLUES, Objective, Words
+from cluehunt.objectives.objective import FEWEST_DENSE, RECORD_CLUES, Objective, Words
 from cluehunt.objectives.scoring import Candidates
 
 _RANDOM_SEEDS = 200

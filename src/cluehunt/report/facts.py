@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from cluehunt.campaign.directory import read
-from cluehunt.campaign.layouts import constraint_of
+from cluehunt.campaign.layouts import as_rated, constraint_of, is_exported_as_rated
 from cluehunt.campaign.lineages import lineage
 from cluehunt.campaign.schema import Standing, ids_of_size
 from cluehunt.campaign.store import Row, Store, unpacked
@@ -80,14 +80,22 @@ def _facts(store: Store) -> CampaignFacts:
         top_sizes=objective.top_sizes(store),
         curves={clues: _curve(store, ids_of_size(clues, counts[clues])) for clues in curved},
         best=[_best_puzzle(store, row, constraint) for row in drawn],
-        listed=[_line(row, objective.shown(top[row]), constraint) for row in new],
+        listed=[_line(store, row, objective.shown(top[row]), constraint) for row in new],
         top={to_strings(unpacked([row.key]))[0]: STANDINGS[row.standing] for row in top},
     )
 
 
-def _line(row: Row, score: Score | None, constraint: Constraint) -> str:
+def _shown(store: Store, row: Row, constraint: Constraint) -> Puzzle:
+    """An outside score stands beside the very morph that it was given to."""
+    puzzle = unpacked([row.key])
+    if is_exported_as_rated(store):
+        return Puzzle(as_rated(puzzle, store))
+    return Puzzle(constraint.laid_out(puzzle, 1))
+
+
+def _line(store: Store, row: Row, score: Score | None, constraint: Constraint) -> str:
     fields = f"\t{score_fields(score)}" if score else ""
-    return f"{Puzzle(constraint.laid_out(unpacked([row.key]), 1))}\t{row.clues}{fields}"
+    return f"{_shown(store, row, constraint)}\t{row.clues}{fields}"
 
 
 def _curve(store: Store, ids: range) -> Curve:
@@ -100,8 +108,7 @@ def _curve(store: Store, ids: range) -> Curve:
 
 def _best_puzzle(store: Store, row: Row, constraint: Constraint) -> BestPuzzle:
     def laid_out(step: Row) -> Ancestor:
-        puzzle = constraint.laid_out(unpacked([step.key]), 1)
-        return replace(ancestor(store, step), puzzle=Puzzle(puzzle))
+        return replace(ancestor(store, step), puzzle=_shown(store, step, constraint))
 
     origin, *steps = lineage(store, row.id)
     shown = list(map(laid_out, steps[-MOST_STEPS:]))

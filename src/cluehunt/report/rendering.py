@@ -7,6 +7,7 @@ from typing import NamedTuple
 import jinja2
 import numpy as np
 
+from cluehunt.campaign.records import has_records
 from cluehunt.campaign.schema import RECORDS
 from cluehunt.clusters.clustering import cluster
 from cluehunt.core.batch import Indices, to_strings
@@ -46,7 +47,7 @@ def render(directory: Path, threads: int | None) -> str:
         colours=COLOURS,
         most_points=MOST_POINTS,
         record_clues=RECORD_CLUES,
-        records=RECORDS if (directory / RECORDS).exists() else None,
+        records=RECORDS if has_records(directory) else None,
     )
 
 

@@ -4,53 +4,103 @@ The first post names each list that the puzzles were compared with, and how many
 sizes it holds. A reader can then judge for themselves what "new" means.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
 from cluehunt.campaign.directory import read
-from cluehunt.campaign.layouts import constraint_of
+from cluehunt.campaign.layouts import constraint_of, is_exported_as_rated
+from cluehunt.campaign.outside_ratings import Ranking
 from cluehunt.campaign.selection import Selection
-from cluehunt.core.batch import Batch, clue_counts
-from cluehunt.core.constraints import Constraint
+from cluehunt.campaign.store import Store
+from cluehunt.core.batch import Batch, characters, clue_counts
 from cluehunt.core.wording import counted
+from cluehunt.formats.lines import join_columns, words
+from cluehunt.objectives.table import objective_of
 from cluehunt.results.comparison import Comparison, comparison_for
 from cluehunt.results.export import set_lines
+from cluehunt.results.scores import outside_scores_of
 from cluehunt.sets.spill import SpillArea
 from cluehunt.sets.spilled_list import SpilledList
 
-# phpBB's default limit is 60,000 characters. A line has at most 110, and the bounds on the lists
-# keep the text above the lines under 5,000.
+# phpBB's default limit is 60,000 characters. A line has at most 110 unless `by` names many
+# fields, and the bounds on the lists keep the text above the lines under 5,000.
 _LINES_PER_POST = 500
 _MOST_LISTS, _LONGEST_NAME = 25, 60
 _NO_MARKUP = str.maketrans("[]", "()")
+_FIELDS = {
+    "depth": "its trial-and-error depth",
+    "rating": "Denis Berthier's rating at that depth, which is B up to 1, BxB at 2 and BxBB at 3",
+    "b": "its B rating",
+    "bxb": "its BxB rating",
+    "bxbb": "its BxBB rating",
+    "tridagon": "the guardians of its tridagon",
+    "er": "its ER by {}",
+    "ep": "its EP by {}",
+    "ed": "its ED by {}",
+}
 
 
 def forum_posts(
-    path: Path, batches: Iterable[Batch], selection: Selection, area: SpillArea, **columns: bool
+    path: Path,
+    batches: Iterable[Batch],
+    selection: Selection,
+    area: SpillArea,
+    *,
+    bare: bool,
+    scores: bool,
+    by: Sequence[str],
 ) -> Iterator[bytes]:
-    """Yields the posts of the selected `batches`. `columns` are the options of `set_lines`."""
+    """Yields the posts of the selected `batches`. The last options are those of `set_lines`."""
     # The puzzles are set aside first, so that the title is right even while a hunt adds more.
     puzzles = SpilledList(area.share(4), batches)
     sizes = sorted(
         {clues for page in puzzles for clues in clue_counts(page).tolist()}, reverse=True
     )
-    form = _form(read(path, constraint_of)) if selection.in_place else "in subcanon form"
+    form = read(path, partial(_form, selection))
     title = _title(len(puzzles), sizes or selection.sizes or [], selection, form)
     makes_claim = selection.new and len(puzzles) > 0
     notes = _notes(read(path, partial(comparison_for, sizes))) if makes_claim else ""
-    texts = (set_lines(path, page, multi=selection.multi, **columns) for page in puzzles)
-    lines = chain.from_iterable(text.replace(b"\t", b" ").splitlines(True) for text in texts)
+    scores = scores or (read(path, objective_of).stores_scores and not bare and not selection.multi)
+    legend, lines_of = _line_format(path, selection, bare=bare, scores=scores, by=by)
+    texts = (lines_of(page).replace(b"\t", b" ") for page in puzzles)
+    lines = chain.from_iterable(text.splitlines(True) for text in texts)
     posts = max(1, -(-len(puzzles) // _LINES_PER_POST))
     for number in range(1, posts + 1):
         part = f" This is post {number} of {posts}." if posts > 1 else ""
-        head = f"{title}{part}{notes}" if number == 1 else f"\n{title}{part}"
+        head = f"{title}{part}{legend}{notes}" if number == 1 else f"\n{title}{part}{legend}"
         body = b"".join(islice(lines, _LINES_PER_POST))
         yield f"{head}\n\n[code]\n".encode() + body + b"[/code]\n"
 
 
-def _form(constraint: Constraint) -> str:
+def _line_format(
+    path: Path, selection: Selection, *, bare: bool, scores: bool, by: Sequence[str]
+) -> tuple[str, Callable[[Batch], bytes]]:
+    """Returns a line that explains the scores, and the function that writes the puzzles' lines."""
+    ranking = read(path, Ranking.load)
+    rater = ranking and ranking.program[:_LONGEST_NAME].translate(_NO_MARKUP)
+    if rater and scores and not by:
+        return f"\nEach was rated by {rater}, exactly as it stands here.", partial(
+            _rated_lines, path
+        )
+    fields = [_FIELDS[name].format(rater) for name in by or ("depth", "rating")]
+    legend = f"\nAfter each puzzle: {'; '.join(fields if bare else ['its clues', *fields])}."
+    lines_of = partial(set_lines, path, bare=bare, scores=scores, multi=selection.multi, by=by)
+    return legend if scores else "", lines_of
+
+
+def _rated_lines(path: Path, page: Batch) -> bytes:
+    scores = [one or "unrated" for one in outside_scores_of(path, page)]
+    return join_columns([characters(page), words(scores)])
+
+
+def _form(selection: Selection, store: Store) -> str:
+    constraint = constraint_of(store)
+    if not selection.in_place and is_exported_as_rated(store) and not selection.multi:
+        return "as they were rated"
+    if not selection.in_place:
+        return "in subcanon form"
     if constraint.symmetry:
         return f"laid out to show {constraint}"
     return "on their pattern" if constraint else "on their seeds' patterns"

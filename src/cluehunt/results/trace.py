@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from cluehunt.arguments import checked
 from cluehunt.campaign.damage import as_damage
 from cluehunt.campaign.directory import read
+from cluehunt.campaign.layouts import as_rated, is_exported_as_rated
 from cluehunt.campaign.lineages import lineage
 from cluehunt.campaign.multis import any_id_of
 from cluehunt.campaign.store import Row, Store, unpacked
@@ -22,7 +23,7 @@ from cluehunt.puzzle import Puzzle
 
 @dataclass(frozen=True)
 class Ancestor:
-    """One puzzle of a lineage, in subcanon form."""
+    """One puzzle of a lineage, in subcanon form, or as an outside rater has rated it."""
 
     puzzle: Puzzle
     # The move that found it from the one before, such as "39:2" or "walk". It is None for a seed,
@@ -50,6 +51,8 @@ def trace_puzzle(directory: str | os.PathLike[str], puzzle: ArrayLike) -> list[A
 def ancestor(store: Store, row: Row) -> Ancestor:
     with as_damage(f"the row of puzzle {row.id} holds an impossible value"):
         puzzle, solutions = Puzzle(unpacked([row.key])), int(row.solutions)
+    if is_exported_as_rated(store):
+        puzzle = Puzzle(as_rated(as_batch(puzzle), store))
     score = objective_of(store).stored_score(store, row.key)
     return Ancestor(puzzle, *move_and_time(row), solutions, score)
 

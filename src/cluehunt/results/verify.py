@@ -17,6 +17,7 @@ from cluehunt.campaign.damage import DamagedError
 from cluehunt.campaign.directory import is_cut_short, read
 from cluehunt.campaign.layouts import constraint_of
 from cluehunt.campaign.multis import any_row, multi_ids
+from cluehunt.campaign.outside_ratings import Ranking
 from cluehunt.campaign.schema import ids_of_size
 from cluehunt.campaign.scratch import scratch_files_in
 from cluehunt.campaign.store import Row, Store, unpacked
@@ -53,6 +54,7 @@ class Verification:
     constraint: str | None = (
         None  # What each tested puzzle also has, such as "the symmetry mirror".
     )
+    rater: str | None = None  # The campaign's outside rater. Its scores are not checked.
 
 
 @checked
@@ -79,7 +81,7 @@ def verify_campaign(
         if faults:
             return Verification(faults, {}, {})
         stored, top, ancestors = read(path, _contents)
-        constraint = read(path, constraint_of)
+        constraint, ranking = read(path, constraint_of), read(path, Ranking.load)
         depths = read(path, partial(_hardest, HARDEST_OF_ALL if everything else HARDEST))
     except DamagedError as error:
         return Verification([str(error)], {}, {})
@@ -99,6 +101,7 @@ def verify_campaign(
         *others,
         is_cut_short(path),
         str(constraint) if constraint else None,
+        ranking.program if ranking else None,
     )
 
 

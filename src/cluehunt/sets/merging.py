@@ -11,6 +11,7 @@ from itertools import chain
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cluehunt.core.batch import Batch, Keys, as_keys, join, unpack
 from cluehunt.sets.spill import Spill, SpillArea
@@ -54,6 +55,15 @@ def shared(left: SortedKeys, right: SortedKeys, area: SpillArea) -> Iterator[Key
 def without(left: SortedKeys, right: SortedKeys, area: SpillArea) -> Iterator[Keys]:
     """The keys of `left` that are not in `right`."""
     return _merged(left, right, _LEFT, area)
+
+
+def are_among(keys: Keys, listed: SortedKeys, area: SpillArea) -> NDArray[np.bool_]:
+    """For each key, whether it is listed. The keys may come in any order, and more than once."""
+    distinct, which = np.unique(keys, return_inverse=True)
+    found = np.zeros(len(distinct), np.bool_)
+    for block in shared([distinct], listed, area):
+        found[np.searchsorted(distinct, block)] = True
+    return found[which]
 
 
 def count(blocks: Iterable[Keys]) -> int:

@@ -10,7 +10,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import TypeAlias
+from typing import Self, TypeAlias, TypeVar
 
 from cluehunt.arguments import checked
 from cluehunt.core.batch import Batch, Keys, Puzzles, as_batch, pack
@@ -21,6 +21,7 @@ from cluehunt.formats.reader import read_chunks
 from cluehunt.formats.streams import display_name
 from cluehunt.sets.merging import SortedKeys, SortedSpill, gathered, shared, united, without
 from cluehunt.sets.puzzle_set import PuzzleSet
+from cluehunt.sets.representatives import expansion_keys, representatives
 from cluehunt.sets.sorted_files import SortedFile
 from cluehunt.sets.spill import Directory, SpillArea
 
@@ -28,7 +29,9 @@ from cluehunt.sets.spill import Directory, SpillArea
 PuzzleList: TypeAlias = Puzzles | os.PathLike[str]
 # The same once it is checked: a batch, or the name of a file, with "-" for standard input.
 Source: TypeAlias = Batch | str
+Block = TypeVar("Block", Batch, Keys)
 
+COMPARISONS = "puzzle", "expansion"  # The values of the argument `by`.
 _PORTION = 1 << 16
 
 _log = logging.getLogger("cluehunt")
@@ -37,6 +40,7 @@ _log = logging.getLogger("cluehunt")
 @checked
 def union(
     *lists: PuzzleList,
+    by: str = "puzzle",
     threads: int | None = None,
     memory: int | None = None,
     tmp: Directory | None = None,
@@ -44,22 +48,24 @@ def union(
     """The puzzles that are in any list, up to morphs, sorted, in subcanon form.
 
     A list is puzzles, or the `Path` of a file. Files may be larger than `memory`: they spill to the
-    directory `tmp`.
+    directory `tmp`. With `by="expansion"`, all the puzzles that have one expansion count as one,
+    and the first of them is given.
     """
-    return gathered(SetOperations(SpillArea.of(memory, tmp), threads).union(as_sources(*lists)))
+    return gathered(SetOperations.of(by, threads, memory, tmp).union(as_sources(*lists)))
 
 
 @checked
 def intersect(
     first: PuzzleList,
     *others: PuzzleList,
+    by: str = "puzzle",
     threads: int | None = None,
     memory: int | None = None,
     tmp: Directory | None = None,
 ) -> Batch:
     """The puzzles that are in every list, up to morphs. See `union`."""
     return gathered(
-        SetOperations(SpillArea.of(memory, tmp), threads).intersect(as_sources(first, *others))
+        SetOperations.of(by, threads, memory, tmp).intersect(as_sources(first, *others))
     )
 
 
@@ -67,14 +73,13 @@ def intersect(
 def diff(
     first: PuzzleList,
     *others: PuzzleList,
+    by: str = "puzzle",
     threads: int | None = None,
     memory: int | None = None,
     tmp: Directory | None = None,
 ) -> Batch:
     """The puzzles of the first list that are in no other, up to morphs. See `union`."""
-    return gathered(
-        SetOperations(SpillArea.of(memory, tmp), threads).diff(as_sources(first, *others))
-    )
+    return gathered(SetOperations.of(by, threads, memory, tmp).diff(as_sources(first, *others)))
 
 
 def as_sources(*lists: PuzzleList) -> list[Source]:
@@ -105,13 +110,45 @@ class SetOperations:
     # For the name of a file, the function to tell of the lines that are left out of it.
     note_for: Callable[[str], Callable[[str], None] | None] = lambda _: None
     skip_bad: bool = False
+    by_expansion: bool = False  # It does not go with `canonical`.
+
+    @classmethod
+    def of(cls, by: str, threads: int | None, memory: int | None, tmp: Directory | None) -> Self:
+        if by not in COMPARISONS:
+            raise InputError(f"`by` must be {' or '.join(COMPARISONS)}, not {by!r}")
+        return cls(SpillArea.of(memory, tmp), threads, by_expansion=by == "expansion")
 
     def union(self, sources: Sequence[Source]) -> Iterator[Keys]:
         check_stdin_once(sources)
-        yield from self._union(sources, self.area)
+        if self.by_expansion:
+            return self._representatives(sources, [], if_listed=False)
+        return self.keys_in_any(sources)
 
     def intersect(self, sources: Sequence[Source]) -> Iterator[Keys]:
         check_stdin_once(sources)
+        if not self.by_expansion:
+            return self.keys_in_all(sources)
+        if len(sources) == 1:
+            return self.union(sources)
+        return self._representatives(sources[:1], self.keys_in_all(sources[1:]), if_listed=True)
+
+    def diff(self, sources: Sequence[Source]) -> Iterator[Keys]:
+        check_stdin_once(sources)
+        if self.by_expansion:
+            others = self.keys_in_any(sources[1:])
+            yield from self._representatives(sources[:1], others, if_listed=False)
+        else:
+            area = self.area.share(2)
+            yield from without(self._union(sources[:1], area), self._union(sources[1:], area), area)
+
+    def keys_of(self, batch: Batch) -> Keys:
+        """The keys by which puzzles are compared: those of their subcanon forms or expansions."""
+        return (expansion_keys if self.by_expansion else canonical_keys)(batch, self.threads)
+
+    def keys_in_any(self, sources: Sequence[Source]) -> Iterator[Keys]:
+        yield from self._union(sources, self.area)
+
+    def keys_in_all(self, sources: Sequence[Source]) -> Iterator[Keys]:
         area = self.area.share(2)
         result = self._union(sources[:1], area)
         for count, source in enumerate(sources[1:]):
@@ -121,20 +158,21 @@ class SetOperations:
             result = shared(result, self._union([source], area), area)
         yield from result
 
-    def diff(self, sources: Sequence[Source]) -> Iterator[Keys]:
-        check_stdin_once(sources)
-        area = self.area.share(2)
-        yield from without(self._union(sources[:1], area), self._union(sources[1:], area), area)
+    def _representatives(
+        self, sources: Sequence[Source], listed: SortedKeys, *, if_listed: bool
+    ) -> Iterator[Keys]:
+        batches = chain(*(_noting_if_empty(source, self._batches(source)) for source in sources))
+        return representatives(batches, listed, self.area, self.threads, if_listed=if_listed)
 
     def _union(self, sources: Sequence[Source], area: SpillArea) -> SortedKeys:
         lists = [_noting_if_empty(source, self._keys(source, area)) for source in sources]
         return united(lists, area) if self.canonical else PuzzleSet(area, chain(*lists))
 
     def _keys(self, source: Source, area: SpillArea) -> Iterable[Keys]:
-        """The keys of the list's subcanon forms, in the order of the list."""
+        """The keys by which the list's puzzles are compared, in the order of the list."""
         if self.canonical and isinstance(source, str):
             return SortedFile(source, self.note_for(source), self.skip_bad, area.memory)
-        return (canonical_keys(batch, self.threads) for batch in self._batches(source))
+        return map(self.keys_of, self._batches(source))
 
     def _batches(self, source: Source) -> Iterable[Batch]:
         if isinstance(source, str):
@@ -149,11 +187,11 @@ class SetOperations:
         return in_portions(source)
 
 
-def _noting_if_empty(source: Source, blocks: Iterable[Keys]) -> Iterator[Keys]:
+def _noting_if_empty(source: Source, blocks: Iterable[Block]) -> Iterator[Block]:
     puzzles = 0
-    for keys in blocks:
-        puzzles += len(keys)
-        yield keys
+    for block in blocks:
+        puzzles += len(block)
+        yield block
     if not puzzles:
         name = display_name(source) if isinstance(source, str) else "a list that was passed in"
         _log.warning("%s is empty: it holds no puzzle", name)

@@ -23,6 +23,10 @@ if sys.platform == "win32":
         system = ctypes.WinDLL("kernel32")
         system.CreateJobObjectW.restype = HANDLE
         job = HANDLE(system.CreateJobObjectW(None, None))
+        # This is a JOBOBJECT_EXTENDED_LIMIT_INFORMATION, which is class 9, for a 64-bit system. Its
+        # one flag, KILL_ON_JOB_CLOSE, makes Windows end the job even if this process is killed.
+        limits = (ctypes.c_uint32 * 36)(0, 0, 0, 0, 0x2000)
+        system.SetInformationJobObject(job, 9, limits, ctypes.sizeof(limits))
         system.AssignProcessToJobObject(job, HANDLE(int(vars(process)["_handle"])))
         try:
             yield
@@ -33,11 +37,18 @@ if sys.platform == "win32":
 
 else:
     APART = {"start_new_session": True}
+    _SILENT: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
     @contextmanager
     def _killed_at_the_end(process: subprocess.Popen[bytes]) -> Iterator[None]:
+        """A shell waits on a pipe from us. If we are killed, the pipe closes, and it takes over."""
+        watchdog = ["/bin/sh", "-c", f"read line; kill -s KILL -- -{process.pid}"]
         try:
-            yield
+            with subprocess.Popen(watchdog, stdin=subprocess.PIPE, **_SILENT, **APART) as shell:
+                try:
+                    yield
+                finally:
+                    shell.kill()
         finally:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
@@ -45,6 +56,9 @@ else:
 
 @contextmanager
 def stopping_tree(process: subprocess.Popen[bytes]) -> Iterator[None]:
-    """At the block's end, kill a program that has just been started `APART`, and all it started."""
+    """At the block's end, kill a program that has just been started `APART`, and all it started.
+
+    They are also killed if this process dies inside the block.
+    """
     with process, _killed_at_the_end(process):
         yield

@@ -12,7 +12,8 @@ from cluehunt.campaign.damage import as_damage
 from cluehunt.campaign.names import name_of_directory
 from cluehunt.campaign.schema import RECORDS, Standing
 from cluehunt.campaign.versions.change import Change, OldCampaign
-from cluehunt.compute.rater_programs import Program, program_of
+from cluehunt.compute.raters.programs import Program, program_of
+from cluehunt.core.outside_score import EXPLAINER_FAILURE_CODES
 
 _STATEMENTS = (
     "CREATE TABLE finders (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE)",
@@ -124,10 +125,12 @@ def version_4(old: OldCampaign) -> Change:
     if old.query("SELECT 1 FROM old.done WHERE typeof(min_clues) = 'blob' LIMIT 1"):
         values["done"] = {"min_clues": _as_number("min_clues")}
     if program:
-        is_score = f"score NOT IN ({', '.join(map(str, program.failure_codes))})"
+        is_explainer = _is_explainer(old, program)
+        is_score = f"""score NOT IN ({", ".join(map(str, program.failure_codes))})
+            AND NOT ({is_explainer} AND score IN {EXPLAINER_FAILURE_CODES})"""
         rows["settings"] += f" UNION ALL SELECT 'rater', {_literal(program.name)}"
         rows["outside_ratings"] = f"""
-            SELECT id, {_literal(program.name)}, score, {_is_explainer(old, program)}
+            SELECT id, {_literal(program.name)}, score, {is_explainer}
             FROM old.families WHERE score NOTNULL AND {is_score}"""
         values["families"] = {
             column: f"CASE WHEN {is_score} THEN {column} END" for column in ("score", "grid")
@@ -162,8 +165,9 @@ def _rater_program(old: OldCampaign) -> Program | None:
 
 def _is_explainer(old: OldCampaign, program: Program) -> str:
     """Version 3 did not store the scale, but it saved records only for scores after `ED=`."""
-    has_records = (old.directory / RECORDS).exists()
-    return "typeof(score) = 'real'" if program.is_explainer or has_records else "0"
+    if program.is_explainer is not None:
+        return str(int(program.is_explainer))
+    return "typeof(score) = 'real'" if (old.directory / RECORDS).exists() else "0"
 
 
 def _as_number(column: str) -> str:

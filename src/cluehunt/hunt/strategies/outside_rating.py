@@ -1,31 +1,38 @@
 """The strategy that hands stored puzzles to an outside rater, which may be slow and may fail.
 
 A puzzle that the rater fails on stays in the campaign with no score, and no move runs on it. Every
-run tries such puzzles again.
+run tries such puzzles again. A rater that fails on the easiest puzzles too ends the run.
 """
 
 import logging
-import math
 from dataclasses import replace
 
 import numpy as np
 
+from cluehunt.campaign.layouts import as_given_to_rater
+from cluehunt.campaign.outside_ratings import Ranking
 from cluehunt.compute.driver import BatchSizer, Report, Task
-from cluehunt.compute.rater import FAILURE_CODE, MOST_PER_RUN
+from cluehunt.compute.raters.rater import FAILURE_CODE, MOST_PER_RUN, is_breakdown
 from cluehunt.core.batch import Indices, to_strings
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.recorder import Recorded
+from cluehunt.hunt.strategies.rater_queue import RaterQueue
 from cluehunt.hunt.strategy import HuntContext, Strategy, Urgency
-from cluehunt.objectives.scoring import RateOutside, Ratings
+from cluehunt.objectives.scoring import OutsideScores, RateOutside
 
-_SECONDS_PER_RUN = 10  # Long enough to hide the rater's start, and short enough to lose little.
+# While puzzles wait for the rater, the moves get this share of the time, to find better ones.
+_SHARE_OF_MOVES = 0.25
+# After this many runs in a row without an answer, the rater gets one easy puzzle at a time. That
+# tells a broken rater from one that only fails on hard puzzles, for instance by a time-out.
+_BREAKDOWNS_BEFORE_PROBES = 3
+_MOST_BREAKDOWNS = 8
 _MOST_WARNINGS = 5
 
 _log = logging.getLogger("cluehunt")
 
 
 class OutsideRating(Strategy):
-    """Rates the latest unrated puzzles first, before any more moves run."""
+    """Rates the most promising puzzles first, and tries a failed batch again in halves."""
 
     name = "the rater"
     is_optional = False
@@ -33,11 +40,16 @@ class OutsideRating(Strategy):
 
     def __init__(self, context: HuntContext, settings: None) -> None:
         super().__init__(context, settings)
+        self._store = context.queues.store
+        ranking = Ranking.load(self._store)
         assert context.rater
-        self._rater, self._store = context.rater, context.queues.store
-        self._unrated = self._store.families.unrated()
+        assert ranking
+        self._rate, self._ranking = RateOutside(context.rater, ranking.field), ranking
+        self._queue = RaterQueue(self._store, ranking.field)
         self._retries: list[Indices] = []
         self._sizer = BatchSizer()
+        self._own_seconds = self._seconds_of_moves = 0.0
+        self._breakdowns = 0  # How many of the latest runs have given no answer.
         self._warned: set[str] = set()
 
     @classmethod
@@ -45,39 +57,59 @@ class OutsideRating(Strategy):
         return plan.objective.needs_rater
 
     def urgency(self) -> Urgency:
-        return Urgency.BLOCKING
+        all_seconds = self._own_seconds + self._seconds_of_moves
+        are_moves_behind = self._seconds_of_moves < _SHARE_OF_MOVES * all_seconds
+        return Urgency.DEFERRED if are_moves_behind else Urgency.BLOCKING
 
     def hear(self, recorded: Recorded) -> None:
-        self._unrated += [row.id for row in recorded.unrated]
+        self._seconds_of_moves += recorded.seconds
+        if recorded.unrated:
+            with self._store.transaction():
+                self._queue.add([row.id for row in recorded.unrated])
 
-    def next_task(self) -> Task[Ratings] | None:
-        if self._retries:
-            ids = self._retries.pop()
-        elif self._unrated:
-            size = min(self._sizer.size, MOST_PER_RUN)
-            ids = np.sort(self._unrated[-size:])
-            del self._unrated[-size:]
-        else:
+    def next_task(self) -> Task[OutsideScores] | None:
+        if not len(ids := self._next_ids()):
             return None
-        return Task(RateOutside(self._rater), self._store.puzzles(ids), ids, self._take_result)
+        puzzles = as_given_to_rater(self._store.puzzles(ids), self._store)
+        return Task(self._rate, puzzles, ids, self._take_result)
 
-    def _take_result(self, report: Report[Ratings]) -> None:
-        # A run must end well before its time-out.
-        seconds = min(_SECONDS_PER_RUN, (self._rater.timeout or math.inf) / 4)
-        self._sizer.learn(replace(report, best_seconds=seconds))
-        self.context.recorder.record_outside_ratings(report, self._rater.program.name)
-        if not (fault := report.outcome.fault):
+    def _next_ids(self) -> Indices:
+        if self._breakdowns >= _BREAKDOWNS_BEFORE_PROBES:
+            return self._probe()
+        if self._retries:
+            return self._retries.pop()
+        return self._queue.take(min(self._sizer.size, MOST_PER_RUN))
+
+    def _probe(self) -> Indices:
+        if len(easiest := self._queue.take_easiest()) or not self._retries:
+            return easiest
+        first, rest = np.split(self._retries.pop(), [1])
+        self._retries += [rest] if len(rest) else []
+        return first
+
+    def _take_result(self, report: Report[OutsideScores]) -> None:
+        reading = report.outcome.reading
+        self._own_seconds += report.outcome.cpu_seconds
+        self._sizer.learn(replace(report, best_seconds=self._rate.rater.seconds_per_run))
+        self.context.recorder.record_outside_ratings(report, self._ranking)
+        self._breakdowns = self._breakdowns + 1 if is_breakdown(reading) else 0
+        if not (fault := reading.fault):
             return
-        failed = report.task.ids[[one.score is None for one in report.outcome.ratings]]
-        if len(report.task.ids) > 1 and fault != FAILURE_CODE:
+        has_failed = [score is None for score in reading.scores]
+        if self._breakdowns >= _MOST_BREAKDOWNS:
+            self.has_given_up = True
+            self.context.recorder.refused[self.name] = (
+                f"it was given up after {_MOST_BREAKDOWNS} runs in a row without a score: {fault}"
+            )
+        elif len(has_failed) > 1 and fault != FAILURE_CODE:
             # One puzzle may spoil its whole batch, so they are tried in halves until it is alone.
-            self._retries += [half for half in np.array_split(failed, 2) if len(half)]
+            halves = np.array_split(report.task.ids[has_failed], 2)
+            self._retries += [half for half in halves if len(half)]
         else:
-            self._give_up(failed, fault)
+            self._leave_unrated(to_strings(report.task.batch[has_failed])[0], fault)
 
-    def _give_up(self, failed: Indices, fault: str) -> None:
+    def _leave_unrated(self, puzzle: str, fault: str) -> None:
         self.context.recorder.refused[self.name] = fault
         if fault not in self._warned and len(self._warned) < _MOST_WARNINGS:
             self._warned.add(fault)
-            puzzle = to_strings(self._store.puzzles(failed))[0]
             _log.warning("%s stays unrated until the next run: %s", puzzle, fault)

@@ -1,0 +1,74 @@
+"""A Python function as an outside rater: it takes a list of strings, and returns their scores."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from numbers import Integral
+from types import CodeType
+from typing import Any, TypeAlias
+
+from cluehunt._kernel import CancelToken
+from cluehunt.compute.raters.programs import short_hash
+from cluehunt.compute.raters.rater import FAILURE_CODE, Rater
+from cluehunt.core.outside_score import OutsideScore
+from cluehunt.formats.rater_output import Reading, bare_score
+
+RatingFunction: TypeAlias = Callable[[list[str]], Iterable[Any]]
+
+
+@dataclass(frozen=True)
+class FunctionRater(Rater):
+    """A score is a number, three numbers, or text such as "9.1/1.5/1.2". None is no score."""
+
+    function: RatingFunction
+
+    @property
+    def name(self) -> str:
+        return f"function {_name_of(self.function)}"
+
+    @property
+    def seconds_per_run(self) -> float:
+        """A function cannot be interrupted, so a hunt that is told to stop must wait this long."""
+        return 0.5
+
+    def rate(self, puzzles: Sequence[str], cancel: CancelToken) -> Reading:
+        try:
+            scores = list(map(_as_score, self.function(list(puzzles))))
+        except Exception as error:
+            return Reading.failed(puzzles, f"the rater failed with {error!r}")
+        if len(scores) != len(puzzles):
+            counts = f"{len(scores):,} scores for {len(puzzles):,} puzzles"
+            return Reading.failed(puzzles, f"the rater returned {counts}")
+        scores = [None if not score or score.is_failure else score for score in scores]
+        return Reading(scores, FAILURE_CODE if None in scores else None)
+
+
+def _as_score(value: Any) -> OutsideScore | None:
+    if value is None:
+        return None
+    if isinstance(value, str):
+        if score := bare_score(value):
+            return score
+        raise ValueError(f"{value!r} is not a score")
+    if isinstance(value, Iterable):
+        er, ep, ed = map(float, value)
+        return OutsideScore(er, ep, ed, is_explainer=True) if math.isfinite(er + ep + ed) else None
+    # SQLite takes no whole number of more than 64 bits.
+    is_whole = isinstance(value, Integral) and abs(int(value)) < 2**63
+    number = int(value) if is_whole else float(value)
+    return OutsideScore(number) if math.isfinite(number) else None
+
+
+def _name_of(function: Any) -> str:
+    """All lambdas have one name, so they are told apart by their code."""
+    if isinstance(function, partial):
+        arguments = repr((function.args, function.keywords))
+        return f"{_name_of(function.func)} {short_hash(arguments)}"
+    name: str = getattr(function, "__qualname__", type(function).__qualname__)
+    return f"lambda {_hash_of(function.__code__)}" if name.endswith("<lambda>") else name
+
+
+def _hash_of(code: CodeType) -> str:
+    constants = [_hash_of(one) if isinstance(one, CodeType) else one for one in code.co_consts]
+    return short_hash(repr((code.co_code, code.co_names, constants)))

@@ -1,0 +1,71 @@
+"""The stored puzzles that wait for an outside rater, the most promising first.
+
+The rater may take a second for a puzzle, so it sees only a small part of what the moves find. Our
+own rating is far quicker, and orders this queue. Among equals, a puzzle goes first if another rater
+has scored it highly, or else if its parent has a high score. The queue is a temporary table, which
+SQLite spills to disk.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cluehunt._kernel import CancelToken
+from cluehunt.campaign.layouts import are_off_their_patterns
+from cluehunt.campaign.outside_ratings import present_ratings
+from cluehunt.campaign.store import Store
+from cluehunt.core.batch import Indices
+from cluehunt.core.hardness import expansions
+
+_ORDER = "has_hard_start", "hardness", "hint", "id"
+_ADD = """
+    INSERT OR IGNORE INTO rater_queue
+    SELECT ?, coalesce(hardness, 0), coalesce(
+        (SELECT max(score) FROM outside_ratings WHERE id = own.id),
+        (SELECT score FROM puzzles JOIN families ON families.id = parent WHERE puzzles.id = own.id),
+        0), id
+    FROM families AS own WHERE id = ?"""
+
+
+class RaterQueue:
+    """`field` is the rater's number that the hunt seeks: "er", "ep" or "ed"."""
+
+    def __init__(self, store: Store, field: str) -> None:
+        self._store, self._field = store, field
+        columns = ", ".join(_ORDER)
+        store.sql(
+            f"CREATE TEMP TABLE rater_queue ({columns}, PRIMARY KEY ({columns})) WITHOUT ROWID"
+        )
+        with store.transaction():
+            for rows in store.scan("SELECT id FROM families WHERE score ISNULL"):
+                self.add([id_ for (id_,) in rows])
+            # A score from an older release, or from a merge, may be that of another morph.
+            for part in present_ratings(store, are_ranked=True):
+                is_off = are_off_their_patterns([one.puzzle for one in part.values()], store)
+                self.add(np.compress(is_off, list(part)).tolist())
+
+    def add(self, ids: Sequence[int]) -> None:
+        ids = sorted(ids)
+        self._store.sql_many(_ADD, zip(self._have_hard_starts(ids), ids, strict=True))
+
+    def take(self, most: int) -> Indices:
+        """Removes the `most` most promising puzzles, and returns their ids in ascending order."""
+        return self._take(most, "DESC")
+
+    def take_easiest(self) -> Indices:
+        return self._take(1, "ASC")
+
+    def _take(self, most: int, direction: str) -> Indices:
+        order, sql = ", ".join(f"{column} {direction}" for column in _ORDER), self._store.sql
+        rows = sql(f"SELECT * FROM rater_queue ORDER BY {order} LIMIT ?", (most,)).fetchall()
+        delete = f"DELETE FROM rater_queue WHERE ({', '.join(_ORDER)}) = (?, ?, ?, ?)"
+        self._store.sql_many(delete, rows)
+        return np.sort(np.array([row[-1] for row in rows], np.intp))
+
+    def _have_hard_starts(self, ids: list[int]) -> list[bool]:
+        """A puzzle that starts with a single has a low EP and ED, however hard the rest is."""
+        if self._field == "er" or not ids:
+            return [True] * len(ids)
+        puzzles = self._store.puzzles(np.array(ids))
+        has_no_single: list[bool] = (expansions(puzzles, CancelToken()) == puzzles).all(1).tolist()
+        return has_no_single
