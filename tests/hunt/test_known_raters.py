@@ -98,13 +98,14 @@ def test_the_scores_of_two_programs_are_never_mixed_and_none_is_lost(raters, tmp
     assert_rated_by("serate", ours)
     run_hunt(ours, rater="skfr", seconds=0)
     assert three_numbers(ours) == by_skfr
-    run_hunt(theirs, **HUNT | {"moves": "expand,twins,swaps"}, rater="sukaku-forge-rate")
+    run_hunt(theirs, **HUNT | {"seeds": [SEED, HARD[7]], "moves": "twins"}, rater="sukaku-forge-rate")
     merge_campaigns(ours, theirs)
     assert {one: three for one, three in three_numbers(ours).items() if three} == {
         one: three for one, three in by_skfr.items() if three
     }
     run_hunt(ours, rater="sukaku-forge-rate", seconds=0)
-    assert_rated_by("sukaku-forge", ours)
+    assert three_numbers(theirs).items() <= three_numbers(ours).items()
+    assert (any(three_numbers(theirs).values()), faults(ours)) == (True, [])
 
 
 def test_a_hard_campaign_takes_on_a_rater_later(raters, tmp_path):
@@ -143,7 +144,8 @@ def test_an_entry_is_rated_announced_and_exported_as_it_lies(run, raters, tmp_pa
     run_hunt(tmp_path, rater="skfr", seconds=1.5, on_find=finds.append)
     assert patterns(raters.given()) == patterns([seed]) == patterns(exported(tmp_path))
     assert all(one.three_numbers == numbers("skfr", str(one.puzzle)) for one in finds)
-    entries = run("export", tmp_path, "--top=2", "--bare", "--by=er", "--by=ep", "--by=ed").out
+    best = run("export", tmp_path, "--top=9", "--bare", "--by=er", "--by=ep", "--by=ed").out
+    entries = lines(*(line for line in best.splitlines() if not line.endswith("-")))
     puzzles = lines(*(line[:81] for line in entries.splitlines()))
     again = run("rate", "--rater=skfr", "--by=er", "--by=ep", "--by=ed", stdin=puzzles)
     assert (again.status, again.out) == (0, entries)
