@@ -72,7 +72,7 @@ def test_it_needs_no_seed_and_keeps_its_constraint_when_resumed(tmp_path, name):
     hunt_until_it_holds(len(exported(tmp_path)) + 10, tmp_path, **per_run)
     lying, status = exported(tmp_path, in_place=True), campaign_status(tmp_path)
     assert all(lies_right(puzzle, hunt) for puzzle in lying)
-    assert forms(lying) == exported(tmp_path, new=True)
+    assert forms(lying) == forms(exported(tmp_path, new=True))
     assert cluehunt.select(lying, minimal=True).all()
     assert (status.symmetry, status.pattern) == (hunt.get("symmetry"), hunt.get("pattern"))
     assert faults(tmp_path) == []

@@ -98,7 +98,9 @@ def test_the_scores_of_two_programs_are_never_mixed_and_none_is_lost(raters, tmp
     assert_rated_by("serate", ours)
     run_hunt(ours, rater="skfr", seconds=0)
     assert three_numbers(ours) == by_skfr
-    run_hunt(theirs, **HUNT | {"seeds": [SEED, HARD[7]], "moves": "twins"}, rater="sukaku-forge-rate")
+    run_hunt(
+        theirs, **HUNT | {"seeds": [SEED, HARD[7]], "moves": "twins"}, rater="sukaku-forge-rate"
+    )
     merge_campaigns(ours, theirs)
     assert {one: three for one, three in three_numbers(ours).items() if three} == {
         one: three for one, three in by_skfr.items() if three
@@ -134,6 +136,18 @@ def test_the_rater_gets_the_hardest_puzzles_first(tmp_path):
     assert (len(in_order), len(set(in_order)) > 3) == (32, True)
 
 
+@pytest.mark.parametrize(("field", "keeps_easy_finds"), [("er", False), ("ed", True)])
+def test_with_enough_hard_puzzles_a_hunt_for_er_keeps_no_easy_ones(
+    raters, tmp_path, field, keeps_easy_finds
+):
+    hunt = {"goal": "hard", "seeds": HARD, "rater": "skfr", "rank_by": field, "seconds": 1}
+    while not any(
+        move.runs for name, move in run_hunt(tmp_path, **hunt).status.moves.items() if name == "1+1"
+    ):
+        pass
+    assert (min(cluehunt.depth(exported(tmp_path))) < 2) == keeps_easy_finds
+
+
 @pytest.mark.parametrize("kind", ["same_pattern", "pattern"])
 def test_an_entry_is_rated_announced_and_exported_as_it_lies(run, raters, tmp_path, kind):
     morphs = to_strings(cluehunt.morph([SPARSE] * 9, random_seed=1))
@@ -166,6 +180,15 @@ def test_a_score_of_another_morph_is_not_passed_off_and_is_rated_again(raters, t
     assert three_numbers(tmp_path, in_place=True) == dict.fromkeys(before)
     assert run_hunt(tmp_path, **hunt).status.scores == campaign_status(tmp_path).scores
     assert (three_numbers(tmp_path), faults(tmp_path)) == (before, [])
+
+
+def test_a_puzzle_with_no_seed_s_pattern_is_rated_once_in_subcanon_form(raters, tmp_path):
+    hunt = {"moves": "17:twins", "rater": "skfr"}
+    run_hunt(tmp_path, goal="hard", seeds=HARD[9], same_pattern=True, **hunt, seconds=0)
+    query(tmp_path, "DELETE FROM layouts")
+    for _ in range(2):
+        run_hunt(tmp_path, **hunt)
+    assert (raters.given(), three_numbers(tmp_path)) == ([SEED], {SEED: numbers("skfr", SEED)})
 
 
 @pytest.mark.parametrize(

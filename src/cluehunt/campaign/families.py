@@ -11,12 +11,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from cluehunt.campaign.damage import Damage
 from cluehunt.campaign.schema import ALL_SIZES, IDS_PER_SIZE, Standing
 
 _MOST_CROWD = 64  # A family's crowd is not counted beyond this.
+
+Number = TypeVar("Number", int, float)
 
 
 class Rating(NamedTuple):
@@ -54,6 +56,15 @@ class Member(NamedTuple):
     id: int
     standing: int
     family: bytes
+
+
+def _within(sizes: range, counts: Mapping[tuple[int, Number | None], int]) -> dict[Number, int]:
+    """Takes counts by size and score, and adds up those of the given sizes."""
+    by_score: dict[Number, int] = defaultdict(int)
+    for (clues, score), count in counts.items():
+        if clues in sizes and score is not None and count:
+            by_score[score] += count
+    return by_score
 
 
 class Families:
@@ -102,11 +113,16 @@ class Families:
         """Returns how many families have each score. For only some `sizes`, it counts puzzles."""
         if sizes == ALL_SIZES:
             return {score: one.families for score, one in self.totals.items() if score is not None}
-        counts: dict[float, int] = defaultdict(int)
-        for (clues, score), count in self._by_size_and_score.items():
-            if clues in sizes and score is not None and count:
-                counts[score] += count
-        return counts
+        return _within(sizes, self._by_size_and_score)
+
+    @cached_property
+    def _by_size_and_hardness(self) -> Counter[tuple[int, int | None]]:
+        query = f"SELECT id / {IDS_PER_SIZE}, hardness, count(*) FROM families GROUP BY 1, 2"
+        return Counter({(clues, hardness): count for clues, hardness, count in self._sql(query)})
+
+    def counts_by_hardness(self, sizes: range) -> dict[int, int]:
+        """Under an outside rater, counts the puzzles of those sizes by our own scores."""
+        return _within(sizes, self._by_size_and_hardness)
 
     def best_scores(self, most: int) -> list[float]:
         return heapq.nlargest(most, (score for score in self.totals if score is not None))
@@ -197,7 +213,7 @@ class Families:
         self._forget_totals()
 
     def _forget_totals(self) -> None:
-        for name in ("totals", "grids", "_by_size_and_score"):
+        for name in ("totals", "grids", "_by_size_and_score", "_by_size_and_hardness"):
             vars(self).pop(name, None)
 
     def _count_sizes(self, score: float | None, ids: Iterable[int], change: int) -> None:
@@ -219,6 +235,8 @@ class Families:
             " VALUES (?, ?, ?, ?, ?, ?, 0)",
             (id_, key, *rating, self._join_crowd(rating)),
         )
+        if "_by_size_and_hardness" in vars(self):
+            self._by_size_and_hardness[id_ // IDS_PER_SIZE, rating.hardness] += 1
         return id_, rating.score, 0
 
     def _join_crowd(self, rating: Rating) -> int:

@@ -44,7 +44,7 @@ def is_exported_as_rated(store: Store) -> bool:
 
 def as_given_to_rater(puzzles: Batch, store: Store) -> Batch:
     """A rating depends on the morph, so a rater gets the morph that the user would post."""
-    return on_layouts(puzzles, store) if is_laid_out(store) else puzzles
+    return _laid_out(puzzles, store)[0] if is_laid_out(store) else puzzles
 
 
 def as_rated(puzzles: Batch, store: Store) -> Batch:
@@ -58,7 +58,7 @@ def as_rated(puzzles: Batch, store: Store) -> Batch:
 
 
 def are_off_their_patterns(puzzles: Sequence[str], store: Store) -> NDArray[np.bool_]:
-    """For each puzzle, whether the campaign has patterns, and the puzzle lies on none of them."""
+    """For each puzzle, whether it belongs on a pattern of the campaign, and lies on none."""
     constraint = constraint_of(store)
     if constraint.symmetry or not is_laid_out(store):
         return np.zeros(len(puzzles), np.bool_)
@@ -66,20 +66,34 @@ def are_off_their_patterns(puzzles: Sequence[str], store: Store) -> NDArray[np.b
         patterns = constraint.marks
     else:
         patterns = unpacked([seed for (seed,) in store.sql("SELECT seed FROM layouts")])
-    cells, wanted = (pack(np.minimum(batch, 1)) for batch in (as_batch(puzzles), patterns))
-    return ~np.isin(cells, wanted)
+    batch = as_batch(puzzles)
+    is_off = ~np.isin(pack(np.minimum(batch, 1)), pack(np.minimum(patterns, 1)))
+    is_off[is_off] = _laid_out(batch[is_off], store)[1]
+    return is_off
 
 
 def on_layouts(puzzles: Batch, store: Store) -> Batch:
     """Each puzzle so that the campaign's constraint shows, or else on the pattern of a seed."""
-    if constraint := constraint_of(store):
-        return constraint.laid_out(puzzles, None)
-    patterns, which = np.unique(pack(canonical_patterns(puzzles, None)), return_inverse=True)
-    query = "SELECT seed FROM layouts WHERE pattern = ?"
-    rows = [store.sql(query, (pattern,)).fetchone() for pattern in patterns.tolist()]
-    if None in rows:
+    morphs, has_layout = _laid_out(puzzles, store)
+    if not has_layout.all():
         cause = (
             "`in_place` needs the seeds of a `same_pattern` hunt, and a puzzle has no such pattern"
         )
         raise InputError(f"{cause}; morph them onto a pattern instead")
-    return onto(puzzles, unpacked([seed for (seed,) in rows])[which], None)
+    return morphs
+
+
+def _laid_out(puzzles: Batch, store: Store) -> tuple[Batch, NDArray[np.bool_]]:
+    """Also says which puzzles have a layout. The others are returned as they are.
+
+    Older releases could merge puzzles of any pattern into a campaign within patterns.
+    """
+    if constraint := constraint_of(store):
+        return constraint.laid_out(puzzles, None), np.ones(len(puzzles), np.bool_)
+    patterns = pack(canonical_patterns(puzzles, None)).tolist()
+    query = "SELECT seed FROM layouts WHERE pattern = ?"
+    seeds = {one: seed for one in set(patterns) for (seed,) in store.sql(query, (one,))}
+    has_layout, morphs = np.array([one in seeds for one in patterns], np.bool_), puzzles.copy()
+    layouts = unpacked([seeds[one] for one in patterns if one in seeds])
+    morphs[has_layout] = onto(puzzles[has_layout], layouts, None)
+    return morphs, has_layout

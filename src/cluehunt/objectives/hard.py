@@ -3,22 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-import numpy as np
-from numpy.typing import NDArray
-
 from cluehunt._kernel import CancelToken
 from cluehunt.campaign.families import Rating
 from cluehunt.core import hardness
 from cluehunt.core.batch import Batch
 from cluehunt.core.hardness import NOTABLE, PER_DEPTH, Score
-from cluehunt.objectives.hard_puzzles import HardPuzzles
+from cluehunt.objectives.hard_puzzles import HardPuzzles, is_past_depth_1
 from cluehunt.objectives.objective import Objective
 from cluehunt.objectives.outside_rated import OutsideRated
 
 # Below `NOTABLE`, a find is kept only if its expansion would be among this many of the best.
 _LEADING_EXPANSIONS = 1000
-# Once a hunt has this many expansions of depth 2, it no longer pays to rate those of depth 1.
-_ENOUGH_AT_DEPTH_2 = 10
 _RECORDS = {1: 30, 2: 14, 3: 2}  # For each depth, the highest rating that has been published.
 
 # Each move's share of the time. A move whose share is 0 runs only when no other can.
@@ -59,9 +54,6 @@ class Hard(HardPuzzles):
     def families(self, puzzles: Batch, cancel: CancelToken) -> Batch:
         return hardness.canonical_expansions(puzzles, cancel)
 
-    def may_reach(self, puzzles: Batch, least: int, cancel: CancelToken) -> NDArray[np.bool_]:
-        return hardness.reaches_depth(puzzles, least // PER_DEPTH, cancel)
-
     def automatic_moves(self, clues: int, top_score: int) -> Sequence[str]:
         return [*_SHARES, *(_SHARES_WITH_TRIDAGON if top_score >= 3 * PER_DEPTH else ())]
 
@@ -71,8 +63,7 @@ class Hard(HardPuzzles):
             return 0
         if top_score >= 3 * PER_DEPTH:
             return NOTABLE
-        deep = sum(count for score, count in families.items() if score >= 2 * PER_DEPTH)
-        least = 2 * PER_DEPTH if deep >= _ENOUGH_AT_DEPTH_2 else min(top_score, PER_DEPTH + 1)
+        least = 2 * PER_DEPTH if is_past_depth_1(families) else min(top_score, PER_DEPTH + 1)
         ahead = 0
         for score in sorted(families, reverse=True):
             if (ahead := ahead + families[score]) >= _LEADING_EXPANSIONS:

@@ -1,5 +1,7 @@
 """What the two kinds of hard hunt share, whether they go by our own ratings or by a rater's."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,13 +10,23 @@ from cluehunt.campaign import list_expansions
 from cluehunt.campaign.store import Store
 from cluehunt.core.batch import Batch, clue_counts
 from cluehunt.core.generating import generate
-from cluehunt.core.hardness import hardness
+from cluehunt.core.hardness import PER_DEPTH, hardness, reaches_depth
 from cluehunt.errors import InputError
 from cluehunt.formats.bundled import bundled_hard_seeds
 from cluehunt.objectives.rated import RatedObjective
 
 _COMMON_SIZES = range(21, 29)  # Random minimal puzzles of these sizes come within a second.
 _RANDOM_SEEDS = 20
+_ENOUGH_AT_DEPTH_2 = 10
+
+
+def is_past_depth_1(families: Mapping[int, int]) -> bool:
+    """Whether a hunt has so many families of depth 2 that rating those of depth 1 does not pay.
+
+    `families` says how many families have each of our own scores.
+    """
+    deep = sum(count for score, count in families.items() if score >= 2 * PER_DEPTH)
+    return deep >= _ENOUGH_AT_DEPTH_2
 
 
 class HardPuzzles(RatedObjective):
@@ -27,6 +39,9 @@ class HardPuzzles(RatedObjective):
 
     def scores(self, puzzles: Batch, cancel: CancelToken) -> NDArray[np.intp]:
         return hardness(puzzles, cancel)
+
+    def may_reach(self, puzzles: Batch, least: int, cancel: CancelToken) -> NDArray[np.bool_]:
+        return reaches_depth(puzzles, least // PER_DEPTH, cancel)
 
     def default_seeds(self, random_seed: int | None) -> Batch:
         """Returns the bundled puzzles of the sizes kept, or random puzzles if there are none."""

@@ -1,15 +1,18 @@
 """The objective `hard`, by the scores of an outside rater."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
 from cluehunt._kernel import CancelToken
 from cluehunt.campaign import audit
 from cluehunt.campaign.families import Rating, ScoreTotals
+from cluehunt.campaign.outside_ratings import Ranking
 from cluehunt.campaign.store import Counts, Store
+from cluehunt.compute.raters.programs import EXPLAINER_PROGRAMS
 from cluehunt.core.batch import Batch
-from cluehunt.objectives.hard_puzzles import HardPuzzles
+from cluehunt.core.hardness import PER_DEPTH
+from cluehunt.objectives.hard_puzzles import HardPuzzles, is_past_depth_1
 from cluehunt.objectives.objective import Objective, ScoreStatus
 
 # The rater takes most of the time, so the moves that give it many puzzles at once come last.
@@ -18,7 +21,7 @@ _SHARES = {
     "twins": 1,
     "near:2+1": 2,
     "near:1+2": 2,
-    "expand": 1,
+    "expand": 3,
     "near:2+2": 0,
 }
 _SHARES_WITHIN_PATTERN = {"pattern:1x": 10, "pattern:2x": 10, "pattern:3x": 0, "pattern:4x": 0}
@@ -27,8 +30,8 @@ _SHARES_WITHIN_PATTERN = {"pattern:1x": 10, "pattern:2x": 10, "pattern:3x": 0, "
 class OutsideRated(HardPuzzles):
     """Hard puzzles, as an outside rater sees them.
 
-    Nothing is known of its scale, or of which puzzles it rates alike. So every find is kept, as a
-    family of its own. Our own rating only says which of them the rater should see first.
+    It may rate any two puzzles differently, so each is a family of its own. Our own rating says
+    which of them the rater should see first. The least score that is kept is one of ours too.
     """
 
     plentiful_score = always_kept = 0
@@ -50,8 +53,16 @@ class OutsideRated(HardPuzzles):
         return False
 
     def score_counts(self, store: Store) -> dict[int, Counts]:
-        """Every find is kept, so nothing in a hunt's plan depends on the scores."""
-        return {}
+        """Counts our own scores, if they foretell the rater's. Otherwise every find is kept."""
+        ranking = Ranking.load(store)
+        if not (ranking and ranking.field == "er" and ranking.program in EXPLAINER_PROGRAMS):
+            return {}
+        counts = store.families.counts_by_hardness(self.sizes)
+        return {hardness: Counts(count) for hardness, count in counts.items()}
+
+    def least_score(self, families: Mapping[int, int], top_score: int) -> int:
+        """A puzzle of depth 1 seldom has an ER above 9.4, and one of depth 2 seldom has less."""
+        return 2 * PER_DEPTH if is_past_depth_1(families) else 0
 
     def _score_status(self, score: float, totals: ScoreTotals) -> ScoreStatus:
         return replace(super()._score_status(score, totals), expansions=None)

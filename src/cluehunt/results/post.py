@@ -24,9 +24,9 @@ from cluehunt.results.scores import outside_scores_of
 from cluehunt.sets.spill import SpillArea
 from cluehunt.sets.spilled_list import SpilledList
 
-# phpBB's default limit is 60,000 characters. A line has at most 110 unless `by` names many
-# fields, and the bounds on the lists keep the text above the lines under 5,000.
-_LINES_PER_POST = 500
+# phpBB's default limit is 60,000 characters. A line has at most 110, and the bounds on the lists
+# keep the text above the lines under 5,000. A line with more fields than usual has at most 137.
+_LINES_PER_POST, _LONG_LINES_PER_POST, _USUAL_FIELDS = 500, 400, 3
 _MOST_LISTS, _LONGEST_NAME = 25, 60
 _NO_MARKUP = str.maketrans("[]", "()")
 _FIELDS = {
@@ -66,11 +66,12 @@ def forum_posts(
     legend, lines_of = _line_format(path, selection, bare=bare, scores=scores, by=by)
     texts = (lines_of(page).replace(b"\t", b" ") for page in puzzles)
     lines = chain.from_iterable(text.splitlines(True) for text in texts)
-    posts = max(1, -(-len(puzzles) // _LINES_PER_POST))
+    per_post = _LINES_PER_POST if len(by) <= _USUAL_FIELDS else _LONG_LINES_PER_POST
+    posts = max(1, -(-len(puzzles) // per_post))
     for number in range(1, posts + 1):
         part = f" This is post {number} of {posts}." if posts > 1 else ""
         head = f"{title}{part}{legend}{notes}" if number == 1 else f"\n{title}{part}{legend}"
-        body = b"".join(islice(lines, _LINES_PER_POST))
+        body = b"".join(islice(lines, per_post))
         yield f"{head}\n\n[code]\n".encode() + body + b"[/code]\n"
 
 
@@ -81,9 +82,8 @@ def _line_format(
     ranking = read(path, Ranking.load)
     rater = ranking and ranking.program[:_LONGEST_NAME].translate(_NO_MARKUP)
     if rater and scores and not by:
-        return f"\nEach was rated by {rater}, exactly as it stands here.", partial(
-            _rated_lines, path
-        )
+        legend = f"\nEach was rated by {rater}, exactly as it stands here."
+        return legend, partial(_rated_lines, path)
     fields = [_FIELDS[name].format(rater) for name in by or ("depth", "rating")]
     legend = f"\nAfter each puzzle: {'; '.join(fields if bare else ['its clues', *fields])}."
     lines_of = partial(set_lines, path, bare=bare, scores=scores, multi=selection.multi, by=by)

@@ -14,6 +14,7 @@ from pathlib import PureWindowsPath
 from cluehunt.core.outside_score import EXPLAINER_FAILURE_CODES, OutsideScore
 
 INPUT, OUTPUT = "{input}", "{output}"
+EXPLAINER_PROGRAMS = "serate", "sukaku-forge", "skfr"  # They have Sudoku Explainer's scale.
 _FORMAT = "--format=%g ED=%r/%p/%d"  # The puzzle, and then its three numbers.
 _SERATE_CLASS = "diuf.sudoku.test.serate"
 _SERATE_JARS = {"sukakuexplainer.jar", "sudokuexplainer.jar"}

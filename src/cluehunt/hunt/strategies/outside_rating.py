@@ -25,7 +25,7 @@ _SHARE_OF_MOVES = 0.25
 # After this many runs in a row without an answer, the rater gets one easy puzzle at a time. That
 # tells a broken rater from one that only fails on hard puzzles, for instance by a time-out.
 _BREAKDOWNS_BEFORE_PROBES = 3
-_MOST_BREAKDOWNS = 8
+_MOST_PROBES = 5
 _MOST_WARNINGS = 5
 
 _log = logging.getLogger("cluehunt")
@@ -50,6 +50,8 @@ class OutsideRating(Strategy):
         self._sizer = BatchSizer()
         self._own_seconds = self._seconds_of_moves = 0.0
         self._breakdowns = 0  # How many of the latest runs have given no answer.
+        self._probes = 0  # How many of those, and of the runs under way, are probes.
+        self._under_way = 0
         self._warned: set[str] = set()
 
     @classmethod
@@ -57,6 +59,9 @@ class OutsideRating(Strategy):
         return plan.objective.needs_rater
 
     def urgency(self) -> Urgency:
+        """Puzzles that the hunt would no longer keep are rated only when no move can run."""
+        if self._queue.greatest_hardness() < self.context.queues.least_score and not self._retries:
+            return Urgency.DEFERRED
         all_seconds = self._own_seconds + self._seconds_of_moves
         are_moves_behind = self._seconds_of_moves < _SHARE_OF_MOVES * all_seconds
         return Urgency.DEFERRED if are_moves_behind else Urgency.BLOCKING
@@ -71,36 +76,47 @@ class OutsideRating(Strategy):
         if not len(ids := self._next_ids()):
             return None
         puzzles = as_given_to_rater(self._store.puzzles(ids), self._store)
+        self._under_way += 1
         return Task(self._rate, puzzles, ids, self._take_result)
 
     def _next_ids(self) -> Indices:
         if self._breakdowns >= _BREAKDOWNS_BEFORE_PROBES:
-            return self._probe()
+            # A run that is under way may hold the easy puzzles, so a probe waits for it.
+            ids = np.empty(0, np.intp) if self._under_way else self._probe()
+            self._probes += len(ids)
+            return ids
         if self._retries:
             return self._retries.pop()
-        return self._queue.take(min(self._sizer.size, MOST_PER_RUN))
+        most, least = min(self._sizer.size, MOST_PER_RUN), self.context.queues.least_score
+        return self._queue.take(most, least if self._queue.greatest_hardness() >= least else 0)
 
     def _probe(self) -> Indices:
+        """Returns the easiest puzzle that waits in the queue, or else among the retries."""
         if len(easiest := self._queue.take_easiest()) or not self._retries:
             return easiest
-        first, rest = np.split(self._retries.pop(), [1])
-        self._retries += [rest] if len(rest) else []
-        return first
+        id_ = min(np.concatenate(self._retries).tolist(), key=self._queue.hardness_of)
+        self._retries = [rest for ids in self._retries if len(rest := ids[ids != id_])]
+        return np.array([id_])
 
     def _take_result(self, report: Report[OutsideScores]) -> None:
         reading = report.outcome.reading
         self._own_seconds += report.outcome.cpu_seconds
         self._sizer.learn(replace(report, best_seconds=self._rate.rater.seconds_per_run))
         self.context.recorder.record_outside_ratings(report, self._ranking)
-        self._breakdowns = self._breakdowns + 1 if is_breakdown(reading) else 0
-        if not (fault := reading.fault):
-            return
-        has_failed = [score is None for score in reading.scores]
-        if self._breakdowns >= _MOST_BREAKDOWNS:
+        self._under_way -= 1
+        if is_breakdown(reading):
+            self._breakdowns += 1
+        else:
+            self._breakdowns = self._probes = 0
+        if reading.fault:
+            self._take_failure(report, reading.fault)
+
+    def _take_failure(self, report: Report[OutsideScores], fault: str) -> None:
+        has_failed = [score is None for score in report.outcome.reading.scores]
+        if self._probes >= _MOST_PROBES:
             self.has_given_up = True
-            self.context.recorder.refused[self.name] = (
-                f"it was given up after {_MOST_BREAKDOWNS} runs in a row without a score: {fault}"
-            )
+            cause = f"it was given up after {self._breakdowns} runs in a row without a score"
+            self.context.recorder.refused[self.name] = f"{cause}: {fault}"
         elif len(has_failed) > 1 and fault != FAILURE_CODE:
             # One puzzle may spoil its whole batch, so they are tried in halves until it is alone.
             halves = np.array_split(report.task.ids[has_failed], 2)

@@ -48,16 +48,27 @@ class RaterQueue:
         ids = sorted(ids)
         self._store.sql_many(_ADD, zip(self._have_hard_starts(ids), ids, strict=True))
 
-    def take(self, most: int) -> Indices:
-        """Removes the `most` most promising puzzles, and returns their ids in ascending order."""
-        return self._take(most, "DESC")
+    def greatest_hardness(self) -> int:
+        """Returns our own score of the next puzzle, or 0 if none waits."""
+        query = f"SELECT hardness FROM rater_queue ORDER BY {' DESC, '.join(_ORDER)} DESC LIMIT 1"
+        return next((hardness for (hardness,) in self._store.sql(query).fetchall()), 0)
+
+    def hardness_of(self, id_: int) -> int:
+        query = "SELECT coalesce(hardness, 0) FROM families WHERE id = ?"
+        hardness: int = self._store.sql(query, (id_,)).fetchone()[0]
+        return hardness
+
+    def take(self, most: int, least_hardness: int) -> Indices:
+        """Removes up to `most` of the most promising puzzles, and returns their ascending ids."""
+        return self._take(most, "DESC", least_hardness)
 
     def take_easiest(self) -> Indices:
-        return self._take(1, "ASC")
+        return self._take(1, "ASC", 0)
 
-    def _take(self, most: int, direction: str) -> Indices:
+    def _take(self, most: int, direction: str, least_hardness: int) -> Indices:
         order, sql = ", ".join(f"{column} {direction}" for column in _ORDER), self._store.sql
         rows = sql(f"SELECT * FROM rater_queue ORDER BY {order} LIMIT ?", (most,)).fetchall()
+        rows = [row for row in rows if row[1] >= least_hardness]
         delete = f"DELETE FROM rater_queue WHERE ({', '.join(_ORDER)}) = (?, ?, ?, ?)"
         self._store.sql_many(delete, rows)
         return np.sort(np.array([row[-1] for row in rows], np.intp))
