@@ -22,6 +22,10 @@ class AmbiguityScreen {
  public:
   static constexpr int kPuzzles = sizeof(Bands) / sizeof(u32);
 
+  // GCC compiles an implicit constructor without the variant's instruction set, and GCC 12 then
+  // crashes on these vectors at -Og.
+  AmbiguityScreen() {}
+
   // Calls `keep(index)` for each of the `boards` that was not seen to have two solutions.
   template <class Keep>
   void run(std::span<const Places> boards, WorkCounter& work, Keep&& keep) {

@@ -28,7 +28,8 @@ inline Automorphism standard_morph(Symmetry kind) {
 // Renames the digits of a puzzle whose pattern shows the symmetry, so that the standard morph
 // leaves it unchanged. Returns nothing if no names will do.
 inline std::optional<Puzzle> with_standard_digits(Puzzle puzzle, Symmetry kind) {
-  u8 images[10] = {}, names[10] = {};
+  // `names` has room for any byte, because the compiler cannot tell that an image is a digit.
+  u8 images[10] = {}, names[256] = {};
   for (int cell = 0; cell < 81; ++cell) {
     const u8 image = puzzle[kGenerators[kind][0][cell]];
     const u8 before = std::exchange(images[puzzle[cell]], image);
