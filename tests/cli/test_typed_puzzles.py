@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers import CLASHING, SEEDS, lines
+from helpers import CLASHING, SEEDS, SPARSE, lines
 
 PUZZLE, OTHER = SEEDS[:2]
 
@@ -45,7 +45,7 @@ def test_a_typed_pattern_may_have_any_mark(run, mark):
 
 def test_an_option_takes_a_pattern_typed_or_from_a_file(run):
     for pattern in (OTHER, "other"):
-        assert run("select", "--pattern", pattern, PUZZLE, OTHER).out == lines(OTHER)
+        assert run("select", "--pattern", pattern, SPARSE, OTHER).out == lines(OTHER)
 
 
 @pytest.mark.parametrize(
