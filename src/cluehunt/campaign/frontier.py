@@ -78,7 +78,7 @@ class Frontier(ABC):
     def __init__(self, store: Store, sizes: range = ALL_SIZES) -> None:
         """`sizes` are those that the hunt keeps, where that does not follow from the scores."""
         self._store = store
-        self._left_out = sizes.start, ALL_SIZES.stop - sizes.stop  # Below them, and above them.
+        self._sizes_left_out = sizes.start, ALL_SIZES.stop - sizes.stop  # Below them, and above.
         self._backlogs: dict[Job, _Backlog] = {}
         self._marked: dict[int, list[str]] | None = None
 
@@ -125,7 +125,7 @@ class Frontier(ABC):
             f" AND min_clues / {_PER_SIZE_LEFT_OUT} % 100 <= ?"
             f" AND min_clues / {_PER_SIZE_LEFT_OUT} / 100 <= ?"
             " AND start >= ? AND start < ? ORDER BY start",
-            (*moves, least_score, *self._left_out, ids.start, ids.stop),
+            (*moves, least_score, *self._sizes_left_out, ids.start, ids.stop),
         )
         return [range(*row) for row in rows]
 
@@ -141,7 +141,7 @@ class Frontier(ABC):
 
     def finish(self, job: Job, ids: Indices, least_score: int) -> None:
         """Marks ascending ids as done. This belongs in the transaction that stores their finds."""
-        below, above = self._left_out
+        below, above = self._sizes_left_out
         kept = least_score + _PER_SIZE_LEFT_OUT * (below + 100 * above)
         mark_done(self._store, job.move, kept, ids)
 

@@ -37,6 +37,10 @@ def is_laid_out(store: Store) -> bool:
     return bool(constraint_of(store) or store.setting("began_within_patterns"))
 
 
+def keeps_to_patterns(store: Store) -> bool:
+    return is_laid_out(store) and not constraint_of(store).symmetry
+
+
 def is_exported_as_rated(store: Store) -> bool:
     """Whether the campaign has outside scores, and they are not those of the canonical forms."""
     return bool(store.setting("rater")) and is_laid_out(store)
@@ -58,11 +62,11 @@ def as_rated(puzzles: Batch, store: Store) -> Batch:
 
 
 def are_off_their_patterns(puzzles: Sequence[str], store: Store) -> NDArray[np.bool_]:
-    """For each puzzle, whether it belongs on a pattern of the campaign, and lies on none."""
-    constraint = constraint_of(store)
-    if constraint.symmetry or not is_laid_out(store):
-        return np.zeros(len(puzzles), np.bool_)
-    if isinstance(constraint, OnPattern):
+    """For each puzzle, whether it belongs on a pattern of the campaign, and lies on none.
+
+    The campaign must be one that `keeps_to_patterns`.
+    """
+    if isinstance(constraint := constraint_of(store), OnPattern):
         patterns = constraint.marks
     else:
         patterns = unpacked([seed for (seed,) in store.sql("SELECT seed FROM layouts")])

@@ -6,11 +6,10 @@ puzzle that has one of them gets a row in `listed_by_expansion`. Its standing th
 list held the puzzle itself.
 """
 
-from cluehunt._kernel import CancelToken
 from cluehunt.campaign.schema import ListKind
 from cluehunt.campaign.store import Store, unpacked
 from cluehunt.core.batch import Batch, pack
-from cluehunt.core.hardness import canonical_expansions
+from cluehunt.sets.representatives import expansion_keys
 
 _IS_EXPANDED = "EXISTS (SELECT 1 FROM listed_expansions WHERE list = id)"
 _NOT_EXPANDED = f"SELECT id FROM named_lists WHERE kind != '{ListKind.SEED}' AND NOT {_IS_EXPANDED}"
@@ -29,7 +28,7 @@ def expand_lists(store: Store) -> list[int]:
     lists = [id_ for (id_,) in store.sql(_NOT_EXPANDED)]
     for id_ in lists:
         for rows in store.scan("SELECT key FROM listed WHERE list = ?", id_):
-            keys = set(_expansion_keys(unpacked([key for (key,) in rows])))
+            keys = set(expansion_keys(unpacked([key for (key,) in rows]), 1).tolist())
             insert = "INSERT OR IGNORE INTO listed_expansions (list, key) VALUES (?, ?)"
             store.sql_many(insert, ((id_, key) for key in sorted(keys)))
     return lists
@@ -39,7 +38,7 @@ def match(store: Store, puzzles: Batch) -> None:
     """Notes which lists hold the expansion of each puzzle. Call this before they are stored."""
     lists = [id_ for (id_,) in store.sql(f"SELECT id FROM named_lists WHERE {_IS_EXPANDED}")]
     if lists and len(puzzles):
-        pairs = zip(pack(puzzles).tolist(), _expansion_keys(puzzles), strict=True)
+        pairs = zip(pack(puzzles).tolist(), expansion_keys(puzzles, 1).tolist(), strict=True)
         store.sql_many(
             "INSERT OR IGNORE INTO listed_by_expansion (list, key) SELECT list, ?"
             f" FROM listed_expansions WHERE key = ? AND list IN ({', '.join(map(str, lists))})",
@@ -50,8 +49,3 @@ def match(store: Store, puzzles: Batch) -> None:
 def match_all(store: Store) -> None:
     for rows in store.scan("SELECT key FROM puzzles"):
         match(store, unpacked([key for (key,) in rows]))
-
-
-def _expansion_keys(puzzles: Batch) -> list[bytes]:
-    keys: list[bytes] = pack(canonical_expansions(puzzles, CancelToken())).tolist()
-    return keys

@@ -15,7 +15,7 @@ from cluehunt.errors import InputError
 from cluehunt.formats.bundled import bundled_hard_seeds
 from cluehunt.objectives.rated import RatedObjective
 
-_COMMON_SIZES = range(21, 29)  # Random minimal puzzles of these sizes come within a second.
+_COMMON_SIZES = range(21, 29)  # Random minimal puzzles of other sizes are rare.
 _RANDOM_SEEDS = 20
 _ENOUGH_AT_DEPTH_2 = 10
 

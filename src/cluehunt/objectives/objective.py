@@ -73,7 +73,7 @@ class ScoreSummary(NamedTuple):
 class Objective(ABC):
     """To add one, subclass `SizeObjective` or `RatedObjective`, and list it in `table.py`.
 
-    An objective keeps no state, because a copy of it goes to the workers with each batch.
+    An objective never changes, because a copy of it goes to the workers with each batch.
     """
 
     name: ClassVar[str]  # As `goal` spells it, and as the campaign stores it.

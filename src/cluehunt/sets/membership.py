@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from cluehunt.arguments import checked
 from cluehunt.core.batch import Keys, Puzzles, as_batch, join
 from cluehunt.formats.reader import Chunk
-from cluehunt.sets.merging import SortedSpill, are_among
+from cluehunt.sets.merging import SortedSpill, are_among, in_groups
 from cluehunt.sets.operations import PuzzleList, SetOperations, as_sources
 from cluehunt.sets.spill import Directory
 
@@ -40,18 +40,9 @@ def chosen_lines(
     """
     area = operations.area
     listed = SortedSpill(keys, area)
-    for portion in _portions(chunks, area.memory // _BYTES_PER_LINE):
+    size = area.memory // _BYTES_PER_LINE
+    for portion in in_groups(chunks, lambda chunk: len(chunk.puzzles), size):
         batch = join(chunk.puzzles for chunk in portion)
         found = are_among(operations.keys_of(batch), listed, area)
         lines = chain.from_iterable(chunk.tags or () for chunk in portion)
         yield list(compress(lines, (found == if_listed).tolist()))
-
-
-def _portions(chunks: Iterable[Chunk], size: int) -> Iterator[list[Chunk]]:
-    portion, lines = [], 0
-    for chunk in chunks:
-        portion.append(chunk)
-        if (lines := lines + len(chunk.puzzles)) >= size:
-            yield portion
-            portion, lines = [], 0
-    yield portion

@@ -6,9 +6,9 @@ linear in their keys, and memory for a few blocks.
 """
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,7 @@ from cluehunt.system.variant import kernel
 
 # A set as blocks of keys. Each key is greater than the one before it, from block to block too.
 SortedKeys: TypeAlias = Iterable[Keys]
+Part = TypeVar("Part")
 
 # These bits tell the kernel's merge which keys to keep: those only in the left list, those in both,
 # and those only in the right.
@@ -80,6 +81,19 @@ def cut(blocks: Iterable[Keys], size: int) -> Iterator[Keys]:
     for block in blocks:
         for start in range(0, len(block), size):
             yield block[start : start + size]
+
+
+def in_groups(
+    parts: Iterable[Part], length: Callable[[Part], int], size: int
+) -> Iterator[list[Part]]:
+    """The same parts, in groups whose lengths add up to at least `size`, apart from the last."""
+    group, total = [], 0
+    for part in parts:
+        group.append(part)
+        if (total := total + length(part)) >= size:
+            yield group
+            group, total = [], 0
+    yield group
 
 
 class SortedSpill:

@@ -11,7 +11,7 @@ import numpy as np
 from cluehunt.core.batch import Batch, Keys, join, pack
 from cluehunt.core.hardness import canonical_expansions
 from cluehunt.core.symmetry import forms_of
-from cluehunt.sets.merging import SortedKeys, SortedSpill, are_among
+from cluehunt.sets.merging import SortedKeys, SortedSpill, are_among, in_groups
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.spill import SpillArea
 from cluehunt.system.parallel import map_slices
@@ -34,19 +34,9 @@ def representatives(
     """Yields the sorted keys of the puzzles whose expansions are `listed`, or else of the rest."""
     listed = SortedSpill(listed, area)
     seen, chosen = PuzzleSet(area.share(4)), PuzzleSet(area.share(4))
-    for batch in _portions(batches, area.memory // 2 // _BYTES_PER_PUZZLE):
+    for batch in map(join, in_groups(batches, len, area.memory // 2 // _BYTES_PER_PUZZLE)):
         keys, first = np.unique(expansion_keys(batch, threads), return_index=True)
         is_wanted = (are_among(keys, listed, area) == if_listed) & ~are_among(keys, seen, area)
         seen.add(keys[is_wanted])
         chosen.add(pack(forms_of(batch[first[is_wanted]], "subcanon", threads)))
     yield from chosen
-
-
-def _portions(batches: Iterable[Batch], size: int) -> Iterator[Batch]:
-    portion = list[Batch]()
-    for batch in batches:
-        portion.append(batch)
-        if sum(map(len, portion)) >= size:
-            yield join(portion)
-            portion = []
-    yield join(portion)

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cluehunt._kernel import CancelToken
-from cluehunt.campaign.layouts import are_off_their_patterns
+from cluehunt.campaign.layouts import are_off_their_patterns, keeps_to_patterns
 from cluehunt.campaign.outside_ratings import present_ratings
 from cluehunt.campaign.store import Store
 from cluehunt.core.batch import Indices
@@ -39,10 +39,14 @@ class RaterQueue:
         with store.transaction():
             for rows in store.scan("SELECT id FROM families WHERE score ISNULL"):
                 self.add([id_ for (id_,) in rows])
-            # A score from an older release, or from a merge, may be that of another morph.
-            for part in present_ratings(store, are_ranked=True):
-                is_off = are_off_their_patterns([one.puzzle for one in part.values()], store)
-                self.add(np.compress(is_off, list(part)).tolist())
+            if keeps_to_patterns(store):
+                self._add_scores_of_other_morphs()
+
+    def _add_scores_of_other_morphs(self) -> None:
+        """An older release or a merge may have left the score of a morph off the pattern."""
+        for part in present_ratings(self._store, are_ranked=True):
+            is_off = are_off_their_patterns([one.puzzle for one in part.values()], self._store)
+            self.add(np.compress(is_off, list(part)).tolist())
 
     def add(self, ids: Sequence[int]) -> None:
         ids = sorted(ids)
