@@ -16,10 +16,11 @@ import dask
 import numpy as np
 import pytest
 from distributed import Client
+from tornado.tcpclient import TCPClient
 
 import cluehunt
 from cluehunt import DaskScheduler, SchedulerError, campaign_status, export_campaign, run_hunt
-from cluehunt.compute.dask import connection, history, pool, scheduler, worker
+from cluehunt.compute.dask import connection, executor, history, pool, scheduler, worker
 from cluehunt.compute.selection import executor_for
 from cluehunt.moves.near import Near
 from cluehunt.moves.plus import Plus
@@ -202,6 +203,18 @@ def test_tls_lets_in_only_those_with_a_signed_certificate(tmp_path, run, monkeyp
             result = run("near", "--minus", 1, "--scheduler", *options, stdin=SEEDS[0])
             assert (result.status, result.out) == (1, "")
             assert "cannot connect to the scheduler" in result.err
+
+
+def test_a_connection_that_dask_has_abandoned_is_closed_at_the_end():
+    async def connect_and_forget(port):
+        return await TCPClient().connect("127.0.0.1", port)
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        with executor._quiet_event_loop() as loop:
+            connecting = connect_and_forget(server.getsockname()[1])
+            stream = asyncio.run_coroutine_threadsafe(connecting, loop).result()
+            assert stream.socket.fileno() >= 0
+        wait_until(lambda: stream.socket.fileno() < 0, 20)
 
 
 def test_every_command_gives_what_threads_give(cluster, run, tmp_path):

@@ -6,11 +6,12 @@ import threading
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, Self
 
 from distributed.utils import silence_logging_cmgr
 from distributed.versions import VersionMismatchWarning
+from tornado.ioloop import IOLoop
 
 from cluehunt.compute.dask.connection import (
     CLOSE_SECONDS,
@@ -124,9 +125,17 @@ def _quiet_event_loop() -> Iterator[asyncio.AbstractEventLoop]:
     loop, stop = asyncio.new_event_loop(), asyncio.Event()
     loop.set_exception_handler(lambda *_: None)
 
+    async def serve() -> IOLoop:
+        await stop.wait()
+        return IOLoop.current()
+
     def run() -> None:
         with asyncio.Runner(loop_factory=lambda: loop) as runner:
-            runner.run(stop.wait())
+            tornado_loop = runner.run(serve())
+        # Dask abandons a socket if it is cancelled while it connects, but Tornado still knows it.
+        # Another thread may have told Tornado to forget the closed loop, which gives a `KeyError`.
+        with suppress(KeyError):
+            tornado_loop.close(all_fds=True)
 
     with silence_logging_cmgr(logging.CRITICAL):
         thread = threading.Thread(target=run, daemon=True)
