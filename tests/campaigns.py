@@ -3,10 +3,13 @@
 import shutil
 import sqlite3
 import subprocess
+import time
 from contextlib import closing
 
 import cluehunt
-from cluehunt.campaign.directory import read
+from cluehunt.campaign.audit import wrong_tallies
+from cluehunt.campaign.directory import read, writing
+from cluehunt.campaign.tallies import TALLIES
 from cluehunt.core.batch import as_batch, pack, to_strings
 from cluehunt.results.verify import faults_in_tables
 from helpers import DATA, SEEDS
@@ -33,11 +36,39 @@ def runs(directory):
 
 def faults(directory):
     """What `verify` finds in the tables, without its slow test of the puzzles."""
-    return read(directory, lambda store: list(faults_in_tables(store)))
+    return read(
+        directory, lambda store: list(faults_in_tables(store)) or list(wrong_tallies(store))
+    )
 
 
 def key_of(puzzle):
     return pack(as_batch(puzzle, allow_clashes=True)).tobytes()
+
+
+def change_times(directory, found):
+    """Sets each puzzle's time to the value of an expression in SQL."""
+
+    def change(store, _):
+        store.sql(f"UPDATE puzzles SET found = {found}")
+        store.tallies.count_again(*TALLIES)
+
+    with writing(directory, change):
+        pass
+
+
+def long_hunt(directory, seeds=SEEDS[:30]):
+    """Makes a campaign that seems to have hunted on two cores for the past hour, with work left.
+
+    The finds of each size grow as the square root of the time.
+    """
+    cluehunt.run_hunt(directory, **SMALL | {"seeds": seeds})
+    cluehunt.run_hunt(directory, seconds=0)
+    end = int(time.time())
+    query(directory, "DELETE FROM runs")
+    query(directory, "INSERT INTO runs VALUES (1, ?, ?, ?, 7200, 1)", end - 3600, end, end)
+    size = "FROM sizes WHERE sizes.clues = puzzles.clues"
+    share = f"(SELECT max(id % {10**12} + 1.0 - seeds, 0) / (stored - seeds) {size})"
+    change_times(directory, f"{end - 3600} + CAST(3590 * {share} * {share} AS INTEGER)")
 
 
 def copied(source, directory):

@@ -18,9 +18,9 @@ def file_size_limit(size):
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
-def open_terminal():
-    """Our end and the program's end of a terminal of 80 columns."""
+def open_terminal(rows=24, columns=80):
+    """Our end and the program's end of a terminal."""
     termios = pytest.importorskip("termios")
     ours, theirs = os.openpty()
-    termios.tcsetwinsize(theirs, (24, 80))
+    termios.tcsetwinsize(theirs, (rows, columns))
     return ours, theirs

@@ -37,7 +37,9 @@ from .errors import (
 from .formats.bundled import bundled_seeds
 from .formats.output import write
 from .formats.reader import read, read_tagged
+from .hunt.activity import BestFind, TopFinds
 from .hunt.coverage import Coverage
+from .hunt.forecast import Forecast
 from .hunt.launch import run_hunt
 from .hunt.recorder import Find
 from .hunt.runner import HuntResult
@@ -69,6 +71,7 @@ __version__: str
 __all__ = [
     "Ancestor",
     "Benchmark",
+    "BestFind",
     "CampaignError",
     "CampaignList",
     "ClimbResult",
@@ -79,6 +82,7 @@ __all__ = [
     "Distance",
     "Explanation",
     "Find",
+    "Forecast",
     "HuntResult",
     "InputError",
     "Irreducible",
@@ -95,6 +99,7 @@ __all__ = [
     "Solved",
     "Stats",
     "Status",
+    "TopFinds",
     "Transform",
     "UnavoidableSets",
     "UnfinishedError",

@@ -250,7 +250,7 @@ NUMBERS = _named(
         "threads": whole_number(1, 4096),
         "clues": _sizes,
         "disk memory": _size,
-        "rater_timeout seconds": _time,
+        "idle rater_timeout seconds": _time,
     }
 )
 RULES = NUMBERS | _named(

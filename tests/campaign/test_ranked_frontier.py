@@ -44,7 +44,7 @@ class Model(FrontierModel):
         for id_ in ids:
             self.places[id_] = key, sum(family == key for family, _ in self.places.values())
         self.sizes[clues] += len(ids)
-        self.families.add([Member(id_, 0, key) for id_ in ids], self.ratings)
+        self.families.add([Member(id_, key) for id_ in ids], self.ratings)
         self.frontier.update(JOBS, {size: Counts(n) for size, n in self.sizes.items()}, 0)
 
     def rank(self, id_):

@@ -10,11 +10,12 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import cluehunt
-from campaigns import FIRST_39, can_unshare, copied, exported, query
+from campaigns import FIRST_39, can_unshare, change_times, copied, exported, long_hunt, query
 from cluehunt import campaign_status, run_hunt, trace_puzzle, write_report
-from cluehunt.report import facts, rendering
+from cluehunt.report import curves, facts, rendering
 from cluehunt.report.layout import layout
-from helpers import FORTIES, SEEDS, SPARSE, snapshot
+from helpers import FORTIES, HARD, SEEDS, SPARSE, snapshot
+from scripted_rater import command
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 HOSTILE = '<img src=x onerror=alert(1)> & {{ 7*7 }} "Zoë\'s" $x^$'
@@ -76,6 +77,44 @@ def test_the_page_in_chromium(browser, closed, tmp_path):
     assert events == []
 
 
+def sections(page):
+    return [one.get_attribute("id") for one in page.locator("section").all()]
+
+
+def test_the_page_opens_with_the_best_finds_and_their_forecast(browser, tmp_path):
+    long_hunt(directory := tmp_path / "campaign")
+    write_report(directory, path := tmp_path / "page.html")
+    page, events = visit(browser, path)
+    assert sections(page) == ["best", "time", "list", "clusters", "counts", "yield"]
+    page.set_viewport_size({"width": 1280, "height": 900})
+    assert page.locator("#time svg").bounding_box()["y"] < 900
+    status = campaign_status(directory)
+    assert page.locator("#time svg [id^=forecast]").count() == sum(
+        map(bool, status.forecast.values())
+    )
+    name, new, *_, hour, _ = (
+        page.locator("#overview tbody tr").nth(1).locator("*").all_inner_texts()
+    )
+    least, _, most = status.forecast[38].hour
+    assert (name, new, hour) == ("38s", str(status.new[38]), f"{least} to {most}")
+    assert events == []
+
+
+def test_a_hard_page_has_the_curve_of_the_best_score_and_its_tables_last(browser, tmp_path):
+    directory, path = tmp_path / "campaign", tmp_path / "page.html"
+    run_hunt(directory, goal="hard", seeds=HARD[9], moves="twins,expand", rater=command("serate"))
+    change_times(directory, f"1700000000 + id % {10**12} * 60")
+    write_report(directory, path)
+    page, _ = visit(browser, path)
+    assert sections(page) == ["best", "time", "list", "clusters", "scores", "counts", "yield"]
+    table, bests = cluehunt.export_finds(directory, new=True), []
+    for _, loss in sorted(zip(table["time"], (-one for one in table["rating"]), strict=True)):
+        bests += [-loss] if -loss > max(bests, default=0) else []
+    first_panel = page.text_content("#time svg").partition("Best score")[0]
+    assert re.findall(r"score ([\d.]+)", first_panel) == list(map(str, bests))
+    assert len(bests) > 1
+
+
 def test_a_request_would_be_noticed(browser, closed, tmp_path):
     write_report(closed, path := tmp_path / "page.html")
     path.write_text(path.read_text().replace("<body>", '<body><img src="other.png">'))
@@ -113,12 +152,15 @@ def test_thinning_leaves_every_puzzle_a_link(monkeypatch):
     assert len(drawn) <= 5 + 22
 
 
-def test_a_curve_has_exact_points(campaign, monkeypatch):
-    query(campaign, "UPDATE puzzles SET found = id % 1000 * 60")
-    monkeypatch.setattr(facts, "MOST_POINTS", 5)
-    curve, count = facts.gather(campaign).curves[38], campaign_status(campaign).counts[38]
-    assert [stored for _, stored in curve[::4]] == [1, count]
-    assert all(time == 60 * (stored - 1) for time, stored in curve)
+def test_a_curve_has_exact_points_and_its_forecast_goes_on_from_them(tmp_path, monkeypatch):
+    long_hunt(tmp_path)
+    monkeypatch.setattr(curves, "MOST_POINTS", 5)
+    curve, status = facts.gather(tmp_path).curves.finds[1], campaign_status(tmp_path)
+    times = [one.timestamp() for one in cluehunt.export_finds(tmp_path, clues=38, new=True)["time"]]
+    assert curve.points[::4, 0].tolist() == [min(times), max(times)]
+    assert all(finds == sum(one <= time for one in times) for time, finds in curve.points)
+    assert curve.forecast[0, 1:].tolist() == [len(times)] * 3
+    assert (curve.forecast[-1, 1:] - len(times)).tolist() == list(status.forecast[38].hour)
 
 
 def test_a_layout_keeps_clusters_apart_and_links_short():

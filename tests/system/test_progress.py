@@ -13,7 +13,7 @@ import tqdm.std
 
 from cluehunt import cli
 from cluehunt.system import progress as progress_module
-from cluehunt.system.progress import Progress, above_progress
+from cluehunt.system.progress import Progress, above_progress, usable_width
 from helpers import SEEDS, lines
 from posix_tools import open_terminal
 
@@ -113,12 +113,12 @@ def test_a_delayed_bar_stays_hidden_in_a_short_job(terminal, clock):
 
 def test_rows_are_redrawn_below_what_is_printed(terminal):
     with terminal.attached(), Progress() as progress:
-        progress.show_rows("a long first row", "second")
+        progress.show_rows(["a long first row", "second"], "line")
         with above_progress():
             print("find")
             print("news", file=sys.stderr)
         assert terminal.screen() == ["find", "news", "a long first row", "second"]
-        progress.show_rows("short", "x" * 200)
+        progress.show_rows(["short", "x" * 200], "line")
         assert terminal.screen() == ["find", "news", "short", "x" * 79]
     assert terminal.screen() == ["find", "news"]
 
@@ -126,7 +126,7 @@ def test_rows_are_redrawn_below_what_is_printed(terminal):
 def test_an_interruption_wipes_the_display(terminal):
     def interrupted():
         with terminal.attached(), Progress() as progress:
-            progress.show_rows("working")
+            progress.show_rows(["working"], "line")
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -148,15 +148,15 @@ def test_plain_lines_come_ever_more_seldom(clock, capsys):
     assert times[-1] - times[-2] == 600
 
 
-def test_off_a_terminal_rows_are_one_line_and_a_bare_bar_is_silent(clock, capsys):
+def test_off_a_terminal_rows_give_way_to_a_line_and_a_bare_bar_is_silent(clock, capsys):
     with Progress() as progress:
-        progress.show_rows("too", "early")
+        progress.show_rows(["row"], "too early")
         clock.seconds = 5
         progress.start_bar(total=2)
         progress.advance(1)
-        progress.show_rows("counts", "queues")
+        progress.show_rows(["row"], "a plain line")
         progress.advance(2, "too soon after the rows")
-    assert capsys.readouterr() == ("", "counts  queues\n")
+    assert capsys.readouterr() == ("", "a plain line\n")
 
 
 def test_tqdm_is_not_imported_off_a_terminal():
@@ -166,7 +166,7 @@ def test_tqdm_is_not_imported_off_a_terminal():
         with Progress() as progress, above_progress():
             progress.start_bar(total=2)
             progress.advance(1, "line")
-            progress.show_rows("row")
+            progress.show_rows(["row"], "line")
         print("tqdm" in sys.modules)"""
     assert subprocess.run([sys.executable, "-c", program], capture_output=True).stdout.split() == [
         b"False"
@@ -189,19 +189,11 @@ def test_cluster_shows_each_stage(terminal, tmp_path):
     assert terminal.screen() == []
 
 
-def test_a_long_row_goes_on_below_so_that_nothing_is_cut_off(terminal):
-    queues = " ".join(f"{size}:twins {size * 1000:,}," for size in range(30, 40))
-    with terminal.attached(), Progress() as progress:
-        progress.show_rows("first", queues)
-        first, *rest = terminal.screen()
-    assert (first, " ".join(rest).split()) == ("first", queues.split())
-    assert len(rest) == 3
-
-
 def test_rows_go_to_a_device_that_only_passes_for_a_terminal(tmp_path, monkeypatch):
     """As NUL does on Windows."""
     with (tmp_path / "device").open("w") as device, redirect_stderr(device):
         monkeypatch.setattr(device, "isatty", lambda: True)
         with Progress() as progress:
-            progress.show_rows("first", "second")
+            progress.show_rows(["first", "second"], "line")
+        assert usable_width(device) is None
     assert "second" in (tmp_path / "device").read_text()

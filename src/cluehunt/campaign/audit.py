@@ -13,9 +13,11 @@ import numpy as np
 
 from cluehunt.campaign.frontier import TRUSTED
 from cluehunt.campaign.lineages import BOTH_TABLES, own_ancestors
+from cluehunt.campaign.migrations import latest_version, layout_at
 from cluehunt.campaign.multis import RANDOM_START
 from cluehunt.campaign.schema import FIRST_MULTI_ID, IDS_PER_SIZE, ListKind, Standing
 from cluehunt.campaign.store import Store
+from cluehunt.campaign.tallies import ALL_IDS, COUNTED_GRIDS, TALLIES
 from cluehunt.core.batch import KEY_BYTES
 from cluehunt.core.outside_score import EXPLAINER_FAILURE_CODES
 from cluehunt.moves.table import MOVES, is_move
@@ -158,6 +160,19 @@ def broken_rules(store: Store, score_rules: Rules, strategies: Collection[str]) 
     yield from _wrong_keys(store)
     yield from _wrong_known_counts(store)
     yield from (f"puzzle {id_}: it descends from itself" for id_ in own_ancestors(store))
+
+
+def wrong_tallies(store: Store) -> Iterator[str]:
+    """Yields a message for each tally that differs from the puzzles. A merge counts them anew."""
+    for table, keys, counts, query in TALLIES:
+        columns = [name for name in layout_at(latest_version())[table] if name not in counts]
+        negated = ", ".join([*columns, *(f"-{name}" for name in counts)])
+        rows = f"{query.format(ids=ALL_IDS)} UNION ALL SELECT {negated} FROM {table}"
+        differs = " OR ".join(f"sum({name})" for name in counts)
+        if any(store.scan(f"SELECT 1 FROM ({rows}) GROUP BY {', '.join(keys)} HAVING {differs}")):
+            yield f"the table {table} differs from the puzzles stored"
+    if store.sql(COUNTED_GRIDS).fetchone()[0] != store.tallies.grids:
+        yield "the table grid_total differs from the puzzles stored"
 
 
 def counted_yields(strategies: Collection[str]) -> str:

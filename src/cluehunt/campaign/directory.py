@@ -23,7 +23,7 @@ from cluehunt.campaign.schema import DATABASE, RECORDS
 from cluehunt.campaign.store import Store
 from cluehunt.errors import CampaignError
 from cluehunt.system.files import sync_directory
-from cluehunt.system.locks import CLAIM_SUFFIX, locked, was_left_by_another_machine
+from cluehunt.system.locks import CLAIM_SUFFIX, is_locked, locked, was_left_by_another_machine
 
 _LOCK = "campaign.lock"
 _DRAFT = f"{DATABASE}.draft"
@@ -78,6 +78,11 @@ def read(directory: Path, work: Callable[[Store], Result]) -> Result:
 def is_cut_short(directory: Path) -> bool:
     """Returns whether the last hunt did not end, and the log with its last commits is missing."""
     return not log_bytes(directory) and read(directory, has_open_run) and not log_bytes(directory)
+
+
+def is_running(directory: Path, store: Store) -> bool:
+    """Returns whether a hunt is at work on the campaign. A killed one leaves its run open."""
+    return has_open_run(store) and is_locked(directory / _LOCK)
 
 
 def warn_if_cut_short(directory: Path) -> None:

@@ -13,8 +13,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from cluehunt.campaign.schema import ALL_SIZES, IDS_PER_SIZE, ids_of_size
-from cluehunt.campaign.store import Counts, Store, consecutive_runs
+from cluehunt.campaign.schema import ALL_SIZES, IDS_PER_SIZE, consecutive_runs, ids_of_size
+from cluehunt.campaign.store import Counts, Store
 from cluehunt.core.batch import Indices
 from cluehunt.moves.table import Job, covers
 

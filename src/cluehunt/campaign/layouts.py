@@ -61,6 +61,13 @@ def as_rated(puzzles: Batch, store: Store) -> Batch:
     return morphs
 
 
+def as_shown(puzzles: Batch, store: Store) -> Batch:
+    """Lays puzzles so that the constraint shows. An outside score goes with the morph it rated."""
+    if is_exported_as_rated(store):
+        return as_rated(puzzles, store)
+    return constraint_of(store).laid_out(puzzles, 1)
+
+
 def are_off_their_patterns(puzzles: Sequence[str], store: Store) -> NDArray[np.bool_]:
     """For each puzzle, whether it belongs on a pattern of the campaign, and lies on none.
 

@@ -173,10 +173,11 @@ def settle_standings(store: Store, lists: Iterable[int], *key_tables: str) -> Lo
             f" SELECT own.id, own.key, own.clues, own.standing, {standing_of('own.key')} AS after"
             f" FROM {keys} CROSS JOIN puzzles AS own USING (key) WHERE own.standing != after"
         )
-    store.sql(
-        "UPDATE puzzles SET standing = (SELECT after FROM changed WHERE changed.id = puzzles.id)"
-        " WHERE id IN (SELECT id FROM changed)"
-    )
+    with store.tallies.changing(ids := "IN (SELECT id FROM changed)"):
+        store.sql(
+            "UPDATE puzzles"
+            f" SET standing = (SELECT after FROM changed WHERE id = puzzles.id) WHERE id {ids}"
+        )
     query = "SELECT clues, before, after, count(*) FROM changed GROUP BY 1, 2, 3"
     for clues, before, after, puzzles in store.sql(query).fetchall():
         with as_damage("a puzzle's standing is impossible"):

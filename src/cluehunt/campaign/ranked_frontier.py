@@ -16,7 +16,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from cluehunt.campaign.frontier import Frontier, Rank
-from cluehunt.campaign.schema import ALL_SIZES, IDS_PER_SIZE, ids_of_size
+from cluehunt.campaign.schema import ALL_SIZES, IDS_PER_SIZE
 from cluehunt.campaign.store import Counts, Store
 from cluehunt.core.batch import Indices
 from cluehunt.moves.table import Job, works_on_expansions
@@ -48,19 +48,12 @@ class RankedFrontier(Frontier):
         self._moved: Counter[Job] = Counter()
         # For each job: the ranges of ids whose late members have yet to be sorted.
         self._late: dict[Job, list[range]] = defaultdict(list)
-        # For each size: how many puzzles are not the first of their family, and how many puzzles
-        # have been looked at to count those.
         self._copies: Counter[int] = Counter()
-        self._counted: Counter[int] = Counter()
         self._has_table = False
 
     def update(self, jobs: Iterable[Job], sizes: Mapping[int, Counts], least_score: int) -> None:
         super().update(jobs, sizes, least_score)
-        query = "SELECT count(*) FROM members WHERE id >= ? AND id < ? AND copy"
-        for clues, counts in sizes.items():
-            if ids := ids_of_size(clues, counts.stored)[self._counted[clues] :]:
-                self._copies[clues] += self._store.sql(query, (ids.start, ids.stop)).fetchone()[0]
-                self._counted[clues] = counts.stored
+        self._copies = self._store.families.copies_by_size()
 
     def waiting(self, job: Job) -> int:
         copies = self._copies[job.clues] if works_on_expansions(job.move) else 0

@@ -4,6 +4,7 @@ import sqlite3
 import time
 from contextlib import suppress
 
+from cluehunt.campaign.schema import OWN_FINDER
 from cluehunt.campaign.store import Store
 
 
@@ -17,7 +18,9 @@ class Run:
     def __init__(self, store: Store) -> None:
         self._store = store
         now = time.time()
-        query = "INSERT INTO runs (began, active, cpu_seconds) VALUES (?, ?, 0)"
+        query = (
+            f"INSERT INTO runs (began, active, cpu_seconds, finder) VALUES (?, ?, 0, {OWN_FINDER})"
+        )
         self._id = store.sql(query, (now, now)).lastrowid
 
     def add_work(self, cpu_seconds: float) -> None:

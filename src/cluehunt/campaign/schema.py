@@ -6,6 +6,10 @@ tables, so a column keeps its meaning in every later version.
 
 from enum import IntEnum, StrEnum
 
+import numpy as np
+
+from cluehunt.core.batch import Indices
+
 DATABASE = "campaign.sqlite"
 RECORDS = "records.txt"
 APPLICATION_ID = int.from_bytes(b"CLUE")
@@ -60,3 +64,9 @@ def holds(list_id: str, key: str) -> str:
 def ids_of_size(clues: int, count: int = IDS_PER_SIZE) -> range:
     """The ids of the first `count` puzzles of a size."""
     return range(clues * IDS_PER_SIZE, clues * IDS_PER_SIZE + count)
+
+
+def consecutive_runs(ids: Indices) -> list[range]:
+    """Returns the same ids as ranges: 3, 4, 5, 9 become range(3, 6) and range(9, 10)."""
+    runs = np.split(ids, np.flatnonzero(np.diff(ids) != 1) + 1)
+    return [range(int(run[0]), int(run[-1]) + 1) for run in runs if len(run)]

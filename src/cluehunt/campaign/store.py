@@ -16,7 +16,15 @@ import numpy as np
 
 from cluehunt.campaign.damage import Damage
 from cluehunt.campaign.families import Families
-from cluehunt.campaign.schema import IDS_PER_SIZE, OWN_FINDER, Standing, standing_of
+from cluehunt.campaign.schema import (
+    IDS_PER_SIZE,
+    OWN_FINDER,
+    Standing,
+    consecutive_runs,
+    ids_of_size,
+    standing_of,
+)
+from cluehunt.campaign.tallies import SIZE_TIMELINE, Tallies
 from cluehunt.core.batch import KEY_BYTES, Batch, Indices, clue_counts, pack, unpack
 from cluehunt.moves.table import Job
 
@@ -70,12 +78,6 @@ def unpacked(keys: list[bytes]) -> Batch:
     raise Damage("a key is not a puzzle")
 
 
-def consecutive_runs(ids: Indices) -> list[range]:
-    """Returns the same ids as ranges: 3, 4, 5, 9 become range(3, 6) and range(9, 10)."""
-    runs = np.split(ids, np.flatnonzero(np.diff(ids) != 1) + 1)
-    return [range(int(run[0]), int(run[-1]) + 1) for run in runs if len(run)]
-
-
 class Store:
     """An open campaign. `campaign.directory` opens one for reading or for writing."""
 
@@ -83,7 +85,14 @@ class Store:
         self._connection = connection
         self.sql = connection.execute
         self.sql_many = connection.executemany
-        self.families = Families(connection)
+        self.tallies = Tallies(connection)
+        self.families = Families(connection, self.tallies)
+
+    @property
+    def has_tallies(self) -> bool:
+        """Whether the file holds them. A reader of an older one gets views that scan instead."""
+        query = "SELECT 1 FROM main.sqlite_master WHERE name = ?"
+        return self.sql(query, (SIZE_TIMELINE.table,)).fetchone() is not None
 
     def close(self) -> None:
         self._connection.close()
@@ -121,6 +130,16 @@ class Store:
         if row := self.sql(f"SELECT {_COLUMNS} FROM puzzles WHERE id = ?", (id_,)).fetchone():
             return Row(*row)
         raise Damage("a puzzle is missing")
+
+    def last_new_id(self, clues: int) -> int:
+        """Returns the id of the new puzzle of that size that was stored last. There must be one."""
+        ids = ids_of_size(clues)
+        query = (
+            f"SELECT max(id) FROM puzzles WHERE id BETWEEN ? AND ? AND standing = {Standing.NEW}"
+        )
+        if (id_ := self.sql(query, (ids[0], ids[-1])).fetchone()[0]) is None:
+            raise Damage("a puzzle is missing")
+        return int(id_)
 
     def id_of(self, key: bytes) -> int | None:
         row = self.sql("SELECT id FROM puzzles WHERE key = ?", (key,)).fetchone()
@@ -244,6 +263,7 @@ class Store:
         for (clues, standing), added in Counter(zip(sizes, standings, strict=True)).items():
             self.count(clues, "stored", added)
             self.count_standing(clues, standing, added)
+        self.tallies.add(consecutive_runs(np.sort(ids)), SIZE_TIMELINE)
         return list(map(Row, *columns))
 
     def _standing(self, key: bytes) -> int:

@@ -17,55 +17,54 @@ from cluehunt.system.streams import use_plain_text
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
-# Each module of this package, and the commands that it defines, in the order of `--help`.
-_COMMANDS = {
+# The commands, in the groups and the order of `--help`.
+_GROUPS = {
+    "Hunting": "hunt status report export trace verify merge lists climb",
+    "Searching round puzzles": "near minus plus minimize twins swaps fill scan",
+    "Each puzzle": "check solve depth rate symmetry unavoidable show",
+    "Rewriting": "convert canon morph expand",
+    "Whole lists": "select union intersect diff stats cluster distance",
+    "Other": "generate bench contest",
+}
+# The modules of this package that define several commands. Any other has its command's name.
+_SHARED_MODULES = {
+    "set_commands": _GROUPS["Searching round puzzles"],
     "verdicts": "check solve expand",
     "rate": "depth rate",
     "forms": "convert canon unavoidable",
     "patterns": "morph symmetry select",
-    "generate": "generate",
-    "show": "show",
-    "set_commands": "near minus plus minimize twins swaps fill scan",
-    "distance": "distance",
-    "cluster": "cluster",
-    "stats": "stats",
     "set_operations": "union intersect diff",
-    "hunt": "hunt",
-    "merge": "merge",
-    "status": "status",
-    "lists": "lists",
-    "export": "export",
-    "climb": "climb",
-    "trace": "trace",
-    "verify": "verify",
-    "report": "report",
-    "bench": "bench",
-    "contest": "contest",
 }
+
+
+def _command_named(name: str) -> click.Command:
+    module = next((one for one, names in _SHARED_MODULES.items() if name in names.split()), name)
+    command: click.Command = getattr(import_module(f"{__name__}.{module}"), name)
+    return command
 
 
 class _LazyGroup(click.Group):
     """Imports only the module of the command that runs, so that each command starts quickly."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in _COMMANDS.values() for name in names.split()]
+        return [name for names in _GROUPS.values() for name in names.split()]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        for module, names in _COMMANDS.items():
-            if cmd_name in names.split():
-                command: click.Command = getattr(import_module(f"{__name__}.{module}"), cmd_name)
-                return command
-        return None
+        return _command_named(cmd_name) if cmd_name in self.list_commands(ctx) else None
 
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        """As click does, but with no summary cut short."""
-        commands = filter(None, (self.get_command(ctx, name) for name in self.list_commands(ctx)))
-        with formatter.section("Commands"):
-            formatter.write_dl([(str(one.name), one.get_short_help_str(200)) for one in commands])
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Lists the commands in their groups, with no summary cut short, and then the options."""
+        width = max(map(len, self.list_commands(ctx)))
+        for heading, names in _GROUPS.items():
+            summaries = {one: _command_named(one).get_short_help_str(200) for one in names.split()}
+            with formatter.section(heading):
+                formatter.write_dl([(one.ljust(width), text) for one, text in summaries.items()])
+        click.Command.format_options(self, ctx, formatter)
 
 
 @click.group(
     cls=_LazyGroup,
+    epilog="`cluehunt COMMAND --help` gives a command's options, and examples.",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="cluehunt")

@@ -1,14 +1,15 @@
-"""What is checked for every command before it runs: its options' values, and the files it names."""
+"""What every command shares: the layout of its help, and the checks of its options and files."""
 
 import copy
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from cluehunt.arguments import NUMBERS, checked_value
+from cluehunt.cli.examples import EXAMPLES
 from cluehunt.cli.file_options import check_files
 from cluehunt.cli.flags import with_flags
 from cluehunt.cli.typed_puzzle import is_whole_puzzle
@@ -17,10 +18,37 @@ from cluehunt.system.progress import above_progress
 
 # These change no result, so a script may give one and let its user override it.
 _OVERRIDABLE = {"threads", "memory", "tmp"}
+_WIDEST_OPTION = 22  # In the help, the text of a longer option begins on the next line.
 
 
 class Command(click.Command):
     """A command of cluehunt. Its numbers pass the same rules as the library's arguments."""
+
+    def __init__(
+        self, *arguments: Any, option_groups: Mapping[str, str] | None = None, **settings: Any
+    ) -> None:
+        """`option_groups` gives headings for the help, each with the flags that go below it."""
+        super().__init__(*arguments, **settings)
+        self._option_groups = option_groups or {}
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = (one for one in self.get_params(ctx) if isinstance(one, click.Option))
+        records = {one.opts[-1]: one.get_help_record(ctx) for one in options}
+        groups = {
+            heading: [records.pop(flag) for flag in flags.split()]
+            for heading, flags in self._option_groups.items()
+        }
+        groups["Other options" if groups else "Options"] = list(records.values())
+        for heading, group in groups.items():
+            with formatter.section(heading):
+                formatter.write_dl(list(filter(None, group)), col_max=_WIDEST_OPTION)
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Writes the examples. They are not wrapped, so that they can be copied."""
+        if examples := EXAMPLES.get(str(self.name)):
+            with formatter.section("Examples" if len(examples) > 1 else "Example"):
+                for comment, line in examples.items():
+                    formatter.write(f"  # {comment}\n  cluehunt {line}\n")
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # click takes a word that starts with `-` for an option, even a puzzle with `-` for a blank.

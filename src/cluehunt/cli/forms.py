@@ -1,6 +1,7 @@
 """Line commands that write a puzzle in another way, or describe its grid."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 import click
 import numpy as np
@@ -33,7 +34,7 @@ _CELL_NAMES = np.array([cell_name(cell) for cell in range(81)], object)
 @with_resources
 def convert(inputs: Inputs, output: str | None, resources: Resources) -> None:
     """Print each puzzle as 81 characters, with `.` for a blank."""
-    print_lines(inputs, output, lambda batch: [characters(batch)])
+    print_lines(inputs, output, ["puzzle"], lambda batch: [characters(batch)])
 
 
 @command()
@@ -78,7 +79,8 @@ def canon(
             fields.append(words(transforms.code_texts(codes)))
         return fields
 
-    print_lines(inputs, output, columns, marks=marks)
+    asked = compress(["automorphisms", "transform"], [automorphisms, transform])
+    print_lines(inputs, output, [form, *asked], columns, marks=marks)
 
 
 @command()
@@ -102,7 +104,8 @@ def unavoidable(
             grids = characters(sets.grid).repeat(len(fields), axis=0)
             yield join_columns([grids, words(fields)], repeated_tag(tags, index, len(fields)))
 
-    print_text(inputs, output, printer, at_a_time=SMALL_BATCH)
+    header = ["grid", *(range(4, max_size + 1) if count else ["size", "valency", "cells"])]
+    print_text(inputs, output, header, printer, at_a_time=SMALL_BATCH)
 
 
 def _rows(sets: UnavoidableSets) -> list[str]:

@@ -1,18 +1,16 @@
-"""The `hunt` command, and the summary that it prints when it stops."""
+"""The `hunt` command."""
 
 import os
 from contextlib import closing
-from pathlib import Path
 from typing import Any
 
 import click
 
-from cluehunt.campaign.records import has_records
-from cluehunt.campaign.schema import RECORDS
 from cluehunt.cli.command import command
 from cluehunt.cli.file_options import InputFile
-from cluehunt.cli.flags import flag_of, with_flags
-from cluehunt.cli.hunt_display import HuntDisplay, counts_line
+from cluehunt.cli.flags import flag_of
+from cluehunt.cli.hunt_display import HuntDisplay
+from cluehunt.cli.hunt_summary import conclude, sum_up
 from cluehunt.cli.options import (
     Resources,
     size_text,
@@ -30,15 +28,23 @@ from cluehunt.core.outside_score import OUTSIDE_FIELDS
 from cluehunt.core.patterns import ALL_KINDS
 from cluehunt.errors import CluehuntError, SchedulerError
 from cluehunt.hunt.launch import run_hunt
-from cluehunt.hunt.runner import HuntResult
-from cluehunt.hunt.status import Status, campaign_status
-from cluehunt.hunt.strategies.table import optional_strategies
-from cluehunt.objectives.table import OBJECTIVES, objective_named
-from cluehunt.system.messages import say
+from cluehunt.hunt.status import campaign_status
+from cluehunt.objectives.table import OBJECTIVES
 from cluehunt.system.shell import join_words
 
+_OPTION_GROUPS = {
+    "What to hunt": "--goal --min-clues --max-clues --symmetry --pattern --same-pattern",
+    "Where to start": "--seed --from-scratch --focus",
+    "What counts as new": "--known --searched",
+    "When to stop": "--time --idle --until",
+    "How to search": "--moves --shard --random-seed",
+    "An outside rater, for --goal hard": "--rater --rank-by --rater-timeout",
+    "This machine": "--threads --memory --disk --tmp",
+    "Many machines": "--scheduler --tls-ca-file --tls-cert --tls-key --insecure",
+}
 
-@command()
+
+@command(option_groups=_OPTION_GROUPS)
 @with_directory
 @click.option("--name", metavar="NAME", help="The finder of its finds. Default: the name of DIR.")
 @with_seeds
@@ -76,6 +82,9 @@ from cluehunt.system.shell import join_words
     "--symmetry", type=click.Choice(ALL_KINDS), help="Keep to patterns with this symmetry."
 )
 @click.option("--time", "seconds", metavar="TIME", help="Stop after TIME, such as 90s, 10m or 2d.")
+@click.option(
+    "--idle", metavar="TIME", help="Stop after TIME with no new find of a top size or score."
+)
 @click.option("--until", type=int, metavar="CLUES", help="Stop at a new puzzle of CLUES or better.")
 @click.option(
     "--moves",
@@ -151,11 +160,11 @@ def hunt(
             )
     except (KeyboardInterrupt, MemoryError, SchedulerError, OSError) as error:
         if display.has_started:
-            _sum_up("Interrupted.", campaign_status(directory), directory, resume)
+            sum_up("Interrupted.", campaign_status(directory), directory, resume)
         if isinstance(error, BrokenPipeError):
             raise CluehuntError("standard output was closed, so the hunt stopped") from None
         raise
-    _conclude(result, directory, resume)
+    conclude(result, directory, resume)
 
 
 class _File(os.PathLike[str]):
@@ -193,50 +202,3 @@ def _resume_command(
     if options["same_pattern"]:
         words.append("--same-pattern")
     return join_words([*words, *rater_words(rater), *scheduler_words(options["scheduler"])])
-
-
-def _conclude(result: HuntResult, directory: str, resume: str) -> None:
-    status = result.status
-    kept = objective_named(status.goal).describe_kept(status.min_clues, status.max_clues)
-    strategies = " or ".join(name for name in optional_strategies() if name in status.queues)
-    endings = {
-        "time": "Time is up.",
-        "until": "The campaign holds a new puzzle of the size asked for.",
-        "closed": f"Closed under {','.join(status.queues)}, for {kept}."
-        if status.queues
-        else f"There is no move to run: the hunt keeps {kept}, and the campaign has none such.",
-        "walked": f"The {strategies} has nowhere left to go. It claims no closure.",
-        "shard": f"Share {status.shard} is done. What still waits is other shares' work.",
-        "unfinished": "Nothing more can be run, but the campaign is not closed.",
-    }
-    if any(one.searched for one in status.lists):
-        endings["closed"] += " The searches of others are taken on trust."
-    _sum_up(
-        endings[result.ending],
-        status,
-        directory,
-        None if result.ending in ("closed", "walked") else resume,
-    )
-    for cause in dict.fromkeys(result.refused.values()):
-        moves = ",".join(move for move, reason in result.refused.items() if reason == cause)
-        is_for_good = set(moves.split(",")) <= status.passed_over.keys()
-        what = f"{moves} is incomplete" if is_for_good else f"a puzzle still waits for {moves}"
-        say(f"cluehunt: {what}: {with_flags(cause)}")
-    if result.ending == "unfinished":
-        raise click.exceptions.Exit(1)
-
-
-def _sum_up(ending: str, status: Status, directory: str, resume: str | None) -> None:
-    say(f"{ending}\nStored: {counts_line(status) or 'nothing yet'}")
-    quoted = join_words([directory, *(["--in-place"] if status.symmetry or status.pattern else [])])
-    if status.scores:
-        say(f"List the new puzzles: cluehunt export {quoted} --new --scores")
-    elif best := not status.unrated and next(
-        (clues for clues, count in status.new.items() if count), None
-    ):
-        say(f"List the new {best}s: cluehunt export {quoted} --clues {best} --new")
-    if has_records(Path(directory)):
-        records = Path(directory) / RECORDS
-        say(f"Finds {objective_named(status.goal).words.records} are in {records}")
-    if resume:
-        say(f"Resume: {resume}")

@@ -1,20 +1,19 @@
 """What a hunt shows while it runs: its finds and its progress."""
 
 import sys
-from datetime import timedelta
 from pathlib import Path
 
 import click
 
 from cluehunt.campaign.schema import RECORDS
+from cluehunt.cli.overview import overview_line, overview_lines
 from cluehunt.core.outside_score import as_posted
 from cluehunt.formats.output import open_output
 from cluehunt.hunt.recorder import Find
 from cluehunt.hunt.status import Status
 from cluehunt.system.messages import say
-from cluehunt.system.progress import Progress, above_progress
+from cluehunt.system.progress import Progress, above_progress, usable_width
 
-_SCORES_SHOWN = 2
 # The keys are values of `Find.known`, which is None if no known list has any puzzle of that size.
 _HOW_NEW = {
     None: "new to this campaign",
@@ -24,16 +23,12 @@ _HOW_NEW = {
 
 
 class HuntDisplay:
-    """Prints a hunt's finds on standard output, and shows its counts and queues as progress."""
+    """Prints a hunt's finds on standard output, and shows the overview below them."""
 
     def __init__(self, directory: str) -> None:
         self._records = Path(directory) / RECORDS
         self._progress = Progress()
-        self._first: Status | None = None
-
-    @property
-    def has_started(self) -> bool:
-        return self._first is not None
+        self.has_started = False
 
     def find(self, find: Find) -> None:
         note = ", ".join([*_scores(find), _HOW_NEW[find.known], f"by {find.move}"])
@@ -45,13 +40,9 @@ class HuntDisplay:
                 file.write(f"{line}\n".encode())
 
     def progress(self, status: Status) -> None:
-        self._first = self._first or status
-        seconds = self._progress.seconds
-        stored = sum(status.counts.values()) - sum(self._first.counts.values())
-        clock = f"{timedelta(seconds=int(seconds))}  {counts_line(status)}"
-        self._progress.show_rows(
-            f"{clock}  {stored / seconds:,.0f} finds/s", f"queued: {_queues_line(status)}"
-        )
+        self.has_started = True
+        rows = overview_lines(status, usable_width(sys.stderr))
+        self._progress.show_rows(rows, overview_line(status))
 
     def close(self) -> None:
         self._progress.close()
@@ -73,28 +64,3 @@ def _banner(find: Find, records: Path) -> str:
     lines = "*" * 81, title, find.puzzle.show(), note, "*" * 81
     text, on_terminal = "\n".join(lines), sys.stderr and sys.stderr.isatty()
     return click.style(text, fg="green", bold=True) if on_terminal else text
-
-
-def counts_line(status: Status) -> str:
-    """Returns text such as "39s: 180 (5 new)  38s: 412 (412 new)"."""
-    if status.has_scores:
-        return _scores_line(status)
-    return "  ".join(
-        f"{clues}s: {count:,} ({status.new[clues]:,} new)" for clues, count in status.counts.items()
-    )
-
-
-def _scores_line(status: Status) -> str:
-    """Returns text such as "depth 3, bxbb 2: 900 in 40 expansions  in all: 1,200  grids: 12"."""
-    best = [
-        f"{one.score}: {one.stored:,}"
-        + (f" in {one.expansions:,} expansions" if (one.expansions or 0) > 1 else "")
-        for one in status.scores[:_SCORES_SHOWN]
-    ]
-    total = f"in all: {sum(status.counts.values()):,}  grids: {status.grids:,}"
-    unrated = [f"unrated: {status.unrated:,}"] if status.unrated else []
-    return "  ".join([*best, total, *unrated])
-
-
-def _queues_line(status: Status) -> str:
-    return ", ".join(f"{move} {size:,}" for move, size in status.queues.items() if size) or "none"

@@ -1,6 +1,7 @@
 """Prints the output of a line command, which is one that answers puzzle by puzzle, as `check` does.
 
-The lines come in the order of the input, each with its puzzle's tag as the last field.
+The lines come in the order of the input, each with its puzzle's tag as the last field. On
+a terminal they come below a header, which names the fields. A file or a pipe never gets one.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -9,7 +10,7 @@ from typing import TypeAlias
 from cluehunt.cli.options import Inputs
 from cluehunt.core.batch import Batch
 from cluehunt.formats.lines import Column, join_columns
-from cluehunt.formats.output import STANDARD_OUTPUT, open_output, write_parts
+from cluehunt.formats.output import STANDARD_OUTPUT, is_terminal, open_output, write_parts
 from cluehunt.formats.reader import Chunk
 from cluehunt.formats.skipping import part_of, results_of_usable
 from cluehunt.system.messages import say
@@ -26,6 +27,7 @@ SMALL_BATCH = 128  # For commands where each puzzle takes long or prints much.
 def print_lines(
     inputs: Inputs,
     output: str | None,
+    header: Sequence[object],
     columns: Callable[[Batch], list[Column]],
     *,
     allow_clashes: bool = False,
@@ -38,13 +40,20 @@ def print_lines(
         yield join_columns(columns(batch), tags)
 
     print_text(
-        inputs, output, printer, allow_clashes=allow_clashes, marks=marks, at_a_time=at_a_time
+        inputs,
+        output,
+        header,
+        printer,
+        allow_clashes=allow_clashes,
+        marks=marks,
+        at_a_time=at_a_time,
     )
 
 
 def print_text(
     inputs: Inputs,
     output: str | None,
+    header: Sequence[object],
     printer: Printer,
     *,
     allow_clashes: bool = False,
@@ -62,7 +71,15 @@ def print_text(
                 part = part_of(chunk, slice(start, start + at_a_time))
                 yield from results_of_usable(part, text_of, inputs.on_skip)
 
-    write_parts(output, texts(), say)
+    write_parts(output, _below(header, texts()) if is_terminal(output) else texts(), say)
+
+
+def _below(header: Sequence[object], texts: Iterator[bytes]) -> Iterator[bytes]:
+    """The header waits for the first line, so that it does not stand above an error."""
+    if first := next(filter(None, texts), None):
+        puzzle, *others = map(str, header)
+        yield "\t".join([puzzle.ljust(81), *others]).rstrip().encode() + b"\n" + first
+        yield from texts
 
 
 def print_verdict(output: str | None, text: str) -> None:

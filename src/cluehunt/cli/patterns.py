@@ -55,7 +55,7 @@ def symmetry(inputs: Inputs, output: str | None, resources: Resources) -> None:
             _KINDS_IN[patterns.symmetry_bits(batch, resources.threads)],
         ]
 
-    print_lines(inputs, output, columns, marks=True)
+    print_lines(inputs, output, ["puzzle", "symmetries"], columns, marks=True)
 
 
 @command()
@@ -98,7 +98,7 @@ def morph(
             cells[is_lost & ~morphs.any(axis=1)] = _NONE
         return [cells]
 
-    print_lines(inputs, output, columns)
+    print_lines(inputs, output, ["morph"], columns)
 
 
 @command()

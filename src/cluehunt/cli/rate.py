@@ -35,7 +35,7 @@ def depth(inputs: Inputs, output: str | None, resources: Resources) -> None:
     def columns(batch: Batch) -> list[Column]:
         return [characters(batch), _column(rating.depth_codes(batch, resources.threads))]
 
-    print_lines(inputs, output, columns, at_a_time=8 * SMALL_BATCH)
+    print_lines(inputs, output, ["puzzle", "depth"], columns, at_a_time=8 * SMALL_BATCH)
 
 
 @command()
@@ -82,7 +82,8 @@ def rate(
         return [characters(batch), *(_column(values[f], bounds.get(f, most)) for f in fields)]
 
     at_a_time = 8 * SMALL_BATCH * thread_count(resources.threads)
-    return print_lines(inputs, output, columns, at_a_time=at_a_time)
+    header = ["puzzle", *("guardians" if field == "tridagon" else field for field in fields)]
+    return print_lines(inputs, output, header, columns, at_a_time=at_a_time)
 
 
 def _column(values: rating.Values, limit: int | None = None) -> Column:
@@ -102,6 +103,7 @@ def _print_scores(
         total += len(batch)
         return [characters(batch), *(numbers(scores[name]) for name in fields)]
 
-    print_lines(inputs, output, columns, at_a_time=MOST_PER_RUN * thread_count(threads))
+    header = ["puzzle", *fields]
+    print_lines(inputs, output, header, columns, at_a_time=MOST_PER_RUN * thread_count(threads))
     if unrated:
         raise CluehuntError(f"unrated: {unrated:,} of {counted(total, 'puzzle')}; their score is -")

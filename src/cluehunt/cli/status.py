@@ -2,6 +2,9 @@
 
 import dataclasses
 import json
+import shutil
+import sys
+import time
 from collections.abc import Iterator
 
 import click
@@ -11,23 +14,45 @@ from cluehunt.cli.options import (
     with_directory,
     with_output,
 )
+from cluehunt.cli.overview import overview_lines
 from cluehunt.core.constraints import Constraint
 from cluehunt.core.wording import counted
 from cluehunt.formats.durations import duration
-from cluehunt.formats.output import open_output
+from cluehunt.formats.output import is_terminal, open_output
 from cluehunt.hunt.status import Status, campaign_status
+from cluehunt.system.progress import usable_width
+
+_WATCH_SECONDS = 2
 
 
 @command()
 @with_directory
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@click.option("--watch", is_flag=True, help=f"Redraw every {_WATCH_SECONDS} seconds, until Ctrl-C.")
 @with_output
-def status(directory: str, as_json: bool, output: str | None) -> None:
-    """Show a campaign's counts and queues, each move's time and yield, and the work left."""
-    state = campaign_status(directory)
-    lines = [json.dumps(dataclasses.asdict(state), indent=2)] if as_json else _status_lines(state)
-    with open_output(output) as file:
-        file.write("".join(f"{line}\n" for line in lines).encode())
+def status(directory: str, as_json: bool, watch: bool, output: str | None) -> None:
+    """Show whether a campaign is still finding, what more time would bring, and its queues."""
+    on_terminal = is_terminal(output)
+    while True:
+        state, width = campaign_status(directory), usable_width(sys.stdout) if on_terminal else None
+        if as_json:
+            # A script that watches reads one object from each line.
+            lines = [json.dumps(dataclasses.asdict(state), indent=None if watch else 2)]
+        else:
+            lines = [*overview_lines(state, width), "", *_status_lines(state)]
+        if watch and not as_json:
+            lines = _on_a_clear_screen(lines, width) if on_terminal else [*lines, ""]
+        with open_output(output) as file:
+            file.write("".join(f"{line}\n" for line in lines).encode())
+        if not watch:
+            return
+        time.sleep(_WATCH_SECONDS)
+
+
+def _on_a_clear_screen(lines: list[str], width: int | None) -> list[str]:
+    """Clears the screen, and returns what fits on it, so that the top does not scroll away."""
+    click.clear()
+    return [line[:width] for line in lines[: shutil.get_terminal_size().lines - 1]]
 
 
 def _score_lines(status: Status) -> Iterator[str]:

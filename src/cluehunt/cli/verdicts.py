@@ -63,8 +63,9 @@ def check(
         return [characters(batch), clue_column(batch), _VERDICTS[verdicts], *proofs]
 
     at_a_time = SMALL_BATCH if explain else 8192
+    header = ["puzzle", "clues", "verdict", *(["spare", "witnesses"] if explain else [])]
     try:
-        print_lines(inputs, output, columns, allow_clashes=True, at_a_time=at_a_time)
+        print_lines(inputs, output, header, columns, allow_clashes=True, at_a_time=at_a_time)
     except BrokenPipeError:
         if require:
             cause = f"the output was closed before all were checked for being {require}"
@@ -121,10 +122,11 @@ def solve(
         others = words(["none", "." * 81, "multiple"])[counts]
         return [characters(batch), np.where((counts == 1)[:, None], characters(grids), others)]
 
+    header = "puzzle", "solutions" if count else "solution"
     if every:
-        print_text(inputs, output, partial(_every_solution, limit), allow_clashes=True)
+        print_text(inputs, output, header, partial(_every_solution, limit), allow_clashes=True)
     else:
-        print_lines(inputs, output, with_counts if count else solved, allow_clashes=True)
+        print_lines(inputs, output, header, with_counts if count else solved, allow_clashes=True)
 
 
 def _every_solution(limit: int | None, batch: Batch, tags: Tags) -> Iterator[bytes]:
@@ -148,5 +150,8 @@ def _every_solution(limit: int | None, batch: Batch, tags: Tags) -> Iterator[byt
 @with_resources
 def expand(inputs: Inputs, output: str | None, resources: Resources) -> None:
     """Print each puzzle with all that naked and hidden singles place."""
-    threads = resources.threads
-    print_lines(inputs, output, lambda batch: [characters(solving.expand(batch, threads=threads))])
+
+    def columns(batch: Batch) -> list[Column]:
+        return [characters(solving.expand(batch, threads=resources.threads))]
+
+    print_lines(inputs, output, ["expansion"], columns)

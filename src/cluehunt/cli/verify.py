@@ -82,7 +82,7 @@ def _share(checked: int, stored: int) -> str:
 
 def _start_display(progress: Progress) -> Callable[[int, int], None]:
     """Says that the tables are being checked, and returns a function for the later progress."""
-    progress.show_rows("checking the tables")
+    progress.show_rows([stage := "checking the tables"], stage)
     has_bar = False
 
     def show(done: int, total: int) -> None:

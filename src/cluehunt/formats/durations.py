@@ -1,6 +1,25 @@
-"""Lengths of time, as people read them."""
+"""Lengths of time and rates, as people read them."""
+
+_UNITS = (86400, "days"), (3600, "h"), (60, "min"), (1, "s")
 
 
-def duration(seconds: float) -> str:
-    units = ((2 * 86400, 86400, "days"), (7200, 3600, "h"), (120, 60, "min"), (0, 1, "s"))
-    return next(f"{seconds / size:,.1f} {unit}" for least, size, unit in units if seconds >= least)
+def duration(seconds: float, decimals: int = 1) -> str:
+    """Returns text such as "90.0 s" or "2.5 h", in the largest unit of which there are two."""
+    size, unit = next((pair for pair in _UNITS if seconds >= 2 * pair[0]), _UNITS[-1])
+    return f"{max(seconds, 0) / size:,.{decimals}f} {unit}"
+
+
+def age(seconds: float) -> str:
+    return f"{duration(seconds, 0)} ago"
+
+
+def rate(finds: int, seconds: float) -> str:
+    """Returns text such as "8.1/min", or no text if the finds took less than a second.
+
+    It uses the largest unit that has really passed, so that nothing is extrapolated.
+    """
+    for size, unit in _UNITS[1:]:
+        if seconds >= size:
+            per_unit = size * finds / seconds
+            return f"{per_unit:,.0f}/{unit}" if per_unit >= 10 else f"{per_unit:.2g}/{unit}"
+    return ""

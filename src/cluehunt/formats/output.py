@@ -63,6 +63,11 @@ def open_output(path: str | None, *, instead: Path | None = None) -> Iterator[IO
         yield stream
 
 
+def is_terminal(path: str | None) -> bool:
+    """Whether `open_output(path)` would write to standard output, and that is a terminal."""
+    return path in (None, "-") and sys.stdout is not None and sys.stdout.isatty()
+
+
 def write_parts(path: str | None, parts: Iterable[bytes], note: Callable[[str], None]) -> None:
     """Write each part as it is made. If that is stopped, `note` is told where the parts went."""
     if not is_plain_file(path):

@@ -64,6 +64,7 @@ def run_hunt(
     pattern: Puzzles | None = None,
     symmetry: str | None = None,
     seconds: float | None = None,
+    idle: float | None = None,
     until: int | None = None,
     moves: str | Iterable[str] | None = None,
     min_clues: int | None = None,
@@ -101,10 +102,10 @@ def run_hunt(
     `disk` bounds the bytes that a strategy stores for itself, and `tuning` changes its constants
     for an experiment, as in `{"walk": {"penalty": 0.35}}`.
 
-    It ends after `seconds`, once it holds a new puzzle of `until` clues or better, or when its
-    moves have nothing left to run on. However it ends, no announced find is lost, and the next run
-    repeats little work. Finds of 40 clues or more, or harder than any published, also go to
-    `records.txt` there.
+    It ends after `seconds`, after `idle` seconds with no new find of a top size or score, once it
+    holds a new puzzle of `until` clues or better, or when its moves have nothing left to run on.
+    However it ends, no announced find is lost, and the next run repeats little work. Finds of 40
+    clues or more, or harder than any published, also go to `records.txt` there.
     """
     path, area = Path(directory), SpillArea.of(memory, tmp)
     program = _rater_of(rater, rater_timeout, rank_by)
@@ -180,7 +181,7 @@ def run_hunt(
             program,
         )
         strategies = [kind(context, settings[kind.name]) for kind in strategies_of(plan)]
-        return Hunt(path, context, strategies, on_progress).run(deadline, until)
+        return Hunt(path, context, strategies, on_progress, idle).run(deadline, until)
 
 
 def _rater_of(rater: GivenRater | None, timeout: float | None, rank_by: str | None) -> Rater | None:

@@ -138,7 +138,7 @@ class Recorder:
             newly_ranked = [row for row in rated if store.families.score_of(row.key) is None]
             for row, one in rated.items():
                 add_rating(store, row.id, one)
-                store.families.set_rating(row.id, row.standing, ranked[row])
+                store.families.set_rating(row.id, ranked[row])
             for row in newly_ranked:
                 self._queues.frontier.admit(row.id)
             self._run.add_work(outcome.cpu_seconds)

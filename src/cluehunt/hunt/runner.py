@@ -13,6 +13,7 @@ from typing import Any, Literal
 
 from cluehunt.campaign.log import LogKeeper
 from cluehunt.compute.driver import Driver, Task
+from cluehunt.hunt.idleness import IdleTimer
 from cluehunt.hunt.pace import Pace
 from cluehunt.hunt.queues import Queues
 from cluehunt.hunt.recorder import Recorded
@@ -20,7 +21,7 @@ from cluehunt.hunt.status import Status, status_of
 from cluehunt.hunt.strategy import HuntContext, Strategy
 from cluehunt.hunt.time_policy import TimePolicy
 
-Ending = Literal["time", "until", "closed", "walked", "shard", "unfinished"]
+Ending = Literal["time", "idle", "until", "closed", "walked", "shard", "unfinished"]
 
 _PROGRESS_SECONDS = 0.5  # At first. In a long run, progress is shown a quarter as often.
 _LONGEST_WAIT_SECONDS = 0.5  # On Windows, Ctrl-C does not break off a wait.
@@ -30,11 +31,11 @@ _LONGEST_WAIT_SECONDS = 0.5  # On Windows, Ctrl-C does not break off a wait.
 class HuntResult:
     """Why a hunt ended, and the campaign at that point.
 
-    "closed" means that every queue is empty. "walked" means the same for a hunt with a strategy
-    that claims no closure, such as the walk. "shard" means that only the puzzles of other shards
-    are left. "unfinished" means that the only puzzles left are those that passed a limit, or
-    that a move passed over as too large. `refused` then has the cause for each such move, and for
-    "the rater" if that failed.
+    "time", "idle" and "until" name the option that ended it. "closed" means that every queue is
+    empty. "walked" means the same for a hunt with a strategy that claims no closure, such as the
+    walk. "shard" means that only the puzzles of other shards are left. "unfinished" means that the
+    only puzzles left are those that passed a limit, or that a move passed over as too large.
+    `refused` then has the cause for each such move, and for "the rater" if that failed.
     """
 
     ending: Ending
@@ -51,10 +52,12 @@ class Hunt:
         context: HuntContext,
         strategies: Sequence[Strategy],
         on_progress: Callable[[Status], None] | None,
+        idle: float | None,
     ) -> None:
         self._context, self._strategies = context, strategies
         self._queues, self._recorder = context.queues, context.recorder
         self._policy = TimePolicy(strategies, context.queues.plan, context.yields)
+        self._idle_timer = IdleTimer(context.queues.store, context.queues.objective, idle)
         self._recorder.listeners += [self._hear, self._policy.hear, *(s.hear for s in strategies)]
         self._on_progress, self._progress_due = on_progress, 0.0
         self._progress_pace = Pace(4 * _PROGRESS_SECONDS)
@@ -71,7 +74,8 @@ class Hunt:
             raise
         self._save_strategies()
         # In fresh queues, the puzzles that were in flight or refused are waiting again.
-        status = status_of(Queues(self._queues.store, self._queues.plan), in_full=True)
+        queues = Queues(self._queues.store, self._queues.plan)
+        status = status_of(queues, running=False, in_full=True)
         ending = self._reason_to_stop(deadline, until) or self._reason_for_no_work(status)
         return HuntResult(ending, status, self._recorder.refused)
 
@@ -101,6 +105,7 @@ class Hunt:
         sizes = (row.clues for row in recorded.finds)
         self._context.yields.learn(recorded.job, recorded.seconds, sizes)
         self._context.picker.hear(recorded.finds)
+        self._idle_timer.hear(recorded)
 
     def _reason_to_stop(self, deadline: float, until: int | None) -> Ending | None:
         wanted = range(0) if until is None else self._queues.objective.sizes_as_good_as(until)
@@ -108,7 +113,9 @@ class Hunt:
             return "until"
         if any(strategy.has_given_up for strategy in self._strategies):
             return "unfinished"
-        return "time" if time.monotonic() >= deadline else None
+        if time.monotonic() >= deadline:
+            return "time"
+        return "idle" if self._idle_timer.has_run_out else None
 
     def _reason_for_no_work(self, status: Status) -> Ending:
         for move in status.passed_over.keys() & {job.move for job in self._queues.jobs}:
@@ -123,4 +130,4 @@ class Hunt:
     def _show_progress(self) -> None:
         if self._on_progress and time.monotonic() >= self._progress_due:
             self._progress_due = time.monotonic() + self._progress_pace.seconds(_PROGRESS_SECONDS)
-            self._on_progress(status_of(self._queues, in_full=False))
+            self._on_progress(status_of(self._queues, running=True, in_full=False))

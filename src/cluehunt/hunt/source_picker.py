@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from cluehunt.campaign import trust
 from cluehunt.campaign.frontier import Rank
 from cluehunt.campaign.lineages import descendants, nearest_stored_ancestor
-from cluehunt.campaign.schema import IDS_PER_SIZE
-from cluehunt.campaign.store import Row, consecutive_runs
+from cluehunt.campaign.schema import IDS_PER_SIZE, consecutive_runs
+from cluehunt.campaign.store import Row
 from cluehunt.core.batch import Indices, pack
 from cluehunt.hunt.queues import Queues
 from cluehunt.moves.table import Job, covers, works_on_expansions

@@ -2,20 +2,23 @@
 
 import os
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from cluehunt.arguments import checked
 from cluehunt.campaign.damage import as_damage
-from cluehunt.campaign.directory import read, warn_if_cut_short
+from cluehunt.campaign.directory import is_running, read, warn_if_cut_short
 from cluehunt.campaign.lists import KnownList, known_lists
 from cluehunt.campaign.multis import multi_counts
 from cluehunt.campaign.outside_ratings import Ranking
 from cluehunt.campaign.store import Store
+from cluehunt.hunt.activity import Activity, BestFind, SizeOrScore, TopFinds
 from cluehunt.hunt.coverage import Coverage, coverage_of
+from cluehunt.hunt.forecast import NO_FINDS, Forecast
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.queues import Queues
-from cluehunt.hunt.strategies.table import strategies_of, with_strategies
+from cluehunt.hunt.strategies.table import optional_strategies, strategies_of, with_strategies
 from cluehunt.objectives.objective import ScoreStatus
 
 
@@ -58,33 +61,54 @@ class Status:
     rater: str | None = None  # The name of the outside rater whose scores rank the puzzles.
     rank_by: str | None = None  # The one of its numbers that does so: "er", "ep" or "ed".
 
+    # The fields below follow the clock, so two statuses that differ only in them are equal.
+    running: bool = field(default=False, compare=False)  # Whether a hunt is at work on it.
+    # How long its runs have lasted, or None if it has no record of any.
+    seconds: float | None = field(default=None, compare=False)
+    # All its work, with that of the campaigns that were merged into it.
+    cpu_seconds: float = field(default=0, compare=False)
+    # The last part of `seconds`, in which a find counts as recent.
+    recent_seconds: float = field(default=0, compare=False)
+    top: list[TopFinds] = field(default_factory=list, compare=False)  # The best first.
+    best_find: BestFind | None = field(default=None, compare=False)
+    # The Unix time of the latest new find of each size, or of each score of a hard campaign.
+    last_find: dict[SizeOrScore, int] = field(default_factory=dict, compare=False)
+    # For each of `top`, the new finds to come at the present pace, or None if it is too early.
+    forecast: dict[SizeOrScore, Forecast | None] = field(default_factory=dict, compare=False)
+
     @property
     def has_scores(self) -> bool:
         """Whether the campaign ranks its puzzles by stored scores, as a hard one does."""
         return bool(self.scores or self.unrated)
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether the latest hunt's moves have nothing left to run on. A walk always may have."""
+        goes_on = self.queues.keys() & set(optional_strategies())
+        return not (self.running or goes_on or self.unrated or any(self.queues.values()))
 
 
 @checked
 def campaign_status(directory: str | os.PathLike[str]) -> Status:
     """What a campaign holds, what waits, and each move's time and yield. It may be running."""
     warn_if_cut_short(path := Path(directory))
-    return read(path, stored_status)
+    return read(path, partial(stored_status, path))
 
 
-def stored_status(store: Store) -> Status:
+def stored_status(directory: Path, store: Store) -> Status:
     """Returns the status under the latest hunt's plan. Work that is in flight counts as waiting."""
     with as_damage("its settings are not a hunt's"):
         plan = with_strategies(Plan.load(store))
-    return status_of(Queues(store, plan), in_full=True)
+    return status_of(Queues(store, plan), running=is_running(directory, store), in_full=True)
 
 
-def status_of(queues: Queues, *, in_full: bool) -> Status:
+def status_of(queues: Queues, *, running: bool, in_full: bool) -> Status:
     objective, store = queues.objective, queues.store
     sizes = {clues: queues.by_size[clues] for clues in objective.best_first(queues.by_size)}
     kinds = strategies_of(queues.plan) if in_full else []
     passed_over = {move: n for kind in kinds for move, n in kind.passed_over(queues).items()}
     rater, rank_by = Ranking.load(store) or (None, None)
-    return Status(
+    status = Status(
         counts={clues: counts.stored for clues, counts in sizes.items()},
         seeds={clues: counts.seeds for clues, counts in sizes.items()},
         known={clues: counts.rediscovered for clues, counts in sizes.items()},
@@ -104,7 +128,11 @@ def status_of(queues: Queues, *, in_full: bool) -> Status:
         rater=rater,
         rank_by=rank_by,
         **objective.score_summary(store)._asdict(),
+        **Activity(store, objective, running=running).summary()._asdict(),
     )
+    if not status.is_spent:
+        return status
+    return replace(status, forecast={key: one and NO_FINDS for key, one in status.forecast.items()})
 
 
 def _queue_lengths(queues: Queues) -> dict[str, int]:

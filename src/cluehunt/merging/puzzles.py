@@ -15,6 +15,7 @@ from cluehunt.campaign.damage import Damage
 from cluehunt.campaign.multis import multi_ids
 from cluehunt.campaign.schema import FIRST_MULTI_ID, IDS_PER_SIZE, Standing
 from cluehunt.campaign.store import Store, unpacked
+from cluehunt.campaign.tallies import TALLIES
 from cluehunt.core.batch import Batch, find_clashes, to_strings
 from cluehunt.core.solving import Verdict
 from cluehunt.core.symmetry import subcanon
@@ -77,7 +78,7 @@ def add_puzzles(store: Store) -> dict[int, int]:
 
 
 def count_again(store: Store) -> None:
-    """Counts the standings and the yields anew, since a merge may change those of any puzzle."""
+    """Counts the standings, yields and tallies anew, since a merge may change any puzzle."""
     store.sql(
         f"""UPDATE sizes SET (seeds, rediscovered) = (
             SELECT coalesce(sum(standing = {Standing.SEED}), 0),
@@ -87,6 +88,7 @@ def count_again(store: Store) -> None:
     )
     store.sql("DELETE FROM yields")
     store.sql(f"INSERT INTO yields {counted_yields(optional_strategies())}")
+    store.tallies.count_again(*TALLIES)
 
 
 def new_finds_by(store: Store, move: str) -> int:

@@ -12,7 +12,7 @@ from cluehunt.campaign.damage import Damage
 from cluehunt.campaign.families import Member, Rating
 from cluehunt.campaign.outside_ratings import RatedPuzzle
 from cluehunt.campaign.records import Record
-from cluehunt.campaign.schema import ALL_SIZES, Standing
+from cluehunt.campaign.schema import ALL_SIZES
 from cluehunt.campaign.store import Store, unpacked
 from cluehunt.core.batch import as_batch, pack, to_strings
 from cluehunt.objectives.objective import Objective
@@ -39,7 +39,7 @@ def add_families(store: Store, objective: Objective, threads: int | None) -> Non
             for _, _, key, score, grid, own in rows
         }
         _check_ratings(objective, ratings, taken, threads)
-        store.families.add([Member(row[0], Standing.NEW, row[2]) for row in rows], ratings)
+        store.families.add([Member(row[0], row[2]) for row in rows], ratings)
     _add_outside_ratings(store, threads)
 
 

@@ -7,9 +7,12 @@ from cluehunt.campaign.damage import Damage
 from cluehunt.campaign.directory import read
 from cluehunt.campaign.migrations import latest_version, layout_at
 from cluehunt.campaign.store import Store
+from cluehunt.campaign.tallies import TALLIES
 from cluehunt.results.verify import faults_in_tables
 
-_LEFT_OUT = {"runs", "sizes", "listed_expansions", "listed_by_expansion"}
+_LEFT_OUT = {"runs", "sizes", "listed_expansions", "listed_by_expansion", "grid_total"} | {
+    tally.table for tally in TALLIES
+}
 # The tables that the merge searches, and the columns that it searches them by.
 _KEYS = {
     "listed": "list, key",

@@ -17,6 +17,7 @@ from cluehunt.campaign.families import Rating
 from cluehunt.campaign.frontier import Frontier
 from cluehunt.campaign.schema import ALL_SIZES
 from cluehunt.campaign.store import Counts, Row, Store, unpacked
+from cluehunt.campaign.tallies import Tally
 from cluehunt.compute.move import Outcome
 from cluehunt.core.batch import Batch
 from cluehunt.core.hardness import Score
@@ -40,7 +41,6 @@ class Words(NamedTuple):
 
     sought: str  # Completes "A hunt for ...".
     best: str  # Completes "The ... first".
-    charted: str  # Completes "The report charts the ... four sizes".
     records: str  # Completes "Finds ... are in records.txt".
     example_move: str  # Explains how one of its moves is spelt.
 
@@ -70,6 +70,15 @@ class ScoreSummary(NamedTuple):
     unrated: int
 
 
+class Tier(NamedTuple):
+    """A size or a stored score, of which a status follows the finds over time."""
+
+    key: float  # The number of clues or the score, as the objective's `timeline` has it.
+    shown: int | str  # The number of clues, or text such as "depth 3, bxbb 2".
+    new: int
+    is_top: bool  # Whether a new find of it keeps a hunt from being idle.
+
+
 class Objective(ABC):
     """To add one, subclass `SizeObjective` or `RatedObjective`, and list it in `table.py`.
 
@@ -83,6 +92,8 @@ class Objective(ABC):
     plentiful_score: ClassVar[int]
     always_kept: ClassVar[int]  # Under the user's own moves, no find with this score is dropped.
     stores_scores: ClassVar[bool]
+    timeline: ClassVar[Tally]  # The tally that counts the finds of its tiers by time.
+    lesser_tiers_shown: ClassVar[int]  # How many tiers a status shows below the top ones.
     needs_rater: ClassVar[bool] = False
     # Each automatic move's fixed share of the time. If this is None, the time goes by yield.
     move_shares: ClassVar[Mapping[str, float] | None] = None
@@ -219,6 +230,19 @@ class Objective(ABC):
     def best(self, store: Store, most: int) -> list[tuple[int, float]]:
         """Returns the ids and scores of the `most` best puzzles, each of another family."""
 
+    @abstractmethod
+    def tiers(self, store: Store) -> list[Tier]:
+        """Returns the sizes or the scores, the best first."""
+
+    def best_tiers(self, store: Store) -> list[Tier]:
+        """Returns the tiers at the top of a status."""
+        tiers = self.tiers(store)
+        return tiers[: sum(tier.is_top for tier in tiers) + self.lesser_tiers_shown]
+
+    @abstractmethod
+    def new_puzzle(self, store: Store, tier: Tier) -> int:
+        """Returns the id of a new puzzle of a tier that has some."""
+
     def shown(self, score: float | None) -> Score | None:
         """Returns a score as users see it, or None if the number of clues says it all."""
         return None
@@ -257,8 +281,8 @@ class Objective(ABC):
         sizes = store.sizes()
         return {clues: sizes[clues].stored for clues in self.best_first(sizes)}
 
-    def charted_sizes(self, counts: Mapping[int, int]) -> list[int]:
-        """Sorts the sizes in `counts` so that those whose curves matter most come first."""
+    def notable_sizes(self, counts: Mapping[int, int]) -> list[int]:
+        """Sorts the sizes in `counts` so that those whose yields matter most come first."""
         return sorted(counts, key=counts.__getitem__, reverse=True)
 
     def top_sizes(self, store: Store) -> list[int]:

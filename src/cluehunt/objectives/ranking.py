@@ -47,7 +47,7 @@ def rank_rated_puzzles(store: Store, threads: int | None) -> None:
             rows = [store.row(id_) for id_, number in numbers.items() if number is not None]
             grids = map_slices(solution_keys, unpacked([row.key for row in rows]), threads)
             for row, grid in zip(rows, grids.tolist(), strict=True):
-                store.families.set_rating(row.id, row.standing, Rating(numbers[row.id], grid))
+                store.families.set_rating(row.id, Rating(numbers[row.id], grid))
 
 
 def _add_missing_hardness(store: Store, threads: int | None) -> None:
@@ -55,7 +55,8 @@ def _add_missing_hardness(store: Store, threads: int | None) -> None:
     for rows in store.scan("SELECT id, key FROM families WHERE score ISNULL AND hardness ISNULL"):
         ids, keys = zip(*rows, strict=True)
         own = map_slices(hardness, unpacked(list(keys)), threads, 4).tolist()
-        store.sql_many("UPDATE families SET hardness = ? WHERE id = ?", zip(own, ids, strict=True))
+        for id_, rating in zip(ids, own, strict=True):
+            store.families.set_hardness(id_, rating)
 
 
 def _mark_sources_of_expansion_moves(store: Store) -> None:

@@ -20,11 +20,12 @@ from cluehunt.campaign.frontier import Frontier
 from cluehunt.campaign.ranked_frontier import RankedFrontier
 from cluehunt.campaign.schema import ALL_SIZES
 from cluehunt.campaign.store import Counts, Row, Store, unpacked
+from cluehunt.campaign.tallies import SCORE_TIMELINE
 from cluehunt.compute.move import Outcome
 from cluehunt.core.batch import Batch, clue_counts, first_of_each, pack
 from cluehunt.core.hardness import Score
 from cluehunt.errors import InputError
-from cluehunt.objectives.objective import Objective, ScoreStatus, ScoreSummary, Words
+from cluehunt.objectives.objective import Objective, ScoreStatus, ScoreSummary, Tier, Words
 from cluehunt.objectives.scoring import Candidates, solution_keys
 from cluehunt.system.parallel import map_slices
 
@@ -38,11 +39,11 @@ class RatedObjective(Objective):
     words = Words(
         sought="the minimal Sudoku puzzles with the best scores",
         best="best scores",
-        charted="commonest",
         records="beyond the public records",
         example_move="2+1 deletes two clues and adds at most one",
     )
     stores_scores = True
+    timeline, lesser_tiers_shown = SCORE_TIMELINE, 2
     # Yields would mislead here. The moves that find the most puzzles find the nearest copies, and a
     # move that is there to find something unheard of has no yield at all. A move that is left out
     # has a share of 1.
@@ -108,7 +109,7 @@ class RatedObjective(Objective):
         self, store: Store, rows: list[Row], families: Batch, ratings: Mapping[bytes, Rating]
     ) -> None:
         pairs = zip(rows, pack(families).tolist(), strict=True)
-        store.families.add([Member(row.id, row.standing, key) for row, key in pairs], ratings)
+        store.families.add([Member(row.id, key) for row, key in pairs], ratings)
 
     def must_rate_again(self, rating: Rating, taken_before: int) -> bool:
         """To rate every family again would cost as much as the hunt that found them."""
@@ -121,6 +122,22 @@ class RatedObjective(Objective):
     def best(self, store: Store, most: int) -> list[tuple[int, float]]:
         return store.families.best(most)
 
+    def tiers(self, store: Store) -> list[Tier]:
+        """A score counts once a move has found it, since the seeds may be far harder than any find.
+
+        Of a campaign with no finds, it returns the best score of the seeds.
+        """
+        totals, kept = store.families.totals(), store.families.counts_by_score(self.sizes)
+        scores = sorted(kept, reverse=True)
+        found = [score for score in scores if totals[score].stored > totals[score].seeds]
+        return [
+            Tier(score, str(self.shown(score)), totals[score].new, is_top=not place)
+            for place, score in enumerate(found[:_MOST_SCORES_SHOWN] or scores[:1])
+        ]
+
+    def new_puzzle(self, store: Store, tier: Tier) -> int:
+        return store.families.new_puzzle(tier.key)
+
     def shown(self, score: float | None) -> Score:
         return Score(None, score)
 
@@ -128,12 +145,10 @@ class RatedObjective(Objective):
         return self.shown(store.families.score_of(key))
 
     def score_summary(self, store: Store) -> ScoreSummary:
-        families = store.families
-        best = families.best_scores(_MOST_SCORES_SHOWN)
-        scores = [self._score_status(score, families.totals[score]) for score in best]
-        return ScoreSummary(scores, families.grids, families.totals.get(None, ScoreTotals()).stored)
+        totals, best = store.families.totals(), store.families.best_scores(_MOST_SCORES_SHOWN)
+        scores = [self._score_status(score, totals[score]) for score in best]
+        return ScoreSummary(scores, store.tallies.grids, totals.get(None, ScoreTotals()).stored)
 
     def _score_status(self, score: float, totals: ScoreTotals) -> ScoreStatus:
-        new = totals.stored - totals.seeds - totals.known
-        counts = totals.stored, totals.seeds, totals.known, new
+        counts = totals.stored, totals.seeds, totals.known, totals.new
         return ScoreStatus(*self.shown(score), *counts, totals.families)

@@ -16,12 +16,13 @@ from cluehunt.campaign.families import Rating
 from cluehunt.campaign.frontier import Frontier, NewestFirst
 from cluehunt.campaign.schema import ALL_SIZES, ids_of_size
 from cluehunt.campaign.store import Counts, Store
+from cluehunt.campaign.tallies import SIZE_TIMELINE
 from cluehunt.compute.move import Outcome
 from cluehunt.core.batch import Batch, clue_counts, first_of_each, pack
 from cluehunt.core.random_puzzles import random_minimal
 from cluehunt.errors import InputError
 from cluehunt.formats.bundled import bundled_seeds
-from cluehunt.objectives.objective import FEWEST_DENSE, RECORD_CLUES, Objective, Words
+from cluehunt.objectives.objective import FEWEST_DENSE, RECORD_CLUES, Objective, Tier, Words
 from cluehunt.objectives.scoring import Candidates
 
 _RANDOM_SEEDS = 200
@@ -48,6 +49,7 @@ class SizeObjective(Objective):
     """An objective whose score follows from the number of clues."""
 
     stores_scores = False
+    timeline, lesser_tiers_shown = SIZE_TIMELINE, 1
 
     @abstractmethod
     def score_of_size(self, clues: int) -> int: ...
@@ -118,7 +120,14 @@ class SizeObjective(Objective):
         )
         return list(islice(puzzles, most))
 
-    def charted_sizes(self, counts: Mapping[int, int]) -> list[int]:
+    def tiers(self, store: Store) -> list[Tier]:
+        sizes, top = store.sizes(), self.top_sizes(store)
+        return [Tier(n, n, sizes[n].new, n in top) for n in self.best_first(sizes)]
+
+    def new_puzzle(self, store: Store, tier: Tier) -> int:
+        return store.last_new_id(int(tier.key))
+
+    def notable_sizes(self, counts: Mapping[int, int]) -> list[int]:
         return self.best_first(counts)
 
     def top_sizes(self, store: Store) -> list[int]:
@@ -144,7 +153,6 @@ class High(SizeObjective):
     words = Words(
         sought="minimal Sudoku puzzles with the most clues",
         best="most clues",
-        charted="best",
         records=f"of {RECORD_CLUES} clues or more",
         example_move="39:3 deletes three clues of a 39 and adds any",
     )

@@ -6,6 +6,7 @@ The SVG goes into the page unescaped. That is safe because no text from the user
 # mypy: allow-untyped-calls
 
 import io
+import math
 from datetime import UTC, datetime
 from typing import Any
 
@@ -16,21 +17,23 @@ from matplotlib.collections import LineCollection
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
 
 from cluehunt.core.batch import Indices
-from cluehunt.report.facts import Curve
+from cluehunt.report.curves import Curve, Curves
 from cluehunt.report.layout import Positions
 
 COLOURS = {
     "new": "#d9480f",
     "known": "#1c7ed6",
     "seed": "#868e96",
+    "forecast": "#7048e8",
     "twins": "#0ca678",
     "minus:2": "#adb5bd",
 }
 
 _INCHES = 11
-_LEAST_SECONDS = 10
+_MOST_SCORE_LABELS = 10
 _SECONDS_PER_DAY = 86400
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
@@ -47,29 +50,58 @@ _STYLE: dict[Any, Any] = {
 }
 
 
-def curves_chart(curves: dict[int, Curve]) -> str:
-    """The puzzles stored over time: one panel for each size, all with the same time axis."""
-    start = min(curve[0][0] for curve in curves.values())
-    end = max(start + _LEAST_SECONDS, *(curve[-1][0] for curve in curves.values()))
+def curves_chart(curves: Curves) -> str:
+    """A panel for the best score, if there are scores, and one for each curve of new finds."""
     with matplotlib.rc_context(_STYLE):
-        figure = Figure((_INCHES, 2.5), layout="constrained")
-        panels = figure.subplots(1, len(curves), squeeze=False)[0]
-        for axes, (clues, curve) in zip(panels, curves.items(), strict=True):
-            axes.set_title(f"{clues} clues", loc="left", fontweight="bold")
-            _draw_curve(axes, curve, start, end, COLOURS["new" if axes is panels[0] else "known"])
+        figure = Figure((_INCHES, 2.8), layout="constrained")
+        count = len(curves.finds) + bool(curves.best_scores)
+        panels = iter(figure.subplots(1, count, squeeze=False)[0])
+        if curves.best_scores:
+            _draw_best_scores(next(panels), curves)
+        for axes, curve in zip(panels, curves.finds, strict=True):
+            _draw_finds(axes, curve, curves.start, curves.end)
         return _as_svg(figure)
 
 
-def _draw_curve(axes: Axes, curve: Curve, start: int, end: int, colour: str) -> None:
-    seconds, counts = np.array([(start, 0), *curve, (end, curve[-1][1])]).T
-    days = date2num(datetime.fromtimestamp(0, UTC)) + seconds / _SECONDS_PER_DAY
-    axes.step(days, counts, where="post", color=colour, linewidth=1.6)
-    axes.fill_between(days, counts, step="post", color=colour, alpha=0.1, linewidth=0)
-    axes.set(xlim=(days[0], days[-1]), ylim=(0, counts[-1] * 1.05))
+def _draw_best_scores(axes: Axes, curves: Curves) -> None:
+    """Each rise is one step high, because scores of different depths have no common scale."""
+    times, labels = zip(*curves.best_scores, strict=True)
+    days, steps = _days([*times, curves.end]), list(range(len(times)))
+    axes.step(days, [*steps, steps[-1]], where="post", color=COLOURS["new"], linewidth=1.6)
+    axes.plot(days[:-1], steps, "o", color=COLOURS["new"], markersize=3, clip_on=False)
+    labelled = sorted(steps[:: -math.ceil(len(steps) / _MOST_SCORE_LABELS)])  # The best has one.
+    axes.set_yticks(labelled, [labels[step] for step in labelled])
+    axes.set_ylim(-0.5, len(steps) - 0.5)
+    _finish_panel(axes, "Best score", curves.start, curves.end)
+
+
+def _draw_finds(axes: Axes, curve: Curve, start: float, end: float) -> None:
+    total, colour = curve.points[:, 1].max(initial=0), COLOURS["new"]
+    seconds, counts = np.array([(start, 0), *curve.points, (end, total)]).T
+    axes.step(_days(seconds), counts, where="post", color=colour, linewidth=1.6)
+    axes.fill_between(_days(seconds), counts, step="post", color=colour, alpha=0.1, linewidth=0)
+    if len(curve.forecast):
+        seconds, least, likely, most = curve.forecast.T
+        style: dict[str, Any] = {"color": COLOURS["forecast"]}
+        axes.fill_between(_days(seconds), least, most, alpha=0.2, lw=0, gid="forecast", **style)
+        axes.plot(_days(seconds), likely, "--", linewidth=1.2, **style)
+        total, end = most[-1], seconds[-1]
+    axes.set_ylim(0, max(total, 1) * 1.05)
+    axes.yaxis.set(major_locator=MaxNLocator(4, integer=True), major_formatter="{x:,.0f}")
+    _finish_panel(axes, curve.title, start, end)
+
+
+def _finish_panel(axes: Axes, title: str, start: float, end: float) -> None:
+    axes.set_title(title, loc="left", fontweight="bold")
+    axes.set_xlim(*_days([start, end]))
     dates = AutoDateLocator(UTC, minticks=2, maxticks=6)
     axes.xaxis.set(major_locator=dates, major_formatter=ConciseDateFormatter(dates, UTC))
-    axes.yaxis.set(major_locator=MaxNLocator(4, integer=True), major_formatter="{x:,.0f}")
     axes.grid(axis="y")
+
+
+def _days(unix_times: ArrayLike) -> Any:
+    """Returns the times as Matplotlib counts them."""
+    return date2num(datetime.fromtimestamp(0, UTC)) + np.asarray(unix_times) / _SECONDS_PER_DAY
 
 
 def graph_chart(positions: Positions, standings: list[str], links: dict[str, Indices]) -> str:

@@ -12,10 +12,12 @@ from cluehunt.campaign.schema import RECORDS
 from cluehunt.clusters.clustering import cluster
 from cluehunt.core.batch import Indices, to_strings
 from cluehunt.core.wording import counted
-from cluehunt.formats.durations import duration
+from cluehunt.formats.durations import duration, rate
+from cluehunt.hunt import overview
 from cluehunt.objectives.objective import RECORD_CLUES
 from cluehunt.report.charts import COLOURS, curves_chart, graph_chart
-from cluehunt.report.facts import MOST_POINTS, CampaignFacts, gather
+from cluehunt.report.curves import MOST_POINTS
+from cluehunt.report.facts import CampaignFacts, gather
 from cluehunt.report.layout import layout
 
 _KINDS = ("minus:2", "twins")  # The kinds of link. The last is drawn on top.
@@ -31,17 +33,20 @@ class ClusterGraph(NamedTuple):
 
 
 def render(directory: Path, threads: int | None) -> str:
-    facts = gather(directory)
+    facts, now = gather(directory), datetime.now(UTC)
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters.update(number="{:,}".format, count=counted, duration=duration, rate=_rate)
+    environment.filters.update(number="{:,}".format, count=counted, duration=duration, rate=rate)
     template = environment.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))
     return template.render(
         name=directory.resolve().name,
-        now=datetime.now(UTC),
+        now=now,
+        headline=overview.headline(facts.status),
+        headings=overview.HEADINGS,
+        overview=overview.overview_rows(facts.status, now.timestamp()),
+        explanation=overview.explanation(facts.status),
         facts=facts,
-        # A hunt from scratch stores nothing until its first walk has climbed.
         curves=curves_chart(facts.curves) if facts.curves else None,
         graph=_graph(facts, threads) if facts.top else None,
         colours=COLOURS,
@@ -65,12 +70,3 @@ def _thinned(pairs: Indices) -> Indices:
     """An even sample of the links, plus each puzzle's first, so that none looks isolated."""
     firsts = np.unique(pairs, return_index=True)[1] // 2
     return pairs[np.union1d(firsts, np.arange(0, len(pairs), len(pairs) // _MOST_LINKS + 1))]
-
-
-def _rate(finds: int, seconds: float) -> str:
-    """Uses the largest unit that the move has really run for, so that nothing is extrapolated."""
-    for size, unit in ((3600, "h"), (60, "min"), (1, "s")):
-        if seconds >= size:
-            rate = size * finds / seconds
-            return f"{rate:,.0f}/{unit}" if rate >= 10 else f"{rate:.2g}/{unit}"
-    return ""

@@ -77,7 +77,7 @@ def verify_campaign(
     path, rng = Path(directory), random.Random(random_seed)
     try:
         with scratch_files_in(SpillArea.of(None, tmp)):
-            faults = read(path, lambda store: _first(faults_in_tables(store)))
+            faults = read(path, _first_faults)
         if faults:
             return Verification(faults, {}, {})
         stored, top, ancestors = read(path, _contents)
@@ -115,6 +115,11 @@ def faults_in_tables(store: Store) -> Iterator[str]:
         yield f"there is no strategy {name!r}"
     for kind in STRATEGIES:
         yield from kind.audit_state(StrategyState(store, kind.name))
+
+
+def _first_faults(store: Store) -> list[str]:
+    """Almost any fault in a table spoils a tally too, so the tallies are checked only after."""
+    return _first(faults_in_tables(store)) or _first(audit.wrong_tallies(store))
 
 
 def _contents(store: Store) -> tuple[dict[int, int], list[int], range]:

@@ -24,6 +24,14 @@ if sys.platform == "win32":
     def try_shared_lock(file: IO[bytes]) -> None:
         """Windows has locks on all its file systems, so there is nothing to find out."""
 
+    def is_locked_by_another(file: IO[bytes]) -> bool:
+        """A lock on the first byte keeps all others from reading it, even in an empty file."""
+        try:
+            file.read(1)
+        except PermissionError:
+            return True
+        return False
+
     def rename_draft(file: IO[bytes], draft: Path, target: Path) -> None:
         """Neither file may be open. If another program holds the target, the work is kept."""
         file.close()
@@ -53,6 +61,14 @@ else:
     def try_shared_lock(file: IO[bytes]) -> None:
         """Lock it until it is closed. A file system without locks raises `OSError`."""
         fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+
+    def is_locked_by_another(file: IO[bytes]) -> bool:
+        """If it is not, then it is locked from now until it is closed."""
+        try:
+            try_shared_lock(file)
+        except OSError as error:
+            return isinstance(error, BlockingIOError)
+        return False
 
     def rename_draft(file: IO[bytes], draft: Path, target: Path) -> None:
         """The file stays open, and so locked, until it has its name."""

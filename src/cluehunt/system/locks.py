@@ -11,11 +11,12 @@ from pathlib import Path
 
 from cluehunt.errors import CampaignError, CluehuntError
 from cluehunt.system.claims import claiming, read_claim, refuse_if_claimed_elsewhere
-from cluehunt.system.file_calls import try_shared_lock
+from cluehunt.system.file_calls import is_locked_by_another, try_shared_lock
 
 CLAIM_SUFFIX = ".claim"  # The claim of `campaign.lock` is `campaign.lock.claim`.
 # Lustre without its `flock` option gives the first, and NFS without its lock service the second.
 _NO_LOCKS = errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP
+_PATIENCE_SECONDS = 0.25  # `is_locked` takes the lock for an instant, and must not fail a writer.
 
 
 @contextmanager
@@ -27,7 +28,7 @@ def locked(directory: Path, name: str, busy: str) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     # The library's fallback is a marker file, which a killed process would leave behind for good.
-    lock = FileLock(directory / name, blocking=False, fallback_to_soft=False)
+    lock = FileLock(directory / name, timeout=_PATIENCE_SECONDS, fallback_to_soft=False)
     claim = directory / f"{name}{CLAIM_SUFFIX}"
     with ExitStack() as stack:
         try:
@@ -44,6 +45,16 @@ def locked(directory: Path, name: str, busy: str) -> Iterator[None]:
         except OSError as error:  # As on a full disk, which is no fault of the user's input.
             raise CluehuntError(f"{claim}: {error.strerror}") from None
         yield
+
+
+def is_locked(path: Path) -> bool:
+    """Whether some process of this machine holds the lock file `path`. It makes no file."""
+    try:
+        file = path.open("rb")
+    except OSError:
+        return False
+    with file:
+        return is_locked_by_another(file)
 
 
 def was_left_by_another_machine(directory: Path, name: str) -> bool:

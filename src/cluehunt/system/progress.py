@@ -9,10 +9,10 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
-from textwrap import TextWrapper
 from time import perf_counter
-from typing import Any, Self
+from typing import Any, Self, TextIO
 
 from cluehunt.system.messages import say
 
@@ -78,12 +78,14 @@ class Progress:
         elif line and not self._on_terminal:
             self._print_if_due(line)
 
-    def show_rows(self, *rows: str) -> None:
-        """Replace what is shown with rows of text. Off a terminal, they make one plain line."""
+    def show_rows(self, rows: Sequence[str], line: str) -> None:
+        """Replace what is shown with `rows`. Off a terminal, print `line` if it is time.
+
+        A row is cut off at the `usable_width` of standard error.
+        """
         if not self._on_terminal:
-            self._print_if_due("  ".join(rows))
+            self._print_if_due(line)
             return
-        rows = _wrapped(rows)
         if len(rows) != len(self._rows):
             self.close()
             self._rows = [
@@ -117,16 +119,13 @@ def above_progress() -> AbstractContextManager[None]:
     return tqdm.external_write_mode(sys.stderr)
 
 
-def _wrapped(rows: tuple[str, ...]) -> tuple[str, ...]:
-    """tqdm cuts a row at the terminal's edge, so a long one goes on in up to three more."""
+def usable_width(stream: TextIO | None) -> int | None:
+    """Returns how long a row of the terminal `stream` may be, or None if there is no such bound."""
     try:
-        width = os.get_terminal_size(sys.stderr.fileno()).columns - 1
-    except OSError:  # On Windows, NUL passes for a terminal, and has no size.
-        return rows
-    if width < _LEAST_WIDTH:
-        return rows
-    wrapper = TextWrapper(width, subsequent_indent="  ", break_long_words=False, max_lines=4)
-    return tuple(line for row in rows for line in wrapper.wrap(row) or [""])
+        width = os.get_terminal_size(stream.fileno()).columns - 1 if stream else 0
+    except (OSError, ValueError):  # It is no terminal, or it is NUL, which passes for one.
+        return None
+    return width if width >= _LEAST_WIDTH else None
 
 
 def _new_tqdm(**options: Any) -> Any:

@@ -1,0 +1,57 @@
+"""When the finds of one size or one score came, as the tallies have it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cluehunt.campaign.damage import as_damage
+from cluehunt.campaign.schema import OWN_FINDER
+from cluehunt.campaign.store import Store
+from cluehunt.campaign.tallies import SCORE_TIMELINE, Tally
+
+_NOT_A_TIMELINE = "its timeline cannot be read"
+# The names under which this campaign has hunted. A merge brings in the finds of other names.
+_OWN_FINDERS = f"SELECT coalesce(finder, {OWN_FINDER}) FROM runs"
+
+
+class FindCounts(NamedTuple):
+    """How many puzzles the moves found in some stretch of time."""
+
+    new: int
+    listed: int  # A list holds these.
+
+
+class Timeline:
+    """The rows of one of the two timelines that have one `key`, which is a size or a score."""
+
+    def __init__(self, store: Store, tally: Tally, key: float) -> None:
+        self._sql, self._key = store.sql, key
+        self._rows = f"FROM {tally.table} WHERE {tally.keys[0]} = ?"
+
+    def last_new_find(self) -> int | None:
+        """Returns the Unix time of the latest find that no list holds."""
+        query = f"SELECT found {self._rows} AND new ORDER BY found DESC LIMIT 1"
+        with as_damage(_NOT_A_TIMELINE):
+            return next((int(found) for (found,) in self._sql(query, (self._key,))), None)
+
+    def own_finds(self, start: int, stop: int) -> FindCounts:
+        """Counts what its own runs found from the Unix time `start` to just before `stop`."""
+        query = f"""SELECT total(new), total(listed) {self._rows}
+            AND found >= ? AND found < ? AND +finder IN ({_OWN_FINDERS})"""
+        return FindCounts(*map(int, self._sql(query, (self._key, start, stop)).fetchone()))
+
+    def new_finds(self) -> Iterator[tuple[int, int]]:
+        """Yields each second in which anyone made a new find, with the number of those finds."""
+        query = f"SELECT found, sum(new) {self._rows} AND new GROUP BY found ORDER BY found"
+        return self._sql(query, (self._key,))
+
+
+def rises_of_best_score(store: Store) -> list[tuple[int, float]]:
+    """Returns the Unix time and the score of each new find that beat all those before it."""
+    rises: list[tuple[int, float]] = []
+    for found, score in store.sql(
+        f"SELECT min(found), score FROM {SCORE_TIMELINE.table} WHERE new"
+        " GROUP BY score ORDER BY 1, score DESC"
+    ):
+        if not rises or score > rises[-1][1]:
+            rises.append((found, score))
+    return rises

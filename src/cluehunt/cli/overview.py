@@ -1,0 +1,56 @@
+"""Lays out the overview of a campaign: the live display of a hunt, and the top of `status`."""
+
+import textwrap
+import time
+from collections.abc import Sequence
+from datetime import timedelta
+
+from cluehunt.hunt.overview import (
+    HEADINGS,
+    NO_VALUE,
+    best_find_title,
+    explanation,
+    headline,
+    overview_rows,
+)
+from cluehunt.hunt.status import Status
+
+_FORECAST_COLUMNS = 2  # The last ones. On a narrow terminal they become a table of their own.
+_GAP = "  "
+
+
+def overview_lines(status: Status, width: int | None) -> list[str]:
+    """Returns lines of at most `width` characters, or of any length if that is None."""
+    now = time.time()
+    lines = [headline(status)]
+    if rows := overview_rows(status, now):
+        lines += [*_tables([HEADINGS, *rows], any(status.forecast.values()), width)]
+        lines.append(explanation(status))
+    if status.best_find and (title := best_find_title(status, now)):
+        lines += [title, status.best_find.puzzle]
+    return [part for line in lines for part in textwrap.wrap(line, width or len(line))]
+
+
+def overview_line(status: Status) -> str:
+    """Returns the same figures as one line for a log, such as "0:05:00  39s: 12 new, ..."."""
+    parts = []
+    for name, new, *figures in overview_rows(status, time.time()):
+        pairs = zip(HEADINGS[2:], figures, strict=True)
+        named = (f"{heading} {text}" for heading, text in pairs if text != NO_VALUE)
+        parts.append(", ".join([f"{name}: {new} new", *named]))
+    return f"{timedelta(seconds=int(status.seconds or 0))}  {'; '.join(parts) or 'no finds yet'}"
+
+
+def _tables(rows: list[Sequence[str]], has_forecast: bool, width: int | None) -> list[str]:
+    past = _table([row[:-_FORECAST_COLUMNS] for row in rows])
+    if not has_forecast:
+        return past
+    if len((whole := _table(rows))[0]) <= (width or len(whole[0])):
+        return whole
+    return past + _table([(row[0], *row[-_FORECAST_COLUMNS:]) for row in rows])
+
+
+def _table(rows: list[Sequence[str]]) -> list[str]:
+    """The first column is aligned to the left, and the others to the right."""
+    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return [_GAP.join([name.ljust(first), *map(str.rjust, texts, others)]) for name, *texts in rows]

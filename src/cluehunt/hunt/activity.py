@@ -1,0 +1,121 @@
+"""Whether a campaign is still finding: its latest finds, their rate, and what is still to come.
+
+Everything here is read from the tallies, so it takes about as long for any number of puzzles.
+"""
+
+import math
+import time
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple, TypeAlias
+
+from cluehunt.campaign.clock import Clock
+from cluehunt.campaign.layouts import as_shown
+from cluehunt.campaign.store import Store, unpacked
+from cluehunt.campaign.timeline import FindCounts, Timeline
+from cluehunt.core.batch import to_strings
+from cluehunt.hunt.forecast import Forecast, Trend, work_edges
+from cluehunt.objectives.objective import Objective, Tier
+
+# A number of clues, or in a hard campaign a score as it is shown, such as "depth 3, bxbb 2".
+SizeOrScore: TypeAlias = int | str
+
+# The recent finds are those of this last share of the time hunted, within these bounds.
+_RECENT_SHARE, _LEAST_RECENT_SECONDS, _MOST_RECENT_SECONDS = 0.25, 30, 86400
+_LEAST_SECONDS_FOR_FORECAST = 60
+
+
+@dataclass(frozen=True)
+class TopFinds:
+    """The finds of one of the best sizes or scores. The recent ones are the campaign's own."""
+
+    key: SizeOrScore  # What it goes by in the `last_find` and the `forecast` of a status.
+    new: int
+    recent_new: int
+    recent_listed: int  # Found by a move, but already held by a list.
+
+
+@dataclass(frozen=True)
+class BestFind:
+    """A new puzzle of the best size or score that has any."""
+
+    puzzle: str
+    clues: int
+    score: str | None  # Only in a hard campaign.
+    found: int  # In Unix seconds.
+
+
+class ActivitySummary(NamedTuple):
+    """What a status says about the finds over time. See the fields of `Status` with these names."""
+
+    running: bool
+    seconds: float | None
+    cpu_seconds: float
+    recent_seconds: float
+    top: list[TopFinds]
+    best_find: BestFind | None
+    last_find: dict[SizeOrScore, int]
+    forecast: dict[SizeOrScore, Forecast | None]
+
+
+class Activity:
+    """The finds of an open campaign over time."""
+
+    def __init__(self, store: Store, objective: Objective, *, running: bool) -> None:
+        self._store, self._objective, self._running = store, objective, running
+        self.clock = Clock(store, time.time() if running else None)
+        self.tiers = objective.best_tiers(store)
+        # In an older campaign each look at the timeline is a scan of all the puzzles of a tier.
+        self._hunted = self.clock.hunted if store.has_tallies else 0
+        recent = max(_RECENT_SHARE * self._hunted, _LEAST_RECENT_SECONDS)
+        self._recent_seconds = min(recent, _MOST_RECENT_SECONDS, self._hunted)
+
+    def summary(self) -> ActivitySummary:
+        trends = {tier.shown: self.trend(tier) for tier in self.tiers}
+        return ActivitySummary(
+            running=self._running,
+            seconds=self.clock.hunted if self.clock.end else None,
+            cpu_seconds=self.clock.work,
+            recent_seconds=self._recent_seconds,
+            top=[TopFinds(tier.shown, tier.new, *self._recent(tier)) for tier in self.tiers],
+            best_find=self._best_find(),
+            last_find=self._last_finds(),
+            forecast={key: trend.forecast() if trend else None for key, trend in trends.items()},
+        )
+
+    def timeline(self, tier: Tier) -> Timeline:
+        return Timeline(self._store, self._objective.timeline, tier.key)
+
+    def trend(self, tier: Tier) -> Trend | None:
+        """Returns the trend of the tier's new finds, or None if it is too early to tell."""
+        clock, timeline = self.clock, self.timeline(tier)
+        if self._hunted < _LEAST_SECONDS_FOR_FORECAST or not clock.pace:
+            return None
+        edges = work_edges(clock.untimed_work, clock.work)
+        times = [*(math.floor(clock.unix_time_at_work(edge)) for edge in edges[:-1]), self._stop]
+        finds = [timeline.own_finds(*stretch).new for stretch in pairwise(times)]
+        return Trend.of_curve(edges, finds, tier.new, clock.pace)
+
+    @property
+    def _stop(self) -> int:
+        return math.floor(self.clock.end) + 1
+
+    def _recent(self, tier: Tier) -> FindCounts:
+        if not self._recent_seconds:
+            return FindCounts(0, 0)
+        start = self.clock.unix_time_at_hunted(self._hunted - self._recent_seconds)
+        return self.timeline(tier).own_finds(math.floor(start), self._stop)
+
+    def _last_finds(self) -> dict[SizeOrScore, int]:
+        tiers = self._objective.tiers(self._store) if self._store.has_tallies else self.tiers
+        times = {tier.shown: self.timeline(tier).last_new_find() for tier in tiers if tier.new}
+        return {key: found for key, found in times.items() if found is not None}
+
+    def _best_find(self) -> BestFind | None:
+        store, objective = self._store, self._objective
+        best = next((tier for tier in objective.tiers(store) if tier.new), None)
+        if best is None:
+            return None
+        row, score = store.row(objective.new_puzzle(store, best)), objective.shown(best.key)
+        [puzzle] = to_strings(as_shown(unpacked([row.key]), store))
+        return BestFind(puzzle, row.clues, score and str(score), row.found)

@@ -1,0 +1,80 @@
+"""The figures at the top of a status, in the words that the terminal and the report both use."""
+
+from typing import NamedTuple
+
+from cluehunt.formats.durations import age, duration, rate
+from cluehunt.hunt.activity import TopFinds
+from cluehunt.hunt.forecast import Range
+from cluehunt.hunt.status import Status
+
+NO_VALUE = "-"
+HEADINGS = "", "new", "last find", "recent rate", "listed", "next hour", "next day"
+
+
+class OverviewRow(NamedTuple):
+    """One of the best sizes or scores, with a text for each of the `HEADINGS`."""
+
+    name: str
+    new: str
+    last_find: str
+    rate: str
+    listed: str
+    hour: str
+    day: str
+
+
+def headline(status: Status) -> str:
+    """Returns text such as "A hunt is running. Time so far: 5.0 min (CPU: 9.9 min)."."""
+    state = "A hunt is running." if status.running else "No hunt is running."
+    if status.seconds is None:
+        return f"{state} CPU time so far: {duration(status.cpu_seconds)}."
+    return f"{state} Time so far: {duration(status.seconds)} (CPU: {duration(status.cpu_seconds)})."
+
+
+def overview_rows(status: Status, now: float) -> list[OverviewRow]:
+    return [_row(status, one, now) for one in status.top]
+
+
+def explanation(status: Status) -> str:
+    """Says what the rates rest on, and why a forecast is missing."""
+    if not status.recent_seconds:
+        return "Rates and forecasts will come once a hunt has run here."
+    recent = f"Rates are over the last {duration(status.recent_seconds)} of hunting."
+    forecasts = list(status.forecast.values())
+    if status.is_spent:
+        return f"{recent} The latest hunt's moves have nothing left to run on."
+    if all(forecasts):
+        return recent
+    return f"{recent} It is too early to forecast{' the rest' if any(forecasts) else ''}."
+
+
+def best_find_title(status: Status, now: float) -> str | None:
+    """Returns text such as "Best find: 39 clues, 12 s ago"."""
+    if (best := status.best_find) is None:
+        return None
+    facts = best.score, f"{best.clues} clues", age(now - best.found)
+    return f"Best find: {', '.join(filter(None, facts))}"
+
+
+def _row(status: Status, finds: TopFinds, now: float) -> OverviewRow:
+    found, forecast = status.last_find.get(finds.key), status.forecast[finds.key]
+    recent = finds.recent_new + finds.recent_listed
+    return OverviewRow(
+        name=f"{finds.key}s" if isinstance(finds.key, int) else finds.key,
+        new=f"{finds.new:,}",
+        last_find=NO_VALUE if found is None else age(now - found),
+        rate=rate(finds.recent_new, status.recent_seconds) or NO_VALUE,
+        listed=_share(finds.recent_listed, recent) if recent and status.lists else NO_VALUE,
+        hour=_range(forecast.hour) if forecast else NO_VALUE,
+        day=_range(forecast.day) if forecast else NO_VALUE,
+    )
+
+
+def _share(part: int, whole: int) -> str:
+    """Only none is 0%, and only all is 100%: one new 39 in a thousand must not be rounded away."""
+    percent = round(100 * part / whole)
+    return f"{min(max(percent, 1), 99) if 0 < part < whole else percent}%"
+
+
+def _range(finds: Range) -> str:
+    return f"{finds.least:,} to {finds.most:,}" if finds.most else "0"
