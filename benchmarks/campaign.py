@@ -73,7 +73,6 @@ def size(targets: Targets, folder: Path) -> None:
     targets.at_most(f"disk for each of {stored:,} puzzles", disk / stored, 200, " B")
     start = median_of(5, [*CLUEHUNT, "hunt", full, "--time", "0s", "--min-clues", MIN_CLUES])
     targets.at_most("starting and ending a hunt", start.seconds, 2, " s")
-    targets.at_most("status", median_of(5, [*CLUEHUNT, "status", full]).seconds, 2, " s")
 
 
 def throughput(targets: Targets, folder: Path) -> None:

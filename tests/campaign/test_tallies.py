@@ -65,7 +65,7 @@ def test_the_tallies_follow_hunts_lists_merges_and_raters(tmp_path, goal, rng):
         lambda: run_hunt(ours, known=some_finds(ours), **again),
         lambda: run_hunt(theirs, **hunt),
         lambda: run_hunt(theirs, known=some_finds(theirs), **again),
-        lambda: run_hunt(ours, seeds=some_finds(theirs), **again),
+        lambda: run_hunt(ours, seeds=min({*exported(theirs)} - {*exported(ours)}), **again),
         lambda: merge_campaigns(ours, theirs),
         lambda: campaign_lists(ours, remove="(unnamed)"),
     ]

@@ -100,7 +100,7 @@ def test_the_json_has_the_fields_for_watching(tmp_path, run):
 
 def test_status_says_when_it_is_too_early(tmp_path, run):
     run_hunt(tmp_path, until=39)
-    assert "It is too early to forecast." in run("status", tmp_path).out
+    assert "It is too early to forecast" in run("status", tmp_path).out
 
 
 def test_watch_redraws_what_fits_until_it_is_stopped(tmp_path):

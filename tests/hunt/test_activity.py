@@ -93,7 +93,7 @@ def test_a_known_list_that_comes_later_changes_the_past_too(tmp_path):
     after = run_hunt(tmp_path, seconds=0, known=exported(tmp_path, new=True)).status
     assert (after.best_find, after.last_find) == (None, {})
     assert (after.top[1].recent_new, after.top[1].recent_listed) == (0, before.top[1].recent_new)
-    assert after.forecast[38].day.likely == 0 < before.forecast[38].day.least
+    assert (after.forecast[38], bool(before.forecast[38])) == (None, True)
 
 
 def test_others_finds_are_counted_but_do_not_raise_the_rate(tmp_path):

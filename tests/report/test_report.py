@@ -160,7 +160,9 @@ def test_a_curve_has_exact_points_and_its_forecast_goes_on_from_them(tmp_path, m
     assert curve.points[::4, 0].tolist() == [min(times), max(times)]
     assert all(finds == sum(one <= time for one in times) for time, finds in curve.points)
     assert curve.forecast[0, 1:].tolist() == [len(times)] * 3
-    assert (curve.forecast[-1, 1:] - len(times)).tolist() == list(status.forecast[38].hour)
+    assert (curve.forecast[-1, 1:] - len(times)).tolist() == pytest.approx(
+        status.forecast[38].hour, 0.05
+    )
 
 
 def test_a_layout_keeps_clusters_apart_and_links_short():

@@ -28,7 +28,14 @@ def overview_lines(status: Status, width: int | None) -> list[str]:
         lines.append(explanation(status))
     if status.best_find and (title := best_find_title(status, now)):
         lines += [title, status.best_find.puzzle]
-    return [part for line in lines for part in textwrap.wrap(line, width or len(line))]
+    return wrapped(lines, width)
+
+
+def wrapped(lines: list[str], width: int | None) -> list[str]:
+    """A line that is too long goes on below. To cut it off could leave a part of a number."""
+    if width is None:
+        return lines
+    return [part for line in lines for part in textwrap.wrap(line, width) or [""]]
 
 
 def overview_line(status: Status) -> str:

@@ -14,7 +14,7 @@ from cluehunt.cli.options import (
     with_directory,
     with_output,
 )
-from cluehunt.cli.overview import overview_lines
+from cluehunt.cli.overview import overview_lines, wrapped
 from cluehunt.core.constraints import Constraint
 from cluehunt.core.wording import counted
 from cluehunt.formats.durations import duration
@@ -52,7 +52,7 @@ def status(directory: str, as_json: bool, watch: bool, output: str | None) -> No
 def _on_a_clear_screen(lines: list[str], width: int | None) -> list[str]:
     """Clears the screen, and returns what fits on it, so that the top does not scroll away."""
     click.clear()
-    return [line[:width] for line in lines[: shutil.get_terminal_size().lines - 1]]
+    return wrapped(lines, width)[: shutil.get_terminal_size().lines - 1]
 
 
 def _score_lines(status: Status) -> Iterator[str]:

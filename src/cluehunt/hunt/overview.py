@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cluehunt.formats.durations import age, duration, rate
 from cluehunt.hunt.activity import TopFinds
-from cluehunt.hunt.forecast import Range
+from cluehunt.hunt.forecast import LEAST_FINDS, Range
 from cluehunt.hunt.status import Status
 
 NO_VALUE = "-"
@@ -40,12 +40,14 @@ def explanation(status: Status) -> str:
     if not status.recent_seconds:
         return "Rates and forecasts will come once a hunt has run here."
     recent = f"Rates are over the last {duration(status.recent_seconds)} of hunting."
-    forecasts = list(status.forecast.values())
+    untold = [one for one in status.top if not status.forecast[one.key]]
     if status.is_spent:
         return f"{recent} The latest hunt's moves have nothing left to run on."
-    if all(forecasts):
+    if not untold:
         return recent
-    return f"{recent} It is too early to forecast{' the rest' if any(forecasts) else ''}."
+    which = "" if untold == status.top else " the rest"
+    cause = ", with so few new finds" if all(one.new < LEAST_FINDS for one in untold) else ""
+    return f"{recent} It is too early to forecast{which}{cause}."
 
 
 def best_find_title(status: Status, now: float) -> str | None:
