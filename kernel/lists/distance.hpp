@@ -4,8 +4,9 @@
 // bound. Each step fixes more of the morph, and bounds the overlap more tightly:
 //
 //   1. The order of the bands and stacks, bounded by the clue counts of the three-cell segments.
-//   2. The order of the columns and then the rows, bounded by the patterns of clues.
-//   3. The labels, bounded by how often each digit of B meets its best partner in A.
+//   2. The order of the columns, bounded by the patterns of clues.
+//   3. The order of the rows, bounded by the digits that could agree within each band.
+//   4. The labels, bounded by how often each digit of B meets its best partner in A.
 //
 // There are 3,359,232 cell maps, but when only a small distance is of interest, most pairs that are
 // not close fail at the first step.
@@ -21,6 +22,23 @@
 
 namespace cluehunt::VARIANT {
 
+inline constexpr u8 kNoColumn = 9;  // Every line of `Lines` has a blank there.
+
+// For two patterns of a three-cell column: byte w counts the clues that they share when the second
+// has its rows in the order `kOrders[w]`. Sums of these words count for all six orders at once.
+inline constexpr auto kSharedInColumn = [] {
+  std::array<std::array<u64, 8>, 8> shared{};
+  for (int pair = 0; pair < 64; ++pair) {
+    for (int way = 0; way < 6; ++way) {
+      for (int row = 0; row < 3; ++row) {
+        const u64 both = pair / 8 >> row & pair % 8 >> kOrders[way][row] & 1;
+        shared[pair / 8][pair % 8] += both << 8 * way;
+      }
+    }
+  }
+  return shared;
+}();
+
 // Where a puzzle's clues lie, in the form that the bounds need. Bands 0 to 2 are its own, and 3 to
 // 5 those of its transpose.
 struct ClueLayout {
@@ -30,8 +48,25 @@ struct ClueLayout {
   // Each segment has three bits, of which as many are set as it has clues. So the bits that two
   // bands have in common count the most clues that they can share.
   u32 segments[6][6][6];
+  // By row, and then by digit from 0: the column of that digit, or `kNoColumn`.
+  Bytes columns_of_digits[9];
+  int bands_by_clues[3] = {0, 1, 2};  // Its own bands, the one with the most clues first.
 
   explicit ClueLayout(const Puzzle& puzzle) : lines(puzzle), clues(count_clues(puzzle)) {
+    fill_segments();
+    int in_band[3] = {};
+    std::ranges::fill(columns_of_digits, Bytes{} + kNoColumn);
+    for (int cell = 0; cell < 81; ++cell) {
+      if (!puzzle[cell]) continue;
+      columns_of_digits[cell / 9][puzzle[cell] - 1] = cell % 9;
+      ++in_band[cell / 27];
+    }
+    const auto rank = [&](int band) { return band - 3 * in_band[band]; };
+    std::ranges::sort(bands_by_clues, {}, rank);
+  }
+
+ private:
+  void fill_segments() {
     u32 rows[18][6];
     for (int line = 0; line < 18; ++line) {
       u32 bits[3];
@@ -61,6 +96,7 @@ class OverlapSearch {
   OverlapSearch(const ClueLayout& a, const ClueLayout& b, int least, WorkCounter& work)
       : a_(a), b_(b), need_(least), work_(work) {
     work.add();
+    morph_.columns[kNoColumn] = kNoColumn;
     u32 most[6][36] = {};  // By band of A, then band of B and order of stacks.
     for (int band = 0; band < 6; ++band) {
       for (const auto& way : b.segments) {
@@ -96,6 +132,29 @@ class OverlapSearch {
     Bytes of[9];  // of[a - 1][b], where b is 0 for a blank.
   };
 
+  // The clues that two patterns share: for each band, a word as in `kSharedInColumn`.
+  struct Shared {
+    WordPair first_two{}, third{};
+
+    Shared operator+(const Shared& other) const {
+      return {first_two + other.first_two, third + other.third};
+    }
+
+    std::array<int, 3> most_by_band() const {
+      const Bytes two = most_in_words(first_two);
+      return {two[0], two[8], most_in_words(third)[0]};
+    }
+
+    // Puts the greatest byte of each word in the place of its lowest.
+    static Bytes most_in_words(WordPair words) {
+      for (int shift = 32; shift >= 8; shift /= 2) {
+        const Bytes low = Bytes(words), high = Bytes(words >> shift);
+        words = WordPair(low > high ? low : high);
+      }
+      return Bytes(words);
+    }
+  };
+
   // Each of three bands or stacks can take six orders, and `scores` bounds the overlap under each.
   // This calls `take(orders)` for each choice of three whose scores add up to `need_` or more.
   template <class Take>
@@ -115,40 +174,70 @@ class OverlapSearch {
   // With the order of B's bands and stacks fixed, tries the orders of the columns in each stack.
   void try_boxes(int transposed, int bands, int stacks) {
     int scores[3][6];
+    Shared shared[3][6];
     for (int at = 0; at < 3; ++at) {
       first_rows_[at] = 9 * transposed + 3 * kOrders[bands][at];
       const int stack = 3 - 3 * transposed + kOrders[stacks][at];
       for (int way = 0; way < 6; ++way) {
         scores[at][way] = count_bits(a_.segments[0][3 + at][0] & b_.segments[way][stack][bands]);
       }
+      share_stack(3 + at, stack, bands, shared[at]);
     }
     each_promising(scores, [&](std::array<int, 3> ways) {
+      const auto best =
+          (shared[0][ways[0]] + shared[1][ways[1]] + shared[2][ways[2]]).most_by_band();
+      if (best[0] + best[1] + best[2] < need_) return;
       for (int at = 0; at < 9; ++at) {
         morph_.columns[at] = 3 * kOrders[stacks][at / 3] + kOrders[ways[at / 3]][at % 3];
       }
-      try_columns();
+      try_columns(best);
     });
   }
 
-  // With the columns fixed, tries the orders of the rows in each band.
-  void try_columns() {
+  // Counts the clues that a stack of A shares with one of B, under each order of its columns.
+  void share_stack(int of_a, int of_b, int bands, Shared (&by_way)[6]) {
+    work_.add();
+    Shared by_columns[3][3];
+    for (int at = 0; at < 9; ++at) {
+      const u32 a = a_.lines.patterns[3 * of_a + at / 3], b = b_.lines.patterns[3 * of_b + at % 3];
+      const auto in = [&](int band) {
+        return kSharedInColumn[a >> 3 * band & 7][b >> 3 * kOrders[bands][band] & 7];
+      };
+      by_columns[at / 3][at % 3] = {WordPair{in(0), in(1)}, WordPair{in(2), 0}};
+    }
+    for (int way = 0; way < 6; ++way) {
+      const auto& order = kOrders[way];
+      by_way[way] = by_columns[0][order[0]] + by_columns[1][order[1]] + by_columns[2][order[2]];
+    }
+  }
+
+  // With the columns fixed, tries the orders of the rows. `best` bounds the overlap in each band.
+  void try_columns(std::array<int, 3> best) {
     work_.add();
     int scores[3][6];
-    for (int band = 0; band < 3; ++band) {
-      u32 of_a[3], of_b[3];
+    // The digits rule out the most in a band with many clues, so the others are seldom needed.
+    for (int band : a_.bands_by_clues) {
       for (int row = 0; row < 3; ++row) {
-        of_a[row] = a_.lines.patterns[3 * band + row];
-        const Bytes digits = pick(b_.lines.digits[first_rows_[band] + row], morph_.columns);
-        of_b[row] = bits_of_bytes(Bytes(digits != 0));
+        rows_[band][row] = pick(b_.lines.digits[first_rows_[band] + row], morph_.columns);
       }
-      for (int way = 0; way < 6; ++way) {
-        const auto& rows = kOrders[way];
-        scores[band][way] = count_bits((of_a[0] & of_b[rows[0]]) | (of_a[1] & of_b[rows[1]]) << 9 |
-                                       (of_a[2] & of_b[rows[2]]) << 18);
-      }
+      for (int way = 0; way < 6; ++way) scores[band][way] = overlap_in_band(band, way);
+      best[band] = std::ranges::max(scores[band]);
+      if (best[0] + best[1] + best[2] < need_) return;
     }
     counted_ = 0;
     each_promising(scores, [&](std::array<int, 3> ways) { try_rows(ways); });
+  }
+
+  // Bounds the overlap in one band of A, under one order of B's rows there. Each digit of A keeps
+  // as many clues as it has under its commonest partner in B, which is from none to three.
+  int overlap_in_band(int band, int way) const {
+    const auto partners = [&](int row) {
+      return pick(rows_[band][kOrders[way][row]], a_.columns_of_digits[3 * band + row]);
+    };
+    const Bytes x = partners(0), y = partners(1), z = partners(2);
+    const Bytes x_y = Bytes(x == y) & x, x_z = Bytes(x == z) & x, y_z = Bytes(y == z) & y;
+    const auto digits = [](Bytes some) { return count_bits(bits_of_bytes(Bytes(some != 0))); };
+    return digits(x | y | z) + digits(x_y | x_z | y_z) + digits(x_y & x_z);
   }
 
   // The meetings within one band of A, under one order of B's rows there. They are counted once for
@@ -160,8 +249,7 @@ class OverlapSearch {
     u8 cells[10][16] = {};
     for (int row = 0; row < 3; ++row) {
       const Bytes of_a = a_.lines.digits[3 * band + row];
-      const Bytes of_b =
-          pick(b_.lines.digits[first_rows_[band] + kOrders[way][row]], morph_.columns);
+      const Bytes of_b = rows_[band][kOrders[way][row]];
       for (int at = 0; at < 9; ++at) ++cells[of_a[at]][of_b[at]];
     }
     std::memcpy(&counts, cells[1], sizeof counts);
@@ -207,6 +295,7 @@ class OverlapSearch {
   WorkCounter& work_;
   Morph morph_{0, kOrders[0]};
   int first_rows_[3];  // By band of A: where the band of B that lies on it starts.
+  Bytes rows_[3][3];   // The rows of those bands, with their columns in the present order.
   Meetings meetings_[3][6], all_;
   u32 counted_;  // Which of `meetings_` are for the present columns.
   u8 most_[10];  // By digit of B: its most meetings with any one digit of A.

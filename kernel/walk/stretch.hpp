@@ -77,8 +77,15 @@ class Stretch {
   // Passes over the waiting puzzles that another walk has stepped on since they were queued.
   std::optional<u32> take_fresh() {
     std::optional<u32> best = tree_.take_best();
-    while (best && filter_.has(fingerprint_of(tree_[*best].key))) best = tree_.take_best();
+    while (best && is_stale(tree_[*best])) best = tree_.take_best();
     return best;
+  }
+
+  // A multi at which a walk begins is never stale. Users take those from the campaign's own walks,
+  // and a second step on one queues the neighbours that those walks left.
+  bool is_stale(const Node& node) const {
+    const bool is_first_multi = node.parent == kNoParent && node.born == 0 && node.solutions > 1;
+    return !is_first_multi && filter_.has(fingerprint_of(node.key));
   }
 
   void step_on(u32 number) {

@@ -4,13 +4,15 @@ from .campaign.lists import CampaignList, KnownList
 from .clusters.clustering import Clustering, cluster
 from .clusters.distances import Distance, distance
 from .clusters.links import Links
-from .clusters.statistics import Stats, stats
+from .clusters.neighbours import nearest
+from .clusters.statistics import Stats, count_by, stats
 from .compute.dask.scheduler import DaskScheduler
 from .compute.raters.lists import rate_with
 from .core.batch import as_batch, as_strings
 from .core.generating import generate
 from .core.hardness import Score
 from .core.patterns import morph_onto, morph_symmetric, symmetries
+from .core.properties import describe
 from .core.rating import depth, rate
 from .core.selection import select
 from .core.solving import (
@@ -117,8 +119,10 @@ __all__ = [
     "check",
     "climb",
     "cluster",
+    "count_by",
     "count_solutions",
     "depth",
+    "describe",
     "diff",
     "distance",
     "expand",
@@ -138,6 +142,7 @@ __all__ = [
     "morph_symmetric",
     "near",
     "near_multi",
+    "nearest",
     "plus",
     "plus_multi",
     "rate",

@@ -7,6 +7,7 @@ their own check, `core.batch.as_batch`.
 """
 
 import functools
+import inspect
 import math
 import operator
 import os
@@ -55,7 +56,14 @@ def checked(function: Callable[Parameters, Result]) -> Callable[Parameters, Resu
         values = (*map(plain, names, values), *values[len(names) :])
         return function(*values, **{name: plain(name, value) for name, value in named.items()})
 
+    # Spelt out in full, the types of `run_hunt` alone would fill a screen of `help`.
+    vars(public)["__signature__"] = _without_types(inspect.signature(function))
     return public
+
+
+def _without_types(signature: inspect.Signature) -> inspect.Signature:
+    parameters = [one.replace(annotation=one.empty) for one in signature.parameters.values()]
+    return signature.replace(parameters=parameters, return_annotation=signature.empty)
 
 
 def checked_value(name: str, value: Any) -> Any:
@@ -240,10 +248,10 @@ def _named(rules: dict[str, Rule]) -> dict[str, Rule]:
 # The commands pass their options of these names through the same rules.
 NUMBERS = _named(
     {
-        "floor max_clues min_clues minus n until": whole_number(0, 81),
+        "floor max_clues min_clues minus n until within": whole_number(0, 81),
         "depth m plus": whole_number(0),
         "digits": whole_number(0, 9),
-        "limit passes top": whole_number(1),
+        "limit nearest passes top": whole_number(1),
         "max_size": whole_number(4, 30),  # The time grows exponentially with the size.
         "max_solutions": whole_number(1, 10**9),
         "random_seed": whole_number(),
@@ -255,7 +263,8 @@ NUMBERS = _named(
 )
 RULES = NUMBERS | _named(
     {
-        "allow_clashes automorphic compress everything found from_scratch links minimal": _flag,
+        "allow_clashes automorphic changes compress everything found from_scratch": _flag,
+        "links minimal": _flag,
         "count": whole_number(0),
         "in_place multi new redundant_too same_pattern skip_bad trust twins": _flag,
         "bridges form goal rank_by remove symmetry": _text,

@@ -62,6 +62,7 @@ def test_each_command_has_examples_that_it_would_accept(run, name):
     [
         (["rate"], "puzzle depth rating guardians"),
         (["rate", "--by", "b"], "puzzle b"),
+        (["describe", "--by", "empty-boxes", "--by", "clues"], "puzzle empty-boxes clues"),
         (["check"], "puzzle clues verdict"),
         (["solve", "--count"], "puzzle solutions"),
         (["canon", "--transform"], "subcanon transform"),
@@ -72,7 +73,8 @@ def test_a_line_command_names_its_fields_on_a_terminal_and_only_there(run, argum
     with on_terminal(*arguments, SPARSE, SEEDS[0], columns=140) as terminal:
         names, *rows = terminal.last_screen()
     assert names.split() == header.split()
-    assert rows == run(*arguments, SPARSE, SEEDS[0]).out.expandtabs().splitlines()
+    piped = run(*arguments, SPARSE, SEEDS[0]).out.splitlines()
+    assert [row.split() for row in rows] == [row.split("\t") for row in piped]
     starts = [[word.start() for word in re.finditer(r"\S+", line)] for line in (names, *rows)]
     assert starts == [starts[0]] * 3
 

@@ -14,7 +14,7 @@ import numpy as np
 from cluehunt.campaign.frontier import TRUSTED
 from cluehunt.campaign.lineages import BOTH_TABLES, own_ancestors
 from cluehunt.campaign.migrations import latest_version, layout_at
-from cluehunt.campaign.multis import RANDOM_START
+from cluehunt.campaign.multis import GIVEN_START, MOST_SOLUTIONS, RANDOM_START
 from cluehunt.campaign.schema import FIRST_MULTI_ID, IDS_PER_SIZE, ListKind, Standing
 from cluehunt.campaign.store import Store
 from cluehunt.campaign.tallies import ALL_IDS, COUNTED_GRIDS, TALLIES
@@ -67,9 +67,9 @@ _PUZZLE_RULES = {
         SELECT clues FROM (
             SELECT clues, solutions > 1 AS a FROM multis UNION ALL SELECT clues, -multis FROM sizes
         ) GROUP BY clues HAVING sum(a)""",
-    "puzzle {}: its number of solutions is impossible": """
+    "puzzle {}: its number of solutions is impossible": f"""
         SELECT id FROM multis WHERE typeof(solutions) != 'integer'
-            OR solutions NOT BETWEEN 1 AND 255""",
+            OR solutions NOT BETWEEN 1 AND {MOST_SOLUTIONS}""",
 }
 
 _LIST_RULES = {
@@ -200,10 +200,9 @@ def _work_rules(strategies: Collection[str]) -> dict[str, str]:
         if move.works_on_expansions
     ]
     return {
-        "puzzle {}: it is neither a random start nor the result of a strategy": f"""
-            SELECT id FROM multis
-            WHERE CASE WHEN parent ISNULL THEN move != '{RANDOM_START}' ELSE move NOT IN {names} END
-            """,
+        "puzzle {}: it is neither a start nor the result of a strategy": f"""
+            SELECT id FROM multis WHERE CASE WHEN parent NOTNULL THEN move NOT IN {names}
+                ELSE move NOT IN {_as_sql([RANDOM_START, GIVEN_START])} END""",
         # A move on expansions is marked on the first member of the source's family. Each look-up
         # gives all three columns of the key of `done`, or the rule would take quadratic time.
         "puzzle {}: {} found something from it, but is not marked as done": f"""

@@ -113,16 +113,16 @@ class Families:
             raise Damage("a puzzle is missing")
         return int(row[0])
 
-    def best(self, most: int) -> list[tuple[int, float]]:
+    def best(self, most: int, worst: Standing = Standing.SEED) -> list[tuple[int, float]]:
         """Returns the id and the score of each of the `most` best families.
 
         Among equal scores, new puzzles come before known ones and seeds, and then the latest first.
+        A family is left out if its first member's standing comes after `worst` in that order.
         """
-        least = (self.best_scores(most) or [0])[-1]
         return self._sql(
-            "SELECT id, score FROM families JOIN puzzles USING (id) WHERE score >= ?"
-            " ORDER BY score DESC, standing, found DESC, id LIMIT ?",
-            (least, most),
+            "SELECT id, score FROM families JOIN puzzles USING (id) WHERE score NOTNULL"
+            " AND standing <= ? ORDER BY score DESC, standing, found DESC, id LIMIT ?",
+            (worst.value, most),
         ).fetchall()
 
     def score_of(self, key: bytes) -> float | None:

@@ -3,12 +3,12 @@
 A lineage may run through both `puzzles` and `multis`. It ends at a seed or at a random start.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from cluehunt.campaign.damage import Damage
-from cluehunt.campaign.multis import any_row
+from cluehunt.campaign.multis import GIVEN_START, any_row
 from cluehunt.campaign.schema import FIRST_MULTI_ID
 from cluehunt.campaign.store import Row, Store
 
@@ -23,33 +23,37 @@ def table_of(id_: int) -> str:
 
 def finder_of(store: Store, id_: int) -> str | None:
     """Returns the name of the campaign that first found a puzzle, or None if no move found it."""
-    finder = f"SELECT finder FROM {table_of(id_)} WHERE id = ?"
+    finder = f"SELECT finder FROM {table_of(id_)} WHERE id = ? AND move IS NOT '{GIVEN_START}'"
     row = store.sql(f"SELECT name FROM finders WHERE id = ({finder})", (id_,)).fetchone()
     return str(row[0]) if row else None
 
 
-def lineage(store: Store, id_: int) -> list[Row]:
-    """Returns the rows of a puzzle's ancestors, from its seed down to the puzzle itself."""
-    rows = {id_: any_row(store, id_)}
+def lineage(store: Store, id_: int, known_rows: dict[int, Row] | None = None) -> list[Row]:
+    """Returns the rows of a puzzle's ancestors, from its seed down to the puzzle itself.
+
+    Calls that share the dictionary `known_rows` read each common ancestor only once.
+    """
+    rows, known = {id_: any_row(store, id_)}, {} if known_rows is None else known_rows
     while (parent := rows[id_].parent) is not None:
         if parent in rows:
             raise Damage("a puzzle descends from itself")
-        id_, rows[parent] = parent, any_row(store, parent)
+        rows[parent] = known[parent] = known.get(parent) or any_row(store, parent)
+        id_ = parent
     origin, *later = list(rows.values())[::-1]
     # A find that was drawn at random is stored as its own parent.
     return later if later and later[0].key == origin.key else [origin, *later]
 
 
-def nearest_stored_ancestor(store: Store, row: Row) -> int | None:
-    """Returns the id of the nearest ancestor that is in the table `puzzles`."""
+def nearest_ancestors(store: Store, row: Row) -> Iterator[int]:
+    """Yields the ids of a puzzle's ancestors, back to the first that is in the table `puzzles`."""
     parent = row.parent
-    while parent is not None and parent >= FIRST_MULTI_ID:
-        parent = any_row(store, parent).parent
-    return parent
+    while parent is not None:
+        yield parent
+        parent = any_row(store, parent).parent if parent >= FIRST_MULTI_ID else None
 
 
 def descendants(store: Store, ids: Iterable[int]) -> list[int]:
-    """Returns `ids`, and the ids of all the stored puzzles that descend from them.
+    """Returns `ids`, which may be multis too, and the ids of the minimal puzzles below them.
 
     No index leads from parents to children, so this first sorts every link of the campaign.
     """
@@ -66,7 +70,7 @@ def descendants(store: Store, ids: Iterable[int]) -> list[int]:
     )
     found = [id_ for part in parts for (id_,) in part]
     store.sql("DROP TABLE temp.links")
-    return found
+    return found + [id_ for (id_,) in roots if id_ >= FIRST_MULTI_ID]
 
 
 def own_ancestors(store: Store) -> list[int]:

@@ -9,7 +9,7 @@ list held the puzzle itself.
 from cluehunt.campaign.schema import ListKind
 from cluehunt.campaign.store import Store, unpacked
 from cluehunt.core.batch import Batch, pack
-from cluehunt.sets.representatives import expansion_keys
+from cluehunt.sets.comparisons import expansion_keys
 
 _IS_EXPANDED = "EXISTS (SELECT 1 FROM listed_expansions WHERE list = id)"
 _NOT_EXPANDED = f"SELECT id FROM named_lists WHERE kind != '{ListKind.SEED}' AND NOT {_IS_EXPANDED}"

@@ -2,7 +2,8 @@
 
 A walk meets hundreds of multis for each find, far too many to index. So a multi gets a row only
 when a stored puzzle descends from it, or when it has 40 clues or more. The small minimal puzzles on
-a fresh walk's way up are kept here too, as ancestors: they are no finds, and are not counted.
+a fresh walk's way up are kept here too, as ancestors: they are no finds, and are not counted. So
+are the multis that the user gives as seeds.
 """
 
 import time
@@ -14,12 +15,15 @@ from cluehunt.campaign.damage import Damage
 from cluehunt.campaign.schema import FIRST_MULTI_ID, OWN_FINDER, Standing
 from cluehunt.campaign.store import Row, Store
 from cluehunt.core.batch import Batch, clue_counts, pack
+from cluehunt.core.solving import count_solutions
 
 RANDOM_START = "random"  # The `move` of a random puzzle at which a lineage begins.
+GIVEN_START = "seed"  # The same for a multi that the user gave as a seed.
+MOST_SOLUTIONS = 255
 
 
 class Multi(NamedTuple):
-    """A row that is to be added. Only a random start has no `parent`."""
+    """A row that is to be added. Only a random start or a seed has no `parent`."""
 
     key: bytes
     clues: int
@@ -48,15 +52,18 @@ def multi_ids(store: Store) -> range:
     return range(FIRST_MULTI_ID, (last or FIRST_MULTI_ID - 1) + 1)
 
 
-def add_multis(store: Store, multis: Sequence[Multi], move: str) -> None:
-    """Stores multis that are missing, with the next ids. This belongs inside a transaction."""
+def add_multis(store: Store, multis: Sequence[Multi], move: str, start: str = RANDOM_START) -> None:
+    """Stores multis that are missing, with the next ids. This belongs inside a transaction.
+
+    A multi with no parent gets `start` in place of `move`.
+    """
     now, first_id = int(time.time()), multi_ids(store).stop
     [(finder,)] = store.sql(f"SELECT {OWN_FINDER}")
     store.sql_many(
         "INSERT INTO multis (id, key, clues, solutions, parent, move, found, finder)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (
-            (id_, *multi, RANDOM_START if multi.parent is None else move, now, finder)
+            (id_, *multi, start if multi.parent is None else move, now, finder)
             for id_, multi in enumerate(multis, first_id)
         ),
     )
@@ -70,6 +77,14 @@ def add_random_starts(store: Store, puzzles: Batch) -> list[int]:
     pairs = zip(keys, clue_counts(puzzles).tolist(), strict=True)
     add_multis(store, [Multi(key, clues, 1, None) for key, clues in pairs], RANDOM_START)
     return list(range(first_id, first_id + len(keys)))
+
+
+def add_given_starts(store: Store, multis: Batch) -> None:
+    """Stores the seeds that are missing. One that a walk has stored keeps its lineage."""
+    columns = pack(multis).tolist(), clue_counts(multis).tolist(), count_solutions(multis).tolist()
+    rows = {key: Multi(key, clues, n, None) for key, clues, n in zip(*columns, strict=True)}
+    stored = store.ids_by_key("multis", list(rows))
+    add_multis(store, [row for key, row in rows.items() if key not in stored], "", GIVEN_START)
 
 
 def multi_counts(store: Store) -> dict[int, int]:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cluehunt.campaign.damage import Damage
+from cluehunt.campaign.multis import GIVEN_START
 from cluehunt.campaign.schema import Standing, ids_of_size
 from cluehunt.campaign.store import Store, unpacked
 from cluehunt.core.batch import Batch
@@ -80,6 +81,7 @@ def _table_and_tests(selection: Selection, store: Store) -> tuple[str, str]:
     tests = ["1"] if since is None else [f"found >= {math.floor(max(since, 0))}"]
     if selection.multi:
         tests += [] if sizes is None else [f"clues IN ({', '.join(map(str, sizes))})"]
+        tests += [f"move != '{GIVEN_START}'"] if selection.found or since is not None else []
         return "multis", " AND ".join(["solutions > 1", *tests])
     if selection.new:
         tests.append(f"standing = {Standing.NEW}")

@@ -131,15 +131,14 @@ class Store:
             return Row(*row)
         raise Damage("a puzzle is missing")
 
-    def last_new_id(self, clues: int) -> int:
-        """Returns the id of the new puzzle of that size that was stored last. There must be one."""
-        ids = ids_of_size(clues)
-        query = (
-            f"SELECT max(id) FROM puzzles WHERE id BETWEEN ? AND ? AND standing = {Standing.NEW}"
-        )
-        if (id_ := self.sql(query, (ids[0], ids[-1])).fetchone()[0]) is None:
+    def last_ids(self, clues: int, standing: Standing, count: int) -> list[int]:
+        """Returns the ids of the `count` latest puzzles of a size and a standing, which exist."""
+        ids, tests = ids_of_size(clues), "id BETWEEN ? AND ? AND standing = ?"
+        query = f"SELECT id FROM puzzles WHERE {tests} ORDER BY id DESC LIMIT ?"
+        rows = self.sql(query, (ids[0], ids[-1], standing.value, count)).fetchall()
+        if len(rows) < count:
             raise Damage("a puzzle is missing")
-        return int(id_)
+        return [id_ for (id_,) in rows]
 
     def id_of(self, key: bytes) -> int | None:
         row = self.sql("SELECT id FROM puzzles WHERE key = ?", (key,)).fetchone()

@@ -21,7 +21,7 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _GROUPS = {
     "Hunting": "hunt status report export trace verify merge lists climb",
     "Searching round puzzles": "near minus plus minimize twins swaps fill scan",
-    "Each puzzle": "check solve depth rate symmetry unavoidable show",
+    "Each puzzle": "check solve describe depth rate symmetry unavoidable show",
     "Rewriting": "convert canon morph expand",
     "Whole lists": "select union intersect diff stats cluster distance",
     "Other": "generate bench contest",
@@ -32,7 +32,8 @@ _SHARED_MODULES = {
     "verdicts": "check solve expand",
     "rate": "depth rate",
     "forms": "convert canon unavoidable",
-    "patterns": "morph symmetry select",
+    "patterns": "morph symmetry",
+    "describe": "describe select",
     "set_operations": "union intersect diff",
 }
 

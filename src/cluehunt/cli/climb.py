@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from cluehunt.cli.command import command
-from cluehunt.cli.options import Inputs, Resources, with_resources, with_seeds, with_skip_bad
+from cluehunt.cli.options import Inputs, Resources, seed_option, with_resources, with_skip_bad
 from cluehunt.cli.scheduler_options import scheduler_words, with_scheduler
 from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.core.wording import counted
@@ -21,7 +21,7 @@ from cluehunt.system.shell import join_words
 
 @command()
 @click.argument("directory", metavar="DIR")
-@with_seeds
+@seed_option("Minimal puzzles to search from.")
 @click.option(
     "--floor", type=int, metavar="F", help="Delete down to F clues. Default: as last time, or 35."
 )

@@ -1,6 +1,5 @@
 """The `cluster` command."""
 
-import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
@@ -28,7 +27,7 @@ from cluehunt.core.solving import require_unique
 from cluehunt.formats.compression import without_suffix
 from cluehunt.formats.findings import Tags
 from cluehunt.formats.lines import join_columns, words
-from cluehunt.formats.output import open_output
+from cluehunt.formats.output import is_terminal, open_output
 from cluehunt.formats.reader import Chunk, Listing, located
 from cluehunt.formats.skipping import accepted_parts
 from cluehunt.system.messages import say
@@ -47,7 +46,7 @@ _BAR_LAYOUT = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
     multiple=True,
     required=True,
     metavar="KIND",
-    help="minus:N, twins, swaps, pattern or solution. May repeat.",
+    help="minus:N, floor:N, twins, swaps, pattern or solution. May repeat.",
 )
 @click.option("--summary", is_flag=True, help="Print each size, and how many clusters have it.")
 @click.option(
@@ -72,6 +71,9 @@ def cluster(
     resources: Resources,
 ) -> None:
     """Print each puzzle, its cluster's number and its cluster's size, largest clusters first.
+
+    minus:N links puzzles of one size that are within {-N}, and floor:N puzzles of any sizes that
+    share N clues.
 
     A link, or a bridge, is a line: two puzzles, the kind, their clusters, and the evidence. A swaps
     link keeps the clue count, changes more than two clues, and does not lead to a twin.
@@ -106,7 +108,7 @@ def cluster(
         if found.bridges is not None:
             file.writelines(map(str.encode, tsv_lines(found, [found.bridges], set_sizes)))
         elif summary:
-            file.writelines(_summary_text(found, output in (None, "-") and sys.stdout.isatty()))
+            file.writelines(_summary_text(found, is_terminal(output)))
         else:
             file.writelines(_members_text(found) if lines is None else _given_text(found, lines))
 

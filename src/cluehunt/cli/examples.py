@@ -18,7 +18,7 @@ EXAMPLES = {
         "List the 39s that no list holds": "export mine --clues 39 --new",
         "Write the finds of the last two days as a post": "export mine --since 2d --format forum",
     },
-    "trace": {"See how the puzzle in a file was found": "trace mine find.txt"},
+    "trace": {"See how the puzzle in a file was found": "trace mine find.txt --changes"},
     "verify": {"Check a campaign before you post from it": "verify mine"},
     "merge": {"Make a backup, even while the hunt runs": "merge backup mine --trust"},
     "lists": {"See which lists decide what is new": "lists mine"},
@@ -36,6 +36,7 @@ EXAMPLES = {
     "scan": {"Search some solution grids for 17s": "scan --clues 17 grids.txt"},
     "check": {"Make sure that every puzzle is minimal": "check --require minimal 39s.txt"},
     "solve": {"Count solutions, up to 100 each": "solve --count --limit 100 subsets.txt"},
+    "describe": {"See what is unusual in a find": "describe --by digits --by box-counts find.txt"},
     "depth": {"See how much trial and error each puzzle needs": "depth 18s.txt"},
     "rate": {
         "Use cluehunt's own ratings": "rate 18s.txt",
@@ -50,12 +51,20 @@ EXAMPLES = {
     "canon": {"Write each puzzle in minlex form": "canon --form minlex 39s.txt"},
     "morph": {"Make a symmetry show, where there is one": "morph --symmetric diagonal 18s.txt"},
     "expand": {"Place all the singles": "expand 18s.txt"},
-    "select": {"Keep the 18s that are symmetric": "select --clues 18 --symmetry half-turn 18s.txt"},
+    "select": {
+        "Keep the 18s that are symmetric": "select --clues 18 --symmetry half-turn 18s.txt",
+        "Count the 39s with an empty box": "select --where empty-boxes=1: --count 39s.txt",
+    },
     "union": {"Join two lists": "union 39s.txt published.txt -o all.txt"},
     "intersect": {"See which of your puzzles are published": "intersect 39s.txt published.txt"},
     "diff": {"See which of your puzzles are not published": "diff 39s.txt published.txt"},
-    "stats": {"Count the distinct puzzles, patterns and grids": "stats 39s.txt"},
+    "stats": {
+        "Count the distinct puzzles, patterns and grids": "stats 39s.txt",
+        "Make a table of two properties": "stats --by empty-boxes --by digits 39s.txt",
+    },
     "cluster": {"Group puzzles that lie within two clues": "cluster --by minus:2 39s.txt"},
-    "distance": {"Compare a find with each puzzle of a list": "distance find.txt 39s.txt"},
+    "distance": {
+        "Find the nearest published puzzle": "distance find.txt published.txt --nearest 1"
+    },
     "generate": {"Make five symmetric puzzles": "generate --count 5 --symmetry half-turn"},
 }

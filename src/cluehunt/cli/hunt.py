@@ -13,11 +13,11 @@ from cluehunt.cli.hunt_display import HuntDisplay
 from cluehunt.cli.hunt_summary import conclude, sum_up
 from cluehunt.cli.options import (
     Resources,
+    seed_option,
     size_text,
     with_directory,
     with_random_seed,
     with_resources,
-    with_seeds,
     with_skip_bad,
 )
 from cluehunt.cli.pattern_options import pattern_option, read_pattern
@@ -47,7 +47,7 @@ _OPTION_GROUPS = {
 @command(option_groups=_OPTION_GROUPS)
 @with_directory
 @click.option("--name", metavar="NAME", help="The finder of its finds. Default: the name of DIR.")
-@with_seeds
+@seed_option("Minimal puzzles to search from, or multis to walk from.")
 @click.option(
     "--known",
     type=InputFile(),

@@ -1,7 +1,7 @@
 """Prints the output of a line command, which is one that answers puzzle by puzzle, as `check` does.
 
 The lines come in the order of the input, each with its puzzle's tag as the last field. On
-a terminal they come below a header, which names the fields. A file or a pipe never gets one.
+a terminal they come in columns, below a header that names them. A file or a pipe never gets one.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -75,11 +75,14 @@ def print_text(
 
 
 def _below(header: Sequence[object], texts: Iterator[bytes]) -> Iterator[bytes]:
-    """The header waits for the first line, so that it does not stand above an error."""
-    if first := next(filter(None, texts), None):
-        puzzle, *others = map(str, header)
-        yield "\t".join([puzzle.ljust(81), *others]).rstrip().encode() + b"\n" + first
-        yield from texts
+    """Lines the fields up with spaces. The header waits for a line, so no error stands below it."""
+    rows, widths = [[str(name).encode() for name in header]], [0] * len(header)
+    for text in filter(None, texts):
+        rows += [line.split(b"\t", len(header)) for line in text.split(b"\n")[:-1]]
+        widths = [max(width, *(len(row[at]) for row in rows)) for at, width in enumerate(widths)]
+        padded = (map(bytes.ljust, row, [*widths, 0]) for row in rows)
+        yield b"".join(b"  ".join(fields).rstrip(b" ") + b"\n" for fields in padded)
+        rows = []
 
 
 def print_verdict(output: str | None, text: str) -> None:

@@ -168,13 +168,11 @@ with_max_size = click.option(
     help="Unavoidable sets of up to N cells.",
 )
 
-with_seeds = click.option(
-    "--seed",
-    type=InputFile(),
-    multiple=True,
-    metavar="FILE",
-    help="Minimal puzzles to search from.",
-)
+
+def seed_option(text: str) -> Callable[[Callback], Callback]:
+    return click.option("--seed", type=InputFile(), multiple=True, metavar="FILE", help=text)
+
+
 with_random_seed = click.option(
     "--random-seed", type=click.IntRange(0), metavar="N", help="Make the same random choices again."
 )

@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from datetime import timedelta
 
+from cluehunt.formats.lines import aligned
 from cluehunt.hunt.overview import (
     HEADINGS,
     NO_VALUE,
@@ -16,7 +17,6 @@ from cluehunt.hunt.overview import (
 from cluehunt.hunt.status import Status
 
 _FORECAST_COLUMNS = 2  # The last ones. On a narrow terminal they become a table of their own.
-_GAP = "  "
 
 
 def overview_lines(status: Status, width: int | None) -> list[str]:
@@ -49,15 +49,9 @@ def overview_line(status: Status) -> str:
 
 
 def _tables(rows: list[Sequence[str]], has_forecast: bool, width: int | None) -> list[str]:
-    past = _table([row[:-_FORECAST_COLUMNS] for row in rows])
+    past = aligned([row[:-_FORECAST_COLUMNS] for row in rows])
     if not has_forecast:
         return past
-    if len((whole := _table(rows))[0]) <= (width or len(whole[0])):
+    if len((whole := aligned(rows))[0]) <= (width or len(whole[0])):
         return whole
-    return past + _table([(row[0], *row[-_FORECAST_COLUMNS:]) for row in rows])
-
-
-def _table(rows: list[Sequence[str]]) -> list[str]:
-    """The first column is aligned to the left, and the others to the right."""
-    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return [_GAP.join([name.ljust(first), *map(str.rjust, texts, others)]) for name, *texts in rows]
+    return past + aligned([(row[0], *row[-_FORECAST_COLUMNS:]) for row in rows])

@@ -1,8 +1,7 @@
-"""The line commands that look at patterns: `symmetry`, `morph` and `select`."""
+"""The line commands that look at patterns: `symmetry` and `morph`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
-from itertools import compress
 
 import click
 
@@ -15,26 +14,16 @@ from cluehunt.cli.options import (
     output_option,
     with_inputs,
     with_line_output,
-    with_lossy_line_output,
     with_random_seed,
     with_resources,
 )
-from cluehunt.cli.pattern_options import pattern_option, read_pattern, sizes_in, with_sizes
-from cluehunt.core import patterns, selection, transforms
+from cluehunt.cli.pattern_options import pattern_option, read_pattern
+from cluehunt.cli.property_options import property_column
+from cluehunt.core import patterns, transforms
 from cluehunt.core.batch import Batch, characters, marked_characters
 from cluehunt.core.patterns import KINDS
-from cluehunt.formats.findings import Tags
 from cluehunt.formats.lines import Column, words
-from cluehunt.formats.output import write_parts
-from cluehunt.system.messages import say
 
-# For each value of `symmetry_bits`.
-_KINDS_IN = words(
-    [
-        ",".join(kind for number, kind in enumerate(KINDS) if bits >> number & 1) or "none"
-        for bits in range(1 << len(KINDS))
-    ]
-)
 _NONE = words(["none", "." * 81])[0]
 
 
@@ -50,10 +39,7 @@ def symmetry(inputs: Inputs, output: str | None, resources: Resources) -> None:
     """
 
     def columns(batch: Batch) -> list[Column]:
-        return [
-            marked_characters(batch),
-            _KINDS_IN[patterns.symmetry_bits(batch, resources.threads)],
-        ]
+        return [marked_characters(batch), property_column("symmetry", batch, resources.threads)]
 
     print_lines(inputs, output, ["puzzle", "symmetries"], columns, marks=True)
 
@@ -99,52 +85,3 @@ def morph(
         return [cells]
 
     print_lines(inputs, output, ["morph"], columns)
-
-
-@command()
-@with_inputs
-@with_sizes
-@pattern_option("--pattern", "A morph of this one")
-@click.option("--symmetry", "kind", type=click.Choice(KINDS), help="Some morph has this symmetry.")
-@click.option("--digits", type=int, metavar="N", help="So many distinct digits among the clues.")
-@click.option("--depth", type=int, metavar="N", help="Unique, with this trial-and-error depth.")
-@click.option("--minimal", is_flag=True, help="Unique, and no clue can go.")
-@click.option("--automorphic", is_flag=True, help="Some other morph leaves it unchanged.")
-@with_lossy_line_output
-@with_resources
-def select(
-    inputs: Inputs,
-    sizes: tuple[str, ...],
-    pattern: str | None,
-    kind: str | None,
-    digits: int | None,
-    depth: int | None,
-    minimal: bool,
-    automorphic: bool,
-    output: str | None,
-    resources: Resources,
-) -> None:
-    """Print the input lines whose puzzles pass every test, as they were given.
-
-    A puzzle that had no line to itself, such as a drawn grid, is printed as 81 characters. If
-    no test looks at the digits, patterns will do for puzzles.
-    """
-    test = partial(
-        selection.select,
-        clues=sizes_in(sizes),
-        pattern=read_pattern(pattern, "--pattern"),
-        symmetry=kind,
-        digits=digits,
-        depth=depth,
-        minimal=minimal,
-        automorphic=automorphic,
-        threads=resources.threads,
-    )
-
-    marks = not selection.needs_digits(digits, depth, minimal, automorphic)
-
-    def texts() -> Iterator[bytes]:
-        for chunk in inputs.chunks(tags=Tags.LINES, marks=marks):
-            yield b"\n".join([*compress(chunk.tags or (), test(chunk.puzzles).tolist()), b""])
-
-    write_parts(output, texts(), say)

@@ -1,7 +1,6 @@
 """The line commands that say how hard a puzzle is: `depth` and `rate`."""
 
 import click
-import numpy as np
 
 from cluehunt.cli.command import command
 from cluehunt.cli.line_output import SMALL_BATCH, print_lines
@@ -12,13 +11,11 @@ from cluehunt.compute.raters.rater import MOST_PER_RUN, Rater
 from cluehunt.core import rating
 from cluehunt.core.batch import Batch, characters
 from cluehunt.core.outside_score import OUTSIDE_FIELDS
-from cluehunt.core.solving import NO_SOLUTION, SEVERAL_SOLUTIONS
+from cluehunt.core.property_values import Numbers
 from cluehunt.core.wording import counted
 from cluehunt.errors import CluehuntError
 from cluehunt.formats.lines import Column, numbers, words
 from cluehunt.system.resources import thread_count
-
-_WORDS = {NO_SOLUTION: "none", SEVERAL_SOLUTIONS: "multiple", rating.NO_VALUE: "-"}
 
 
 @command()
@@ -87,8 +84,8 @@ def rate(
 
 
 def _column(values: rating.Values, limit: int | None = None) -> Column:
-    distinct, which = np.unique(values, return_inverse=True)
-    return words([f"{n}+" if n == limit else _WORDS.get(n, n) for n in distinct.tolist()])[which]
+    texts, which = Numbers(rating.WORDS, limit).distinct_texts(values)
+    return words(texts)[which]
 
 
 def _print_scores(

@@ -20,9 +20,8 @@ from cluehunt.formats.skipping import accepted_parts
 from cluehunt.moves.search import Collector
 from cluehunt.sets.input_lines import InputLines
 from cluehunt.system.messages import say
-from cluehunt.system.progress import Progress
+from cluehunt.system.progress import SHARE_BAR, Progress
 
-_SHARE_BAR = "{percentage:5.1f}%|{bar}| [{elapsed}<{remaining}]"
 _LONGEST_ESTIMATE = timedelta(days=1000).total_seconds()
 
 
@@ -115,7 +114,7 @@ class _SearchPrinter:
         search = self._search
         with closing(search.run()) as steps, Progress() as progress:
             if search.knows_its_share:
-                progress.start_bar(total=search.total, layout=_SHARE_BAR, delay=1, smoothing=0)
+                progress.start_bar(total=search.total, layout=SHARE_BAR, delay=1, smoothing=0)
             else:
                 progress.start_bar(total=search.total, unit=" puzzles", delay=1)
             for _ in self._streamed(steps) if streaming else steps:

@@ -138,7 +138,8 @@ def twins(
 ) -> None:
     """Print the minimal twins that are not inputs.
 
-    A twin has a unique puzzle's pattern, and its solution in every blank cell.
+    A twin has a puzzle's pattern, and its solution in every blank cell. A puzzle with several
+    solutions gives its irreducible twins, which have as many solutions.
     """
     search = twins_search(redundant_too, resources.threads, resources.area)
     print_search(search, inputs, out, style)

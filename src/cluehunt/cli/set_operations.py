@@ -1,6 +1,6 @@
 """Set operations, up to morphs, on lists of any size."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -21,8 +21,10 @@ from cluehunt.cli.typed_puzzle import is_typed, typed_chunk
 from cluehunt.core.batch import Keys
 from cluehunt.formats.findings import Tags
 from cluehunt.formats.output import open_output
-from cluehunt.sets.membership import chosen_lines
-from cluehunt.sets.operations import COMPARISONS, SetOperations, Source, check_stdin_once
+from cluehunt.formats.reader import Chunk
+from cluehunt.sets.comparisons import COMPARISONS
+from cluehunt.sets.membership import chosen_lines, first_lines
+from cluehunt.sets.operations import SetOperations, Source, check_stdin_once
 
 
 @dataclass(frozen=True)
@@ -33,11 +35,10 @@ class Comparing:
     by: str
 
     def operations(self, inputs: Inputs, resources: Resources) -> SetOperations:
-        # Expansions have an order of their own, so a sorted list saves no work for them.
-        by_expansion = self.by == "expansion"
-        streams = self.canonical and not by_expansion
+        # The other keys have orders of their own, so a sorted list saves no work for them.
+        streams, comparison = self.canonical and self.by == "puzzle", COMPARISONS[self.by]
         area, threads = resources.area, resources.threads
-        return SetOperations(area, threads, streams, note_for_input, inputs.skip_bad, by_expansion)
+        return SetOperations(area, threads, streams, note_for_input, inputs.skip_bad, comparison)
 
 
 with_comparing = bundle(
@@ -51,9 +52,9 @@ with_comparing = bundle(
         ),
         click.option(
             "--by",
-            type=click.Choice(COMPARISONS),
+            type=click.Choice(list(COMPARISONS)),
             default="puzzle",
-            help="With expansion, puzzles that singles take to the same grid count as one.",
+            help="Puzzles that share this count as one. The expansion is what singles lead to.",
         ),
     ],
 )
@@ -71,11 +72,21 @@ def _replaces_only_first(options: Mapping[str, Any]) -> bool:
 @command()
 @with_inputs
 @with_comparing
+@with_as_given
 @set_output_options(OutputFile(keeps_puzzles=_drops_no_puzzle))
 @with_resources
-def union(inputs: Inputs, comparing: Comparing, out: SetOutput, resources: Resources) -> None:
-    """Print the puzzles that are in any list, once each, up to morphs."""
-    out.print(comparing.operations(inputs, resources).union(_sources(inputs)))
+def union(
+    inputs: Inputs, comparing: Comparing, as_given: bool, out: SetOutput, resources: Resources
+) -> None:
+    """Print the puzzles that are in any list, once each, up to morphs.
+
+    With --as-given, each puzzle comes as its first line had it, tag and all, in the lists' order.
+    """
+    operations = comparing.operations(inputs, resources)
+    if as_given:
+        _print_lines(inputs, first_lines(_with_lines(inputs, operations), operations), out)
+    else:
+        out.print(operations.union(_sources(inputs)))
 
 
 @command()
@@ -104,10 +115,7 @@ def intersect(
 def diff(
     inputs: Inputs, comparing: Comparing, as_given: bool, out: SetOutput, resources: Resources
 ) -> None:
-    """Print the puzzles of the first list that are in no other, up to morphs.
-
-    Which of mine are new? cluehunt diff mine.txt published.txt
-    """
+    """Print the puzzles of the first list that are in no other, up to morphs."""
     operations, files = comparing.operations(inputs, resources), _two_or_more(inputs)
     if as_given:
         _print_as_given(inputs, operations.keys_in_any(files[1:]), False, out, operations)
@@ -123,11 +131,18 @@ def _print_as_given(
     operations: SetOperations,
 ) -> None:
     """Print the first list's lines, in their order: those among the `others`, or the rest."""
+    chunks = _with_lines(replace(inputs, files=inputs.files[:1]), operations)
+    _print_lines(inputs, chosen_lines(chunks, others, if_listed, operations), out)
+
+
+def _with_lines(inputs: Inputs, operations: SetOperations) -> Iterator[Chunk]:
+    return inputs.chunks(tags=Tags.LINES, marks=operations.comparison.takes_patterns)
+
+
+def _print_lines(inputs: Inputs, lines: Iterator[list[bytes]], out: SetOutput) -> None:
     if out.bare:
         raise click.UsageError("Give --as-given or --bare, not both.")
     check_stdin_once(inputs.files)
-    chunks = replace(inputs, files=inputs.files[:1]).chunks(tags=Tags.LINES)
-    lines = chosen_lines(chunks, others, if_listed, operations)
     with open_output(out.output) as file:
         if out.count:
             file.write(b"%d\n" % sum(map(len, lines)))

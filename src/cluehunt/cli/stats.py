@@ -2,6 +2,9 @@
 
 import dataclasses
 import json
+from functools import reduce
+from operator import call
+from typing import Any
 
 import click
 
@@ -13,26 +16,72 @@ from cluehunt.cli.options import (
     with_output,
     with_resources,
 )
+from cluehunt.cli.property_options import by_property
 from cluehunt.clusters import statistics
+from cluehunt.core.properties import PROPERTIES, need_digits, property_names
 from cluehunt.core.wording import counted
-from cluehunt.formats.output import open_output
+from cluehunt.formats.findings import Tags
+from cluehunt.formats.lines import aligned
+from cluehunt.formats.output import is_terminal, open_output
 
 
 @command()
 @with_inputs
+@by_property("Count the puzzles that have each value of this. May repeat.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @with_output
 @with_resources
-def stats(inputs: Inputs, as_json: bool, output: str | None, resources: Resources) -> None:
-    """Count a list's puzzles by clues, its patterns and its solution grids, up to morphs.
+def stats(
+    inputs: Inputs, by: tuple[str, ...], as_json: bool, output: str | None, resources: Resources
+) -> None:
+    """Count a list's puzzles by clues, its patterns and its solution grids, or by any property.
 
-    Each of the last lines gives a number of puzzles, and how many patterns have that number. For
-    a puzzle's own symmetries, see `canon --automorphisms`; for its pattern's, `symmetry`.
+    Without --by, morphs count as one, and each of the last lines gives a number of puzzles and how
+    many patterns have that number. With --by, every puzzle that is read counts, and each line has a
+    value and its count. On a terminal, two properties make a cross-table.
     """
-    found = statistics.stats_of(inputs.batches(), resources.threads, resources.area)
-    text = json.dumps(dataclasses.asdict(found), indent=2) if as_json else _stats_text(found)
+    if by:
+        lines = _lines_by(property_names(",".join(by)), inputs, as_json, output, resources.threads)
+    else:
+        found = statistics.stats_of(inputs.batches(), resources.threads, resources.area)
+        lines = [json.dumps(dataclasses.asdict(found), indent=2) if as_json else _stats_text(found)]
     with open_output(output) as file:
-        file.write(f"{text}\n".encode())
+        file.writelines(f"{line}\n".encode() for line in lines)
+
+
+def _lines_by(
+    names: list[str], inputs: Inputs, as_json: bool, output: str | None, threads: int | None
+) -> list[str]:
+    chunks = inputs.chunks(tags=Tags.NONE, marks=not need_digits(names))
+    counts = statistics.counts_of((chunk.puzzles for chunk in chunks), names, threads)
+    texts = [PROPERTIES[name].values.text for name in names]
+    rows = [[*map(call, texts, codes), str(count)] for codes, count in counts.items()]
+    if as_json:
+        return [json.dumps(_nested(rows), indent=2)]
+    if not is_terminal(output):
+        return list(map("\t".join, rows))
+    return aligned(_cross_table(names, counts) if len(names) == 2 else [[*names, "count"], *rows])
+
+
+def _nested(rows: list[list[str]]) -> dict[str, Any]:
+    """Maps each value of the first property to its count, or to the same for the next property."""
+    nested: dict[str, Any] = {}
+    for *outer, last, count in rows:
+        reduce(lambda level, value: level.setdefault(value, {}), outer, nested)[last] = int(count)
+    return nested
+
+
+def _cross_table(names: list[str], counts: dict[tuple[Any, ...], int]) -> list[list[str]]:
+    """The first property goes down and the second across, with the totals of both."""
+    down, across = (sorted({codes[at] for codes in counts}) for at in (0, 1))
+    first, second = (PROPERTIES[name].values.text for name in names)
+    rows = [[counts.get((one, other), 0) for other in across] for one in down]
+    rows.append([sum(column) for column in zip(*rows, strict=True)])
+    titles = [*map(first, down), "all"]
+    return [[" \\ ".join(names), *map(second, across), "all"]] + [
+        [title, *(f"{count:,}" for count in [*row, sum(row)])]
+        for title, row in zip(titles, rows, strict=True)
+    ]
 
 
 def _stats_text(found: statistics.Stats) -> str:

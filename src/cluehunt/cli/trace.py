@@ -16,23 +16,28 @@ from cluehunt.results.trace import trace_puzzle
 @command()
 @with_directory
 @click.argument("puzzle", type=InputFile())
+@click.option("--changes", is_flag=True, help="Show the clues that each move deleted and added.")
 @with_output
-def trace(directory: str, puzzle: str, output: str | None) -> None:
+def trace(directory: str, puzzle: str, changes: bool, output: str | None) -> None:
     """Print the chain of moves from a seed to PUZZLE.
 
     PUZZLE is any morph of a stored puzzle, or a file that holds one. Each line has a puzzle, its
     clues, the move that found it from the line before, and when. A walk passes through multis,
     whose lines also give their solutions, and may have begun at a `random` puzzle. In a hard
     campaign each line ends with the puzzle's score.
+
+    With --changes, every line lies as PUZZLE was given, and ends with a field such as
+    `-r4c2 +r6c1=3`. That field begins with `twin` where the puzzle is a twin of the one before.
     """
     puzzles = join(read_puzzle_argument(puzzle, label="not a puzzle", prefer_typed=True))
     if len(puzzles) != 1:
         raise InputError(f"{puzzle}: it holds {len(puzzles):,} puzzles; give one")
-    chain = trace_puzzle(directory, Puzzle(puzzles))
+    chain = trace_puzzle(directory, Puzzle(puzzles), changes=changes)
     with open_output(output) as file:
         for one in chain:
             when = f"{one.found:%Y-%m-%dT%H:%M:%SZ}"
             line = f"{one.puzzle}\t{one.puzzle.clue_count}\t{one.move or 'seed'}\t{when}"
             solutions = f"\t{one.solutions} solutions" if one.solutions > 1 else ""
             score = f"\t{one.score}" if one.score else ""
-            file.write(f"{line}{solutions}{score}\n".encode())
+            last = f"\t{one.changes or '-'}" if changes else ""
+            file.write(f"{line}{solutions}{score}{last}\n".encode())

@@ -1,7 +1,7 @@
-"""Lists the pairs of puzzles of one size that may be within {-n}. No close pair is left out.
+"""Lists the pairs of puzzles that may share some number of clues. No such pair is left out.
 
 In a short list, every pair is a candidate. In a long one we use that two close puzzles have a
-subset in common, up to a morph. Each subset of n clues fewer gets a key that is the same for all
+subset in common, up to a morph. Each subset of that many clues gets a key that is the same for all
 its morphs, and sorting the keys brings such puzzles together. If the keys do not fit the memory,
 they are made again in several passes, each of which keeps its own share.
 """
@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from cluehunt._kernel import CancelToken
 from cluehunt.clusters.components import Pairs
 from cluehunt.clusters.groups import pairs_within_groups
-from cluehunt.core.batch import Batch
+from cluehunt.core.batch import Batch, Indices, clue_counts
 from cluehunt.system.parallel import map_parts
 from cluehunt.system.variant import kernel
 
@@ -31,10 +31,10 @@ _log = logging.getLogger("cluehunt")
 
 @dataclass(frozen=True)
 class Candidates:
-    """The pairs of `puzzles` whose distance must be measured, to find all within `minus`."""
+    """The pairs of `puzzles` whose distance must be measured, to find all that share `shared`."""
 
     puzzles: Batch
-    minus: int
+    shared: int  # A number of clues. No puzzle has fewer.
     threads: int | None
     memory: int
     on_progress: Callable[[float], None]  # Is called with the share done, from 0 to 1.
@@ -42,9 +42,9 @@ class Candidates:
     def __iter__(self) -> Iterator[Pairs]:
         """Batches of pairs, the smaller index first. A pair may come more than once."""
         count = len(self.puzzles)
-        subsets = count * self._subsets_per_puzzle()
+        subsets = sum(len(members) * comb(size, self.shared) for size, members in self._by_size())
         passes = -(-subsets * _BYTES_PER_KEY // self.memory)
-        by_keys = 0 < subsets * passes < comb(count, 2) * _KEYS_PER_PAIR
+        by_keys = self.shared and subsets * passes < comb(count, 2) * _KEYS_PER_PAIR
         if passes > 2 and 2 * subsets < comb(count, 2) * _KEYS_PER_PAIR:
             _log.warning(
                 "the subsets of these %s puzzles do not fit `memory` at once, which makes the"
@@ -56,8 +56,9 @@ class Candidates:
         for pairs in self._sharing_a_key(passes) if by_keys else self._every_pair(step):
             yield from (pairs[start : start + step] for start in range(0, len(pairs), step))
 
-    def _subsets_per_puzzle(self) -> int:
-        return comb(int(np.count_nonzero(self.puzzles[0])), self.minus)
+    def _by_size(self) -> list[tuple[int, Indices]]:
+        clues = clue_counts(self.puzzles)
+        return [(size, np.flatnonzero(clues == size)) for size in np.unique(clues).tolist()]
 
     def _at_a_time(self, bytes_each: int) -> int:
         return max(1, min(self.memory // 4, 64 * _MOST_AT_A_TIME) // bytes_each)
@@ -83,14 +84,17 @@ class Candidates:
 
     def _keys(self, bits: int, part: int, passes: int) -> Iterator[NDArray[np.uint64]]:
         """The keys of one pass. The low `bits` of each hold the index of its puzzle."""
-        step = max(1, _MOST_AT_A_TIME // self._subsets_per_puzzle())
+        slices = []
+        for size, members in self._by_size():
+            step = max(1, _MOST_AT_A_TIME // comb(size, self.shared))
+            slices += [(size, members[at : at + step]) for at in range(0, len(members), step)]
 
-        def work(start: int, cancel: CancelToken) -> NDArray[np.uint64]:
-            batch = self.puzzles[start : start + step]
-            keys = kernel().subset_keys(batch, cancel, self.minus, bits, part, passes)
-            return keys + np.uint64(start)
+        def work(task: tuple[int, Indices], cancel: CancelToken) -> NDArray[np.uint64]:
+            size, members = task
+            minus, mask = size - self.shared, np.uint64((1 << bits) - 1)
+            keys = kernel().subset_keys(self.puzzles[members], cancel, minus, bits, part, passes)
+            return np.asarray(keys & ~mask | members.astype(np.uint64)[keys & mask])
 
-        starts = range(0, len(self.puzzles), step)
-        for done, keys in enumerate(map_parts(work, starts, self.threads)):
-            self.on_progress((part + done / len(starts)) / passes)
+        for done, keys in enumerate(map_parts(work, slices, self.threads)):
+            self.on_progress((part + done / len(slices)) / passes)
             yield keys

@@ -93,7 +93,7 @@ def cluster(
     memory: int | None = None,
     on_progress: Callable[[str, float], None] | None = None,
 ) -> Clustering:
-    """Cluster a list by "minus:N", "twins", "swaps", "pattern" or "solution", or by several.
+    """Cluster a list `by` any of "minus:N", "floor:N", "twins", "swaps", "pattern" and "solution".
 
     The result's `links` are found by a second search when they are first used. With `links`, the
     first search keeps them instead. `bridges` names a kind, whose links between two clusters are

@@ -60,5 +60,14 @@ def align(a: Batch, b: Batch, most: int, threads: int | None, least: int) -> Ali
     def work(pairs: Batch, cancel: CancelToken) -> NDArray[np.uint8]:
         return kernel().align(pairs.reshape(-1, 81), cancel, most)
 
-    rows = map_slices(work, np.stack([a, b], axis=1), threads, least)
+    return _alignment(map_slices(work, np.stack([a, b], axis=1), threads, least))
+
+
+def align_here(puzzle: Batch, others: Batch, most: int, cancel: CancelToken) -> Alignment:
+    """Does the same as `align` for one puzzle and each of `others`, on the calling thread."""
+    pairs = np.stack(np.broadcast_arrays(puzzle, others), axis=1)
+    return _alignment(kernel().align(pairs.reshape(-1, 81), cancel, most))
+
+
+def _alignment(rows: NDArray[np.uint8]) -> Alignment:
     return Alignment(rows[:, 0] != _FARTHER, rows[:, 0], rows[:, 1:])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ from cluehunt.errors import InputError
 from cluehunt.system.parallel import map_parts
 from cluehunt.system.variant import kernel
 
-_KIND = re.compile(r"minus:0*(\d|[1-7]\d|8[01])|twins|swaps|pattern|solution", re.ASCII)
+_KIND = re.compile(r"(minus|floor):0*(\d|[1-7]\d|8[01])|twins|swaps|pattern|solution", re.ASCII)
 _SWAPS_AT_A_TIME = 8
 _LEAST_CHANGED = 3  # A swap that changes fewer clues is no link: `minus:2` finds those.
 
@@ -28,10 +28,10 @@ _LEAST_CHANGED = 3  # A swap that changes fewer clues is no link: `minus:2` find
 class Links(NamedTuple):
     """Links of one kind: rows of two indices, and for each row its evidence.
 
-    The evidence of `minus:N` is the clues of the first puzzle that a morph of the second keeps. For
-    `twins` and `swaps` it is the cells of the first that are refilled, with their new digits, to
-    give a morph of the second. For `pattern` and `solution` it is the canonical pattern or grid
-    that they share; there, each puzzle is linked only to the first of those that share it.
+    The evidence of `minus:N` and `floor:N` is the clues of the first puzzle that a morph of the
+    second keeps. For `twins` and `swaps` it is the cells of the first that are refilled, with their
+    new digits, to give a morph of the second. For `pattern` and `solution` it is the canonical
+    pattern or grid that they share; there, each puzzle is linked only to the first that shares it.
     """
 
     kind: str
@@ -42,9 +42,9 @@ class Links(NamedTuple):
 def checked_kind(kind: str) -> str:
     """The kind of link in its usual spelling, such as minus:5 for minus:05."""
     if not (match := _KIND.fullmatch(kind)):
-        kinds = "minus:N (N up to 81), twins, swaps, pattern or solution"
+        kinds = "minus:N or floor:N (N up to 81), twins, swaps, pattern or solution"
         raise InputError(f"{kind!r} is not a kind of link; write {kinds}")
-    return f"minus:{match[1]}" if match[1] else kind
+    return f"{match[1]}:{match[2]}" if match[1] else kind
 
 
 def needs_unique(kind: str) -> bool:
@@ -85,6 +85,10 @@ class LinkFinder:
         """
         if kind.startswith("minus:"):
             yield from self._within_minus(kind, apart_in)
+        elif kind.startswith("floor:"):
+            shared = int(kind.removeprefix("floor:"))
+            members = np.flatnonzero(clue_counts(self.puzzles) >= shared)
+            yield from self._sharing(members, shared, kind, apart_in)
         elif kind == "swaps":
             yield from self._swap_links()
         elif kind == "twins":
@@ -94,24 +98,27 @@ class LinkFinder:
                 else (_pairs_with_first(self._twin_classes), empty_batch())
             )
         else:
-            shared = self._patterns if kind == "pattern" else self._minlex_grids()
-            pairs = _pairs_with_first(_classes(shared))
-            yield pairs, shared[pairs[:, 0]]
+            forms = self._patterns if kind == "pattern" else self._minlex_grids()
+            pairs = _pairs_with_first(_classes(forms))
+            yield pairs, forms[pairs[:, 0]]
 
     def _within_minus(
         self, kind: str, apart_in: Components | None
     ) -> Iterator[tuple[Pairs, Batch]]:
         minus, clues = int(kind.removeprefix("minus:")), clue_counts(self.puzzles)
-        for size in np.unique(clues):
-            members = np.flatnonzero(clues == size)
+        for size in np.unique(clues).tolist():
+            members, stage = np.flatnonzero(clues == size), f"{kind}, {size}s"
+            yield from self._sharing(members, max(size - minus, 0), stage, apart_in)
 
-            def report(share: float, label: str = f"{kind}, {size}s") -> None:
-                self.on_progress(label, share)
-
-            for local in Candidates(
-                self.puzzles[members], minus, self.threads, self.memory, report
-            ):
-                pairs = members[local] if apart_in is None else apart_in.apart(members[local])
+    def _sharing(
+        self, members: Indices, shared: int, stage: str, apart_in: Components | None
+    ) -> Iterator[tuple[Pairs, Batch]]:
+        """The pairs of `members` that have `shared` clues in common, up to a morph."""
+        report, clues = partial(self.on_progress, stage), clue_counts(self.puzzles)
+        for local in Candidates(self.puzzles[members], shared, self.threads, self.memory, report):
+            candidates = members[local] if apart_in is None else apart_in.apart(members[local])
+            for size in np.unique(sizes := clues[candidates[:, 0]]).tolist():
+                pairs, minus = candidates[sizes == size], size - shared
                 a, b = self.puzzles[pairs[:, 0]], self.puzzles[pairs[:, 1]]
                 close, _, codes = align(a, b, minus, self.threads, least=1 if minus > 7 else 256)
                 a, morphed = a[close], apply_codes(b[close], codes[close])

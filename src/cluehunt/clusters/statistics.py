@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -18,10 +19,12 @@ from cluehunt.core.batch import (
     pack,
     unpack,
 )
+from cluehunt.core.properties import PROPERTIES, Request, checked_batch, codes_of, property_names
 from cluehunt.core.solving import solve
 from cluehunt.core.symmetry import forms_of
+from cluehunt.sets.comparisons import canonical_keys
 from cluehunt.sets.merging import count
-from cluehunt.sets.operations import canonical_keys, in_portions
+from cluehunt.sets.operations import in_portions
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.spill import Directory, SpillArea
 
@@ -81,6 +84,35 @@ def stats_of(batches: Iterable[Batch], threads: int | None, area: SpillArea) -> 
         patterns=sharing.total(),
         puzzles_per_pattern=dict(sorted(sharing.items())),
     )
+
+
+@checked
+def count_by(
+    puzzles: Puzzles, by: str | Iterable[str], *, threads: int | None = None
+) -> dict[str, Any]:
+    """How many of the puzzles have each value of some properties, as columns for pandas.
+
+    There is a column for each property of `by`, as in `describe`, and then "count". Each puzzle
+    counts as often as it is given; `union` would first make its morphs one.
+    """
+    names = property_names(by)
+    counts = counts_of(in_portions(checked_batch(puzzles, names)), names, threads)
+    columns = {
+        name: PROPERTIES[name].values.column(np.array([codes[at] for codes in counts]))
+        for at, name in enumerate(names)
+    }
+    return columns | {"count": np.array(list(counts.values()), np.intp)}
+
+
+def counts_of(
+    batches: Iterable[Batch], names: list[str], threads: int | None
+) -> dict[tuple[Any, ...], int]:
+    """Counts each combination of the properties' codes. They are returned in ascending order."""
+    counts: Counter[tuple[Any, ...]] = Counter()
+    for batch in batches:
+        columns = (codes_of(name, Request(batch, threads)).tolist() for name in names)
+        counts.update(zip(*columns, strict=True))
+    return dict(sorted(counts.items()))
 
 
 def _numbered(patterns: Batch, first: int) -> Keys:

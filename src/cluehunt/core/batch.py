@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from cluehunt._kernel import CancelToken
 from cluehunt.arguments import checked
 from cluehunt.core.cell_text import DIGITS_FROM_0, may_count_from_0, with_x_as_mark
+from cluehunt.core.result_array import ResultArray
 from cluehunt.core.wording import counted
 from cluehunt.errors import InputError, PuzzleError
 from cluehunt.system.variant import kernel
@@ -44,10 +45,11 @@ _HOW_TO_GIVE_A_FILE = (
 )
 
 
-class PuzzleArray(np.ndarray[Any, np.dtype[np.uint8]]):
+class PuzzleArray(ResultArray):
     """The array in which a batch is handed to a user, so that `puzzle in batch` is right.
 
-    For a plain array, `in` compares cell by cell, and is true if any one cell agrees.
+    For a plain array, `in` compares cell by cell, and is true if any one cell agrees. As a column
+    of a data frame, this array becomes strings.
     """
 
     __array_priority__ = 1  # `np.concatenate` then keeps this class.
@@ -60,9 +62,8 @@ class PuzzleArray(np.ndarray[Any, np.dtype[np.uint8]]):
             raise InputError(f"`in` takes one puzzle, not {len(puzzle):,}; `is_listed` takes many")
         return bool((self == puzzle).all(axis=1).any())
 
-    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        """What is computed from a batch, such as a sum or a mask, is a plain array or number."""
-        return array[()] if return_scalar else array
+    def as_column(self) -> list[str] | None:
+        return to_strings(self) if self.shape[1:] == (81,) else None
 
 
 def as_puzzle_array(batch: Batch) -> Batch:
@@ -121,7 +122,16 @@ def marked_characters(batch: Batch) -> NDArray[np.uint8]:
 
 
 def to_strings(batch: Batch) -> list[str]:
-    text = characters(batch).tobytes().decode()
+    return _rows_of(characters(batch))
+
+
+def marked_strings(batch: Batch) -> list[str]:
+    """As `to_strings`, with `x` for a `MARK`."""
+    return _rows_of(marked_characters(batch))
+
+
+def _rows_of(cells: NDArray[np.uint8]) -> list[str]:
+    text = cells.tobytes().decode()
     return [text[start : start + 81] for start in range(0, len(text), 81)]
 
 

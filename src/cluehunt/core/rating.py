@@ -4,7 +4,7 @@ docs/hardness.md has the definitions.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,9 @@ Values: TypeAlias = NDArray[np.int8]
 Column: TypeAlias = NDArray[np.int8 | np.float64]
 
 NO_VALUE = -3
+# How the negative codes are printed.
+NOT_UNIQUE = {NO_SOLUTION: "none", SEVERAL_SOLUTIONS: "multiple"}
+WORDS = NOT_UNIQUE | {NO_VALUE: "-"}
 USUAL_LIMIT = 16
 USUAL_FIELDS = "depth", "rating", "tridagon"
 # Each length of braid, and the depth at which it is a puzzle's rating. At a lesser depth it is 0.
@@ -32,7 +35,7 @@ _UNBOUNDED = 127  # No depth or length comes near it: a puzzle has only 81 cells
 @checked
 def depth(puzzles: Puzzles, *, threads: int | None = None) -> Column:
     """Each puzzle's trial-and-error depth, or NaN if it is not unique. See `rate`."""
-    return _with_nan(depth_codes(as_batch(puzzles), threads))
+    return with_nan(depth_codes(as_batch(puzzles), threads))
 
 
 @checked
@@ -50,7 +53,7 @@ def rate(
     in pandas, a column that has a NaN holds floats, and any other holds integers.
     """
     codes = rating_codes(as_batch(puzzles), by, limit, threads)
-    return {field: _with_nan(values) for field, values in codes.items()}
+    return {field: with_nan(values) for field, values in codes.items()}
 
 
 def depth_codes(batch: Batch, threads: int | None) -> Values:
@@ -84,7 +87,7 @@ def rating_codes(
     return {field: np.where(depths < 0, depths, column(field)) for field in fields}
 
 
-def _with_nan(codes: Values) -> Column:
+def with_nan(codes: NDArray[Any]) -> Column:
     """A negative code would pass for a value, and enter a mean."""
     is_missing = codes < 0
     return np.where(is_missing, np.nan, codes) if is_missing.any() else codes

@@ -1,17 +1,27 @@
-"""Tests that pick puzzles out of a list."""
+"""Picks puzzles out of a list by their properties."""
 
-from collections.abc import Callable, Iterable
-from typing import cast
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt.arguments import checked
-from cluehunt.core import rating
-from cluehunt.core.batch import Batch, Puzzles, as_batch, as_marked, clue_counts
-from cluehunt.core.patterns import have_pattern, number_of_kind, one_pattern, symmetry_bits
-from cluehunt.core.solving import Verdict, check
-from cluehunt.core.symmetry import automorphisms
+from cluehunt.core.batch import Batch, Puzzles, clue_counts, marked_strings
+from cluehunt.core.patterns import one_pattern
+from cluehunt.core.properties import PROPERTIES, Request, checked_batch, codes_of, property_name
+from cluehunt.core.property_values import Test
+from cluehunt.errors import InputError
+
+# Conditions such as "digits=8" or "clues=37:39", or a mapping from properties to such values.
+Where: TypeAlias = str | Iterable[str] | Mapping[str, Any]
+
+
+class Condition(NamedTuple):
+    """A test of the property `name`."""
+
+    name: str
+    test: Test
 
 
 @checked
@@ -25,46 +35,70 @@ def select(
     depth: int | None = None,
     minimal: bool = False,
     automorphic: bool = False,
+    where: Where = (),
     threads: int | None = None,
 ) -> NDArray[np.bool_]:
     """For each puzzle, whether it passes every test that is given.
 
     It must have one of those numbers of `clues`, a morph with that `pattern` and one with that
     `symmetry`, that number of distinct `digits`, and that `depth`. It must be `minimal`, and
-    `automorphic`: some morph other than the identity leaves it unchanged. If no test looks at the
-    digits, a pattern with `x` for its clues will do for a puzzle.
+    `automorphic`: some morph other than the identity leaves it unchanged. `where` tests any
+    property that `describe` gives, as in `{"empty-boxes": 1, "solutions": "2:12"}` or
+    `["digits=8"]`. If no test looks at the digits, a pattern with `x` for its clues will do.
     """
-    read = as_batch if needs_digits(digits, depth, minimal, automorphic) else as_marked
-    batch, tests = read(puzzles), list[Callable[[Batch], NDArray[np.bool_]]]()
-    if clues is not None:
-        is_wanted = np.isin(np.arange(82), cast("list[int]", clues))
-        tests.append(lambda some: is_wanted[clue_counts(some)])
-    if digits is not None:
-        tests.append(lambda some: _distinct_digits(some) == digits)
-    if symmetry is not None:
-        bit = 1 << number_of_kind(symmetry)
-        tests.append(lambda some: symmetry_bits(some, threads) & bit != 0)
-    if pattern is not None:
-        marks = one_pattern(pattern)
-        tests.append(lambda some: have_pattern(some, marks, threads))
-    if automorphic:
-        tests.append(lambda some: automorphisms(some, threads=threads) > 1)
-    if minimal:
-        tests.append(lambda some: check(some, threads=threads) == Verdict.MINIMAL)
-    if depth is not None:
-        tests.append(lambda some: rating.depth_codes(some, threads) == depth)
-    # The dearer tests come later, and see only the puzzles that are left.
+    sizes = cast("list[int] | None", clues)
+    conditions = conditions_of(sizes, pattern, symmetry, digits, depth, minimal, automorphic, where)
+    return passing(checked_batch(puzzles, (one.name for one in conditions)), conditions, threads)
+
+
+def conditions_of(
+    clues: list[int] | None,
+    pattern: Puzzles | None,
+    symmetry: str | None,
+    digits: int | None,
+    depth: int | None,
+    minimal: bool,
+    automorphic: bool,
+    where: Where,
+) -> list[Condition]:
+    """Turns the arguments of `select` into tests of properties, the cheapest first."""
+    marks = None if pattern is None else one_pattern(pattern)
+    wanted = [
+        ("clues", None if clues is None else ",".join(map(str, clues or [82]))),
+        ("clues", None if marks is None else clue_counts(marks)[0]),  # It is far cheaper.
+        ("pattern", None if marks is None else marked_strings(marks)[0]),
+        ("symmetry", symmetry),
+        ("digits", digits),
+        ("depth", depth),
+        ("verdict", "minimal" if minimal else None),
+        ("automorphisms", "2:" if automorphic else None),
+    ]
+    pairs = [(name, value) for name, value in wanted if value is not None] + _pairs(where)
+    conditions = [_condition(property_name(name), str(value).strip()) for name, value in pairs]
+    return sorted(conditions, key=lambda one: list(PROPERTIES).index(one.name))
+
+
+def passing(batch: Batch, conditions: list[Condition], threads: int | None) -> NDArray[np.bool_]:
+    """Each test sees only the puzzles that have passed those before it."""
     passes = np.ones(len(batch), np.bool_)
-    for test in tests:
-        passes[passes] = test(batch if passes.all() else batch[passes])
+    for name, test in conditions:
+        request = Request(batch if passes.all() else batch[passes], threads, test.most)
+        passes[passes] = test.passes(codes_of(name, request))
     return passes
 
 
-def needs_digits(digits: int | None, depth: int | None, minimal: bool, automorphic: bool) -> bool:
-    """Returns whether these arguments of `select` ask for a test that a pattern cannot take."""
-    return digits is not None or depth is not None or minimal or automorphic
+def _pairs(where: Where) -> list[tuple[str, Any]]:
+    if isinstance(where, Mapping):
+        return [(str(name), value) for name, value in where.items()]
+    texts = [where] if isinstance(where, str) or not isinstance(where, Iterable) else where
+    parts = [str(text).partition("=") for text in texts]
+    for name in (name for name, sign, _ in parts if not sign):
+        raise InputError(f"`where`: {name!r} is not a condition; write one like empty-boxes=1")
+    return [(name, value) for name, _, value in parts]
 
 
-def _distinct_digits(batch: Batch) -> NDArray[np.intp]:
-    counts: NDArray[np.intp] = np.sum([(batch == digit).any(axis=1) for digit in range(1, 10)], 0)
-    return counts
+def _condition(name: str, value: str) -> Condition:
+    try:
+        return Condition(name, PROPERTIES[name].values.test(value))
+    except InputError as error:
+        raise InputError(f"{name}: {getattr(error, 'cause', error)}") from None

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from cluehunt._kernel import CancelToken
 from cluehunt.arguments import checked
 from cluehunt.core.batch import Batch, Puzzles, as_batch, as_puzzle_array, to_strings
+from cluehunt.core.result_array import ResultArray
 from cluehunt.errors import PuzzleError
 from cluehunt.system.parallel import map_slices
 from cluehunt.system.variant import kernel
@@ -33,6 +34,27 @@ class Verdict(IntEnum):
     def __str__(self) -> str:
         return self.name.lower()
 
+    def __eq__(self, other: object) -> bool:
+        """It equals its name too, so that `frame.verdict == "minimal"` is not silently false."""
+        return str(self) == other if isinstance(other, str) else super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return str(self) != other if isinstance(other, str) else super().__ne__(other)
+
+    __hash__ = IntEnum.__hash__
+
+
+class _VerdictArray(ResultArray):
+    """The values of verdicts, which show their names, and become `Verdict`s in a column."""
+
+    def as_column(self) -> list[Verdict] | None:
+        return list(map(Verdict, self.tolist())) if self.ndim == 1 else None
+
+    def __repr__(self) -> str:
+        names = dict(enumerate(map(str, Verdict)))
+        with np.printoptions(formatter={"int": lambda value: names.get(value, str(value))}):
+            return repr(np.asarray(self))
+
 
 class Solved(NamedTuple):
     """For each puzzle, its solution and how many it has.
@@ -54,7 +76,7 @@ class Explanation(NamedTuple):
 _FAULTS = {
     Verdict.REDUNDANT: "it has a clue to spare",
     Verdict.IRREDUCIBLE: "it has several solutions",
-    Verdict.MULTIPLE: "it has several solutions",
+    Verdict.MULTIPLE: "it has several solutions and a clue to spare",
     Verdict.UNSOLVABLE: "it has no solution",
 }
 _HOW_TO_MINIMIZE = "`minimize` gives the minimal puzzles inside it"
@@ -62,10 +84,12 @@ _HOW_TO_MINIMIZE = "`minimize` gives the minimal puzzles inside it"
 
 @checked
 def check(puzzles: Puzzles, *, threads: int | None = None) -> NDArray[np.uint8]:
-    """The value of each puzzle's `Verdict`."""
-    return map_slices(kernel().judge, as_batch(puzzles, allow_clashes=True), threads)
+    """The value of each puzzle's `Verdict`. As a column of a data frame, they show their names."""
+    batch = as_batch(puzzles, allow_clashes=True)
+    return map_slices(kernel().judge, batch, threads).view(_VerdictArray)
 
 
+@checked
 def explain(puzzles: Puzzles) -> list[Explanation]:
     """Each puzzle's spare clues, and the proof that the others are needed."""
     batch = as_batch(puzzles, allow_clashes=True)
@@ -154,7 +178,11 @@ def require_unique(batch: Batch, purpose: str, threads: int | None = None) -> No
 
 def require_minimal(batch: Batch, purpose: str, threads: int | None = None) -> None:
     """Refuse the first puzzle that is not minimal. `purpose` is as in `require_unique`."""
-    verdicts = check(batch, threads=threads)
+    require_minimal_verdicts(check(batch, threads=threads), purpose)
+
+
+def require_minimal_verdicts(verdicts: NDArray[np.integer], purpose: str) -> None:
+    """As `require_minimal`, for a caller that has checked the puzzles already."""
     for index in np.flatnonzero(verdicts != Verdict.MINIMAL)[:1].tolist():
         verdict = Verdict(verdicts[index])
         cure = _HOW_TO_MINIMIZE if verdict is Verdict.REDUNDANT else "take it out"
@@ -164,7 +192,7 @@ def require_minimal(batch: Batch, purpose: str, threads: int | None = None) -> N
 def require_one_each(counts: NDArray[np.integer], purpose: str) -> None:
     """As `require_unique`, for a caller that has counted the solutions already."""
     for index in np.flatnonzero(counts != 1)[:1].tolist():
-        fault = _FAULTS[Verdict.MULTIPLE if counts[index] else Verdict.UNSOLVABLE]
+        fault = _FAULTS[Verdict.IRREDUCIBLE if counts[index] else Verdict.UNSOLVABLE]
         raise PuzzleError(index, f"{fault}, but {purpose} must be unique; take it out")
 
 

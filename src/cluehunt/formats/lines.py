@@ -48,3 +48,9 @@ def join_columns(columns: Sequence[Column], tags: Sequence[bytes] | None = None)
     if all(tags):
         return template.replace(b"\n", b"\t%b\n") % tuple(tags)
     return template.replace(b"\n", b"%b\n") % tuple([tag and b"\t" + tag for tag in tags])
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """The lines of a table for people: the first column to the left, the others to the right."""
+    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return ["  ".join([name.ljust(first), *map(str.rjust, texts, others)]) for name, *texts in rows]

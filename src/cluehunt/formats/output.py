@@ -15,10 +15,12 @@ from typing import IO
 import numpy as np
 
 from cluehunt.arguments import checked
-from cluehunt.core.batch import Keys, Puzzles, as_batch, pack
+from cluehunt.core.batch import Keys, Puzzles, characters
 from cluehunt.errors import InputError
 from cluehunt.formats.compression import compressing, suffix_by_name
 from cluehunt.formats.destinations import check_destination, is_plain_file, unused_partial
+from cluehunt.formats.lines import join_columns
+from cluehunt.formats.tables import Table, tagged_batch
 from cluehunt.system.files import drafting, naming_errors, open_for_writing, replacing
 from cluehunt.system.signals import signals_deferred
 from cluehunt.system.streams import telling_closed_pipes
@@ -29,14 +31,20 @@ _ROWS_PER_WRITE = 1 << 13
 
 
 @checked
-def write(path: str | os.PathLike[str], puzzles: Puzzles) -> None:
-    """Write puzzles, one a line, as they are.
+def write(
+    path: str | os.PathLike[str], puzzles: Puzzles | Table, tags: Iterable[object] | None = None
+) -> None:
+    """Write puzzles, one a line, as they are. Each may have one of the `tags` after a tab.
 
-    The file is compressed if `path` ends in .gz, .zst, .xz or .bz2.
+    `puzzles` may also be a data frame, or columns such as `read_tagged` gives. Its column "puzzle"
+    is written, and the others make the tag, with tabs between them. The file is compressed if
+    `path` ends in .gz, .zst, .xz or .bz2.
     """
-    keys = pack(as_batch(puzzles, allow_clashes=True))
+    batch, lines_tags = tagged_batch(puzzles, tags)
     with open_output(os.fspath(path)) as file:
-        write_keys(file, [keys], bare=True)
+        for start in range(0, len(batch), _ROWS_PER_WRITE):
+            rows = slice(start, start + _ROWS_PER_WRITE)
+            file.write(join_columns([characters(batch[rows])], lines_tags and lines_tags[rows]))
 
 
 def write_keys(file: IO[bytes], blocks: Iterable[Keys], *, bare: bool = False) -> int:

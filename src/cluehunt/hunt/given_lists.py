@@ -11,25 +11,30 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cluehunt.campaign import trust
 from cluehunt.campaign.layouts import add_layouts
 from cluehunt.campaign.lists import LostFinds, NewList, add_list, settle_standings
+from cluehunt.campaign.multis import MOST_SOLUTIONS, add_given_starts
 from cluehunt.campaign.schema import ListKind
 from cluehunt.campaign.store import Store
+from cluehunt.campaign.strategy_state import StrategyState
 from cluehunt.campaign.tags import add_tags
 from cluehunt.core.batch import Batch, Keys, Puzzles, clue_counts, unpack
-from cluehunt.core.constraints import Constraint
-from cluehunt.core.solving import require_minimal
+from cluehunt.core.solving import Verdict, check, count_solutions, require_minimal_verdicts
 from cluehunt.core.symmetry import forms_of
-from cluehunt.errors import InputError
+from cluehunt.errors import InputError, PuzzleError
 from cluehunt.formats.findings import Tags
 from cluehunt.formats.reader import Chunk, read_chunks
-from cluehunt.formats.skipping import accepted_parts
+from cluehunt.formats.skipping import results_of_usable
 from cluehunt.formats.streams import display_name
 from cluehunt.hunt.plan import Plan
-from cluehunt.hunt.strategies.table import optional_strategies
+from cluehunt.hunt.strategies.table import optional_strategies, strategies_of
 from cluehunt.moves.table import parse_moves
-from cluehunt.sets.operations import Source, as_sources, canonical_keys, in_portions
+from cluehunt.sets.comparisons import canonical_keys
+from cluehunt.sets.operations import Source, as_sources, in_portions
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.spill import Spill, SpillArea
 from cluehunt.sets.spilled_list import SpilledList
@@ -49,15 +54,17 @@ class GivenLists:
         focus: Lists | None,
         known: Lists | None,
         searched: Mapping[str, Lists],
-        constraint: Constraint,
+        plan: Plan,
         skip_bad: bool,
         threads: int | None,
         area: SpillArea,
     ) -> None:
         self.largest_seed: int | None = None  # Its number of clues.
-        self._constraint = constraint
+        self._constraint = plan.constraint
+        self._walks = [kind for kind in strategies_of(plan) if kind.starts_from_multis]
         self._skip_bad, self._threads, self._area = skip_bad, threads, area
         self._seeds = SpilledList(area.share(8))  # In their order, and as they were given.
+        self._multis = SpilledList(area.share(32))  # The other seeds, in subcanon form.
         self._tags = Spill(area, held=area.memory // 32)
         self._seed_lists: list[tuple[str, PuzzleSet]] = []
         starts, foci = _sources(seeds), _sources(focus)
@@ -73,13 +80,12 @@ class GivenLists:
     def add_seeds(self, source: Source, name: str | None = None) -> PuzzleSet:
         keys = PuzzleSet(self._share)
         if isinstance(source, str):
+            on_skip = _log.warning if self._skip_bad else None
             for chunk in self._chunks(source, Tags.REST, links=True):
-                on_skip = _log.warning if self._skip_bad else None
-                for part in accepted_parts(chunk, self._require_seeds, on_skip):
-                    keys.add(self._keys_of_seeds(part.puzzles, part.tags or []))
+                for part in results_of_usable(chunk, self._take_chunk, on_skip):
+                    keys.add(part)
         else:
-            self._require_seeds(source)
-            keys.add(self._keys_of_seeds(source, []))
+            keys.add(self._take_seeds(source, []))
         self._seed_lists.append((name or _name_of(source), keys))
         return keys
 
@@ -90,6 +96,10 @@ class GivenLists:
             plan.objective.add_seeds(store, canonical, self._threads)
             if plan.same_pattern:
                 add_layouts(store, seeds, self._threads)
+        for multis in self._multis:
+            add_given_starts(store, multis)
+            for kind in self._walks:
+                kind.add_multi_seeds(StrategyState(store, kind.name), multis)
         for record in self._tags:
             add_tags(store, pickle.loads(record))
         seed_lists = (_seed_list(store, name, keys) for name, keys in self._seed_lists)
@@ -97,12 +107,23 @@ class GivenLists:
         added = {id_ for one in lists if (id_ := add_list(store, one))}
         lost = settle_standings(store, added.union(plan.objective.match_new_lists(store)))
         trust.mark_all(store)
-        del self._seeds, self._tags, self._lists, self._seed_lists
+        del self._seeds, self._multis, self._tags, self._lists, self._seed_lists
         return lost
 
-    def _require_seeds(self, batch: Batch) -> None:
-        require_minimal(batch, "a seed", self._threads)
+    def _checked_seeds(self, batch: Batch) -> NDArray[np.bool_]:
+        """Refuses the first puzzle that cannot be a seed. Returns which of them are multis."""
+        verdicts = check(batch, threads=self._threads)
+        is_multi: NDArray[np.bool_] = verdicts == Verdict.IRREDUCIBLE
+        require_minimal_verdicts(np.where(is_multi, Verdict.MINIMAL, verdicts), "a seed")
+        for index in np.flatnonzero(is_multi).tolist():
+            if not self._walks:
+                cause = "it has several solutions, and only the walk can start from such a seed"
+                raise PuzzleError(index, f"{cause}; this hunt has no walk, so take it out")
+            if count_solutions(batch[index], limit=MOST_SOLUTIONS + 1)[0] > MOST_SOLUTIONS:
+                cause = f"it has over {MOST_SOLUTIONS} solutions, too many to walk from"
+                raise PuzzleError(index, f"{cause}; take it out")
         self._constraint.require(batch, "a seed of this campaign", self._threads)
+        return is_multi
 
     def _chunks(self, path: str, tags: Tags, *, links: bool = False) -> Iterator[Chunk]:
         note, skip_bad, memory = _log.warning, self._skip_bad, self._area.memory
@@ -110,12 +131,17 @@ class GivenLists:
             [path], note=note, skip_bad=skip_bad, tags=tags, links=links, memory=memory
         )
 
-    def _keys_of_seeds(self, batch: Batch, tags: list[bytes]) -> Keys:
-        """Sets the seeds and their tags aside for `move_into`."""
+    def _take_chunk(self, chunk: Chunk) -> Iterator[Keys]:
+        yield self._take_seeds(chunk.puzzles, chunk.tags or [])
+
+    def _take_seeds(self, batch: Batch, tags: list[bytes]) -> Keys:
+        """Checks the seeds, and sets them and their tags aside for `move_into`."""
+        is_multi = self._checked_seeds(batch)
         if len(batch):
             self.largest_seed = max(self.largest_seed or 0, int(clue_counts(batch).max()))
         keys = canonical_keys(batch, self._threads)
-        self._seeds.add(batch)
+        self._seeds.add(batch[~is_multi])
+        self._multis.add(unpack(keys[is_multi]))
         self._tags.append(pickle.dumps([p for p in zip(keys.tolist(), tags, strict=False) if p[1]]))
         return keys
 

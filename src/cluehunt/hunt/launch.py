@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import cast
@@ -14,6 +15,7 @@ from cluehunt.arguments import checked
 from cluehunt.campaign.connection import MOST_CACHE
 from cluehunt.campaign.directory import exists, writing
 from cluehunt.campaign.lists import LostFinds
+from cluehunt.campaign.multis import any_id_of
 from cluehunt.campaign.records import withdraw_failure_codes
 from cluehunt.campaign.runs import Run
 from cluehunt.campaign.scratch import scratch_files_in
@@ -99,6 +101,7 @@ def run_hunt(
     `skip_bad`, a damaged line of a file is passed over. `searched` maps moves, such as
     "39:4,twins", to known puzzles on which someone has run them. The puzzles of `focus` and their
     descendants go first. With a `shard` such as "1/2", moves run only on that share of the puzzles.
+    Seeds and a focus are minimal puzzles, or if the walk takes part, multis to start it from.
     `disk` bounds the bytes that a strategy stores for itself, and `tuning` changes its constants
     for an experiment, as in `{"walk": {"penalty": 0.35}}`.
 
@@ -135,9 +138,7 @@ def run_hunt(
     cache = min(area.memory // 8, MOST_CACHE)
     set_aside = int(area.memory * sum(kind.memory_share for kind in strategies_of(plan)))
     executor = executor_for(scheduler, threads, area.memory - cache - set_aside)
-    lists = GivenLists(
-        seeds, focus, known, searched or {}, fixed.constraint, skip_bad, threads, area
-    )
+    lists = GivenLists(seeds, focus, known, searched or {}, plan, skip_bad, threads, area)
     deadline = math.inf if seconds is None else time.monotonic() + seconds
     if is_new := not exists(path):
         _provide_a_start(plan, lists, seeds is not None, random_seed)
@@ -171,7 +172,7 @@ def run_hunt(
         _warn_if_no_size_is_kept(queues)
         context = HuntContext(
             queues,
-            SourcePicker(queues, filter(None, map(store.id_of, lists.focus))),
+            SourcePicker(queues, filter(None, map(partial(any_id_of, store), lists.focus))),
             Recorder(path, queues, run, on_find),
             Yields(queues, random),
             executor,

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from cluehunt.campaign import trust
 from cluehunt.campaign.frontier import Rank
-from cluehunt.campaign.lineages import descendants, nearest_stored_ancestor
+from cluehunt.campaign.lineages import descendants, nearest_ancestors
 from cluehunt.campaign.schema import IDS_PER_SIZE, consecutive_runs
 from cluehunt.campaign.store import Row
 from cluehunt.core.batch import Indices, pack
@@ -46,7 +46,7 @@ class _IdSet:
 
 
 class SourcePicker:
-    """Hands out each puzzle once for each job. `focus` has the ids of stored puzzles."""
+    """Hands out each puzzle once for each job. `focus` has the ids of puzzles and multis."""
 
     def __init__(self, queues: Queues, focus: Iterable[int] = ()) -> None:
         self._queues, self._store, self._frontier = queues, queues.store, queues.frontier
@@ -59,6 +59,9 @@ class SourcePicker:
     def has_focus(self, jobs: Iterable[Job]) -> bool:
         """Returns whether a puzzle of the focus waits for any of the `jobs`."""
         return bool(self._focus) and any(map(self._focus_queue, jobs))
+
+    def is_any_in_focus(self, ids: Iterable[int]) -> bool:
+        return not self._focus.isdisjoint(ids)
 
     def best(self, job: Job) -> Rank | None:
         """Returns the rank of the job's next puzzle, or None if none is left."""
@@ -93,7 +96,7 @@ class SourcePicker:
                 for job, ids in trust.mark(self._store, (row.key for row in finds)).items():
                     self._taken[job].add(ids)
         for row in finds if self._focus else ():
-            if nearest_stored_ancestor(self._store, row) in self._focus:
+            if not self._focus.isdisjoint(nearest_ancestors(self._store, row)):
                 self._focus.add(row.id)
                 for job in self._focus_queues:
                     self._queue_up(job, [row.id])

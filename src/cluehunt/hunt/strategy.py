@@ -17,6 +17,7 @@ from cluehunt.campaign.strategy_state import StrategyState
 from cluehunt.compute.driver import Task
 from cluehunt.compute.executor import Executor
 from cluehunt.compute.raters.rater import Rater
+from cluehunt.core.batch import Batch
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.queues import Queues
 from cluehunt.hunt.recorder import Recorded, Recorder
@@ -59,6 +60,7 @@ class Strategy(ABC):
     is_exhaustive: bool = False  # Whether a hunt is closed when it runs out of work.
     has_given_up: bool = False  # It sets this to end the run as unfinished.
     needs_seeds: ClassVar[bool] = True
+    starts_from_multis: ClassVar[bool] = False  # If so, it must override `add_multi_seeds`.
     memory_share: ClassVar[float] = 0  # The part of the hunt's memory that is set aside for it.
     replaced_moves: ClassVar[tuple[str, ...]] = ()  # The automatic moves that it makes needless.
     default_settings: ClassVar[Any] = None  # A dataclass, whose fields `tuning` may change.
@@ -117,6 +119,10 @@ class Strategy(ABC):
     def passed_over(cls, queues: Queues) -> dict[str, int]:
         """Returns how many sources each of its moves has left out for good, as too large."""
         return {}
+
+    @classmethod  # noqa: B027
+    def add_multi_seeds(cls, state: StrategyState, multis: Batch) -> None:
+        """Takes in seeds with several solutions, in subcanon form. The store has them already."""
 
     @classmethod  # noqa: B027
     def merge_state(cls, ours: StrategyState, theirs: StrategyState) -> None:

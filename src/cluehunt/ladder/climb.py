@@ -29,7 +29,7 @@ from cluehunt.ladder.lists import NEW, USED, LadderLists, ListName, Progress
 from cluehunt.ladder.parts import DIRECTORY, PartRunner
 from cluehunt.ladder.passes import PassRunner
 from cluehunt.ladder.state import RUN_FILE, LadderState, RunOptions
-from cluehunt.sets.operations import canonical_keys
+from cluehunt.sets.comparisons import canonical_keys
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.spill import Directory, SpillArea
 from cluehunt.system.files import remove_stale_drafts

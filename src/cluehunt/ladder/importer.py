@@ -29,8 +29,8 @@ from cluehunt.ladder.lists import (
     name_of,
     with_progress,
 )
+from cluehunt.sets.comparisons import canonical_keys
 from cluehunt.sets.merging import SortedSpill
-from cluehunt.sets.operations import canonical_keys
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.sorted_files import SortedFile
 

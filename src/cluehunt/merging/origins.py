@@ -12,7 +12,7 @@ merge first restores those links, so that where a loop is cut does not depend on
 from collections.abc import Iterator
 
 from cluehunt.campaign.lineages import finder_of, own_ancestors, table_of
-from cluehunt.campaign.multis import any_row
+from cluehunt.campaign.multis import GIVEN_START, any_row
 from cluehunt.campaign.schema import Standing
 from cluehunt.campaign.store import Row, Store
 from cluehunt.merging.puzzles import OUR_FINDER, OUR_PARENT
@@ -55,7 +55,7 @@ def cut_loops(store: Store) -> None:
 def _priority(row: str, finders: str) -> str:
     """Returns SQL for a value that is the lowest for the origin that is to be kept."""
     name = f"coalesce((SELECT name FROM {finders} WHERE id = {row}.finder), '')"
-    return f"({row}.finder ISNULL, {row}.found, {name})"
+    return f"({row}.finder ISNULL OR {row}.move IS '{GIVEN_START}', {row}.found, {name})"
 
 
 def _copy(store: Store, table: str, columns: str, values: str, condition: str) -> None:

@@ -17,7 +17,7 @@ from cluehunt.campaign.store import Store, unpacked
 from cluehunt.core.batch import as_batch, pack, to_strings
 from cluehunt.objectives.objective import Objective
 from cluehunt.objectives.ranking import rank_rated_puzzles
-from cluehunt.sets.operations import canonical_keys
+from cluehunt.sets.comparisons import canonical_keys
 from cluehunt.system.parallel import map_slices
 
 

@@ -4,7 +4,6 @@ import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from functools import partial
 from typing import NamedTuple, Self
 
 from cluehunt.compute.dask.scheduler import DaskScheduler
@@ -12,11 +11,10 @@ from cluehunt.compute.move import Move
 from cluehunt.compute.selection import executor_for
 from cluehunt.compute.sweep import Sweep
 from cluehunt.core.batch import Batch, Keys, Puzzles, as_batch, pack
-from cluehunt.core.solving import require_unique
 from cluehunt.errors import UnfinishedError
 from cluehunt.moves.in_place import in_place
+from cluehunt.sets.comparisons import canonical_keys
 from cluehunt.sets.merging import gathered, without
-from cluehunt.sets.operations import canonical_keys
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.spill import SpillArea
 from cluehunt.sets.spilled_list import SpilledList
@@ -185,9 +183,3 @@ def warn_if_long(name: str, seconds: float) -> bool:
     length = f"about {days:,.0f} days" if 2 <= days < 1000 else "days" if days < 2 else "years"
     _log.warning("this %s is likely to take %s; Ctrl-C stops it, and keeps its finds", name, length)
     return True
-
-
-def search_for_others(move: Move, purpose: str, threads: int | None, area: SpillArea) -> Search:
-    """A move from unique puzzles, whose results leave those puzzles out."""
-    require = partial(require_unique, purpose=purpose, threads=threads)
-    return Search(move, threads, area, require=require, without_inputs=True)

@@ -1,13 +1,15 @@
 """Swaps: the same pattern, with one minimal unavoidable set of the solution refilled."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from cluehunt.arguments import checked
 from cluehunt.compute.move import MoveContext, Outcome
 from cluehunt.core.batch import Batch, Puzzles
+from cluehunt.core.solving import require_unique
 from cluehunt.core.unavoidable import USUAL_SIZE
 from cluehunt.moves.hunt_move import HuntMove
-from cluehunt.moves.search import Search, search_for_others
+from cluehunt.moves.search import Search
 from cluehunt.sets.spill import SpillArea
 from cluehunt.system.variant import kernel
 
@@ -56,4 +58,5 @@ def swaps(
 
 
 def swaps_search(max_size: int, min_clues: int, threads: int | None, area: SpillArea) -> Search:
-    return search_for_others(Swaps(max_size, min_clues), "a puzzle with swaps", threads, area)
+    require = partial(require_unique, purpose="a puzzle with swaps", threads=threads)
+    return Search(Swaps(max_size, min_clues), threads, area, require=require, without_inputs=True)

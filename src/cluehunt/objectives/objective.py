@@ -231,6 +231,13 @@ class Objective(ABC):
         """Returns the ids and scores of the `most` best puzzles, each of another family."""
 
     @abstractmethod
+    def best_finds(self, store: Store, most: int) -> list[int]:
+        """Returns the ids of the `most` best puzzles that are no seeds, each of another family.
+
+        Among equal scores the new ones come first, and then the latest.
+        """
+
+    @abstractmethod
     def tiers(self, store: Store) -> list[Tier]:
         """Returns the sizes or the scores, the best first."""
 

@@ -18,7 +18,7 @@ from cluehunt.campaign import audit
 from cluehunt.campaign.families import Member, Rating, ScoreTotals
 from cluehunt.campaign.frontier import Frontier
 from cluehunt.campaign.ranked_frontier import RankedFrontier
-from cluehunt.campaign.schema import ALL_SIZES
+from cluehunt.campaign.schema import ALL_SIZES, Standing
 from cluehunt.campaign.store import Counts, Row, Store, unpacked
 from cluehunt.campaign.tallies import SCORE_TIMELINE
 from cluehunt.compute.move import Outcome
@@ -121,6 +121,9 @@ class RatedObjective(Objective):
 
     def best(self, store: Store, most: int) -> list[tuple[int, float]]:
         return store.families.best(most)
+
+    def best_finds(self, store: Store, most: int) -> list[int]:
+        return [id_ for id_, _ in store.families.best(most, worst=Standing.KNOWN)]
 
     def tiers(self, store: Store) -> list[Tier]:
         """A score counts once a move has found it, since the seeds may be far harder than any find.

@@ -7,14 +7,14 @@ missing, and nothing is stored beyond the campaign's counters for each size.
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
 from cluehunt._kernel import CancelToken
 from cluehunt.campaign.families import Rating
 from cluehunt.campaign.frontier import Frontier, NewestFirst
-from cluehunt.campaign.schema import ALL_SIZES, ids_of_size
+from cluehunt.campaign.schema import ALL_SIZES, Standing, ids_of_size
 from cluehunt.campaign.store import Counts, Store
 from cluehunt.campaign.tallies import SIZE_TIMELINE
 from cluehunt.compute.move import Outcome
@@ -120,12 +120,26 @@ class SizeObjective(Objective):
         )
         return list(islice(puzzles, most))
 
+    def best_finds(self, store: Store, most: int) -> list[int]:
+        """Only the top sizes count, or if those have no finds, the best size that has some."""
+        sizes = store.sizes()
+        found = [n for n in self.best_first(sizes) if sizes[n].stored > sizes[n].seeds]
+        ids = (
+            store.last_ids(clues, standing, min(count, most))
+            for clues in [n for n in found if n in self.top_sizes(store)] or found[:1]
+            for standing, count in (
+                (Standing.NEW, sizes[clues].new),
+                (Standing.KNOWN, sizes[clues].rediscovered),
+            )
+        )
+        return list(islice(chain.from_iterable(ids), most))
+
     def tiers(self, store: Store) -> list[Tier]:
         sizes, top = store.sizes(), self.top_sizes(store)
         return [Tier(n, n, sizes[n].new, n in top) for n in self.best_first(sizes)]
 
     def new_puzzle(self, store: Store, tier: Tier) -> int:
-        return store.last_new_id(int(tier.key))
+        return store.last_ids(int(tier.key), Standing.NEW, 1)[0]
 
     def notable_sizes(self, counts: Mapping[int, int]) -> list[int]:
         return self.best_first(counts)

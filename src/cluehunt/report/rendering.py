@@ -33,7 +33,7 @@ class ClusterGraph(NamedTuple):
 
 
 def render(directory: Path, threads: int | None) -> str:
-    facts, now = gather(directory), datetime.now(UTC)
+    facts, now = gather(directory, threads), datetime.now(UTC)
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )

@@ -18,7 +18,7 @@ from cluehunt.core.hardness import PER_DEPTH, Score, hardness
 from cluehunt.core.outside_score import OUTSIDE_FIELDS, OutsideScore
 from cluehunt.errors import InputError
 from cluehunt.objectives.table import objective_of
-from cluehunt.sets.operations import canonical_keys
+from cluehunt.sets.comparisons import canonical_keys
 from cluehunt.system.parallel import map_slices
 
 Columns: TypeAlias = dict[str, list[float | None]]

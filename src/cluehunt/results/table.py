@@ -22,7 +22,7 @@ from cluehunt.objectives.table import objective_of
 from cluehunt.results.export import Moment, export_batches, selection_of
 from cluehunt.results.scores import score_columns, scores_of
 from cluehunt.results.trace import move_and_time
-from cluehunt.sets.operations import canonical_keys
+from cluehunt.sets.comparisons import canonical_keys
 from cluehunt.sets.spill import SpillArea
 
 TableRow: TypeAlias = dict[str, Any]

@@ -7,13 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt.arguments import checked
-from cluehunt.core.batch import Keys, Puzzles, as_batch, join
+from cluehunt.core.batch import Keys, Puzzles, as_batch
 from cluehunt.formats.reader import Chunk
-from cluehunt.sets.merging import SortedSpill, are_among, in_groups
+from cluehunt.sets.merging import SortedSpill, are_among
 from cluehunt.sets.operations import PuzzleList, SetOperations, as_sources
+from cluehunt.sets.representatives import portions, representatives
 from cluehunt.sets.spill import Directory
-
-_BYTES_PER_LINE = 1000  # With its puzzle, its keys and their copies.
 
 
 @checked
@@ -28,7 +27,8 @@ def is_listed(
     """For each puzzle, whether a morph of it is in any of the lists. See `union`."""
     operations = SetOperations.of(by, threads, memory, tmp)
     listed = operations.keys_in_any(as_sources(*lists))
-    return are_among(operations.keys_of(as_batch(puzzles)), listed, operations.area)
+    keys = operations.comparison.keys(as_batch(puzzles), threads)
+    return are_among(keys, listed, operations.area)
 
 
 def chosen_lines(
@@ -40,9 +40,13 @@ def chosen_lines(
     """
     area = operations.area
     listed = SortedSpill(keys, area)
-    size = area.memory // _BYTES_PER_LINE
-    for portion in in_groups(chunks, lambda chunk: len(chunk.puzzles), size):
-        batch = join(chunk.puzzles for chunk in portion)
-        found = are_among(operations.keys_of(batch), listed, area)
-        lines = chain.from_iterable(chunk.tags or () for chunk in portion)
-        yield list(compress(lines, (found == if_listed).tolist()))
+    for portion in portions(chain.from_iterable(map(operations.keyed, chunks)), area.memory):
+        found = are_among(portion.keys, listed, area)
+        yield list(compress(portion.lines, (found == if_listed).tolist()))
+
+
+def first_lines(chunks: Iterable[Chunk], operations: SetOperations) -> Iterator[list[bytes]]:
+    """The chunks' lines, less each whose puzzle counts as the same as an earlier one."""
+    parts = chain.from_iterable(map(operations.keyed, chunks))
+    for portion, first in representatives(parts, [], operations.area, if_listed=False):
+        yield [portion.lines[at] for at in first.tolist()]

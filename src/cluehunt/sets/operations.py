@@ -13,15 +13,16 @@ from itertools import chain
 from typing import Self, TypeAlias, TypeVar
 
 from cluehunt.arguments import checked
-from cluehunt.core.batch import Batch, Keys, Puzzles, as_batch, pack
-from cluehunt.core.symmetry import forms_of
-from cluehunt.errors import InputError
+from cluehunt.core.batch import Batch, Keys, Puzzles, as_batch
+from cluehunt.errors import InputError, PuzzleError
 from cluehunt.formats.findings import Tags
-from cluehunt.formats.reader import read_chunks
+from cluehunt.formats.reader import Chunk, read_chunks
+from cluehunt.formats.skipping import results_of_usable
 from cluehunt.formats.streams import display_name
+from cluehunt.sets.comparisons import BY_PUZZLE, Comparison, canonical_keys, comparison_named
 from cluehunt.sets.merging import SortedKeys, SortedSpill, gathered, shared, united, without
 from cluehunt.sets.puzzle_set import PuzzleSet
-from cluehunt.sets.representatives import expansion_keys, representatives
+from cluehunt.sets.representatives import Keyed, representatives
 from cluehunt.sets.sorted_files import SortedFile
 from cluehunt.sets.spill import Directory, SpillArea
 
@@ -29,9 +30,8 @@ from cluehunt.sets.spill import Directory, SpillArea
 PuzzleList: TypeAlias = Puzzles | os.PathLike[str]
 # The same once it is checked: a batch, or the name of a file, with "-" for standard input.
 Source: TypeAlias = Batch | str
-Block = TypeVar("Block", Batch, Keys)
+Block = TypeVar("Block", Keyed, Keys)
 
-COMPARISONS = "puzzle", "expansion"  # The values of the argument `by`.
 _PORTION = 1 << 16
 
 _log = logging.getLogger("cluehunt")
@@ -48,8 +48,8 @@ def union(
     """The puzzles that are in any list, up to morphs, sorted, in subcanon form.
 
     A list is puzzles, or the `Path` of a file. Files may be larger than `memory`: they spill to the
-    directory `tmp`. With `by="expansion"`, all the puzzles that have one expansion count as one,
-    and the first of them is given.
+    directory `tmp`. With `by` "expansion", "solution" or "pattern", all the puzzles that share one
+    count as one, and the first of them is given.
     """
     return gathered(SetOperations.of(by, threads, memory, tmp).union(as_sources(*lists)))
 
@@ -91,11 +91,6 @@ def in_portions(batch: Batch) -> Iterator[Batch]:
     return (batch[start : start + _PORTION] for start in range(0, len(batch), _PORTION))
 
 
-def canonical_keys(batch: Batch, threads: int | None) -> Keys:
-    """The keys of the puzzles' subcanon forms. The caller must have ruled out clashing clues."""
-    return pack(forms_of(batch, "subcanon", threads))
-
-
 @dataclass(frozen=True)
 class SetOperations:
     """The three operations, with the options that they share. Each gives a sorted stream.
@@ -110,23 +105,21 @@ class SetOperations:
     # For the name of a file, the function to tell of the lines that are left out of it.
     note_for: Callable[[str], Callable[[str], None] | None] = lambda _: None
     skip_bad: bool = False
-    by_expansion: bool = False  # It does not go with `canonical`.
+    comparison: Comparison = BY_PUZZLE  # No other goes with `canonical`.
 
     @classmethod
     def of(cls, by: str, threads: int | None, memory: int | None, tmp: Directory | None) -> Self:
-        if by not in COMPARISONS:
-            raise InputError(f"`by` must be {' or '.join(COMPARISONS)}, not {by!r}")
-        return cls(SpillArea.of(memory, tmp), threads, by_expansion=by == "expansion")
+        return cls(SpillArea.of(memory, tmp), threads, comparison=comparison_named(by))
 
     def union(self, sources: Sequence[Source]) -> Iterator[Keys]:
         check_stdin_once(sources)
-        if self.by_expansion:
+        if self.comparison != BY_PUZZLE:
             return self._representatives(sources, [], if_listed=False)
         return self.keys_in_any(sources)
 
     def intersect(self, sources: Sequence[Source]) -> Iterator[Keys]:
         check_stdin_once(sources)
-        if not self.by_expansion:
+        if self.comparison == BY_PUZZLE:
             return self.keys_in_all(sources)
         if len(sources) == 1:
             return self.union(sources)
@@ -134,16 +127,22 @@ class SetOperations:
 
     def diff(self, sources: Sequence[Source]) -> Iterator[Keys]:
         check_stdin_once(sources)
-        if self.by_expansion:
+        if self.comparison != BY_PUZZLE:
             others = self.keys_in_any(sources[1:])
             yield from self._representatives(sources[:1], others, if_listed=False)
         else:
             area = self.area.share(2)
             yield from without(self._union(sources[:1], area), self._union(sources[1:], area), area)
 
-    def keys_of(self, batch: Batch) -> Keys:
-        """The keys by which puzzles are compared: those of their subcanon forms or expansions."""
-        return (expansion_keys if self.by_expansion else canonical_keys)(batch, self.threads)
+    def keyed(self, chunk: Chunk) -> Iterator[Keyed]:
+        """Gives a chunk's puzzles their keys. One that has none is skipped, or is an error."""
+
+        def with_keys(part: Chunk) -> Iterator[Keyed]:
+            keys = self.comparison.keys(part.puzzles, self.threads)
+            yield Keyed(part.puzzles, keys, part.tags or [])
+
+        on_skip = (self.note_for(chunk.name) or _log.warning) if self.skip_bad else None
+        return results_of_usable(chunk, with_keys, on_skip)
 
     def keys_in_any(self, sources: Sequence[Source]) -> Iterator[Keys]:
         yield from self._union(sources, self.area)
@@ -161,8 +160,11 @@ class SetOperations:
     def _representatives(
         self, sources: Sequence[Source], listed: SortedKeys, *, if_listed: bool
     ) -> Iterator[Keys]:
-        batches = chain(*(_noting_if_empty(source, self._batches(source)) for source in sources))
-        return representatives(batches, listed, self.area, self.threads, if_listed=if_listed)
+        parts = chain(*(_noting_if_empty(one, self._parts(one, marks=False)) for one in sources))
+        chosen = PuzzleSet(self.area.share(4))
+        for portion, first in representatives(parts, listed, self.area, if_listed=if_listed):
+            chosen.add(canonical_keys(portion.puzzles[first], self.threads))
+        yield from chosen
 
     def _union(self, sources: Sequence[Source], area: SpillArea) -> SortedKeys:
         lists = [_noting_if_empty(source, self._keys(source, area)) for source in sources]
@@ -172,25 +174,32 @@ class SetOperations:
         """The keys by which the list's puzzles are compared, in the order of the list."""
         if self.canonical and isinstance(source, str):
             return SortedFile(source, self.note_for(source), self.skip_bad, area.memory)
-        return map(self.keys_of, self._batches(source))
+        return (part.keys for part in self._parts(source, marks=self.comparison.takes_patterns))
 
-    def _batches(self, source: Source) -> Iterable[Batch]:
+    def _parts(self, source: Source, *, marks: bool) -> Iterator[Keyed]:
         if isinstance(source, str):
             chunks = read_chunks(
                 [source],
                 note=self.note_for(source),
                 skip_bad=self.skip_bad,
                 tags=Tags.NONE,
+                marks=marks,
                 memory=self.area.memory,
             )
-            return (chunk.puzzles for chunk in chunks)
-        return in_portions(source)
+            yield from chain.from_iterable(map(self.keyed, chunks))
+            return
+        for number, batch in enumerate(in_portions(source)):
+            try:
+                keys = self.comparison.keys(batch, self.threads)
+            except PuzzleError as error:
+                raise PuzzleError(number * _PORTION + error.index, error.cause) from None
+            yield Keyed(batch, keys, [])
 
 
 def _noting_if_empty(source: Source, blocks: Iterable[Block]) -> Iterator[Block]:
     puzzles = 0
     for block in blocks:
-        puzzles += len(block)
+        puzzles += len(block.keys if isinstance(block, Keyed) else block)
         yield block
     if not puzzles:
         name = display_name(source) if isinstance(source, str) else "a list that was passed in"

@@ -1,42 +1,48 @@
-"""Picks one puzzle for each expansion, for the set operations that compare by expansions.
+"""Picks the first puzzle that has each key, such as each expansion, in a list's own order.
 
-The first puzzle in the list's own order stands for its expansion. The list is taken in portions
-that fit the memory, and each portion costs one pass over the keys of the other lists.
+The list is taken in portions that fit the memory. Each portion costs one pass over the keys that
+have been seen, and one over the keys of the other lists.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
-from cluehunt.core.batch import Batch, Keys, join, pack
-from cluehunt.core.hardness import canonical_expansions
-from cluehunt.core.symmetry import forms_of
+from cluehunt.core.batch import Batch, Indices, Keys, join
 from cluehunt.sets.merging import SortedKeys, SortedSpill, are_among, in_groups
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.spill import SpillArea
-from cluehunt.system.parallel import map_slices
 
-_BYTES_PER_PUZZLE = 1000  # With its expansion, its keys and their copies.
+_BYTES_PER_PUZZLE = 1000  # With its line, its keys and their copies.
 
 
-def expansion_keys(batch: Batch, threads: int | None) -> Keys:
-    return pack(map_slices(canonical_expansions, batch, threads))
+class Keyed(NamedTuple):
+    """Some puzzles of a list, with the keys that they are compared by, and perhaps their lines."""
+
+    puzzles: Batch
+    keys: Keys
+    lines: list[bytes]
+
+
+def portions(parts: Iterable[Keyed], memory: int) -> Iterator[Keyed]:
+    """Joins the parts into portions that fit the `memory`."""
+    for group in in_groups(parts, lambda part: len(part.keys), memory // _BYTES_PER_PUZZLE):
+        puzzles, keys, lines = zip(*group, strict=True)
+        yield Keyed(join(puzzles), np.concatenate(keys), list(chain.from_iterable(lines)))
 
 
 def representatives(
-    batches: Iterable[Batch],
-    listed: SortedKeys,
-    area: SpillArea,
-    threads: int | None,
-    *,
-    if_listed: bool,
-) -> Iterator[Keys]:
-    """Yields the sorted keys of the puzzles whose expansions are `listed`, or else of the rest."""
-    listed = SortedSpill(listed, area)
-    seen, chosen = PuzzleSet(area.share(4)), PuzzleSet(area.share(4))
-    for batch in map(join, in_groups(batches, len, area.memory // 2 // _BYTES_PER_PUZZLE)):
-        keys, first = np.unique(expansion_keys(batch, threads), return_index=True)
+    parts: Iterable[Keyed], listed: SortedKeys, area: SpillArea, *, if_listed: bool
+) -> Iterator[tuple[Keyed, Indices]]:
+    """Yields each portion, with the ascending indices of the puzzles that stand for their keys.
+
+    Only the keys that are `listed` count, or else only the others.
+    """
+    listed, seen = SortedSpill(listed, area), PuzzleSet(area.share(4))
+    for portion in portions(parts, area.memory // 2):
+        keys, first = np.unique(portion.keys, return_index=True)
         is_wanted = (are_among(keys, listed, area) == if_listed) & ~are_among(keys, seen, area)
         seen.add(keys[is_wanted])
-        chosen.add(pack(forms_of(batch[first[is_wanted]], "subcanon", threads)))
-    yield from chosen
+        yield portion, np.sort(first[is_wanted])

@@ -9,13 +9,14 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from time import perf_counter
 from typing import Any, Self, TextIO
 
 from cluehunt.system.messages import say
 
+SHARE_BAR = "{percentage:5.1f}%|{bar}| [{elapsed}<{remaining}]"  # A `layout` with no counts.
 _FIRST_LINE_SECONDS = 5
 _SHORTEST_SILENCE = 10
 _LONGEST_SILENCE = 600
@@ -117,6 +118,13 @@ def above_progress() -> AbstractContextManager[None]:
     from tqdm import tqdm
 
     return tqdm.external_write_mode(sys.stderr)
+
+
+def each_above_progress(texts: Iterable[bytes]) -> Iterator[bytes]:
+    """Passes on texts that are about to be printed, and wipes the bars while each one is."""
+    for text in texts:
+        with above_progress():
+            yield text
 
 
 def usable_width(stream: TextIO | None) -> int | None:

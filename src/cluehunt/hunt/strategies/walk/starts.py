@@ -1,7 +1,8 @@
 """Where each new walk begins: at stored puzzles that no walk has had, or at a random one.
 
-The seeds and the best finds of the other moves come first. Lesser finds take turns with random
-starts. Random starts wait until the walks from the seeds have run dry.
+Multis that were given as seeds come first, and then the other seeds and the best finds of the other
+moves. Lesser finds take turns with random starts. Random starts wait until the walks from the
+seeds have run dry.
 """
 
 import math
@@ -10,9 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from cluehunt.campaign.schema import Standing
-from cluehunt.core.batch import Batch, Indices
+from cluehunt.campaign.strategy_state import StrategyState
+from cluehunt.core.batch import Batch, Indices, pack
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.queues import Queues
+from cluehunt.hunt.strategies.walk.multi_seeds import MultiSeeds
 from cluehunt.hunt.strategy import HuntContext
 from cluehunt.moves.table import Job
 
@@ -20,7 +23,7 @@ _MOST_ROOTS = 256
 
 
 class Start(NamedTuple):
-    """The minimal puzzles at which a walk begins, in subcanon form."""
+    """The puzzles at which a walk begins, in subcanon form."""
 
     puzzles: Batch
     from_seeds: bool = False
@@ -49,6 +52,8 @@ class Starts:
         self._queues, self._picker, self._random = context.queues, context.picker, context.random
         self._name = name
         self._last_was_random = True
+        self._multi_seeds = MultiSeeds(StrategyState(self._queues.store, name))
+        self._look_at_multis()
         self.refresh()
 
     def refresh(self) -> None:
@@ -56,10 +61,10 @@ class Starts:
         self._jobs = start_queues(self._queues, self._name)
 
     def has_one(self, random_too: bool) -> bool:
-        return random_too or self._best_waiting() is not None
+        return random_too or len(self._multis) > 0 or self._best_waiting() is not None
 
     def has_focus(self) -> bool:
-        return self._picker.has_focus(self._jobs)
+        return self._are_multis_focused or self._picker.has_focus(self._jobs)
 
     def take(self, random_too: bool, walks: int) -> Start | None:
         """Returns the start of a new walk, or None if all that waited had to be passed over.
@@ -68,6 +73,11 @@ class Starts:
         stores the walk.
         """
         job, is_focused = self._best_waiting(), self.has_focus()
+        if len(self._multis) and is_focused == self._are_multis_focused:
+            start = Start(self._multis, from_seeds=True, is_focused=is_focused)
+            self._multi_seeds.drop_next_group()
+            self._look_at_multis()
+            return start
         is_due = job and (
             is_focused or self._last_was_random or job.clues >= self._queues.top_score
         )
@@ -79,6 +89,11 @@ class Starts:
             return None
         self._queues.frontier.finish(job, ids, self._queues.least_score)
         return Start(self._queues.store.puzzles(ids), self._has_a_seed(ids), is_focused)
+
+    def _look_at_multis(self) -> None:
+        self._multis = self._multi_seeds.next_group()
+        ids = self._queues.store.ids_by_key("multis", pack(self._multis).tolist())
+        self._are_multis_focused = self._picker.is_any_in_focus(ids.values())
 
     def _best_waiting(self) -> Job | None:
         ranks = {job: rank for job in self._jobs if (rank := self._picker.best(job))}

@@ -14,6 +14,7 @@ import numpy as np
 from cluehunt.campaign.strategy_state import StrategyState
 from cluehunt.compute.driver import Report, Task
 from cluehunt.compute.move import BatchFunction
+from cluehunt.core.batch import Batch
 from cluehunt.hunt.plan import Plan
 from cluehunt.hunt.queues import Queues
 from cluehunt.hunt.recorder import Recorded
@@ -21,6 +22,7 @@ from cluehunt.hunt.strategies.walk.finds import record_finds, to_report
 from cluehunt.hunt.strategies.walk.journal import WalkJournal, WalkState
 from cluehunt.hunt.strategies.walk.keeper import WalkKeeper
 from cluehunt.hunt.strategies.walk.limits import WalkLimits
+from cluehunt.hunt.strategies.walk.multi_seeds import MultiSeeds
 from cluehunt.hunt.strategies.walk.promise import Promises
 from cluehunt.hunt.strategies.walk.rule import WalkRule
 from cluehunt.hunt.strategies.walk.starts import Starts, start_queues, starts_at_random
@@ -35,7 +37,7 @@ _FEWEST_TO_SPLIT = 8  # A walk with fewer waiting puzzles than this is not split
 class Walks(Strategy):
     """`Walks.by(rule)` is the strategy that walks by one kind of `WalkRule`."""
 
-    needs_seeds = False
+    needs_seeds, starts_from_multis = False, True
     memory_share = 0.4
     longest_batch_seconds = 3
     replaced_moves = ("near:1",)  # {-1,+any} would only take the walk's steps a second time.
@@ -86,13 +88,21 @@ class Walks(Strategy):
 
     @classmethod
     def waiting(cls, queues: Queues) -> dict[Job, int]:
-        states = WalkJournal(StrategyState(queues.store, cls.name)).states().values()
+        state = StrategyState(queues.store, cls.name)
+        walks = WalkJournal(state).states().values()
         starts = sum(map(queues.frontier.waiting, start_queues(queues, cls.name)))
-        return {Job(cls.name): starts + sum(state.waiting for state in states)}
+        multis = sum(map(len, MultiSeeds(state).groups()))
+        return {Job(cls.name): starts + multis + sum(walk.waiting for walk in walks)}
+
+    @classmethod
+    def add_multi_seeds(cls, state: StrategyState, multis: Batch) -> None:
+        MultiSeeds(state).add(multis)
 
     @classmethod
     def merge_state(cls, ours: StrategyState, theirs: StrategyState) -> None:
         WalkJournal(ours).merge(WalkJournal(theirs))
+        for multis in MultiSeeds(theirs).groups():
+            MultiSeeds(ours).add(multis)
 
     @classmethod
     def audit_state(cls, state: StrategyState) -> Iterator[str]:
