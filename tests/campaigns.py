@@ -65,6 +65,7 @@ def long_hunt(directory, seeds=SEEDS[:30]):
     cluehunt.run_hunt(directory, seconds=0)
     end = int(time.time())
     query(directory, "DELETE FROM runs")
+    query(directory, "DELETE FROM run_progress")
     query(directory, "INSERT INTO runs VALUES (1, ?, ?, ?, 7200, 1)", end - 3600, end, end)
     size = "FROM sizes WHERE sizes.clues = puzzles.clues"
     share = f"(SELECT max(id % {10**12} + 1.0 - seeds, 0) / (stored - seeds) {size})"

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pytest
 
 from cluehunt.campaign.directory import read
 from cluehunt.hunt.activity import Activity
@@ -34,32 +35,38 @@ class Replay(NamedTuple):
         return bool(self.forecast) and self.forecast.least <= self.after <= self.forecast.most
 
 
-def curves_of(store):
-    """The new finds in each second, for the tiers that a status showed after the first quarter."""
+def hunt_of(store):
+    """The work and the new finds up to each second, for the rows of the overview at the quarter."""
     objective = objective_of(store)
     activity, curves = Activity(store, objective, running=False), {}
-    assert activity.clock.end - activity.clock.start == activity.clock.hunted >= SECONDS
+    clock, seconds = activity.clock, range(SECONDS + 1)
+    assert clock.end - clock.start == pytest.approx(clock.hunted)
+    assert clock.hunted >= SECONDS
     for tier in objective.tiers(store):
         finds = dict(activity.timeline(tier).new_finds())
-        curve = [finds.get(int(activity.clock.start) + second, 0) for second in range(SECONDS)]
-        if any(curve[:QUARTER]) and len(curves) <= objective.lesser_tiers_shown:
-            curves[str(tier.shown)] = curve
-    return curves
+        totals = np.cumsum([finds.get(int(clock.start) + one - 1, 0) for one in seconds]).tolist()
+        if totals[QUARTER] and len(curves) <= objective.lesser_tiers_shown:
+            curves[str(tier.shown)] = totals
+    return {"work": [round(clock.work_at_hunted(one), 1) for one in seconds], "finds": curves}
 
 
-def replayed(tier, curve):
-    """Each hunt had one thread, so its seconds stand for its work."""
-    totals, edges = np.cumsum([0, *curve]).tolist(), stretch_edges(0, QUARTER)
-    finds = np.diff([totals[int(edge)] for edge in edges]).tolist()
-    trend = Trend.fit(edges, finds, totals[QUARTER], pace=1)
-    forecast = trend and trend.finds_in(SECONDS - QUARTER)
-    return Replay(tier, totals[QUARTER], forecast, totals[-1] - totals[QUARTER])
+def replayed(tier, totals, work):
+    """The hunts shared their cores, so the forecast is given the pace that the rest really had."""
+    edges, rest = stretch_edges(0, work[QUARTER]), SECONDS - QUARTER
+    seconds = [*np.interp(edges[:-1], work, range(SECONDS + 1)).astype(int), QUARTER]
+    finds = np.diff([totals[second] for second in seconds]).tolist()
+    trend = Trend.fit(edges, finds, totals[QUARTER], (work[-1] - work[QUARTER]) / rest)
+    return Replay(
+        tier, totals[QUARTER], trend and trend.finds_in(rest), totals[-1] - totals[QUARTER]
+    )
 
 
 def replays():
-    """For each hunt, the replay of each of its tiers, the best first."""
-    hunts = json.loads(lzma.decompress(CURVES.read_bytes()))
-    return {name: [replayed(*one) for one in curves.items()] for name, curves in hunts.items()}
+    """For each hunt, the replay of each of its rows, the best first."""
+    return {
+        name: [replayed(*curve, hunt["work"]) for curve in hunt["finds"].items()]
+        for name, hunt in json.loads(lzma.decompress(CURVES.read_bytes())).items()
+    }
 
 
 def best_with_forecast(replays):
@@ -68,7 +75,7 @@ def best_with_forecast(replays):
 
 if __name__ == "__main__":
     if directories := list(map(Path, sys.argv[1:])):
-        hunts = {directory.name: read(directory, curves_of) for directory in directories}
+        hunts = {directory.name: read(directory, hunt_of) for directory in directories}
         CURVES.write_bytes(lzma.compress(json.dumps(hunts).encode()))
     for name, tiers in replays().items():
         for one in tiers:

@@ -2,6 +2,7 @@
 
 import subprocess
 import time
+from contextlib import closing
 
 import pytest
 
@@ -9,7 +10,8 @@ import cluehunt
 from campaigns import SAMPLES, SMALL, change_times, exported, long_hunt, query, runs
 from cluehunt import campaign_status, merge_campaigns, run_hunt
 from cluehunt.campaign.clock import Clock
-from cluehunt.campaign.directory import read
+from cluehunt.campaign.directory import read, writing
+from cluehunt.campaign.runs import Run
 from cluehunt.hunt import idleness
 from cluehunt.system.locks import is_locked
 from helpers import HARD, SEEDS, SPARSE, start, wait_until
@@ -24,6 +26,7 @@ def times_of(directory, **which):
 def set_runs(directory, *runs):
     """Each run is when it began, when it ended, and its CPU seconds."""
     query(directory, "DELETE FROM runs")
+    query(directory, "DELETE FROM run_progress")
     for began, ended, cpu_seconds in runs:
         values = began, ended, ended, cpu_seconds
         query(directory, "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, 1)", *values)
@@ -70,6 +73,25 @@ def test_the_clocks_skip_the_pauses_and_follow_the_cores(campaign):
     assert (clock.hunted, clock.work, clock.untimed_work, clock.pace) == (1600, 12000, 400, 16)
     assert [clock.unix_time_at_hunted(seconds) for seconds in (500, 1300)] == [1500, 9300]
     assert [clock.unix_time_at_work(work) for work in (1400, 4000)] == [1500, 9100]
+
+
+def test_the_clocks_follow_a_change_of_pace_within_a_run(tmp_path, monkeypatch):
+    class Time:
+        now = 1000
+
+        def time(self):
+            return self.now
+
+    monkeypatch.setattr("cluehunt.campaign.runs.time", system := Time())
+    run_hunt(tmp_path, seconds=0)
+    with writing(tmp_path, lambda *_: None) as store, closing(Run(store)) as run:
+        for cores in [1] * 5000 + [16] * 1000:
+            system.now += 1
+            run.add_work(cores)
+    clock = read(tmp_path, lambda store: Clock(store, None))
+    assert (clock.hunted, clock.work, clock.pace) == (6000, 21000, 16)
+    assert [clock.unix_time_at_work(work) for work in (2500, 13000)] == [3500, 6500]
+    assert query(tmp_path, "SELECT count(*) FROM run_progress")[0][0] < 1000
 
 
 def test_recent_finds_are_those_of_the_last_quarter_of_the_time_hunted(campaign):

@@ -2,8 +2,8 @@
 
 Finds are stamped with Unix time, but a campaign stands still between its runs, and a run may have
 any number of cores. So rates go by the time hunted, and forecasts by the *work*, which is CPU
-seconds. The table `runs` gives all three clocks at each end of each run. In between, a run is taken
-to work at a steady pace.
+seconds. The tables `runs` and `run_progress` give all three clocks at some moments, and between two
+of those the pace is taken to be steady.
 """
 
 import numpy as np
@@ -12,26 +12,29 @@ from cluehunt.campaign.damage import as_damage
 from cluehunt.campaign.store import Store
 
 _PACE_SECONDS = 300  # The present pace is the average over this much of the time hunted.
+_MOMENTS = """
+    SELECT id, 0, began, 0 FROM runs
+    UNION ALL SELECT run, 1, time, cpu_seconds FROM run_progress
+    UNION ALL SELECT id, 2, coalesce(ended, active), cpu_seconds FROM runs
+    ORDER BY 1, 2, 4, 3"""
 
 
 class Clock:
     """The clocks of an open campaign. `now` is the Unix time if a hunt is running, or else None."""
 
     def __init__(self, store: Store, now: float | None) -> None:
-        query = "SELECT began, coalesce(ended, active), cpu_seconds FROM runs ORDER BY id"
         with as_damage("its runs cannot be read"):
-            runs = np.array(store.sql(query).fetchall() or [(0, 0, 0)], float)
-            began, ended, cpu_seconds = np.asarray_chkfinite(runs).T
+            moments = np.asarray_chkfinite(store.sql(_MOMENTS).fetchall() or [(0,) * 4], float)
+        run, _, times, cpu_seconds = moments.T
         if now is not None:
-            ended[-1] = now
-        # Each array has a value for the start and for the end of each run, and never falls, even
-        # if the system's clock was set back.
-        self._unix = np.maximum.accumulate(np.column_stack([began, ended]).ravel())
-        self._hunted = _at_both_ends(np.maximum(ended - began, 0))
+            times[-1] = now
+        # Each array has a value for each moment, and never falls, even if the system's clock did.
+        self._unix = np.maximum.accumulate(times)
+        self._hunted, work = (_summed_within_runs(one, run) for one in (times, cpu_seconds))
         # Work that was merged in, or done before runs were recorded, counts as the earliest.
         all_work = sum(seconds for _, _, seconds in store.efforts())
-        self.untimed_work: float = max(all_work - float(cpu_seconds.sum()), 0)
-        self._work = self.untimed_work + _at_both_ends(cpu_seconds)
+        self.untimed_work: float = max(all_work - float(work[-1]), 0)
+        self._work = self.untimed_work + work
 
     @property
     def hunted(self) -> float:
@@ -56,8 +59,10 @@ class Clock:
     def pace(self) -> float:
         """How much work it has lately done in each second of hunting. Two busy cores give 2."""
         seconds = min(self.hunted, _PACE_SECONDS)
-        before = float(np.interp(self.hunted - seconds, self._hunted, self._work))
-        return (self.work - before) / seconds if seconds else 0
+        return (self.work - self.work_at_hunted(self.hunted - seconds)) / seconds if seconds else 0
+
+    def work_at_hunted(self, seconds: float) -> float:
+        return float(np.interp(seconds, self._hunted, self._work))
 
     def unix_time_at_hunted(self, seconds: float) -> float:
         return float(np.interp(seconds, self._hunted, self._unix))
@@ -66,7 +71,6 @@ class Clock:
         return float(np.interp(cpu_seconds, self._work, self._unix))
 
 
-def _at_both_ends(amounts: np.ndarray) -> np.ndarray:
-    """Returns the running total before and after each amount: 2, 3 give 0, 2, 2, 5."""
-    after = np.cumsum(amounts)
-    return np.column_stack([np.append(0, after[:-1]), after]).ravel()
+def _summed_within_runs(values: np.ndarray, run: np.ndarray) -> np.ndarray:
+    """Adds up the rises from each moment to the next of the same run."""
+    return np.append(0, np.cumsum(np.maximum(np.diff(values), 0) * (np.diff(run) == 0)))

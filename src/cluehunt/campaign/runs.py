@@ -1,4 +1,8 @@
-"""The table `runs`: when each run of a hunt began and ended, and how much CPU time it used."""
+"""The table `runs`: when each run of a hunt began and ended, and how much CPU time it used.
+
+The table `run_progress` has that CPU time at some moments in between, because a run's pace changes
+when workers come and go, or when other programs take the cores.
+"""
 
 import sqlite3
 import time
@@ -6,6 +10,9 @@ from contextlib import suppress
 
 from cluehunt.campaign.schema import OWN_FINDER
 from cluehunt.campaign.store import Store
+
+# The moments are this far apart at least, and ever further: a week's run has about 2,000.
+_LEAST_STEP_SECONDS, _STEPS_SO_FAR = 2, 250
 
 
 class Run:
@@ -17,7 +24,7 @@ class Run:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        now = time.time()
+        now = self._began = self._noted = time.time()
         query = (
             f"INSERT INTO runs (began, active, cpu_seconds, finder) VALUES (?, ?, 0, {OWN_FINDER})"
         )
@@ -26,7 +33,10 @@ class Run:
     def add_work(self, cpu_seconds: float) -> None:
         """This belongs inside the transaction that stores the work."""
         query = "UPDATE runs SET active = ?, cpu_seconds = cpu_seconds + ? WHERE id = ?"
-        self._store.sql(query, (time.time(), cpu_seconds, self._id))
+        self._store.sql(query, (now := time.time(), cpu_seconds, self._id))
+        if now - self._noted >= max(_LEAST_STEP_SECONDS, (now - self._began) / _STEPS_SO_FAR):
+            self._noted, row = now, "SELECT id, active, cpu_seconds FROM runs WHERE id = ?"
+            self._store.sql(f"INSERT INTO run_progress {row}", (self._id,))
 
     def close(self) -> None:
         # If the disk is full, the error that stopped the hunt is the one to report.

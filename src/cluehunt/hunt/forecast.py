@@ -6,8 +6,8 @@ of the last half of the work. The likely figure goes by the harmonic mean of the
 stays near the lower one. So it falls to nothing when a hunt has run dry, and one lucky burst does
 not raise it much.
 
-The range round it allows for four things: the hunt's luck changes, the true curve is not quite a
-square root, the fit may rest on few finds, and finds come in bursts. It is meant to hold the truth
+The range round it allows for four things: the hunt's luck changes, the true curve has another
+exponent, the fit may rest on few finds, and finds come in bursts. It is meant to hold the truth
 four times in five. docs/watching.md has the test on real hunts.
 """
 
@@ -18,6 +18,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+_EXPONENT = 0.55  # In their first hour, real hunts grow a little faster than a square root.
 _STRETCHES = 12  # The last half of the work is cut into this many, to measure the bursts.
 LEAST_FINDS = 5
 # With a larger share of all its finds in the last half of the work, a curve is still taking off.
@@ -63,7 +64,7 @@ class Trend:
     work: float  # The CPU seconds so far.
     pace: float  # The CPU seconds that each further second of hunting will add.
     recent: int  # The finds in the stretches.
-    expected: float  # What the square root through `total` would have put in the stretches.
+    expected: float  # What the curve through `total` would have put in the stretches.
     burst: float  # How many finds come at once: the variance of the stretches over their mean.
 
     @classmethod
@@ -74,7 +75,7 @@ class Trend:
         recent, work = sum(finds), edges[-1]
         if total < LEAST_FINDS or recent > _MOST_RECENT_SHARE * total:
             return None
-        expected = total * (1 - math.sqrt(edges[0] / work))
+        expected = total * (1 - (edges[0] / work) ** _EXPONENT)
         burst = max(float(np.var(finds)) * len(finds) / max(recent, 1), 1)
         return cls(total, work, pace, recent, expected, burst)
 
@@ -84,7 +85,7 @@ class Trend:
     def finds_in(self, seconds: float) -> Range:
         """Returns the new finds in the next `seconds` of hunting."""
         growth = 1 + seconds * self.pace / self.work
-        by_total = self.total * (math.sqrt(growth) - 1)
+        by_total = self.total * (growth**_EXPONENT - 1)
         doubt = math.hypot(
             _HEIGHT_DOUBT,
             _EXPONENT_DOUBT * math.log(growth),

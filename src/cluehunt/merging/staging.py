@@ -10,9 +10,14 @@ from cluehunt.campaign.store import Store
 from cluehunt.campaign.tallies import TALLIES
 from cluehunt.results.verify import faults_in_tables
 
-_LEFT_OUT = {"runs", "sizes", "listed_expansions", "listed_by_expansion", "grid_total"} | {
-    tally.table for tally in TALLIES
-}
+_LEFT_OUT = {
+    "runs",
+    "run_progress",
+    "sizes",
+    "listed_expansions",
+    "listed_by_expansion",
+    "grid_total",
+} | {tally.table for tally in TALLIES}
 # The tables that the merge searches, and the columns that it searches them by.
 _KEYS = {
     "listed": "list, key",

@@ -28,7 +28,7 @@ class NearestListed:
     """The listed puzzle that is at {-minus,+plus} from a find. No other is nearer."""
 
     puzzle: str
-    list_name: str
+    list_name: str  # Such as "the known list published.txt".
     minus: int
     plus: int
 
@@ -87,7 +87,11 @@ def _nearest_listed(store: Store, finds: list[Row], threads: int | None) -> list
     if not finds or are_lists_too_long(store):
         return []
     lists = {id_: list(keys_of_list(store, id_)) for id_ in all_lists(store)}
-    names = [one.name for id_, one in all_lists(store).items() for _ in lists[id_]]
+    names = [
+        f"the {one.kind} list {one.name}"
+        for id_, one in all_lists(store).items()
+        for _ in lists[id_]
+    ]
     listed = unpacked(list(chain.from_iterable(lists.values())))
     found = nearest(unpacked([row.key for row in finds]), listed, threads=threads)
     columns = (found[name] for name in ("neighbour", "neighbour_index", "minus", "plus"))

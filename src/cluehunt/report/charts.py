@@ -13,7 +13,6 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -115,8 +114,9 @@ def graph_chart(positions: Positions, standings: list[str], links: dict[str, Ind
         axes.set(xlim=(low[0], low[0] + width), ylim=(low[1] + height, low[1]))
         axes.set_axis_off()
         for kind, pairs in links.items():
-            style = {"colors": COLOURS[kind], "linewidths": unit / 14, "zorder": 1}
-            axes.add_collection(LineCollection(list(positions[pairs]), **style), autolim=False)
+            # One line with a gap after each link is written many times sooner than a line for each.
+            ends = np.pad(positions[pairs], ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
+            axes.plot(*ends.reshape(-1, 2).T, color=COLOURS[kind], linewidth=unit / 14, zorder=1)
         for standing in ("seed", "known", "new"):
             x, y = positions[np.array(standings) == standing].T
             dots = {"markersize": unit * 0.62, "markeredgewidth": unit / 25, "gid": standing}

@@ -1,19 +1,28 @@
 """Chooses where the nodes of the graph of clusters are drawn.
 
-Each cluster is laid out alone, so that the distance between two nodes on the page is close to the
-number of links between them. The clusters are then packed into rows. Nothing is random, so a graph
-always gives the same picture. A cluster of n nodes takes O(n^3) time and O(n^2) memory.
+Within a cluster, the distance between two nodes on the page is made close to the number of links
+between them. That is asked only of each node's distances to a few *pivots* of its cluster, so the
+work grows in proportion to the nodes, and all the clusters are laid out at once. They are then
+packed into rows. Nothing is random, so a graph always gives the same picture.
+
+A point is the complex number x + iy.
 """
+
+from itertools import count
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cluehunt.core.batch import Indices
 
-Positions = NDArray[np.float64]  # Shape (n, 2). A node takes about one unit of room.
+Positions: TypeAlias = NDArray[np.float64]  # Shape (n, 2). A node takes about one unit of room.
+_Points: TypeAlias = NDArray[Any]
 
+_PIVOTS = 64  # As many as a word has bits.
 _ROUNDS = 60
 _TOUCHING = 0.85  # Nodes that are closer than this push each other apart.
+_NEIGHBOURS_TRIED = 4
 _GAP = 1.6  # Between clusters.
 _ASPECT = 2.4  # The picture's width over its height, roughly.
 _LEAST_WIDTH = 50
@@ -25,12 +34,78 @@ def layout(clusters: list[Indices], links: Indices) -> Positions:
 
     The clusters fill rows from the top left, tallest first.
     """
-    positions = np.zeros((sum(map(len, clusters)), 2))
-    own_index = np.zeros(len(positions), np.intp)
-    for nodes in clusters:
-        own_index[nodes] = np.arange(len(nodes))
-        inside = own_index[links[np.isin(links[:, 0], nodes)]]
-        positions[nodes] = _spread(_hops(len(nodes), inside))
+    total = sum(map(len, clusters))
+    cluster_of, pivots = np.zeros(total, np.intp), np.full((total, _PIVOTS), -1)
+    for number, nodes in enumerate(clusters):
+        chosen = nodes[np.linspace(0, len(nodes) - 1, min(len(nodes), _PIVOTS)).astype(np.intp)]
+        cluster_of[nodes], pivots[nodes, : len(chosen)] = number, chosen
+    points = _by_hops(_hops(pivots, links), pivots, cluster_of)
+    points = _pushed_apart(_turned_and_enlarged(points, cluster_of), cluster_of)
+    return _packed(np.column_stack([points.real, points.imag]), clusters)
+
+
+def _hops(pivots: Indices, links: Indices) -> NDArray[np.float32]:
+    """The length of the shortest path from each node to each of its pivots, by breadth first."""
+    is_reached = pivots == np.arange(len(pivots))[:, None]
+    reached = np.packbits(is_reached, axis=1).view(np.uint64)[:, 0]  # A bit for each pivot.
+    ends, hops = np.concatenate([links, links[:, ::-1]]).T, np.zeros(pivots.shape, np.float32)
+    for length in count(1):
+        before = reached.copy()
+        np.bitwise_or.at(reached, ends[0], before[ends[1]])
+        if not len(nodes := np.flatnonzero(reached != before)):
+            break
+        hops[nodes] += length * np.unpackbits((reached ^ before)[nodes, None].view(np.uint8), 1)
+    return hops
+
+
+def _by_hops(hops: NDArray[np.float32], pivots: Indices, cluster_of: Indices) -> _Points:
+    """Points whose distances to their pivots are close to `hops`, by stress majorisation.
+
+    The nodes start on a spiral like a sunflower's seeds, with the most central ones in the middle.
+    """
+    order = np.lexsort((hops.sum(axis=1), cluster_of))
+    ranks = np.argsort(order) - np.searchsorted(cluster_of[order], cluster_of)
+    points = (np.sqrt(ranks + 0.5) * np.exp(1j * _GOLDEN_ANGLE * ranks)).astype(np.complex64)
+    weights = ((pivots >= 0) / (pivots >= 0).sum(axis=1, keepdims=True)).astype(np.float32)
+    for _ in range(_ROUNDS):
+        offsets = points[:, None] - points[pivots]
+        points += (offsets * (weights * (hops / np.maximum(np.abs(offsets), 1e-6) - 1))).sum(axis=1)
+    return points
+
+
+def _turned_and_enlarged(points: _Points, cluster_of: Indices) -> _Points:
+    """Makes each cluster's long axis horizontal, and gives a crowded one more room."""
+    sizes = np.bincount(cluster_of)[cluster_of]
+
+    def mean(values: _Points) -> _Points:
+        sums = np.bincount(cluster_of, values.real) + 1j * np.bincount(cluster_of, values.imag)
+        return np.asarray(sums[cluster_of] / sizes)
+
+    points = points - mean(points)
+    spread = np.maximum(mean(np.abs(points) ** 2).real, 1e-9)
+    scale = np.maximum(1.1, 0.55 * np.sqrt(sizes / spread))
+    return np.asarray(points * scale * np.exp(-0.5j * np.angle(mean(points**2))))
+
+
+def _pushed_apart(points: _Points, cluster_of: Indices) -> _Points:
+    """Nodes with the same links fall on one spot, so those that touch push each other away.
+
+    Each round cuts the page into strips at another angle, and tries the neighbours in each.
+    """
+    points = points + 1e-3 * np.exp(1j * _GOLDEN_ANGLE * np.arange(len(points)))
+    for turn in range(_ROUNDS):
+        turned = points * np.exp(1j * _GOLDEN_ANGLE * turn)
+        order = np.lexsort((turned.real, turned.imag // _TOUCHING, cluster_of))
+        for gap in range(1, _NEIGHBOURS_TRIED + 1):
+            a, b = order[:-gap], order[gap:]
+            offsets = (points[a] - points[b]) * (cluster_of[a] == cluster_of[b])
+            push = offsets * np.maximum(_TOUCHING / np.maximum(np.abs(offsets), 1e-9) - 1, 0) / 2
+            points[a] += push
+            points[b] -= push
+    return points
+
+
+def _packed(positions: Positions, clusters: list[Indices]) -> Positions:
     boxes = [np.ptp(positions[nodes], axis=0) + _GAP for nodes in clusters]
     area = sum(width * height for width, height in boxes)
     full_width = max(_LEAST_WIDTH, np.sqrt(area * _ASPECT))
@@ -42,38 +117,3 @@ def layout(clusters: list[Indices], links: Indices) -> Positions:
         positions[nodes] += (x, y + (row_height - height) / 2) - positions[nodes].min(axis=0)
         x += width
     return positions
-
-
-def _hops(count: int, links: Indices) -> NDArray[np.float32]:
-    """The length of the shortest path between each two nodes (Floyd and Warshall)."""
-    hops = np.full((count, count), count, np.int16)
-    hops[links[:, 0], links[:, 1]] = hops[links[:, 1], links[:, 0]] = 1
-    np.fill_diagonal(hops, 0)
-    for via in range(count):
-        np.minimum(hops, hops[:, via, None] + hops[via], out=hops)
-    return hops.astype(np.float32)
-
-
-def _spread(hops: NDArray[np.float32]) -> Positions:
-    """Positions for one cluster whose distances are close to `hops`, by stress majorisation.
-
-    The nodes start on a spiral like a sunflower's seeds, with the most central ones in the middle.
-    A point is the complex number x + iy.
-    """
-    count = len(hops)
-    if count == 1:
-        return np.zeros((1, 2))
-    ranks = np.argsort(np.argsort(hops.sum(axis=1)))
-    points = np.sqrt(ranks + 0.5) * np.exp(1j * _GOLDEN_ANGLE * ranks)
-    for _ in range(_ROUNDS):
-        pull = hops / np.maximum(np.abs(points[:, None] - points), 1e-6)
-        points = (pull.sum(axis=1) * points - pull @ points) / count
-    # Turn the cluster so that its long axis is horizontal, and enlarge it if it is crowded.
-    points *= np.exp(-0.5j * np.angle((points**2).sum()))
-    points *= max(1.1, 0.55 * np.sqrt(count / np.mean(np.abs(points) ** 2)))
-    for _ in range(_ROUNDS // 2):
-        # Nodes with the same links fall on one spot; those that touch push each other away.
-        offsets = points[:, None] - points
-        apart = np.maximum(np.abs(offsets), 1e-9)
-        points += (offsets * np.maximum(_TOUCHING / apart - 1, 0)).sum(axis=1) / 3
-    return np.column_stack([points.real, points.imag])

@@ -38,6 +38,11 @@ _STATEMENTS = (
     """CREATE UNIQUE INDEX score_totals_by_key
         ON score_totals (clues, ifnull(score, ''), ifnull(hardness, ''))""",
     "CREATE TABLE grid_total (grids INTEGER NOT NULL)",
+    """CREATE TABLE run_progress (
+        run INTEGER NOT NULL REFERENCES runs,
+        time REAL NOT NULL,
+        cpu_seconds REAL NOT NULL
+    )""",
 )
 
 _RATINGS = """
