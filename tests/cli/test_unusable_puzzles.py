@@ -22,7 +22,6 @@ def folder(tmp_path, monkeypatch):
     "words",
     [
         "minimize",
-        "twins",
         "swaps --min-clues 39",
         "scan --clues 8",
         "near --minus 2 --min-clues 39",

@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 import cluehunt
 from campaigns import FIRST_39, can_unshare, change_times, copied, exported, long_hunt, query
 from cluehunt import campaign_status, run_hunt, trace_puzzle, write_report
-from cluehunt.report import curves, facts, rendering
+from cluehunt.report import best, curves, facts, rendering
 from cluehunt.report.layout import layout
 from helpers import FORTIES, HARD, SEEDS, SPARSE, snapshot
 from scripted_rater import command
@@ -64,13 +64,13 @@ def test_the_page_in_chromium(browser, closed, tmp_path):
     clusters = cluehunt.cluster(exported(closed, clues=39), ["twins", "minus:2"]).numbers.max()
     assert f"in {clusters} cluster" in page.inner_text("#clusters")
 
-    best = page.locator("#best article").first
-    puzzle = best.locator("title").text_content()
+    first = page.locator("#best article").first
+    puzzle = first.locator("title").text_content()
     assert puzzle in exported(closed, clues=39, new=True)
-    assert "".join(best.locator("g text").all_text_contents()) == puzzle.replace(".", "")
-    best.locator("summary").click()
+    assert "".join(first.locator("g text").all_text_contents()) == puzzle.replace(".", "")
+    first.locator("summary").click()
     chain = [str(one.puzzle) for one in trace_puzzle(closed, puzzle)]
-    assert best.locator("code:visible").all_inner_texts() == chain
+    assert first.locator("td code:visible").all_inner_texts() == chain
     for width in (1280, 380):
         page.set_viewport_size({"width": width, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") <= width
@@ -125,24 +125,52 @@ def text_of(page):
     return " ".join(re.sub(r"<[^>]*>", "", page).split())
 
 
-def test_the_best_follow_the_goal(run, tmp_path):
+def test_the_graph_follows_the_goal_and_no_seed_is_drawn_as_a_find(run, tmp_path):
     for goal, sizes in (("high", ["40", "39"]), ("low", ["22"])):
         run_hunt(tmp_path / goal, seeds=[FORTIES[0], SEEDS[0], SPARSE], goal=goal, seconds=0)
         page = run("report", tmp_path / goal).out
-        assert re.findall(r"<h3>(\d+) clues", page)[: len(sizes)] == sizes
+        assert 'id="best"' not in page
         assert f"with {' or '.join(sizes)} clues, in" in text_of(page)
         assert "No move has been run yet" in page
 
 
+def test_the_best_finds_come_from_different_seeds_with_their_nearest_listed(run, tmp_path):
+    seeds, known = [FORTIES[0], *SEEDS[::2]], SEEDS[1:9:2]
+    run_hunt(tmp_path, seeds=seeds, known=known, moves="39:2,38:1,39:twins", min_clues=38)
+    new = exported(tmp_path, clues=39, new=True)
+    origins = {trace_puzzle(tmp_path, one)[0].puzzle for one in new}
+    drawn = facts.gather(tmp_path).best
+    assert len(drawn) == 6
+    assert len({one.origin.puzzle for one in drawn if one.standing == "new"}) == min(
+        len(origins), 6
+    )
+    assert 1 < len(origins) < len(new)
+    page = text_of(run("report", tmp_path).out)
+    for one in drawn[:3]:
+        find = str(one.steps[-1].puzzle)
+        assert find in new
+        n, m = min(found[:2] for found in cluehunt.distance(find, seeds + known))
+        assert cluehunt.distance(find, one.nearest.puzzle)[0][:2] == (n, m)
+        assert f"{{-{n},+{m}}} to the nearest listed puzzle, in the" in page
+        assert one.nearest.puzzle in page
+
+
+def test_lesser_finds_are_drawn_if_the_top_size_has_only_seeds(tmp_path):
+    run_hunt(tmp_path, seeds=SEEDS[0], moves="39:2", min_clues=37)
+    assert campaign_status(tmp_path).new[39] == 0
+    assert {one.steps[-1].puzzle.clue_count for one in facts.gather(tmp_path).best} == {38}
+
+
 def test_the_page_says_what_it_leaves_out(run, campaign, monkeypatch):
     query(campaign, "UPDATE puzzles SET parent = id - 1 WHERE id > ?", FIRST_39 + 11)
-    assert not re.search("Only the best|left out|not drawn", run("report", campaign).out)
+    assert not re.search("Only the best|left out|not drawn|too long", run("report", campaign).out)
     monkeypatch.setattr(facts, "MOST_IN_GRAPH", 13)
-    monkeypatch.setattr(facts, "MOST_STEPS", 1)
+    monkeypatch.setattr(best, "MOST_STEPS", 1)
+    monkeypatch.setattr(best, "MOST_LISTED_PUZZLES", 1)
     monkeypatch.setattr(rendering, "_thinned", lambda pairs: pairs[:0])
     text = text_of(run("report", campaign).out)
     assert f"Only the best and latest 13 of the {campaign_status(campaign).counts[39]}" in text
-    assert re.search(r"\d moves? left out.*Links not drawn", text)
+    assert re.search(r"too long.*\d moves? left out.*Links not drawn", text)
 
 
 def test_thinning_leaves_every_puzzle_a_link(monkeypatch):
@@ -172,6 +200,18 @@ def test_a_layout_keeps_clusters_apart_and_links_short():
     apart = np.linalg.norm(places[:, None] - places, axis=2) + 99 * np.eye(44)
     assert apart.min() > 0.6
     assert apart[links[:, 0], links[:, 1]].max() < 2
+
+
+def test_a_cluster_with_more_nodes_than_pivots_keeps_its_shape():
+    """It is a lattice of 20 by 20, whose far corners must end up far apart."""
+    nodes = np.arange(400).reshape(20, 20)
+    links = np.array(
+        [pair for lines in (nodes, nodes.T) for line in lines for pair in pairwise(line)]
+    )
+    places = layout([nodes.ravel()], links)
+    apart = np.linalg.norm(places[:, None] - places, axis=2)
+    assert (apart + np.eye(400)).min() > 0.6
+    assert np.median(apart[links[:, 0], links[:, 1]]) < 2 < 20 < min(apart[0, 399], apart[19, 380])
 
 
 def test_a_failed_report_changes_nothing(run, campaign, tmp_path):

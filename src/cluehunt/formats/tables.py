@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 from cluehunt.core.batch import Batch, as_batch
+from cluehunt.core.wording import counted
 from cluehunt.errors import InputError, PuzzleError
 
 Table: TypeAlias = Mapping[str, Any]  # Columns by their names. A data frame serves as one.
@@ -24,7 +25,8 @@ def tagged_batch(puzzles: Any, tags: Iterable[object] | None) -> tuple[Batch, li
         ]
     for column in columns:
         if len(column) != len(batch):
-            raise InputError(f"there are {len(column):,} tags for {len(batch):,} puzzles")
+            counts = f"{counted(len(column), 'tag')} for {counted(len(batch), 'puzzle')}"
+            raise InputError(f"there must be a tag for each puzzle, not {counts}")
     return batch, [_tag(*row) for row in enumerate(zip(*columns, strict=True))] or None
 
 

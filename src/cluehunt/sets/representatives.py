@@ -28,7 +28,8 @@ class Keyed(NamedTuple):
 
 def portions(parts: Iterable[Keyed], memory: int) -> Iterator[Keyed]:
     """Joins the parts into portions that fit the `memory`."""
-    for group in in_groups(parts, lambda part: len(part.keys), memory // _BYTES_PER_PUZZLE):
+    groups = in_groups(parts, lambda part: len(part.keys), memory // _BYTES_PER_PUZZLE)
+    for group in filter(None, groups):
         puzzles, keys, lines = zip(*group, strict=True)
         yield Keyed(join(puzzles), np.concatenate(keys), list(chain.from_iterable(lines)))
 
