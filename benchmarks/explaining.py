@@ -1,4 +1,4 @@
-"""The commands that explain a find, on one thread: nearest neighbours, properties and the report."""
+"""The commands that explain a find, on one thread: neighbours, properties and the report."""
 
 import argparse
 import tempfile
@@ -24,7 +24,9 @@ def nearest(targets: Targets, folder: Path, lists: Path) -> None:
 
 def stats(targets: Targets, folder: Path) -> None:
     """A child's peak memory starts at its parent's, so the list is written a part at a time."""
-    part = morphed(folder / "part", np.tile(cluehunt.bundled_seeds(), (60, 1))[:10_000]).read_bytes()
+    part = morphed(
+        folder / "part", np.tile(cluehunt.bundled_seeds(), (60, 1))[:10_000]
+    ).read_bytes()
     with (folder / "million").open("wb") as file:
         file.writelines([part] * 100)
     by = "--by", "empty-boxes", "--by", "digits"
@@ -36,7 +38,9 @@ def stats(targets: Targets, folder: Path) -> None:
 def report(targets: Targets, folder: Path) -> None:
     seconds = []
     for seed in range(3):
-        cluehunt.run_hunt(campaign := folder / f"low{seed}", goal="low", seconds=10, random_seed=seed)
+        cluehunt.run_hunt(
+            campaign := folder / f"low{seed}", goal="low", seconds=10, random_seed=seed
+        )
         seconds.append(median_of(3, [*CLUEHUNT, "report", campaign, *ONE_THREAD]).seconds)
     targets.at_most("the report of a low hunt of ten seconds: slowest of 3", max(seconds), 3, " s")
 

@@ -19,7 +19,7 @@ from helpers import EMPTY, FORTIES, SEEDS, lines
 FORTY = FORTIES[0]
 # These are checked by `as_batch`, or where their kind is defined.
 CHECKED_ELSEWHERE = {"puzzles", "puzzle", "seeds", "known", "a", "b", "first", "others", "lists"}
-CHECKED_ELSEWHERE |= {"paths", "pattern", "focus", "scheduler"}
+CHECKED_ELSEWHERE |= {"paths", "pattern", "focus", "scheduler", "among", "tags", "where"}
 FUNCTIONS = [
     one for one in map(vars(cluehunt)["__getattr__"], cluehunt.__all__) if inspect.isfunction(one)
 ]

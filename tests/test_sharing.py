@@ -17,8 +17,8 @@ from campaigns import exported, query
 from cluehunt import InputError, trace_puzzle
 from cluehunt.compute.threads import ThreadExecutor
 from cluehunt.core.batch import as_batch
+from cluehunt.formats.durations import rate
 from cluehunt.moves.near import Near
-from cluehunt.report.rendering import _rate
 from helpers import DATA, SEEDS, SPARSE, lines, start, wait_until
 from posix_tools import open_terminal
 
@@ -158,7 +158,7 @@ def test_a_report_lists_its_best_finds_and_stretches_no_rate(run, closed):
         == run("export", closed, "--new", "--clues", 39).out.splitlines()
         != []
     )
-    assert [_rate(90, seconds) for seconds in (0.5, 3, 180, 7200)] == ["", "30/s", "30/min", "45/h"]
+    assert [rate(90, seconds) for seconds in (0.5, 3, 180, 7200)] == ["", "30/s", "30/min", "45/h"]
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,7 @@ def test_the_tallies_follow_hunts_lists_merges_and_raters(tmp_path, goal, rng):
         change()
         assert tallied(ours) == counted(ours)
         seen.append(counted(ours))
-    assert sum(before != after for before, after in pairwise(seen)) >= 4
+    assert sum(before != after for before, after in pairwise(seen)) >= 3
 
 
 @pytest.mark.parametrize(

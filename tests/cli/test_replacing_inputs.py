@@ -17,6 +17,7 @@ KEEPING = [
     "solve",
     "solve --count",
     "solve --all",
+    "describe",
     "depth",
     "rate",
     "convert",
@@ -29,6 +30,7 @@ KEEPING = [
     "cluster --by twins --as-given",
     "union",
     "union other",
+    "union other --as-given",
 ]
 LOSING = [
     *(f"{words} --skip-bad" for words in KEEPING),
@@ -53,6 +55,7 @@ LOSING = [
     "cluster --by twins --bridges swaps",
     "stats",
     "union --count",
+    "union --by pattern --as-given",
     "intersect other",
     "diff other",
     "trace campaign",

@@ -133,7 +133,7 @@ def test_minus_agrees_with_comparing_subsets(monkeypatch, minus, cost, memory):
 def test_subset_keys_are_the_same_for_morphs(variant, monkeypatch, rng):
     monkeypatch.setattr(candidates, "_KEYS_PER_PAIR", 10**9)
     batch = cluehunt.as_batch([reference.random_morph(p, rng) for p in [*SEEDS[:20], *SEEDS[:20]]])
-    found = np.concatenate(list(candidates.Candidates(batch, 0, 1, 1 << 30, lambda _: None)))
+    found = np.concatenate(list(candidates.Candidates(batch, 39, 1, 1 << 30, lambda _: None)))
     assert {(index, index + 20) for index in range(20)} <= set(map(tuple, found.tolist()))
     assert len(found) < 40
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import cluehunt
-from campaigns import exported, query
+from campaigns import exported, faults, query
 from cluehunt import CampaignError, campaign_status, run_hunt, trace_puzzle
 from cluehunt.core.batch import as_batch, to_strings
 from cluehunt.moves import table as move_table
@@ -151,5 +151,7 @@ def test_the_toy_objective_takes_bounds_on_sizes(tmp_path):
 def test_a_lost_score_is_damage(tmp_path):
     run_hunt(tmp_path, goal="lopsided", seconds=0)
     query(tmp_path, "DELETE FROM families WHERE id = (SELECT min(id) FROM families)")
+    assert "it has no family, and so no score" in faults(tmp_path)[0]
+    query(tmp_path, "UPDATE score_totals SET stored = stored - 1")
     with pytest.raises(CampaignError, match="a puzzle has no score"):
         campaign_status(tmp_path)

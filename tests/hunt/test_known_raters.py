@@ -164,7 +164,8 @@ def test_an_entry_is_rated_announced_and_exported_as_it_lies(run, raters, tmp_pa
     again = run("rate", "--rater=skfr", "--by=er", "--by=ep", "--by=ed", stdin=puzzles)
     assert (again.status, again.out) == (0, entries)
     assert str(cluehunt.trace_puzzle(tmp_path, entries[:81])[-1].puzzle) == entries[:81]
-    assert entries[:81] in run("report", tmp_path).out
+    best_find = run("export", tmp_path, "--top=1", "--new").out
+    assert best_find[:81] in run("report", tmp_path).out
     assert faults(tmp_path) == []
 
 

@@ -3,7 +3,7 @@ import pytest
 import cluehunt
 import reference
 from cluehunt.core.batch import to_strings
-from helpers import DATA, EMPTY, SEEDS, lines
+from helpers import DATA, SEEDS, lines
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -22,10 +22,12 @@ def test_agrees_with_brute_force(rng):
     assert to_strings(cluehunt.twins(puzzles)) == sorted(expected)
 
 
-def test_a_puzzle_that_is_not_unique_has_no_twins(run):
-    result = run("twins", stdin=lines(SEEDS[0], EMPTY))
+def test_a_puzzle_with_no_solution_has_no_twins(run):
+    text = lines(SEEDS[0], "12345678." + "." * 8 + "9" + "." * 63, SEEDS[1])
+    assert run("twins", "--skip-bad", stdin=text).out == run("twins", *SEEDS[:2]).out
+    result = run("twins", stdin=text)
     assert (result.status, result.out) == (2, "")
-    assert "line 2: it has several solutions" in result.err
+    assert "line 2: it has no solution" in result.err
 
 
 @pytest.mark.slow_if_sanitized

@@ -1,4 +1,4 @@
-"""The one table of a puzzle's properties, for `describe`, `stats --by` and `select --where`.
+"""The one table of a puzzle's properties, which `describe`, `count_by` and `select` share.
 
 Each property is the same for all the morphs of a puzzle. To add one, give it a row in `PROPERTIES`.
 """

@@ -120,7 +120,7 @@ class GivenLists:
                 cause = "it has several solutions, and only the walk can start from such a seed"
                 raise PuzzleError(index, f"{cause}; this hunt has no walk, so take it out")
             if count_solutions(batch[index], limit=MOST_SOLUTIONS + 1)[0] > MOST_SOLUTIONS:
-                cause = f"it has over {MOST_SOLUTIONS} solutions, too many to walk from"
+                cause = f"it has several solutions, and the walk takes at most {MOST_SOLUTIONS}"
                 raise PuzzleError(index, f"{cause}; take it out")
         self._constraint.require(batch, "a seed of this campaign", self._threads)
         return is_multi

@@ -77,7 +77,7 @@ def verify_campaign(
     path, rng = Path(directory), random.Random(random_seed)
     try:
         with scratch_files_in(SpillArea.of(None, tmp)):
-            faults = read(path, _first_faults)
+            faults = read(path, lambda store: _first(faults_in_tables(store)))
         if faults:
             return Verification(faults, {}, {})
         stored, top, ancestors = read(path, _contents)
@@ -93,6 +93,9 @@ def verify_campaign(
     check = partial(_check, depths, constraint)
     faults, checked = _test(path, {_DEPTHS: list(depths), **chosen}, check, threads, on_progress)
     others = checked.pop(_MULTIS), checked.pop(_DEPTHS)
+    # Almost any other fault spoils a tally too, so the tallies are checked only if there is none.
+    with scratch_files_in(SpillArea.of(None, tmp)):
+        faults = faults or read(path, lambda store: list(audit.wrong_tallies(store)))
     return Verification(
         _first(faults),
         stored,
@@ -115,11 +118,6 @@ def faults_in_tables(store: Store) -> Iterator[str]:
         yield f"there is no strategy {name!r}"
     for kind in STRATEGIES:
         yield from kind.audit_state(StrategyState(store, kind.name))
-
-
-def _first_faults(store: Store) -> list[str]:
-    """Almost any fault in a table spoils a tally too, so the tallies are checked only after."""
-    return _first(faults_in_tables(store)) or _first(audit.wrong_tallies(store))
 
 
 def _contents(store: Store) -> tuple[dict[int, int], list[int], range]:

@@ -90,7 +90,7 @@ def test_in_a_merge_a_multi_that_was_found_beats_the_same_one_as_a_seed(tmp_path
     [
         (["--moves", "39:2"], None, "this hunt has no walk"),
         (["--goal", "low"], None, "this hunt has no walk"),
-        ([], EMPTY, "over 255 solutions"),
+        ([], EMPTY, "takes at most 255"),
         ([], "123456789" + EMPTY[9:], "several solutions and a clue to spare"),
     ],
 )

@@ -157,7 +157,7 @@ def test_trace_verify_and_report_show_the_multis(run, walked):
         ("UPDATE multis SET solutions = 999", "number of solutions is impossible"),
         ("UPDATE multis SET parent = 7", "parent 7 is missing"),
         ("UPDATE multis SET parent = id", "from itself"),
-        ("UPDATE multis SET move = 'twins'", "neither a random start"),
+        ("UPDATE multis SET move = 'twins'", "neither a start"),
         ("UPDATE multis SET id = id + 999 WHERE id = (SELECT max(id) FROM multis)", "without gaps"),
         ("UPDATE sizes SET multis = 0", "counter of multis"),
         (set_state("walks", "json_set(value, '$.waiting', 0)"), "differs from its journal"),
