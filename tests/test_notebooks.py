@@ -40,7 +40,7 @@ def test_verdicts_show_their_names_and_still_equal_their_values(frame):
     frame["verdict"] = verdicts = cluehunt.check(frame.puzzle)
     assert frame.verdict.to_csv(index=False).split()[1:] == ["minimal", "minimal", "irreducible"]
     assert "irreducible" in repr(frame.verdict)
-    assert "minimal, minimal, irreducible" in repr(verdicts)
+    assert repr(verdicts) == "verdicts(['minimal', 'minimal', 'irreducible'])"
     for minimal in ("minimal", Verdict.MINIMAL, 0):
         assert (frame.verdict == minimal).tolist() == [True, True, False]
         assert (frame.verdict != minimal).tolist() == [False, False, True]

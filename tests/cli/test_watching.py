@@ -150,9 +150,9 @@ def test_a_hunt_with_no_known_list_says_how_to_check_its_finds(tmp_path, run, mo
     message = run("hunt", "mine", *hunt).err
     assert "new only to this campaign" in message
     export, diff = re.search(r"list: cluehunt (.*) \| cluehunt (.*)", message).groups()
-    (tmp_path / "LIST").write_text(lines(exported("mine", new=True)[0]))
+    (tmp_path / "FILE").write_text(lines(exported("mine", new=True)[0]))
     unlisted = run(*diff.split(), stdin=run(*export.split()).out)
-    assert "only to this campaign" not in run("hunt", "mine", *hunt, "--known", "LIST").err
+    assert "only to this campaign" not in run("hunt", "mine", *hunt, "--known", "FILE").err
     assert unlisted.status == 0
     assert {line[:81] for line in unlisted.out.splitlines()} <= set(exported("mine", new=True))
     assert unlisted.out

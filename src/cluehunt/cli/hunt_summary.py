@@ -73,8 +73,8 @@ def _say_how_to_check(status: Status, directory: str) -> None:
     by = " --by expansion" if status.has_scores else ""
     say(
         "The hunt has no known list, so its finds are new only to this campaign.\n"
-        f"Check them against a published list: {export} | cluehunt diff - LIST{by}\n"
-        "Or add --known LIST to the next hunt."
+        f"Check them against a published list: {export} | cluehunt diff - FILE{by}\n"
+        "Or add --known FILE to the next hunt."
     )
 
 

@@ -51,9 +51,8 @@ class _VerdictArray(ResultArray):
         return list(map(Verdict, self.tolist())) if self.ndim == 1 else None
 
     def __repr__(self) -> str:
-        names = dict(enumerate(map(str, Verdict)))
-        with np.printoptions(formatter={"int": lambda value: names.get(value, str(value))}):
-            return repr(np.asarray(self))
+        names = np.array(list(map(str, Verdict))).take(np.asarray(self), mode="clip")
+        return f"verdicts({np.array2string(names, separator=', ', prefix='verdicts(')})"
 
 
 class Solved(NamedTuple):

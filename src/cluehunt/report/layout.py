@@ -92,7 +92,7 @@ def _pushed_apart(points: _Points, cluster_of: Indices) -> _Points:
 
     Each round cuts the page into strips at another angle, and tries the neighbours in each.
     """
-    points = points + 1e-3 * np.exp(1j * _GOLDEN_ANGLE * np.arange(len(points)))
+    points = np.asarray(points + 1e-3 * np.exp(1j * _GOLDEN_ANGLE * np.arange(len(points))))
     for turn in range(_ROUNDS):
         turned = points * np.exp(1j * _GOLDEN_ANGLE * turn)
         order = np.lexsort((turned.real, turned.imag // _TOUCHING, cluster_of))
