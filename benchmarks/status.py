@@ -12,9 +12,11 @@ from pathlib import Path
 
 import cluehunt
 from cluehunt.campaign.directory import writing
+from cluehunt.campaign.marks import forget_counts
 from cluehunt.campaign.schema import ids_of_size
 from cluehunt.campaign.store import Store
 from cluehunt.campaign.tallies import TALLIES
+from cluehunt.core.hardness import NOTABLE
 from timing import CLUEHUNT, Targets, median_of
 
 WEEK = 7 * 86400
@@ -42,16 +44,21 @@ def fill(directory: Path, goal: str, count: int) -> None:
     cluehunt.run_hunt(directory, goal=goal, seconds=0)
     with writing(directory, add_rows):
         pass
+    cluehunt.run_hunt(directory, seconds=0)  # Each hunt stores the counts of its queues.
 
 
 def add_families(store: Store, ids: range) -> None:
-    """Each family has a solution grid of its own, and one of three scores."""
+    """Each family has its own solution grid, and one of three scores. The work is scattered."""
     copy, fillers = f"id % {MEMBERS_PER_FAMILY}", f"puzzles WHERE id >= {ids.start}"
     store.sql(f"INSERT INTO members SELECT id, id - {copy}, {copy} FROM {fillers}")
     store.sql(
         f"INSERT INTO families SELECT id, key, 300 + id % 3, key, 0, {MEMBERS_PER_FAMILY}, NULL"
         f" FROM {fillers} AND NOT {copy}"
     )
+    for move, step in (("twins", 5), ("near:1+1", 20), ("near:2+1", 100)):
+        marks = f"SELECT ?, {NOTABLE}, id, id + 1 FROM {fillers} AND id % {step} = 0"
+        store.sql(f"INSERT INTO done {marks}", (move,))
+    forget_counts(store)
 
 
 def main() -> None:

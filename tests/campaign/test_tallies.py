@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 import cluehunt
-from campaigns import exported, query
+from campaigns import copied, exported, faults, query
 from cluehunt import campaign_lists, merge_campaigns, run_hunt, verify_campaign
 from helpers import HARD, SEEDS
 from scripted_rater import command
@@ -79,8 +79,28 @@ def test_the_tallies_follow_hunts_lists_merges_and_raters(tmp_path, goal, rng):
     for change in changes:
         change()
         assert tallied(ours) == counted(ours)
+        assert faults(ours) == []
         seen.append(counted(ours))
     assert sum(before != after for before, after in pairwise(seen)) >= 3
+
+
+def test_the_stored_lengths_of_a_hard_hunts_queues_are_those_of_its_marks(tmp_path):
+    """Wider moves, other sizes and others' claims all bear on the counts of the narrower moves."""
+    seeds = cluehunt.minimize(cluehunt.expand(HARD[9]))
+    run_hunt(tmp_path, goal="hard", seeds=seeds, seconds=0)
+    for options in (
+        {"seconds": 1},
+        {"moves": "1+1/tridagon,twins", "max_clues": 27, "seconds": 0.5},
+        {"searched": {"2+1": seeds[::2]}, "seconds": 0},
+        {"moves": "1+1,2+1,1+1/tridagon", "seconds": 1},
+    ):
+        status = run_hunt(tmp_path, **options).status
+        assert query(tmp_path, "SELECT 1 FROM done_totals WHERE puzzles")
+        assert faults(tmp_path) == []
+        query(plain := copied(tmp_path, tmp_path.with_name("plain")), "DELETE FROM done_totals")
+        assert status == cluehunt.campaign_status(tmp_path) == cluehunt.campaign_status(plain)
+    query(tmp_path, "UPDATE done_totals SET puzzles = puzzles + 1")
+    assert faults(tmp_path) == ["the table done_totals differs from the marks of work done"]
 
 
 @pytest.mark.parametrize(

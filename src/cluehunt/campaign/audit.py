@@ -11,8 +11,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from cluehunt.campaign.frontier import TRUSTED
 from cluehunt.campaign.lineages import BOTH_TABLES, own_ancestors
+from cluehunt.campaign.marks import TRUSTED, has_wrong_count
 from cluehunt.campaign.migrations import latest_version, layout_at
 from cluehunt.campaign.multis import GIVEN_START, MOST_SOLUTIONS, RANDOM_START
 from cluehunt.campaign.schema import FIRST_MULTI_ID, IDS_PER_SIZE, ListKind, Standing
@@ -173,6 +173,8 @@ def wrong_tallies(store: Store) -> Iterator[str]:
             yield f"the table {table} differs from the puzzles stored"
     if store.sql(COUNTED_GRIDS).fetchone()[0] != store.tallies.grids:
         yield "the table grid_total differs from the puzzles stored"
+    if has_wrong_count(store):
+        yield "the table done_totals differs from the marks of work done"
 
 
 def counted_yields(strategies: Collection[str]) -> str:

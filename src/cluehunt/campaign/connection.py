@@ -22,6 +22,7 @@ from cluehunt.system.locks import require_locks
 
 MOST_CACHE = 256 << 20
 _BUSY_SECONDS = 60
+_ROWS_THAT_READERS_CHECK = 10_000  # A hard campaign may have millions of marks of work done.
 _KEPT_LOG_BYTES = 64 << 20  # A log that a reader has let grow shrinks back to this.
 _FULL_SYNCS = "PRAGMA fullfsync = ON"  # Makes macOS empty the drive's own cache too.
 _NO_ROOM = sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL
@@ -124,7 +125,7 @@ def _set_up_reader(connection: sqlite3.Connection, path: Path) -> None:
     connection.execute("BEGIN")
     _check(connection, path)
     migrations.show_as_latest(connection, path.parent)
-    check_counters(connection)
+    check_counters(connection, _ROWS_THAT_READERS_CHECK)
     connection.execute("PRAGMA query_only = ON")
 
 

@@ -14,11 +14,12 @@ from cluehunt.campaign.schema import DATABASE, IDS_PER_SIZE
 from cluehunt.errors import CampaignError, CluehuntError, InputError
 
 _COUNTERS = "stored", "seeds", "rediscovered", "listed", "multis"
-# The small tables are read whole at each opening. These columns hold whole numbers, from 0 up to
+# These tables are checked at each opening. These columns hold whole numbers, from 0 up to
 # the bound given.
 _BOUNDS = {
     "sizes": {"clues": 81} | dict.fromkeys(_COUNTERS, IDS_PER_SIZE),
     "done": {"min_clues": 10**13, "start": 82 * IDS_PER_SIZE, "stop": 82 * IDS_PER_SIZE},
+    "done_totals": {"min_clues": 10**13, "puzzles": IDS_PER_SIZE},
     "efforts": {"clues": 81, "runs": 10**18},
     "yields": {"clues": 81, "found_clues": 81, "finds": IDS_PER_SIZE},
 }
@@ -72,13 +73,14 @@ def as_damage(cause: str) -> Iterator[None]:
         raise Damage(cause) from None
 
 
-def check_counters(connection: sqlite3.Connection) -> None:
-    """Raises `Damage` if a table of counters holds an impossible value."""
+def check_counters(connection: sqlite3.Connection, most_rows: int = -1) -> None:
+    """Raises `Damage` if a table of counters holds an impossible value in its first `most_rows`."""
     for table, bounds in _BOUNDS.items():
         rules = [
             f"typeof({column}) = 'integer' AND {column} BETWEEN 0 AND {most}"
             for column, most in bounds.items()
         ]
         sound = " AND ".join(rules + _OTHER_RULES.get(table, []))
-        if connection.execute(f"SELECT 1 FROM {table} WHERE ({sound}) IS NOT 1").fetchone():
+        rows = f"(SELECT * FROM {table} LIMIT {most_rows})"
+        if connection.execute(f"SELECT 1 FROM {rows} WHERE ({sound}) IS NOT 1").fetchone():
             raise Damage(f"its table {table} holds an impossible value")

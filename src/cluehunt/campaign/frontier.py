@@ -7,40 +7,18 @@ campaign is next opened.
 
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
 import numpy as np
 
-from cluehunt.campaign.schema import ALL_SIZES, IDS_PER_SIZE, consecutive_runs, ids_of_size
+from cluehunt.campaign import marks
+from cluehunt.campaign.schema import ALL_SIZES, ids_of_size
 from cluehunt.campaign.store import Counts, Store
 from cluehunt.core.batch import Indices
-from cluehunt.moves.table import Job, covers
+from cluehunt.moves.table import Job
 
 Rank: TypeAlias = tuple[float, ...]  # The puzzle with the lowest rank goes first.
-# In the table `done`, this stands before a move that someone else is said to have run.
-TRUSTED = "trusted "
-# The column `min_clues` of that table says which finds the work kept. It is the least score, unless
-# a hard hunt kept only some sizes. Then this unit is added for each size that was left out below
-# them, and 100 units for each size that was left out above them.
-_PER_SIZE_LEFT_OUT = 10**9
-
-
-def mark_done(store: Store, move: str, kept: int, ids: Indices) -> None:
-    """Marks ascending `ids` as done. Ranges that touch or overlap are joined into one row."""
-    sql, work = store.sql, (move, kept)
-    same_work = "FROM done WHERE move = ? AND min_clues = ?"
-    last_before = f"SELECT start, stop {same_work} AND start <= ? ORDER BY start DESC LIMIT 1"
-    for run in consecutive_runs(ids):
-        start, stop = run.start, run.stop
-        while (row := sql(last_before, (*work, stop)).fetchone()) and row[1] >= start:
-            sql(f"DELETE {same_work} AND start = ?", (*work, row[0]))
-            start, stop = min(start, row[0]), max(stop, row[1])
-        sql(
-            "INSERT INTO done (move, min_clues, start, stop) VALUES (?, ?, ?, ?)",
-            (*work, start, stop),
-        )
 
 
 class _Backlog:
@@ -80,7 +58,7 @@ class Frontier(ABC):
         self._store = store
         self._sizes_left_out = sizes.start, ALL_SIZES.stop - sizes.stop  # Below them, and above.
         self._backlogs: dict[Job, _Backlog] = {}
-        self._marked: dict[int, list[str]] | None = None
+        self.only_counts = False  # If this is set, `waiting` is the only method that may be used.
 
     @abstractmethod
     def take(self, job: Job, most: int) -> Indices:
@@ -101,7 +79,7 @@ class Frontier(ABC):
         for job in jobs:
             # Within a hunt the least score can only rise, so what was done stays done.
             if job not in self._backlogs:
-                self._backlogs[job] = _Backlog(job.clues, self.done(job, least_score))
+                self._backlogs[job] = self._new_backlog(job, least_score)
             if counts := sizes.get(job.clues):
                 self._backlogs[job].extend_to(ids_of_size(job.clues, counts.stored).stop)
 
@@ -115,35 +93,11 @@ class Frontier(ABC):
         Work counts only if it kept every find of `least_score` or more. The ranges are in the order
         of their starts, and may overlap.
         """
-        ids, marked = ids_of_size(job.clues), self.marked_moves(job.clues)
-        moves = [
-            move for move in {job.move, *marked} if covers(move.removeprefix(TRUSTED), job.move)
-        ]
-        rows = self._store.sql(
-            f"SELECT start, stop FROM done WHERE move IN ({', '.join('?' * len(moves))})"
-            f" AND min_clues % {_PER_SIZE_LEFT_OUT} <= ?"
-            f" AND min_clues / {_PER_SIZE_LEFT_OUT} % 100 <= ?"
-            f" AND min_clues / {_PER_SIZE_LEFT_OUT} / 100 <= ?"
-            " AND start >= ? AND start < ? ORDER BY start",
-            (*moves, least_score, *self._sizes_left_out, ids.start, ids.stop),
-        )
-        return [range(*row) for row in rows]
-
-    def marked_moves(self, clues: int) -> list[str]:
-        """Returns the moves that had marks on that size at the first call of this method."""
-        if self._marked is None:
-            self._marked = defaultdict(list)
-            for size, move in self._store.sql(
-                f"SELECT DISTINCT start / {IDS_PER_SIZE}, move FROM done"
-            ):
-                self._marked[size].append(move)
-        return self._marked[clues]
+        return marks.done_ranges(self._store, job, self._kept(least_score))
 
     def finish(self, job: Job, ids: Indices, least_score: int) -> None:
         """Marks ascending ids as done. This belongs in the transaction that stores their finds."""
-        below, above = self._sizes_left_out
-        kept = least_score + _PER_SIZE_LEFT_OUT * (below + 100 * above)
-        mark_done(self._store, job.move, kept, ids)
+        marks.mark_done(self._store, marks.Work(job.move, self._kept(least_score)), ids)
 
     def pass_over(self, job: Job, ids: range, least_score: int) -> None:
         """Marks puzzles that were stored just now as done, so that they never join the queue."""
@@ -153,6 +107,16 @@ class Frontier(ABC):
 
     def admit(self, id_: int) -> None:  # noqa: B027
         """Takes in a puzzle that has just been given its score, after it was stored without one."""
+
+    def _kept(self, least_score: int) -> marks.Kept:
+        return marks.Kept(least_score, *self._sizes_left_out)
+
+    def _new_backlog(self, job: Job, least_score: int) -> _Backlog:
+        if self.only_counts and (
+            done := marks.stored_count(self._store, job, self._kept(least_score))
+        ):
+            return _Backlog(job.clues, [ids_of_size(job.clues, done)])  # Any ids will do.
+        return _Backlog(job.clues, self.done(job, least_score))
 
 
 class NewestFirst(Frontier):

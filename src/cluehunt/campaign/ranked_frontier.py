@@ -16,6 +16,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from cluehunt.campaign.frontier import Frontier, Rank
+from cluehunt.campaign.marks import store_count
 from cluehunt.campaign.schema import ALL_SIZES, IDS_PER_SIZE
 from cluehunt.campaign.store import Counts, Store
 from cluehunt.core.batch import Indices
@@ -49,10 +50,15 @@ class RankedFrontier(Frontier):
         # For each job: the ranges of ids whose late members have yet to be sorted.
         self._late: dict[Job, list[range]] = defaultdict(list)
         self._copies: Counter[int] = Counter()
+        self._counted_for: dict[Job, int] = {}  # The least score of each job's stored count.
         self._has_table = False
 
     def update(self, jobs: Iterable[Job], sizes: Mapping[int, Counts], least_score: int) -> None:
-        super().update(jobs, sizes, least_score)
+        super().update(jobs := list(jobs), sizes, least_score)
+        for job in () if self.only_counts else jobs:
+            if self._counted_for.get(job) != least_score:
+                store_count(self._store, job, self._kept(least_score))
+                self._counted_for[job] = least_score
         self._copies = self._store.families.copies_by_size()
 
     def waiting(self, job: Job) -> int:

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from cluehunt.campaign.frontier import TRUSTED, mark_done
+from cluehunt.campaign.marks import TRUSTED, Kept, Work, forget_counts, mark_done
 from cluehunt.campaign.schema import IDS_PER_SIZE
 from cluehunt.campaign.store import Store
 from cluehunt.core.batch import Indices
@@ -42,6 +42,7 @@ def mark(store: Store, keys: Iterable[bytes]) -> dict[Job, Indices]:
 
 def forget_marks(store: Store) -> None:
     store.sql(f"DELETE FROM done WHERE move LIKE '{TRUSTED}%'")
+    forget_counts(store)
 
 
 def _mark(store: Store, rows: list[tuple[str, int, int]]) -> dict[Job, Indices]:
@@ -51,5 +52,5 @@ def _mark(store: Store, rows: list[tuple[str, int, int]]) -> dict[Job, Indices]:
         by_job[Job(move, id_ // IDS_PER_SIZE)].append(id_)
     marked = {job: np.unique(ids) for job, ids in by_job.items()}
     for job, ids in marked.items():
-        mark_done(store, TRUSTED + job.move, 0, ids)
+        mark_done(store, Work(TRUSTED + job.move, Kept(0)), ids)
     return marked

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from cluehunt.campaign.frontier import TRUSTED
+from cluehunt.campaign.marks import TRUSTED, marked_work
 from cluehunt.hunt.queues import Queues
 from cluehunt.hunt.yields import likely_seconds
 from cluehunt.moves.table import Job, covers, is_move
@@ -25,7 +25,7 @@ def coverage_of(queues: Queues, incomplete: Collection[str]) -> dict[int, Covera
     paces = {job: seconds / runs for job, runs, seconds in queues.store.efforts() if runs}
     waiting, coverage = queues.frontier.waiting, {}
     for clues in queues.objective.best_first(queues.by_size):
-        marked = queues.frontier.marked_moves(clues)
+        marked = {work.move for work in marked_work(queues.store, clues)}
         moves = sorted(
             filter(is_move, {move.removeprefix(TRUSTED) for move in marked} - {*incomplete})
         )

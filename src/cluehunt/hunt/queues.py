@@ -10,9 +10,11 @@ from cluehunt.moves.table import Job
 class Queues:
     """The plan's jobs for the puzzles that are stored now, and the frontier that feeds them."""
 
-    def __init__(self, store: Store, plan: Plan) -> None:
+    def __init__(self, store: Store, plan: Plan, *, only_counts: bool = False) -> None:
+        """With `only_counts`, which is quicker and writes nothing, it cannot hand out puzzles."""
         self.store, self.plan, self.objective = store, plan, plan.objective
         self.frontier = plan.objective.new_frontier(store)
+        self.frontier.only_counts = only_counts
         self._planned_for: tuple[set[int], set[int]] | None = None
         self.refresh()
 

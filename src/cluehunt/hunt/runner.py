@@ -74,7 +74,7 @@ class Hunt:
             raise
         self._save_strategies()
         # In fresh queues, the puzzles that were in flight or refused are waiting again.
-        queues = Queues(self._queues.store, self._queues.plan)
+        queues = Queues(self._queues.store, self._queues.plan, only_counts=True)
         status = status_of(queues, running=False, in_full=True)
         ending = self._reason_to_stop(deadline, until) or self._reason_for_no_work(status)
         return HuntResult(ending, status, self._recorder.refused)

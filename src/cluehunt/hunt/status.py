@@ -99,7 +99,8 @@ def stored_status(directory: Path, store: Store) -> Status:
     """Returns the status under the latest hunt's plan. Work that is in flight counts as waiting."""
     with as_damage("its settings are not a hunt's"):
         plan = with_strategies(Plan.load(store))
-    return status_of(Queues(store, plan), running=is_running(directory, store), in_full=True)
+    queues = Queues(store, plan, only_counts=True)
+    return status_of(queues, running=is_running(directory, store), in_full=True)
 
 
 def status_of(queues: Queues, *, running: bool, in_full: bool) -> Status:

@@ -10,14 +10,9 @@ from cluehunt.campaign.store import Store
 from cluehunt.campaign.tallies import TALLIES
 from cluehunt.results.verify import faults_in_tables
 
-_LEFT_OUT = {
-    "runs",
-    "run_progress",
-    "sizes",
-    "listed_expansions",
-    "listed_by_expansion",
-    "grid_total",
-} | {tally.table for tally in TALLIES}
+# The other campaign's runs stay its own, and the rest is worked out anew.
+_LEFT_OUT = {"runs", "run_progress", "sizes", "listed_expansions", "listed_by_expansion"}
+_LEFT_OUT |= {"grid_total", "done_totals", *(tally.table for tally in TALLIES)}
 # The tables that the merge searches, and the columns that it searches them by.
 _KEYS = {
     "listed": "list, key",

@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from cluehunt.campaign.frontier import TRUSTED
+from cluehunt.campaign.marks import TRUSTED, forget_counts
 from cluehunt.campaign.schema import IDS_PER_SIZE, ids_of_size
 from cluehunt.campaign.store import Store
 from cluehunt.campaign.strategy_state import StrategyState
@@ -21,6 +21,7 @@ _OF_WORK = "move = ? AND min_clues = ? AND start >= ? AND start < ?"
 
 
 def add_marks(store: Store) -> None:
+    forget_counts(store)
     query = "SELECT move, clues, cpu_seconds / runs FROM their_efforts WHERE runs"
     paces = {Job(move, clues): pace for move, clues, pace in store.sql(query)}
     query = f"SELECT DISTINCT start / {IDS_PER_SIZE}, move, min_clues FROM their_done ORDER BY 1"

@@ -10,7 +10,7 @@ from collections import defaultdict
 import numpy as np
 
 from cluehunt.campaign.families import Rating
-from cluehunt.campaign.frontier import mark_done
+from cluehunt.campaign.marks import Kept, Work, mark_done
 from cluehunt.campaign.outside_ratings import Ranking, present_ratings
 from cluehunt.campaign.schema import IDS_PER_SIZE
 from cluehunt.campaign.store import Store, unpacked
@@ -71,5 +71,5 @@ def _mark_sources_of_expansion_moves(store: Store) -> None:
             sources[move, parent // IDS_PER_SIZE].add(parent)
     for (move, clues), ids in sources.items():
         [(kept,)] = store.sql("SELECT max(min_clues) FROM done WHERE move = ?", (move,))
-        mark_done(store, move, kept, np.sort(list(ids)))
+        mark_done(store, Work(move, Kept.of_code(kept)), np.sort(list(ids)))
         store.add_effort(Job(move, clues), len(ids), 0)

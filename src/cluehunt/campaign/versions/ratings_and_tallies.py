@@ -38,6 +38,13 @@ _STATEMENTS = (
     """CREATE UNIQUE INDEX score_totals_by_key
         ON score_totals (clues, ifnull(score, ''), ifnull(hardness, ''))""",
     "CREATE TABLE grid_total (grids INTEGER NOT NULL)",
+    """CREATE TABLE done_totals (
+        move TEXT NOT NULL,
+        clues INTEGER NOT NULL,
+        min_clues INTEGER NOT NULL,
+        puzzles INTEGER NOT NULL,
+        PRIMARY KEY (clues, move)
+    ) WITHOUT ROWID""",
     """CREATE TABLE run_progress (
         run INTEGER NOT NULL REFERENCES runs,
         time REAL NOT NULL,
