@@ -112,9 +112,8 @@ class Frontier(ABC):
         return marks.Kept(least_score, *self._sizes_left_out)
 
     def _new_backlog(self, job: Job, least_score: int) -> _Backlog:
-        if self.only_counts and (
-            done := marks.stored_count(self._store, job, self._kept(least_score))
-        ):
+        kept = self._kept(least_score)
+        if self.only_counts and (done := marks.stored_count(self._store, job, kept)):
             return _Backlog(job.clues, [ids_of_size(job.clues, done)])  # Any ids will do.
         return _Backlog(job.clues, self.done(job, least_score))
 

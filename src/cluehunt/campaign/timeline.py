@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cluehunt.campaign.damage import as_damage
-from cluehunt.campaign.schema import OWN_FINDER
+from cluehunt.campaign.schema import OWN_FINDER, Standing, ids_of_size
 from cluehunt.campaign.store import Store
-from cluehunt.campaign.tallies import SCORE_TIMELINE, Tally
+from cluehunt.campaign.tallies import SCORE_TIMELINE, SIZE_TIMELINE, Tally
 
-_NOT_A_TIMELINE = "its timeline cannot be read"
 # The names under which this campaign has hunted. A merge brings in the finds of other names.
 _OWN_FINDERS = f"SELECT coalesce(finder, {OWN_FINDER}) FROM runs"
 
@@ -25,13 +24,21 @@ class Timeline:
 
     def __init__(self, store: Store, tally: Tally, key: float) -> None:
         self._sql, self._key = store.sql, key
+        # In an older campaign the timeline is a view, which must sort all the puzzles of the size.
+        self._is_quicker_by_ids = tally == SIZE_TIMELINE and not store.has_tallies
         self._rows = f"FROM {tally.table} WHERE {tally.keys[0]} = ?"
 
     def last_new_find(self) -> int | None:
         """Returns the Unix time of the latest find that no list holds."""
-        query = f"SELECT found {self._rows} AND new ORDER BY found DESC LIMIT 1"
-        with as_damage(_NOT_A_TIMELINE):
-            return next((int(found) for (found,) in self._sql(query, (self._key,))), None)
+        query = f"SELECT max(found) {self._rows} AND new"
+        values: tuple[float, ...] = (self._key,)
+        if self._is_quicker_by_ids:
+            ids, tests = ids_of_size(int(self._key)), f"standing = {Standing.NEW}"
+            query = f"SELECT max(found) FROM puzzles WHERE id BETWEEN ? AND ? AND {tests}"
+            values = ids[0], ids[-1]
+        [(found,)] = self._sql(query, values)
+        with as_damage("its timeline cannot be read"):
+            return None if found is None else int(found)
 
     def own_finds(self, start: int, stop: int) -> FindCounts:
         """Counts what its own runs found from the Unix time `start` to just before `stop`."""

@@ -25,6 +25,7 @@ from cluehunt.campaign.tags import add_tags
 from cluehunt.core.batch import Batch, Keys, Puzzles, clue_counts, unpack
 from cluehunt.core.solving import Verdict, check, count_solutions, require_minimal_verdicts
 from cluehunt.core.symmetry import forms_of
+from cluehunt.core.wording import counted
 from cluehunt.errors import InputError, PuzzleError
 from cluehunt.formats.findings import Tags
 from cluehunt.formats.reader import Chunk, read_chunks
@@ -75,6 +76,9 @@ class GivenLists:
         for source in starts:
             self.add_seeds(source)
         self.focus = [key for source in foci for key in _each(self.add_seeds(source))]
+        if len(self._multis):  # A minimal puzzle that has lost a clue in copying is a multi too.
+            multis = counted(len(self._multis), "seed has", "seeds have")
+            _log.warning("%s several solutions, so only the walk starts there", multis)
         self._lists = [self._known_list(source, moves) for source, moves in others]
 
     def add_seeds(self, source: Source, name: str | None = None) -> PuzzleSet:

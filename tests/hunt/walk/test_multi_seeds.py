@@ -8,6 +8,7 @@ import reference_walk
 from campaigns import exported, faults, query
 from cluehunt import as_strings, campaign_status, merge_campaigns, run_hunt, trace_puzzle
 from cluehunt.hunt.strategies.walk.walks import Walks
+from cluehunt.moves.walk import Tree, fingerprints_of
 from helpers import EMPTY, SEEDS, forms, lines, set_lines
 
 
@@ -18,10 +19,22 @@ def multis():
     return [one for one in found if len(reference.clue_cells(one)) >= 39][:4]
 
 
+def multi_of_a_walk(directory):
+    """Below 40 clues, a multi is stored only if the walk has stepped on it."""
+
+    def stop_once_there_is_one(status):
+        if 38 in status.multi:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run_hunt(directory, seeds=SEEDS[:3], moves="walk", on_progress=stop_once_there_is_one)
+    return exported(directory, multi=True, clues=38)[0]
+
+
 def test_the_walk_starts_from_a_multi_which_is_never_a_find(run, tmp_path, multis, rng):
     seeds = lines(*(f"{reference.random_morph(one, rng)} a lead" for one in multis))
     result = run("hunt", tmp_path, "--seed", "-", "--moves", "walk", "--until", 39, stdin=seeds)
-    assert result.status == 0
+    assert (result.status, "4 seeds have several solutions" in result.err) == (0, True)
     origin, *_ = trace_puzzle(tmp_path, exported(tmp_path, clues=39, new=True)[0])
     assert (str(origin.puzzle) in multis, origin.move, origin.solutions > 1) == (True, None, True)
     assert not any(campaign_status(tmp_path).seeds.values())
@@ -47,38 +60,23 @@ def test_multis_wait_for_a_later_run_and_go_with_a_backup(tmp_path, multis):
 
 
 def test_a_campaigns_own_multi_keeps_its_lineage_and_is_stepped_on_again(tmp_path, monkeypatch):
-    def note(self, walk):
-        stretch = stretch_of(self, walk)
-        stretches.append((walk.is_focused, walk.tree.nodes["key"].tolist()))
-        return stretch
-
-    run_hunt(tmp_path, seeds=SEEDS[:3], moves="walk", until=39)
-    [(key,)] = query(tmp_path, "SELECT key FROM multis WHERE solutions > 1 LIMIT 1")
-    lineage = trace_puzzle(tmp_path, multi := key.hex()[:81])
-    stretches, stretch_of = [], Walks._stretch_of
-    monkeypatch.setattr(Walks, "_stretch_of", note)
-    steps = campaign_status(tmp_path).moves["walk"].runs
-
-    def stop_after_a_stretch(status):
-        if status.moves["walk"].runs > steps:
+    def stop_at_the_focus(self, walk, report):
+        if walk.is_focused:
+            steps.extend(report.outcome.fingerprints.tolist())
             raise KeyboardInterrupt
 
+    multi = multi_of_a_walk(tmp_path)
+    lineage, steps = trace_puzzle(tmp_path, multi), []
+    monkeypatch.setattr(Walks, "_take_result", stop_at_the_focus)
     with pytest.raises(KeyboardInterrupt):
-        run_hunt(tmp_path, focus=multi, moves="walk", on_progress=stop_after_a_stretch, threads=1)
-    assert stretches[0] == (True, [key])
-    assert (
-        query(
-            tmp_path, "SELECT value FROM strategy_state WHERE name = 'walks' ORDER BY number DESC"
-        )[0][0].count('"steps": 0')
-        == 0
-    )
+        run_hunt(tmp_path, focus=multi, moves="walk", seconds=60)
+    assert steps[:1] == fingerprints_of(Tree.of_roots(cluehunt.as_batch(multi)).nodes).tolist()
     assert trace_puzzle(tmp_path, multi) == lineage
     assert faults(tmp_path) == []
 
 
 def test_in_a_merge_a_multi_that_was_found_beats_the_same_one_as_a_seed(tmp_path):
-    run_hunt(theirs := tmp_path / "theirs", seeds=SEEDS[:3], moves="walk", until=39)
-    multi = exported(theirs, multi=True)[0]
+    multi = multi_of_a_walk(theirs := tmp_path / "theirs")
     run_hunt(ours := tmp_path / "ours", seeds=multi, moves="walk", seconds=0)
     query(ours, "UPDATE multis SET found = 1")
     merge_campaigns(ours, theirs)
