@@ -1,13 +1,12 @@
 """Forecasts the new finds of one size or score from the campaign's own curve of them.
 
 A hunt meets ever more puzzles that it has already, so its total grows roughly as the square root of
-its work. Only the height of that curve is fitted: once to all the finds so far, and once to those
-of the last half of the work. The likely figure goes by the harmonic mean of the two heights, which
-stays near the lower one. So it falls to nothing when a hunt has run dry, and one lucky burst does
-not raise it much.
+its work. The forecast carries the curve on in that shape, from the slope that it had in the last
+half of the work. So a hunt that has run dry is promised nothing, and one that is still speeding up
+is promised more than a square root through all its finds would give.
 
 The range round it allows for four things: the hunt's luck changes, the true curve has another
-exponent, the fit may rest on few finds, and finds come in bursts. It is meant to hold the truth
+exponent, the slope may rest on few finds, and finds come in bursts. It is meant to hold the truth
 four times in five. docs/watching.md has the test on real hunts.
 """
 
@@ -24,8 +23,9 @@ LEAST_FINDS = 5
 # With a larger share of all its finds in the last half of the work, a curve is still taking off.
 _MOST_RECENT_SHARE = 0.8
 _DEVIATIONS = 1.28  # Four fifths of a normal distribution lie within this many of its mean.
-# The doubts about the height of the curve and about its exponent, as natural logarithms of factors.
-_HEIGHT_DOUBT, _EXPONENT_DOUBT = 0.53, 0.27
+# These doubts are natural logarithms of factors, chosen on real hunts other than those of the test.
+# The second is multiplied by the logarithm of the growth in work.
+_LUCK_DOUBT, _EXPONENT_DOUBT = 0.8, 0.27
 
 
 class Range(NamedTuple):
@@ -64,7 +64,7 @@ class Trend:
     work: float  # The CPU seconds so far.
     pace: float  # The CPU seconds that each further second of hunting will add.
     recent: int  # The finds in the stretches.
-    expected: float  # What the curve through `total` would have put in the stretches.
+    recent_growth: float  # The factor by which the work grew in them.
     burst: float  # How many finds come at once: the variance of the stretches over their mean.
 
     @classmethod
@@ -73,11 +73,12 @@ class Trend:
     ) -> Self | None:
         """Takes the `finds` in each stretch between `edges`. Returns None if it is too early."""
         recent, work = sum(finds), edges[-1]
-        if total < LEAST_FINDS or recent > _MOST_RECENT_SHARE * total:
+        # The stretches may be less than half of the work, and must then be long enough for finds.
+        share_of_half = 2 * (1 - edges[0] / work)
+        if round(total * share_of_half) < LEAST_FINDS or recent > _MOST_RECENT_SHARE * total:
             return None
-        expected = total * (1 - (edges[0] / work) ** _EXPONENT)
         burst = max(float(np.var(finds)) * len(finds) / max(recent, 1), 1)
-        return cls(total, work, pace, recent, expected, burst)
+        return cls(total, work, pace, recent, work / edges[0], burst)
 
     def forecast(self) -> Forecast:
         return Forecast(*(Range(*map(_two_digits, self.finds_in(s))) for s in (3600, 86400)))
@@ -85,23 +86,20 @@ class Trend:
     def finds_in(self, seconds: float) -> Range:
         """Returns the new finds in the next `seconds` of hunting."""
         growth = 1 + seconds * self.pace / self.work
-        by_total = self.total * (growth**_EXPONENT - 1)
-        doubt = math.hypot(
-            _HEIGHT_DOUBT,
-            _EXPONENT_DOUBT * math.log(growth),
-            _DEVIATIONS / math.sqrt(self.recent + self.expected + 1),
-        )
+        for_each_slope = self.total * (growth**_EXPONENT - 1) / _EXPONENT
+        few_bursts = _DEVIATIONS * math.sqrt(self.burst / (self.recent + self.burst))
+        doubt = math.hypot(_LUCK_DOUBT, _EXPONENT_DOUBT * math.log(growth), few_bursts)
         # Even with no recent find, the next might have been just about to come.
-        likely, hopeful = by_total * self._height(0), by_total * self._height(1)
+        likely, hopeful = for_each_slope * self._slope(0), for_each_slope * self._slope(1)
         # Over a long stretch the doubt covers the bursts too. Over a short one they matter more.
         least = min(likely / math.exp(doubt), likely - self._noise(likely))
         most = max(hopeful * math.exp(doubt), hopeful + self._noise(hopeful))
         return Range(*map(round, (max(least, 0), likely, most)))
 
-    def _height(self, extra_finds: int) -> float:
-        """Returns the harmonic mean of the two heights, as a multiple of that through `total`."""
-        recent = self.recent + extra_finds
-        return 2 * recent / (recent + self.expected)
+    def _slope(self, extra_finds: int) -> float:
+        """Returns the recent slope of the curve on logarithmic axes. A square root has 0.5."""
+        finds_growth = (self.total + extra_finds) / (self.total - self.recent)
+        return math.log(finds_growth) / math.log(self.recent_growth)
 
     def _noise(self, finds: float) -> float:
         return _DEVIATIONS * math.sqrt(self.burst * finds)
