@@ -113,14 +113,13 @@ def mark_done(store: Store, work: Work, ids: Indices) -> None:
     if len(ids):
         _add_to_counts(store, work, ids)
     last_before = f"SELECT start, stop {_SAME_WORK} AND start <= :stop ORDER BY start DESC LIMIT 1"
+    sql, values = store.sql, work.values
     for run in consecutive_runs(ids):
-        values, start, stop = work.values, run.start, run.stop
-        while (row := store.sql(last_before, values | {"stop": stop}).fetchone()) and row[
-            1
-        ] >= start:
-            store.sql(f"DELETE {_SAME_WORK} AND start = :start", values | {"start": row[0]})
+        start, stop = run.start, run.stop
+        while (row := sql(last_before, values | {"stop": stop}).fetchone()) and row[1] >= start:
+            sql(f"DELETE {_SAME_WORK} AND start = :start", values | {"start": row[0]})
             start, stop = min(start, row[0]), max(stop, row[1])
-        store.sql("INSERT INTO done VALUES (?, ?, ?, ?)", (work.move, work.kept.code, start, stop))
+        sql("INSERT INTO done VALUES (?, ?, ?, ?)", (work.move, work.kept.code, start, stop))
 
 
 def _add_to_counts(store: Store, new: Work, ids: Indices) -> None:
