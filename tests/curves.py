@@ -1,6 +1,6 @@
 """The curves of real hunts, and what the forecast makes of their first quarter.
 
-`python tests/curves.py` prints the table of docs/watching.md. `python tests/curves.py DIR...` first
+`python tests/curves.py` prints the figures of docs/watching.md. `python tests/curves.py DIR...` first
 stores the curves of those campaigns, each of which must have had one run of 20 minutes or more.
 """
 
@@ -33,6 +33,11 @@ class Replay(NamedTuple):
     @property
     def holds(self):
         return bool(self.forecast) and self.forecast.least <= self.after <= self.forecast.most
+
+    @property
+    def width(self):
+        """The most finds that the whole hunt is forecast, over the least."""
+        return (self.before + self.forecast.most) / (self.before + self.forecast.least)
 
 
 def hunt_of(store):

@@ -32,7 +32,9 @@ def has_whole_overview(screen):
 @pytest.mark.parametrize("columns", [60, 120])
 def test_the_live_display_fits_is_redrawn_in_place_and_is_wiped(tmp_path, columns):
     long_hunt(tmp_path)
-    with on_terminal("hunt", tmp_path, "--moves", "walk", columns=columns, rows=99) as terminal:
+    # A flood of new 38s would make it too early for their forecast, so only 39s are kept.
+    options = "--moves", "walk", "--min-clues", "39"
+    with on_terminal("hunt", tmp_path, *options, columns=columns, rows=99) as terminal:
         first = from_headline(terminal.wait_for(has_whole_overview))
         screen = terminal.wait_for(lambda now: has_whole_overview(now) and first[0] not in now)
         later, last = from_headline(screen), terminal.interrupt()

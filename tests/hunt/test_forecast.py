@@ -24,8 +24,7 @@ def test_the_first_quarter_of_a_real_hunt_foretells_the_rest():
     hunts = [best_with_forecast(tiers) for tiers in replays().values()]
     assert len(hunts) >= 10
     assert sum(one.holds for one in hunts) >= 0.8 * len(hunts)
-    for _, before, (least, _, most), _ in (one for one in hunts if one.forecast):
-        assert before + most <= 4 * (before + least)
+    assert all(one.width <= 4 for one in hunts)
 
 
 @pytest.mark.parametrize("untimed", [0, 9_000])

@@ -9,7 +9,7 @@ from cluehunt.campaign.store import Store
 from cluehunt.campaign.tallies import SCORE_TIMELINE, SIZE_TIMELINE, Tally
 
 # The names under which this campaign has hunted. A merge brings in the finds of other names.
-_OWN_FINDERS = f"SELECT coalesce(finder, {OWN_FINDER}) FROM runs"
+_OWN_FINDERS = f"SELECT DISTINCT coalesce(finder, {OWN_FINDER}) FROM runs"
 
 
 class FindCounts(NamedTuple):
@@ -42,14 +42,23 @@ class Timeline:
 
     def own_finds(self, start: int, stop: int) -> FindCounts:
         """Counts what its own runs found from the Unix time `start` to just before `stop`."""
-        query = f"""SELECT total(new), total(listed) {self._rows}
-            AND found >= ? AND found < ? AND +finder IN ({_OWN_FINDERS})"""
-        return FindCounts(*map(int, self._sql(query, (self._key, start, stop)).fetchone()))
+        return FindCounts(*self._own_totals("total(new), total(listed)", start, stop))
+
+    def own_new_finds(self, start: int, stop: int) -> int:
+        """Counts only the new ones among those, which is quicker."""
+        return self._own_totals("total(new)", start, stop)[0]
 
     def new_finds(self) -> Iterator[tuple[int, int]]:
         """Yields each second in which anyone made a new find, with the number of those finds."""
         query = f"SELECT found, sum(new) {self._rows} AND new GROUP BY found ORDER BY found"
         return self._sql(query, (self._key,))
+
+    def _own_totals(self, totals: str, start: int, stop: int) -> list[int]:
+        # SQLite tests a row against a short list of values sooner than against a subquery.
+        finders = [finder for (finder,) in self._sql(_OWN_FINDERS)]
+        query = f"""SELECT {totals} {self._rows}
+            AND found >= ? AND found < ? AND +finder IN ({", ".join("?" * len(finders))})"""
+        return list(map(int, self._sql(query, (self._key, start, stop, *finders)).fetchone()))
 
 
 def rises_of_best_score(store: Store) -> list[tuple[int, float]]:

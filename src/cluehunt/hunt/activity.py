@@ -93,7 +93,7 @@ class Activity:
             return None
         edges = stretch_edges(clock.untimed_work, clock.work)
         times = [*(math.floor(clock.unix_time_at_work(edge)) for edge in edges[:-1]), self._stop]
-        finds = [timeline.own_finds(*stretch).new for stretch in pairwise(times)]
+        finds = [timeline.own_new_finds(*stretch) for stretch in pairwise(times)]
         return Trend.fit(edges, finds, tier.new, clock.pace)
 
     @property

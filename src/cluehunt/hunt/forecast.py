@@ -93,7 +93,7 @@ class Trend:
         likely, hopeful = for_each_slope * self._slope(0), for_each_slope * self._slope(1)
         # Over a long stretch the doubt covers the bursts too. Over a short one they matter more.
         least = min(likely / math.exp(doubt), likely - self._noise(likely))
-        most = max(hopeful * math.exp(doubt), hopeful + self._noise(hopeful))
+        most = max(likely * math.exp(doubt), hopeful + self._noise(hopeful))
         return Range(*map(round, (max(least, 0), likely, most)))
 
     def _slope(self, extra_finds: int) -> float:
