@@ -56,6 +56,15 @@ def change_times(directory, found):
         pass
 
 
+def set_runs(directory, *runs):
+    """Each run is when it began, when it ended, and its CPU seconds."""
+    query(directory, "DELETE FROM runs")
+    query(directory, "DELETE FROM run_progress")
+    for began, ended, cpu_seconds in runs:
+        values = began, ended, ended, cpu_seconds
+        query(directory, "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, 1)", *values)
+
+
 def long_hunt(directory, seeds=SEEDS[:30]):
     """Makes a campaign that seems to have hunted on two cores for the past hour, with work left.
 
@@ -64,9 +73,7 @@ def long_hunt(directory, seeds=SEEDS[:30]):
     cluehunt.run_hunt(directory, **SMALL | {"seeds": seeds})
     cluehunt.run_hunt(directory, seconds=0)
     end = int(time.time())
-    query(directory, "DELETE FROM runs")
-    query(directory, "DELETE FROM run_progress")
-    query(directory, "INSERT INTO runs VALUES (1, ?, ?, ?, 7200, 1)", end - 3600, end, end)
+    set_runs(directory, (end - 3600, end, 7200))
     size = "FROM sizes WHERE sizes.clues = puzzles.clues"
     share = f"(SELECT max(id % {10**12} + 1.0 - seeds, 0) / (stored - seeds) {size})"
     change_times(directory, f"{end - 3600} + CAST(3590 * {share} * {share} AS INTEGER)")

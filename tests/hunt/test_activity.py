@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 import cluehunt
-from campaigns import SAMPLES, SMALL, change_times, exported, long_hunt, query, runs
+from campaigns import SAMPLES, SMALL, change_times, exported, long_hunt, query, runs, set_runs
 from cluehunt import campaign_status, merge_campaigns, run_hunt
 from cluehunt.campaign.clock import Clock
 from cluehunt.campaign.directory import read, writing
@@ -21,15 +21,6 @@ from stored_samples import unpacked
 
 def times_of(directory, **which):
     return [one.timestamp() for one in cluehunt.export_finds(directory, **which)["time"]]
-
-
-def set_runs(directory, *runs):
-    """Each run is when it began, when it ended, and its CPU seconds."""
-    query(directory, "DELETE FROM runs")
-    query(directory, "DELETE FROM run_progress")
-    for began, ended, cpu_seconds in runs:
-        values = began, ended, ended, cpu_seconds
-        query(directory, "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, 1)", *values)
 
 
 def test_a_hunt_counts_as_running_until_it_ends_or_is_killed(tmp_path):

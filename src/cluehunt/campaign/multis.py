@@ -19,7 +19,7 @@ from cluehunt.core.solving import count_solutions
 
 RANDOM_START = "random"  # The `move` of a random puzzle at which a lineage begins.
 GIVEN_START = "seed"  # The same for a multi that the user gave as a seed.
-MOST_SOLUTIONS = 255
+MOST_SOLUTIONS = 255  # No stored multi has more solutions than this.
 
 
 class Multi(NamedTuple):

@@ -41,11 +41,11 @@ class Timeline:
             return None if found is None else int(found)
 
     def own_finds(self, start: int, stop: int) -> FindCounts:
-        """Counts what its own runs found from the Unix time `start` to just before `stop`."""
+        """Counts this campaign's own finds from the Unix time `start` to just before `stop`."""
         return FindCounts(*self._own_totals("total(new), total(listed)", start, stop))
 
     def own_new_finds(self, start: int, stop: int) -> int:
-        """Counts only the new ones among those, which is quicker."""
+        """Returns the same as `own_finds(start, stop).new`, and takes less time."""
         return self._own_totals("total(new)", start, stop)[0]
 
     def new_finds(self) -> Iterator[tuple[int, int]]:

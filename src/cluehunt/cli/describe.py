@@ -52,7 +52,7 @@ def describe(inputs: Inputs, by: tuple[str, ...], output: str | None, resources:
 @with_sizes
 @pattern_option("--pattern", "A morph of this one")
 @click.option("--symmetry", "kind", type=click.Choice(KINDS), help="Some morph has this symmetry.")
-@click.option("--digits", type=int, metavar="N", help="So many distinct digits among the clues.")
+@click.option("--digits", type=int, metavar="N", help="The clues have N distinct digits.")
 @click.option("--depth", type=int, metavar="N", help="Unique, with this trial-and-error depth.")
 @click.option("--minimal", is_flag=True, help="Unique, and no clue can go.")
 @click.option("--automorphic", is_flag=True, help="Some other morph leaves it unchanged.")
