@@ -15,6 +15,7 @@ from cluehunt.system.shell import with_wildcards_expanded
 from cluehunt.system.signals import stopping_on_signals, was_stopped
 from cluehunt.system.streams import use_plain_text
 
+# The exit statuses.
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 # The commands, in the groups and the order of `--help`.
@@ -26,7 +27,8 @@ _GROUPS = {
     "Whole lists": "select union intersect diff stats cluster distance",
     "Other": "generate bench contest",
 }
-# The modules of this package that define several commands. Any other has its command's name.
+# The modules that define several commands, each with its commands. Any other command is in the
+# module of its own name.
 _SHARED_MODULES = {
     "set_commands": _GROUPS["Searching round puzzles"],
     "verdicts": "check solve expand",
@@ -93,7 +95,7 @@ def main() -> NoReturn:
 
 
 def run(arguments: list[str]) -> int:
-    """Run one command, and turn whatever stops it into a short message and an exit status."""
+    """Runs one command and returns its exit status. An expected error becomes a short message."""
     try:
         _invoke(arguments)
     except click.exceptions.Exit as stop:
@@ -110,8 +112,8 @@ def run(arguments: list[str]) -> int:
     except MemoryError:
         return _fail(FAILED, "out of memory; lower --memory, or give less input at a time")
     except OSError as error:
-        # Whoever closes standard output, as `head` does, wants no more of it. A command that has
-        # more at stake raises an error of its own.
+        # A reader that closes standard output, as `head` does, wants no more, so that is not a
+        # failure. A command for which it is a failure, such as `hunt`, raises its own error.
         name = error.filename or "standard output"
         if not isinstance(error, BrokenPipeError) or name != "standard output":
             return _fail(FAILED, f"{name}: {error.strerror or error}")
@@ -122,19 +124,24 @@ def run(arguments: list[str]) -> int:
 def _invoke(arguments: list[str]) -> None:
     if "_CLUEHUNT_COMPLETE" in os.environ:  # A shell asks for completions; click answers and exits.
         cluehunt.main(arguments, "cluehunt")
-    # click's `main` would catch Ctrl-C and closed pipes, and exit with other statuses than ours.
+    # click's `main` is bypassed, because it would catch Ctrl-C and closed pipes, and exit with
+    # different statuses from ours.
     with cluehunt.make_context("cluehunt", arguments) as context:
         cluehunt.invoke(context)
 
 
 def _fail(status: int, message: str, prefix: str = "cluehunt: ") -> int:
+    """Prints `message` and returns `status`, or `INTERRUPTED` if a signal has stopped us."""
     say(prefix + message)
     # A signal that comes during an import or inside a library may surface as some other error.
     return INTERRUPTED if was_stopped() else status
 
 
 def _settle_output() -> None:
-    """Every command flushes its own output, so a failure here is one that has been dealt with."""
+    """Flushes standard output and error, and silences a stream that cannot be flushed.
+
+    Every command flushes its own output, so a failure here has already been dealt with.
+    """
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()

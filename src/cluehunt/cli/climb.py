@@ -1,4 +1,4 @@
-"""The `climb` command, which runs the ladder, and what it shows."""
+"""The `climb` command, with its progress display and its summary."""
 
 from datetime import timedelta
 from pathlib import Path
@@ -49,9 +49,10 @@ def climb(
 ) -> None:
     """Run or resume the ladder in DIR, over the lists N, N.new, N.doingup and N.doneup.
 
-    A pass deletes clues from the seeds in N.new down to the floor, and adds them again one at a
-    time. Its finds and their twins seed the next pass. Lists made by hand are taken in. Stop it in
-    any way: the same command goes on from the last finished part.
+    The ladder is a directory of sorted puzzle lists, where N is a number of clues. A pass deletes
+    clues from the seeds in N.new until --floor clues are left, and then adds clues one at a time.
+    Its finds and their twins are the seeds of the next pass. Lists that you put in DIR by hand are
+    used too. You can stop it in any way: the same command resumes after the last finished part.
     """
     run = Climb(Path(directory), floor, passes, resources.threads, resources.area, scheduler)
     seeds = Inputs(seed, skip_bad)
@@ -72,7 +73,7 @@ def climb(
 
 
 def _sum_up(result: ClimbResult, again: list[str]) -> None:
-    """Say how the climb ended. `again` is the command that would go on with it."""
+    """Prints how the climb ended. `again` holds the words of the command that would resume it."""
     ending = "Closed" if result.closed else "Stopped"
     passes = counted(result.passes, "pass", "passes")
     say(f"{ending} after {passes}, at floor {result.floor}.")
@@ -86,7 +87,7 @@ def _sum_up(result: ClimbResult, again: list[str]) -> None:
 
 
 class _StepDisplay:
-    """Gives each step of the ladder a bar of its own, and plain lines that say the time left."""
+    """Shows a progress bar for each step of the ladder, or in a log, lines with the time left."""
 
     def __init__(self, progress: Progress) -> None:
         self._progress = progress

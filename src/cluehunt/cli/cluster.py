@@ -72,11 +72,13 @@ def cluster(
 ) -> None:
     """Print each puzzle, its cluster's number and its cluster's size, largest clusters first.
 
-    minus:N links puzzles of one size that are within {-N}, and floor:N puzzles of any sizes that
-    share N clues.
+    A cluster is a group of puzzles that are connected by links of the kinds given with --by.
+    minus:N links two puzzles of the same size that differ in at most N clues, up to morphs. floor:N
+    links two puzzles of any sizes that share N clues. swaps links two puzzles only if the swap
+    keeps the clue count, changes more than two clues, and does not lead to a twin.
 
-    A link, or a bridge, is a line: two puzzles, the kind, their clusters, and the evidence. A swaps
-    link keeps the clue count, changes more than two clues, and does not lead to a twin.
+    --links and --bridges write a line for each link: the two puzzles, the kind of link, the two
+    clusters, and the evidence, such as the clues that the puzzles share.
     """
     if summary and bridges:
         raise click.UsageError("Give --summary or --bridges, not both.")
@@ -102,7 +104,9 @@ def cluster(
             memory=resources.memory,
             on_progress=_start_display(progress),
         )
-    if links is not None:  # These go first, so that they are whole even if a pipe is closed on us.
+    # The links are written first, so that their file is complete even if the output is a pipe that
+    # its reader closes early.
+    if links is not None:
         _write_links(links, found, set_sizes)
     with open_output(output) as file:
         if found.bridges is not None:
@@ -114,7 +118,7 @@ def cluster(
 
 
 def _unique_only(chunks: Iterator[Chunk], kind: str, threads: int | None) -> Iterator[Chunk]:
-    """Skip, each with a message, the puzzles that a link of this kind cannot use."""
+    """Yields only the unique puzzles, which links of `kind` need, and reports each one skipped."""
     require = partial(require_unique, purpose=f"a puzzle linked by {kind}", threads=threads)
     for chunk in chunks:
         yield from accepted_parts(chunk, require, say)
@@ -123,7 +127,10 @@ def _unique_only(chunks: Iterator[Chunk], kind: str, threads: int | None) -> Ite
 def _while_they_fit(
     chunks: Iterator[Chunk], memory: int, lines: list[bytes] | None
 ) -> Iterator[Chunk]:
-    """If there is a list for `lines`, those of the input are added to it."""
+    """Passes `chunks` on, and raises `InputError` once they are too many to cluster in `memory`.
+
+    If `lines` is a list, the input line of each puzzle is appended to it.
+    """
     count = 0
     for chunk in chunks:
         count += len(chunk.puzzles)
@@ -156,13 +163,14 @@ def _members_text(found: Clustering) -> Iterator[bytes]:
 
 
 def _given_text(found: Clustering, lines: list[bytes]) -> Iterator[bytes]:
+    """Yields each input line with its cluster's number and size, in the order of the clusters."""
     numbers, sizes = found.numbers[found.positions], found.sizes[found.positions]
     for at in np.argsort(numbers, kind="stable").tolist():
         yield b"%b\t%d\t%d\n" % (lines[at], numbers[at], sizes[at])
 
 
 def _start_display(progress: Progress) -> Callable[[str, float], None]:
-    """Draw an empty bar, and return what then gives each stage of the work a bar of its own."""
+    """Draws an empty bar, and returns a progress callback that starts a new bar for each stage."""
     progress.start_bar(total=1, layout=_BAR_LAYOUT)
     current = ""
 

@@ -16,18 +16,22 @@ from cluehunt.cli.typed_puzzle import is_whole_puzzle
 from cluehunt.system.messages import say
 from cluehunt.system.progress import above_progress
 
-# These change no result, so a script may give one and let its user override it.
+# These options may be given twice, and the last value is used. They change no result, so a script
+# may set one and let its user override it.
 _OVERRIDABLE = {"threads", "memory", "tmp"}
-_WIDEST_OPTION = 22  # In the help, the text of a longer option begins on the next line.
+_WIDEST_OPTION = 22  # In the help, an option wider than this has its description on the next line.
 
 
 class Command(click.Command):
-    """A command of cluehunt. Its numbers pass the same rules as the library's arguments."""
+    """A click command with cluehunt's layout of the help, and its checks of options and files.
+
+    Numeric options are checked by the same rules as the library's arguments of the same names.
+    """
 
     def __init__(
         self, *arguments: Any, option_groups: Mapping[str, str] | None = None, **settings: Any
     ) -> None:
-        """`option_groups` gives headings for the help, each with the flags that go below it."""
+        """`option_groups` maps each heading of the help to its flags, separated by spaces."""
         super().__init__(*arguments, **settings)
         self._option_groups = option_groups or {}
 
@@ -51,7 +55,8 @@ class Command(click.Command):
                     formatter.write(f"  # {comment}\n  cluehunt {line}\n")
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        # click takes a word that starts with `-` for an option, even a puzzle with `-` for a blank.
+        # click takes any word that starts with `-` for an option, even a puzzle that uses `-` for a
+        # blank. A leading space prevents that.
         args = [f" {word}" if word[:1] == "-" and is_whole_puzzle(word) else word for word in args]
         given = args.copy()
         rest = super().parse_args(ctx, args)
@@ -68,7 +73,11 @@ class Command(click.Command):
             return super().invoke(ctx)
 
     def _check_repeats(self, ctx: click.Context, args: list[str]) -> None:
-        """click keeps an option's last value, and drops the others without a word."""
+        """Refuses an option that takes one value but is given several different values.
+
+        click would silently keep the last value. To see them all, `args` are parsed again by a copy
+        of the command whose options may repeat. An option in `_OVERRIDABLE` only gets a note.
+        """
         collecting = copy.copy(self)
         collecting.params = [copy.copy(parameter) for parameter in self.params]
         single = [
@@ -88,7 +97,7 @@ class Command(click.Command):
 
 
 def command(name: str | None = None, **settings: Any) -> Callable[[Callable[..., None]], Command]:
-    """As `click.command`."""
+    """Returns a decorator like `click.command`, which makes a cluehunt `Command`."""
     return click.command(name, cls=Command, **settings)
 
 

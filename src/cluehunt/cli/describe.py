@@ -1,4 +1,4 @@
-"""The line commands that look at a puzzle's properties: `describe` and `select`."""
+"""The commands that print or test the properties of each puzzle: `describe` and `select`."""
 
 from collections.abc import Iterator
 from itertools import compress
@@ -81,8 +81,8 @@ def select(
 ) -> None:
     """Print the input lines whose puzzles pass every test, as they were given.
 
-    A puzzle that had no line to itself, such as a drawn grid, is printed as 81 characters. If
-    no test looks at the digits, patterns will do for puzzles.
+    A puzzle that had no line to itself, such as a drawn grid, is printed as 81 characters. If no
+    test depends on the digits, the input may hold bare patterns in place of puzzles.
     """
     clues, marks = sizes_in(sizes), read_pattern(pattern, "--pattern")
     tests = selection.conditions_of(clues, marks, kind, digits, depth, minimal, automorphic, where)

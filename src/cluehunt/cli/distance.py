@@ -23,7 +23,8 @@ from cluehunt.system.messages import say
 from cluehunt.system.progress import SHARE_BAR, Progress, each_above_progress
 
 _PAIRS_AT_A_TIME = 128
-# The lines to print, a part at a time. Each has a, b and the distance.
+# The output, as a stream of parts. A part holds a triple for each line: two puzzles, and the
+# distance from the first to the second.
 _Parts: TypeAlias = Iterator[Iterable[tuple[str, str, distances.Distance]]]
 
 
@@ -46,10 +47,12 @@ def distance(
     output: str | None,
     resources: Resources,
 ) -> None:
-    """Print a, b, n and m, where b is at best at {-n,+m} from a.
+    """Print the distance between puzzles: how many clues to delete, and how many to add.
 
-    A and B are each a puzzle, or a file; every pair is compared. With --nearest or --within, the
-    lines of each a come with the least n first, then the least m, and then in the order of B.
+    A and B are each a puzzle or a file, and every pair is compared. A line has a puzzle a from A, a
+    puzzle b from B, and the least n and m for which deleting n clues from a and adding m gives a
+    morph of b. With --nearest or --within, the lines for each a are sorted by n, then by m, and
+    then in the order of B.
     """
 
     def listed(argument: str, label: str) -> SpilledList:
@@ -95,8 +98,11 @@ def _near_distances(
 
 
 def _every_pair(first: SpilledList, second: SpilledList) -> Iterator[tuple[Batch, Batch]]:
-    """Two batches at a time, to be paired row by row. The second list runs fastest."""
-    # If the second list is short, several puzzles of the first share a batch.
+    """Yields every pair of a puzzle from `first` and one from `second`, in the order of `first`.
+
+    The pairs come as two batches of equal length, to be compared row by row.
+    """
+    # If `second` is short, one batch holds the pairs of several puzzles from `first`.
     short = [join(second)] if len(second) <= _PAIRS_AT_A_TIME else None
     step = _PAIRS_AT_A_TIME // max(len(second), 1) or 1
     for lefts in (batch[at : at + step] for batch in first for at in range(0, len(batch), step)):

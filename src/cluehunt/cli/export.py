@@ -26,11 +26,13 @@ from cluehunt.results.scores import EXPORTED_FIELDS, require_fields
 from cluehunt.results.table import TableRow, column_names, table_pages
 
 _TIME = "%Y-%m-%dT%H:%M:%SZ"
-_TEXTS = "tag", "finder", "rater"  # The columns that users have a say in.
-# A spreadsheet may split a line at any of these, whatever quotes stand round the field.
+# The columns whose text comes from users. In CSV, `_as_text` protects them.
+_TEXTS = "tag", "finder", "rater"
+# Matches a piece of a field that could become a spreadsheet cell of its own. A spreadsheet may
+# split a line at a semicolon, a tab or a line break, even inside quotes.
 _CELL = re.compile(r"[^;\t\r\n]+")
-# Text that starts with a letter is still converted if it is a truth value, or a date such as Jan 5.
-# The months are those of the main European languages.
+# A spreadsheet leaves text alone if it starts with a letter, except for a truth value or a date
+# such as Jan 5. These are the first letters of the months in the main European languages.
 _MONTHS = "jan|ene|gen|f[eé][bv]|m[aä]r|maa|a[pvb]r|ma[yig]|mei|ju[nil]|giu|lug|a[uog][gûo]|se[pt]"
 _MONTHS += "|o[ckt]t|out|nov|d[eéi][cz]"
 _MAY_NOT_STAY_TEXT = re.compile(rf"({_MONTHS})\w*\W*\d|(true|false)\s*$", re.IGNORECASE)
@@ -82,8 +84,8 @@ def export(
 ) -> None:
     """Print a campaign's puzzles, sorted, in subcanon form.
 
-    A campaign with an outside rater gives each puzzle as it was rated: on any pattern or symmetry
-    that the campaign keeps to.
+    If the campaign has an outside rater, each puzzle is printed as the morph that was rated. That
+    morph shows the campaign's pattern or symmetry, if it has one.
     """
     scores, by = scores or bool(by), tuple(dict.fromkeys(by))
     if scores and multi:
@@ -133,7 +135,7 @@ def _csv(path: Path, pages: Iterable[list[TableRow]], names: tuple[str, ...]) ->
 
 
 def _as_text(text: str | None) -> str | None:
-    """An apostrophe keeps a spreadsheet from taking a cell for a formula, a number or a date."""
+    """Puts an apostrophe before text that a spreadsheet may take for a formula, number or date."""
 
     def guarded(cell: re.Match[str]) -> str:
         is_plain = cell[0][0].isalpha() and not _MAY_NOT_STAY_TEXT.match(cell[0])

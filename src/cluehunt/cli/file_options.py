@@ -1,7 +1,7 @@
 """The types of the options that name files, and the check that no output harms another file.
 
-Files are told apart as the system does, so a link or a second spelling hides nothing. What the
-shell has opened for standard input and standard output counts too.
+Files are compared by device and inode, so a link or another spelling of a path is recognised as the
+same file. A file that the shell has redirected to standard input or standard output counts too.
 """
 
 import os
@@ -17,28 +17,29 @@ from cluehunt.errors import InputError
 from cluehunt.formats.destinations import check_destination, is_plain_file
 from cluehunt.system.messages import say
 
-# A test of the values of a command's options, by their names.
+# A predicate on a command's options, which it gets as a mapping from their names to their values.
 OptionTest: TypeAlias = Callable[[Mapping[str, Any]], bool]
 
 
 class InputFile(click.Path):
-    """A file that the command reads. The reader words any error, so nothing is checked here."""
+    """A file that the command reads. click checks nothing, since the reader reports any error."""
 
     def __init__(self) -> None:
         super().__init__(readable=False)
 
 
 def unless(*names: str) -> OptionTest:
-    """The test that none of these options is given."""
+    """Returns a predicate that is true if none of the options `names` is given."""
     return lambda options: not any(options[name] for name in names)
 
 
 class OutputFile(click.Path):
     """A file that the command writes.
 
-    It may replace an input, as in `union a b -o a`, only if the command's options pass the test
-    `keeps_puzzles`. That is so when the output has every puzzle of the input, or a morph of it,
-    whatever the input holds. An output that `streams` is written while the input is being read.
+    The file may also be an input, as in `union a b -o a`, only if `keeps_puzzles` is true of the
+    command's options. That predicate should be true when the output is sure to hold every puzzle of
+    the input, or a morph of it. `streams` says that the output is written while the input is still
+    being read.
     """
 
     def __init__(
@@ -49,12 +50,14 @@ class OutputFile(click.Path):
 
 
 def check_files(context: click.Context) -> None:
-    """Refuse an output that cannot be written, or that would replace an input or an output."""
+    """Refuses an output that is unwritable, could destroy an input, or is also another output."""
     inputs = {_of_stream(sys.stdin), *map(_of_input, _input_names(context))} - {None}
     taken: dict[Hashable, str] = {}
     for name, path, kind in _outputs(context):
         if path == "-":
             name, file = "standard output", _of_stream(sys.stdout)
+            # A command that streams would read its own output. If the file is empty, the shell's
+            # `>` may already have wiped the input.
             if file in inputs and (kind.streams or not os.fstat(sys.stdout.fileno()).st_size):
                 raise InputError("standard output is one of the inputs; send it to another file")
         else:
@@ -69,15 +72,16 @@ def check_files(context: click.Context) -> None:
 
 
 def replaces(output: str | None, inputs: Iterable[str]) -> bool:
-    """Whether writing to `output` would replace one of the files that are named in `inputs`."""
+    """Returns whether writing to `output` would replace one of the files named in `inputs`."""
     return is_plain_file(output) and _of_path(output) in map(_of_input, inputs)
 
 
 def note_for_input(name: str) -> Callable[[str], None]:
-    """The function to tell of any lines that the reader leaves out of the input `name`.
+    """Returns the callback that the reader calls about lines of the file `name` that it skips.
 
-    Such lines may hold puzzles in a form that we do not know. So if the running command is to
-    replace that file, the function stops the command, before the file is touched.
+    Usually the callback prints the reader's note. But a skipped line may hold a puzzle in an
+    unknown format. So if the running command's --output is to replace this file, the callback
+    raises `InputError` instead, before the file is touched.
     """
 
     def refuse(note: str) -> None:
@@ -87,12 +91,13 @@ def note_for_input(name: str) -> Callable[[str], None]:
 
 
 def _outputs(context: click.Context) -> Iterator[tuple[str, str, OutputFile]]:
-    """The flag, the path and the type of each output. The path of standard output is `-`."""
+    """Yields the flag, the path and the type of each output. Standard output has the path `-`."""
     for option in context.command.params:
         path = context.params.get(str(option.name))
         if isinstance(option.type, OutputFile) and (path is not None or option.name == "output"):
             yield option.opts[-1], "-" if path is None else path, option.type
-    if "output" not in context.params:  # As `hunt` has no -o, it always prints its finds.
+    # A command without -o, such as `hunt`, may still print to standard output.
+    if "output" not in context.params:
         yield "", "-", OutputFile()
 
 
@@ -103,7 +108,7 @@ def _input_names(context: click.Context) -> Iterator[str]:
 
 
 def _files_in(value: Any, kind: object, repeats: bool = False) -> Iterator[str]:
-    """The input files in an option's value, which is a tuple of values if the option `repeats`."""
+    """Yields the input files in an option's `value`, which is a tuple if the option `repeats`."""
     if repeats:
         for one in value:
             yield from _files_in(one, kind)
@@ -119,7 +124,7 @@ def _of_input(name: str) -> Hashable:
 
 
 def _of_path(path: str) -> Hashable:
-    """What is the same for all the names of a file, even of one that is yet to be made."""
+    """Returns a key that is equal for all the names of one file, even if it does not exist yet."""
     try:
         return _identity(os.stat(path))  # noqa: PTH116
     except OSError:
@@ -133,5 +138,8 @@ def _of_stream(stream: IO[Any] | None) -> Hashable:
 
 
 def _identity(status: os.stat_result) -> Hashable:
-    """None for a pipe or a device, which can be shared without harm."""
+    """Returns the device and inode that identify a regular file.
+
+    Returns None for a pipe or a device, which inputs and outputs can share without harm.
+    """
     return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None

@@ -1,4 +1,4 @@
-"""Puts flags in place of the arguments that the library's messages name.
+"""Replaces the argument names in the library's messages with the matching command-line flags.
 
 The library names its arguments, as in "`min_clues` must be from 0 to 81". Someone who typed a
 command should read "--min-clues must be from 0 to 81".
@@ -6,6 +6,7 @@ command should read "--min-clues must be from 0 to 81".
 
 import re
 
+# The arguments whose flag is just their name, with hyphens for underscores.
 _SPELT_ALIKE = """
     by clues depth digits disk floor from_scratch goal in_place insecure limit max_clues max_size
     max_solutions memory min_clues minus moves multi name nearest new passes pattern plus rank_by
@@ -15,7 +16,7 @@ _SPELT_ALIKE = """
 
 
 def flag_of(argument: str) -> str:
-    """The flag that is spelt like the argument."""
+    """Returns the flag that is spelt like `argument`, such as --min-clues for min_clues."""
     return "--" + argument.replace("_", "-")
 
 
@@ -29,5 +30,5 @@ _FLAGS = {name: flag_of(name) for name in _SPELT_ALIKE.split()} | {
 
 
 def with_flags(message: str) -> str:
-    """The message with a flag in place of each argument that it names."""
+    """Returns `message` with each argument in backticks replaced by its flag, if it has one."""
     return re.sub(r"`([^`]+)`", lambda name: _FLAGS.get(name[1], name[0]), message)

@@ -1,4 +1,4 @@
-"""Line commands that write a puzzle in another way, or describe its grid."""
+"""The commands `convert`, `canon` and `unavoidable`."""
 
 from collections.abc import Iterator
 from itertools import compress
@@ -60,9 +60,9 @@ def canon(
 ) -> None:
     """Print each puzzle's canonical form, which all its morphs share.
 
-    A transform such as t/r123789456/c213456789/d987654321 reads: transpose, take the rows and the
-    columns in these orders, and write these digits for 1 to 9. With --form pattern, patterns will
-    do for puzzles.
+    A transform such as t/r123789456/c213456789/d987654321 means: transpose, take the rows and the
+    columns in these orders, and replace the digits 1 to 9 with these digits. With --form pattern,
+    the input may hold bare patterns in place of puzzles.
     """
     threads, marks = resources.threads, form == "pattern" and not automorphisms
 
@@ -94,7 +94,9 @@ def unavoidable(
 ) -> None:
     """Print the minimal unavoidable sets of grids or unique puzzles.
 
-    Each has a line: the grid, its size, its valency and its cells.
+    An unavoidable set is a group of cells of the solution grid that can be refilled in another way.
+    Each set gets a line with the grid, the set's size, its valency (the number of ways to fill it)
+    and its cells.
     """
 
     def printer(batch: Batch, tags: Tags) -> Iterator[bytes]:
@@ -109,7 +111,7 @@ def unavoidable(
 
 
 def _rows(sets: UnavoidableSets) -> list[str]:
-    """For each set: its size, its valency and its cells."""
+    """Returns a line for each set, with its size, its valency and its cells, separated by tabs."""
     names = (_CELL_NAMES[cells] for cells in sets.cells)
     return [
         f"{len(cells)}\t{valency}\t{','.join(cells)}"

@@ -130,12 +130,16 @@ def hunt(
 ) -> None:
     """Start or resume the campaign in DIR.
 
-    A new campaign without --seed starts from the 175 bundled 39s, with --goal hard from 20 puzzles
-    of depth 3, and with --from-scratch, --goal low, --pattern or --symmetry from random minimal
-    puzzles. The name, goal, pattern, symmetry, seeds and known lists stay in the campaign, and more
-    lists can be added at any time; the other options hold for this run. The best finds are printed
-    as they come. Stop it in any way: no find that it has printed is lost, and the next run repeats
-    little work.
+    A new campaign without --seed starts from the 175 bundled puzzles of 39 clues. With --goal hard
+    it starts from 20 puzzles of depth 3 instead, and with --from-scratch, --goal low, --pattern or
+    --symmetry from random minimal puzzles.
+
+    The campaign remembers its name, goal, pattern, symmetry, seeds, lists and --rank-by, and
+    whether it began with --from-scratch or --same-pattern. More lists can be added at any time. The
+    other options apply to this run only.
+
+    The best finds are printed as they come. You can stop the hunt in any way: no find that it has
+    printed is lost, and the next run repeats little work.
     """
     options["moves"] = ",".join(moves) if moves else None
     display, resume = (
@@ -182,6 +186,7 @@ def _files(names: tuple[str, ...]) -> list[_File] | None:
 
 
 def _by_moves(searched: tuple[tuple[str, str], ...]) -> dict[str, list[_File]]:
+    """Groups the (file, moves) pairs of --searched into a mapping from moves to files."""
     return {done: [_File(name) for name, its in searched if its == done] for _, done in searched}
 
 
@@ -192,7 +197,11 @@ def _resume_command(
     rater: CommandRater | None,
     resources: Resources,
 ) -> str:
-    """Repeats the options that do not stay in the campaign, apart from those that end a run."""
+    """Returns the command line that resumes this hunt.
+
+    It repeats the options that say what to search and with which resources. It leaves out those
+    that end a run, such as --time, and most of those that the campaign remembers.
+    """
     words = ["cluehunt", "hunt", directory]
     for name in ("moves", "min_clues", "max_clues", "disk", "shard"):
         if (value := options[name]) is not None:

@@ -23,7 +23,7 @@ _HOW_NEW = {
 
 
 class HuntDisplay:
-    """Prints a hunt's finds on standard output, and shows the overview below them."""
+    """Prints a hunt's finds on standard output, and shows a live overview below them."""
 
     def __init__(self, directory: str) -> None:
         self._records = Path(directory) / RECORDS
@@ -55,7 +55,7 @@ def _scores(find: Find) -> list[str]:
 
 
 def _banner(find: Find, records: Path) -> str:
-    """Announces a record, so that it cannot be missed among the other lines."""
+    """Returns a banner that announces a record, so that it stands out from the other lines."""
     feat = ", ".join(_scores(find)).upper() or f"{find.puzzle.clue_count} CLUES"
     title = f"A MINIMAL PUZZLE WITH {feat}, {_HOW_NEW[find.known]}"
     note = f"It passed the independent check, and is saved in {records}"

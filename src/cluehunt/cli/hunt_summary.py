@@ -18,6 +18,7 @@ _SCORES_SHOWN = 2
 
 
 def conclude(result: HuntResult, directory: str, resume: str) -> None:
+    """Prints why the hunt ended and its summary. Exits with status 1 if it is unfinished."""
     status = result.status
     kept = objective_named(status.goal).describe_kept(status.min_clues, status.max_clues)
     strategies = " or ".join(name for name in optional_strategies() if name in status.queues)
@@ -51,6 +52,7 @@ def conclude(result: HuntResult, directory: str, resume: str) -> None:
 
 
 def sum_up(ending: str, status: Status, directory: str, resume: str | None) -> None:
+    """Prints `ending`, what the campaign holds, and the commands that the user may want next."""
     say(f"{ending}\nStored: {_counts_line(status) or 'nothing yet'}")
     quoted = join_words([directory, *(["--in-place"] if status.symmetry or status.pattern else [])])
     if status.scores:

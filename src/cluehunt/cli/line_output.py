@@ -1,7 +1,8 @@
-"""Prints the output of a line command, which is one that answers puzzle by puzzle, as `check` does.
+"""Prints the output of a *line command*: one that answers puzzle by puzzle, as `check` does.
 
-The lines come in the order of the input, each with its puzzle's tag as the last field. On
-a terminal they come in columns, below a header that names them. A file or a pipe never gets one.
+The lines come in the order of the input. A puzzle's *tag*, which is whatever else stood on its
+input line, is printed as the last field. On a terminal, the fields are aligned in columns below a
+header. A file or a pipe gets fields separated by tabs, and no header.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -16,7 +17,8 @@ from cluehunt.formats.skipping import part_of, results_of_usable
 from cluehunt.system.messages import say
 
 Tags: TypeAlias = Sequence[bytes] | None
-# Turns puzzles and their tags into text. It raises `PuzzleError`, if at all, before any text.
+# Turns a batch of puzzles and their tags into text. If it raises `PuzzleError`, it must do so
+# before it yields any text, because the batch is then tried again in halves.
 Printer: TypeAlias = Callable[[Batch, Tags], Iterator[bytes]]
 
 # How many puzzles are worked on before their lines are printed.
@@ -34,7 +36,11 @@ def print_lines(
     marks: bool = False,
     at_a_time: int = _LARGE_BATCH,
 ) -> None:
-    """Print one line for each puzzle. `columns` gives the fields for a batch of them."""
+    """Prints one line for each input puzzle. `columns` computes the fields for a batch.
+
+    `header` names the fields, and `at_a_time` is the most puzzles in a batch. `allow_clashes` and
+    `marks` are passed to `Inputs.chunks`.
+    """
 
     def printer(batch: Batch, tags: Tags) -> Iterator[bytes]:
         yield join_columns(columns(batch), tags)
@@ -60,7 +66,7 @@ def print_text(
     marks: bool = False,
     at_a_time: int = _LARGE_BATCH,
 ) -> None:
-    """Print what `printer` makes of the puzzles, which may be any number of lines for each."""
+    """Prints like `print_lines`, but `printer` may give any number of lines for each puzzle."""
 
     def text_of(part: Chunk) -> Iterator[bytes]:
         return printer(part.puzzles, part.tags)
@@ -75,7 +81,11 @@ def print_text(
 
 
 def _below(header: Sequence[object], texts: Iterator[bytes]) -> Iterator[bytes]:
-    """Lines the fields up with spaces. The header waits for a line, so no error stands below it."""
+    """Aligns the tab-separated fields of `texts` in columns, below `header`.
+
+    The header is held back until there is a line to print, so that a command that fails at once
+    prints only its error.
+    """
     rows, widths = [[str(name).encode() for name in header]], [0] * len(header)
     for text in filter(None, texts):
         rows += [line.split(b"\t", len(header)) for line in text.split(b"\n")[:-1]]
@@ -86,7 +96,7 @@ def _below(header: Sequence[object], texts: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def print_verdict(output: str | None, text: str) -> None:
-    """Print the text of a command whose exit status must stand even if nobody reads it."""
+    """Prints `text`, and ignores a closed standard output, so that the exit status still stands."""
     try:
         with open_output(output) as file:
             file.write(text.encode(errors="replace"))
@@ -96,5 +106,5 @@ def print_verdict(output: str | None, text: str) -> None:
 
 
 def repeated_tag(tags: Tags, index: int, lines: int) -> Tags:
-    """The tag of the puzzle at `index`, once for each of the `lines` that are printed for it."""
+    """Returns the tag of the puzzle at `index`, repeated `lines` times, or None without tags."""
     return None if tags is None else [tags[index]] * lines

@@ -15,8 +15,9 @@ from cluehunt.results.lists import campaign_lists
 def lists(directory: str, remove: str | None, output: str | None) -> None:
     """Show a campaign's seed, known and searched lists, or remove one.
 
-    Each line has a list's name, its kind and its size. The puzzles of a removed list are new again,
-    and its moves wait again, unless another list holds them too.
+    Each line has a list's name, its kind and its number of puzzles. When a list is removed, its
+    puzzles count as new again, and any moves that it marked as already run are queued again, unless
+    another list covers them too.
     """
     with open_output(output) as file:
         for one in campaign_lists(directory, remove=remove):

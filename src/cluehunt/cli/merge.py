@@ -18,9 +18,10 @@ from cluehunt.system.messages import say
 def merge(directory: str, others: tuple[str, ...], trust: bool, resources: Resources) -> None:
     """Add other campaigns' puzzles, lineages, lists and work done to DIR, which may be new.
 
-    The others are only read. Their puzzles are checked, and if anything fails, nothing changes. A
-    puzzle keeps its earliest find and that find's finder. If a list on one side holds new finds of
-    the other, they stop being new, and the merge says how many; `export --found` still has them.
+    The other campaigns are only read. Their puzzles are checked, and if anything fails, DIR is not
+    changed. A puzzle that several campaigns found keeps its earliest find and that find's finder.
+    If one campaign's list holds finds that were new in another, those finds stop being new, and the
+    merge says how many there are; `export --found` still prints them.
     """
     result = merge_campaigns(directory, others, trust=trust, **vars(resources))
     counts = "  ".join(f"{clues}s: {count:,}" for clues, count in result.added.items())

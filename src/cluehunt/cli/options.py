@@ -1,4 +1,4 @@
-"""The options that commands share, and what they stand for."""
+"""The options that several commands share, and the objects that hold their values."""
 
 import functools
 import inspect
@@ -41,26 +41,30 @@ class Resources:
 
 
 def size_text(size: int) -> str:
-    """Writes a number of bytes in the largest unit that divides it, such as 300M."""
+    """Formats a number of bytes in the largest unit that divides it exactly, such as 300M."""
     power = max(power for power in range(5) if size % 1024**power == 0)
     return f"{size // 1024**power}{' KMGT'[power]}".strip()
 
 
 def memory_option() -> int | None:
-    """The running command's --memory, which bounds its reading too."""
+    """Returns the running command's --memory in bytes, or None. It also limits the reader."""
     return click.get_current_context().params.get("memory")
 
 
 @dataclass(frozen=True)
 class Inputs:
-    """The files that a command reads, or typed puzzles. With none, it reads standard input."""
+    """A command's inputs: names of files, or typed puzzles. With none, standard input is read."""
 
     files: tuple[str, ...]
     skip_bad: bool = False
 
     @property
     def on_skip(self) -> OnSkip:
-        """What to do with a puzzle that is read well, but that the command cannot use."""
+        """Returns the callback for a puzzle that is well formed, but that the command cannot use.
+
+        With --skip-bad the callback prints a note. Otherwise it is None, which makes such a puzzle
+        an error.
+        """
         return say if self.skip_bad else None
 
     def chunks(
@@ -71,7 +75,12 @@ class Inputs:
         marks: bool = False,
         links: bool = False,
     ) -> Iterator[Chunk]:
-        """Stream the puzzles, in bounded memory."""
+        """Yields the puzzles in chunks, so that the memory used is bounded.
+
+        `allow_clashes` accepts clues that break the rules, and `marks` accepts patterns, with `x`
+        for a clue. `tags` says how much of each puzzle's line to keep. `links` reads both puzzles
+        of a line that `cluster --links` wrote.
+        """
         for line, name in enumerate(self.files or ("-",), 1):
             if is_typed(name):
                 yield typed_chunk(name, line, allow_clashes=allow_clashes, tags=tags, marks=marks)
@@ -88,14 +97,19 @@ class Inputs:
             )
 
     def batches(self) -> Iterator[Batch]:
-        """Stream the puzzles alone."""
+        """Yields the puzzles in batches, without their tags or line numbers."""
         return (chunk.puzzles for chunk in self.chunks(tags=Tags.NONE))
 
 
 def bundle(
     name: str, kind: Callable[..., object], options: Sequence[Callable[[Callback], Callback]]
 ) -> Callable[[Callback], Callback]:
-    """A decorator that adds `options`, and passes their values as what `kind` makes of them."""
+    """Returns a decorator that adds `options` to a command, and bundles their values.
+
+    The values are passed to `kind`, whose parameters are named after the options, and the command
+    gets the result as its argument `name`. For example, `with_resources` turns --threads, --memory
+    and --tmp into the one argument `resources`.
+    """
 
     def decorate(command: Callback) -> Callback:
         @functools.wraps(command)
@@ -151,7 +165,8 @@ def output_option(kind: OutputFile) -> Callable[[Callback], Callback]:
 
 
 with_output = output_option(OutputFile())
-# For a line command that prints every puzzle again, and for one that prints something else.
+# These are for commands that print as they read. The first is for those that print every input
+# puzzle again, whose output may therefore replace an input. The second is for all the others.
 with_line_output = output_option(OutputFile(keeps_puzzles=unless(), streams=True))
 with_lossy_line_output = output_option(OutputFile(streams=True))
 

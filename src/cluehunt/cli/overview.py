@@ -16,11 +16,12 @@ from cluehunt.hunt.overview import (
 )
 from cluehunt.hunt.status import Status
 
-_FORECAST_COLUMNS = 2  # The last ones. On a narrow terminal they become a table of their own.
+# How many columns at the right hold the forecast. On a narrow terminal they get their own table.
+_FORECAST_COLUMNS = 2
 
 
 def overview_lines(status: Status, width: int | None) -> list[str]:
-    """Returns lines of at most `width` characters, or of any length if that is None."""
+    """Returns the overview as lines of at most `width` characters, or of any length for None."""
     now = time.time()
     lines = [headline(status)]
     if rows := overview_rows(status, now):
@@ -32,14 +33,14 @@ def overview_lines(status: Status, width: int | None) -> list[str]:
 
 
 def wrapped(lines: list[str], width: int | None) -> list[str]:
-    """A line that is too long goes on below. To cut it off could leave a part of a number."""
+    """Wraps lines that are longer than `width`. Cutting them off could leave part of a number."""
     if width is None:
         return lines
     return [part for line in lines for part in textwrap.wrap(line, width) or [""]]
 
 
 def overview_line(status: Status) -> str:
-    """Returns the same figures as one line for a log, such as "0:05:00  39s: 12 new, ..."."""
+    """Returns the overview as one line for a log, such as "0:05:00  39s: 12 new, ..."."""
     parts = []
     for name, new, *figures in overview_rows(status, time.time()):
         pairs = zip(HEADINGS[2:], figures, strict=True)
@@ -49,6 +50,7 @@ def overview_line(status: Status) -> str:
 
 
 def _tables(rows: list[Sequence[str]], has_forecast: bool, width: int | None) -> list[str]:
+    """Returns `rows` as one table, or as two if the forecast's columns do not fit in `width`."""
     past = aligned([row[:-_FORECAST_COLUMNS] for row in rows])
     if not has_forecast:
         return past

@@ -25,7 +25,11 @@ def pattern_option(flag: str, purpose: str) -> Callable[[Callback], Callback]:
 
 
 def read_pattern(argument: str | None, flag: str) -> Batch | None:
-    """Returns the one pattern that is typed out, or that is in the file of that name."""
+    """Returns the pattern that is typed in `argument`, or is in the file that it names.
+
+    The result is a batch of one, or None if `argument` is None. `flag` is the option's name, for
+    error messages.
+    """
     if argument is None:
         return None
     if is_typed(argument) or is_whole_puzzle(argument):
@@ -37,7 +41,10 @@ def read_pattern(argument: str | None, flag: str) -> Batch | None:
 
 
 def sizes_in(texts: Iterable[str]) -> list[int] | None:
-    """Reads the values of --clues, such as 38, 37:39, 38: or :20."""
+    """Returns the clue counts covered by the values of --clues, such as 38, 37:39, 38: or :20.
+
+    Returns None if `texts` is empty.
+    """
     return [size for text in texts for size in _range_of(text)] or None
 
 

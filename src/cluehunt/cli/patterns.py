@@ -1,4 +1,4 @@
-"""The line commands that look at patterns: `symmetry` and `morph`."""
+"""The commands that deal with a puzzle's pattern of clue cells: `symmetry` and `morph`."""
 
 from collections.abc import Callable
 from functools import partial
@@ -34,8 +34,9 @@ _NONE = words(["none", "." * 81])[0]
 def symmetry(inputs: Inputs, output: str | None, resources: Resources) -> None:
     """Print each puzzle, and the symmetries that some morph of its pattern has.
 
-    They are half-turn, quarter-turn, mirror, diagonal, both-mirrors, both-diagonals and full; or
-    none. A pattern with x, *, # or 1 for each clue will do for a puzzle.
+    The symmetries are half-turn, quarter-turn, mirror, diagonal, both-mirrors, both-diagonals and
+    full. A pattern that has no symmetry gets `none`. The input may hold bare patterns, with x, *, #
+    or 1 for each clue, in place of puzzles.
     """
 
     def columns(batch: Batch) -> list[Column]:
@@ -61,7 +62,11 @@ def morph(
     output: str | None,
     resources: Resources,
 ) -> None:
-    """Print a random morph of each puzzle, or the one asked for, or `none`."""
+    """Print a random morph of each puzzle, or the one asked for, or `none`.
+
+    A morph is the same puzzle with its rows, columns and digits rearranged. `none` is printed for a
+    puzzle that has no morph with the symmetry or the pattern asked for.
+    """
     if sum(one is not None for one in (symmetric, onto, apply, random_seed)) > 1:
         raise click.UsageError("Give only one of --symmetric, --onto, --apply and --random-seed.")
     pattern = read_pattern(onto, "--onto")
@@ -79,7 +84,8 @@ def morph(
         morphs = way(batch)
         cells = characters(morphs)
         if symmetric or onto:
-            # The empty puzzle has every symmetry, but no pattern but its own.
+            # A row of blanks means that no such morph exists. The exception is the empty puzzle,
+            # which is its own morph unless --onto asks for a pattern with clues.
             is_lost = batch.any(axis=1) | (pattern is not None and pattern.any())
             cells[is_lost & ~morphs.any(axis=1)] = _NONE
         return [cells]

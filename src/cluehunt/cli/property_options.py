@@ -1,4 +1,4 @@
-"""What the commands that print properties share."""
+"""The --by option and the output columns of the commands that print properties of puzzles."""
 
 from collections.abc import Callable
 

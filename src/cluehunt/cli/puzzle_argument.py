@@ -1,4 +1,4 @@
-"""An argument of `distance` or `trace`: one puzzle, typed out, or the name of a file."""
+"""Reads an argument of `distance` or `trace`, which is a typed puzzle or the name of a file."""
 
 from collections.abc import Iterable
 
@@ -10,10 +10,10 @@ from cluehunt.core.batch import Batch
 def read_puzzle_argument(
     argument: str, *, label: str, skip_bad: bool = False, prefer_typed: bool = False
 ) -> Iterable[Batch]:
-    """The puzzles that the argument stands for. An error in a typed puzzle starts with `label`.
+    """Returns the puzzles that `argument` gives. An error in a typed puzzle starts with `label`.
 
-    A file may be named after a whole puzzle, as in `cluehunt trace DIR $puzzle > $puzzle`. Then
-    the argument could be either, and `prefer_typed` decides.
+    A file may be named after a whole puzzle, as in `cluehunt trace DIR $puzzle > $puzzle`. Such an
+    argument is read as a puzzle if `prefer_typed` is set, and otherwise as the file.
     """
     if is_typed(argument) or (prefer_typed and is_whole_puzzle(argument)):
         return [typed_chunk(argument, label=label).puzzles]

@@ -1,4 +1,4 @@
-"""The line commands that say how hard a puzzle is: `depth` and `rate`."""
+"""The commands that say how hard each puzzle is: `depth` and `rate`."""
 
 import click
 
@@ -25,8 +25,8 @@ from cluehunt.system.resources import thread_count
 def depth(inputs: Inputs, output: str | None, resources: Resources) -> None:
     """Print each puzzle and its trial-and-error depth.
 
-    0 means that singles solve it; the hardest known puzzles have 3. A puzzle that is not unique
-    gets `none` or `multiple`.
+    Depth 0 means that singles solve the puzzle, and the hardest known puzzles have depth 3. A
+    puzzle with no solution gets `none`, and a puzzle with several gets `multiple`.
     """
 
     def columns(batch: Batch) -> list[Column]:
@@ -58,11 +58,11 @@ def rate(
     """Print each puzzle, its depth, its rating and the guardians of its tridagon.
 
     These are Denis Berthier's ratings; docs/hardness.md defines them. The rating is b up to depth
-    1, bxb at depth 2 and bxbb at depth 3. A value that does not exist is `-`, and a puzzle that is
-    not unique gets `none` or `multiple`.
+    1, bxb at depth 2 and bxbb at depth 3. A value that does not exist is printed as `-`. A puzzle
+    with no solution gets `none`, and a puzzle with several gets `multiple`.
 
-    With --rater, it prints that program's score instead, which for Sudoku Explainer is ER. A puzzle
-    that gets none has `-`, and the exit status is then 1.
+    With --rater, that program's score is printed instead, which for Sudoku Explainer is ER. A
+    puzzle that the program does not rate gets `-`, and the exit status is then 1.
     """
     if rater and (limit or set(by) - set(OUTSIDE_FIELDS)):
         cause = "--limit and our own fields do not go with --rater"
@@ -91,6 +91,7 @@ def _column(values: rating.Values, limit: int | None = None) -> Column:
 def _print_scores(
     inputs: Inputs, rater: Rater, fields: tuple[str, ...], output: str | None, threads: int | None
 ) -> None:
+    """Prints the scores from an outside rater, and then raises an error if any are missing."""
     list_rater, unrated, total = ListRater(rater, fields, threads), 0, 0
 
     def columns(batch: Batch) -> list[Column]:

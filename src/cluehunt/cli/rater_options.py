@@ -8,7 +8,7 @@ from cluehunt.compute.raters.command import CommandRater
 
 
 def rater_words(rater: CommandRater | None) -> list[str]:
-    """The options that give this rater again."""
+    """Returns the options that select `rater`, for the command that resumes a run."""
     if rater is None:
         return []
     timeout = [] if rater.timeout is None else ["--rater-timeout", f"{rater.timeout:g}s"]

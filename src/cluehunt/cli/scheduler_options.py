@@ -31,7 +31,10 @@ _OPTIONS = [
 
 
 def with_scheduler(command: Callback) -> Callback:
-    """Adds the options, and passes them as `scheduler`: a `DaskScheduler`, or None."""
+    """Adds the scheduler's options to `command`, which gets them as one argument.
+
+    That argument is `scheduler`: a `DaskScheduler`, or None without --scheduler.
+    """
 
     @functools.wraps(command)
     def bundled(scheduler: str | None, **values: Any) -> None:
@@ -48,7 +51,7 @@ def with_scheduler(command: Callback) -> Callback:
 
 
 def scheduler_words(scheduler: DaskScheduler | None) -> list[str]:
-    """The options that name this scheduler, to print in the command that resumes a run."""
+    """Returns the options that select `scheduler`, for the command that resumes a run."""
     if scheduler is None:
         return []
     words = ["--scheduler", scheduler.address]

@@ -1,4 +1,4 @@
-"""Printing the results of a search, or those found so far if it does not finish."""
+"""Runs a search and prints its results, or the results so far if it does not finish."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -56,7 +56,12 @@ def print_search(
     *,
     marks: bool = False,
 ) -> None:
-    """Run a search to its end. Whatever stops it short, save what it has and say how far it got."""
+    """Runs `search` on `inputs`, and writes the results to `out`.
+
+    If anything stops the search early, the results so far are saved, and a message says how far it
+    got. `multi` names a file for the results that have several solutions. `marks` lets the inputs
+    have `x` for a clue whose digit is open.
+    """
     search.placed(style.in_place)
     places = InputLines(search.area)
     for chunk in inputs.chunks(tags=Tags.NONE, marks=marks):
@@ -100,7 +105,8 @@ class _SearchPrinter:
         self._search = search
         self._out = out
         self._multi = None if multi is None else replace(out, output=multi, count=False)
-        # The outputs that are not written yet. Files go first, as a pipe may be closed on us.
+        # The outputs that are not written yet, each with a function that gives its results. Files
+        # come first, so that they are complete even if the reader of a pipe closes it early.
         self._owed: list[tuple[SetOutput, Callable[[], Iterable[Keys]]]] = [(out, search.results)]
         if self._multi:
             self._owed.append((self._multi, lambda: search.multi))
@@ -108,6 +114,7 @@ class _SearchPrinter:
 
     @property
     def owes_multis(self) -> bool:
+        """Returns whether the --multi output has yet to be written."""
         return any(out is self._multi for out, _ in self._owed)
 
     def search(self, streaming: bool) -> None:
@@ -127,12 +134,17 @@ class _SearchPrinter:
             if is_plain_file(out.output):
                 out.print(blocks())
                 del self._owed[0]
-            else:  # If this is stopped, the pipe must not get the same results again.
+            else:
+                # A pipe is taken off the list before it is written. Otherwise, after an
+                # interruption, `save_partial_results` would send it the same results again.
                 del self._owed[0]
                 out.print(blocks())
 
     def save_partial_results(self) -> str:
-        """Write out what was found, and return a message that says how far the search got."""
+        """Writes the results so far, and returns a message that says how far the search got.
+
+        Results that were meant for FILE go to FILE.partial.
+        """
         tally, total = self._search.tally(), self._search.total
         whole = "output" if tally.finished == total else "search"
         finished = f"{tally.finished:,} of {counted(total, 'input is', 'inputs are')} finished"
@@ -155,10 +167,11 @@ class _SearchPrinter:
         return "; ".join(facts)
 
     def _streamed(self, steps: Iterator[None]) -> Iterator[None]:
-        """Pass the steps on, and between them print the results that are new.
+        """Yields each of the search's `steps`, and between them prints the results that are new.
 
-        To tell which are new, the search reads all that was printed before. That grows slow, so
-        each time we wait four times as long as it took, which keeps it to a fifth of the run.
+        To tell which results are new, the search reads all that were printed before, which grows
+        slow. So after each printing we wait four times the CPU time that it took. That keeps
+        printing to a fifth of the run.
         """
         due = 0.0
         with open_output(self._out.output) as file:

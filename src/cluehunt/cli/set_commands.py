@@ -1,4 +1,4 @@
-"""The commands that run one move on a list, such as near and twins, and `scan`.
+"""The commands that run one move on a list, such as `near` and `twins`, and also `scan`.
 
 Each prints a set: lines of `puzzle TAB clues`, in subcanon form, sorted, without duplicates.
 """
@@ -138,8 +138,9 @@ def twins(
 ) -> None:
     """Print the minimal twins that are not inputs.
 
-    A twin has a puzzle's pattern, and its solution in every blank cell. A puzzle with several
-    solutions gives its irreducible twins, which have as many solutions.
+    A twin of a puzzle has the same clue cells with other digits in them, and the same solution in
+    every blank cell. For a puzzle with several solutions, the irreducible twins are printed, which
+    have the same number of solutions.
     """
     search = twins_search(redundant_too, resources.threads, resources.area)
     print_search(search, inputs, out, style)
@@ -162,9 +163,10 @@ def swaps(
 ) -> None:
     """Print the minimal puzzles from swaps that are not inputs.
 
-    A swap refills one minimal unavoidable set of the solution: any of up to --max-size cells, and
-    any within two rows, two columns or two digits. One with clues to spare gives every minimal
-    puzzle inside it. That is tens of thousands for a 39, most below 30 clues: see --min-clues.
+    A swap refills one minimal unavoidable set of the solution, and reads the same clue cells from
+    the new grid. Every set of up to --max-size cells is tried, and every set within two rows, two
+    columns or two digits. If the result has spare clues, every minimal puzzle inside it is printed.
+    For a 39-clue puzzle that makes tens of thousands, most below 30 clues: see --min-clues.
     """
     search = swaps_search(max_size, min_clues, resources.threads, resources.area)
     print_search(search, inputs, out, style)
@@ -202,6 +204,7 @@ def scan(
 ) -> None:
     """Print every minimal puzzle with at most N clues whose solution is an input grid.
 
-    A unique puzzle stands for its solution. The time grows steeply with N.
+    An input may also be a unique puzzle, whose solution grid is then searched. The time grows
+    steeply with N.
     """
     print_search(GridScan(most, resources.threads, resources.area), inputs, out, style)

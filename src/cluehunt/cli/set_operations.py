@@ -1,4 +1,4 @@
-"""Set operations, up to morphs, on lists of any size."""
+"""The commands `union`, `intersect` and `diff`. Morphs count as equal; lists may be any size."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -35,7 +35,8 @@ class Comparing:
     by: str
 
     def operations(self, inputs: Inputs, resources: Resources) -> SetOperations:
-        # The other keys have orders of their own, so a sorted list saves no work for them.
+        # Sorted lists can be streamed only when whole puzzles are compared. Any other --by compares
+        # keys that sort in a different order.
         streams, comparison = self.canonical and self.by == "puzzle", COMPARISONS[self.by]
         area, threads = resources.area, resources.threads
         return SetOperations(area, threads, streams, note_for_input, inputs.skip_bad, comparison)
@@ -65,7 +66,10 @@ def _drops_no_puzzle(options: Mapping[str, Any]) -> bool:
 
 
 def _replaces_only_first(options: Mapping[str, Any]) -> bool:
-    """`diff` may replace its first list, since each puzzle that it drops stays in another list."""
+    """Returns whether the output of `diff` may replace an input.
+
+    It may replace only the first list, since each puzzle dropped from that stays in another list.
+    """
     return _drops_no_puzzle(options) and not replaces(options["output"], options["files"][1:])
 
 
@@ -80,7 +84,8 @@ def union(
 ) -> None:
     """Print the puzzles that are in any list, once each, up to morphs.
 
-    With --as-given, each puzzle comes as its first line had it, tag and all, in the lists' order.
+    With --as-given, each puzzle is printed as the first input line that holds it, with any other
+    text on that line, in the order of the lists.
     """
     operations = comparing.operations(inputs, resources)
     if as_given:
@@ -130,7 +135,10 @@ def _print_as_given(
     out: SetOutput,
     operations: SetOperations,
 ) -> None:
-    """Print the first list's lines, in their order: those among the `others`, or the rest."""
+    """Prints lines of the first list as they were given, in their original order.
+
+    With `if_listed`, it prints the lines whose keys are among `others`, and otherwise the rest.
+    """
     chunks = _with_lines(replace(inputs, files=inputs.files[:1]), operations)
     _print_lines(inputs, chosen_lines(chunks, others, if_listed, operations), out)
 
@@ -151,7 +159,7 @@ def _print_lines(inputs: Inputs, lines: Iterator[list[bytes]], out: SetOutput) -
 
 
 def _sources(inputs: Inputs) -> list[Source]:
-    """The name of each file. A typed puzzle is a list of one."""
+    """Returns a source for each input: a file's name, or a batch of one for a typed puzzle."""
     return [
         typed_chunk(name, line).puzzles if is_typed(name) else name
         for line, name in enumerate(inputs.files or ("-",), 1)

@@ -23,7 +23,7 @@ class SetOutput:
     bare: bool
 
     def print(self, blocks: Iterable[Keys], instead: Path | None = None) -> None:
-        """Write the set to the output, or to the file `instead`."""
+        """Writes the puzzles in `blocks` to the output, or to the file `instead` if given."""
         with open_output(self.output, instead=instead) as file:
             self.write(file, blocks)
 
@@ -35,7 +35,10 @@ class SetOutput:
 
 
 def set_output_options(kind: OutputFile) -> Callable[[Callback], Callback]:
-    """Adds --count, --bare and an --output of that `kind`, and passes their values as `out`."""
+    """Returns a decorator that adds --count, --bare and an --output of the type `kind`.
+
+    The command gets their values as its argument `out`, a `SetOutput`.
+    """
     return bundle(
         "out",
         SetOutput,

@@ -36,9 +36,10 @@ def stats(
 ) -> None:
     """Count a list's puzzles by clues, its patterns and its solution grids, or by any property.
 
-    Without --by, morphs count as one, and each of the last lines gives a number of puzzles and how
-    many patterns have that number. With --by, every puzzle that is read counts, and each line has a
-    value and its count. On a terminal, two properties make a cross-table.
+    Without --by, morphs count as one puzzle, and the last lines say how many patterns have one
+    puzzle, how many have two, and so on. With --by, every puzzle that is read counts, and each line
+    has a value of the property and the number of puzzles with that value. On a terminal, two
+    properties make a cross-table.
     """
     if by:
         lines = _lines_by(property_names(",".join(by)), inputs, as_json, output, resources.threads)
@@ -64,7 +65,10 @@ def _lines_by(
 
 
 def _nested(rows: list[list[str]]) -> dict[str, Any]:
-    """Maps each value of the first property to its count, or to the same for the next property."""
+    """Turns rows of property values and a count into nested dicts, one level for each property.
+
+    For example, the row ["39", "8", "5"] becomes {"39": {"8": 5}}.
+    """
     nested: dict[str, Any] = {}
     for *outer, last, count in rows:
         reduce(lambda level, value: level.setdefault(value, {}), outer, nested)[last] = int(count)
@@ -72,7 +76,7 @@ def _nested(rows: list[list[str]]) -> dict[str, Any]:
 
 
 def _cross_table(names: list[str], counts: dict[tuple[Any, ...], int]) -> list[list[str]]:
-    """The first property goes down and the second across, with the totals of both."""
+    """Returns a table of `counts`, with the first property down, the second across, and totals."""
     down, across = (sorted({codes[at] for codes in counts}) for at in (0, 1))
     first, second = (PROPERTIES[name].values.text for name in names)
     rows = [[counts.get((one, other), 0) for other in across] for one in down]

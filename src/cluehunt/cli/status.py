@@ -50,7 +50,7 @@ def status(directory: str, as_json: bool, watch: bool, output: str | None) -> No
 
 
 def _on_a_clear_screen(lines: list[str], width: int | None) -> list[str]:
-    """Clears the screen, and returns what fits on it, so that the top does not scroll away."""
+    """Clears the screen, and returns the lines that fit, so that the top does not scroll away."""
     click.clear()
     return wrapped(lines, width)[: shutil.get_terminal_size().lines - 1]
 
@@ -104,6 +104,7 @@ def _status_lines(status: Status) -> Iterator[str]:
 
 
 def _coverage_lines(status: Status) -> Iterator[str]:
+    """Yields a table of the work that waits for each clue count, and of the completed moves."""
     yield ""
     yield f"{'clues':>5}{'waiting':>14}{'CPU time left':>16}  all have had"
     for clues, one in status.coverage.items():

@@ -22,12 +22,14 @@ def trace(directory: str, puzzle: str, changes: bool, output: str | None) -> Non
     """Print the chain of moves from a seed to PUZZLE.
 
     PUZZLE is any morph of a stored puzzle, or a file that holds one. Each line has a puzzle, its
-    clues, the move that found it from the line before, and when. A walk passes through multis,
-    whose lines also give their solutions, and may have begun at a `random` puzzle. In a hard
-    campaign each line ends with the puzzle's score.
+    number of clues, the move that found it from the puzzle on the line before, and the time of the
+    find. A walk passes through puzzles with several solutions, whose lines also give the number of
+    solutions, and it may have begun at a `random` puzzle. In a hard campaign, each line ends with
+    the puzzle's score.
 
-    With --changes, every line lies as PUZZLE was given, and ends with a field such as
-    `-r4c2 +r6c1=3`. That field begins with `twin` where the puzzle is a twin of the one before.
+    With --changes, every puzzle is morphed to line up with PUZZLE as you gave it. Each line then
+    ends with the clues that were deleted and added, such as `-r4c2 +r6c1=3`. That field begins with
+    `twin` if the puzzle is a twin of the one before.
     """
     puzzles = join(read_puzzle_argument(puzzle, label="not a puzzle", prefer_typed=True))
     if len(puzzles) != 1:

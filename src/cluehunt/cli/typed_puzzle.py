@@ -1,8 +1,9 @@
 """Tells a puzzle that is typed on the command line from the name of a file, and reads it.
 
-The name of a file that exists is that file, and `-` is standard input. Anything else that looks
-like cells is a typed puzzle, even with a slip in it, so that the error can point out the slip. A
-tag may follow the cells, as on a line that `check` prints.
+An argument that names an existing file is that file, and `-` is standard input. Any other argument
+that consists mostly of cell characters is a typed puzzle, even if it has a typing mistake, so that
+the error can point the mistake out. Other text, the *tag*, may follow the cells, as on a line that
+`check` prints.
 """
 
 import os
@@ -16,12 +17,13 @@ from cluehunt.formats.reader import Chunk
 
 TYPED_INPUT = "the typed input"  # Stands for the file's name in a message.
 
-_LEAST_CELLS = 40  # Fewer could as well be the name of a file: the ladder has a list called 39.
-_MOST_SLIPS = 9  # Characters that are neither digits nor blanks.
+# Text with fewer cells than this may well be meant as a file name: `climb` has a list called 39.
+_LEAST_CELLS = 40
+_MOST_SLIPS = 9  # The most characters of a typed puzzle that may be something other than cells.
 
 
 def is_typed(argument: str) -> bool:
-    """Whether the argument names no file, and is meant as a puzzle."""
+    """Returns whether `argument` looks like a puzzle, and is not the name of an existing file."""
     text = _cells_of(argument)
     cells = _count_cells(text)
     is_like_cells = cells == len(text) > 1 or cells >= max(_LEAST_CELLS, len(text) - _MOST_SLIPS)
@@ -29,7 +31,7 @@ def is_typed(argument: str) -> bool:
 
 
 def is_whole_puzzle(argument: str) -> bool:
-    """Whether the argument has exactly 81 cells before any tag."""
+    """Returns whether `argument` has exactly 81 cells, and nothing else before any tag."""
     text = _cells_of(argument)
     return _count_cells(text) == len(text) == 81
 
@@ -43,7 +45,10 @@ def typed_chunk(
     tags: Tags = Tags.NONE,
     marks: bool = False,
 ) -> Chunk:
-    """Reads the argument as if it were that `line` of a file. An error starts with `label`."""
+    """Reads `argument` as if it were line number `line` of a file, and returns a chunk of one.
+
+    The message of an `InputError` starts with `label`, if that is given.
+    """
     text, whole = _cells_of(argument), argument.strip()
     try:
         puzzle = as_marked(text) if marks else as_batch(text, allow_clashes=allow_clashes)
@@ -56,7 +61,7 @@ def typed_chunk(
 
 
 def _cells_of(argument: str) -> str:
-    """The first word, if that is most of a puzzle. Otherwise the whole argument."""
+    """Returns the first word if it has at least `_LEAST_CELLS` cells, or else all of `argument`."""
     word = next(iter(argument.split()), "")
     return word if _count_cells(word) >= _LEAST_CELLS else argument
 

@@ -1,4 +1,4 @@
-"""The line commands that solve and judge: `check`, `solve` and `expand`."""
+"""The commands that solve puzzles and classify them: `check`, `solve` and `expand`."""
 
 import os
 from collections.abc import Iterator
@@ -77,7 +77,10 @@ def check(
 
 
 def _proof_columns(batch: Batch, verdicts: NDArray[np.uint8]) -> list[Column]:
-    """The two fields of `--explain`: the spare clues, and a witness for each needed clue."""
+    """Returns the two fields of --explain: the spare clues, and a witness for each needed clue.
+
+    A witness is a grid that contradicts that clue and no other, and so proves that it is needed.
+    """
     explanations = solving.explain_solvable(batch, verdicts != Verdict.UNSOLVABLE)
     spare = [",".join(map(cell_name, one.spare)) for one in explanations]
     needed = [
@@ -132,7 +135,7 @@ def solve(
 def _every_solution(limit: int | None, batch: Batch, tags: Tags) -> Iterator[bytes]:
     for index, puzzle in enumerate(batch[:, None]):
         found = 0
-        # One solution more than the limit tells whether the limit left any out.
+        # Asking for one solution more than `limit` shows whether the limit left any out.
         for listed in solving.solution_batches(puzzle, limit and limit + 1):
             grids = listed[: limit and limit - found]
             found += len(listed)
@@ -149,7 +152,7 @@ def _every_solution(limit: int | None, batch: Batch, tags: Tags) -> Iterator[byt
 @with_lossy_line_output
 @with_resources
 def expand(inputs: Inputs, output: str | None, resources: Resources) -> None:
-    """Print each puzzle with all that naked and hidden singles place."""
+    """Print each puzzle with its naked and hidden singles filled in, until none is left."""
 
     def columns(batch: Batch) -> list[Column]:
         return [characters(solving.expand(batch, threads=resources.threads))]

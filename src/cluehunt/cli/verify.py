@@ -35,10 +35,10 @@ def verify(
 ) -> None:
     """Check a campaign with code that shares nothing with the search.
 
-    The file, the counters, the marks of work done and every parent are checked. Then all puzzles of
-    the top sizes, and a sample of the rest, must be minimal and canonical, and have the campaign's
-    symmetry or pattern. In a hard campaign, the depth of the best puzzles is checked too. A fault
-    gives status 1.
+    First the database is checked: its file, its counters, its marks of which moves have been run,
+    and every puzzle's parent. Then all puzzles of the top sizes, and a sample of the rest, must be
+    minimal and canonical, and have the campaign's symmetry or pattern. In a hard campaign, the
+    depth of the best puzzles is checked too. If there is any fault, the exit status is 1.
     """
     with Progress() as progress:
         result = verify_campaign(
@@ -81,7 +81,7 @@ def _share(checked: int, stored: int) -> str:
 
 
 def _start_display(progress: Progress) -> Callable[[int, int], None]:
-    """Says that the tables are being checked, and returns a function for the later progress."""
+    """Shows that the tables are being checked, and returns a progress callback for the puzzles."""
     progress.show_rows([stage := "checking the tables"], stage)
     has_bar = False
 

@@ -1,4 +1,4 @@
-"""The `contest` commands. Each imports its solver as it runs, so that others start no slower."""
+"""The `contest` commands. Each imports its solver only when it runs, to keep start-up quick."""
 
 import click
 

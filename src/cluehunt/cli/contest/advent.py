@@ -26,15 +26,18 @@ COMMANDS: list[click.Command] = []  # `day` adds each command, and its alias.
 
 @dataclass
 class Answer:
-    """A day's two parts, and whatever else there is to show, under their names in JSON."""
+    """A day's results. `fields` has both parts and any extras, under their keys in the JSON."""
 
-    name: str  # Of the input, for messages.
+    name: str  # The name of the input, for messages.
     fields: dict[str, Value] = field(default_factory=dict)
-    complete: bool = True  # False if part 2 was left out, which gives status 1.
+    complete: bool = True  # False if part 2 was left out, which gives the exit status 1.
 
     @contextmanager
     def within_limits(self, key: str) -> Iterator[None]:
-        """Compute the field `key`. If it passes a limit, say so and keep the other fields."""
+        """Wraps the code that computes the field `key`, and catches a solver's `LimitError`.
+
+        After such an error the field is None, a message says why, and the other fields are kept.
+        """
         from cluehunt.contest import LimitError
 
         try:
@@ -46,7 +49,10 @@ class Answer:
 
 
 def day(number: int) -> Callable[[Callable[..., None]], click.Command]:
-    """Make `solve(text, answer, ...)` the command `dayNN`, with its own name as an alias."""
+    """Returns a decorator that turns `solve(text, answer, ...)` into the command `dayNN`.
+
+    The function's own name, such as `origami`, becomes a hidden alias of the command.
+    """
 
     def register(solve: Callable[..., None]) -> click.Command:
         @command(f"day{number}")
@@ -82,7 +88,11 @@ def day(number: int) -> Callable[[Callable[..., None]], click.Command]:
 
 @day(13)
 def origami(text: str, answer: Answer) -> None:
-    """Or `origami`: the dots after one fold; the letters after all."""
+    """Fold a sheet of dots (alias: origami).
+
+    Part 1 is the number of dots after the first fold. Part 2 is the letters that the dots show
+    after all the folds.
+    """
     from cluehunt.contest.origami import fold, letters, parse, picture
 
     dots, folds = parse(text)
@@ -97,7 +107,11 @@ def origami(text: str, answer: Answer) -> None:
 @day(14)
 @click.option("--steps", type=click.IntRange(0), default=40, metavar="N", help="For part 2 (40).")
 def polymer(text: str, answer: Answer, steps: int) -> None:
-    """Or `polymer`: the commonest letter's count less the rarest's."""
+    """Grow a polymer by pair insertion (alias: polymer).
+
+    Both parts are the count of the commonest letter less that of the rarest: part 1 after 10 steps,
+    and part 2 after --steps.
+    """
     from cluehunt.contest.polymer import parse, spread
 
     start = parse(text)
@@ -108,7 +122,11 @@ def polymer(text: str, answer: Answer, steps: int) -> None:
 @click.option("--tiles", type=click.IntRange(1), metavar="N", help="Copies a side in part 2 (5).")
 @click.option("--show", is_flag=True, help="Also draw both routes.")
 def chiton(text: str, answer: Answer, tiles: int | None, show: bool) -> None:
-    """Or `chiton`: the least risk across the map; across its tiling."""
+    """Find the route of least risk across a map (alias: chiton).
+
+    Part 1 is the least total risk across the map, and part 2 across the larger map that is tiled
+    from copies of it.
+    """
     from cluehunt.contest.chiton import cheapest_route, draw, parse
 
     rows = parse(text)
@@ -132,7 +150,10 @@ def chiton(text: str, answer: Answer, tiles: int | None, show: bool) -> None:
 @day(16)
 @click.option("--show", is_flag=True, help="Also write the expression out.")
 def packets(text: str, answer: Answer, show: bool) -> None:
-    """Or `packets`: the sum of the versions; the value."""
+    """Decode nested packets from hexadecimal (alias: packets).
+
+    Part 1 is the sum of the packets' versions, and part 2 is the value of the outermost packet.
+    """
     from cluehunt.contest.packets import parse
 
     packet = parse(text)
@@ -145,7 +166,11 @@ def packets(text: str, answer: Answer, show: bool) -> None:
 
 @day(17)
 def trickshot(text: str, answer: Answer) -> None:
-    """Or `trickshot`: the greatest height; the velocities that hit."""
+    """Find the shots that hit a target area (alias: trickshot).
+
+    Part 1 is the greatest height of a shot that hits, and part 2 is the number of launch velocities
+    that hit.
+    """
     from cluehunt.contest.trickshot import parse, shots
 
     answer.fields["part1"], answer.fields["part2"] = shots(parse(text))
@@ -153,7 +178,11 @@ def trickshot(text: str, answer: Answer) -> None:
 
 @day(18)
 def snailfish(text: str, answer: Answer) -> None:
-    """Or `snailfish`: the magnitude of the sum; of the best pair."""
+    """Add up snailfish numbers (alias: snailfish).
+
+    Part 1 is the magnitude of the sum of all the lines, and part 2 is the greatest magnitude of a
+    sum of two lines.
+    """
     from cluehunt.contest.snailfish import best_pair, parse, total
 
     numbers = parse(text)

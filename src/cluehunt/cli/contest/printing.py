@@ -21,7 +21,7 @@ def print_fields(fields: dict[str, Value], as_json: bool, output: str | None) ->
 
 
 def _json(value: Value) -> str:
-    """`json.dumps` alone would refuse an integer of more than 4,300 digits."""
+    """Returns `value` as JSON. `json.dumps` alone would refuse an integer of over 4,300 digits."""
     from cluehunt.contest.text import digits
 
     return digits(value) if isinstance(value, int) else json.dumps(value)

@@ -16,15 +16,18 @@ if TYPE_CHECKING:
 
 MOST_BYTES = 32 << 20
 TYPED_CELLS = "the cells"  # Stands for a file's name where the input came as arguments.
-# Several lines, a packet, a row of a map, a snailfish number or a target area.
+# Matches an argument that looks like typed input: several lines, a hexadecimal packet, a row of a
+# map, a snailfish number or a target area.
 _TYPED = re.compile(r"\n|^[0-9A-Fa-f]{4,}$|^\s*\[.*,|\bx\s*=.*\.\.")
 _FILE_LIKE = re.compile(r"[a-z./]")
 
 
 def typed_or_read(arguments: tuple[str, ...]) -> tuple[str, str]:
-    """The name and the text of an input: a file, or else the arguments themselves, a line each.
+    """Returns the name and the text of the input, which is either a file or typed `arguments`.
 
-    An argument that names no file is typed input only if it could not be a mistyped name.
+    Each typed argument is one line. A single argument is taken for a file's name if that file
+    exists, or if it does not look like a contest's input, so that a mistyped name is reported as a
+    missing file.
     """
     path = arguments[0]
     if len(arguments) == 1 and (lexists(path) or not _TYPED.search(path)):
@@ -36,7 +39,7 @@ def typed_or_read(arguments: tuple[str, ...]) -> tuple[str, str]:
 
 
 def read_text(path: str) -> str:
-    """The whole text of a file, which may be compressed, or of standard input for `-`."""
+    """Returns the whole text of a file, which may be compressed, or of standard input for `-`."""
     data = bytearray()
     for index, (name, blocks) in enumerate(texts(path, memory_option())):
         if index:
@@ -50,7 +53,7 @@ def read_text(path: str) -> str:
 
 @contextmanager
 def naming_source(name: str) -> Iterator[None]:
-    """Turn a solver's error into one that also names the input."""
+    """Turns a solver's `ContestError` into an `InputError` that starts with the input's `name`."""
     from cluehunt.contest import ContestError
 
     try:
@@ -60,6 +63,6 @@ def naming_source(name: str) -> Iterator[None]:
 
 
 def error_text(name: str, error: "ContestError") -> str:
-    """The input's name, the line if it has lines, and the cause."""
+    """Returns a message with the input's `name`, the line number if there is one, and the cause."""
     has_line = error.line is not None and name != TYPED_CELLS
     return f"{name}, {error}" if has_line else f"{name}: {error.cause}"

@@ -13,7 +13,7 @@ from cluehunt.cli.options import Resources, with_output, with_resources
 from cluehunt.errors import InputError
 from cluehunt.formats.streams import display_name
 
-MOST_SHOWN = 1_000_000  # Coordinates in a TupleLine that is written out.
+MOST_SHOWN = 1_000_000  # The most coordinates that --show prints for a line, over all its cells.
 _CELL_LIKE = re.compile(r"""[0-9\s,"'(){}\[\]\u2018\u2019\u201c\u201d]*""")
 
 
@@ -34,8 +34,9 @@ def tupleline(
 ) -> None:
     """Print the fewest cells to add to own a whole line.
 
-    Write cells as 00 02 21, as '{"00","02","21"}', or as '(0,0)' '(0,12)' in a grid of more than
-    ten. They can also come from a FILE or from standard input.
+    The grid is SIZE cells long in each dimension, and the CELLs are those that you already own.
+    Write them as 00 02 21, as '{"00","02","21"}', or as '(0,0)' '(0,12)' if SIZE is more than ten.
+    They can also come from a FILE or from standard input.
     """
     from cluehunt.contest import best_line
     from cluehunt.contest.cells import read_cells, written
@@ -64,7 +65,7 @@ def _size(text: str) -> int:
 
 
 def _cell_text(cells: tuple[str, ...]) -> tuple[str, str]:
-    """Where the cells come from, and their text."""
+    """Returns the name of the cells' source, for messages, and the text that lists the cells."""
     if not cells:
         # Empty standard input means that no cell is chosen. An empty named file is an error.
         text = read_text("-")
