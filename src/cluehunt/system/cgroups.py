@@ -1,8 +1,10 @@
-"""The limits that Linux's control groups put on this process. Containers and SLURM set them.
+"""Reads the memory and CPU limits of Linux's control groups, which containers and SLURM set.
 
-Version 2 has one tree of groups, and version 1 a tree for each controller. In both, the limits of
-every group above ours hold too. A container may see its own group as the root of a tree, under a
-longer name that leads nowhere; going up to the root finds that as well.
+Version 2 of control groups has one tree of groups, and version 1 has a tree for each controller. In
+both, a process is bound by the limits of its own group and of every ancestor, so we read them all.
+Inside a container, the process's group may be mounted as the root of the tree, while
+/proc/self/cgroup gives a longer path that does not exist there. Reading every ancestor up to the
+root covers that case too.
 """
 
 from collections.abc import Iterator
@@ -13,14 +15,21 @@ _OWN_GROUPS = Path("/proc/self/cgroup")
 
 
 def memory_limits() -> Iterator[int]:
-    """Each limit in bytes. Above `memory.high` a process is not killed, but all but stopped."""
+    """Yields every memory limit that applies to this process, in bytes.
+
+    `memory.high` counts as a limit. A process that passes it is not killed, but is slowed almost to
+    a stop.
+    """
     for group in _groups("memory"):
         for name in ("memory.max", "memory.high", "memory.limit_in_bytes"):
             yield from map(int, filter(str.isdigit, _words(group / name)))
 
 
 def core_limits() -> Iterator[int]:
-    """Each quota of CPU time, in whole cores. A group with none has `max`, or -1."""
+    """Yields every CPU quota that applies to this process, rounded up to whole cores.
+
+    A group without a quota has `max` (version 2) or -1 (version 1) in its file, and is skipped.
+    """
     for group in _groups("cpu"):
         old = _words(group / "cpu.cfs_quota_us") + _words(group / "cpu.cfs_period_us")
         for words in (_words(group / "cpu.max"), old):
@@ -29,7 +38,7 @@ def core_limits() -> Iterator[int]:
 
 
 def _groups(controller: str) -> Iterator[Path]:
-    """The folders of our groups for that controller, and of those above them."""
+    """Yields the directories of this process's groups for `controller`, and of their ancestors."""
     for line in _read_if_there(_OWN_GROUPS).splitlines():
         _, controllers, name = line.split(":", 2)
         if not controllers or controller in controllers.split(","):

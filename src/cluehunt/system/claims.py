@@ -1,10 +1,11 @@
 """Keeps a second machine out of a directory, where the file system's locks do not.
 
 On a cluster's shared disk, a lock may hold only within one machine, as with Lustre's `localflock`.
-So the writer also keeps a *claim*: a small file that names its machine, and that a thread renews
-every second. Other machines stay out until the claim is removed, or has lapsed for want of renewal.
-The cost is that after a kill they wait for a minute. The killed writer's own machine does not wait,
-because its lock shows that the writer is gone.
+So the process that writes to the directory also keeps a *claim*, which is a lease: a small file
+that names the writer's machine, and whose timestamp a thread renews every second. Other machines
+stay out until the claim is removed, or lapses after a minute without renewal. The cost is that they
+must wait out that minute if the writer is killed. The killed writer's own machine does not wait,
+because there the released lock shows that the writer is gone.
 """
 
 import json
@@ -21,13 +22,14 @@ from typing import NamedTuple
 
 from cluehunt.errors import CampaignError
 
+# A claim expires when it has not been renewed for this long.
 LAPSE_SECONDS = 60.0
 _RENEWAL_SECONDS = 1.0
-_WATCH_SECONDS = 3.0  # Long enough to see a living writer renew its claim.
+_WATCH_SECONDS = 3.0  # How long a takeover watches the file. A live writer renews it sooner.
 
 
 class Claim(NamedTuple):
-    """What a claim's file says."""
+    """The contents of a claim file: which process on which machine holds the claim."""
 
     machine: str
     process: int
@@ -40,11 +42,16 @@ class Claim(NamedTuple):
 
     @property
     def seconds_left(self) -> float:
-        """The time until it lapses. One dated far ahead has lapsed too, or it might never do so."""
+        """Returns the time until the claim lapses, which is negative once it has lapsed.
+
+        A timestamp far in the future counts as lapsed too. Otherwise a wrong clock could block the
+        directory indefinitely.
+        """
         return LAPSE_SECONDS - abs(time.time() - self.renewed)
 
 
-# Stands for a file that its writer has not filled yet, or that a power cut has emptied.
+# Stands for a claim file that cannot be read or parsed, for example because its writer has not
+# filled it yet, or because a power cut has emptied it.
 _ILLEGIBLE = Claim("", 0, "", 0)
 
 
@@ -60,14 +67,18 @@ def read_claim(path: Path) -> Claim | None:
 
 
 def refuse_if_claimed_elsewhere(path: Path) -> None:
-    """Raises an error that names the machine, if another holds a claim that has not lapsed."""
+    """Raises `CampaignError` if another machine holds the claim `path` and it has not lapsed."""
     if (claim := read_claim(path)) and claim.is_foreign and claim.seconds_left > 0:
         raise _in_use(path, claim)
 
 
 @contextmanager
 def claiming(path: Path) -> Iterator[None]:
-    """Holds the claim `path` for the block. The caller holds the directory's lock."""
+    """Takes the claim file `path`, renews it during the `with` block, and then removes it.
+
+    The caller must already hold the directory's lock. Raises `CampaignError` if another machine
+    holds the claim.
+    """
     path, token, stop = path.absolute(), os.urandom(8).hex(), threading.Event()
     renewer = threading.Thread(target=_keep_renewing, args=(path, token, stop), daemon=True)
     try:
@@ -84,7 +95,11 @@ def claiming(path: Path) -> Iterator[None]:
 
 
 def _take(path: Path, token: str) -> None:
-    """Creating the file is atomic, so of two machines that start together only one succeeds."""
+    """Creates the claim file, or replaces one that a dead writer left behind.
+
+    Creating the file is atomic, so of two machines that start together only one succeeds. A claim
+    from this machine can be replaced at once: we hold the lock, so its writer is gone.
+    """
     try:
         _create(path, token)
     except FileExistsError:
@@ -96,9 +111,10 @@ def _take(path: Path, token: str) -> None:
 
 
 def _take_over(path: Path, token: str, left: Claim | None) -> None:
-    """Takes the place of another machine's claim, if that has lapsed."""
+    """Replaces `left`, another machine's claim, or raises `CampaignError` if it is still live."""
     refuse_if_claimed_elsewhere(path)
-    # The two clocks may disagree, so the date alone does not prove that the writer is dead.
+    # The two machines' clocks may disagree, so an old timestamp does not prove that the writer is
+    # dead. We also wait to see whether the claim is renewed.
     time.sleep(_WATCH_SECONDS)
     if (latest := read_claim(path)) and latest != left:
         raise _in_use(path, latest)
@@ -110,7 +126,7 @@ def _take_over(path: Path, token: str, left: Claim | None) -> None:
 
 
 def _keep_renewing(path: Path, token: str, stop: threading.Event) -> None:
-    """Renews the claim until `stop` is set. A renewal that fails is left to the next one."""
+    """Renews the claim until `stop` is set. If a renewal fails, the next turn tries again."""
     last_turn = time.time()
     while not stop.wait(_RENEWAL_SECONDS):
         with suppress(OSError):
@@ -120,15 +136,18 @@ def _keep_renewing(path: Path, token: str, stop: threading.Event) -> None:
             elif claim or time.time() - last_turn > LAPSE_SECONDS:
                 _abandon(path, claim)
             else:
-                _create(path, token)  # It was deleted too soon for another machine to have done so.
+                # The file was deleted, but our claim had not lapsed, so no other machine can have
+                # taken over.
+                _create(path, token)
         last_turn = time.time()
 
 
 def _abandon(path: Path, claim: Claim | None) -> None:
     """Ends the process at once, after it was suspended for so long that it lost its claim.
 
-    An orderly end would write over the other machine's work: SQLite, for one, copies its log into
-    the database as it closes. Campaigns and ladders survive a kill, which is all that this is.
+    A clean shutdown would overwrite the other machine's work. For example, SQLite copies its
+    write-ahead log into the database when it closes. Exiting like this is the same as being killed,
+    which campaigns and ladders survive.
     """
     taker = f"the machine {claim.machine}" if claim else "another machine"
     message = f"cluehunt: {path.parent}: {taker} took it over while this process was suspended"
@@ -149,13 +168,13 @@ def _create(path: Path, token: str) -> None:
 
 
 def _replace(path: Path, token: str) -> None:
-    """The old file is removed first, since it may belong to another account."""
+    """Writes a new claim file. The old file is removed first, as another user may own it."""
     path.unlink(missing_ok=True)
     path.write_bytes(_contents(token))
 
 
 def _renew(path: Path, token: str) -> None:
-    """Writes in place, so that no reader finds the file empty and a full disk does not matter."""
+    """Updates the claim in place, so that no reader finds it empty and a full disk does no harm."""
     with path.open("r+b") as file:
         file.write(_contents(token))
         file.truncate()

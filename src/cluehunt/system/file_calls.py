@@ -1,4 +1,8 @@
-"""The calls on files that differ between systems. `files` builds its promises from them."""
+"""The file operations that differ between operating systems. `files` and `locks` build on them.
+
+A *draft* is a temporary file that is renamed over its target once it is complete. Its writer marks
+it as in use, so that other processes can tell it from a draft that a killed writer left behind.
+"""
 
 import os
 import sys
@@ -12,20 +16,24 @@ if sys.platform == "win32":
 
     from cluehunt.errors import CluehuntError
 
-    # Virus scanners and indexers open each new file for a moment.
+    # The seconds to wait after each failed rename. Virus scanners and indexers open each new file
+    # for a moment, and it cannot be renamed meanwhile.
     _PAUSES = 0.01, 0.05, 0.2, 0.5, 1, 2
 
     def mark_in_use(draft: IO[bytes]) -> None:
-        """Being open is enough: Windows deletes no open file."""
+        """Does nothing. The draft is open, and Windows refuses to delete an open file."""
 
     def remove_unless_in_use(draft: Path) -> None:
         draft.unlink()
 
     def try_shared_lock(file: IO[bytes]) -> None:
-        """Windows has locks on all its file systems, so there is nothing to find out."""
+        """Does nothing. The call tests for support of locks, which Windows has everywhere."""
 
     def is_locked_by_another(file: IO[bytes]) -> bool:
-        """A lock on the first byte keeps all others from reading it, even in an empty file."""
+        """Returns whether another holder has locked `file`, by trying to read from it.
+
+        A lock on the first byte keeps everyone else from reading it, even in an empty file.
+        """
         try:
             file.read(1)
         except PermissionError:
@@ -33,7 +41,11 @@ if sys.platform == "win32":
         return False
 
     def rename_draft(file: IO[bytes], draft: Path, target: Path) -> None:
-        """Neither file may be open. If another program holds the target, the work is kept."""
+        """Closes `file` and renames `draft` to `target`. On Windows, neither may be open.
+
+        If another program keeps `target` open through all the retries, the draft is saved as
+        TARGET.unplaced, and a `CluehuntError` says so.
+        """
         file.close()
         for pause in _PAUSES:
             with suppress(PermissionError):
@@ -49,21 +61,33 @@ else:
     import fcntl
 
     def mark_in_use(draft: IO[bytes]) -> None:
-        """Lock it. A file system without locks refuses, but then it refuses the remover too."""
+        """Locks the draft, so that `remove_unless_in_use` leaves it alone.
+
+        On a file system without locks this fails, but so does the lock that `remove_unless_in_use`
+        needs, so the draft is still safe.
+        """
         with suppress(OSError):
             fcntl.flock(draft, fcntl.LOCK_EX)
 
     def remove_unless_in_use(draft: Path) -> None:
+        """Deletes `draft`, or raises `OSError` if it cannot be locked, as when it is in use."""
         with draft.open("r+b") as file:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             draft.unlink()
 
     def try_shared_lock(file: IO[bytes]) -> None:
-        """Lock it until it is closed. A file system without locks raises `OSError`."""
+        """Takes a shared lock on `file` until it is closed, without waiting.
+
+        Raises `BlockingIOError` if another holder has an exclusive lock, and a different `OSError`
+        if the file system has no locks.
+        """
         fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
 
     def is_locked_by_another(file: IO[bytes]) -> bool:
-        """If it is not, then it is locked from now until it is closed."""
+        """Returns whether another holder has an exclusive lock on `file`.
+
+        The test takes a shared lock if it can, and that lock lasts until `file` is closed.
+        """
         try:
             try_shared_lock(file)
         except OSError as error:
@@ -71,14 +95,17 @@ else:
         return False
 
     def rename_draft(file: IO[bytes], draft: Path, target: Path) -> None:
-        """The file stays open, and so locked, until it has its name."""
+        """Renames `draft` to `target`. `file` stays open, so the draft is locked throughout."""
         draft.replace(target)
 
 
 def sync(handle: int) -> None:
-    """Wait until the file is on the disk. On macOS, `fsync` leaves it in the drive's cache."""
+    """Waits until the file with the descriptor `handle` is on the disk.
+
+    On macOS, `fsync` leaves the data in the drive's cache, so F_FULLFSYNC is tried first.
+    """
     if sys.platform == "darwin":
-        with suppress(OSError):  # Network drives have only the weaker call.
+        with suppress(OSError):  # Network drives support only `fsync`.
             fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
             return
     os.fsync(handle)

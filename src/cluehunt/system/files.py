@@ -1,4 +1,8 @@
-"""Files that survive a crash: replacing one in a single step, and syncing."""
+"""Writes files so that a crash leaves either the old contents or the complete new contents.
+
+The new contents go to a *draft*: a hidden temporary file in the same directory. The draft is synced
+to the disk and then renamed over the target, which is atomic.
+"""
 
 import glob
 import os
@@ -13,13 +17,13 @@ from cluehunt.system.file_calls import mark_in_use, remove_unless_in_use, rename
 
 
 class Draft(NamedTuple):
-    """A hidden file that is being written, beside the one whose place it is to take."""
+    """A hidden temporary file that is being written, beside the file that it will replace."""
 
     file: IO[bytes]
     path: Path
 
     def commit(self, name: Path) -> None:
-        """Sync it, and then give it that name in one step."""
+        """Syncs the draft to the disk, and then renames it to `name` atomically."""
         self.file.flush()
         sync(self.file.fileno())
         target = Path(os.path.realpath(name))
@@ -29,7 +33,7 @@ class Draft(NamedTuple):
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Give a file to write, which takes the place of `path` only when it is whole and synced."""
+    """Yields a file to write, which replaces `path` if the `with` block ends without an error."""
     with drafting(path) as draft:
         yield draft.file
         draft.commit(path)
@@ -37,9 +41,10 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def drafting(path: Path) -> Iterator[Draft]:
-    """Give a draft for `path`. Unless it is committed, it is deleted and `path` stays as it was."""
+    """Yields a draft for `path`. Unless it is committed, it is deleted and `path` is unchanged."""
     target = Path(os.path.realpath(path))
-    stem = target.name[:50]  # At four bytes a character, the draft's name still fits.
+    # The name is cut short so that the draft's name is legal even at four bytes a character.
+    stem = target.name[:50]
     remove_stale_drafts(target.parent, glob.escape(stem))
     draft = target.with_name(f".{stem}.{os.urandom(4).hex()}.tmp")
     try:
@@ -55,7 +60,7 @@ def drafting(path: Path) -> Iterator[Draft]:
 
 @contextmanager
 def naming_errors(name: str) -> Iterator[None]:
-    """A failed write does not say which file it was, so give such errors this name."""
+    """Sets `name` as the file name of an `OSError` that has none, as after a failed write."""
     try:
         yield
     except OSError as error:
@@ -64,14 +69,14 @@ def naming_errors(name: str) -> Iterator[None]:
 
 
 def remove_stale_drafts(directory: Path, names: str = "*") -> None:
-    """Remove the drafts that killed writers left, for the files that match the glob `names`."""
+    """Removes the drafts that killed writers left, for the files that match the glob `names`."""
     for draft in directory.glob(f".{names}.{'[0-9a-f]' * 8}.tmp"):
         with suppress(OSError):
             remove_unless_in_use(draft)
 
 
 def sync_directory(directory: Path) -> None:
-    """Make the files created or renamed in it outlast a power cut, where the file system can."""
+    """Syncs `directory` if possible, so that new and renamed files in it survive a power cut."""
     with suppress(OSError):
         handle = os.open(directory, os.O_RDONLY)
         try:
@@ -81,7 +86,7 @@ def sync_directory(directory: Path) -> None:
 
 
 def open_for_writing(path: Path, mode: str, shown: Path) -> IO[bytes]:
-    """Open `path`. An error names `shown`, the file that the user asked for."""
+    """Opens `path`, or raises an `InputError` that names `shown`, the file the user asked for."""
     try:
         return path.open(mode)
     except OSError as error:

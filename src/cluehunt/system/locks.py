@@ -1,7 +1,8 @@
 """Lets one process at a time write to a directory, on one machine or on several.
 
-A lock on an empty file keeps out the other processes of this machine, and the system releases it
-when its holder dies. A claim, in a file beside it, keeps out other machines: see `claims`.
+A lock on an empty file keeps out the other processes of this machine, and the operating system
+releases it when its holder dies. A second file beside it, the *claim*, names the holder's machine
+and keeps out other machines: see `claims`.
 """
 
 import errno
@@ -14,20 +15,24 @@ from cluehunt.system.claims import claiming, read_claim, refuse_if_claimed_elsew
 from cluehunt.system.file_calls import is_locked_by_another, try_shared_lock
 
 CLAIM_SUFFIX = ".claim"  # The claim of `campaign.lock` is `campaign.lock.claim`.
-# Lustre without its `flock` option gives the first, and NFS without its lock service the second.
+# The error numbers that mean that a file system has no locks. Lustre without its `flock` option
+# gives ENOSYS, and NFS without its lock service gives ENOLCK.
 _NO_LOCKS = errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP
-_PATIENCE_SECONDS = 0.25  # `is_locked` takes the lock for an instant, and must not fail a writer.
+# How long a writer waits for the lock. `is_locked` holds the lock for an instant, and that must not
+# make a writer fail.
+_PATIENCE_SECONDS = 0.25
 
 
 @contextmanager
 def locked(directory: Path, name: str, busy: str) -> Iterator[None]:
-    """Makes the directory, and holds its lock file `name` and that file's claim.
+    """Creates `directory` if need be, and holds the lock file `name` in it, and that file's claim.
 
-    If another process of this machine holds the lock, the error has the message `busy`.
+    Raises `CampaignError` if the directory is in use or cannot be locked. The message is `busy` if
+    another process of this machine holds the lock.
     """
     from filelock import FileLock, Timeout
 
-    # The library's fallback is a marker file, which a killed process would leave behind for good.
+    # filelock's fallback is a marker file, which a killed process would leave behind for good.
     lock = FileLock(directory / name, timeout=_PATIENCE_SECONDS, fallback_to_soft=False)
     claim = directory / f"{name}{CLAIM_SUFFIX}"
     with ExitStack() as stack:
@@ -42,13 +47,14 @@ def locked(directory: Path, name: str, busy: str) -> Iterator[None]:
             raise CampaignError(f"{directory}: cannot be written: {error.strerror}") from None
         try:
             stack.enter_context(claiming(claim))
-        except OSError as error:  # As on a full disk, which is no fault of the user's input.
+        except OSError as error:
+            # A failure here, such as a full disk, is not the fault of the user's input.
             raise CluehuntError(f"{claim}: {error.strerror}") from None
         yield
 
 
 def is_locked(path: Path) -> bool:
-    """Whether some process of this machine holds the lock file `path`. It makes no file."""
+    """Returns whether a process of this machine holds the lock file `path`. Creates no file."""
     try:
         file = path.open("rb")
     except OSError:
@@ -58,10 +64,10 @@ def is_locked(path: Path) -> bool:
 
 
 def was_left_by_another_machine(directory: Path, name: str) -> bool:
-    """Whether the last holder of the lock `name` was another machine, which has fallen silent.
+    """Returns whether another machine last held the lock `name`, and has let its claim lapse.
 
-    That process may only be suspended, so a reader must leave its files exactly as they are. If
-    the machine is still at work there, this raises an error that names it.
+    The holder may only be suspended, so a reader must leave its files exactly as they are. If the
+    claim has not lapsed, this raises a `CampaignError` that names the machine.
     """
     path = directory / f"{name}{CLAIM_SUFFIX}"
     refuse_if_claimed_elsewhere(path)

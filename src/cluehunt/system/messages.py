@@ -6,7 +6,7 @@ from typing import TextIO
 
 
 def say(message: str) -> None:
-    """Print a line. If nobody is there to read it, as after a hang-up, the work goes on."""
+    """Prints a line on standard error. A failure, as after the terminal has closed, is ignored."""
     if sys.stderr is not None:
         try:
             print(message, file=sys.stderr, flush=True)
@@ -15,6 +15,6 @@ def say(message: str) -> None:
 
 
 def discard(stream: TextIO) -> None:
-    """Send a stream that has failed to nowhere. Python flushes it on exit, which would fail too."""
+    """Redirects a broken stream to the null device, so that Python's flush on exit cannot fail."""
     with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
         os.dup2(nowhere.fileno(), stream.fileno())

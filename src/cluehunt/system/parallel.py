@@ -1,7 +1,8 @@
-"""Maps a function over the parts of a list on threads, and gives the results in order.
+"""Maps a function over the parts of a list on threads, and returns the results in order.
 
-Kernel calls release the GIL, so threads are enough. This is for work that is sure to fit the
-memory, such as solving. Moves go through `compute.driver`, which sizes and retries their batches.
+Calls into the C++ kernel release the GIL, so threads are enough. This module is for work that is
+sure to fit in memory, such as solving. Moves use `compute.driver` instead, which chooses the size
+of their batches and retries those that run out of memory.
 """
 
 from collections import deque
@@ -15,10 +16,10 @@ from numpy.typing import NDArray
 from cluehunt._kernel import CancelToken
 from cluehunt.system.resources import thread_count
 
-_LEAST_SLICE = 64  # Fewer puzzles than this are solved sooner than a thread starts.
+_LEAST_SLICE = 64  # Solving fewer puzzles than this takes less time than starting a thread.
 _SLICES_PER_THREAD = 8
 _PARTS_PER_THREAD = 256
-_POLL_SECONDS = 0.1  # On Windows, Ctrl-C does not break off a wait.
+_POLL_SECONDS = 0.1  # Waits are this short because Ctrl-C does not interrupt a wait on Windows.
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
@@ -31,9 +32,10 @@ def map_slices(
     threads: int | None,
     least: int = _LEAST_SLICE,
 ) -> NDArray[Scalar]:
-    """Run a kernel function that gives one row for each of `rows`, and join its results.
+    """Runs `work` on slices of `rows` in parallel, and concatenates the results in order.
 
-    The rows are shared among the threads in slices of at least `least`.
+    `work` is a kernel function that returns one row for each row that it is given. Each slice has
+    at least `least` rows, so an input too short for two slices runs on the calling thread.
     """
     if len(rows) < 2 * least and threads is None:
         return work(rows, CancelToken())
@@ -47,13 +49,16 @@ def map_slices(
 def map_parts(
     work: Callable[[Part, CancelToken], Result], parts: Iterable[Part], threads: int | None
 ) -> Generator[Result, None, None]:
-    """The result of `work` for each part, in order. Closing the generator cancels the rest."""
+    """Yields the result of `work` for each part, in order, computed on a pool of threads.
+
+    Closing the generator cancels the remaining work.
+    """
     from concurrent.futures import ThreadPoolExecutor, wait
 
     threads, cancel, parts = thread_count(threads), CancelToken(), iter(parts)
     with ThreadPoolExecutor(threads) as pool:
         try:
-            # A long list is handed over in portions, so that it is never all in memory.
+            # The parts are submitted in portions, so that a long list is never all in memory.
             for first in parts:
                 portion = chain([first], islice(parts, _PARTS_PER_THREAD * threads))
                 futures = deque(pool.submit(work, part, cancel) for part in portion)

@@ -1,4 +1,4 @@
-"""Starting other programs out of reach of the terminal's Ctrl-C, and stopping all of one."""
+"""Helps to start programs that the terminal's Ctrl-C does not reach, and to kill process trees."""
 
 import os
 import signal
@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-# Options for `subprocess`. Ctrl-C then reaches only us, and we decide what becomes of the program.
+# Options for `subprocess` that start a program in its own process group. Ctrl-C then reaches only
+# this process, which decides what becomes of the program.
 APART: dict[str, Any]
 
 if sys.platform == "win32":
@@ -16,7 +17,10 @@ if sys.platform == "win32":
 
     @contextmanager
     def _killed_at_the_end(process: subprocess.Popen[bytes]) -> Iterator[None]:
-        """A *job* holds all that descends from a process, even once that has ended."""
+        """Kills `process` and its descendants when the block ends, through a Windows job object.
+
+        A job object keeps track of the descendants even after `process` itself has exited.
+        """
         import ctypes
         from ctypes.wintypes import HANDLE
 
@@ -33,7 +37,7 @@ if sys.platform == "win32":
         finally:
             system.TerminateJobObject(job, 1)
             system.CloseHandle(job)
-            process.kill()  # In case it was refused a place in the job.
+            process.kill()  # This covers a process that could not be assigned to the job.
 
 else:
     APART = {"start_new_session": True}
@@ -41,7 +45,11 @@ else:
 
     @contextmanager
     def _killed_at_the_end(process: subprocess.Popen[bytes]) -> Iterator[None]:
-        """A shell waits on a pipe from us. If we are killed, the pipe closes, and it takes over."""
+        """Kills the process group of `process` when the block ends, or if this process dies.
+
+        A watchdog shell waits on a pipe from this process. If this process is killed, the pipe
+        closes, and the shell kills the group.
+        """
         watchdog = ["/bin/sh", "-c", f"read line; kill -s KILL -- -{process.pid}"]
         try:
             with subprocess.Popen(watchdog, stdin=subprocess.PIPE, **_SILENT, **APART) as shell:
@@ -56,9 +64,10 @@ else:
 
 @contextmanager
 def stopping_tree(process: subprocess.Popen[bytes]) -> Iterator[None]:
-    """At the block's end, kill a program that has just been started `APART`, and all it started.
+    """Kills `process` and all its descendants when the `with` block ends.
 
-    They are also killed if this process dies inside the block.
+    They are also killed if this process dies inside the block. `process` must have just been
+    started, with the options in `APART`.
     """
     with process, _killed_at_the_end(process):
         yield

@@ -1,8 +1,9 @@
 """Shows on standard error how far a long job has come.
 
-A terminal gets bars or rows of text, which tqdm redraws in place and wipes at the end. A log file
-or a pipe gets a plain line now and then. Callers offer both, and `Progress` picks. tqdm is imported
-only when something is drawn, because importing it slows the start of a command.
+A terminal gets bars or rows of text, which tqdm redraws in place and erases at the end. A log file
+or a pipe gets a plain line now and then. Callers supply both forms, and `Progress` shows the one
+that suits standard error. tqdm is imported only when something is drawn, because importing it slows
+the start of a command.
 """
 
 from __future__ import annotations
@@ -16,15 +17,20 @@ from typing import Any, Self, TextIO
 
 from cluehunt.system.messages import say
 
-SHARE_BAR = "{percentage:5.1f}%|{bar}| [{elapsed}<{remaining}]"  # A `layout` with no counts.
+# A `layout` for `start_bar` that shows the percentage and the times, but no counts.
+SHARE_BAR = "{percentage:5.1f}%|{bar}| [{elapsed}<{remaining}]"
+# For a log or a pipe: the seconds before the first line, and the bounds on those between lines.
 _FIRST_LINE_SECONDS = 5
 _SHORTEST_SILENCE = 10
 _LONGEST_SILENCE = 600
-_LEAST_WIDTH = 20  # A terminal that does not know its size says 0.
+_LEAST_WIDTH = 20  # A smaller width is ignored. A terminal that does not know its size reports 0.
 
 
 class Progress:
-    """One job's display. It shows one bar or some rows at a time; leaving `with` wipes them."""
+    """The progress display of one job: either a bar or some rows of text.
+
+    Leaving the `with` block erases the display.
+    """
 
     def __init__(self) -> None:
         self._on_terminal = sys.stderr is not None and sys.stderr.isatty()
@@ -41,7 +47,7 @@ class Progress:
 
     @property
     def seconds(self) -> float:
-        """The time since the job began. Rates divide by it, so it needs the finest clock."""
+        """Returns the time since the job began. Rates divide by it, so it uses the finest clock."""
         return perf_counter() - self._started
 
     def start_bar(
@@ -55,7 +61,7 @@ class Progress:
         delay: float = 0,
         smoothing: float = 0.3,
     ) -> None:
-        """Replace what is shown with a bar, which stays hidden for its first `delay` seconds.
+        """Replaces the display with a bar, which stays hidden for its first `delay` seconds.
 
         `layout` is tqdm's `bar_format`. With a `smoothing` of 0, the rate and the time left come
         from the average since the start, and with 1 from the last step alone.
@@ -73,14 +79,14 @@ class Progress:
             )
 
     def advance(self, done: float, line: str | None = None) -> None:
-        """Move the bar to `done`. Off a terminal, print `line` if there is one and it is time."""
+        """Moves the bar to `done`. Without a terminal, prints `line` instead, if a line is due."""
         if self._bar is not None:
             self._bar.update(done - self._bar.n)
         elif line and not self._on_terminal:
             self._print_if_due(line)
 
     def show_rows(self, rows: Sequence[str], line: str) -> None:
-        """Replace what is shown with `rows`. Off a terminal, print `line` if it is time.
+        """Replaces the display with `rows`. Without a terminal, prints `line` if a line is due.
 
         A row is cut off at the `usable_width` of standard error.
         """
@@ -97,7 +103,7 @@ class Progress:
             drawn.set_description_str(text)
 
     def close(self) -> None:
-        """Wipe what is drawn."""
+        """Erases the bar or the rows."""
         if self._bar is not None:
             self._bar.close()
             self._bar = None
@@ -105,14 +111,18 @@ class Progress:
             self._rows.pop().close()
 
     def _print_if_due(self, line: str) -> None:
-        """The silences grow with the job's age, so that the log of a long run stays short."""
+        """Prints `line` if enough time has passed since the previous line.
+
+        The interval is a quarter of the job's age, within fixed bounds, so that the log of a long
+        run stays short.
+        """
         if (seconds := self.seconds) >= self._line_due:
             self._line_due = seconds + min(max(_SHORTEST_SILENCE, seconds / 4), _LONGEST_SILENCE)
             say(line)
 
 
 def above_progress() -> AbstractContextManager[None]:
-    """What is printed in this context, on either stream, goes above the bars and not over them."""
+    """Returns a context in which text on either stream is printed above the bars, not over them."""
     if "tqdm" not in sys.modules:  # Then nothing has been drawn.
         return nullcontext()
     from tqdm import tqdm
@@ -121,7 +131,7 @@ def above_progress() -> AbstractContextManager[None]:
 
 
 def each_above_progress(texts: Iterable[bytes]) -> Iterator[bytes]:
-    """Passes on texts that are about to be printed, and wipes the bars while each one is."""
+    """Yields each of `texts`, and keeps the bars erased while the caller prints it."""
     for text in texts:
         with above_progress():
             yield text
@@ -131,7 +141,8 @@ def usable_width(stream: TextIO | None) -> int | None:
     """Returns how long a row of the terminal `stream` may be, or None if there is no such bound."""
     try:
         width = os.get_terminal_size(stream.fileno()).columns - 1 if stream else 0
-    except (OSError, ValueError):  # It is no terminal, or it is NUL, which passes for one.
+    # The stream is not a terminal, or it is Windows's NUL device, which claims to be one.
+    except (OSError, ValueError):
         return None
     return width if width >= _LEAST_WIDTH else None
 

@@ -7,12 +7,12 @@ from cluehunt.system import cgroups
 
 
 def thread_count(threads: int | None) -> int:
-    """`threads`, or by default the cores that this process may use."""
+    """Returns `threads`, or if that is None, the number of cores that this process may use."""
     return _usable_cores() if threads is None else threads
 
 
 def memory_limit(memory: int | None) -> int:
-    """`memory`, or by default half of the bytes that this process may use."""
+    """Returns `memory`, or if that is None, half of the bytes that this process may use."""
     return _usable_memory() // 2 if memory is None else memory
 
 
@@ -20,7 +20,10 @@ if sys.platform == "win32":
     import psutil
 
     def _usable_cores() -> int:
-        """An affinity covers one group of 64 at most. So beyond that, it is not asked."""
+        """Counts the cores in this process's affinity mask, or all cores if there are over 64.
+
+        On Windows, an affinity mask covers only one processor group, of at most 64 cores.
+        """
         every = os.cpu_count() or 1
         return every if every > 64 else len(psutil.Process().cpu_affinity())
 

@@ -1,8 +1,8 @@
-"""One way to be stopped: Ctrl-C, `kill` and a closed terminal all raise `KeyboardInterrupt`.
+"""Makes Ctrl-C, `kill` and a closed terminal all raise `KeyboardInterrupt`.
 
-Whoever holds finished work catches that, saves the work, and raises it again. Signals often come in
-pairs, as when a terminal closes or a key is pressed twice. So for a moment after the first, others
-are ignored, or they would break off the saving.
+Code that holds finished work catches the exception, saves the work, and raises it again. Signals
+often come in pairs, as when a terminal closes or a key is pressed twice. So further signals are
+ignored for `_GRACE_SECONDS` after the first, or they would interrupt the saving.
 """
 
 import math
@@ -24,11 +24,11 @@ _RETRY_SECONDS = 0.01
 
 
 class _Handler:
-    """The handler of all three signals, and what it has seen."""
+    """The handler for all of `_SIGNALS`. It raises `KeyboardInterrupt`, unless it is deferring."""
 
-    raised_at = -math.inf
+    raised_at = -math.inf  # When it last raised `KeyboardInterrupt`, by the monotonic clock.
     is_deferring = False
-    is_pending = False
+    is_pending = False  # Whether a signal came while it was deferring.
 
     def __call__(self, *_: object) -> None:
         self.is_pending = self.is_deferring
@@ -42,7 +42,10 @@ _handler = _Handler()
 
 @contextmanager
 def stopping_on_signals() -> Iterator[None]:
-    """For the life of a command. A signal that was set to be ignored, as by `nohup`, stays so."""
+    """Installs the signal handler. The `with` block should span the whole command.
+
+    A signal that is already set to be ignored, as by `nohup`, stays ignored.
+    """
     for number in _SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _handler)
@@ -50,11 +53,16 @@ def stopping_on_signals() -> Iterator[None]:
     try:
         yield
     finally:
-        _handler.is_deferring = True  # The command is over, and its status stands.
+        # The command is over, so a late signal must not change its exit status.
+        _handler.is_deferring = True
 
 
 def _raise_again(unraisable: Any) -> None:
-    """Python drops what is raised inside a finalizer. If that was a signal, send it again."""
+    """Sends a new signal if a `KeyboardInterrupt` was lost inside a finaliser.
+
+    Python discards an exception that is raised in a finaliser, such as `__del__`, after passing it
+    to this hook. Any other exception goes on to the default hook.
+    """
     if unraisable.exc_type is not KeyboardInterrupt:
         sys.__unraisablehook__(unraisable)
         return
@@ -64,18 +72,19 @@ def _raise_again(unraisable: Any) -> None:
 
 def _signal_main_thread() -> None:
     if sys.platform == "win32":
-        signal.raise_signal(signal.SIGTERM)  # There, `os.kill` ends the process outright.
+        signal.raise_signal(signal.SIGTERM)  # On Windows, `os.kill` ends the process outright.
     else:
         os.kill(os.getpid(), signal.SIGTERM)
 
 
 def was_stopped() -> bool:
+    """Returns whether a signal has raised `KeyboardInterrupt` in this process."""
     return _handler.raised_at > -math.inf
 
 
 @contextmanager
 def signals_deferred() -> Iterator[None]:
-    """A signal that comes during this short block is raised at its end."""
+    """Delays the `KeyboardInterrupt` of a signal until the end of a short `with` block."""
     _handler.is_deferring = True
     try:
         yield

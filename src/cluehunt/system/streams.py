@@ -1,4 +1,4 @@
-"""Makes the standard streams, and the errors of writing, the same on every system."""
+"""Makes the standard streams, and the errors from writing to them, alike on every system."""
 
 import errno
 import io
@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 
 def use_plain_text() -> None:
-    """Have text go out as UTF-8 with LF, where Windows would use a code page and CRLF."""
+    """Makes standard output and error use UTF-8 and LF, not Windows's code page and CRLF."""
     for stream in (sys.stdout, sys.stderr) if sys.platform == "win32" else ():
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=stream.errors, newline="\n")
@@ -16,7 +16,7 @@ def use_plain_text() -> None:
 
 @contextmanager
 def telling_closed_pipes() -> Iterator[None]:
-    """Raise `BrokenPipeError` for a write to a closed pipe. Windows says "Invalid argument"."""
+    """Turns the "Invalid argument" that Windows gives for a closed pipe into `BrokenPipeError`."""
     try:
         yield
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Which build of the kernel runs. It is compiled once for each instruction set."""
+"""Chooses which build of the C++ kernel runs. There is a build for each instruction set."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def variant_name() -> str:
-    """The widest instruction set that the CPU has, unless CLUEHUNT_SIMD names another."""
+    """Returns the widest instruction set that the CPU has, unless CLUEHUNT_SIMD names another."""
     name = os.environ.get("CLUEHUNT_SIMD") or list(_kernel.variants)[-1]
     if name not in _kernel.variants:
         choices = ", ".join(_kernel.variants)
@@ -22,5 +22,5 @@ def variant_name() -> str:
 
 
 def kernel() -> Variant:
-    """The kernel's functions, in the build that `variant_name` chooses."""
+    """Returns the kernel's functions, from the build that `variant_name` chooses."""
     return _kernel.variants[variant_name()]
