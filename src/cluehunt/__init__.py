@@ -1,6 +1,7 @@
 """A workbench for hunting extreme Sudoku puzzles.
 
-The names in `__all__`, which __init__.pyi lists, are the public API. The modules are private.
+The public API is the names in `__all__`, which are listed in __init__.pyi. All submodules are
+private, except for `cluehunt.contest`.
 """
 
 import lazy_loader

@@ -1,9 +1,9 @@
-"""The one check of arguments, at the public boundary.
+"""Checks the arguments of the public functions and the options of the commands.
 
-An argument's name means the same in every function and command, so each name has one rule. A value
-with one plain meaning, such as `np.int64(38)`, `39.0` or "500M", becomes the plain Python value,
-and any other is an `InputError`. The code behind the boundary trusts what it is given. Puzzles have
-their own check, `core.batch.as_batch`.
+An argument's name means the same in every function and command, so `RULES` has one rule for each
+name. A rule converts a value whose meaning is clear, such as `np.int64(38)`, `39.0` or "500M", to a
+plain Python value, and raises `InputError` for any other value. The internal code then trusts what
+it is given. Puzzles are checked separately, by `core.batch.as_batch`.
 """
 
 import functools
@@ -24,20 +24,23 @@ from cluehunt.system.shell import split_words
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
-# Takes a value and what to call it in an error, and gives the plain value.
+# A rule takes a value and the label that names it in error messages. It returns the converted
+# value, or raises `InputError`.
 Rule: TypeAlias = Callable[[Any, str], Any]
 
 _MOST_BYTES = 1 << 60
 _LONGEST_NAME = 255
-_ENDLESS = 2**64 - 1  # What stands for infinity. Counting that far would take millennia.
+_ENDLESS = 2**64 - 1  # Replaces an infinite count. Counting this far would take millennia.
 _NUMBER = r"(\d{1,20}(?:\.\d+)?)"
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 
 
 def checked(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
-    """Make a function public: each argument passes the rule for its name, if there is one.
+    """Decorates a public function, so that each argument is checked by the rule for its name.
 
-    None stands for the default, in any argument that has one and is not a flag.
+    An argument whose name is not in `RULES` is passed on unchanged. For the other arguments, None
+    selects the parameter's default, if it has one. Boolean flags are the exception: there, None
+    means False.
     """
     code = function.__code__
     names = code.co_varnames[: code.co_argcount]
@@ -56,7 +59,7 @@ def checked(function: Callable[Parameters, Result]) -> Callable[Parameters, Resu
         values = (*map(plain, names, values), *values[len(names) :])
         return function(*values, **{name: plain(name, value) for name, value in named.items()})
 
-    # Spelt out in full, the types of `run_hunt` alone would fill a screen of `help`.
+    # `help` shows the signature without annotations. Those of `run_hunt` would fill a screen.
     vars(public)["__signature__"] = _without_types(inspect.signature(function))
     return public
 
@@ -67,12 +70,15 @@ def _without_types(signature: inspect.Signature) -> inspect.Signature:
 
 
 def checked_value(name: str, value: Any) -> Any:
-    """The plain value of the argument `name`."""
+    """Applies the rule for the argument `name` to `value`, and returns the converted value."""
     return RULES[name](value, _LABELS.get(name, f"`{name}`"))
 
 
 def whole_number(least: float = -math.inf, most: float = math.inf) -> Rule:
-    """The rule for a whole number within those bounds."""
+    """Returns a rule that accepts a whole number from `least` to `most`, inclusive.
+
+    If there is no upper bound, the rule also accepts infinity, and converts it to `_ENDLESS`.
+    """
 
     def rule(value: Any, label: str) -> int:
         number = _ENDLESS if _as_float(value) == most == math.inf else _as_whole(value)
@@ -87,7 +93,7 @@ def whole_number(least: float = -math.inf, most: float = math.inf) -> Rule:
 
 
 def checked_paths(values: Iterable[Any]) -> list[str]:
-    """The names of files, each given by itself or in a list."""
+    """Returns a flat list of file names from `values`, each a path or a list of paths."""
     lists = (one if _is_list(one) else [one] for one in values)
     return [checked_value("path", one) for paths in lists for one in paths]
 
@@ -100,19 +106,20 @@ def _as_whole(value: Any) -> int | None:
 
 
 def _as_float(value: Any) -> float:
-    """The value of a number or of its digits, and NaN for anything else."""
+    """Converts a number or a numeric string to a float. Returns NaN for anything else."""
     with suppress(TypeError, ValueError, OverflowError):
         return math.nan if getattr(value, "shape", ()) else float(value)
     return math.nan
 
 
 def _is_list(value: Any) -> bool:
+    """Returns whether `value` is iterable, but not a string, a path or a NumPy scalar."""
     is_one = isinstance(value, str | bytes | os.PathLike) or getattr(value, "shape", None) == ()
     return isinstance(value, Iterable) and not is_one
 
 
 def _size(value: Any, label: str) -> int:
-    """A number of bytes, or text such as 500M or 1.5GiB."""
+    """Converts a number, or text such as 500M or 1.5GiB, to bytes. Units are powers of 1024."""
     size = _as_float(value)
     if match := re.fullmatch(rf"{_NUMBER} ?(?:([KMGT])I?)?B?", str(value).upper(), re.ASCII):
         size = float(match[1]) * 1024 ** " KMGT".index(match[2] or " ")
@@ -122,7 +129,7 @@ def _size(value: Any, label: str) -> int:
 
 
 def _time(value: Any, label: str) -> float:
-    """A number of seconds, a `timedelta`, or text such as 10m or 1h30m."""
+    """Converts a number, a `timedelta`, or text such as 10m or 1h30m, to seconds."""
     seconds = value.total_seconds() if isinstance(value, timedelta) else _as_float(value)
     text, part = str(value).lower().replace(" ", ""), rf"{_NUMBER}([smhdw])(?:ec|in|r)?"
     if re.fullmatch(f"(?:{part})+", text, re.ASCII):
@@ -133,12 +140,12 @@ def _time(value: Any, label: str) -> float:
 
 
 def _sizes(value: Any, label: str) -> list[int]:
-    """One number of clues, or several."""
+    """Converts one clue count, or several, to a list of clue counts."""
     return [whole_number(0, 81)(one, label) for one in (value if _is_list(value) else [value])]
 
 
 def _flag(value: Any, label: str) -> bool:
-    # Any text but the empty one is true to Python, "no" included.
+    # A non-empty string is refused, because `bool` would take even "no" for True.
     if not (value and isinstance(value, str | os.PathLike)):
         return bool(value)
     raise InputError(f"{label} must be True or False, not {value!r}")
@@ -147,11 +154,11 @@ def _flag(value: Any, label: str) -> bool:
 def _text(value: Any, label: str) -> str:
     if not isinstance(value, str):
         raise InputError(f"{label} must be a string, not {value!r}")
-    return str(value)  # SQLite would not take NumPy's strings for text.
+    return str(value)  # SQLite would not store a NumPy string as text.
 
 
 def _name(value: Any, label: str) -> str:
-    """Text that can be printed as one field of a line."""
+    """Accepts a short string that can be printed as one field of a line."""
     name = _text(value, label)
     if not (name.strip() and name.isprintable() and len(name) <= _LONGEST_NAME):
         cure = f"give from 1 to {_LONGEST_NAME} printable characters"
@@ -160,7 +167,7 @@ def _name(value: Any, label: str) -> str:
 
 
 def _texts(value: Any, label: str) -> str:
-    """One string or several, joined by commas."""
+    """Accepts one string or several, and returns them joined by commas."""
     return ",".join(_text(one, label) for one in (value if _is_list(value) else [value]))
 
 
@@ -175,9 +182,10 @@ def _rater(value: Any, label: str) -> Any:
 
 
 def _command(value: Any, label: str) -> tuple[str, ...]:
-    """The words of a command: a list of them, or one string that is split as a shell would.
+    """Converts a command to a tuple of words. It may be given as a list or as one string.
 
-    The path of a program is one word even if it has spaces in it.
+    A string is split as a shell would split it, unless it is the path of an existing file. So the
+    path of a program stays one word even if it has spaces in it.
     """
     try:
         is_line = isinstance(value, str) and not os.path.isfile(value)  # noqa: PTH113
@@ -190,13 +198,14 @@ def _command(value: Any, label: str) -> tuple[str, ...]:
 
 
 def _by_moves(value: Any, label: str) -> dict[str, Any]:
+    """Accepts a mapping from moves to puzzles, and joins any key that lists several moves."""
     if not isinstance(value, Mapping):
         raise InputError(f"{label} must map moves to puzzles, and {type(value).__name__} does not")
     return {_texts(moves, label): puzzles for moves, puzzles in value.items()}
 
 
 def _tuning(value: Any, label: str) -> dict[str, dict[str, float]]:
-    """For each of some strategies, numbers for some of its settings."""
+    """Accepts numbers for the settings of strategies, as `{strategy: {setting: number}}`."""
     with suppress(AttributeError):
         tuning = {name: dict(settings.items()) for name, settings in value.items()}
         if all(isinstance(one, Real) for new in tuning.values() for one in new.values()):
@@ -205,7 +214,7 @@ def _tuning(value: Any, label: str) -> dict[str, dict[str, float]]:
 
 
 def _shard(value: Any, label: str) -> tuple[int, int]:
-    """Text such as 1/2, or the two numbers."""
+    """Converts text such as "1/2", or a pair of numbers, to (shard number, number of shards)."""
     parts = [_as_whole(part) for part in (value if _is_list(value) else str(value).split("/"))]
     if len(parts) != 2 or not parts[0] or not parts[1] or not 1 <= parts[0] <= parts[1] <= 10**6:
         raise InputError(f"{label}: {value!r} is not a share; write K/N, from 1/N to N/N")
@@ -213,7 +222,10 @@ def _shard(value: Any, label: str) -> tuple[int, int]:
 
 
 def _moment(value: Any, label: str) -> float:
-    """The Unix time of a date, a time or an age. It is in UTC unless it names a zone."""
+    """Converts a date, a date with a time, or an age such as "2d", to a Unix time.
+
+    A date or time that names no zone is taken as UTC. An age must have a unit.
+    """
     moment = value
     if isinstance(value, str | date) and not isinstance(value, datetime):
         with suppress(ValueError):
@@ -242,10 +254,11 @@ def _placements(value: Any, label: str) -> list[tuple[int, int]]:
 
 
 def _named(rules: dict[str, Rule]) -> dict[str, Rule]:
+    """Gives each name an entry of its own, where a key of `rules` lists several names."""
     return {name: rule for names, rule in rules.items() for name in names.split()}
 
 
-# The commands pass their options of these names through the same rules.
+# The rules for numeric arguments. `cli.command` also applies them to the options of the same names.
 NUMBERS = _named(
     {
         "floor max_clues min_clues minus n until within": whole_number(0, 81),
@@ -280,4 +293,5 @@ RULES = NUMBERS | _named(
         "on_find on_progress": _function,
     }
 )
+# What error messages call these arguments. Any other argument is called by its name, in backticks.
 _LABELS = {"n": "the clues to delete", "m": "the clues to add"}

@@ -1,6 +1,7 @@
-"""What cluehunt raises. Each message names the place, the cause and the cure.
+"""The exceptions that cluehunt raises. Each message says where, what is wrong and what to do.
 
-A message names an argument in backticks, as Python spells it. `cli.flags` turns that into a flag.
+A message names an argument in backticks, as Python spells it. On the command line, `cli.flags`
+replaces that name with the matching option, such as --min-clues for `min_clues`.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class CluehuntError(Exception):
-    """The base of all errors of this package."""
+    """The base class of all of cluehunt's own errors."""
 
 
 class InputError(CluehuntError, ValueError):
@@ -22,7 +23,11 @@ class InputError(CluehuntError, ValueError):
 
 
 class PuzzleError(InputError):
-    """The puzzle at `index` of a batch cannot be used, because of `cause`."""
+    """One puzzle of a batch cannot be used.
+
+    `index` is the puzzle's position in the batch, counted from 0, and `cause` is a text that says
+    what is wrong with it. The message counts puzzles from 1.
+    """
 
     def __init__(self, index: int, cause: str) -> None:
         super().__init__(index, cause)
@@ -34,7 +39,12 @@ class PuzzleError(InputError):
 
 
 class CampaignError(InputError):
-    """A directory is not a campaign that can be used now: it may be damaged, too new, or busy."""
+    """A directory cannot be used as a campaign, which is a stored hunt.
+
+    It may hold no campaign, or one that is damaged, was written by a newer cluehunt, is in use by
+    another process, or does not agree with the options given. `climb` also raises this error if its
+    directory is in use.
+    """
 
 
 class SchedulerError(CluehuntError):
@@ -42,9 +52,11 @@ class SchedulerError(CluehuntError):
 
 
 class UnfinishedError(CluehuntError):
-    """A search is not complete, because some of its inputs passed a limit.
+    """A search is not complete, because some input puzzle passed a limit, such as that on memory.
 
-    `indices` says which inputs, `cause` says why, and `results` holds what was found.
+    `cause` is a text that names the limit. `indices` lists the positions, counted from 0, of the
+    inputs that were not finished, starting with an input that passed the limit. `results` holds the
+    puzzles that were found, as an array of shape (n, 81).
     """
 
     def __init__(self, cause: str, indices: Sequence[int], results: NDArray[np.uint8]) -> None:
