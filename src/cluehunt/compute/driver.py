@@ -1,9 +1,10 @@
-"""The one loop that runs moves, for commands, hunts and the ladder alike.
+"""The loop that runs moves, for commands, hunts and the ladder alike.
 
 The driver asks its caller for tasks while the executor has room for them, and hands back a report
-as each ends. Batches that run side by side share the memory, so a heavy puzzle may fail to finish
-in its share. The driver then runs that puzzle again alone. If that fails too, it tries the move's
-slower fallback, with a warning, and only then reports the puzzle as refused.
+as each task ends. Batches that run side by side share the memory, so a heavy puzzle may fail to
+finish in its share. The driver then runs that puzzle again alone, with all the memory of a machine.
+If that fails too and the move offers a slower fallback, the driver warns the user and runs the
+fallback. Only then does it report the puzzle as refused.
 """
 
 import logging
@@ -27,49 +28,60 @@ _log = logging.getLogger("cluehunt")
 
 @dataclass(frozen=True)
 class Task(Generic[Result]):
-    """One move on one batch, with the function that takes its result."""
+    """A move to run on one batch, and the function that will handle the result."""
 
     move: BatchFunction[Result]
     batch: Batch
     ids: Indices  # The caller's number for each puzzle of the batch.
-    on_report: Callable[["Report[Result]"], Any]  # The driver's caller passes it each report.
-    alone: bool = False  # Whether it gets all the memory of its machine.
+    # The driver never calls this function. The driver's caller does, with each report on the task.
+    on_report: Callable[["Report[Result]"], Any]
+    alone: bool = False  # Whether the task gets all the memory of the machine that runs it.
 
 
 @dataclass(frozen=True)
 class Report(Generic[Result]):
-    """A task that has ended. An id that is neither finished nor refused comes in a later report."""
+    """The result of a task that has ended.
+
+    A puzzle whose id is in neither `finished` nor `refused` is being tried again, and will appear
+    in a later report.
+    """
 
     task: Task[Result]
     outcome: Result
-    finished: Indices  # The ids whose results are all in the outcome.
-    refused: Indices  # The ids that passed a limit even when they ran alone.
-    best_seconds: float  # The CPU time that a batch should take.
+    finished: Indices  # The ids of the puzzles whose results are all in `outcome`.
+    refused: Indices  # The ids of the puzzles that exceeded a limit even when they ran alone.
+    # The CPU time that the caller should aim at when it sizes its next batches.
+    best_seconds: float
 
     def with_outcome(self, outcome: BatchResult) -> "Report[Any]":
-        """Returns the same report with an outcome that the caller has worked on further."""
+        """Returns a copy of this report that holds `outcome` in place of the original outcome."""
         return replace(cast("Report[Any]", self), outcome=outcome)
 
 
 class BatchSizer:
-    """Learns how many puzzles of one move make a batch of the length that suits the executor."""
+    """Estimates how many puzzles a batch of one move should hold to take the desired CPU time."""
 
-    MOST = 4096
-    _MOST_GROWTH = 4  # A few quick puzzles say little about the next ones.
+    MOST = 4096  # The most puzzles in a batch.
+    # A batch is at most this many times as large as the one before, because a few quick puzzles say
+    # little about the next ones.
+    _MOST_GROWTH = 4
 
     def __init__(self) -> None:
         self.size = 1
 
     def learn(self, report: Report[Any]) -> None:
+        """Updates `size` so that a batch takes about `report.best_seconds` at the task's speed."""
         puzzles, seconds = len(report.task.ids), report.outcome.cpu_seconds
         fitting = int(report.best_seconds * puzzles / max(seconds, 1e-6))
         self.size = max(1, min(fitting, self._MOST_GROWTH * max(self.size, puzzles), self.MOST))
 
 
 class Driver:
-    """Keeps an executor busy with tasks from `next_task`, which gives None if it has none now.
+    """Keeps an executor busy with the tasks that `next_task` returns.
 
-    `lengthen` turns the seconds for a batch that suit the executor into those that reports ask for.
+    `next_task` returns None when it has no task at the moment. `lengthen` lets the caller ask for
+    longer batches: it is given the executor's `batch_seconds`, and returns the `best_seconds` to
+    put in a report.
     """
 
     def __init__(
@@ -89,10 +101,11 @@ class Driver:
         should_stop: Callable[[], object],
         patience: Callable[[], float] = lambda: _POLL_SECONDS,
     ) -> Iterator[Report[Any] | None]:
-        """Reports each task as it ends, until no work is left or `should_stop` says so.
+        """Yields a report as each task ends, until no work is left or `should_stop()` is true.
 
-        It also yields None after a silence of `patience()` seconds, so that the caller can show
-        progress. Tasks that are in flight when it stops are cancelled as the executor closes.
+        It yields None whenever `patience()` seconds pass and no task ends, so that the caller can
+        show progress. Tasks that are still in flight when it stops are cancelled when the executor
+        is closed.
         """
         while not should_stop() and self._fill():
             ended = wait(self._in_flight, patience(), FIRST_COMPLETED).done
@@ -114,10 +127,12 @@ class Driver:
             return False
         if self._executor.isolates or not self._in_flight:
             return True
-        # This executor does not clear the machine for a task that is to run alone, so we do.
+        # This executor does not clear the machine for a task that must run alone. So nothing is
+        # submitted while such a task is running, or is waiting for the other tasks to end.
         return not self._retries and not any(task.alone for task in self._in_flight.values())
 
     def _report(self, future: Future[Any]) -> Report[Any]:
+        """Returns the report on an ended task, and queues any retries of its unfinished puzzles."""
         task, outcome = self._in_flight.pop(future), _outcome(future)
         finished, refused = np.delete(task.ids, outcome.unfinished), task.ids[outcome.unfinished]
         if not task.alone:
@@ -138,11 +153,13 @@ class Driver:
 
 
 def _alone(task: Task[Result], at: int) -> Task[Result]:
+    """Returns a task that runs only the puzzle at index `at` of `task`, with all the memory."""
     one = slice(at, at + 1)
     return replace(task, batch=task.batch[one], ids=task.ids[one], alone=True)
 
 
 def _outcome(future: Future[Result]) -> Result:
+    """Returns the result of `future`. An unexpected exception becomes a `CluehuntError`."""
     try:
         return future.result()
     except (CluehuntError, MemoryError):

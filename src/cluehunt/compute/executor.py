@@ -1,4 +1,4 @@
-"""What the driver needs of a place where moves run: local threads, or Dask workers."""
+"""The interface that the driver needs from a place where moves run: threads or Dask workers."""
 
 from concurrent.futures import Future
 from typing import Protocol, Self
@@ -9,35 +9,40 @@ from cluehunt.core.batch import Batch
 
 
 class Executor(Protocol):
-    """Runs batches inside its `with` block, and gives a future for each."""
+    """Runs batches inside its `with` block, and returns a future for each batch."""
 
     @property
     def slots(self) -> int:
-        """The number of batches in flight that keeps every core busy. It is never 0."""
+        """Returns how many batches must be in flight to keep every core busy. It is never 0."""
 
     @property
     def batch_seconds(self) -> float:
-        """The best CPU time for a batch. A shorter one has more overhead, and a longer one loses
-        more work when it is interrupted.
+        """Returns the CPU time that a batch should take.
+
+        Shorter batches have more overhead, and longer ones lose more work when they are
+        interrupted.
         """
 
     @property
     def isolates(self) -> bool:
-        """Whether the executor empties a machine for a batch that is `alone`.
+        """Returns whether the executor itself clears a machine for a batch that is `alone`.
 
-        If it does not, the caller must wait for the other batches to end.
+        If not, the caller must wait for all other batches to end before it submits that batch.
         """
 
     def submit(
         self, move: BatchFunction[Result], batch: Batch, *, alone: bool = False
     ) -> Future[Result]:
-        """Starts a batch. A batch that is `alone` gets all the memory of its machine."""
+        """Starts `move` on `batch`. If `alone`, the batch gets all the memory of its machine."""
 
     def new_filter(self, memory: int) -> SharedFilter:
-        """Returns an empty filter that batches can read. It takes at most `memory` bytes."""
+        """Returns an empty set of fingerprints that batches can read, in at most `memory` bytes."""
 
     def begun(self) -> float:
-        """Adds up how far the running batches are. Two that are half done give 1.0."""
+        """Returns the sum of the running batches' progress. Two half-done batches give 1.0.
+
+        An executor that cannot see the progress of its batches returns 0.
+        """
 
     def __enter__(self) -> Self: ...
 

@@ -1,8 +1,9 @@
-"""A short fixed workload, and the fingerprint of its results.
+"""A short fixed workload, and a hash of its results, which is called the fingerprint.
 
 A sound build gives the same fingerprint on every CPU, instruction set and number of threads.
 `cluehunt bench` runs the workload through the public functions, and times them. A Dask worker is
-checked with `fingerprint`, which calls the kernel itself, because the moves lie above this package.
+checked with `fingerprint`, which calls the kernel directly, because this package may not import
+`cluehunt.moves`.
 """
 
 from collections.abc import Iterable
@@ -39,25 +40,29 @@ class Workload(NamedTuple):
 
 
 def workload() -> Workload:
-    """Made from the bundled seeds. A change to it changes the fingerprint that users compare."""
+    """Returns the workload's puzzles, which are made from the bundled seeds.
+
+    Any change to them changes the fingerprint, which users compare between machines.
+    """
     seeds = bundled_seeds()
     subsets = _with_each_clue_deleted(seeds)
     return Workload(subsets, subsets[::4], np.tile(subsets, (8, 1)), seeds, seeds, seeds[::32])
 
 
 def digest(results: Iterable[NDArray[Any]]) -> str:
-    """The fingerprint of the jobs' results."""
+    """Returns the fingerprint of `results`: the first 16 hex digits of their SHA-256 hash."""
     import hashlib
 
     sha256 = hashlib.sha256()
     for result in results:
-        for part in np.array_split(result, 64):  # At eight bytes a cell, a whole one is large.
+        # Each cell is widened to eight bytes, so a result is converted in parts to save memory.
+        for part in np.array_split(result, 64):
             sha256.update(part.astype("<u8").tobytes())
     return sha256.hexdigest()[:16]
 
 
 def fingerprint(threads: int) -> str:
-    """Run the workload on this machine, and give the fingerprint of its results."""
+    """Runs the workload on this machine, and returns the fingerprint of its results."""
     puzzles = workload()
     results: list[NDArray[Any]] = [
         count_solutions(puzzles.to_count, threads=threads),
@@ -78,7 +83,7 @@ def _with_each_clue_deleted(batch: Batch) -> Batch:
 
 
 def _twins(batch: Batch, threads: int) -> Batch:
-    """What `cluehunt.twins` gives: the minimal twins, less the puzzles themselves, sorted."""
+    """Returns the same as `cluehunt.twins`: the minimal twins that are not in `batch`, sorted."""
 
     def search(part: Batch, cancel: CancelToken) -> Batch:
         return kernel().twins(part, cancel, False, _ANY_TWINS)[0]
@@ -89,7 +94,7 @@ def _twins(batch: Batch, threads: int) -> Batch:
 
 
 def _near(batch: Batch, minus: int, threads: int) -> Batch:
-    """What `cluehunt.near` gives: the minimal puzzles at {-minus} from the batch, sorted."""
+    """Returns the same as `cluehunt.near`: the minimal puzzles at {-minus,+any}, sorted."""
 
     memory = memory_limit(None)
 

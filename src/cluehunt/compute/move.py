@@ -1,7 +1,8 @@
-"""What a worker runs: a pure function of a batch of puzzles.
+"""The functions that a worker runs on a batch of puzzles, with their resources and their results.
 
-Most such functions are moves, which lead from puzzles to other puzzles. The others rate puzzles.
-None keeps any state, so a batch can run on any thread or machine, and can run again after a crash.
+Most of these functions are moves, which lead from puzzles to other puzzles. The rest rate puzzles.
+They are all pure functions, so a batch can run on any thread or machine, and can run again after a
+crash.
 """
 
 import time
@@ -24,14 +25,19 @@ T = TypeVar("T")
 class BatchResult:
     """The part of a worker's result that the driver reads. Each kind of result is a subclass."""
 
-    # The indices of the inputs that passed a limit. The result holds nothing from those inputs.
+    # The indices in the batch of the inputs that exceeded a limit, such as the memory. The result
+    # holds nothing from those inputs.
     unfinished: Indices
     cpu_seconds: float
     # A slower way to finish the unfinished inputs, if there is one that needs less memory.
     fallback: "Fallback | None" = field(default=None, kw_only=True)
 
     def wrap_fallback(self, wrap: Callable[[Any], "BatchFunction[Any]"]) -> Self:
-        """Wraps the fallback as the move itself was wrapped, so that both give the same results."""
+        """Returns this result with `wrap` applied to its fallback move, if it has a fallback.
+
+        A move that wraps another move, for example to filter its results, calls this so that the
+        fallback's results are filtered in the same way.
+        """
         if not self.fallback:
             return self
         return replace(self, fallback=self.fallback._replace(move=wrap(self.fallback.move)))
@@ -45,11 +51,12 @@ Result_co = TypeVar("Result_co", bound=BatchResult, covariant=True)
 class Outcome(BatchResult):
     """The puzzles that a move found from a batch."""
 
-    puzzles: Batch  # The results, in subcanon form unless they are wanted in place.
+    puzzles: Batch  # The results, in subcanon form unless `MoveContext.in_place` is set.
     sources: Indices  # For each result, the index in the batch of the puzzle that it came from.
     unique: NDArray[np.bool_]  # For each result, whether it is known to have one solution.
-    # The sources of which a part was left out, because no machine could search it. They count as
-    # finished, so that they are not tried again, but a hunt then claims no closure.
+    # The indices of the inputs whose search was partly skipped, because it is too large for any
+    # machine. They count as finished, so that they are not tried again, but a hunt then does not
+    # claim to have searched everything.
     passed_over: Indices = field(default_factory=lambda: np.empty(0, np.intp))
 
     def only(self, chosen: NDArray[np.bool_] | Indices) -> "Outcome":
@@ -66,7 +73,10 @@ class Outcome(BatchResult):
 
 
 class Workspace:
-    """Working memory that one batch of a move leaves to the next, since fresh pages are slow."""
+    """Working memory that is reused from one batch of a move to the next.
+
+    Reuse saves time, because the first access to newly allocated pages is slow.
+    """
 
     def __init__(self) -> None:
         self._kept: Any = None
@@ -82,7 +92,11 @@ class Workspace:
 
 
 class MoveContext:
-    """What one run of a move may use: some memory, and any thread that has nothing else to do."""
+    """The resources for one run of a move on one batch.
+
+    The move may use `memory` bytes, and must stop when `cancel` is requested. Through `share`, it
+    may also use up to `spare` other threads of `pool`, when they are idle.
+    """
 
     def __init__(
         self,
@@ -95,9 +109,10 @@ class MoveContext:
         self.memory = memory
         self.cancel = cancel
         self.spare_threads = spare
-        self.in_place = False  # Whether the results are to stay as they lie.
-        # Another thread calls this to learn the share of the batch that is done. A long move
-        # replaces it with a function of its own.
+        # Whether the results are left uncanonicalised, so that they line up with their inputs.
+        self.in_place = False
+        # Another thread calls this to learn what fraction of the batch is done. The default,
+        # `float()`, returns 0.0. A long move replaces it with a function of its own.
         self.progress: Callable[[], float] = float
         self.workspace = workspace or Workspace()
         self._pool = pool
@@ -106,16 +121,20 @@ class MoveContext:
 
     @property
     def cpu_seconds(self) -> float:
-        """The time that this run has taken so far, on its own thread and on those that helped."""
+        """Returns the CPU time of this run so far, including that of the threads that helped."""
         return time.thread_time() - self._started + sum(self._helpers_seconds)
 
     def share(self, stage: Callable[[CancelToken], T]) -> list[T]:
-        """Calls `stage` on this thread and each idle one. The stage divides its own work."""
+        """Calls `stage` on this thread and on each idle thread, and returns all their results.
+
+        All the calls get the same argument, so `stage` must divide the work between them itself.
+        """
         helpers = [self._pool.submit(self._help, stage) for _ in range(self.spare_threads)]
         try:
             own = stage(self.cancel)
         finally:
-            # Helpers still queued behind other batches are not waited for, so nothing deadlocks.
+            # Calls that have not started are cancelled. They may be queued behind other batches,
+            # and waiting for them could deadlock.
             helpers = [helper for helper in helpers if not helper.cancel()]
             wait(helpers)
         return [own, *(helper.result() for helper in helpers)]
@@ -123,7 +142,7 @@ class MoveContext:
     def outcome(
         self, puzzles: Batch, sources: NDArray[np.integer], unfinished: NDArray[np.integer]
     ) -> Outcome:
-        """The outcome of a move whose results are all unique, and in subcanon form."""
+        """Returns an `Outcome` for `puzzles`, which are taken as they are and marked as unique."""
         return Outcome(
             unfinished.astype(np.intp),
             self.cpu_seconds,
@@ -135,7 +154,7 @@ class MoveContext:
     def canonical_outcome(
         self, puzzles: Batch, sources: NDArray[np.integer], unfinished: NDArray[np.integer]
     ) -> Outcome:
-        """Puts the results into subcanon form, and then does the same as `outcome`."""
+        """Puts `puzzles` into subcanon form, unless `in_place` is set, and calls `outcome`."""
         forms = puzzles if self.in_place else subcanon(puzzles, self.cancel)
         return self.outcome(forms, sources, unfinished)
 
@@ -147,11 +166,11 @@ class MoveContext:
 
 
 class BatchFunction(Protocol[Result_co]):
-    """A pure function of a batch. It must pickle, because Dask sends it to other machines."""
+    """A pure function of a batch. It must be picklable, because Dask sends it to other machines."""
 
     @property
     def limit(self) -> str:
-        """What to tell the user about a source that was left unfinished: the cause and the cure."""
+        """Returns the message for an input that was left unfinished: the cause and the remedy."""
 
     def __call__(self, batch: Batch, context: MoveContext) -> Result_co: ...
 
@@ -160,7 +179,7 @@ Move: TypeAlias = BatchFunction[Outcome]
 
 
 class Fallback(NamedTuple):
-    """A move that gives the same results as another, and what to tell the user before it runs."""
+    """A slower move that gives the same results in less memory, and the warning to show first."""
 
     move: BatchFunction[Any]
     warning: str

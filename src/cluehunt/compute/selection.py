@@ -11,7 +11,11 @@ from cluehunt.errors import InputError
 def executor_for(
     scheduler: DaskScheduler | None, threads: int | None, memory: int | None
 ) -> Executor:
-    """An executor on the scheduler's workers, or else on local threads. It is not started yet."""
+    """Returns an executor on the workers of `scheduler`, or on local threads if that is None.
+
+    `threads` and `memory` apply only to local threads. The executor starts when its `with` block is
+    entered.
+    """
     if scheduler is None:
         return ThreadExecutor(threads, memory)
     if not isinstance(scheduler, DaskScheduler):

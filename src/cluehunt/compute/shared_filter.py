@@ -1,7 +1,8 @@
-"""A set of fingerprints that the coordinator adds to, and that batches read wherever they run.
+"""A set of puzzle fingerprints (64-bit hashes) that batches can read wherever they run.
 
-On threads it is one table in memory. On Dask each worker process keeps a copy, which
-`dask/filters.py` brings up to date.
+A hunt's walks use it to avoid the puzzles that they have already visited. Only the process that
+submits the batches adds to it. On threads it is one table in memory. On Dask each worker process
+keeps a copy, which `dask/filters.py` brings up to date.
 """
 
 from __future__ import annotations
@@ -20,10 +21,13 @@ Fingerprints: TypeAlias = NDArray[np.uint64]
 
 
 class SharedFilter(Protocol):
-    """An executor makes one with `new_filter`. A move may hold it, and may then be sent away."""
+    """The set that `Executor.new_filter` returns. A move may hold it, even on another machine."""
 
     def add(self, fingerprints: Fingerprints) -> None:
-        """Adds fingerprints, for all the batches that are submitted later. Batches may not."""
+        """Adds `fingerprints`, which every batch that is submitted later will see.
+
+        A running batch must not call this.
+        """
 
     def table(self) -> Filter:
         """Returns the kernel's table in this process. Only a running batch may call this."""

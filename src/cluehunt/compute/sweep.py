@@ -1,8 +1,9 @@
 """Runs one move over a stream of puzzles, so that little is in memory at a time.
 
-A sweep cuts the stream into the driver's tasks, and keeps count of the inputs that are finished.
-A task is as large as both its time and its results allow. Where even one input has too many
-results, as a 39 has half a million at {-5}, that input is run in several parts.
+A sweep cuts the stream into tasks for the driver, and records which inputs are finished. Each task
+holds as many inputs as fit both the CPU time of a batch and the memory for its results. If a single
+input has too many results, it is run in several parts. For example, deleting 5 clues from a 39-clue
+puzzle gives over half a million results.
 """
 
 from collections import Counter
@@ -18,27 +19,29 @@ from cluehunt.compute.executor import Executor
 from cluehunt.compute.move import Move, Outcome
 from cluehunt.core.batch import Batch, Indices, empty_batch
 
-# After this many refusals the rest of the list is presumably no better, and the sweep stops.
+# An input is refused if it exceeds a limit even when it runs alone. After this many refusals the
+# sweep stops, since the rest of the list is presumably no better.
 MOST_REFUSALS = 5
 _MOST_SHRINKING = 8  # A list's last batches are up to this many times smaller than the others.
 _BYTES_PER_RESULT = 256  # A result is held in the kernel's list, in the outcome, and as a key.
-_FEWEST_RESULTS, _MOST_RESULTS = 1 << 10, 1 << 17  # For one task, whatever the memory.
+# The bounds on the results that one task is allowed, however little or much memory there is.
+_FEWEST_RESULTS, _MOST_RESULTS = 1 << 10, 1 << 17
 
 
 @runtime_checkable
 class Divisible(Protocol):
-    """A move that can make one source's results in parts. It never refuses a source."""
+    """A move that can produce the results of one input in parts. It always finishes an input."""
 
     def results_per_source(self, batch: Batch) -> int:
-        """The most results that any puzzle of the batch has."""
+        """Returns the largest number of results that any one puzzle of `batch` has."""
 
     def part(self, first: int, count: int) -> Move:
-        """The move that makes only `count` of each source's results, from number `first` on."""
+        """Returns a move that makes only `count` results of each input, from number `first` on."""
 
 
 @dataclass(frozen=True)
 class SweepOutput:
-    """What one task of a sweep has given."""
+    """The results of one task of a sweep."""
 
     results: Batch
     unique: NDArray[np.bool_]  # For each result, whether it is known to have one solution.
@@ -46,31 +49,36 @@ class SweepOutput:
 
 
 class Sweep:
-    """One move on `total` puzzles, which are numbered from 0 as they come in `batches`.
+    """Runs `move` on the `total` puzzles in `batches`, which are numbered from 0 in their order.
 
-    An input counts as finished only once the caller asks for the next output. So after an
-    interruption, no input is called finished whose results the caller had not yet kept.
+    The results of the tasks in flight should fit in `memory` bytes.
+
+    An input counts as finished only once the caller has taken its output and asks for the next. So
+    after an interruption, the caller has had the results of every finished input.
     """
 
     def __init__(
         self, move: Move, batches: Iterable[Batch], total: int, executor: Executor, memory: int
     ) -> None:
-        self.finished = 0
-        self.refused: dict[int, Batch] = {}
+        self.finished = 0  # The number of finished inputs.
+        self.refused: dict[int, Batch] = {}  # Each refused input, as a batch of one, by its number.
         self._move = move
         self._batches = batches
         self._total = total
         self._executor = executor
         self._memory = memory
-        self._results_per_source = 1.0  # In the latest task.
+        self._results_per_source = 1.0  # The mean number of results per input in the latest task.
         self._sizer = BatchSizer()
-        self._next = 0  # The first input that has not been started.
-        self._running: set[int] = set()
-        self._parts_in_flight: Counter[int] = Counter()  # By input.
+        self._next = 0  # The number of the first input that has not been started.
+        self._running: set[int] = set()  # The inputs that are started but not finished.
+        self._parts_in_flight: Counter[int] = Counter()  # The keys are the inputs' numbers.
         self._being_divided: int | None = None  # The input that has parts yet to be started.
 
     def run(self) -> Iterator[SweepOutput]:
-        """Yields the output of each task as it ends, and an empty one after each short silence."""
+        """Yields the output of each task as it ends.
+
+        While no task ends, it yields empty outputs, so that the caller can show progress.
+        """
         tasks = self._tasks()
         driver = Driver(self._executor, lambda: next(tasks, None))
         for report in driver.run(lambda: len(self.refused) >= MOST_REFUSALS):
@@ -81,11 +89,11 @@ class Sweep:
 
     @property
     def leading(self) -> int:
-        """The number of inputs before the first unfinished one."""
+        """Returns how many inputs at the start of the list are finished without a gap."""
         return min(self._running, default=self._next)
 
     def unfinished(self) -> list[int]:
-        """The numbers of the inputs that were refused, and then of the others that are left."""
+        """Returns the numbers of all the unfinished inputs, with the refused inputs first."""
         others = sorted(self._running.difference(self.refused))
         return [*sorted(self.refused), *others, *range(self._next, self._total)]
 
@@ -103,11 +111,15 @@ class Sweep:
                 yield from self._parts(task, room) if most > room else [task]
 
     def _room_for_results(self) -> int:
-        """How many results one task may give. The number shrinks as more workers join."""
+        """Returns how many results one task may give. The number shrinks as more workers join."""
         fitting = self._memory // self._executor.slots // _BYTES_PER_RESULT
         return min(max(fitting, _FEWEST_RESULTS), _MOST_RESULTS)
 
     def _batch_size(self, most_per_source: int, room: int) -> int:
+        """Returns how many inputs the next task takes, if it may give `room` results.
+
+        `most_per_source` is the most results that an input has, or 0 if the move cannot tell.
+        """
         fitting = int(room / max(self._results_per_source, most_per_source))
         # Smaller batches at the end keep every thread busy, but tiny ones cost more than they gain.
         share = -(-(self._total - self._next) // self._executor.slots)
@@ -115,7 +127,7 @@ class Sweep:
         return max(1, min(self._sizer.size, fitting, max(share, least)))
 
     def _parts(self, whole: Task[Outcome], size: int) -> Iterator[Task[Outcome]]:
-        """Divides a task of one input into tasks that each give `size` results."""
+        """Divides `whole`, a task of one input, into tasks of at most `size` results each."""
         assert isinstance(self._move, Divisible)
         source = int(whole.ids[0])
         total = max(self._move.results_per_source(whole.batch), 1)

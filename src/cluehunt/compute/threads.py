@@ -22,9 +22,10 @@ class ThreadExecutor:
         self._memory = memory_limit(memory)
         self._cancel = CancelToken()
         self._pool = ThreadPoolExecutor(self._threads, "cluehunt")
-        # For each thread: the move that it ran last, and that move's workspace.
+        # By thread id: the move that the thread ran last, and that move's workspace.
         self._workspaces: dict[int, tuple[object, Workspace]] = {}
-        self._running: dict[int, MoveContext] = {}  # The running batch of each thread.
+        # By thread id: the context of the batch that the thread is running.
+        self._running: dict[int, MoveContext] = {}
 
     @property
     def slots(self) -> int:
@@ -57,10 +58,10 @@ class ThreadExecutor:
             del self._running[get_ident()]
 
     def _workspace_for(self, move: object) -> Workspace:
-        """Returns this thread's workspace.
+        """Returns this thread's workspace for `move`.
 
-        A workspace counts towards the thread's share of the memory, so it is dropped as soon as
-        the thread runs another move.
+        A workspace counts towards the thread's share of the memory, so it is dropped as soon as the
+        thread runs a different move.
         """
         last, workspace = self._workspaces.get(get_ident(), (move, Workspace()))
         workspace = workspace if last is move else Workspace()

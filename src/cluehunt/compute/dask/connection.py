@@ -1,4 +1,4 @@
-"""Connects to a Dask scheduler, and says in plain words why that failed."""
+"""Connects to a Dask scheduler, and explains in plain words why a connection failed."""
 
 import asyncio
 import os
@@ -14,13 +14,17 @@ from cluehunt.compute.dask.scheduler import DaskScheduler
 from cluehunt.compute.dask.worker import version
 from cluehunt.errors import InputError, SchedulerError
 
+# The time allowed for connecting. With the check of the scheduler's version, twice this is allowed.
 CONNECT_SECONDS = 10.0
-RECONNECT_SECONDS = 30.0
-CLOSE_SECONDS = 0.5
+RECONNECT_SECONDS = 30.0  # How long to keep trying after a connection has broken.
+CLOSE_SECONDS = 0.5  # The wait for a client to close, and the pause between attempts to reconnect.
 
 
 async def connect(address: str, security: Any) -> Any:
-    """An asynchronous client of a scheduler that runs the same code as we do."""
+    """Returns an asynchronous Dask client that is connected to the scheduler at `address`.
+
+    Raises `SchedulerError` if the scheduler cannot be reached, or runs different code from ours.
+    """
     client = Client(
         address,
         security=security,
@@ -38,7 +42,7 @@ async def connect(address: str, security: Any) -> Any:
 
 
 async def reconnect(address: str, security: Any) -> Any:
-    """A new client, in place of one whose connection has broken. It may raise `TimeoutError`."""
+    """Keeps trying to `connect`, and raises `TimeoutError` after `RECONNECT_SECONDS`."""
     async with asyncio.timeout(RECONNECT_SECONDS):
         while True:
             with suppress(SchedulerError):
@@ -47,13 +51,19 @@ async def reconnect(address: str, security: Any) -> Any:
 
 
 async def disconnect(client: Any) -> None:
-    """Leave the scheduler, which then cancels the client's tasks. A lost one is not waited for."""
+    """Closes `client`, which makes the scheduler cancel its tasks.
+
+    The scheduler may be lost, so this waits only briefly and ignores errors.
+    """
     with suppress(Exception):
         await client.close(timeout=CLOSE_SECONDS)
 
 
 def security_for(scheduler: DaskScheduler) -> Any:
-    """Dask's TLS settings, or None. The files are read now, so that a bad one is named early."""
+    """Returns Dask's TLS settings for `scheduler`, or None if it has no TLS files.
+
+    The files are read now, so that an `InputError` can name a bad file before we try to connect.
+    """
     given = {
         "tls_ca_file": scheduler.tls_ca_file,
         "tls_client_cert": scheduler.tls_cert,
@@ -77,15 +87,16 @@ def security_for(scheduler: DaskScheduler) -> Any:
 
 
 def one_line(error: BaseException) -> str:
-    """The error's type and the first line of its message, for Dask's may run to many."""
+    """Returns the error's type and the first line of its message. Dask's messages can be long."""
     first_line = str(error).strip().partition("\n")[0]
     return f"{type(error).__name__}: {first_line}".removesuffix(": ")
 
 
 async def _check_scheduler(client: Any, address: str, security: Any) -> None:
-    """The scheduler unpacks every task, so it needs the same code as the workers.
+    """Waits for `client` to connect, and checks that the scheduler runs the same code as we do.
 
-    One that has it is also told to wait for silent connections.
+    The scheduler unpickles every task, so it needs the same code as the workers. If it passes, its
+    TCP time-out is raised with `outlast_outages`.
     """
     try:
         async with asyncio.timeout(2 * CONNECT_SECONDS):
@@ -107,5 +118,5 @@ async def _check_scheduler(client: Any, address: str, security: Any) -> None:
 
 
 def _first_cause(error: Exception) -> Exception:
-    """The fault at the bottom of a chain. Dask reports a refused connection as a timeout."""
+    """Returns the root cause of `error`, since Dask reports a refused connection as a time-out."""
     return _first_cause(error.__cause__) if isinstance(error.__cause__, Exception) else error

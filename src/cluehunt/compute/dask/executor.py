@@ -1,4 +1,13 @@
-"""The `Executor` on Dask. Each batch is a coroutine, on an event loop in a thread of its own."""
+"""The `Executor` on Dask. Each batch is a coroutine, on an event loop in a thread of its own.
+
+Two batches are in flight for each thread of each worker. A batch is sized to take half a second of
+CPU time, or 20 ms for each thread if the workers have more than 25 threads in all. A hunt that
+walks lengthens its batches further as it runs, up to three seconds.
+
+If the connection to the scheduler breaks, the executor tries for 30 s to connect again, and then
+reruns the batches that were in flight. If it cannot connect, or if the scheduler is silent for ten
+minutes, the batches fail with `SchedulerError`.
+"""
 
 import asyncio
 import logging
@@ -31,8 +40,8 @@ from cluehunt.compute.move import BatchFunction, Result
 from cluehunt.core.batch import Batch
 from cluehunt.errors import SchedulerError
 
-# Dask spends some milliseconds on a batch, most of them in one thread of the scheduler. So batches
-# grow with the workers, to keep near 50 a second at most.
+# Dask spends some milliseconds on each batch, and the scheduler does its share of that in a single
+# thread. So batches get longer as workers join, to keep their rate to about 50 a second at most.
 _LEAST_BATCH_SECONDS = 0.5
 _BATCH_SECONDS_PER_SLOT = 0.01
 
@@ -90,7 +99,10 @@ class DaskExecutor:
         self._watching = asyncio.create_task(self._watch(client))
 
     async def _watch(self, client: Any) -> None:
-        """Runs until the scheduler is lost, or until the event loop stops."""
+        """Keeps the pool up to date, and reconnects whenever the connection breaks.
+
+        It ends only when the scheduler is lost for good, or when the event loop stops.
+        """
         while True:
             trimming = asyncio.create_task(keep_trimming(client))
             try:
@@ -104,6 +116,7 @@ class DaskExecutor:
                 client = await reconnect(self._address, self._security)
 
     async def _run(self, move: BatchFunction[Result], batch: Batch, alone: bool) -> Result:
+        """Runs one batch in the pool. Raises `SchedulerError` if the scheduler is lost first."""
         running = asyncio.create_task(self._pool.run(move, batch, alone))
         await asyncio.wait([running, self._watching], return_when=asyncio.FIRST_COMPLETED)
         if not running.done():
@@ -118,9 +131,10 @@ class DaskExecutor:
 
 @contextmanager
 def _quiet_event_loop() -> Iterator[asyncio.AbstractEventLoop]:
-    """A loop on another thread. The end of the block cancels all that still runs on it.
+    """Runs an event loop on another thread. Leaving the block cancels all tasks on that loop.
 
-    It is quiet because Dask and asyncio log tracebacks for the events that we report in one line.
+    The logs of Dask and asyncio are silenced meanwhile, because they print tracebacks for events
+    that we report in one line.
     """
     loop, stop = asyncio.new_event_loop(), asyncio.Event()
     loop.set_exception_handler(lambda *_: None)
@@ -132,8 +146,9 @@ def _quiet_event_loop() -> Iterator[asyncio.AbstractEventLoop]:
     def run() -> None:
         with asyncio.Runner(loop_factory=lambda: loop) as runner:
             tornado_loop = runner.run(serve())
-        # Dask abandons a socket if it is cancelled while it connects, but Tornado still knows it.
-        # Another thread may have told Tornado to forget the closed loop, which gives a `KeyError`.
+        # If Dask is cancelled while it connects, it leaves a socket open. Tornado still tracks that
+        # socket, so closing Tornado's loop closes it. This raises `KeyError` if another thread has
+        # already made Tornado forget the closed loop.
         with suppress(KeyError):
             tornado_loop.close(all_fds=True)
 

@@ -1,8 +1,11 @@
-"""The `SharedFilter` on Dask: a log on the coordinator, and a copy of the table on each worker.
+"""The `SharedFilter` on Dask: a log of fingerprints on the client, and a table on each worker.
 
-A task takes along the part of the log that its worker has not been sent yet. A worker that has just
-joined is sent the log in parts first. Every fingerprint goes to every worker process, so a few
-processes with many threads cost less than many with one.
+Each task carries the part of the log that its worker has not been sent yet. A worker that has just
+joined is first sent the whole log, in parts. Every fingerprint goes to every worker process, so a
+few processes with many threads cost less than many processes with one thread each.
+
+The log takes 8 bytes for a fingerprint, where a full table takes 4. So in the same memory, the log
+holds half as many fingerprints as the filter of a hunt on threads.
 """
 
 from __future__ import annotations
@@ -23,7 +26,8 @@ from cluehunt.system.variant import kernel
 if TYPE_CHECKING:
     from cluehunt._kernel import Filter
 
-MOST_IN_A_PART = 1 << 19  # That is 4 MB. Dask warns of a task that is over 10 MB.
+# The most fingerprints in one `LogPart`. They take 4 MB, and Dask warns of a task over 10 MB.
+MOST_IN_A_PART = 1 << 19
 # A worker is not told when a hunt is killed, so it drops a copy that has been idle this long.
 _IDLE_SECONDS = 60
 
@@ -31,22 +35,26 @@ _IDLE_SECONDS = 60
 class LogPart(NamedTuple):
     """Some fingerprints of one filter, on their way to a worker."""
 
-    token: str
-    memory: int
+    token: str  # The id of the filter.
+    memory: int  # The filter's memory limit, in bytes.
     fingerprints: Fingerprints
-    is_first: bool  # Whether the worker is to begin a new copy with them.
+    is_first: bool  # Whether the worker must start a new, empty copy before it adds them.
 
 
 class RemoteFilter:
-    """Keeps the latest fingerprints that fit `memory`. A pickled one has only its `token`."""
+    """A log of the latest fingerprints that fit in `memory` bytes.
+
+    Only `token` is pickled. On a worker, `table` uses it to find that worker's copy of the filter.
+    """
 
     def __init__(self, memory: int) -> None:
         self.token, self._memory = uuid4().hex, memory
-        # The fingerprints are numbered in the order in which they came. `_starts` has the number
-        # of each array's first one, and then the number that the next one will get.
+        # Each fingerprint has a serial number. `_starts[i]` is the number of the first fingerprint
+        # in `_arrays[i]`, and the last entry of `_starts` is the number that the next one will get.
         self._arrays: list[Fingerprints] = []
         self._starts = [0]
-        self._lock = threading.Lock()  # The hunt's thread adds, and the event loop's reads.
+        # The hunt's thread adds to the log while the event loop's thread reads it.
+        self._lock = threading.Lock()
 
     def __getstate__(self) -> dict[str, Any]:
         return {"token": self.token}
@@ -62,7 +70,8 @@ class RemoteFilter:
     def part_from(self, number: int | None) -> tuple[LogPart, int]:
         """Returns the next part for a worker that has had the fingerprints before `number`.
 
-        `number` is None for a worker that has no copy yet. The second result is its new value.
+        `number` is None for a worker that has no copy yet. The second result is the `number` to
+        pass for that worker next time.
         """
         with self._lock:
             start = max(number or 0, self._starts[0])
@@ -83,11 +92,11 @@ class _Copy:
     last_used: float = field(default_factory=time.monotonic)
 
 
-_copies: dict[str, _Copy] = {}  # On a worker, by token.
+_copies: dict[str, _Copy] = {}  # This worker process's copies of the filters, by their tokens.
 
 
 def learn(parts: list[LogPart], memory: int) -> None:
-    """Adds the parts to this worker's copies. A new copy gets at most `memory` bytes."""
+    """Adds `parts` to this worker's copies of the filters. A new copy gets up to `memory` bytes."""
     for part in parts:
         if part.is_first:
             _copies[part.token] = _Copy(kernel().new_filter(min(part.memory, memory)))
@@ -99,7 +108,7 @@ def learn(parts: list[LogPart], memory: int) -> None:
 
 
 def keep(parts: list[LogPart]) -> None:
-    """Notes that the hunt which sent these parts is still running."""
+    """Marks the copies that `parts` belong to as in use, so that they are not dropped as idle."""
     for copy in filter(None, (_copies.get(part.token) for part in parts)):
         copy.last_used = time.monotonic()
 

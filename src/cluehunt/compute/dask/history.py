@@ -1,8 +1,9 @@
 """Keeps the scheduler's memory from growing with the number of batches.
 
-Dask's scheduler files each task under a *span*, for its statistics, and never frees those. A span
-gains about 300 bytes with each task, and a new one of some kilobytes begins whenever the workers
-have been idle. So all our tasks name one span, and we have the scheduler trim it from time to time.
+Dask's scheduler keeps statistics on every task in a record that it calls a *span*, and never frees
+them. A span gains about 300 bytes with each task, and a new span of some kilobytes begins whenever
+the workers have been idle. So all our tasks name the same span, and once a minute we have the
+scheduler drop that span's statistics.
 """
 
 import asyncio
@@ -16,12 +17,18 @@ _TRIM_SECONDS = 60.0
 
 
 def in_our_span() -> AbstractContextManager[None]:
-    """Files the tasks that are submitted in the block. `distributed.span` would make a new span."""
+    """Returns a context manager that files the tasks submitted inside it under our one span.
+
+    `distributed.span` is not used, because it would make a new span each time.
+    """
     return annotate(span={"name": (_SPAN,), "ids": (_SPAN,)})
 
 
 async def keep_trimming(client: Any) -> None:
-    """Runs until it is cancelled. If the scheduler is out of reach, the next turn will do."""
+    """Has the scheduler trim our span every `_TRIM_SECONDS`, until this task is cancelled.
+
+    If the scheduler cannot be reached, that turn is skipped.
+    """
     while True:
         with suppress(OSError):
             await client.run_on_scheduler(_trim)
@@ -29,7 +36,11 @@ async def keep_trimming(client: Any) -> None:
 
 
 def _trim(dask_scheduler: Any) -> None:
-    """The span itself stays, since workers report on it. It needs one group to know its times."""
+    """Runs on the scheduler, and drops the statistics that our span has gathered.
+
+    The span itself stays, because workers still report on it. It also keeps its latest task group,
+    because Dask works out a span's times from its groups.
+    """
     if span := dask_scheduler.extensions["spans"].spans.get(_SPAN):
         span.metadata["collections"].clear()
         span.groups = {max(span.groups, key=lambda group: group.stop)}

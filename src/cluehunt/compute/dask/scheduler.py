@@ -15,9 +15,23 @@ _ADDRESS = re.compile(r"(?:(tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:.]+\])(?::(\d{1,5
 class DaskScheduler:
     """A running Dask scheduler, whose workers take the place of this machine's threads.
 
-    `address` is `tls://HOST:PORT` or `tcp://HOST:PORT`. TLS needs `tls_ca_file` and `tls_cert`, and
-    `tls_key` unless the certificate's file holds the key too. Plain TCP lets anyone who reaches the
-    port run code, so beyond this machine it needs `insecure`.
+    Pass it as `scheduler` to a function such as `run_hunt`, `near` or `climb`. The scheduler and
+    its workers need the same cluehunt source and Dask version as this process.
+
+    `address` is `tls://HOST:PORT` or `tcp://HOST:PORT`. The port is 8786 by default. Without a
+    protocol, TLS is used if any TLS file is given. TLS needs `tls_ca_file`, the authority that
+    signed the scheduler's certificate, and `tls_cert`, this machine's certificate. It also needs
+    that certificate's key, `tls_key`, unless `tls_cert` holds the key too. The files are in PEM
+    format, with no passphrase.
+
+    Plain TCP lets anyone who reaches the port run code, so a plain scheduler or worker that is not
+    on a loopback address is used only with `insecure=True`.
+
+    Making this object opens no connection. It raises `InputError` if the address is malformed, does
+    not agree with the TLS files, or needs `insecure`. The function that uses it raises
+    `SchedulerError` if the scheduler does not answer within 10 s at the start, is later silent for
+    ten minutes, or cannot be reached again within 30 s of a broken connection, or if one batch
+    fails six times.
     """
 
     address: str
@@ -42,9 +56,10 @@ class DaskScheduler:
 
 
 def full_address(scheduler: DaskScheduler) -> str:
-    """The address with its protocol, host and port all spelt out.
+    """Returns the scheduler's address with its protocol, host and port all spelt out.
 
-    Given no host, Dask would open a socket towards a public address to learn its own.
+    Given no host, Dask would open a socket towards a public address to learn this machine's
+    address.
     """
     protocol, host, port = _parts(scheduler.address)
     protocol = protocol or ("tls" if _has_tls_files(scheduler) else "tcp")
@@ -52,7 +67,10 @@ def full_address(scheduler: DaskScheduler) -> str:
 
 
 def is_exposed(address: str) -> bool:
-    """Whether the address is plain TCP that may leave this machine. No name is looked up."""
+    """Returns whether `address` is plain TCP to a host that may not be this machine.
+
+    Host names are not looked up, so every name but "localhost" counts as another machine.
+    """
     protocol, host, _ = _parts(address)
     return protocol != "tls" and not _is_loopback(host)
 
@@ -65,7 +83,7 @@ def _is_loopback(host: str) -> bool:
 
 
 def _parts(address: str) -> tuple[str | None, str, int]:
-    """The protocol if one is written, the host, and the port."""
+    """Splits `address` into its protocol (None if it has none), its host and its port."""
     match = _ADDRESS.fullmatch(address.strip().removesuffix("/"))
     if not match or not 0 < (port := int(match[3] or _USUAL_PORT)) < 1 << 16:
         raise InputError(f"{address!r} is not an address; write tls://HOST:PORT or tcp://HOST:PORT")

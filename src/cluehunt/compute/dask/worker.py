@@ -1,6 +1,10 @@
-"""The functions that run on Dask's workers: one to check a worker, and one to run a batch.
+"""The functions that run on Dask's workers, to check a worker and to run a batch on it.
 
 A task carries all that it needs, so the machines share no disk.
+
+Moves may use half of a worker's `--memory-limit`. A batch normally gets that half divided by the
+worker's threads, and a batch that runs alone gets the whole half. The worker's copy of a shared
+filter takes at most another fifth of the limit.
 """
 
 import asyncio
@@ -29,13 +33,15 @@ from cluehunt.system.version import __version__
 _PACKAGE_FOLDER = Path(__file__).parents[2]
 _POLL_SECONDS = 0.1
 _FINGERPRINT_THREADS = 4
-_FILTER_SHARE = 0.4  # A filter gets this much on top of the moves' memory: a fifth of the limit.
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # From malloc.h.
+# A copy of a filter may take this fraction of the moves' memory, in addition to that memory. The
+# moves get half of the worker's limit, so this is a fifth of the limit.
+_FILTER_SHARE = 0.4
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # The parameter numbers of `mallopt`, from malloc.h.
 
 
 @functools.cache
 def version() -> str:
-    """The versions of cluehunt and Dask on this machine, in words.
+    """Returns a line of text with the versions of cluehunt and Dask on this machine.
 
     It includes a digest of the Python source, since two checkouts may share a version number.
     """
@@ -44,9 +50,10 @@ def version() -> str:
 
 
 def source_digest(folder: Path) -> str:
-    """A digest of the Python files under `folder`, which is the same on every system.
+    """Returns a digest of the Python files under `folder`, which is the same on every system.
 
-    Git may end a checkout's lines with CRLF on Windows, where paths also sort without their case.
+    On Windows, Git may end lines with CRLF, and `Path` objects sort without regard to case. So line
+    ends are normalised, and the files are sorted by the strings that make up their paths.
     """
     digest = hashlib.sha256()
     for path in sorted(folder.rglob("*.py"), key=lambda path: path.parts):
@@ -56,14 +63,17 @@ def source_digest(folder: Path) -> str:
 
 @functools.cache
 def fingerprint() -> str:
-    """The fingerprint that `cluehunt bench` would print here. It shows a faulty build or CPU."""
+    """Returns the fingerprint that `cluehunt bench` would print on this machine.
+
+    If it differs between two machines with the same source, one has a faulty build or CPU.
+    """
     return run_workload(min(thread_count(None), _FINGERPRINT_THREADS))
 
 
 async def describe(dask_worker: Any) -> dict[str, Any]:
-    """Prepare a worker for batches, and say what it runs and what it has.
+    """Prepares this worker for batches, and returns its version, fingerprint, threads and memory.
 
-    The answer holds only plain types, so that a client of another version can read it.
+    The answer holds only built-in types, so that a client of another version can read it.
     """
     _keep_freed_memory()
     outlast_outages()
@@ -76,7 +86,7 @@ async def describe(dask_worker: Any) -> dict[str, Any]:
 
 
 def catch_up(parts: list[LogPart]) -> None:
-    """The task that adds to this worker's copies of the shared filters."""
+    """Adds the fingerprints in `parts` to this worker's copies of the shared filters."""
     learn(parts, int(_memory(distributed.get_worker()) * _FILTER_SHARE))
 
 
@@ -87,7 +97,11 @@ def run_move(
     expected: tuple[str, str],
     parts: list[LogPart],
 ) -> Result:
-    """The task for one batch. `expected` is the client's version and fingerprint."""
+    """Runs `move` on `batch` on this worker, after adding `parts` to the shared filters.
+
+    `expected` is the client's version and fingerprint. If `alone`, the batch gets all the worker's
+    threads, and all the memory that moves may use.
+    """
     # A worker may have been replaced by another at the same address since it was described.
     if (version(), fingerprint()) != expected:
         raise CluehuntError("it is no longer the worker that was checked")
@@ -95,7 +109,8 @@ def run_move(
     worker = distributed.get_worker()
     threads, memory = worker.state.nthreads, _memory(worker)
     limits = (threads, memory) if alone else (1, max(memory // threads, 1))
-    # The move runs on a thread of its own, so that this one can cancel it by leaving the block.
+    # The move runs on a separate thread, so that this thread can watch whether the task is still
+    # wanted. Leaving the `with` block cancels the move.
     with ThreadExecutor(*limits) as executor:
         running = executor.submit(move, batch, alone=alone)
         while not wait([running], _POLL_SECONDS).done:
@@ -106,10 +121,12 @@ def run_move(
 
 
 def _keep_freed_memory() -> None:
-    """Let glibc keep the memory that a batch frees, for the next batch.
+    """Lets glibc keep the memory that a batch frees, so that the next batch can reuse it.
 
-    A Dask nanny tells glibc to give memory back at once, and the page faults then cost the {+1}
-    move a third of its speed. These are the thresholds that glibc rises to when it is left alone.
+    Dask's nanny starts a worker with a low `MALLOC_TRIM_THRESHOLD_`, which makes glibc return freed
+    memory to the system at once. The page faults that follow cost {+1}, the main move of `climb`, a
+    third of its speed. This overrides that setting with the thresholds that glibc rises to when it
+    is left alone: 32 MiB for using mmap, and 64 MiB for trimming the heap.
     """
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
@@ -118,14 +135,19 @@ def _keep_freed_memory() -> None:
 
 
 def _memory(worker: Any) -> int:
-    """The bytes that moves may use: half of the worker's limit, as Dask pauses a worker at 80%."""
+    """Returns the bytes that moves may use on `worker`.
+
+    That is half of its memory limit, because Dask pauses a worker at 80%. A worker without a limit
+    gets the default of `memory_limit`.
+    """
     return memory_limit((worker.memory_manager.memory_limit or 0) // 2 or None)
 
 
 def _is_wanted(worker: Any) -> bool:
-    """Whether anyone still waits for the task that this thread runs.
+    """Returns whether the client still wants the task that this thread is running.
 
-    Dask cannot stop a running task. When its client leaves or is killed, Dask only marks it.
+    Dask cannot stop a running task. When the client leaves or is killed, Dask only marks the task
+    as cancelled, so the task must look for that mark itself.
     """
     task = worker.state.tasks.get(worker.get_current_task())
     is_closing = worker.status in (Status.closing, Status.closed)

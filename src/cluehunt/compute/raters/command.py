@@ -1,6 +1,28 @@
 """Runs an outside program that rates puzzles, a batch at a time and without a shell.
 
-Each run has a temporary folder, which holds the puzzles and all that the program prints.
+Each run has a temporary folder, which holds the puzzles and all that the program prints. The
+program gets one puzzle a line: in a file if the command has `{input}`, which is replaced by that
+file's path, and otherwise on standard input.
+
+The scores are read from the file whose path replaces `{output}`. If there is no such file, they are
+read from any `NAME_rat.txt` beside the input, which is what skfr writes, or else from standard
+output. `formats/rater_output.py` reads them by these rules:
+
+- On a line that repeats a puzzle, three numbers such as `9.1/1.5/1.2` are its score wherever they
+  stand. Otherwise its score is the first number after the puzzle. `11,8` means 11.8, unless commas
+  separate the line's fields. A higher score means a harder puzzle.
+- If no line repeats a puzzle, the lines that hold only a score are matched to the puzzles in order.
+  There must then be exactly one such line for each puzzle.
+- A number after a word such as `error` or `failed` is not a score. Nor is there a score on a line
+  that can be read in two ways, such as `PUZZLE 1,234` or `11.8 PUZZLE 23`, or on a line of more
+  than 10,000 characters.
+
+A program's failure codes are not scores either: 0.0 and 20.0 on Sudoku Explainer's scale, and -1 to
+-4 from SHC. serate also prints 20.0 for each puzzle that its `--pearl` or `--diamond` rejects.
+
+A run is stopped, with every process that it started, if it exceeds its time-out or writes more than
+64 MB. After that, or after a crash, the output may have been cut short, so only complete lines that
+repeat their puzzle count.
 """
 
 import math
@@ -25,13 +47,16 @@ from cluehunt.system.shell import unsplit_words
 
 _MOST_MEGABYTES = 64  # A run that writes more than this is stopped.
 _POLL_SECONDS = 0.05
-_QUOTED_BYTES = 300
+_QUOTED_BYTES = 300  # An error message quotes at most this much from the end of a rater's output.
 _PUZZLES, _SCORES, _PRINTED, _ERRORS = "puzzles.txt", "scores.txt", "printed", "errors"
 
 
 @dataclass(frozen=True)
 class CommandRater(Rater):
-    """A command as the user gave it, and the most seconds that one run of it may take."""
+    """A rater that runs the command `words`, as the user gave it.
+
+    One run may take at most `timeout` seconds, or any time if that is None.
+    """
 
     words: tuple[str, ...]
     timeout: float | None
@@ -49,7 +74,7 @@ class CommandRater(Rater):
 
     @property
     def seconds_per_run(self) -> float:
-        """A run must end well before its time-out."""
+        """Returns the program's usual time for a run, but at most a quarter of the time-out."""
         return min(self.program.seconds_per_run, (self.timeout or math.inf) / 4)
 
     def require_program(self) -> None:
@@ -76,9 +101,10 @@ class CommandRater(Rater):
         return Reading(scores, fault or (FAILURE_CODE if None in scores else None))
 
     def _results(self, folder: Path) -> list[Path]:
+        """Returns the files in `folder` from which the scores are to be read."""
         if (folder / _SCORES).is_file():
             return [folder / _SCORES]
-        # skfr takes no name for its results. It writes `NAME_rat.txt` beside its input, and puts
+        # skfr has no option for an output file. It writes `NAME_rat.txt` beside its input, and puts
         # the puzzles that it refuses into `NAME_N_rat.txt`.
         return sorted(folder.glob("*_rat.txt"), reverse=True) or [folder / _PRINTED]
 
@@ -106,6 +132,7 @@ class CommandRater(Rater):
     def _wait(
         self, process: subprocess.Popen[bytes], folder: Path, cancel: CancelToken
     ) -> str | None:
+        """Waits until the rater ends or exceeds a limit. Returns what went wrong, or None."""
         started = time.monotonic()
         while process.returncode is None:
             if cancel.is_requested():
@@ -128,13 +155,18 @@ def _bytes_in(folder: Path) -> int:
 
 
 def _lines_of(files: list[Path]) -> Iterator[str]:
+    """Yields the lines of `files`, skipping any file that is larger than `_MOST_MEGABYTES`."""
     for path in files:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
             yield from file if path.stat().st_size <= _MOST_MEGABYTES << 20 else ()
 
 
 def _last_words(path: Path, verb: str) -> str:
-    """The last line of one of the rater's files, quoted so that it cannot steer a terminal."""
+    """Returns the file's last line for an error message, as in "; it said 'bad input'".
+
+    The line is quoted with `repr`, so that control characters in it cannot reach the terminal. If
+    the file is blank, the result is an empty string.
+    """
     with path.open("rb") as file:
         file.seek(max(0, path.stat().st_size - _QUOTED_BYTES))
         lines = file.read().decode(errors="replace").strip().splitlines()

@@ -19,7 +19,12 @@ RatingFunction: TypeAlias = Callable[[list[str]], Iterable[Any]]
 
 @dataclass(frozen=True)
 class FunctionRater(Rater):
-    """A score is a number, three numbers, or text such as "9.1/1.5/1.2". None is no score."""
+    """A rater that calls `function` with a list of puzzles, and expects a score for each.
+
+    A score is a number, or Sudoku Explainer's three numbers as a tuple or as text such as
+    "9.1/1.5/1.2". None means that the puzzle has no score. If `function` raises an exception, or
+    returns too few or too many scores, no puzzle of that call gets a score.
+    """
 
     function: RatingFunction
 
@@ -29,7 +34,7 @@ class FunctionRater(Rater):
 
     @property
     def seconds_per_run(self) -> float:
-        """A function cannot be interrupted, so a hunt that is told to stop must wait this long."""
+        """Returns a short time, because a stopping hunt cannot interrupt the function's call."""
         return 0.5
 
     def rate(self, puzzles: Sequence[str], cancel: CancelToken) -> Reading:
@@ -45,6 +50,7 @@ class FunctionRater(Rater):
 
 
 def _as_score(value: Any) -> OutsideScore | None:
+    """Converts a value that the user's function returned. None, NaN and infinity give None."""
     if value is None:
         return None
     if isinstance(value, str):
@@ -54,14 +60,18 @@ def _as_score(value: Any) -> OutsideScore | None:
     if isinstance(value, Iterable):
         er, ep, ed = map(float, value)
         return OutsideScore(er, ep, ed, is_explainer=True) if math.isfinite(er + ep + ed) else None
-    # SQLite takes no whole number of more than 64 bits.
+    # SQLite cannot store an integer of more than 64 bits, so a larger one becomes a float.
     is_whole = isinstance(value, Integral) and abs(int(value)) < 2**63
     number = int(value) if is_whole else float(value)
     return OutsideScore(number) if math.isfinite(number) else None
 
 
 def _name_of(function: Any) -> str:
-    """All lambdas have one name, so they are told apart by their code."""
+    """Returns the name by which a campaign recognises `function` from one run to the next.
+
+    All lambdas are called "<lambda>", so they are told apart by a hash of their code. The name of a
+    `partial` includes a hash of its arguments.
+    """
     if isinstance(function, partial):
         arguments = repr((function.args, function.keywords))
         return f"{_name_of(function.func)} {short_hash(arguments)}"

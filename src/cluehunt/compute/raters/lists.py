@@ -1,4 +1,4 @@
-"""Rates lists of puzzles with an outside rater, which runs once on each thread at a time."""
+"""Rates lists of puzzles with an outside rater. Each thread has one run of the rater at a time."""
 
 import logging
 import os
@@ -34,7 +34,7 @@ _log = logging.getLogger("cluehunt")
 
 
 def rater_of(rater: Any, timeout: float | None) -> Rater:
-    """Takes the arguments `rater` and `rater_timeout`, once they have been checked."""
+    """Returns the `Rater` for the checked public arguments `rater` and `rater_timeout`."""
     if not callable(rater):
         return CommandRater(rater, timeout)
     if timeout is not None:
@@ -69,10 +69,35 @@ def rate_with(
     rater_timeout: float | None = None,
     threads: int | None = None,
 ) -> Numbers | dict[str, Numbers]:
-    """Each puzzle's score from an outside `rater`: a command, or a function on a list of strings.
+    """Rates `puzzles` with an outside `rater`, and returns their scores in the same order.
 
-    With `by`, it gives a column for each of Sudoku Explainer's numbers that is named: "er", "ep" or
-    "ed". A puzzle that is not rated has None, and the logger "cluehunt" says why.
+    `rater` is a command (one string, a list of words, or a program's path) or a Python function. It
+    is given up to 256 puzzles at a time, and up to `threads` runs of it go on at once, by default
+    one for each core.
+
+    A command is run without a shell. skfr, sukaku-forge-rate, serate, SukakuExplainer.jar and
+    SHC.jar are recognised by their file names, and get the options that they need. Any other
+    command reads one puzzle a line, from standard input or from the file whose path replaces
+    `{input}`. It writes to standard output, or to the file whose path replaces `{output}`. It
+    should print each puzzle followed by its score, or else only the scores, one a line and in
+    order. `rater_timeout` limits each run of a command, in seconds or as text such as "10m". By
+    default there is no limit.
+
+    A function takes a list of 81-character strings, and returns a score for each: a number, Sudoku
+    Explainer's three numbers as a tuple or as text such as "9.1/1.5/1.2", or None.
+
+    Without `by`, the result is a list with one number for each puzzle, which on Sudoku Explainer's
+    scale is the rating of the hardest step (ER). `by` names one or more of "er", "ep" (the hardest
+    step up to the first placement) and "ed" (the first step). The result is then a dictionary with
+    such a list for each name.
+
+    A puzzle gets None if it does not have exactly one solution, or if the rater fails on it, and
+    the logger "cluehunt" says why. If the rater's first three runs give no answer at all, it is not
+    started again.
+
+    Raises `InputError` if the program cannot be found, if `by` names an unknown field, or if
+    `rater_timeout` is given with a function. Raises `PuzzleError` if a puzzle is malformed or its
+    clues clash.
     """
     fields = fields_in(by or "er", OUTSIDE_FIELDS)
     columns = ListRater(rater_of(rater, rater_timeout), fields, threads).rate(as_batch(puzzles))
@@ -80,7 +105,7 @@ def rate_with(
 
 
 class ListRater:
-    """Rates one list, which may come in several batches."""
+    """Rates one list, which may come in several batches. `fields` names the numbers to return."""
 
     def __init__(self, rater: Rater, fields: Sequence[str], threads: int | None) -> None:
         rater.require_program()
@@ -88,7 +113,10 @@ class ListRater:
         self._has_answered, self._breakdowns = False, 0
 
     def rate(self, batch: Batch) -> dict[str, Numbers]:
-        """Returns a column for each field. The log says why any puzzle has None."""
+        """Returns a list for each field, with a number or None for each puzzle of `batch`.
+
+        It logs a warning for each reason why puzzles were left without a score.
+        """
         puzzles = to_strings(batch)
         # One puzzle with several solutions can keep serate busy for many minutes.
         is_unique = count_solutions(batch, limit=2, threads=self._threads) == 1
@@ -102,6 +130,7 @@ class ListRater:
         return {name: [one.field(name) if one else None for one in rows] for name in self._fields}
 
     def _scores(self, puzzles: list[str]) -> tuple[dict[str, OutsideScore | None], Counter[str]]:
+        """Returns each puzzle's score, and how many puzzles each fault has left without one."""
         # Lists are often sorted by hardness, so each part takes puzzles from all over the list.
         count = min(len(puzzles), max(self._threads, -(-len(puzzles) // MOST_PER_RUN)))
         parts = [puzzles[start::count] for start in range(count)]

@@ -1,8 +1,8 @@
 """An adapter for each well-known rater: how to call it, its scale, and its failure codes.
 
-A program is recognised by the name of its file. A campaign stores that name with each score, and
-never the command, which may hold a secret. Any other command is named by a hash of its words, and
-is run as it was given.
+A program is recognised by the name of its file. A campaign stores the program's name with each
+score, and never the command, which may hold a secret. Any other command is named by a hash of its
+words, and is run as it was given.
 """
 
 import hashlib
@@ -32,24 +32,27 @@ class Program:
     """What we know of the program that a command runs."""
 
     name: str
-    words: tuple[str, ...]  # The user's command, with all that it needs and lacked.
-    # Whether its scores are on the scale of Sudoku Explainer. If None, its output has to say so.
+    words: tuple[str, ...]  # The user's command, with any options that it needs added.
+    # Whether the program's scores are on Sudoku Explainer's scale. If None, a score counts as on
+    # that scale only if it is printed like `ED=9.1` or `9.1/1.5/1.2`.
     is_explainer: bool | None = None
-    # The numbers that it prints for a puzzle it cannot rate. Those of Sudoku Explainer need not be
-    # listed, because they go with its scale.
+    # The numbers that the program prints for a puzzle that it cannot rate. On Sudoku Explainer's
+    # scale, 0.0 and 20.0 are failure codes without being listed here.
     failure_codes: tuple[float, ...] = ()
-    # How long a run should take. Short runs feed a hunt sooner, but Java needs time to warm up.
+    # How long a run should take. Short runs give a hunt its scores sooner, but Java needs time to
+    # warm up.
     seconds_per_run: float = 10
-    input_name: str = "puzzles.txt"  # The name of the file that stands for `INPUT`.
+    input_name: str = "puzzles.txt"  # The name of the file whose path replaces `{input}`.
 
     def interpret(self, score: OutsideScore | None) -> OutsideScore | None:
-        """Returns None for a failure code, and otherwise the score with its scale."""
+        """Returns `score` marked with this program's scale, or None for a failure code."""
         if score and self.is_explainer is not None:
             score = score._replace(is_explainer=self.is_explainer)
         return None if not score or score.is_failure or score.er in self.failure_codes else score
 
 
 def program_of(command: Sequence[str]) -> Program:
+    """Recognises the program that `command` runs, and adds the options that it needs."""
     words = tuple(command)
     # A Windows path is split at both kinds of slash, so this suits a command from any system.
     files = [PureWindowsPath(word.lower()) for word in words]
@@ -70,19 +73,23 @@ def short_hash(text: str) -> str:
 
 
 def _skfr(words: tuple[str, ...]) -> Program:
-    """It adds ".txt" to the name of its input, and writes its results beside that file."""
+    """Adapts skfr, which appends ".txt" to its input's name and writes its results beside it."""
     words += _input_option(words, INPUT)
     return Program("skfr", words, True, seconds_per_run=1, input_name="puzzles")
 
 
 def _sukaku_forge(words: tuple[str, ...]) -> Program:
-    """Without the uniqueness techniques, its ratings are not those of Sudoku Explainer."""
+    """Adapts sukaku-forge, which needs `--allow-uniqueness` to agree with Sudoku Explainer."""
     words += _unless_given(words, "--allow-uniqueness") + _unless_given(words, _FORMAT)
     return Program("sukaku-forge", words, True, seconds_per_run=1)
 
 
 def _serate(words: tuple[str, ...], *, has_threads: bool) -> Program:
-    """The jar's own main class opens a window, so the class that rates is named instead."""
+    """Adapts serate, the command-line rater of Sudoku Explainer and Sukaku Explainer.
+
+    The jar's main class opens a window, so `-jar FILE` is replaced by `-cp FILE` and the rating
+    class. `has_threads` says whether this serate has the option `--threads`.
+    """
     if _is_jar(words[0]):
         words = ("java", "-jar", *words)
     if "-jar" in words and _SERATE_CLASS not in words:
@@ -98,7 +105,7 @@ def _serate(words: tuple[str, ...], *, has_threads: bool) -> Program:
 
 
 def _changed_rules(options: Sequence[str]) -> list[str]:
-    """Returns those of serate's options, with their values, that give it another scale."""
+    """Returns the serate options in `options` that change its ratings, with their values."""
     changed, is_plain = [], True
     for word in options:
         if word.startswith("-") and word != "-":
@@ -108,7 +115,10 @@ def _changed_rules(options: Sequence[str]) -> list[str]:
 
 
 def _shc(words: tuple[str, ...]) -> Program:
-    """Each of its measures is a scale of its own."""
+    """Adapts the Sudoku Hierarchical Classifier (SHC).
+
+    Each of its measures has its own scale, so the name includes the measure, as in "SHC BxB".
+    """
     if _is_jar(words[0]):
         words = ("java", "-jar", *words)
     if measures := [word for word in words if word in _SHC_MEASURES]:
@@ -122,6 +132,7 @@ def holds(words: Sequence[str], placeholder: str) -> bool:
 
 
 def _input_option(words: Sequence[str], value: str) -> tuple[str, ...]:
+    """Returns `--input=VALUE` in a tuple, or an empty tuple if `words` already name an input."""
     return () if holds(words, INPUT) else _unless_given(words, f"--input={value}", "-i")
 
 
@@ -135,4 +146,5 @@ def _flag_of(word: str) -> str:
 
 
 def _unless_given(words: Sequence[str], option: str, *short_flags: str) -> tuple[str, ...]:
+    """Returns `(option,)`, or `()` if `words` have its flag or one of `short_flags` already."""
     return () if {_flag_of(option), *short_flags} & set(map(_flag_of, words)) else (option,)

@@ -1,4 +1,4 @@
-"""What the rest of the program needs of an outside rater, whether it is a command or a function."""
+"""The interface that is common to both kinds of outside rater: commands and Python functions."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -6,32 +6,40 @@ from collections.abc import Sequence
 from cluehunt._kernel import CancelToken
 from cluehunt.formats.rater_output import Reading
 
-MOST_PER_RUN = 256  # Enough to hide the start of Java, and few enough for a failure to cost little.
+# The most puzzles in one run of a rater. That is enough to make Java's start-up time unimportant,
+# and few enough that a failed run loses little.
+MOST_PER_RUN = 256
 FAILURE_CODE = "the rater gave its failure code in place of a score"
 ONE_NUMBER = "the rater gave only one number, and EP and ED need all three"
 
 
 class Rater(ABC):
-    """Rates a list of puzzles at a time. It never raises an error for a failure, but reports it."""
+    """Rates a list of puzzles at a time. A failed run is reported in its `Reading`, not raised."""
 
     @property
     @abstractmethod
     def name(self) -> str:
-        """A campaign stores this with each score, and never compares scores of different names."""
+        """Returns the name that a campaign stores with each score.
+
+        Scores that have different names are never compared with each other.
+        """
 
     @property
     @abstractmethod
     def seconds_per_run(self) -> float:
-        """How long one call of `rate` should take in a hunt."""
+        """Returns how long one call of `rate` should take. A hunt sizes its batches by this."""
 
     @abstractmethod
     def rate(self, puzzles: Sequence[str], cancel: CancelToken) -> Reading:
-        """Rates the puzzles, which must be distinct and have one solution each."""
+        """Returns a score or None for each of `puzzles`, with the reason for any missing score.
+
+        The puzzles must be distinct, and must have exactly one solution each.
+        """
 
     def require_program(self) -> None:  # noqa: B027
-        """Raises an error if the rater cannot start on this machine."""
+        """Raises `InputError` if the rater cannot start on this machine."""
 
 
 def is_breakdown(reading: Reading) -> bool:
-    """Whether the rater gave no answer for any puzzle. A failure code is an answer."""
+    """Returns whether a run gave no answer for any puzzle. A failure code counts as an answer."""
     return not any(reading.scores) and reading.fault != FAILURE_CODE
