@@ -4,6 +4,7 @@ It finds the same minimal puzzles as `near` with that floor, much more slowly, b
 irreducible puzzles with several solutions that lie between. Its store is a directory of sorted text
 files, which users may read and edit with ordinary tools.
 
-`climb` is the entry point. It has `importer` take in files made by hand, and then runs `passes`. A
-pass runs its moves through `parts`, whose results are merged into `lists`.
+`climb` is the entry point. It first has `importer` check and merge any files that the user has
+added or edited. `passes` then runs the stages of each pass. `parts` runs the moves and saves their
+results as they come, `lists` reads and rewrites the sorted files, and `state` records the progress.
 """

@@ -1,6 +1,6 @@
 """Runs or resumes a ladder: locks its directory, stores the seeds, and runs the passes.
 
-The options and seeds are checked before the directory is touched, so a bad start changes nothing.
+The arguments and seeds are checked before the directory is touched, so bad ones change nothing.
 """
 
 import os
@@ -37,12 +37,22 @@ from cluehunt.system.locks import locked
 from cluehunt.system.resources import thread_count
 
 _LOCK = ".climb.lock"
-_LEAST_FOR_MOVES = 1 << 20  # Bytes: enough for all the results of {+1} on one puzzle.
+# The moves get at least this many bytes, which is enough for all the results of {+1} on a puzzle.
+_LEAST_FOR_MOVES = 1 << 20
 
 
 @dataclass(frozen=True)
 class ClimbResult:
-    """Where a ladder stands after a run. Counts are by number of clues, largest first."""
+    """The state of a ladder when `climb` returns.
+
+    `closed` is true if no puzzle waits to be searched, so that another pass would find nothing.
+    `passes` counts the passes that all runs together have finished in the directory. `floor` is the
+    number of clues to which seeds are taken down.
+
+    `counts` and `new` map a number of clues to a number of minimal puzzles, with the most clues
+    first. `counts` is for the puzzles that have been used as seeds (the files `N`), and `new` for
+    those that have not been used yet (the files `N.new`).
+    """
 
     closed: bool  # Nothing waits for another pass.
     passes: int  # Finished in this directory, by all runs together.
@@ -66,12 +76,31 @@ def climb(
     scheduler: DaskScheduler | None = None,
     on_progress: Progress | None = None,
 ) -> ClimbResult:
-    """Run or resume the ladder in `directory`, until it is closed or has made `passes` passes.
+    """Runs or resumes the ladder in `directory`, and returns a `ClimbResult`.
 
-    `seeds` must be minimal. `floor` is by default the one used last, and at first 35. With
-    `compress`, new files are zstd. `on_progress` is called with the name of the step, its lines
-    done, and their total if that is known. However it is stopped, the same call goes on from the
-    last finished part.
+    The ladder is a directory of sorted lists of puzzles. Each pass deletes clues from the unused
+    seeds until `floor` clues are left, and then adds clues again one at a time. The minimal puzzles
+    that it finds are the seeds of the next pass. Unless `twins` is false, so are the twins of the
+    seeds and of the finds. The run ends after `passes` passes, or by default when no unused seed is
+    left. However it is stopped, the same call resumes from the last results that were saved.
+
+    `seeds` are minimal puzzles with at least `floor` clues. They are needed unless the directory
+    already holds lists. `floor` is by default the value that the directory was last run with, and
+    at first 35. With `compress`, new lists are written as zstd, as they are anyway once any list
+    is.
+
+    `threads` is by default the number of cores. `memory` is a number of bytes or text such as
+    "500M", and by default half of the usable memory. Half of it goes to the moves and half to
+    the sorted sets, which spill to the directory `tmp`, by default `directory` itself. With a
+    `DaskScheduler` as `scheduler`, the moves run on its workers. `on_progress` is called with the
+    name of the current step, the lines done, and their total or None. Notes about the directory's
+    files are issued through `warnings.warn`.
+
+    Raises `PuzzleError` for a seed that is not minimal or is below the floor, and `CampaignError`
+    if another climb is using the directory. Raises `InputError` for a bad argument or file, or if a
+    stopped pass is resumed with a lower `floor` or with twins that it did not have. Raises
+    `SchedulerError` if Dask fails, and `CluehuntError` if the disk is full or a puzzle needs more
+    memory than there is.
     """
     run = Climb(Path(directory), floor, passes, threads, SpillArea.of(memory, tmp), scheduler)
     if seeds is not None:
@@ -115,7 +144,7 @@ class Climb:
     def run(
         self, twins: bool, compress: bool, progress: Progress, note: Callable[[str], None]
     ) -> ClimbResult:
-        """Lock the directory and run the passes. `note` is given warnings for the user."""
+        """Locks the directory and runs the passes. `note` is called with warnings for the user."""
         directory = self._directory
         if not self._seed_sizes and not any(map(list_for, directory.glob("*"))):
             raise InputError(f"{directory}: it holds no lists of a ladder; start one with `seeds`")
@@ -144,7 +173,8 @@ class Climb:
             cure = "to use them again, rename N to N.new"
             note(f"the seeds so far were taken down only to floor {state.floor}; {cure}")
         state.floor = self._floor
-        # The same `passes` as an interrupted run finishes that run. Otherwise the count restarts.
+        # If an interrupted run was given the same `passes`, only its remaining passes are run.
+        # Otherwise the count starts afresh.
         if (self._passes or 0) != state.passes_asked or not state.passes_left:
             state.passes_asked = state.passes_left = self._passes or 0
         for size in sorted(self._seed_sizes):
@@ -169,11 +199,16 @@ class Climb:
 
 
 def _check_resumed(lists: LadderLists, options: RunOptions) -> None:
-    """Refuse options that ask for more than an unfinished run did: its work would count as done."""
+    """Raises `InputError` if `options` ask for a wider search than an interrupted run did.
+
+    With a lower floor, or with twins added, the inputs that the interrupted run finished would be
+    skipped although they have not had the wider search.
+    """
     directory, state = lists.directory, lists.state
     begun = RunOptions.load(directory)
     if begun is None and (state.is_going_up or (directory / DIRECTORY).exists()):
-        begun = RunOptions(state.floor, options.twins)  # Release fe7ba32 kept no such file.
+        # Release fe7ba32 did not write `.climb.run`, so only the floor of its pass is known.
+        begun = RunOptions(state.floor, options.twins)
     if begun and (options.floor < begun.floor or options.twins > begun.twins):
         given = f"`floor` {begun.floor}" + ("" if begun.twins else " and `twins=False`")
         cure = "finish its pass in that way first, with `passes` 1"

@@ -1,8 +1,9 @@
-"""Takes in the files of a ladder that were made or changed by hand, and deletes none of them.
+"""Checks and merges the files that a user has put into a ladder or edited. It deletes none.
 
 A *piece* is a file whose puzzles belong in one of the lists, such as `35.doingup.part00`, or a list
 that is not in the ladder's own form. Pieces are canonicalised and merged into their lists. Each
-file is then stamped with its size and time, so it is read again only if it changes.
+file is then *stamped*: its size and modification time are recorded, so that it is read again only
+if it changes.
 """
 
 import re
@@ -38,15 +39,16 @@ _PIECE = re.compile(
     rf"{NAME_PATTERN}(?:\.zst|\.gz)?\.(?:part|original)\w*(|\.ss|\.ms)(?:\.zst|\.gz|\.xz)?",
     re.ASCII,
 )
-# These pieces hold results of {+1}: puzzles with a single solution, and those with multiple ones.
+# Pieces with these endings hold results of {+1}: `.ss` those with a single solution, and `.ms`
+# those with multiple solutions.
 _KIND_OF_RESULTS = {".ss": NEW, ".ms": DOING}
 
 
 def list_for(path: Path) -> ListName | None:
-    """The list that a file is or belongs in, or None if its name is not a ladder's.
+    """Returns the list that the puzzles in `path` belong in, or None if its name does not say.
 
-    For example, `35.doneup.part00` belongs in `35.doneup`, and its results `35.doneup.part00.ss`,
-    which have one more clue, in `36.new`.
+    For example, `35.doneup.part00` belongs in `35.doneup`. Its results, `35.doneup.part00.ss`, have
+    one more clue and belong in `36.new`.
     """
     if not (match := _PIECE.fullmatch(path.name)):
         return name_of(path)
@@ -66,18 +68,26 @@ class FileImporter:
         self._note = note
 
     def run(self) -> None:
-        """Every piece is read before any list changes, so a bad file leaves all as it was."""
+        """Checks the new and changed files, and merges the pieces into their lists.
+
+        Every piece is read before any list changes, so a bad file leaves all the lists as they
+        were.
+        """
         pieces = self._pieces()
         taken = {name: self._read_pieces(name, paths) for name, paths in pieces.items()}
         kept = [self._set_aside(path) for paths in pieces.values() for path in paths]
-        # The lists of finished puzzles go first, so that those puzzles leave the waiting lists.
+        # `N` and `N.doneup` are merged first, so that the merges into `N.new` and `N.doingup` can
+        # leave out the puzzles that have been searched.
         for name in sorted(taken, key=lambda name: name.kind in NEXT_KIND):
             self._lists.merge(name, [taken[name]])
         for path in kept:
             self._state.stamp(path, 0)
 
     def _pieces(self) -> dict[ListName, list[Path]]:
-        """The files to merge into each list. A list that is usable as it is only gets a stamp."""
+        """Returns the files to merge into each list.
+
+        A new or changed list that can be used as it is gets a stamp, and is not returned.
+        """
         pieces, lists = defaultdict(list), self._lists.paths()
         for path in sorted(self._lists.directory.iterdir()):
             if (name := list_for(path)) is None:
@@ -91,9 +101,10 @@ class FileImporter:
         return pieces
 
     def _stamp_if_regular(self, path: Path, name: ListName) -> bool:
-        """Stamp the list if it can be used as it is, and return whether it can.
+        """Stamps the list file `path` if it can be used as it is, and returns whether it can.
 
-        It cannot if any puzzle does not belong there, or if it has notes that rewriting would lose.
+        It cannot if any puzzle fails `_all_belong`, or if the file holds anything but puzzles and
+        clue counts, such as notes that a rewrite would lose.
         """
         file, lines, is_regular = SortedFile(str(path)), 0, True
         for keys in with_progress(file, f"checking {path.name}", self._lists.progress):
@@ -104,7 +115,11 @@ class FileImporter:
         return is_regular and file.is_plain
 
     def _all_belong(self, keys: Keys, name: ListName) -> bool:
-        """Whether the puzzles have the list's size, are canonical, and are admitted to it."""
+        """Returns whether all the puzzles may stand in the list `name` as they are.
+
+        They must have the list's number of clues, be in subcanon form, have no clashing clues, and
+        pass `_admitted`.
+        """
         batch = unpack(keys)
         return (
             bool((clue_counts(batch) == name.clues).all())
@@ -114,7 +129,10 @@ class FileImporter:
         )
 
     def _admitted(self, batch: Batch, name: ListName) -> Batch:
-        """The puzzles that the list may hold. `N.new` has seeds, so it takes only minimal ones."""
+        """Returns the puzzles of `batch` that the list `name` may hold.
+
+        `N.new` holds seeds, so it takes only minimal puzzles. The other lists take any puzzle.
+        """
         if name.kind != NEW:
             return batch
         minimal: Batch = batch[check(batch, threads=self._threads) == Verdict.MINIMAL]
@@ -127,6 +145,10 @@ class FileImporter:
         return SortedSpill(PuzzleSet(area, with_progress(blocks, step, self._lists.progress)), area)
 
     def _canonical(self, path: Path, name: ListName) -> Iterator[Keys]:
+        """Yields the subcanon keys of the puzzles in `path` that the list `name` may hold.
+
+        Raises `InputError` if a puzzle has the wrong number of clues for that list.
+        """
         left_out = 0
         for chunk in read_chunks([str(path)], note=self._note, tags=Tags.NONE):
             clues = clue_counts(chunk.puzzles)
@@ -141,10 +163,10 @@ class FileImporter:
             self._note(f"{path}: left out the puzzles that are not minimal: {left_out:,}")
 
     def _set_aside(self, path: Path) -> Path:
-        """Rename a list such as `36` to `36.original`, and return the file's path from now on.
+        """Renames a list file such as `36` to `36.original`, and returns its new path.
 
-        The user's file is then safe from the merge. Its new name is that of a piece, so after a
-        crash it is taken in again.
+        The merge then cannot overwrite the user's file. The new name is that of a piece, so after a
+        crash the file is imported again. A file that is already named as a piece keeps its path.
         """
         if not name_of(path):
             return path

@@ -1,9 +1,10 @@
 """A ladder's lists: for each number of clues N, up to four sorted files.
 
-`N` has the minimal puzzles that have been used as seeds, and `N.new` those that wait to be.
-`N.doingup` has the puzzles with several solutions that wait for {+1}, and `N.doneup` those that
-have had it. A list changes only by a merge into a new file that then replaces it, so a crash leaves
-the old list or the new one. The price is that every change rewrites the whole list.
+`N` holds the minimal puzzles that have been used as seeds, and `N.new` those that have not been
+used yet. `N.doingup` holds the puzzles with several solutions that wait for {+1}, the move that
+adds one clue, and `N.doneup` holds those on which it has run. A list changes only by a merge into a
+new file that then replaces it, so a crash leaves either the old list or the new one. The price is
+that every change rewrites the whole list.
 """
 
 from __future__ import annotations
@@ -34,7 +35,7 @@ _LIST = re.compile(rf"{NAME_PATTERN}(?:\.zst|\.gz)?", re.ASCII)
 
 
 class ListName(NamedTuple):
-    """Which list is meant, whatever its compression: `ListName(36, NEW)` prints as `36.new`."""
+    """Identifies a list, whatever its compression. `ListName(36, NEW)` prints as `36.new`."""
 
     clues: int
     kind: str
@@ -44,13 +45,13 @@ class ListName(NamedTuple):
 
 
 def name_of(path: Path) -> ListName | None:
-    """The list that a file is, or None if it is not named as a list."""
+    """Returns the list that `path` is named as, such as `36.new` for `36.new.zst`, or None."""
     match = _LIST.fullmatch(path.name)
     return ListName(int(match[1]), match[2]) if match else None
 
 
 def with_progress(blocks: Iterable[Keys], step: str, progress: Progress) -> Iterator[Keys]:
-    """The same blocks, while `progress` is told how many lines have gone by."""
+    """Yields `blocks` unchanged, and tells `progress` how many keys have been yielded so far."""
     lines = 0
     for block in blocks:
         yield block
@@ -77,13 +78,15 @@ class LadderLists:
         self._suffix = ".zst" if is_packed else ""
 
     def paths(self) -> dict[ListName, Path]:
-        """Each list's file. If both `36` and `36.zst` exist, the compressed one is the list."""
+        """Returns each list's file. If both `36` and `36.zst` exist, `36.zst` is the list."""
         return {name: path for path in sorted(self.directory.iterdir()) if (name := name_of(path))}
 
     def sizes(self, kind: str) -> list[int]:
+        """Returns the clue counts that have a list of that `kind`, in ascending order."""
         return sorted(name.clues for name in self.paths() if name.kind == kind)
 
     def counts(self, kind: str) -> dict[int, int]:
+        """Returns the length of each list of that `kind` by its clue count, most clues first."""
         paths = sorted(self.paths().items(), reverse=True)
         return {name.clues: self._lines(path) for name, path in paths if name.kind == kind}
 
@@ -92,10 +95,10 @@ class LadderLists:
         return SortedFile(str(path)) if path else ()
 
     def merge(self, name: ListName, additions: Iterable[SortedKeys] = ()) -> None:
-        """Rewrite a list with the `additions` in it.
+        """Rewrites the list `name` with the keys of `additions` merged into it.
 
-        A waiting list also loses the puzzles that are finished: `36.new` those in `36`, and
-        `35.doingup` those in `35.doneup`.
+        A list of waiting puzzles also loses the puzzles that have been searched: `36.new` loses
+        those in `36`, and `35.doingup` loses those in `35.doneup`.
         """
         blocks = united([*additions, self.read(name)], self.area)
         if name.kind in NEXT_KIND:

@@ -2,10 +2,15 @@
 
 Rewriting a list after every batch would cost too much, so results wait in `climb.parts/` until they
 are merged. A part is one file for each list that it adds to, such as `37.new.SERIAL.zst`, and then
-a file of *marks*, such as `36.plus.SERIAL.zst`, which lists the inputs that it has finished.
+a file of *marks*, such as `36.plus.SERIAL.zst`, which lists the inputs that the part has finished.
+
+A part ends at two million lines, counting both inputs and results, or once it has taken a tenth of
+the time that the move has run on its list so far. That time limit is kept between 2 seconds and 10
+minutes.
 
 The marks are written last, and merging a result twice does no harm. So a resumed run only has to
-leave out the inputs that are marked, and a kill costs at most the part that was not yet saved.
+skip the inputs that are marked. A kill costs at most the part that was not yet saved. Ctrl-C saves
+that part, and loses only the batches in flight.
 """
 
 import re
@@ -33,7 +38,8 @@ from cluehunt.system.files import remove_stale_drafts, sync_directory
 DIRECTORY = "climb.parts"
 # A part is saved once it has this many lines, counting both inputs and results.
 MOST_LINES = 2_000_000
-# It is also saved once it has taken a tenth of the time that its step has run, within these bounds.
+# A part is also saved once it has taken a tenth of the time that the current call of
+# `PartRunner.run` has run, within these bounds.
 LEAST_SECONDS, MOST_SECONDS = 2, 600
 
 _PART = re.compile(r"(\d+)(\.[a-z]+)\.\d+\.zst", re.ASCII)
@@ -47,19 +53,23 @@ class PartRunner:
         self._executor = executor
         self._directory = lists.directory / DIRECTORY
         self._area = lists.area
+        # The next three fields hold the unsaved part: its results for each list, its finished
+        # inputs, and the number of results and inputs together.
         self._results: dict[ListName, PuzzleSet] = defaultdict(self._new_set)
         self._finished = self._new_set()
         self._lines = 0
 
     def sizes(self, kind: str) -> list[int]:
-        """The numbers of clues for which results of this kind wait to be merged."""
+        """Returns the clue counts for which parts hold results for a list of that `kind`."""
         return sorted(name.clues for name in self._files() if name.kind == kind)
 
     def run(self, step: str, move: Move, inputs: Callable[[], SortedKeys], marks: ListName) -> None:
-        """Give the move every input that the files of `marks` do not list as finished.
+        """Runs `move` on every input that is not yet marked as finished, and saves the parts.
 
-        `inputs` is called for a fresh stream each time, as they are counted before they are
-        searched.
+        `inputs` returns a fresh stream of the inputs on each call, because they are counted before
+        they are searched. `marks` names the files of marks, such as `36.plus`, and `step` names the
+        work in progress reports and errors. Raises `CluehuntError` if an input exceeds the move's
+        limit even when it runs alone.
         """
         progress, total = self._lists.progress, count(inputs())
         left = with_progress(self._unmarked(inputs(), marks), f"{step}, counting", progress)
@@ -84,7 +94,7 @@ class PartRunner:
             raise CluehuntError(f"{step}: {to_strings(puzzle)[0]} still waits: {move.limit}")
 
     def merge(self, name: ListName) -> None:
-        """Merge the waiting results into the list `name`, and delete their files."""
+        """Merges the saved results for the list `name` into that list, and deletes their files."""
         self._lists.merge(name, self._read(name))
         self.drop(name)
 
@@ -93,17 +103,22 @@ class PartRunner:
             path.unlink()
 
     def clear(self) -> None:
-        """Delete every part. At the end of a pass, only marks are left."""
+        """Deletes every part. It is called at the end of a pass, when only marks are left."""
         for name in self._files():
             self.drop(name)
         remove_stale_drafts(self._directory)
-        with suppress(OSError):  # It is not there, or it holds something that is not ours.
+        # The directory may be missing, or may hold files that are not ours.
+        with suppress(OSError):
             self._directory.rmdir()
 
     def _unmarked(self, inputs: SortedKeys, marks: ListName) -> SortedKeys:
         return without(inputs, united(self._read(marks), self._area), self._area)
 
     def _collect(self, step: SweepOutput) -> None:
+        """Adds a task's results and finished inputs to the unsaved part.
+
+        Results with one solution are bound for `N.new`, and the rest for `N.doingup`.
+        """
         clues = clue_counts(step.results)
         for size in np.unique(clues).tolist():
             for kind, chosen in ((NEW, step.unique), (DOING, ~step.unique)):
@@ -116,6 +131,7 @@ class PartRunner:
             self._results[name].add(pack(results))
 
     def _save(self, marks: ListName) -> None:
+        """Writes the unsaved part to disk, with the results first and the marks last."""
         if not self._lines:
             return
         if not self._directory.exists():
@@ -125,8 +141,8 @@ class PartRunner:
         for name, puzzles in [*self._results.items(), (marks, self._finished)]:
             with writing(self._directory / f"{name}.{serial}.zst") as file:
                 write_keys(file, puzzles)
-        # Forget the marks before the results. Ctrl-C between these lines saves again, and must not
-        # find marks whose results are gone.
+        # Forget the marks before the results. If Ctrl-C comes between these lines, `run` calls
+        # `_save` again, which must not write marks without their results.
         self._finished, self._lines = self._new_set(), 0
         self._results.clear()
 

@@ -1,11 +1,18 @@
 """One pass of the ladder: down from the seeds to the floor, and up again one clue at a time.
 
-Going down deletes clues from the seeds in `N.new`, which fills the floor's `N.doingup`. Going up
-runs {+1} on each `N.doingup`, smallest first. Its minimal results are seeds of the next pass, and
-those with several solutions wait in the next size's `N.doingup`.
+A pass has three stages, in which N stands for a number of clues:
 
-Every step can be run again without harm. So a pass resumes by starting its current half again, at
-the cost of repeating some merges.
+1. Clues are deleted from every seed in `N.new`, in every way that leaves the floor's number. The
+   results go to the floor's `.doingup`, unless they are in its `.doneup`. The seeds move to `N`.
+2. From the smallest size up, {+1} adds one clue to the puzzles in `N.doingup`, which then move to
+   `N.doneup`. Minimal results that have not been used as seeds go to the next size's `.new`, as
+   seeds of the next pass. Results with several solutions go to the next size's `.doingup`, unless
+   they are in its `.doneup`.
+3. If twins are wanted, the twins of the seeds and of the finds are added to `N.new`. The seeds'
+   twins are computed during the first stage, and are held back until it has ended.
+
+Every step can be run again without harm. So an interrupted pass resumes at the start of the first
+stage, or of the second if it had got that far, at the cost of repeating some merges.
 """
 
 from collections.abc import Callable
@@ -30,7 +37,7 @@ class PassRunner:
     twins: bool
 
     def have_work(self) -> bool:
-        """Whether a pass is unfinished or a puzzle waits for one. If not, the ladder is closed."""
+        """Returns whether a pass is unfinished, or any puzzle still waits to be searched."""
         is_begun = self.lists.state.is_going_up or self.parts.sizes(NEW)
         return bool(is_begun or self._seed_sizes() or self._waiting_sizes())
 
@@ -48,10 +55,10 @@ class PassRunner:
         state.save(directory)
 
     def _go_down(self) -> None:
-        """Take the seeds down to the floor, and add them to the lists of used seeds.
+        """Takes the seeds down to the floor, and adds them to the lists of used seeds.
 
-        Their twins are left in the parts. Merged into `N.new` now, they would be taken for seeds
-        that this pass has used.
+        The seeds' twins stay in `climb.parts/` for now. If they were merged into `N.new` here, they
+        would be mistaken for seeds that this pass has used.
         """
         floor, sizes = self.lists.state.floor, self._seed_sizes()
         for clues in sizes:
@@ -67,8 +74,10 @@ class PassRunner:
             self.lists.merge(ListName(clues, USED), [self.lists.read(ListName(clues, NEW))])
 
     def _go_up(self) -> None:
+        """Runs {+1} on each size from the smallest up, and then adds the twins of the finds."""
         for clues in self.lists.sizes(NEW):
-            self.parts.merge(ListName(clues, NEW))  # The seeds that have been used drop out.
+            # This rewrite removes the seeds that `_go_down` has used from `N.new`.
+            self.parts.merge(ListName(clues, NEW))
         while sizes := self._waiting_sizes():
             self._add_a_clue(min(sizes))
         self._merge_finds()
@@ -77,7 +86,7 @@ class PassRunner:
         self._merge_finds()
 
     def _add_a_clue(self, clues: int) -> None:
-        """Run {+1} on the puzzles of this size that wait, and move them to `N.doneup`."""
+        """Runs {+1} on the waiting puzzles with `clues` clues, and moves them to `N.doneup`."""
         lists, doing, done = self.lists, ListName(clues, DOING), ListName(clues, DONE)
         if clues in self.parts.sizes(DOING):
             self.parts.merge(doing)
@@ -90,7 +99,7 @@ class PassRunner:
         if clues + 1 in self.parts.sizes(DOING):
             self.parts.merge(ListName(clues + 1, DOING))
         lists.merge(done, [lists.read(doing)])
-        lists.merge(doing)  # They are all done now, so this empties the list.
+        lists.merge(doing)  # Its puzzles are all in `N.doneup` now, so this empties `N.doingup`.
         self.parts.drop(ListName(clues, ".plus"))
 
     def _find_twins(self, clues: int) -> None:
@@ -112,4 +121,5 @@ class PassRunner:
         return [clues for clues in self.lists.sizes(NEW) if clues >= self.lists.state.floor]
 
     def _waiting_sizes(self) -> list[int]:
+        """Returns the clue counts of the puzzles that wait for {+1}, in lists or in saved parts."""
         return self.lists.sizes(DOING) + self.parts.sizes(DOING)

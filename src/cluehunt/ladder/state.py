@@ -1,7 +1,8 @@
-"""A ladder's `.climb.json`: what must be remembered beside the lists.
+"""The state that a ladder keeps beside its lists, in `.climb.json` and `.climb.run`.
 
-That is the floor, how far the passes have come, and a *stamp* of each file's size and time. Stamps
-show which files were changed by hand, without reading lists that may have billions of lines.
+`.climb.json` holds the floor, the progress of the passes, and a *stamp* of each file's size and
+modification time. Stamps show which files the user has changed, without reading lists that may have
+billions of lines. `.climb.run` holds the options of a run that has not ended.
 """
 
 from __future__ import annotations
@@ -29,13 +30,14 @@ class LadderState:
 
     version: int = VERSION
     floor: int = DEFAULT_FLOOR
-    passes: int = 0  # Finished in this directory, by all runs together.
-    is_going_up: bool = False  # The current pass has taken its seeds down to the floor.
-    # The latest `passes`, and how many of them remain. If a run of 3 is stopped after 2, the same
-    # call runs 1 more, not 3.
+    passes: int = 0  # The passes that all runs together have finished in this directory.
+    is_going_up: bool = False  # Whether the current pass has taken its seeds down to the floor.
+    # The `passes` argument of the latest run (0 for no limit), and how many of those passes remain.
+    # If a run of 3 passes is stopped after 2, the same call runs 1 more, not 3.
     passes_asked: int = 0
     passes_left: int = 0
-    # The size, time and lines of each file that has been checked or written, by name.
+    # By file name, the stamp of each file that has been checked or written: its size in bytes, its
+    # modification time in nanoseconds, and its lines (0 for a file that was merged into a list).
     stamps: dict[str, list[int]] = field(default_factory=dict)
 
     @classmethod
@@ -63,7 +65,7 @@ class LadderState:
         self.stamps[path.name] = [*_size_and_time(path), lines]
 
     def is_unchanged(self, path: Path) -> bool:
-        """Whether the file has the size and time of its stamp."""
+        """Returns whether `path` still has the size and modification time in its stamp."""
         return self.stamps.get(path.name, [])[:2] == _size_and_time(path)
 
     def lines(self, path: Path) -> int:
@@ -79,7 +81,7 @@ class LadderState:
 
 
 class RunOptions(NamedTuple):
-    """The options that decide what a pass finds. They are stored until their run has ended."""
+    """The options that decide what a pass finds. `.climb.run` holds them until the run ends."""
 
     floor: int
     twins: bool
@@ -102,7 +104,11 @@ class RunOptions(NamedTuple):
 
 @contextmanager
 def writing(path: Path) -> Iterator[IO[bytes]]:
-    """The one way in which a ladder's file is written. One that was packed by hand stays packed."""
+    """Opens a stream whose contents replace `path` atomically when the block ends without error.
+
+    Every list, part and state file of a ladder is written this way. A file that the user has
+    compressed stays compressed, even if its name does not show that.
+    """
     try:
         with replacing(path) as file, compressing(file, suffix_for_rewriting(path)) as stream:
             yield stream
