@@ -1,4 +1,8 @@
-"""What the set operations may compare puzzles by. Each way gives a key that all morphs share."""
+"""The ways in which set operations compare puzzles: by puzzle, expansion, solution or pattern.
+
+Each way turns a puzzle into a canonical key, which is the same for all morphs of the puzzle. Two
+puzzles count as one if their keys are equal.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -13,11 +17,12 @@ from cluehunt.system.parallel import map_slices
 
 
 def canonical_keys(batch: Batch, threads: int | None) -> Keys:
-    """The keys of the puzzles' subcanon forms. The caller must have ruled out clashing clues."""
+    """Returns the keys of the puzzles' subcanon forms. The puzzles' clues must not clash."""
     return pack(forms_of(batch, "subcanon", threads))
 
 
 def expansion_keys(batch: Batch, threads: int | None) -> Keys:
+    """Returns each puzzle's canonical key after all its naked and hidden singles are placed."""
     return pack(map_slices(canonical_expansions, batch, threads))
 
 
@@ -27,10 +32,12 @@ def _solution_keys(batch: Batch, threads: int | None) -> Keys:
 
 
 class Comparison(NamedTuple):
-    """One value of the argument `by`."""
+    """One way to compare puzzles, which the user chooses with the argument `by`."""
 
-    keys: Callable[[Batch, int | None], Keys]  # It may raise `PuzzleError`.
-    takes_patterns: bool = False
+    # Takes a batch and a number of threads, and returns a key for each puzzle. It raises
+    # `PuzzleError` for a puzzle that has no key, such as one without a unique solution to compare.
+    keys: Callable[[Batch, int | None], Keys]
+    takes_patterns: bool = False  # Whether a file may hold bare patterns, with `x` for a clue.
 
 
 BY_PUZZLE = Comparison(canonical_keys)

@@ -25,7 +25,7 @@ class InputLines:
         self._records.append(os.fsencode(chunk.name) + b"\0" + steps.tobytes())
 
     def place(self, index: int) -> str:
-        """Where the puzzle at `index` was read, such as "seeds.txt, line 12"."""
+        """Returns where the puzzle at `index` was read, such as "seeds.txt, line 12"."""
         for record in self._records:
             name, _, data = record.partition(b"\0")
             steps = np.frombuffer(data, np.int64)

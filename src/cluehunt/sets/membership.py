@@ -1,4 +1,4 @@
-"""Which puzzles of a list are in a set, where the list is to keep its own order and lines."""
+"""Tests which puzzles of a list are in other lists, keeping that list's own order and lines."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, compress
@@ -24,7 +24,15 @@ def is_listed(
     memory: int | None = None,
     tmp: Directory | None = None,
 ) -> NDArray[np.bool_]:
-    """For each puzzle, whether a morph of it is in any of the lists. See `union`."""
+    """Returns a Boolean array that says, for each of `puzzles`, whether `lists` hold a morph of it.
+
+    Each of `lists` is either puzzles or the `pathlib.Path` of a file, and one list that holds the
+    morph is enough. If `by` is "expansion", "solution" or "pattern", a puzzle counts as listed when
+    a listed puzzle shares that with it, up to morphs.
+
+    `threads`, `memory`, `tmp` and the errors are as in `union`: files may be larger than `memory`,
+    and a puzzle, a list or an argument that cannot be used raises `InputError`.
+    """
     operations = SetOperations.of(by, threads, memory, tmp)
     listed = operations.keys_in_any(as_sources(*lists))
     keys = operations.comparison.keys(as_batch(puzzles), threads)
@@ -34,9 +42,10 @@ def is_listed(
 def chosen_lines(
     chunks: Iterable[Chunk], keys: Iterable[Keys], if_listed: bool, operations: SetOperations
 ) -> Iterator[list[bytes]]:
-    """The chunks' lines whose puzzles are among the sorted keys, or else the others.
+    """Yields the lines of `chunks` whose puzzles have their comparison key in the sorted `keys`.
 
-    The keys are read once for each portion of the lines that fits the memory.
+    If `if_listed` is false, it yields all the other lines instead. The keys are read once for each
+    portion of the lines that fits the memory.
     """
     area = operations.area
     listed = SortedSpill(keys, area)
@@ -46,7 +55,7 @@ def chosen_lines(
 
 
 def first_lines(chunks: Iterable[Chunk], operations: SetOperations) -> Iterator[list[bytes]]:
-    """The chunks' lines, less each whose puzzle counts as the same as an earlier one."""
+    """Yields the lines of `chunks`, omitting each line whose puzzle matches an earlier line's."""
     parts = chain.from_iterable(map(operations.keyed, chunks))
     for portion, first in representatives(parts, [], operations.area, if_listed=False):
         yield [portion.lines[at] for at in first.tolist()]

@@ -17,7 +17,7 @@ from cluehunt.core.batch import Batch, Keys, as_keys, join, unpack
 from cluehunt.sets.spill import Spill, SpillArea
 from cluehunt.system.variant import kernel
 
-# A set as blocks of keys. Each key is greater than the one before it, from block to block too.
+# A set as blocks of keys. The keys are strictly ascending, both within a block and across blocks.
 SortedKeys: TypeAlias = Iterable[Keys]
 Part = TypeVar("Part")
 
@@ -27,10 +27,10 @@ _LEFT, _BOTH, _RIGHT = 1, 2, 4
 
 
 def united(lists: Iterable[SortedKeys], area: SpillArea) -> Iterator[Keys]:
-    """The keys that are in any list.
+    """Yields the keys that are in any of `lists`.
 
     Only `area.fan_in` lists are read at once. If there are more, groups of them are first merged
-    into spills until few enough are left.
+    into temporary files until few enough are left.
     """
     waiting = deque(lists)
     while (excess := len(waiting) - area.fan_in) > 0:
@@ -40,7 +40,7 @@ def united(lists: Iterable[SortedKeys], area: SpillArea) -> Iterator[Keys]:
 
 
 def united_at_once(lists: Sequence[SortedKeys], area: SpillArea) -> Iterator[Keys]:
-    """The union, by a balanced tree of merges that has every list open at the same time."""
+    """Returns the union of `lists`, by a balanced tree of merges that reads them all at once."""
     if len(lists) < 2:
         return chain.from_iterable(lists)
     half = len(lists) // 2
@@ -49,17 +49,17 @@ def united_at_once(lists: Sequence[SortedKeys], area: SpillArea) -> Iterator[Key
 
 
 def shared(left: SortedKeys, right: SortedKeys, area: SpillArea) -> Iterator[Keys]:
-    """The keys that are in both lists."""
+    """Returns a stream of the keys that are in both `left` and `right`."""
     return _merged(left, right, _BOTH, area)
 
 
 def without(left: SortedKeys, right: SortedKeys, area: SpillArea) -> Iterator[Keys]:
-    """The keys of `left` that are not in `right`."""
+    """Returns a stream of the keys of `left` that are not in `right`."""
     return _merged(left, right, _LEFT, area)
 
 
 def are_among(keys: Keys, listed: SortedKeys, area: SpillArea) -> NDArray[np.bool_]:
-    """For each key, whether it is listed. The keys may come in any order, and more than once."""
+    """Returns, for each of `keys`, whether it is in `listed`. `keys` may be unsorted and repeat."""
     distinct, which = np.unique(keys, return_inverse=True)
     found = np.zeros(len(distinct), np.bool_)
     for block in shared([distinct], listed, area):
@@ -72,12 +72,12 @@ def count(blocks: Iterable[Keys]) -> int:
 
 
 def gathered(blocks: Iterable[Keys]) -> Batch:
-    """All the keys, unpacked into one batch of puzzles in memory."""
+    """Unpacks all the keys into one batch of puzzles in memory."""
     return join(map(unpack, blocks))
 
 
 def cut(blocks: Iterable[Keys], size: int) -> Iterator[Keys]:
-    """The same keys, in blocks that hold at most `size` and are never empty."""
+    """Yields the same keys in blocks that hold at most `size` keys and are never empty."""
     for block in blocks:
         for start in range(0, len(block), size):
             yield block[start : start + size]
@@ -86,7 +86,10 @@ def cut(blocks: Iterable[Keys], size: int) -> Iterator[Keys]:
 def in_groups(
     parts: Iterable[Part], length: Callable[[Part], int], size: int
 ) -> Iterator[list[Part]]:
-    """The same parts, in groups whose lengths add up to at least `size`, apart from the last."""
+    """Yields `parts` in consecutive groups whose lengths add up to at least `size`.
+
+    The last group may be shorter, or even empty.
+    """
     group, total = [], 0
     for part in parts:
         group.append(part)
@@ -107,6 +110,7 @@ class SortedSpill:
 
 
 def _merged(left: SortedKeys, right: SortedKeys, keep: int, area: SpillArea) -> Iterator[Keys]:
+    """Merges two streams, and yields the keys that the bit mask `keep` selects."""
     merge, lefts, rights = kernel().merge, cut(left, area.block_keys), cut(right, area.block_keys)
     a, b = next(lefts, None), next(rights, None)
     while a is not None and b is not None:

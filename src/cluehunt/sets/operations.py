@@ -28,11 +28,11 @@ from cluehunt.sets.spill import Directory, SpillArea
 
 # What callers give as a list: puzzles, or a file. A string is a puzzle, so a file needs a `Path`.
 PuzzleList: TypeAlias = Puzzles | os.PathLike[str]
-# The same once it is checked: a batch, or the name of a file, with "-" for standard input.
+# A `PuzzleList` once it is checked: a batch, or the name of a file, with "-" for standard input.
 Source: TypeAlias = Batch | str
 Block = TypeVar("Block", Keyed, Keys)
 
-_PORTION = 1 << 16
+_PORTION = 1 << 16  # The most puzzles of a batch in memory that are converted at a time.
 
 _log = logging.getLogger("cluehunt")
 
@@ -45,11 +45,26 @@ def union(
     memory: int | None = None,
     tmp: Directory | None = None,
 ) -> Batch:
-    """The puzzles that are in any list, up to morphs, sorted, in subcanon form.
+    """Returns the puzzles that are in any of `lists`, counting morphs as one puzzle.
 
-    A list is puzzles, or the `Path` of a file. Files may be larger than `memory`: they spill to the
-    directory `tmp`. With `by` "expansion", "solution" or "pattern", all the puzzles that share one
-    count as one, and the first of them is given.
+    Each list is either puzzles, in any form that `as_batch` takes, or the `pathlib.Path` of a file.
+    A string is read as a puzzle, never as a file name. The logger "cluehunt" names any list that is
+    empty. The result is a uint8 array of shape (n, 81), in subcanon form and sorted.
+
+    `by` says which puzzles count as one: "puzzle" for morphs of each other, or "expansion",
+    "solution" or "pattern" for puzzles that have the same one of those, up to morphs. (A puzzle's
+    expansion is the puzzle with all its naked and hidden singles placed.) The first such puzzle in
+    the lists stands for them all.
+
+    `threads` is by default the number of cores. `memory` is a number of bytes or text such as
+    "500M", and by default half of the usable memory. Files may be larger than `memory`: what
+    does not fit is spilled to the directory `tmp`, by default the system's temporary directory. The
+    result itself must fit in memory.
+
+    Raises `InputError` for a bad argument, a file that cannot be read, or a puzzle that cannot be
+    used: its clues clash, or `by` is "solution" and it does not have exactly one solution. For a
+    puzzle that was passed in directly, the error is a `PuzzleError`, which has its index. Raises
+    `CluehuntError` if `tmp` runs out of room.
     """
     return gathered(SetOperations.of(by, threads, memory, tmp).union(as_sources(*lists)))
 
@@ -63,7 +78,16 @@ def intersect(
     memory: int | None = None,
     tmp: Directory | None = None,
 ) -> Batch:
-    """The puzzles that are in every list, up to morphs. See `union`."""
+    """Returns the puzzles of `first` that are in all the `others`, counting morphs as one puzzle.
+
+    Each list is either puzzles or the `pathlib.Path` of a file. The result is a uint8 array of
+    shape (n, 81), in subcanon form and sorted. If `by` is "expansion", "solution" or "pattern",
+    puzzles match when they share that, up to morphs, and the result has the earliest puzzle of
+    `first` for each match.
+
+    `threads`, `memory`, `tmp` and the errors are as in `union`: files may be larger than `memory`,
+    and a list or an argument that cannot be used raises `InputError`.
+    """
     return gathered(
         SetOperations.of(by, threads, memory, tmp).intersect(as_sources(first, *others))
     )
@@ -78,7 +102,16 @@ def diff(
     memory: int | None = None,
     tmp: Directory | None = None,
 ) -> Batch:
-    """The puzzles of the first list that are in no other, up to morphs. See `union`."""
+    """Returns the puzzles of `first` that are in none of `others`, counting morphs as one puzzle.
+
+    Each list is either puzzles or the `pathlib.Path` of a file. The result is a uint8 array of
+    shape (n, 81), in subcanon form and sorted. If `by` is "expansion", "solution" or "pattern",
+    puzzles match when they share that, up to morphs, and the result has the earliest puzzle of
+    `first` for each expansion, solution or pattern that `others` lack.
+
+    `threads`, `memory`, `tmp` and the errors are as in `union`: files may be larger than `memory`,
+    and a list or an argument that cannot be used raises `InputError`.
+    """
     return gathered(SetOperations.of(by, threads, memory, tmp).diff(as_sources(first, *others)))
 
 
@@ -87,25 +120,27 @@ def as_sources(*lists: PuzzleList) -> list[Source]:
 
 
 def in_portions(batch: Batch) -> Iterator[Batch]:
-    """The batch in parts that are small enough for a few copies of one not to matter."""
+    """Splits `batch` into slices so small that a few copies of a slice take little memory."""
     return (batch[start : start + _PORTION] for start in range(0, len(batch), _PORTION))
 
 
 @dataclass(frozen=True)
 class SetOperations:
-    """The three operations, with the options that they share. Each gives a sorted stream.
+    """Union, intersection and difference, with the options that they share.
 
-    The log names any list that holds no puzzle. A download that failed leaves such a list, and
-    every puzzle would then seem to be new.
+    Each returns a stream of the sorted keys of puzzles in subcanon form. A warning names any list
+    that holds no puzzle, because a failed download leaves such a list, and every puzzle would then
+    seem to be new.
     """
 
     area: SpillArea
     threads: int | None = None
-    canonical: bool = False  # The files are promised to be sorted and in subcanon form.
-    # For the name of a file, the function to tell of the lines that are left out of it.
+    canonical: bool = False  # Whether the files are promised to be sorted and in subcanon form.
+    # Given a file's name, returns the function that reports the lines skipped in that file, or
+    # None.
     note_for: Callable[[str], Callable[[str], None] | None] = lambda _: None
     skip_bad: bool = False
-    comparison: Comparison = BY_PUZZLE  # No other goes with `canonical`.
+    comparison: Comparison = BY_PUZZLE  # It must be `BY_PUZZLE` if `canonical` is set.
 
     @classmethod
     def of(cls, by: str, threads: int | None, memory: int | None, tmp: Directory | None) -> Self:
@@ -135,7 +170,11 @@ class SetOperations:
             yield from without(self._union(sources[:1], area), self._union(sources[1:], area), area)
 
     def keyed(self, chunk: Chunk) -> Iterator[Keyed]:
-        """Gives a chunk's puzzles their keys. One that has none is skipped, or is an error."""
+        """Yields the puzzles of `chunk` with their comparison keys.
+
+        A puzzle that has no key, such as one without a unique solution to compare, is skipped with
+        a note if `skip_bad` is set. Otherwise it raises `InputError`.
+        """
 
         def with_keys(part: Chunk) -> Iterator[Keyed]:
             keys = self.comparison.keys(part.puzzles, self.threads)
@@ -145,14 +184,17 @@ class SetOperations:
         return results_of_usable(chunk, with_keys, on_skip)
 
     def keys_in_any(self, sources: Sequence[Source]) -> Iterator[Keys]:
+        """Yields the sorted comparison keys that occur in any of `sources`."""
         yield from self._union(sources, self.area)
 
     def keys_in_all(self, sources: Sequence[Source]) -> Iterator[Keys]:
+        """Yields the sorted comparison keys that occur in every one of `sources`."""
         area = self.area.share(2)
         result = self._union(sources[:1], area)
         for count, source in enumerate(sources[1:]):
             if count and (not self.canonical or count % area.fan_in == 0):
-                # Putting the result on disk frees the memory and files of the lists so far.
+                # Writing the intersection so far to disk frees the memory and the open files of the
+                # lists that went into it.
                 result = SortedSpill(result, area)
             result = shared(result, self._union([source], area), area)
         yield from result
@@ -160,6 +202,7 @@ class SetOperations:
     def _representatives(
         self, sources: Sequence[Source], listed: SortedKeys, *, if_listed: bool
     ) -> Iterator[Keys]:
+        """Yields the sorted subcanon keys of the puzzles that `representatives` picks."""
         parts = chain(*(_noting_if_empty(one, self._parts(one, marks=False)) for one in sources))
         chosen = PuzzleSet(self.area.share(4))
         for portion, first in representatives(parts, listed, self.area, if_listed=if_listed):
@@ -171,12 +214,13 @@ class SetOperations:
         return united(lists, area) if self.canonical else PuzzleSet(area, chain(*lists))
 
     def _keys(self, source: Source, area: SpillArea) -> Iterable[Keys]:
-        """The keys by which the list's puzzles are compared, in the order of the list."""
+        """Returns the comparison keys of the puzzles of `source`, in their original order."""
         if self.canonical and isinstance(source, str):
             return SortedFile(source, self.note_for(source), self.skip_bad, area.memory)
         return (part.keys for part in self._parts(source, marks=self.comparison.takes_patterns))
 
     def _parts(self, source: Source, *, marks: bool) -> Iterator[Keyed]:
+        """Yields `source` in parts, with keys. With `marks`, a file may hold bare patterns."""
         if isinstance(source, str):
             chunks = read_chunks(
                 [source],
@@ -197,6 +241,7 @@ class SetOperations:
 
 
 def _noting_if_empty(source: Source, blocks: Iterable[Block]) -> Iterator[Block]:
+    """Yields `blocks` unchanged, and then warns that `source` is empty if they held no puzzle."""
     puzzles = 0
     for block in blocks:
         puzzles += len(block.keys if isinstance(block, Keyed) else block)

@@ -15,25 +15,26 @@ from cluehunt.sets.merging import SortedKeys, SortedSpill, count, cut, united_at
 from cluehunt.sets.spill import SpillArea
 from cluehunt.system.variant import kernel
 
-# The most keys in one sort, and in one merged list in memory. Ctrl-C is not heard during a call of
+# The most keys in one sort, and in one merged list in memory. Ctrl-C has no effect during a call of
 # the kernel or NumPy, and these bounds keep each call short.
 _LONGEST_SORT = 1 << 15
 _LONGEST_HELD = 1 << 21
 
 
 class PuzzleSet:
-    """A growing set of keys. Iterating gives them sorted, each once.
+    """A growing set of keys. Iterating over it yields blocks of sorted, distinct keys.
 
-    It does not canonicalise, so morphs count as one only if the caller gives canonical keys. A list
-    is replaced only when its successor is complete, so Ctrl-C or a full disk loses no key that it
-    held.
+    It does not canonicalise, so morphs count as one only if the caller adds canonical keys. Its
+    internal lists are replaced only once their merged list is complete, so Ctrl-C or a full disk
+    loses no key that the set already held.
     """
 
     def __init__(self, area: SpillArea, blocks: Iterable[Keys] = ()) -> None:
         self._area = area
         self._longest_held = min(area.most_keys // 8, _LONGEST_HELD)
-        self._held: list[Keys] = []  # Each is sorted. They may overlap, and so may the runs.
-        # Each run comes after the number of merges that it has been through.
+        # The sorted lists in memory. A key may be in several of them, and in several runs too.
+        self._held: list[Keys] = []
+        # The runs on disk. Each entry is (the merges that the run has been through, the run).
         self._runs: list[tuple[int, SortedSpill]] = []
         for block in blocks:
             self.add(block)
@@ -50,9 +51,10 @@ class PuzzleSet:
                 self._spill()
 
     def _hold(self, keys: Keys) -> None:
+        """Adds a sorted list of `keys` to the lists in memory, merging it with the latest ones."""
         held = self._held.copy()
-        # Merge only with lists that are less than twice as long. Like the carries of a binary
-        # counter, that keeps the lists few and moves each key only O(log n) times.
+        # Merge only with lists that are less than twice as long as `keys`. Like the carries of a
+        # binary counter, that keeps the lists few and moves each key only O(log n) times.
         while (
             held
             and len(held[-1]) < 2 * len(keys)
@@ -62,7 +64,11 @@ class PuzzleSet:
         self._held = [*held, keys]
 
     def _spill(self) -> None:
-        """Move the held keys to a run, and merge any `fan_in` runs that have had as many merges."""
+        """Writes the lists in memory to disk as one run.
+
+        Whenever `fan_in` runs have been through the same number of merges, they are merged into
+        one.
+        """
         area = self._area
         self._runs.append(
             (0, SortedSpill(united_at_once([[keys] for keys in self._held], area), area))

@@ -1,7 +1,8 @@
-"""Picks the first puzzle that has each key, such as each expansion, in a list's own order.
+"""Picks one puzzle for each distinct key: the first puzzle in the list that has that key.
 
-The list is taken in portions that fit the memory. Each portion costs one pass over the keys that
-have been seen, and one over the keys of the other lists.
+For example, when puzzles are compared by their solutions, it picks the first puzzle of each
+solution grid. The list is taken in portions that fit the memory. Each portion costs one pass over
+the keys that have been picked so far, and one pass over the keys of the other lists.
 """
 
 from collections.abc import Iterable, Iterator
@@ -15,19 +16,19 @@ from cluehunt.sets.merging import SortedKeys, SortedSpill, are_among, in_groups
 from cluehunt.sets.puzzle_set import PuzzleSet
 from cluehunt.sets.spill import SpillArea
 
-_BYTES_PER_PUZZLE = 1000  # With its line, its keys and their copies.
+_BYTES_PER_PUZZLE = 1000  # The memory for a puzzle in a portion, with its line, keys and copies.
 
 
 class Keyed(NamedTuple):
-    """Some puzzles of a list, with the keys that they are compared by, and perhaps their lines."""
+    """Some consecutive puzzles of a list, with the keys by which they are compared."""
 
     puzzles: Batch
     keys: Keys
-    lines: list[bytes]
+    lines: list[bytes]  # Each puzzle's line of input, or an empty list if the lines were not kept.
 
 
 def portions(parts: Iterable[Keyed], memory: int) -> Iterator[Keyed]:
-    """Joins the parts into portions that fit the `memory`."""
+    """Joins consecutive `parts` into portions that take about `memory` bytes each."""
     groups = in_groups(parts, lambda part: len(part.keys), memory // _BYTES_PER_PUZZLE)
     for group in filter(None, groups):
         puzzles, keys, lines = zip(*group, strict=True)
@@ -37,9 +38,10 @@ def portions(parts: Iterable[Keyed], memory: int) -> Iterator[Keyed]:
 def representatives(
     parts: Iterable[Keyed], listed: SortedKeys, area: SpillArea, *, if_listed: bool
 ) -> Iterator[tuple[Keyed, Indices]]:
-    """Yields each portion, with the ascending indices of the puzzles that stand for their keys.
+    """Yields each portion of `parts`, with the ascending indices of the puzzles picked from it.
 
-    Only the keys that are `listed` count, or else only the others.
+    A puzzle is picked if no earlier puzzle has its key, and if that key is in `listed`. If
+    `if_listed` is false, the key must instead be absent from `listed`.
     """
     listed, seen = SortedSpill(listed, area), PuzzleSet(area.share(4))
     for portion in portions(parts, area.memory // 2):

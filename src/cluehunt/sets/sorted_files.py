@@ -18,7 +18,11 @@ from cluehunt.system.variant import kernel
 
 
 class SortedFile:
-    """A sorted file as a stream of keys. Each iteration reads it. Repeated lines count once."""
+    """A sorted file as a stream of keys, in which repeated lines count once.
+
+    Each iteration reads the file again. `note`, `skip_bad` and `memory` are passed to the general
+    reader, `read_blocks`.
+    """
 
     def __init__(
         self,
@@ -42,13 +46,15 @@ class SortedFile:
                 yield ordered
 
     def _keys_and_lines(self, name: str, blocks: Blocks) -> Iterator[tuple[Keys, range | Indices]]:
+        """Yields each block of keys, with the line number of each key."""
         before: list[tuple[int, bytes]] = []
         for first, block in blocks:
             keys = as_keys(kernel().read_lines(np.frombuffer(block, np.uint8)))
             if not len(keys):
                 self.is_plain = False
-                # The general reader refuses a text with no puzzle, and the rest may be only a
-                # comment. So it also gets the last plain line, which is then dropped as a repeat.
+                # The general reader refuses a text with no puzzle, and the rest of the file may be
+                # only a comment. So that reader is also given the last plain line again, and
+                # `__iter__` drops it as a repeat.
                 rest = chain(before, [(first, block)], blocks)
                 for chunk in read_blocks(
                     name, rest, note=self._note, skip_bad=self._skip_bad, memory=self._memory
@@ -60,9 +66,10 @@ class SortedFile:
 
 
 def _checked_distinct(keys: Keys, last: bytes, name: str, lines: range | Indices) -> Keys:
-    """The keys without repeats. A key that is out of order is an error that names its line.
+    """Returns `keys` without repeats, or raises `InputError` at the first line out of order.
 
-    `last` is the final key of the block before, and `lines` has the line number of each key.
+    `last` is the final key of the previous block. For the error message, `name` is the file's name
+    and `lines` has the line number of each key.
     """
     if keys[0].tobytes() > last and kernel().count_ascending(keys.view(np.uint8)) == len(keys):
         return keys

@@ -20,11 +20,11 @@ from cluehunt.system.resources import memory_limit
 
 Directory: TypeAlias = str | os.PathLike[str]
 
-# A smaller limit is treated as this one. It would save nothing next to Python's own memory, and
-# would make a file for every few lines.
+# In bytes. A smaller memory limit is treated as this one, because it would save nothing next to
+# Python's own memory, and would make a file for every few lines.
 LEAST_MEMORY = 1 << 16
 _OPEN_LIST_BYTES = 16 << 20  # The memory that reading one compressed file may take.
-_SIZE_BYTES = 8  # In a spill file, each compressed record follows its length.
+_SIZE_BYTES = 8  # The size of the length field that precedes each record in a spill file.
 
 
 @dataclass(frozen=True)
@@ -42,22 +42,25 @@ class SpillArea:
         return cls(memory_limit(memory), None if tmp is None else os.fspath(tmp))
 
     def share(self, parts: int) -> SpillArea:
-        """An area with the same directory, and the memory divided by `parts`."""
+        """Returns an area with the same directory, and with the memory divided by `parts`."""
         return replace(self, memory=self.memory // parts)
 
     @property
     def most_keys(self) -> int:
-        """How many keys a set may hold. They fill half the memory; sorting needs the rest."""
+        """Returns how many keys a set may hold in memory.
+
+        The keys fill half of the memory, because sorting needs the other half.
+        """
         return max(self.memory, LEAST_MEMORY) // KEY_BYTES // 2
 
     @property
     def block_keys(self) -> int:
-        """How many keys a merge takes from each list at a time: few enough for the CPU's cache."""
+        """Returns how many keys a merge takes from a list at a time, to fit the CPU's cache."""
         return min(max(self.most_keys // 256, 128), 4096)
 
     @property
     def fan_in(self) -> int:
-        """How many lists are merged at once."""
+        """Returns how many lists are merged at once: as many as fit the memory, from 4 to 32."""
         return min(max(self.memory // _OPEN_LIST_BYTES, 4), 32)
 
 

@@ -10,7 +10,7 @@ _PUZZLES_PER_RECORD = 1 << 14
 
 
 class SpilledList:
-    """Puzzles, kept compressed: in the area's memory while they fit, and then on disk."""
+    """A compressed list of puzzles. It stays in memory up to `area.memory` bytes, then spills."""
 
     def __init__(self, area: SpillArea, batches: Iterable[Batch] = ()) -> None:
         self._records = Spill(area, held=area.memory)
