@@ -1,5 +1,6 @@
-"""A campaign as one self-contained HTML page.
+"""Shows a campaign as one self-contained HTML page.
 
-`facts` reads the campaign, `layout` and `charts` draw it, and `rendering` fills in `page.html`. The
-entry point is `page.write_report`.
+The entry point is `page.write_report`, whose docstring lists the parts of the page and the bounds
+on each. `facts` reads the campaign, with the help of `best` and `curves`. `layout` and `charts`
+draw the pictures, and `rendering` fills in the template `page.html`.
 """

@@ -1,4 +1,7 @@
-"""Chooses the finds that the page draws, and gives the first few their nearest listed puzzles."""
+"""Chooses the finds that the page draws, and looks up the nearest listed puzzle for a few.
+
+A listed puzzle is one in any of the lists that the campaign was given, such as its seeds.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -16,16 +19,21 @@ from cluehunt.objectives.objective import Objective
 from cluehunt.puzzle import Puzzle
 from cluehunt.results.trace import Ancestor, ancestor
 
-MOST_DRAWN = 6  # Puzzles that are drawn as grids.
-MOST_STEPS = 500  # Moves shown of each lineage.
-MOST_MEASURED = 3  # New finds that are compared with the lists.
-MOST_LISTED_PUZZLES = 100_000  # With more than this in the lists, that would take too long.
+MOST_DRAWN = 6  # The most finds that are drawn as grids.
+MOST_STEPS = 500  # The most moves that are shown of each lineage, counted back from the find.
+MOST_MEASURED = 3  # The most new finds whose nearest listed puzzle is looked up.
+MOST_LISTED_PUZZLES = 100_000  # With more puzzles in the lists, that look-up would take too long.
+# The candidates for drawing are the best `MOST_DRAWN` finds, and an even sample of
+# `_MOST_CANDIDATES` from the best `_LOOKED_AT` finds.
 _LOOKED_AT, _MOST_CANDIDATES = 3000, 40
 
 
 @dataclass(frozen=True)
 class NearestListed:
-    """The listed puzzle that is at {-minus,+plus} from a find. No other is nearer."""
+    """The listed puzzle that is nearest to a find.
+
+    Deleting `minus` clues from the find and adding `plus` clues gives a morph of `puzzle`.
+    """
 
     puzzle: str
     list_name: str  # Such as "the known list published.txt".
@@ -39,8 +47,8 @@ class DrawnFind:
 
     standing: str  # "new" or "known".
     origin: Ancestor
-    moves: int  # The length of the whole lineage.
-    steps: list[Ancestor]  # Its last steps, ending in the find itself.
+    moves: int  # The number of moves in the whole lineage.
+    steps: list[Ancestor]  # The last `MOST_STEPS` puzzles after `origin`, ending in the find.
     nearest: NearestListed | None
 
 
@@ -56,14 +64,21 @@ def are_lists_too_long(store: Store) -> bool:
 
 
 def shown(store: Store, row: Row) -> Puzzle:
+    """Returns the puzzle in `row` as the morph to display.
+
+    That is the morph that an outside rater scored, or one that shows the campaign's symmetry or
+    pattern.
+    """
     return Puzzle(as_shown(unpacked([row.key]), store))
 
 
 def _unrelated_lineages(store: Store, objective: Objective) -> Iterator[list[Row]]:
-    """Yields the lineages of the finds to draw. Siblings would be near copies of each other.
+    """Yields the lineages of the finds to draw, each from its start to the find.
 
-    A better size always goes first, and then a new find. After that comes the find that shares the
-    fewest ancestors with those before it, and then the one with the best score.
+    Finds with the same parent would look almost alike, so unrelated finds are preferred. In a hunt
+    by size, a better size always goes first. Next, a new find goes before a known find. Ties go to
+    the find that shares the fewest ancestors with the finds already chosen, and then to the best
+    score.
     """
     finds = objective.best_finds(store, _LOOKED_AT)
     spread = np.linspace(0, len(finds) - 1, min(len(finds), _MOST_CANDIDATES)).astype(int).tolist()
@@ -83,7 +98,10 @@ def _unrelated_lineages(store: Store, objective: Objective) -> Iterator[list[Row
 
 
 def _nearest_listed(store: Store, finds: list[Row], threads: int | None) -> list[NearestListed]:
-    """Returns nothing if the lists are empty or too long."""
+    """Returns the nearest listed puzzle for each of `finds`.
+
+    The result is empty if the campaign's lists are empty, or too long to search.
+    """
     if not finds or are_lists_too_long(store):
         return []
     lists = {id_: list(keys_of_list(store, id_)) for id_ in all_lists(store)}

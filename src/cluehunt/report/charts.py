@@ -31,7 +31,7 @@ COLOURS = {
     "minus:2": "#adb5bd",
 }
 
-_INCHES = 11
+_INCHES = 11  # The width of every chart.
 _MOST_SCORE_LABELS = 10
 _SECONDS_PER_DAY = 86400
 _STYLE: dict[Any, Any] = {
@@ -50,7 +50,7 @@ _STYLE: dict[Any, Any] = {
 
 
 def curves_chart(curves: Curves) -> str:
-    """A panel for the best score, if there are scores, and one for each curve of new finds."""
+    """Returns SVG with a panel for the best score, if any, and one for each curve of new finds."""
     with matplotlib.rc_context(_STYLE):
         figure = Figure((_INCHES, 2.8), layout="constrained")
         count = len(curves.finds) + bool(curves.best_scores)
@@ -63,12 +63,16 @@ def curves_chart(curves: Curves) -> str:
 
 
 def _draw_best_scores(axes: Axes, curves: Curves) -> None:
-    """Each rise is one step high, because scores of different depths have no common scale."""
+    """Draws the best score over time as a staircase.
+
+    Every rise has the same height, because scores of different depths have no common scale.
+    """
     times, labels = zip(*curves.best_scores, strict=True)
     days, steps = _days([*times, curves.end]), list(range(len(times)))
     axes.step(days, [*steps, steps[-1]], where="post", color=COLOURS["new"], linewidth=1.6)
     axes.plot(days[:-1], steps, "o", color=COLOURS["new"], markersize=3, clip_on=False)
-    labelled = sorted(steps[:: -math.ceil(len(steps) / _MOST_SCORE_LABELS)])  # The best has one.
+    # Counting down from the top ensures that the best score gets a label.
+    labelled = sorted(steps[:: -math.ceil(len(steps) / _MOST_SCORE_LABELS)])
     axes.set_yticks(labelled, [labels[step] for step in labelled])
     axes.set_ylim(-0.5, len(steps) - 0.5)
     _finish_panel(axes, "Best score", curves.start, curves.end)
@@ -99,22 +103,27 @@ def _finish_panel(axes: Axes, title: str, start: float, end: float) -> None:
 
 
 def _days(unix_times: ArrayLike) -> Any:
-    """Returns the times as Matplotlib counts them."""
+    """Converts Unix times to Matplotlib's dates, which are counted in days."""
     return date2num(datetime.fromtimestamp(0, UTC)) + np.asarray(unix_times) / _SECONDS_PER_DAY
 
 
 def graph_chart(positions: Positions, standings: list[str], links: dict[str, Indices]) -> str:
-    """A dot for each puzzle, coloured by its standing, and a line for each link, by its kind."""
+    """Returns SVG with a dot for each puzzle and a line for each link.
+
+    `standings` has "seed", "known" or "new" for each puzzle, which decides its colour. `links` maps
+    each kind of link to an array of pairs of indices into `positions`.
+    """
     low = positions.min(axis=0) - 1
     width, height = np.maximum(positions.max(axis=0) + 1 - low, (50, 1))
-    unit = 72 * _INCHES / width  # The room of one node, in points.
+    unit = 72 * _INCHES / width  # The typographic points in one unit of `positions`.
     with matplotlib.rc_context(_STYLE):
         figure = Figure((_INCHES, _INCHES * height / width))
         axes = figure.add_axes((0, 0, 1, 1))
         axes.set(xlim=(low[0], low[0] + width), ylim=(low[1] + height, low[1]))
         axes.set_axis_off()
         for kind, pairs in links.items():
-            # One line with a gap after each link is written many times sooner than a line for each.
+            # All the links are plotted as one line, with a NaN after each link to break it.
+            # Matplotlib writes that many times faster than a separate line for each link.
             ends = np.pad(positions[pairs], ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
             axes.plot(*ends.reshape(-1, 2).T, color=COLOURS[kind], linewidth=unit / 14, zorder=1)
         for standing in ("seed", "known", "new"):
@@ -125,7 +134,7 @@ def graph_chart(positions: Positions, standings: list[str], links: dict[str, Ind
 
 
 def _as_svg(figure: Figure) -> str:
-    """The `<svg>` element alone, without the XML header, so that it can stand inside HTML."""
+    """Returns the figure's `<svg>` element without the XML header, so that HTML can embed it."""
     text = io.StringIO()
     figure.savefig(
         text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"])

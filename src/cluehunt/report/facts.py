@@ -1,7 +1,8 @@
 """Reads from a campaign all that its page shows.
 
-It is read in one transaction, so the figures agree even while a hunt runs. The constants below
-bound the puzzles that are read, so the work hardly grows with the campaign.
+Everything is read in one transaction, so the figures agree even while a hunt runs. The constants
+below, and those in `best.py`, bound the puzzles that are read, so the work hardly grows with the
+campaign.
 """
 
 from dataclasses import dataclass
@@ -22,9 +23,9 @@ from cluehunt.report.best import DrawnFind, are_lists_too_long, drawn_finds, sho
 from cluehunt.report.curves import Curves, curves_of
 from cluehunt.results.comparison import Comparison, comparison_for
 
-MOST_YIELD_SIZES = 4  # Sizes that get a column in the table of yields.
-MOST_IN_GRAPH = 3000  # Puzzles in the graph of clusters.
-MOST_LISTED = 200  # Puzzles in the list to copy.
+MOST_YIELD_SIZES = 4  # The most clue counts that get a column in the table of yields.
+MOST_IN_GRAPH = 3000  # The most puzzles in the graph of clusters.
+MOST_LISTED = 200  # The most puzzles in the list to copy. They are taken from those of the graph.
 
 STANDINGS = {standing.value: standing.name.lower() for standing in Standing}
 
@@ -34,16 +35,18 @@ class CampaignFacts:
     """All that the page says about a campaign."""
 
     status: Status
-    constraint: Constraint  # The puzzles that are drawn or listed lie so that it shows.
-    words: Words
-    comparison: Comparison  # What the word "new" rests on, for the sizes of the best puzzles.
+    # The campaign's symmetry or pattern. Puzzles are displayed as morphs that have it.
+    constraint: Constraint
+    words: Words  # The phrases that depend on the campaign's goal.
+    # The lists that the best puzzles were compared with before they were called new.
+    comparison: Comparison
     top_sizes: list[int]
     yield_sizes: list[int]
     curves: Curves | None
     best: list[DrawnFind]
     are_lists_too_long: bool  # If so, no find in `best` has a nearest listed puzzle.
     listed: list[str]  # The best new puzzles, as lines of a list.
-    top: dict[str, str]  # The puzzles of the graph, each with its standing.
+    top: dict[str, str]  # Maps each puzzle of the graph to "new", "known" or "seed".
 
 
 def gather(directory: Path, threads: int | None = None) -> CampaignFacts:

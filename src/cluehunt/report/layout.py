@@ -1,11 +1,12 @@
 """Chooses where the nodes of the graph of clusters are drawn.
 
-Within a cluster, the distance between two nodes on the page is made close to the number of links
-between them. That is asked only of each node's distances to a few *pivots* of its cluster, so the
-work grows in proportion to the nodes, and all the clusters are laid out at once. They are then
-packed into rows. Nothing is random, so a graph always gives the same picture.
+Within a cluster, the distance between two nodes on the page should be close to the number of links
+on the shortest path between them. Only the distances from each node to a few *pivot* nodes of its
+cluster are fitted, so the work grows in proportion to the nodes, and all the clusters are laid out
+at once. The clusters are then packed into rows. Nothing is random, so a graph always gives the same
+picture.
 
-A point is the complex number x + iy.
+A point is held as the complex number x + iy.
 """
 
 from itertools import count
@@ -19,20 +20,21 @@ from cluehunt.core.batch import Indices
 Positions: TypeAlias = NDArray[np.float64]  # Shape (n, 2). A node takes about one unit of room.
 _Points: TypeAlias = NDArray[Any]
 
-_PIVOTS = 64  # As many as a word has bits.
-_ROUNDS = 60
+_PIVOTS = 64  # The most pivots in a cluster. `_hops` gives each pivot one bit of a 64-bit word.
+_ROUNDS = 60  # The iterations of `_by_hops`, and of `_pushed_apart`.
 _TOUCHING = 0.85  # Nodes that are closer than this push each other apart.
-_NEIGHBOURS_TRIED = 4
-_GAP = 1.6  # Between clusters.
+_NEIGHBOURS_TRIED = 4  # How many following nodes `_pushed_apart` compares each node with.
+_GAP = 1.6  # The space between clusters, in the units of `Positions`.
 _ASPECT = 2.4  # The picture's width over its height, roughly.
 _LEAST_WIDTH = 50
-_GOLDEN_ANGLE = 2.39996
+_GOLDEN_ANGLE = 2.39996  # In radians. Its multiples are spread evenly round the circle.
 
 
 def layout(clusters: list[Indices], links: Indices) -> Positions:
-    """The position of each node. `links` has shape (m, 2), and each cluster lists its nodes.
+    """Returns the position of each node. Clusters fill rows from the top left, tallest first.
 
-    The clusters fill rows from the top left, tallest first.
+    Each of `clusters` lists the indices of its nodes. `links` has shape (m, 2), and holds the two
+    nodes of each link.
     """
     total = sum(map(len, clusters))
     cluster_of, pivots = np.zeros(total, np.intp), np.full((total, _PIVOTS), -1)
@@ -45,9 +47,14 @@ def layout(clusters: list[Indices], links: Indices) -> Positions:
 
 
 def _hops(pivots: Indices, links: Indices) -> NDArray[np.float32]:
-    """The length of the shortest path from each node to each of its pivots, by breadth first."""
+    """Returns the number of links on the shortest path from each node to each of its pivots.
+
+    Row i of `pivots` lists the pivots of node i's cluster, padded with -1. A breadth-first search
+    runs from all the pivots at once.
+    """
     is_reached = pivots == np.arange(len(pivots))[:, None]
-    reached = np.packbits(is_reached, axis=1).view(np.uint64)[:, 0]  # A bit for each pivot.
+    # For each node, a bit mask of the pivots whose search has reached it.
+    reached = np.packbits(is_reached, axis=1).view(np.uint64)[:, 0]
     ends, hops = np.concatenate([links, links[:, ::-1]]).T, np.zeros(pivots.shape, np.float32)
     for length in count(1):
         before = reached.copy()
@@ -59,9 +66,9 @@ def _hops(pivots: Indices, links: Indices) -> NDArray[np.float32]:
 
 
 def _by_hops(hops: NDArray[np.float32], pivots: Indices, cluster_of: Indices) -> _Points:
-    """Points whose distances to their pivots are close to `hops`, by stress majorisation.
+    """Returns points whose distances to their pivots are close to `hops`, by stress majorisation.
 
-    The nodes start on a spiral like a sunflower's seeds, with the most central ones in the middle.
+    The nodes start on a spiral like a sunflower's seeds, with the most central nodes in the middle.
     """
     order = np.lexsort((hops.sum(axis=1), cluster_of))
     ranks = np.argsort(order) - np.searchsorted(cluster_of[order], cluster_of)
@@ -74,7 +81,7 @@ def _by_hops(hops: NDArray[np.float32], pivots: Indices, cluster_of: Indices) ->
 
 
 def _turned_and_enlarged(points: _Points, cluster_of: Indices) -> _Points:
-    """Makes each cluster's long axis horizontal, and gives a crowded one more room."""
+    """Makes each cluster's long axis horizontal, and enlarges it, the more so if it is crowded."""
     sizes = np.bincount(cluster_of)[cluster_of]
 
     def mean(values: _Points) -> _Points:
@@ -88,9 +95,10 @@ def _turned_and_enlarged(points: _Points, cluster_of: Indices) -> _Points:
 
 
 def _pushed_apart(points: _Points, cluster_of: Indices) -> _Points:
-    """Nodes with the same links fall on one spot, so those that touch push each other away.
+    """Moves overlapping nodes apart, since nodes with the same links land on the same spot.
 
-    Each round cuts the page into strips at another angle, and tries the neighbours in each.
+    To avoid comparing all pairs, each round cuts the page into strips at a new angle, sorts the
+    nodes along each strip, and compares each node only with the next few.
     """
     points = np.asarray(points + 1e-3 * np.exp(1j * _GOLDEN_ANGLE * np.arange(len(points))))
     for turn in range(_ROUNDS):
@@ -106,6 +114,7 @@ def _pushed_apart(points: _Points, cluster_of: Indices) -> _Points:
 
 
 def _packed(positions: Positions, clusters: list[Indices]) -> Positions:
+    """Moves the clusters into rows, tallest first. It changes `positions`, and returns them."""
     boxes = [np.ptp(positions[nodes], axis=0) + _GAP for nodes in clusters]
     area = sum(width * height for width, height in boxes)
     full_width = max(_LEAST_WIDTH, np.sqrt(area * _ASPECT))

@@ -20,8 +20,8 @@ from cluehunt.report.curves import MOST_POINTS
 from cluehunt.report.facts import CampaignFacts, gather
 from cluehunt.report.layout import layout
 
-_KINDS = ("minus:2", "twins")  # The kinds of link. The last is drawn on top.
-_MOST_LINKS = 10_000  # How many of each kind are drawn, besides each puzzle's first link.
+_KINDS = ("minus:2", "twins")  # The kinds of link in the graph. The last is drawn on top.
+_MOST_LINKS = 10_000  # The most links of each kind that are drawn, besides each puzzle's first.
 
 
 class ClusterGraph(NamedTuple):
@@ -33,6 +33,7 @@ class ClusterGraph(NamedTuple):
 
 
 def render(directory: Path, threads: int | None) -> str:
+    """Returns the HTML of the page for the campaign in `directory`."""
     facts, now = gather(directory, threads), datetime.now(UTC)
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -67,6 +68,9 @@ def _graph(facts: CampaignFacts, threads: int | None) -> ClusterGraph:
 
 
 def _thinned(pairs: Indices) -> Indices:
-    """An even sample of the links, plus each puzzle's first, so that none looks isolated."""
+    """Returns an even sample of at most `_MOST_LINKS` links, plus the first link of each puzzle.
+
+    The first links are kept so that no linked puzzle looks isolated.
+    """
     firsts = np.unique(pairs, return_index=True)[1] // 2
     return pairs[np.union1d(firsts, np.arange(0, len(pairs), len(pairs) // _MOST_LINKS + 1))]
