@@ -1,4 +1,4 @@
-// Counting and finding the set bits of a word, in the quickest way that the variant has.
+// Counts and finds the set bits of a word, in the quickest way that the instruction set allows.
 #pragma once
 
 #include "base/types.hpp"
@@ -11,7 +11,8 @@ inline int count_bits(u64 word) { return __builtin_popcountll(word); }
 
 #else
 
-// This is spelt out because plain x86-64 has no such instruction, and the library's call is slow.
+// Counts the set bits with shifts and masks, because plain x86-64 has no POPCNT instruction, and
+// the call to the compiler's library is slow.
 inline int count_bits(u64 word) {
   word -= word >> 1 & 0x5555555555555555;
   word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
@@ -20,9 +21,9 @@ inline int count_bits(u64 word) {
 
 #endif
 
-// The index of the lowest set bit. The word must not be 0.
+// Returns the index of the lowest set bit. `word` must not be 0.
 inline int lowest_bit(u64 word) { return __builtin_ctzll(word); }
-// The same for the highest.
+// Returns the index of the highest set bit. `word` must not be 0.
 inline int highest_bit(u64 word) { return 63 ^ __builtin_clzll(word); }
 
 }  // namespace cluehunt::VARIANT

@@ -1,9 +1,9 @@
 // Uninitialised memory for large tables.
 //
-// The tables are read at random, so they are put on huge pages where the system has them: that
-// saves most misses in the processor's cache of addresses. In return, a buffer of 1 MiB or more is
-// rounded up to a multiple of 2 MiB. Those come straight from the system: the heap would keep them
-// when they are freed, with gaps between them, and so take up to twice the memory.
+// The tables are read at random, so they are put on huge pages where the system has them, which
+// avoids most TLB misses. The cost is that a buffer of 1 MiB or more is rounded up to a multiple of
+// 2 MiB. Such a buffer is mapped straight from the operating system. The heap would hold on to
+// freed buffers, with gaps between them, and so take up to twice the memory.
 #pragma once
 
 #include "base/library.hpp"
@@ -43,7 +43,7 @@ class Buffer {
   static constexpr std::align_val_t kLine{64};
 
   struct Free {
-    std::size_t mapped_bytes;  // Or 0, if the items are on the heap.
+    std::size_t mapped_bytes;  // The size of the mapping, or 0 if the items are on the heap.
     void operator()(T* items) const {
       mapped_bytes ? unmap_huge_pages(items, mapped_bytes) : operator delete(items, kLine);
     }

@@ -1,8 +1,8 @@
 // How Ctrl-C, or another thread, stops a long call into the kernel.
 //
 // Every long loop tells a `WorkCounter` roughly how much work it has done. After every few thousand
-// units the counter looks for a reason to stop, and throws if it finds one. Between those looks, a
-// report costs one subtraction and one branch.
+// units, the counter polls the cancel token and Python's signals, and throws if the call should
+// stop. Between polls, reporting work costs one subtraction and one branch.
 #pragma once
 
 #include "base/library.hpp"
@@ -12,7 +12,7 @@ namespace cluehunt {
 // Thrown out of a call whose `CancelToken` was set. Python sees it as `_kernel.Cancelled`.
 struct Cancelled : std::exception {};
 
-// A flag that one thread sets to stop the calls that other threads were given it for.
+// A flag that one thread sets in order to stop every kernel call that was given this token.
 struct CancelToken {
   std::atomic<bool> requested{false};
 };
@@ -25,7 +25,8 @@ class WorkCounter {
  public:
   explicit WorkCounter(const CancelToken* cancel) : cancel_(cancel) {}
 
-  // Reports some work, and throws if it is time to stop. A unit is up to about a microsecond.
+  // Reports `units` of work, and throws if the call should stop. One unit stands for up to about a
+  // microsecond.
   void add(std::int64_t units = 1) {
     if ((credit_ -= units) < 0) poll();
   }

@@ -1,4 +1,4 @@
-// Sets of cells, and the functions that take a puzzle to such a set and back.
+// Sets of cells, and functions that convert between such sets and puzzles.
 //
 // A set is 81 bits in two words, so a union, a difference or a size takes a few instructions.
 #pragma once
@@ -8,12 +8,13 @@
 
 namespace cluehunt::VARIANT {
 
-// How many cells are left for the second word, and the bits that they take there.
+// The number of cells that do not fit in `Cells::low`, and the mask of their bits in `Cells::high`.
 inline constexpr int kHighCells = 17;
 inline constexpr u64 kHighMask = (u64{1} << kHighCells) - 1;
 
 // A set of cells, or of any other numbers from 0 to 80, such as the numbers of a puzzle's clues.
-// The operators are those of sets, and as a bool it says whether it has any member.
+// `&`, `|` and `-` are intersection, union and difference. A set converts to true if it is not
+// empty.
 struct Cells {
   u64 low;   // Cells 0 to 63.
   u64 high;  // Cells 64 to 80.
@@ -54,7 +55,7 @@ inline Cells differing_cells(const Puzzle& a, const Puzzle& b) {
 
 inline Cells clue_cells(const Puzzle& puzzle) { return differing_cells(puzzle, Puzzle{}); }
 
-// The puzzle that has the digits of `grid` in `cells`, and is blank elsewhere.
+// Returns the puzzle that has the digits of `grid` in `cells`, and is blank elsewhere.
 inline Puzzle clues_at(const Puzzle& grid, Cells cells) {
   Puzzle puzzle{};
   while (cells) {

@@ -1,8 +1,8 @@
 // A full grid in the form that is quickest to compare.
 //
-// Its digits are stored as four planes: plane p is the set of cells whose digit has bit p set. So
-// four XORs of planes give the cells where two grids differ. A grid takes 48 bytes, and reading a
-// single cell is slower than in a `Puzzle`.
+// Its digits are stored as four bit planes: plane p is the set of cells whose digit has bit p set.
+// So four XORs of planes give the cells where two grids differ. A grid takes 48 bytes, and reading
+// a single cell is slower than in a `Puzzle`.
 #pragma once
 
 #include "base/cells.hpp"
@@ -10,12 +10,13 @@
 
 namespace cluehunt::VARIANT {
 
-// The four planes, each split as `Cells` is. Digits count from 0 here, so only 8 is in plane 3.
+// The four bit planes. `low[p]` holds cells 0 to 63 of plane p, and `high[p]` holds cells 64 to 80.
+// Digits run from 0 to 8 here, so plane 3 holds exactly the cells of digit 8.
 struct Grid {
   u64 low[4];
   u32 high[4];
 
-  // Builds a grid from the cells of each digit.
+  // Builds a grid in which digit d occupies the cells `digits[d]`.
   static Grid of(const Cells (&digits)[9]) {
     const Cells planes[4] = {digits[1] | digits[3] | digits[5] | digits[7],
                              digits[2] | digits[3] | digits[6] | digits[7],
@@ -55,7 +56,7 @@ struct Grid {
     return cells;
   }
 
-  // The cells where the two grids have different digits.
+  // Returns the cells where this grid and `other` have different digits.
   Cells difference(const Grid& other) const {
     Cells cells = Cells::none();
     for (int p = 0; p < 4; ++p) cells |= Cells{low[p] ^ other.low[p], high[p] ^ other.high[p]};

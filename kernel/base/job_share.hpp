@@ -1,8 +1,9 @@
 // Shares the jobs of one search between threads, with no queue.
 //
-// Every thread follows the same sequence of jobs, and skips those that are not its own. A thread
-// that is free draws a ticket from a common counter, and the ticket is the number of its next job.
-// That costs one atomic addition for each job, and each thread repeats the work between the jobs.
+// Every thread iterates over the same sequence of jobs, and skips the jobs that it has not claimed.
+// A free thread claims its next job by drawing a ticket, which is a job's number, from a shared
+// counter. That costs one atomic addition for each job, and every thread repeats whatever work it
+// takes to get from one job to the next.
 #pragma once
 
 #include "base/library.hpp"

@@ -1,7 +1,8 @@
 // Every standard and system header that the kernel uses. Add a new one here, and nowhere else.
 //
-// They must all be read before a variant's instruction set is switched on (python/variant.hpp says
-// why), and one list makes that easy to keep true. Other headers include this one in their place.
+// The kernel is compiled in several variants, one for each instruction set. These headers must all
+// be included before a variant's instruction set is switched on (python/variant.hpp says why), and
+// a single list makes that easy to ensure. The kernel's other headers include this file instead.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,5 @@
-// Memory that comes straight from the system, and goes straight back to it.
+// Allocates large blocks of memory directly from the operating system, on huge pages if possible,
+// and returns them to the system as soon as they are freed.
 #pragma once
 
 #include "base/library.hpp"
@@ -9,14 +10,17 @@ inline constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
 #ifdef _WIN32
 
-// Windows keeps huge pages for accounts with a special right, so these are ordinary ones. Its heap
-// takes a block of this size from the system, and returns it when it is freed.
+// Windows allows huge pages only to accounts with a special privilege, so these functions use
+// ordinary pages. The Windows heap takes a block this large straight from the system, and returns
+// the block when it is freed.
 inline void* map_huge_pages(std::size_t bytes) { return _aligned_malloc(bytes, 4096); }
 inline void unmap_huge_pages(void* pages, std::size_t) { _aligned_free(pages); }
 
 #else
 
-// Maps whole huge pages, or returns null. It maps one more, and gives back what is out of line.
+// Maps `bytes` of memory, a multiple of `kHugePage`, starting on a huge page boundary. Returns null
+// on failure. To get that alignment, it maps one extra huge page and unmaps the excess at both
+// ends.
 inline void* map_huge_pages(std::size_t bytes) {
   void* mapped =
       mmap(nullptr, bytes + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);

@@ -1,6 +1,8 @@
-// The plain types that all variants share, and that cross into Python.
+// The plain types that pass between the kernel and Python. They are the same in every variant of
+// the kernel, whatever its instruction set.
 //
-// Each is an array of bytes with no padding, so a row of a NumPy array is read as one with no copy.
+// `Puzzle`, `Transform` and `Key` are arrays of bytes with no padding, so a row of a NumPy array
+// can be read as any of them without a copy.
 #pragma once
 
 #include "base/library.hpp"
@@ -16,16 +18,19 @@ using u64 = std::uint64_t;
 using Puzzle = std::array<u8, 81>;
 using Puzzles = std::span<const Puzzle>;
 
-// A recipe for a morph. Byte 0 is 1 to transpose first. Bytes 1 to 9 are the row, and 10 to 18 the
-// column, that each position takes. Bytes 19 to 27 are the new labels of the digits.
+// Describes how to turn a puzzle into an equivalent one, which is called a morph. Byte 0 is 1 if
+// the puzzle is transposed first. Bytes 1 to 9 give the old row that each new row is taken from,
+// and bytes 10 to 18 do the same for the columns. Bytes 19 to 27 are the new labels of digits 1 to
+// 9.
 using Transform = std::array<u8, 28>;
 
-// A puzzle packed two cells to a byte, the first in the high half, so that keys sort as puzzles do.
+// A puzzle packed two cells to a byte. The earlier cell is in the high four bits, so that keys sort
+// in the same order as their puzzles.
 using Key = std::array<u8, 41>;
 using Keys = std::span<const Key>;
 
-// The six orders of three things, such as the rows of a band. Much of the code names an order by
-// its index here.
+// The six permutations of three things, such as the rows of a band. Much of the code names a
+// permutation, or "order", by its index in this table.
 inline constexpr u8 kOrders[6][3] = {{0, 1, 2}, {0, 2, 1}, {1, 0, 2},
                                      {1, 2, 0}, {2, 0, 1}, {2, 1, 0}};
 

@@ -1,7 +1,9 @@
-// Which irreducible puzzles a search is to keep.
+// Says which irreducible puzzles a search should keep. A puzzle is irreducible if it has a
+// solution, and deleting any one clue gives it more solutions.
 //
-// One small table serves every caller. A search for minimal puzzles has 1 for each size, or 0 below
-// its least size. The walk allows a puzzle the more solutions, the more clues it has.
+// Every caller fills in the same small table of limits. A search for minimal puzzles allows 1
+// solution at each number of clues, and 0 below the fewest clues that it wants. The walk (walk/)
+// allows more solutions to puzzles with more clues.
 #pragma once
 
 #include "base/library.hpp"
@@ -9,16 +11,19 @@
 
 namespace cluehunt {
 
-// For each number of clues: the most solutions that a result may have, or 0 if none is wanted.
+// For each number of clues, the most solutions that a result may have. An entry of 0 means that no
+// puzzle with that many clues is wanted.
 struct Wanted {
   static constexpr u64 kAnyNumber = std::numeric_limits<u64>::max();
 
   std::array<u64, 82> most_solutions;
 
   bool has(int clues, u64 solutions) const { return solutions <= most_solutions[clues]; }
+  // Says whether any puzzle with several solutions is wanted.
   bool has_multis() const { return std::ranges::max(most_solutions) > 1; }
 
-  // The fewest clues that take a puzzle of this size to a wanted size. It is over 81 if none do.
+  // Returns the fewest clues that must be added to a puzzle with `clues` clues to reach a wanted
+  // size. Returns a number above 81 if there is no such size.
   int fewest_to_add(int clues) const {
     int size = clues;
     while (size <= 81 && !most_solutions[size]) ++size;
