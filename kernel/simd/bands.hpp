@@ -1,4 +1,5 @@
-// `Bands`: the cells where each of 4, 2 or 1 digits may go, in one vector.
+// `Bands` is a vector of bit masks that holds the cells where a digit may go. One vector covers 4,
+// 2 or 1 digits, depending on the instruction set.
 //
 // A band is 27 cells, and takes one 32-bit word. A digit takes four words, of which the last is
 // wasted, so that it fills 128 bits and its bands can be rotated in one shuffle. A vector holds as
@@ -8,7 +9,7 @@
 //          band 0  band 1  band 2  empty | band 0  band 1  band 2  empty |
 //          one digit                     | the next digit                |
 //
-// Every variant defines these:
+// The branch for each instruction set defines these functions:
 //
 //   next_band(x), previous_band(x)  Each band gets the word of its digit's next or previous band.
 //   any(x)                          Whether any bit is set.
@@ -79,10 +80,11 @@ inline bool any(Bands x) { return x[0] | x[1] | x[2] | x[3]; }
 
 #endif
 
-// How many vectors it takes to hold all nine digits.
+// The number of vectors that it takes to hold all nine digits.
 inline constexpr int kVectors = (9 + kDigitsAtOnce - 1) / kDigitsAtOnce;
 
-// The cells that at least one, at least two and at least three digits may go in.
+// Counts the candidates of every cell, up to three. `once`, `twice` and `thrice` are masks of the
+// cells that have at least one, at least two and at least three candidates.
 struct DigitTally {
   Bands once{}, twice{}, thrice{};
 
@@ -92,8 +94,8 @@ struct DigitTally {
     once |= other.once;
   }
 
-  // Counts over all nine digits. The result is repeated in every digit's words, ready to be used as
-  // a mask.
+  // Returns the tally over all nine digits. Each mask is repeated in every digit's part of the
+  // vector, so it can be combined directly with any vector of `digits`.
   static DigitTally of(const Bands (&digits)[kVectors]) {
     DigitTally all;
 #pragma GCC unroll 9

@@ -1,7 +1,8 @@
 // `Bytes`: a vector of sixteen bytes, of which a row of cells uses the first nine.
 //
 // With a row in one vector, reordering its columns or relabelling its digits is a single shuffle.
-// Plain x86-64 has no such shuffle, and there it is done a byte at a time. Every variant defines:
+// Plain x86-64 has no such shuffle, so there it is done a byte at a time. The branch for each
+// instruction set defines these functions:
 //
 //   pick(table, indices)  Byte i is table[indices[i]]. Only the first ten bytes can be relied on.
 //   bits_of_bytes(bytes)  A mask with bit i set if byte i is 255. Each byte must be 0 or 255.
@@ -43,7 +44,7 @@ inline u32 bits_of_bytes(Bytes bytes) {
 
 #endif
 
-// The reverse of `bits_of_bytes`: byte i is 255 if bit i is set, and otherwise 0.
+// Returns the inverse of `bits_of_bytes`: byte i is 255 if bit i of `bits` is set, and otherwise 0.
 inline Bytes bytes_of_bits(u32 bits) {
   constexpr u64 kEach = 0x0101010101010101, kOwn = 0x8040201008040201;
   return Bytes(Bytes(WordPair{(bits & 255) * kEach, (bits >> 8) * kEach} & kOwn) != 0);

@@ -1,9 +1,11 @@
-// Asks an x86-64 CPU, and the system, which of the variants they can run.
+// Finds out whether an x86-64 CPU and its operating system can run the kernel's AVX2 and AVX-512
+// variants.
 //
-// `__builtin_cpu_supports` would need a start-up routine from the compiler's own library. Where
-// that is not linked, as in some cross builds, it denies every feature without a word.
+// It uses CPUID directly, because `__builtin_cpu_supports` needs a start-up routine from the
+// compiler's own library. Where that routine is not linked, as in some cross builds, the builtin
+// silently reports every feature as missing.
 //
-// The features are those of VARIANT_TARGET in simd/instruction_set.hpp.
+// The features tested here must match VARIANT_TARGET in simd/instruction_set.hpp.
 #pragma once
 
 #include "base/library.hpp"
@@ -13,7 +15,8 @@
 
 namespace cluehunt {
 
-// What the instruction CPUID answers to one question. An unknown question gives no bits.
+// The registers EAX, EBX, ECX and EDX that CPUID returns for `leaf`. All four are 0 if the CPU does
+// not have that leaf.
 struct CpuAnswer {
   unsigned a = 0, b = 0, c = 0, d = 0;
   explicit CpuAnswer(unsigned leaf) { __get_cpuid_count(leaf, 0, &a, &b, &c, &d); }
@@ -21,7 +24,8 @@ struct CpuAnswer {
 
 inline bool has_all(unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; }
 
-// Whether the system saves these groups of registers when it switches threads.
+// Says whether the operating system saves certain groups of registers when it switches threads.
+// `groups` is a mask of bits of the control register XCR0, one for each group.
 inline bool system_saves(unsigned groups) {
   if (!has_all(CpuAnswer(1).c, bit_OSXSAVE)) return false;
   unsigned low, high;

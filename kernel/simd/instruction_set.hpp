@@ -1,8 +1,10 @@
 // Switches a variant's instruction set on and off, and declares its intrinsics.
 //
-// The compiler may use wide instructions in any function that is defined between
-// BEGIN_INSTRUCTION_SET and END_INSTRUCTION_SET. In the portable and NEON variants they do nothing.
-// python/variant.hpp is their one user, and says why they are pragmas and not compiler flags.
+// The kernel is compiled once for each instruction set, and each copy is called a variant. The
+// compiler may use the variant's AVX2 or AVX-512 instructions in any function that is defined
+// between BEGIN_INSTRUCTION_SET and END_INSTRUCTION_SET. In the portable and NEON variants, the two
+// macros do nothing. Only python/variant.hpp uses them, and it says why they are pragmas and not
+// compiler flags.
 #pragma once
 
 #include "base/library.hpp"
@@ -20,7 +22,8 @@
 #include <arm_neon.h>
 #endif
 
-// Two steps, so that VARIANT_TARGET is expanded before the pragma is made into a string.
+// This takes two macros, so that VARIANT_TARGET is expanded before the pragma is made into a
+// string.
 #define PRAGMA_TEXT(text) _Pragma(#text)
 #define PRAGMA(text) PRAGMA_TEXT(text)
 

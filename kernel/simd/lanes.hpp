@@ -1,7 +1,8 @@
-// `Lanes`: as many 64-bit words as the instruction set works on at once (8, 4 or 1).
+// `Lanes` is a vector of as many 64-bit words as the instruction set works on at once (8, 4 or 1).
 //
-// The searches test many templates or grids in one step, one in each lane. They are written once,
-// with the compiler's own vector operators and the few functions here, which every variant defines:
+// The searches test several grids or templates (grids/templates.hpp) at once, one in each lane.
+// Each search is written only once, with the compiler's own vector operators and the functions in
+// this file. The branch for each instruction set defines these:
 //
 //   splat(word)                       The word in every lane.
 //   count_bits(x)                     The number of set bits in each lane.
@@ -36,7 +37,8 @@ using Lanes = u64 __attribute__((vector_size(32)));
 
 inline Lanes splat(u64 word) { return Lanes(_mm256_set1_epi64x(word)); }
 
-// AVX2 cannot count bits, so this looks up the count of each half byte, and adds them up by lane.
+// AVX2 has no vector population count, so this looks up the count of each half byte in a table, and
+// adds up the counts within each lane.
 inline Lanes count_bits(Lanes x) {
   const __m256i of_nibble = _mm256_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4,  //
                                              0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
@@ -54,8 +56,8 @@ inline u32 zero_and_at_most(Lanes zero, Lanes x, Lanes limit) {
 
 #elif defined(VARIANT_NEON)
 
-// Two registers side by side. Turning lanes into a mask is slow here, so it is done for both at
-// once.
+// On NEON, `Lanes` is two 128-bit registers. Turning lanes into a bit mask is slow there, so one
+// conversion serves both registers.
 inline constexpr u32 kLanes = 4;
 using Lanes = u64 __attribute__((vector_size(32)));
 
@@ -72,7 +74,8 @@ inline Lanes count_bits(Lanes x) {
   return Lanes{first[0], first[1], second[0], second[1]};
 }
 
-// Each lane of the halves must be all ones or all zeros.
+// Returns a mask with one bit for each of the four lanes of `first` and `second`. Every lane must
+// be all ones or all zeros.
 inline u32 mask_of(uint64x2_t first, uint64x2_t second) {
   return vaddvq_u32(vuzp1q_u32(uint32x4_t(first), uint32x4_t(second)) & uint32x4_t{1, 2, 4, 8});
 }
@@ -97,7 +100,7 @@ inline u32 zero_and_at_most(Lanes zero, Lanes x, Lanes limit) { return (zero == 
 
 #endif
 
-// Two masks of `Bits` bits each, side by side.
+// Concatenates two masks of `Bits` bits each, with `low` in the lower bits.
 template <u32 Bits>
 u64 joined(u64 low, u64 high) {
 #if defined(VARIANT_AVX512)
@@ -116,16 +119,17 @@ inline Lanes load(const u64* words) {
 
 inline void store(u64* words, Lanes x) { std::memcpy(words, &x, sizeof x); }
 
-// A mask of the lanes that hold items, when `left` items remain to be read.
+// Returns a mask of the lanes that hold real items when `left` items remain to be read: the first
+// `left` lanes, or all the lanes if `left` is at least `kLanes`.
 inline u32 first_lanes(u32 left) { return (1u << (left < kLanes ? left : kLanes)) - 1; }
 
-// Writes the lanes that a mask picks, one after another, and returns how many. `out` needs room for
-// all the lanes.
+// Writes to `out`, with no gaps, the lanes of `x` whose bits are set in `picked`, and returns their
+// number. `out` needs room for all `kLanes` lanes.
 inline u32 store_picked(u64* out, Lanes x, u32 picked) {
 #if defined(VARIANT_AVX512)
   store(out, Lanes(_mm512_maskz_compress_epi64(picked, __m512i(x))));
 #elif defined(VARIANT_AVX2)
-  // For each mask, the halves of the picked lanes, as a byte each.
+  // For each mask, the indices of the 32-bit halves of the picked lanes, packed one to a byte.
   static constexpr std::array<u64, 16> kHalves = [] {
     std::array<u64, 16> halves{};
     for (u32 mask = 0; mask < 16; ++mask) {
@@ -138,7 +142,7 @@ inline u32 store_picked(u64* out, Lanes x, u32 picked) {
   const __m256i order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(kHalves[picked]));
   store(out, Lanes(_mm256_permutevar8x32_epi32(__m256i(x), order)));
 #elif defined(VARIANT_NEON)
-  // For each mask, the bytes of the picked lanes.
+  // For each mask, the indices of the bytes of the picked lanes.
   static constexpr auto kBytes = [] {
     std::array<std::array<u8, 32>, 16> bytes{};
     for (u32 mask = 0; mask < 16; ++mask) {
@@ -157,7 +161,7 @@ inline u32 store_picked(u64* out, Lanes x, u32 picked) {
   return count_bits(u64{picked});
 }
 
-// The bits that all the lanes have.
+// Returns the bitwise AND of all the lanes.
 inline u64 common_bits(Lanes x) {
   u64 words[kLanes], common = ~u64{0};
   store(words, x);
@@ -165,8 +169,8 @@ inline u64 common_bits(Lanes x) {
   return common;
 }
 
-// Writes `first + i` for each set bit i of a mask, one after another. `out` needs room for 32
-// numbers, because junk may be written after the last.
+// Writes `first + i` to `out` for each set bit i of `bits`, in increasing order. `out` needs room
+// for 32 numbers, because junk may be written after the last real one.
 inline void write_indices(u32* out, u32 first, u32 bits) {
 #if defined(VARIANT_AVX512)
   const __m512i steps = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
@@ -176,7 +180,7 @@ inline void write_indices(u32* out, u32 first, u32 bits) {
   out += count_bits(bits & 0xffff);
   _mm512_storeu_si512(out, _mm512_maskz_compress_epi32(bits >> 16, later));
 #elif defined(VARIANT_AVX2)
-  // For each byte, the places of its set bits, as a byte each.
+  // For each value of a byte, the positions of its set bits, packed one to a byte.
   static constexpr std::array<u64, 256> kPlaces = [] {
     std::array<u64, 256> places{};
     for (u32 byte = 0; byte < 256; ++byte) {
@@ -194,8 +198,8 @@ inline void write_indices(u32* out, u32 first, u32 bits) {
     out += count_bits(bits & 255);
   }
 #else
-  // Most masks have few bits. Four are written at a time, since the end of a loop over just the set
-  // bits would be mispredicted.
+  // Most masks have few set bits, so this writes four indices at a time, even if some are junk. A
+  // loop that stopped exactly at the last set bit would have its exit mispredicted.
   do {
     for (int at = 0; at < 4; ++at, bits &= bits - 1) {
       *out++ = first + lowest_bit(bits | u64{1} << 32);
