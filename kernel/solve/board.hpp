@@ -1,12 +1,14 @@
 // The solver's board: the candidates that are left, and the rules that remove more of them.
 //
 // A segment is the three cells that a row shares with a box. Within a band, a digit takes one
-// segment in each row and each box, which leaves it six ways through. Dropping the segments that
-// lie on none of those ways, and likewise down each stack, covers hidden singles and locked
-// candidates. Naked singles are found by counting across the digits.
+// segment in each row and each box, so there are six possible arrangements. The solver removes the
+// digit from every segment that belongs to no arrangement that is still possible, and does the same
+// down each stack. That covers hidden singles and locked candidates. Naked singles are found by
+// counting each cell's candidates.
 //
-// Each round does this for all digits and bands at once, with no table and no branch on the cells.
-// It repeats work where nothing has changed, but leaves the processor little to mispredict.
+// Each round applies these rules to all digits and bands at once, with no look-up table and no
+// branch on the cells. It repeats work where nothing has changed, but has few branches to
+// mispredict.
 #pragma once
 
 #include "base/bits.hpp"
@@ -33,16 +35,17 @@ class Board {
     }
   }
 
-  // A board that has only these candidates.
+  // Makes a board whose only candidates are `places`.
   explicit Board(const Places& places) : places_(places) {}
 
-  // `forbid` rules the digit out of the cell, and `place` puts it there. Neither draws the
-  // consequences: that is left to `propagate`.
+  // `forbid` removes `digit` from `cell`. `place` forces `digit` into `cell`, by removing it from
+  // the rest of the cell's row and box. Both leave the further consequences to `propagate`.
   void forbid(int cell, int digit) { remove(Places::word(cell / 27, digit), 1u << cell % 27); }
   void place(int cell, int digit) { remove(Places::word(cell / 27, digit), kRivals[cell % 27]); }
 
-  // Takes the clue out of a cell, and forbids its digit there. The board must not have been
-  // propagated, since the consequences of the clue would stay.
+  // Deletes the clue in `cell` and forbids its digit there, so that the cell allows exactly the
+  // other eight digits. The board must not have been propagated, since the clue's eliminations
+  // would stay.
   void contradict(int cell) {
     const u32 band = cell / 27, bit = 1u << cell % 27;
     for (int at = 0; at < kVectors; ++at) {
@@ -53,23 +56,26 @@ class Board {
   // Applies the rules until they remove nothing more. Returns false at a contradiction.
   bool propagate() { return apply_rules<false>(kAllPlaces); }
 
-  // The same, but it also returns false as soon as none of the `sought` candidates is left.
+  // Works as `propagate` does, but also returns false as soon as none of the `sought` candidates is
+  // left.
   bool propagate_for(const Places& sought) { return apply_rules<true>(sought); }
 
-  // This and the next three functions may be called only after `propagate` has returned true.
+  // `solved`, `open_cells`, `open_places` and `branching_cell` may be called only after `propagate`
+  // has returned true. A cell is open if it still has several candidates.
   bool solved() const { return !any(open_); }
 
   Cells open_cells() const { return cells_of_bands(open_); }
 
-  // The candidates of the cells that are not settled.
+  // Returns the candidates of the open cells.
   Places open_places() const {
     Places open = places_;
     for (int at = 0; at < kVectors; ++at) open[at] &= open_;
     return open;
   }
 
-  // Chooses the cell to guess in. It has two candidates if any cell does, and of those it sees the
-  // most open cells, where a cell with two candidates counts twice.
+  // Chooses the cell to guess in, from the cells with exactly two candidates, or from all the open
+  // cells if there are none. It takes the cell with the most open peers (cells in the same row,
+  // column or box), and counts a peer twice if that peer has exactly two candidates.
   int branching_cell() const {
     const Bands cells = any(pairs_) ? pairs_ : open_;
     u64 both[3];
@@ -89,7 +95,8 @@ class Board {
     return best & 255;
   }
 
-  // The digit to try first in a cell: its lowest `preferred` candidate, or else its lowest.
+  // Returns the digit to try first in `cell`: its lowest candidate that is in `preferred`, or else
+  // its lowest candidate. `preferred` may be null.
   int first_candidate(int cell, const Places* preferred) const {
     const u32 digits = places_.digits_at(cell);
     const u32 better = preferred ? digits & preferred->digits_at(cell) : 0;
@@ -97,24 +104,25 @@ class Board {
   }
 
   const Places& places() const { return places_; }
-  // The solution, once the board is solved.
+  // Returns the solution. The board must be solved.
   Puzzle grid() const { return places_.puzzle(); }
 
  private:
-  // Each word holds its own number, so that one comparison picks a word out of a vector.
+  // Word i holds the number i, so comparing these vectors with i gives a mask that selects word i.
   static constexpr Places kWordNumbers = [] {
     Places numbers{};
     for (u32 at = 0; at < std::size(numbers.words); ++at) numbers.words[at] = at;
     return numbers;
   }();
 
-  // Clears some bits of one word. It works on whole vectors, because reading a vector just after
-  // one of its words was written would stall the processor.
+  // Clears the bits `cells` in word number `word`. It works on whole vectors, because loading a
+  // vector just after one of its words was stored would stall the processor.
   void remove(u32 word, u32 cells) {
     for (int at = 0; at < kVectors; ++at) places_[at] &= ~(Bands(kWordNumbers[at] == word) & cells);
   }
 
-  // It is flattened, since a call inside this loop would cost a fifth of the solver's speed.
+  // Implements `propagate`, or `propagate_for` if `Seeks` is true. Everything that it calls is
+  // inlined, since a call inside its loop would cost a fifth of the solver's speed.
   template <bool Seeks>
   [[gnu::flatten, gnu::noinline]] bool apply_rules(const Places& sought) {
     Bands places[kVectors], alone[kVectors];  // `alone`: a digit's only place in its row.
@@ -132,7 +140,7 @@ class Board {
         alone[at] = alone_in_row(left);
       }
       if (any(faults) || (Seeks && !any(found))) return false;
-      // A cell that is some digit's only place in its row is lost to the other digits.
+      // If a cell is some digit's only place in its row, then no other digit can go in that cell.
       const Bands settled = DigitTally::of(alone).once;
 #pragma GCC unroll 9
       for (int at = 0; at < kVectors; ++at) {
@@ -144,9 +152,11 @@ class Board {
     }
   }
 
-  // Stores the result of `propagate`, and returns false at two contradictions that its loop misses:
-  // two digits that need one cell, and two cells of a row that need one digit. Both show here,
-  // since the cells with one candidate are then not the same as the `settled` ones.
+  // Stores the result of `apply_rules`. Returns false at two contradictions that the loop there
+  // misses: two digits that need the same cell, and two cells of a row that need the same digit.
+  // `settled` holds the cells that are some digit's only place in its row. On a consistent board
+  // those are exactly the cells with one candidate, and either contradiction makes the two sets
+  // differ.
   bool store_if_consistent(const Bands (&places)[kVectors], Bands settled) {
     const DigitTally tally = DigitTally::of(places);
     for (int at = 0; at < kVectors; ++at) places_[at] = places[at];
@@ -155,8 +165,9 @@ class Board {
     return !any(settled ^ open_ ^ kAllPlaces[0]);
   }
 
-  // Applies the rules that concern one digit. A naked single takes the digit from the rest of its
-  // row, and what is left must lie on a way through its band and a way down its stack.
+  // Returns what is left of a digit's `places` after the rules that concern that digit alone. A
+  // naked single removes the digit from the rest of its row. Each remaining place must then belong
+  // to a possible arrangement of the digit in its band, and to one in its stack.
   static Bands narrowed(Bands places, Bands naked_singles) {
     places = without_rivals_of(naked_singles, places);
     const Bands held = columns_of(places);

@@ -1,7 +1,8 @@
 // `Places`: a set of candidates, laid out for the solver. A candidate is one digit in one cell.
 //
-// Each digit has a word for each band, in the order that simd/bands.hpp draws, so an operation on
-// whole sets takes 3, 5 or 9 vector steps. Digits count from 0 here. The cells of a band are:
+// Each digit has a 32-bit word for each band, in the layout that simd/bands.hpp shows, so an
+// operation on whole sets takes 3, 5 or 9 vector steps. Digits count from 0 here. The cells of a
+// band have these bits:
 //
 //   bit   0  1  2 |  3  4  5 |  6  7  8
 //         9 10 11 | 12 13 14 | 15 16 17
@@ -18,10 +19,11 @@
 namespace cluehunt::VARIANT {
 
 inline constexpr u32 kWholeBand = 0x7ffffff;
-// Bits 0, 9 and 18. Multiplying the bits of one row by this repeats them in all three rows.
+// The first column of a band: bits 0, 9 and 18. Multiplying the nine bits of the top row by this
+// number repeats them in all three rows.
 inline constexpr u32 kFirstColumn = 0x40201;
 
-// For each cell of a band: the other cells of its row and its box.
+// For each cell of a band, the mask of the other cells in its row and its box.
 inline constexpr std::array<u32, 27> kRivals = [] {
   std::array<u32, 27> rivals{};
   for (u32 cell = 0; cell < 27; ++cell) {
@@ -31,24 +33,26 @@ inline constexpr std::array<u32, 27> kRivals = [] {
   return rivals;
 }();
 
-// The cells of the first digit's three bands.
+// Converts the first three words of `bands`, one for each band, to a set of cells.
 inline Cells cells_of_bands(Bands bands) {
   return {bands[0] | u64{bands[1]} << 27 | u64{bands[2]} << 54, bands[2] >> 10};
 }
 
-// A set of candidates. The operators are those of sets, and as a bool it says whether it has any.
+// A set of candidates. `&`, `|` and `-` are intersection, union and difference. A set converts to
+// true if it is not empty.
 struct Places {
   static constexpr int kWords = 36, kIndices = 32 * kWords;
 
   alignas(Bands) u32 words[4 * kDigitsAtOnce * kVectors];
 
-  // A candidate is named by its index, which is 32 times the number of its word, plus its bit.
+  // A candidate is named by its index, which is 32 times the number of its word, plus the position
+  // of its bit in that word.
   static constexpr int word(int band, int digit) { return 4 * digit + band; }
   static int index(int cell, int digit) { return 32 * word(cell / 27, digit) + cell % 27; }
   static int cell_of(int index) { return index / 32 % 4 * 27 + index % 32; }
   static int digit_of(int index) { return index / 128; }
 
-  // The clues of a puzzle, as candidates.
+  // Returns the clues of `puzzle` as a set of candidates.
   static Places of(const Puzzle& puzzle) {
     Places places{};
     for (int cell = 0; cell < 81; ++cell) {
@@ -57,7 +61,7 @@ struct Places {
     return places;
   }
 
-  // The 81 candidates of a grid.
+  // Returns the 81 candidates that make up `grid`.
   static Places of(const Grid& grid) {
     Places places{};
 #pragma GCC unroll 9
@@ -70,18 +74,18 @@ struct Places {
     return places;
   }
 
-  // The words as `kVectors` vectors.
+  // Views the words as `kVectors` vectors, and returns vector number `at`.
   Bands& operator[](int at) { return reinterpret_cast<Bands*>(words)[at]; }
   const Bands& operator[](int at) const { return reinterpret_cast<const Bands*>(words)[at]; }
 
-  // The puzzle that has these candidates as its clues. No cell may have two.
+  // Returns the puzzle whose clues are these candidates. No cell may have two candidates.
   Puzzle puzzle() const {
     Puzzle cells{};
     each([&](int index) { cells[cell_of(index)] = digit_of(index) + 1; });
     return cells;
   }
 
-  // The cells that have any of these candidates.
+  // Returns the cells that have at least one candidate in this set.
   Cells cells() const {
     Bands all{};
     for (int at = 0; at < kVectors; ++at) all |= (*this)[at];
@@ -89,7 +93,7 @@ struct Places {
     return cells_of_bands(all);
   }
 
-  // The candidates of one cell, with a bit for each digit.
+  // Returns the candidates of `cell` as a mask with one bit for each digit.
   u32 digits_at(int cell) const {
     const u32* band = words + cell / 27;
     u32 digits = 0;
@@ -101,8 +105,9 @@ struct Places {
   void insert(int index) { words[index / 32] |= 1u << index % 32; }
   void erase(int index) { words[index / 32] &= ~(1u << index % 32); }
 
-  // Returns some member, looking from the word of `index` on, and then from the start. The set must
-  // not be empty.
+  // Returns the lowest member in the first word that is not empty. The search starts at the word
+  // that holds `index` and wraps round, so the result may be below `index`. The set must not be
+  // empty.
   int next(int index = 0) const {
     int at = index / 32;
     while (!words[at]) at = at == kWords - 1 ? 0 : at + 1;
@@ -159,8 +164,9 @@ struct Places {
   }
 
  private:
-  // Writes a result a whole vector at a time. If the operators copied a set and then changed it,
-  // the copy would be written in narrower pieces, and reading it would stall the processor.
+  // Builds a set whose vector number i is `vector_at(i)`, writing a whole vector at a time. If the
+  // operators copied a set and then changed the copy, the copy would be written in narrower pieces,
+  // and reading it back as vectors would stall the processor.
   [[gnu::always_inline]] static Places of_vectors(auto&& vector_at) {
     Places places;
     for (int at = 0; at < kVectors; ++at) places[at] = vector_at(at);

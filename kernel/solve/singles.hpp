@@ -1,4 +1,5 @@
-// Solving by singles alone, which gives a puzzle's expansion.
+// Solves by singles alone. A puzzle together with all the digits that singles place is called its
+// expansion.
 //
 // A naked single is a cell with one candidate, and a hidden single is a digit's only place in a
 // row, column or box. The solver's `Board` will not do here, because it also draws conclusions from
@@ -22,7 +23,7 @@ class Singles {
     }
   }
 
-  // Places singles until there are none. Returns false at a contradiction.
+  // Places singles until there are none left. Returns false at a contradiction.
   bool propagate() {
     for (u32 before = ~0u; before != placed_;) {
       before = placed_;
@@ -34,18 +35,18 @@ class Singles {
 
   bool solved() const { return placed_ == 81; }
 
-  // The clues, and the digits that have been placed since.
+  // Returns the clues, together with the digits that have been placed since.
   Places settled() const {
     Places cells = places_;
     for (int word = 0; word < Places::kWords; ++word) cells.words[word] &= ~open_[word % 4];
     return cells;
   }
 
-  // The candidates of the cells that are not filled.
+  // Returns the candidates of the cells that are not filled.
   Places open_places() const { return places_ - settled(); }
 
  private:
-  // Puts a candidate in its cell, and removes those that it rules out.
+  // Fills a cell with the candidate `index`, and removes the candidates that conflict with it.
   void place(int index) {
     const int word = index / 32, at = index % 32, band = word % 4;
     for (int digit = 0; digit < 9; ++digit) places_.words[Places::word(band, digit)] &= ~(1u << at);
@@ -56,7 +57,8 @@ class Singles {
     ++placed_;
   }
 
-  // Places one digit in several cells of a band. Returns false if one of them has been ruled out.
+  // Places a digit in each of `cells`. `word` selects the digit and the band (see `Places::word`).
+  // Returns false if the digit is no longer a candidate in one of the cells.
   bool place_all(int word, u32 cells) {
     for (; cells; cells &= cells - 1) {
       if (!places_.has(32 * word + lowest_bit(cells))) return false;
@@ -65,7 +67,7 @@ class Singles {
     return true;
   }
 
-  // This and `place_hidden` make one pass over the board, and return false at a contradiction.
+  // Makes one pass over the board, placing naked singles. Returns false at a contradiction.
   bool place_naked() {
     for (int band = 0; band < 3; ++band) {
       u32 once = 0, twice = 0;
@@ -82,6 +84,7 @@ class Singles {
     return true;
   }
 
+  // Makes one pass over the board, placing hidden singles. Returns false at a contradiction.
   bool place_hidden() {
     for (int digit = 0; digit < 9; ++digit) {
       u32 once = 0, twice = 0;
@@ -98,8 +101,8 @@ class Singles {
     return true;
   }
 
-  // Places one digit's hidden singles in one band. `lone_columns` are the columns in which the
-  // digit has only one place.
+  // Places the hidden singles of the digit and band that `word` selects. `lone_columns` holds the
+  // cells of the columns in which the digit has only one place. Returns false at a contradiction.
   bool place_hidden(int word, u32 lone_columns) {
     const u32 places = places_.words[word];
     u32 singles = places & lone_columns;
@@ -118,7 +121,8 @@ class Singles {
   u32 placed_ = 0;
 };
 
-// Returns the puzzle with all that singles place, and then a byte that is 0 at a contradiction.
+// Returns 82 bytes: the 81 cells of the puzzle after all singles have been placed, and then a flag
+// that is 0 if the singles led to a contradiction, and otherwise 1.
 inline std::array<u8, 82> expand(const Puzzle& puzzle, WorkCounter&) {
   Singles singles(puzzle);
   std::array<u8, 82> row;

@@ -1,8 +1,8 @@
 // The solver: it visits, counts or lists the solutions of a puzzle.
 //
-// It draws every conclusion that the `Board` can, guesses a digit in one cell, and searches on from
-// a copy. Then it forbids that guess and goes on. An ordinary puzzle takes a few microseconds, and
-// the hardest some tens (docs/performance.md).
+// It is a backtracking search. It propagates the `Board`, guesses a digit in one cell, and recurses
+// on a copy of the board. Then it forbids that guess and continues. An ordinary puzzle takes a few
+// microseconds, and the hardest take some tens of microseconds (docs/performance.md).
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -13,8 +13,9 @@
 
 namespace cluehunt::VARIANT {
 
-// Calls `visit(solved board)` for each solution, for as long as that returns true. Returns false if
-// `visit` stopped the search. Where it has to guess, it tries the `preferred` candidates first.
+// Calls `visit(solved board)` for each solution, until `visit` returns false. Returns false if
+// `visit` stopped the search, and true otherwise. When it guesses in a cell, it tries the
+// `preferred` candidates first.
 template <class Visit>
 bool each_solution(Board board, WorkCounter& work, Visit&& visit,
                    const Places* preferred = nullptr) {
@@ -30,7 +31,8 @@ bool each_solution(Board board, WorkCounter& work, Visit&& visit,
   return true;
 }
 
-// Counts the solutions up to `limit`, which is at least 1. `first` gets the first one, if any.
+// Counts the solutions, and stops at `limit`, which must be at least 1. If `first` is not null and
+// there is a solution, the first solution found is stored in `*first`.
 inline u64 count_solutions(const Board& board, u64 limit, WorkCounter& work,
                            Puzzle* first = nullptr) {
   u64 count = 0;
@@ -42,8 +44,8 @@ inline u64 count_solutions(const Board& board, u64 limit, WorkCounter& work,
   return count;
 }
 
-// Lists up to `limit` solutions that avoid the candidates flagged at `forbidden[9 * cell + digit]`.
-// Digits count from 0 there.
+// Returns up to `limit` solutions that use no forbidden candidate. A candidate is forbidden if
+// `forbidden[9 * cell + digit]` is not 0, with digits counted from 0.
 inline std::vector<Puzzle> list_solutions(const Puzzle& puzzle, const u8* forbidden, u64 limit,
                                           WorkCounter& work) {
   Board board(puzzle);

@@ -1,8 +1,8 @@
 // Judges a puzzle: whether it has one solution, and whether each of its clues is needed.
 //
-// A clue is needed when it has a witness: a grid that fits all the other clues, and has another
-// digit in its cell. Otherwise it is spare. That costs one run of the solver for each clue, which
-// stops at the first solution.
+// A clue is needed if it has a witness: a grid that fits all the other clues, but has a different
+// digit in that clue's cell. A clue with no witness is called spare. The test costs one run of the
+// solver for each clue, and each run stops at its first solution.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -13,7 +13,9 @@
 
 namespace cluehunt::VARIANT {
 
-// What `judge` says of a puzzle, in the order of `Verdict` in core/solving.py.
+// The result of `judge`. With one solution, a puzzle is minimal if every clue is needed, and
+// otherwise redundant. With several, it is irreducible if every clue is needed, and otherwise
+// multiple. The values must match `Verdict` in core/solving.py.
 enum Verdict : u8 { kMinimal, kRedundant, kIrreducible, kMultiple, kUnsolvable };
 
 // Says whether a digit is repeated in some row, column or box.
@@ -38,7 +40,8 @@ inline bool has_clash(const Puzzle& puzzle) {
   return unions != 3 * sum;
 }
 
-// The board whose solutions are the witnesses of the clue at `cell`.
+// Returns the board whose solutions are the witnesses of the clue at `cell`: the grids that fit
+// every other clue, but have a different digit in `cell`.
 inline Board witness_board(Puzzle puzzle, int cell) {
   const int digit = std::exchange(puzzle[cell], 0) - 1;
   Board board(puzzle);
@@ -46,14 +49,16 @@ inline Board witness_board(Puzzle puzzle, int cell) {
   return board;
 }
 
-// Says whether the clue at `cell` is needed. If so, `witness` gets a grid that proves it.
+// Says whether the clue at `cell` is needed, which means that deleting it adds a solution. If so,
+// and `witness` is not null, one such added solution is stored in `*witness`.
 inline bool is_needed(const Puzzle& puzzle, int cell, WorkCounter& work,
                       Puzzle* witness = nullptr) {
   return count_solutions(witness_board(puzzle, cell), 1, work, witness);
 }
 
-// Checks whether a puzzle has any spare clue. Similar puzzles tend to have theirs in the same
-// cells, so it tries first the cells where it last found one. Keep one finder for a run of such
+// Checks whether a puzzle has a spare clue, one whose deletion adds no solution. Similar puzzles
+// tend to have their spare clues in the same cells, so the cells are kept in a move-to-front list,
+// and those that were most recently spare are tried first. Reuse one finder for a series of similar
 // puzzles.
 class SpareClueFinder {
  public:
@@ -74,7 +79,8 @@ class SpareClueFinder {
   u8 suspects_[81];  // The cells, in the order in which to try them.
 };
 
-// Returns 81 grids: for each cell a witness of its clue, or blanks if it has no needed clue.
+// Returns one grid for each of the 81 cells: a witness that the cell's clue is needed. The grid is
+// all blanks if the cell is empty or its clue is spare.
 inline std::vector<Puzzle> find_witnesses(const Puzzle& puzzle, WorkCounter& work) {
   std::vector<Puzzle> grids(81);
   for (int cell = 0; cell < 81; ++cell) {
@@ -83,7 +89,7 @@ inline std::vector<Puzzle> find_witnesses(const Puzzle& puzzle, WorkCounter& wor
   return grids;
 }
 
-// Gives the verdict on a puzzle. One whose clues clash is unsolvable.
+// Returns the verdict on `puzzle`. A puzzle whose clues clash is unsolvable.
 inline Verdict judge(const Puzzle& puzzle, WorkCounter& work) {
   const u64 solutions = count_solutions(Board(puzzle), 2, work);
   if (solutions == 0) return kUnsolvable;
