@@ -1,10 +1,13 @@
-// Canonical forms: the one morph that stands for all the morphs of a puzzle.
+// Computes canonical forms. A morph of a puzzle is an equivalent puzzle, made by transposing,
+// reordering rows and columns, and relabelling digits. A canonical form is the one morph that
+// stands for them all.
 //
-// docs/vocabulary.md defines the forms. Here each one only decides which partial morphs may start,
-// and `MorphSearch` completes them. `subcanon` starts from the top bands with the least score,
-// which few of the 216 choices of band, row order and stack order reach. `minlex` starts from the
-// rows with the least score. `patminlex` minimises twice: first the pattern, and then the digits of
-// the morphs that are left. Each of these three takes about a microsecond (docs/performance.md).
+// docs/vocabulary.md defines the forms. The code for each form only chooses the partial morphs to
+// start from, and `MorphSearch` completes them. `subcanon` starts from the top bands with the least
+// score (canon/band_scores.hpp), which few of the 216 choices of band, row order and stack order
+// reach. `minlex` starts from the rows with the least score. `patminlex` minimises twice: first the
+// pattern of clues, and then the digits of the morphs that are left. Each of these three forms
+// takes about a microsecond (docs/performance.md).
 #pragma once
 
 #include "base/bits.hpp"
@@ -20,13 +23,15 @@
 
 namespace cluehunt::VARIANT {
 
-// The forms, as `FORMS` in core/symmetry.py numbers them.
+// The canonical forms. The values must match `FORMS` in core/symmetry.py.
 enum Form : u8 { kSubcanon, kMinlex, kPatminlex, kSolution };
 
-// Puts puzzles into canonical form. Their clues must not clash. It holds working memory, so keep
-// one for many puzzles.
+// Puts puzzles into canonical form. Their clues must not clash. It holds working memory, so reuse
+// one object for many puzzles.
 class Canonicaliser {
  public:
+  // Returns the morph whose top band has the least `BandScores::rank`, and among those the least
+  // string of 81 digits.
   Puzzle subcanon(const Puzzle& puzzle) {
     const Lines lines(puzzle);
     start_from_best_bands(BandScores(lines));
@@ -34,6 +39,7 @@ class Canonicaliser {
     return lines.read(best());
   }
 
+  // Returns the morph with the least string of 81 digits, where a blank is 0.
   Puzzle minlex(const Puzzle& puzzle) {
     const Lines lines(puzzle);
     if (lines.is_full()) {
@@ -46,6 +52,8 @@ class Canonicaliser {
     return lines.read(best());
   }
 
+  // Returns the morph with the least pattern of clues, and among those the least string of 81
+  // digits.
   Puzzle patminlex(const Puzzle& puzzle) {
     const Lines lines(puzzle);
     if (lines.is_full()) return minlex(puzzle);  // Every morph has the best pattern.
@@ -62,7 +70,7 @@ class Canonicaliser {
     return lines.read(best());
   }
 
-  // The least morph of the puzzle among those that take its solution to minlex form.
+  // Returns the least morph of `puzzle` among those that take `solution` to its minlex form.
   Puzzle by_solution(const Puzzle& puzzle, const Puzzle& solution) {
     minlex(solution);
     const Lines lines(puzzle);
@@ -72,7 +80,8 @@ class Canonicaliser {
     return lines.read(best());
   }
 
-  // Gives any of the forms. For `kSolution`, it throws if the puzzle has no solution.
+  // Returns the canonical form `which` of `puzzle`. For `kSolution`, it throws
+  // `std::invalid_argument` if the puzzle has no solution.
   Puzzle form(Form which, const Puzzle& puzzle, WorkCounter& work) {
     work.add(16);
     if (which == kSubcanon) return subcanon(puzzle);
@@ -84,18 +93,19 @@ class Canonicaliser {
     return by_solution(puzzle, solution);
   }
 
-  // The morph that gave the last form.
+  // Returns the morph that gave the most recently computed form.
   const Morph& best() const { return search_.morphs[0]; }
 
-  // Counts the cell maps that give the puzzle back. As many take it to its canonical form.
+  // Counts the rearrangements of the cells that map the puzzle to itself, up to relabelling. That
+  // equals the number of rearrangements that map it to its canonical form, which the search counts.
   u32 automorphisms(const Puzzle& puzzle) {
     subcanon(puzzle);
     return search_.cell_maps();
   }
 
  private:
-  // Starts a morph for each top band, order of its rows and order of stacks that has the least
-  // rank.
+  // Starts a morph for each choice of top band, order of its rows and order of the stacks that
+  // reaches the least `BandScores::rank`.
   void start_from_best_bands(const BandScores& scores) {
     u64 ranks[36], least = ~u64{0};
     for (int index = 0; index < 36; ++index) {
@@ -114,9 +124,12 @@ class Canonicaliser {
     }
   }
 
-  // Starts a morph for each top row and order of stacks that has the least score. While the top
-  // row is blank, the second row's score decides between those: all of it if the whole row is, and
-  // its first segments if only the pattern counts.
+  // Starts a morph for each choice of top row and order of the stacks that has the least score.
+  //
+  // Where the top row is blank, the second row's score breaks ties. If the whole top row is blank,
+  // the whole of that score counts. If `by_pattern` is set and only the first boxes of the top row
+  // are blank, the second row's counts in those boxes are compared. `undecided` is the number of
+  // low bits of the second row's score that are ignored.
   void start_from_best_rows(const BandScores& scores, bool by_pattern) {
     u32 least = ~0u;
     for (int line = 0; line < 18; ++line) least = std::min(least, scores.least_of_row(line));
@@ -128,7 +141,7 @@ class Canonicaliser {
       const int line = lowest_bit(lines);
       for (int stacks = 0; stacks < 6; ++stacks) {
         const u32 rank = scores.of_two_rows(line, stacks) >> undecided;
-        count &= u32{rank < best} - 1;  // A smaller one empties the list, without a branch.
+        count &= u32{rank < best} - 1;  // A new best rank empties the list, with no branch.
         starts[count] = 8 * line + stacks;
         best = std::min(best, rank);
         count += rank == best;
@@ -140,9 +153,9 @@ class Canonicaliser {
     }
   }
 
-  // Starts the morphs of a full grid. Its first row reads 123456789 in any order of the columns,
-  // and so rules none out. But its second row can always be made to begin with 45, and that leaves
-  // few orders of the first two stacks.
+  // Starts the morphs of a full grid. After relabelling, the first row reads 123456789 in any order
+  // of the columns, so it rules out no order. But the second row can always be made to begin with
+  // 45, and few orders of the first two stacks do that.
   void start_from_row_pairs(const Lines& lines) {
     search_.morphs.clear();
     for (int first = 0; first < 18; ++first) {
@@ -156,10 +169,11 @@ class Canonicaliser {
     }
   }
 
-  // Starts the morphs with these two top rows in which the second begins with 45. `above[c]` is the
-  // column in which the first row has the digit that the second has in column c.
+  // Starts the morphs whose top rows are the lines `first` and `second`, and whose second row
+  // begins with 45 after relabelling. `above[c]` is the column where the first row has the digit
+  // that the second row has in column c.
   void start_from_row_pair(int first, int second, const u8 (&above)[9]) {
-    // Given two columns of a stack, this is the other one.
+    // Given two columns of a stack, this returns the remaining column.
     const auto third = [](int a, int b) { return a / 3 * 9 + 3 - a - b; };
     Morph morph(first / 9, kOrders[0]);
     morph.take_row(0, first);

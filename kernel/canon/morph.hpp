@@ -1,7 +1,9 @@
-// A morph of a puzzle, held as a way of reading it and not as 81 cells.
+// A morph is an equivalent form of a puzzle, made by transposing, reordering rows and columns, and
+// relabelling digits. Here it is stored as those choices, and not as 81 cells.
 //
-// The puzzle's rows and columns are put in vectors once. A morph then says only which of them to
-// read, in what order, and with what labels, and reading one of its rows takes two shuffles.
+// The puzzle's rows and columns are loaded into vectors once, in `Lines`. A `Morph` then says only
+// which lines to read, in what order, and with what labels. Reading one row of a morph takes two
+// shuffles.
 #pragma once
 
 #include "base/bits.hpp"
@@ -16,15 +18,16 @@ namespace cluehunt::VARIANT {
 inline constexpr u8 kUnlabelled = 10;
 inline constexpr Bytes kNoLabels = {0, 10, 10, 10, 10, 10, 10, 10, 10, 10};
 
-// An order of the rows, an order of the columns and labels for the digits. While a search builds
-// it, only its first rows and some of its labels are chosen.
+// An order of the rows, an order of the columns and new labels for the digits. While a search is
+// building a morph, only its first rows and some of its labels have been chosen.
 struct Morph {
-  Bytes columns;             // By position: the column that is read there.
-  Bytes labels = kNoLabels;  // By digit.
-  std::array<u8, 9> rows{};  // By position: the line of `Lines` that is read there.
-  u32 free_rows;             // A bit for each line that may still be taken.
+  Bytes columns;             // For each new column, the old column that it shows.
+  Bytes labels = kNoLabels;  // For each old digit, its new label.
+  std::array<u8, 9> rows{};  // For each new row, the line of `Lines` that it shows.
+  u32 free_rows;             // A bit for each line that can still become a row.
 
-  // Starts with no rows, and with the stacks in the given order. `orientation` is 1 to transpose.
+  // Starts a morph with no rows chosen, and with the stacks in the order `stacks`. `orientation` is
+  // 1 to transpose the puzzle, and otherwise 0.
   Morph(int orientation, const u8 (&stacks)[3]) : free_rows(0x1ffu << 9 * orientation) {
     const u64 a = 0x030303 * stacks[0], b = 0x030303 * stacks[1], c = 0x030303 * stacks[2];
     columns = Bytes(WordPair{a | b << 24 | c << 48, c & 255}) + Bytes{0, 1, 2, 0, 1, 2, 0, 1, 2};
@@ -35,7 +38,8 @@ struct Morph {
     free_rows &= ~(1u << row);
   }
 
-  // The finished morph, as Python takes it. Digits that the puzzle lacks get the labels left over.
+  // Returns the finished morph as a `Transform`, for Python. Digits that do not occur in the puzzle
+  // get the unused labels.
   Transform transform() const {
     Transform code{u8(rows[0] / 9)};
     u32 unused = 0b1111111110;
@@ -54,7 +58,7 @@ struct Morph {
 // A puzzle as 18 lines: 0 to 8 are its rows, and 9 to 17 its columns, the rows of its transpose.
 struct Lines {
   Bytes digits[18];
-  u16 patterns[18];  // A bit for each clue of the line.
+  u16 patterns[18];  // For each line, a bit mask of the cells that hold clues.
 
   explicit Lines(const Puzzle& puzzle) {
     for (int line = 0; line < 9; ++line) {
@@ -70,9 +74,10 @@ struct Lines {
     return std::all_of(patterns, patterns + 9, [](u16 pattern) { return pattern == 0777; });
   }
 
-  // Labels the digits of a morph that has no labels yet, in the order in which it reads them.
+  // Labels the digits 1, 2, 3 and so on, in the order in which they first appear in `morph`. All
+  // its rows and columns must have been chosen.
   void label_in_order(Morph& morph) const {
-    // Each digit's first position, where a position is 16 times a row and a column.
+    // For each digit, where it first appears, as 16 * row + column. 255 means that it never does.
     Bytes first = Bytes{} + 255;
     for (int row = 8; row >= 0; --row) {
       const Bytes cells = pick(digits[morph.rows[row]], morph.columns);
@@ -87,7 +92,7 @@ struct Lines {
     morph.labels = ((first == 255) | (kPositions == 0)) ? kNoLabels : labels;
   }
 
-  // Writes out the 81 cells of a morph.
+  // Returns the 81 cells of the puzzle as `morph` rearranges and relabels it.
   Puzzle read(const Morph& morph) const {
     Puzzle cells;
     for (int row = 0; row < 9; ++row) {

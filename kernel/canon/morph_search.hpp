@@ -1,13 +1,14 @@
-// Finds the morphs of a puzzle that spell the smallest string, a row at a time.
+// Finds the morphs (canon/morph.hpp) of a puzzle that give the lexicographically smallest string of
+// digits, a row at a time.
 //
-// The search holds every partial morph that spells the smallest rows so far, tries each one's
-// possible next rows, and keeps the best. Columns of a stack that have read alike so far stay tied,
-// and are put in order only when a row tells them apart. So most of the 1,296 orders of the columns
-// are never tried. Morphs that spell the same rows have the same ties and have used the same
-// labels, so those are stored once for all.
+// The search is breadth first. It holds every partial morph that gives the smallest rows so far,
+// tries each possible next row of each, and keeps the best. Columns of a stack that have been equal
+// so far stay tied, and are put in order only when a row tells them apart. So most of the 1,296
+// orders of the columns are never tried. Morphs that give the same rows have the same ties and have
+// used the same number of labels, so those two things are stored once for all the morphs.
 //
-// The cost follows the number of morphs that stay level, which is greatest for very symmetric
-// puzzles.
+// The cost grows with the number of morphs that are equally good, which is greatest for very
+// symmetric puzzles.
 #pragma once
 
 #include "base/bits.hpp"
@@ -18,12 +19,14 @@
 
 namespace cluehunt::VARIANT {
 
-// Ties are a mask, in which bit i says that the columns at positions i and i + 1 may still change
-// places. At the start, that is so within every stack.
+// In a mask of ties, bit i says that the columns at positions i and i + 1 are still
+// interchangeable. This is the mask at the start, when the three columns of every stack are
+// interchangeable.
 inline constexpr u32 kAllTied = 0b011'011'011;
 
-// Sorts the bytes of a row within each run of tied columns. A stack has three columns, so three
-// exchanges do it: the first pair, the second pair, and the first again.
+// Sorts the bytes of a row within each run of tied columns. A stack has three columns, so a sorting
+// network of three compare-and-swap steps is enough: the first pair, the second pair, and the first
+// pair again.
 class TieSorter {
  public:
   explicit TieSorter(u32 ties) : first_(partners(ties & 0111)), second_(partners(ties & 0222)) {}
@@ -33,7 +36,8 @@ class TieSorter {
   }
 
  private:
-  // For each position, the other position of its pair, or itself if it is in none.
+  // Returns, for each position, the position that it is compared with, or itself if there is none.
+  // Bit i of `pairs` pairs position i with position i + 1.
   static Bytes partners(u32 pairs) {
     const Bytes lower = bytes_of_bits(pairs), upper = bytes_of_bits(pairs << 1);
     return kPositions - lower + upper;
@@ -48,14 +52,14 @@ class TieSorter {
   Bytes first_, second_;
 };
 
-// The search and its working memory. Fill `morphs` with the starts that are allowed, and call
+// The search and its working memory. Fill `morphs` with the partial morphs to start from, and call
 // `minimise`.
 class MorphSearch {
  public:
   std::vector<Morph> morphs;
 
-  // Completes the morphs, and keeps those that spell the smallest string. Their first `fixed` rows
-  // are already chosen, and `ties` says which of their columns may still change places.
+  // Completes the `morphs`, and keeps those that give the smallest string. Their first `fixed` rows
+  // are already chosen, and `ties` says which of their columns are still interchangeable.
   void minimise(const Lines& lines, int fixed, u32 ties) {
     ties_ = ties;
     next_label_ = 1;
@@ -64,11 +68,11 @@ class MorphSearch {
     }
   }
 
-  // After `minimise`: the columns that read alike all the way down.
+  // Returns, after `minimise`, the mask of the tied columns that are equal in all nine rows.
   u32 ties() const { return ties_; }
 
-  // After `minimise`: how many cell maps give the smallest string. Each morph stands for every
-  // order of its tied columns.
+  // Returns, after `minimise`, how many rearrangements of the cells give the smallest string. Each
+  // morph counts once for every order of its tied columns.
   u32 cell_maps() const {
     constexpr u32 kOrdersOfTied[4] = {1, 2, 2, 6};
     u32 count = morphs.size();
@@ -77,27 +81,31 @@ class MorphSearch {
   }
 
  private:
-  // One way to go on: a morph, the row that it takes next, and how that row reads.
+  // A possible extension of a partial morph: its index in `morphs`, the line that becomes its next
+  // row, and the cells of that row after sorting the tied columns.
   struct Choice {
-    Bytes cells;  // Each has a label in its high four bits, and its column in the low four.
+    Bytes cells;  // Each byte has a label in its high four bits, and its column in the low four.
     u32 morph, row;
   };
 
-  // Packs a row's labels into a number that compares as the row does. Every new digit reads as
-  // `kUnlabelled`. That gives the right order, because new digits take the next labels in turn.
+  // Packs a row's labels into a number, so that numbers compare as the rows do. Every digit that
+  // has no label yet counts as `kUnlabelled`. That gives the right order, because such digits will
+  // get the next unused labels from left to right.
   static u64 spelling(Bytes cells) {
     const WordPair words = WordPair(cells & 0xf0);
     return __builtin_bswap64(words[0]) | (words[1] >> 4 & 15);
   }
 
-  // A mask of the rows that may come at `position`. A band that was begun must be finished first.
+  // Returns a mask of the lines that may become row number `position` of `morph`. If `fixed` is
+  // set, that row is already chosen. Otherwise a band that has been begun must be finished first.
   static u32 rows_allowed(const Morph& morph, int position, bool fixed) {
     if (fixed) return 1u << morph.rows[position];
     if (position % 3 == 0) return morph.free_rows;
     return morph.free_rows & 7u << morph.rows[position - 1] / 3 * 3;
   }
 
-  // Puts every way to get the smallest next row into `choices_`, and returns their number.
+  // Tries every allowed next row of every morph. Stores the choices that give the smallest row in
+  // `choices_`, and returns their number.
   u32 choose_rows(const Lines& lines, int position, bool fixed) {
     const TieSorter sort(ties_);
     const std::size_t room = (fixed ? 1 : 9) * morphs.size() + 1;
@@ -112,7 +120,7 @@ class MorphSearch {
         const u32 row = lowest_bit(rows);
         const Bytes cells = sort(pick(labels, pick(lines.digits[row], columns)) | columns);
         const u64 spelt = spelling(cells);
-        // A smaller row empties the list. A branch here could not be predicted.
+        // A new smallest row resets `count` to 0. A branch here would be unpredictable.
         count &= u32{spelt < best} - 1;
         choices[count] = {cells, index, row};
         best = std::min(best, spelt);
@@ -122,8 +130,8 @@ class MorphSearch {
     return count;
   }
 
-  // Replaces the morphs by those that the first `count` choices lead to, and updates ties and
-  // labels.
+  // Replaces `morphs` by their extensions in the first `count` entries of `choices_`, and updates
+  // the ties and the labels.
   void advance(const Lines& lines, int position, u32 count) {
     const Bytes labels = choices_[0].cells >> 4;
     const u32 fresh = bits_of_bytes(Bytes(labels == kUnlabelled)) & 0777;
@@ -140,7 +148,8 @@ class MorphSearch {
     morphs.swap(next_);
   }
 
-  // Gives the next labels, from left to right, to the digits at the positions in the mask `fresh`.
+  // Gives the next unused labels, from left to right, to the digits of row `position` that are in
+  // the columns of the mask `fresh`.
   void label_new_digits(const Lines& lines, int position, u32 fresh) {
     for (Morph& morph : next_) {
       const Bytes digits = pick(lines.digits[morph.rows[position]], morph.columns);
@@ -153,8 +162,9 @@ class MorphSearch {
     next_label_ += count_bits(fresh);
   }
 
-  // New digits in tied columns spell the same in any order, but each order labels them differently.
-  // So this adds a morph for every order of those columns.
+  // Adds a morph to `next_` for every order of the columns in `ties`. These tied columns hold
+  // digits that have no label yet. Every order gives the same row, but labels those digits
+  // differently, so later rows may tell the orders apart.
   void branch_on_ties(u32 ties) {
     for (int at = 0; ties; at += 3, ties >>= 3) {
       const std::size_t alone = next_.size();
@@ -166,7 +176,8 @@ class MorphSearch {
     }
   }
 
-  // Adds a copy of each of the first `count` morphs, with the columns at `a` and `b` exchanged.
+  // Appends a copy of each of the first `count` morphs of `next_`, with the columns at positions
+  // `a` and `b` exchanged.
   void add_swapped(std::size_t count, u8 a, u8 b) {
     const Bytes order = kPositions ^ (Bytes((kPositions == a) | (kPositions == b)) & u8(a ^ b));
     for (std::size_t index = 0; index < count; ++index) {
