@@ -1,8 +1,9 @@
 // `Candidates`: a set of candidates, laid out for the table of grids.
 //
-// The table keeps one such set for each set of clues, and the search mostly unites and intersects
-// them. So the 729 bits are packed into 96 bytes, which is three 256-bit operations. The solver's
-// `Places` holds the same in 144 bytes or more, in an order that suits its rules.
+// A candidate is one digit in one cell. `GridTable` keeps a set of candidates for each small set of
+// clues, and the search mostly takes their unions and intersections. So the 729 bits are packed
+// into 96 bytes, which three 256-bit operations cover. The solver's `Places` holds the same
+// information in 144 bytes or more, in an order that suits the solver's rules.
 #pragma once
 
 #include "base/cells.hpp"

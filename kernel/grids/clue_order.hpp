@@ -1,4 +1,5 @@
-// The numbers by which the lister and the table name a puzzle's clues.
+// Numbers a puzzle's clues, so that `GridLister` and `GridTable` can hold a set of clues as a bit
+// mask.
 #pragma once
 
 #include "base/library.hpp"
@@ -6,13 +7,15 @@
 
 namespace cluehunt::VARIANT {
 
-// The clues in some order, of which the first few are called weak. A grid that uses up the whole
-// budget is listed only if it contradicts a weak clue.
+// A numbering of the clues, in which the first `weak` of the `size` clues are called weak.
+// `GridLister` lists the grids that contradict up to a budget of clues, but it skips a grid that
+// uses the whole budget unless that grid contradicts a weak clue. grids/weak_clues.hpp says why.
 struct ClueOrder {
-  std::array<u8, 81> cells{};  // The cell of each clue.
+  std::array<u8, 81> cells{};  // The cell of each clue, by the clue's number.
   int size = 0, weak = 0;
 
-  // In the order of their cells, and all weak, so that no grid is left out.
+  // Numbers the clues in the order of their cells, and makes them all weak, so that no grid is
+  // skipped.
   static ClueOrder by_cell(const Puzzle& puzzle) {
     ClueOrder order;
     for (int cell = 0; cell < 81; ++cell) {

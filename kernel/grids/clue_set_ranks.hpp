@@ -1,9 +1,9 @@
 // Numbers the small sets of a puzzle's clues from 0 with no gaps, so that they can index an array.
 //
-// Sets are ordered by size, and then by their largest member, their next largest, and so on. In
-// that order, a set's place among those of its size is a sum with one binomial coefficient for each
-// member: {1, 4, 6} has C(1,1) + C(4,2) + C(6,3) = 27 before it. So a rank costs one look-up a
-// member.
+// A set's number is called its rank. Sets are ordered by size, and then by their largest member,
+// their next largest, and so on (the combinatorial number system). A set's position among those of
+// its size is then a sum with one binomial coefficient for each member: {1, 4, 6} comes after
+// C(1,1) + C(4,2) + C(6,3) = 27 other sets of three. So a rank costs one look-up for each member.
 #pragma once
 
 #include "base/bits.hpp"
@@ -15,7 +15,8 @@ namespace cluehunt::VARIANT {
 // The ranks of the sets of at most `budget` clues.
 class ClueSetRanks {
  public:
-  // How many such sets there are. It is a double because it can pass any integer type.
+  // Returns the number of sets of at most `budget` out of `clues` clues. The result is a double
+  // because it can overflow any integer type.
   static double count(int clues, int budget) {
     double sets = 0, of_size = 1;
     for (int size = 0; size <= budget; ++size) {
@@ -25,7 +26,8 @@ class ClueSetRanks {
     return sets;
   }
 
-  // Prepares for a puzzle with so many clues. `count(clues, budget)` must fit 32 bits.
+  // Prepares to rank the sets of at most `budget` out of `clues` clues. `count(clues, budget)` must
+  // fit in 32 bits.
   void reset(int clues, int budget) {
     budget_ = budget;
     binomials_.assign(budget + 1, {});
@@ -42,13 +44,15 @@ class ClueSetRanks {
   u32 size() const { return offsets_.back(); }
   u32 first_of_size(int size) const { return offsets_[size]; }
 
-  // What `clue` adds to the rank as the set's `place`-th member, counting from 1.
+  // Returns what `clue` adds to the rank of a set in which it is the `place`-th smallest member,
+  // counting from 1. That is the binomial coefficient C(clue, place).
   u32 weight(int place, int clue) const { return binomials_[place][clue]; }
 
-  // The rank of a set, given with a bit for each clue.
+  // Returns the rank of the set whose members are the set bits of `clues`.
   u32 of(u64 clues) const {
     u32 rank = offsets_[count_bits(clues)];
-    // Clue 63 weighs nothing, so every set takes as many turns, and the loop's end is predicted.
+    // Once the members run out, the loop uses clue 63, whose weight is 0. So it runs `budget_`
+    // times for every set, and its exit is predicted correctly.
     for (int place = 1; place <= budget_; ++place, clues &= clues - 1) {
       rank += weight(place, lowest_bit(clues | u64{1} << 63));
     }

@@ -1,9 +1,11 @@
-// The last steps of `GridLister`, taken for many small nodes at once.
+// Runs the last levels of `GridLister`'s search, for many small nodes of the search tree at once.
 //
-// Once at most 64 templates are left in all its lists, a set of them is one word, so the lists are
-// no longer copied, only masked. Such a node has only a few steps below it, and a loop over those
-// alone would spend its time on mispredicted branches. So nodes are gathered, and their steps go
-// through one queue for each level, in a loop that has no branch on what it finds.
+// A node has a list of possible templates (placements of one digit) for each digit that is left.
+// Once its lists hold at most 64 templates in all, a subset of them fits in one word, so the lists
+// are masked instead of copied. Such a node has only a few steps below it, and a loop over those
+// few would spend its time on mispredicted branches. So several nodes are collected, and their
+// steps go through one queue for each level of the tree, in a loop that does not branch on what it
+// finds.
 #pragma once
 
 #include "base/bits.hpp"
@@ -16,46 +18,54 @@
 
 namespace cluehunt::VARIANT {
 
-inline constexpr int kListedDigits = 8;  // The ninth takes the cells that are left.
+// The number of digits that have a list of templates. The ninth digit takes the cells that are
+// left.
+inline constexpr int kListedDigits = 8;
 
-// A grid, with a bit for each clue that it contradicts.
+// A grid, and a bit mask of the clues that it contradicts, numbered as in the `ClueOrder`.
 struct ListedGrid {
   Grid grid;
   u64 clues;
 };
 
-// Takes the grids that have been found, some dozens at a time.
+// A callback that receives the grids as they are found, some dozens at a time.
 using GridSink = std::function<void(std::span<const ListedGrid>)>;
 
-// A node of at most 64 templates.
+// A node of the search that has at most 64 templates left. Template i is `lows[i]` and `highs[i]`,
+// and bit i of a mask stands for it.
 struct SmallNode {
   static constexpr u32 kMost = 64;
 
-  // One list, as a run of bits. `tops` and `rests` are of this list and those that are chosen
-  // after it: the top bit of each, and all their other bits.
+  // One digit's list of templates. `list` is its mask, which is a run of adjacent bits. `tops` and
+  // `rests` cover this list and all the lists that are chosen from after it: `tops` has the highest
+  // bit of each list, and `rests` has all their other bits.
   struct Level {
     u64 list, tops, rests;
     const Planes* digit;
 
-    // Says whether `bits` has a template of each of those lists. The addition carries into a list's
-    // top bit if any of its other bits is set, so all the lists are tested at once.
+    // Says whether `bits` has at least one template from this list and from each later list. The
+    // addition carries into a list's highest bit if any of its other bits is set, so all the lists
+    // are tested at once.
     bool each_has_one(u64 bits) const { return ((((bits & rests) + rests) | bits) & tops) == tops; }
   };
 
   alignas(64) u64 lows[kMost], highs[kMost];
-  Level levels[kListedDigits - 1];  // The list that is chosen last is level 0.
+  Level levels[kListedDigits - 1];  // The list that is chosen from last is level 0.
 };
 
-// Gathers nodes that are alike in their slack and their size, and lists the grids below them.
+// Collects small nodes that have the same `Slack` and a similar number of templates, and lists the
+// grids that complete them.
 class Finisher {
  public:
   Finisher(Budget budget, int leftover_digit)
       : budget_(budget), leftover_(Planes::of_digit(leftover_digit)) {}
 
-  // The node to fill in before `add`.
+  // Returns the node that the caller must fill in before it calls `add`.
   SmallNode& next_node() { return nodes_[size_]; }
 
-  // Takes that node, which has so many lists. Returns true when it is time to `run`.
+  // Queues the node from `next_node`. `grid` holds the templates chosen so far, and `lists` is the
+  // node's number of lists. Returns true if the finisher is now full, and the caller must call
+  // `run`.
   bool add(const PartialGrid& grid, int lists) {
     const SmallNode& node = nodes_[size_++];
     Queue& queue = queues_[lists - 1];
@@ -63,7 +73,8 @@ class Finisher {
     return size_ == kNodes;
   }
 
-  // Lists the grids below the nodes, none of which has more slack or more templates than is given.
+  // Gives `sink` every grid that completes a queued node, and empties the finisher. No node may
+  // have more slack than `Most`, or more than `Width` templates.
   template <Slack Most, u32 Width>
   void run(const GridSink& sink) {
     for (int level = kListedDigits - 2; size_ && level >= 0; --level) {
@@ -73,10 +84,12 @@ class Finisher {
   }
 
  private:
-  // A queue is drained once it has `kFull` entries, so all the queues fit the fastest cache.
+  // A finisher holds up to `kNodes` nodes. A queue is drained once it has `kFull` entries, so that
+  // all the queues fit in the L1 cache.
   static constexpr u32 kNodes = 16, kFull = 48;
 
-  // Partly chosen grids, each with the templates of its next list that are still to be tried.
+  // A queue of partial grids. Each entry has its node, and a mask of the templates in its next list
+  // that have not been tried yet.
   struct Queue {
     PartialGrid grids[kFull + kNodes];
     u64 untried[kFull + kNodes];
@@ -89,7 +102,8 @@ class Finisher {
       nodes[at] = &node;
     }
 
-    // Adds its next template to entry `at`, and moves `at` on if that was the entry's last.
+    // Returns the grid of entry `at` with the entry's next untried template added, and marks that
+    // template as tried. Advances `at` if the entry has no untried template left.
     PartialGrid extend(u32& at, int level) {
       const SmallNode& node = *nodes[at];
       const PartialGrid& grid = grids[at];
@@ -100,8 +114,9 @@ class Finisher {
     }
   };
 
-  // Empties a level's queue into the next. Each step writes its result there, and the queue grows
-  // only if every list still has a template.
+  // Empties the queue of `level` by trying every template of every entry. Each extended grid is
+  // written to the end of the queue of `level - 1`. To avoid a branch, it is always written, but
+  // the queue grows to include it only if every remaining list still has a template that fits.
   template <Slack Most, u32 Width>
   [[gnu::noinline]] void drain(int level, const GridSink& sink) {
     if (level == 0) return hand_over(sink);
@@ -122,9 +137,11 @@ class Finisher {
     }
   }
 
-  // Adds the eighth template, and gives the leftover digit the cells that remain. That digit adds
-  // no cost: if it misses a clue of its own, another digit has covered it, and if it covers another
-  // digit's clue, that digit has missed it.
+  // Empties the queue of level 0 into `sink`. Each grid gets its eighth template, and the leftover
+  // digit fills the remaining cells. That digit contradicts no further clue, so it needs no test.
+  // If it misses one of its own clues, another digit's template has covered that clue. If it covers
+  // another digit's clue, that digit's template has missed the clue. Either way the clue is already
+  // counted.
   [[gnu::noinline]] void hand_over(const GridSink& sink) {
     Queue& from = queues_[0];
     ListedGrid grids[2 * kFull];
@@ -145,7 +162,8 @@ class Finisher {
   Queue queues_[kListedDigits - 1];
 };
 
-// A finisher for each slack and for three sizes, so that each node gets the cheapest sieve.
+// Nine finishers, one for each `Slack` and each of three sizes (up to 16, 32 or 64 templates), so
+// that every node is tested with the cheapest `Sieve` that suits it.
 class Finishers {
  public:
   Finishers(Budget budget, int leftover_digit) {

@@ -1,15 +1,16 @@
-// Lists every grid that contradicts at most `budget` of a puzzle's clues. Of those that contradict
-// so many, it leaves out the ones that contradict no weak clue (grids/clue_order.hpp).
+// Lists the grids that contradict at most `budget` of a puzzle's clues. A grid that contradicts
+// exactly `budget` clues is left out unless one of those clues is weak (grids/clue_order.hpp).
 //
-// A grid is nine disjoint templates, one for each digit. We list each digit's templates that fit
-// the budget, and take the digit with the shortest list. For each of its templates, we keep from
-// the other lists what is disjoint from it and still within budget, and repeat. The digit with the
-// fewest clues needs no list: it takes the cells left over. Once 64 templates or fewer are left, a
-// `Finisher` takes over.
+// A grid is nine disjoint templates, each of which places one digit (grids/templates.hpp). We list
+// each digit's templates that fit the budget, and branch on the digit with the shortest list. For
+// each of its templates, we filter the other lists down to the templates that are disjoint from it
+// and still within the budget, and recurse. The digit with the fewest clues needs no list, because
+// it takes the cells left over. Once 64 templates or fewer are left, a `Finisher` takes over.
 //
-// The lists are short, and most of the time would go to mispredicted branches. So each step is one
-// loop over all the lists, whose length is the same for every template tried. A 39 has about 2
-// million such grids at a budget of 5, and listing them is the largest part of a search round it.
+// The lists are short, so a separate loop for each would spend most of its time on mispredicted
+// branches. Instead, each step is one loop over all of a node's lists, and its length is the same
+// for every template tried there. A puzzle with 39 clues has about 2 million such grids at a budget
+// of 5, and listing them is the largest part of searching its neighbourhood.
 #pragma once
 
 #include "base/bits.hpp"
@@ -30,7 +31,7 @@ namespace cluehunt::VARIANT {
 // The lister for one puzzle and budget. Threads that share a listing each make their own.
 class GridLister {
  public:
-  // The puzzle has at most `kMostListedClues` clues, and the budget is at least 1.
+  // `puzzle` must have at most `kMostListedClues` clues, and `budget` must be at least 1.
   GridLister(const Puzzle& puzzle, const ClueOrder& order, int budget, WorkCounter& work)
       : budget_{budget, ((u64{1} << order.weak) - 1) << kHighCells},
         work_(work),
@@ -59,10 +60,12 @@ class GridLister {
     finishers_.run_all(sink);
   }
 
-  // The number of templates in the shortest list. Each is one job of `list`.
+  // Returns the number of branches at the root, which is the length of the shortest list of
+  // templates. Each branch is one job of `list`.
   u32 branches() const { return root_.choices(); }
 
-  // Estimates the number of grids, without bias, from random paths down the tree (Knuth, 1975).
+  // Estimates the number of grids, without bias, from `paths` random paths down the search tree
+  // (Knuth, 1975).
   double estimate(u32 paths) {
     std::minstd_rand random;
     double total = 0;
@@ -80,24 +83,26 @@ class GridLister {
   }
 
  private:
-  static constexpr u32 kRun = 32;  // How many templates are sieved at a time.
+  static constexpr u32 kRun = 32;  // Templates are tested in runs of this many.
 
-  // A step of the search: the templates chosen so far, and a list for each digit that is left. The
-  // lists lie side by side in `lows_` and `highs_`, from `begin` on.
+  // A node of the search tree: the templates chosen so far, and a list of possible templates for
+  // each of the `count` digits that are left. The lists lie one after another in `lows_` and
+  // `highs_`, from index `begin` on.
   struct Node {
     PartialGrid grid{};
     int count = 0;
     u32 begin = 0;
-    u32 bounds[kListedDigits + 1] = {};  // Where each list starts, after `begin`; then the end.
+    u32 bounds[kListedDigits + 1] = {};  // Each list's offset from `begin`, and then the end.
     const Planes* digits[kListedDigits] = {};
-    int order[kListedDigits] = {};  // The numbers of the lists, the shortest first.
+    int order[kListedDigits] = {};  // The indices of the lists, shortest list first.
 
     u32 size() const { return bounds[count]; }
     u32 first_choice() const { return begin + bounds[order[0]]; }
     u32 end_of_choices() const { return begin + bounds[order[0] + 1]; }
     u32 choices() const { return end_of_choices() - first_choice(); }
 
-    // It counts the lists that come before each, which needs no branch.
+    // Fills `order`. Each list's position is found by counting the lists that sort before it, which
+    // needs no unpredictable branch.
     void sort() {
       u32 keys[kListedDigits];
       for (int i = 0; i < kListedDigits; ++i) {
@@ -111,14 +116,16 @@ class GridLister {
     }
   };
 
-  // What is left of a node's lists once a template is chosen. `kept_` says which they are.
+  // The result of choosing one template at a node. The indices of the templates that still fit are
+  // in `kept_`.
   struct Choice {
     PartialGrid grid;
     Slack slack;
-    u32 bounds[kListedDigits + 1];  // As a node's, but among the templates that are left.
+    u32 bounds[kListedDigits + 1];  // Where each list starts in `kept_`, and then the end.
   };
 
-  // For a run of templates: a mask of those that fit, and how many fitted in earlier runs.
+  // For one run of `kRun` templates, `bits` is a mask of those that fit, and `before` is the number
+  // that fit in all the earlier runs.
   struct Marks {
     u32 bits, before;
   };
@@ -129,7 +136,8 @@ class GridLister {
     return int(std::min_element(clues + 1, clues + 10) - clues) - 1;
   }
 
-  // The loops read and write whole runs, so every buffer has room past its end.
+  // Allocates the buffers for a root with `templates` templates. The loops read and write whole
+  // runs of templates, so every buffer has spare room past its end.
   void make_room(std::size_t templates) {
     const std::size_t room = templates + 2 * SmallNode::kMost;
     kept_.reserve(room);
@@ -139,7 +147,8 @@ class GridLister {
     highs_.reserve(kListedDigits * room);
   }
 
-  // Lists the grids below `node` that have one of these templates of its shortest list.
+  // Lists the grids below `node` that use one of the templates at the indices from `first` up to,
+  // but not including, `end`. These must belong to the node's shortest list.
   void descend(const Node& node, u32 first, u32 end, const GridSink& sink) {
     work_.add((end - first) * (1 + node.size() / 1024));
     Choice choice;
@@ -154,7 +163,8 @@ class GridLister {
     }
   }
 
-  // Takes a template of the shortest list. Returns false if that leaves some digit with none.
+  // Chooses the template at `index`, in the node's shortest list, and stores what is left of the
+  // lists in `choice` and `kept_`. Returns false if some other digit is left with no template.
   [[gnu::always_inline]] bool choose(const Node& node, u32 index, Choice& choice) {
     const Template bits{lows_[index], highs_[index]}, chosen = node.grid.chosen | bits;
     switch (choice.slack = budget_.slack(chosen)) {
@@ -167,7 +177,7 @@ class GridLister {
       default:
         mark<kAnySlack>(node, chosen);
     }
-    u32 empty = choice.bounds[0] = 0;  // A bit for each list.
+    u32 empty = choice.bounds[0] = 0;  // A bit for each list in which no template fits.
     for (int i = 0, last = 0; i < node.count; ++i) {
       const u32 bound = node.bounds[i + 1];
       const Marks marks = marks_[bound / kRun];
@@ -185,7 +195,7 @@ class GridLister {
     return true;
   }
 
-  // Sieves all the node's templates, and notes those that fit in `marks_`.
+  // Tests all the node's templates against `chosen`, and records in `marks_` which of them fit.
   template <Slack Most>
   void mark(const Node& node, Template chosen) {
     const Sieve<Most> sieve(chosen, budget_);
@@ -198,7 +208,8 @@ class GridLister {
     }
   }
 
-  // Copies what is left of the other lists to the top of the stack, as the node that follows.
+  // Returns the child of `node` that `choice` leads to. The templates that still fit are copied
+  // into `lows_` and `highs_` just after those of `node`, except for the list that was chosen from.
   Node child_of(const Node& node, const Choice& choice) {
     Node child{choice.grid};
     child.begin = (node.begin + node.size() + 7) & ~7u;  // On a cache line.
@@ -209,7 +220,7 @@ class GridLister {
       child.bounds[child.count + 1] = child.size() + choice.bounds[i + 1] - choice.bounds[i];
       ++child.count;
     }
-    // What is left of the list that was chosen from is a gap among the kept.
+    // `kept_` may also hold templates of the list that was chosen from, and the copy skips those.
     const u32 gap = choice.bounds[node.order[0]], skipped = choice.bounds[node.order[0] + 1] - gap;
     const u32* const kept = kept_.data();
     for (u32 at = 0, size = child.size(); at < size; ++at) {
@@ -220,7 +231,9 @@ class GridLister {
     return child;
   }
 
-  // Gives what is left to a finisher, which chooses from the lists in this node's order.
+  // Passes the templates that still fit, at most 64, to a `Finisher`, and runs the finisher if it
+  // is then full. The finisher chooses from the lists in the order `node.order`, without sorting
+  // again.
   [[gnu::always_inline]] void hand_on(const Node& node, const Choice& choice,
                                       const GridSink& sink) {
     const u32 size = choice.bounds[node.count];
@@ -250,7 +263,7 @@ class GridLister {
   Finishers finishers_;
   Planes planes_[9];          // By digit.
   Buffer<u64> lows_, highs_;  // A stack: the templates of every node from the root down.
-  Buffer<u32> kept_;          // Where in that stack the templates that fit are.
+  Buffer<u32> kept_;          // The stack indices of the templates that fit the latest choice.
   Buffer<Marks> marks_;
   Node root_;
 };

@@ -1,11 +1,12 @@
-// The grids that `GridLister` finds near a puzzle, filed by the set of clues that each contradicts.
+// A table of the grids that `GridLister` finds near a puzzle, indexed by the set of clues that each
+// grid contradicts.
 //
-// For each such set, the table has its grids and the union of their candidates. It is built in
-// three stages: `list` stores the grids as they come, `file` sorts their addresses by set, and
-// `unite` works out the unions. Any number of threads may share the first stage and the last.
+// For each set of clues, the table holds its grids and the union of their candidates. It is built
+// in three stages: `list` stores the grids as they come, `file` sorts their addresses by set, and
+// `unite` computes the unions. Any number of threads may share the first stage and the last.
 //
-// It takes 56 bytes for each grid and 100 for each set of clues. If that would pass its memory
-// limit, it stops and says so.
+// The table takes 56 bytes for each grid and 100 for each set of clues. If that would exceed its
+// memory limit, the listing stops and `too_large` returns true.
 #pragma once
 
 #include "base/buffer.hpp"
@@ -22,12 +23,14 @@
 
 namespace cluehunt::VARIANT {
 
-// The table for one puzzle at a time. A set of clues is named by its rank in `ranks()`.
+// The table for one puzzle at a time. A set of clues is named by its rank, which is the index that
+// `ranks()` gives it. The constructor's `memory` is the limit in bytes.
 class GridTable {
  public:
   explicit GridTable(u64 memory) : memory_(memory) {}
 
-  // Empties the table for another puzzle. It keeps its memory, because fresh pages are slow.
+  // Empties the table, and prepares it for the grids that contradict at most `budget` clues of
+  // `puzzle`. The memory is reused where possible, because touching fresh pages is slow.
   void reset(const Puzzle& puzzle, const ClueOrder& order, int budget) {
     puzzle_ = puzzle;
     order_ = order;
@@ -40,21 +43,23 @@ class GridTable {
     if (too_large_) return;
     ranks_.reset(count_clues(puzzle), budget);
     block_limit_ = std::min(left / kBytesPerBlock, double{kMostBlocks});
-    // What earlier puzzles left must not add up to more than the limit.
+    // Free the buffers kept from earlier puzzles if they could take the total over the memory
+    // limit.
     if (blocks_.size() > block_limit_ || unions_.capacity() > sets + kHugePage) release();
   }
 
-  // Says whether the table would pass the memory limit. If so, it is incomplete and must not be
+  // Says whether the table would exceed the memory limit. If so, it is incomplete and must not be
   // used.
   bool too_large() const { return too_large_; }
 
-  // From 0 to 1. A branch counts as soon as a thread has taken it.
+  // Returns the progress of `list`, from 0 to 1. A top-level branch of the listing counts as done
+  // as soon as a thread has claimed it.
   double share_listed() const {
     const u32 branches = branches_;
     return branches ? std::min(1.0, double(list_tickets_) / branches) : 0;
   }
 
-  // The first stage: lists this thread's share of the grids into blocks.
+  // Runs the first stage: lists this thread's share of the grids, and stores them in blocks.
   void list(WorkCounter& work) {
     if (too_large_) return;
     try {
@@ -76,8 +81,10 @@ class GridTable {
     }
   }
 
-  // The second stage, for one thread: a counting sort of the grids' addresses by rank. The counts
-  // are kept two places along, so that placing the addresses leaves each rank's start at its index.
+  // Runs the second stage, on one thread only: a counting sort of the grids' addresses by rank. The
+  // count for rank r is kept in `starts_[r + 2]`. After the prefix sum, `starts_[r + 1]` is the
+  // position at which to write that rank, and after the writing, `starts_[r]` is where rank r
+  // starts.
   void file(WorkCounter& work) {
     starts_.reserve(ranks_.size() + 2);
     unions_.reserve(ranks_.size());
@@ -89,7 +96,7 @@ class GridTable {
     each_address(work, [&](u32 rank, u32 address) { addresses_[starts_[rank + 1]++] = address; });
   }
 
-  // The third stage: works out the unions for this thread's share of the ranks.
+  // Runs the third stage: computes the unions of candidates for this thread's share of the ranks.
   void unite(WorkCounter& work) {
     constexpr u32 kRanksPerJob = 4096;
     JobShare jobs(unite_tickets_);
@@ -103,7 +110,8 @@ class GridTable {
   u32 grid_count() const { return grid_count_; }
   const ClueOrder& order() const { return order_; }
   const ClueSetRanks& ranks() const { return ranks_; }
-  // The union of the grids that contradict exactly this set of clues.
+  // Returns the union of the candidates of the grids that contradict exactly the set of clues
+  // `rank`.
   const Candidates& candidates(u32 rank) const { return unions_[rank]; }
 
   // Asks the processor to fetch `candidates(rank)`, which will soon be read.
@@ -112,9 +120,10 @@ class GridTable {
     __builtin_prefetch(unions_[rank].words + 11);
   }
 
-  // The addresses of the grids that contradict exactly this set of clues. It is safe to read
-  // `kSpareAddresses` past their end.
+  // It is safe to read this many entries past the end of a span that `addresses` returns.
   static constexpr u32 kSpareAddresses = 8;
+  // Returns the addresses of the grids that contradict exactly the set of clues `rank`. Pass an
+  // address to `grid` to read it.
   std::span<const u32> addresses(u32 rank) const {
     return {addresses_.data() + starts_[rank], addresses_.data() + starts_[rank + 1]};
   }
@@ -130,7 +139,8 @@ class GridTable {
   // Thrown within `list` when the grids do not fit the memory limit.
   struct OutOfBlocks {};
 
-  // An address is a block's number and a place in it, 16 bits each.
+  // A grid's address has the number of its block in the high 16 bits, and its index within that
+  // block in the low 16 bits.
   static constexpr u32 kMostBlocks = 1 << 16;
   static constexpr u32 kBlockGrids = kHugePage / (sizeof(Grid) + sizeof(u32)) - 1;
   static constexpr double kBytesPerBlock = kHugePage + kBlockGrids * sizeof(u32);
@@ -143,16 +153,18 @@ class GridTable {
     u32 size;
   };
 
-  // Estimates whether the grids are too many, since filling gigabytes only to give up would take
-  // minutes. A rough estimate that comes near the limit is refined, and a close call is left to the
-  // listing itself.
+  // Says whether the grids are estimated to be well over the memory limit, since filling gigabytes
+  // only to give up would take minutes. If a rough estimate exceeds a sixteenth of the limit, a
+  // better estimate is made, and that must exceed 1.5 times the limit. In closer cases the listing
+  // runs, and stops if it runs out of blocks.
   bool surely_too_many(GridLister& lister) const {
     const double limit = double(block_limit_) * kBlockGrids;
     return lister.estimate(std::clamp(lister.branches() / 16, 4u, 256u)) > limit / 16 &&
            lister.estimate(4096) > 1.5 * limit;
   }
 
-  // Hands a thread an empty block, which is an earlier puzzle's if there is one.
+  // Returns an empty block for the calling thread to fill, reusing a block from an earlier puzzle
+  // if it can. Throws `OutOfBlocks` at the memory limit.
   Block* next_block() {
     const std::lock_guard lock(mutex_);
     if (used_blocks_ == block_limit_) throw OutOfBlocks{};
@@ -176,7 +188,8 @@ class GridTable {
     }
   }
 
-  // Works out one union. The grids lie scattered, so each is asked for well before it is read.
+  // Computes the union of candidates for `rank`. The grids are scattered in memory, so each is
+  // prefetched `kAhead` grids before it is read.
   void unite(u32 rank, WorkCounter& work) {
     constexpr u32 kAhead = 24;
     Candidates all{};
@@ -202,14 +215,14 @@ class GridTable {
   ClueSetRanks ranks_;
   std::atomic<bool> too_large_ = false;
   std::atomic<u64> list_tickets_ = 0, unite_tickets_ = 0;  // For the stages' `JobShare`s.
-  std::atomic<u32> branches_ = 0;
+  std::atomic<u32> branches_ = 0;  // The number of jobs in `list`, or 0 until that is known.
 
   std::mutex mutex_;  // Guards the handing out of blocks.
   std::vector<Buffer<Block>> blocks_;
   u32 used_blocks_ = 0, block_limit_ = 0, grid_count_ = 0;
 
-  Buffer<u32> starts_;     // By rank: where its grids start among the addresses.
-  Buffer<u32> addresses_;  // In the order of their ranks.
+  Buffer<u32> starts_;     // For each rank, where its grids start in `addresses_`.
+  Buffer<u32> addresses_;  // The addresses of all the grids, sorted by rank.
   Buffer<Candidates> unions_;
 };
 

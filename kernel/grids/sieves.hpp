@@ -1,8 +1,9 @@
-// The test of which templates may join those already chosen for a grid.
+// Tests which templates (placements of one digit) can join those already chosen for a grid.
 //
-// A template fits if it shares no cell with them, and if together they keep to the budget. This is
-// the innermost step of listing grids, so a sieve spreads the chosen bits over vectors once, and
-// then tests `kLanes` templates at a time with no branch.
+// A template fits if it shares no cell with the chosen templates, and if together they contradict
+// no more clues than the budget allows. This is the innermost step of listing grids, so a `Sieve`
+// broadcasts the chosen templates' bits to vectors once, and then tests `kLanes` templates at a
+// time with no branch.
 #pragma once
 
 #include "base/bits.hpp"
@@ -14,13 +15,15 @@
 
 namespace cluehunt::VARIANT {
 
-// How much of the budget may be left. The less, the cheaper the test, and mostly none is.
+// How many more clues a partial grid may contradict: none, one, or any number. Less slack allows a
+// cheaper test, and most partial grids have none.
 enum Slack : int { kNoSlack, kOneClue, kAnySlack };
 
-// A grid may contradict up to `most` clues, but that many only if one of them is weak.
+// The limit on the clues that a grid may contradict. Fewer than `most` are always allowed. Exactly
+// `most` are allowed only if at least one of them is weak (grids/clue_order.hpp).
 struct Budget {
   int most;
-  u64 weak;  // Their bits in a template's high word. They are its lowest clue bits.
+  u64 weak;  // The weak clues' bits in `Template::high`. They are the lowest clue bits.
 
   bool allows(Template chosen) const {
     return chosen.cost() < most + ((chosen.high & weak) != 0 || most == 0);
@@ -30,7 +33,8 @@ struct Budget {
   }
 };
 
-// The sieve for choices that leave at most `Most` of the budget.
+// Tests templates against the union `chosen` of those already in the grid. `chosen` must leave no
+// more slack than `Most`.
 template <Slack Most>
 class Sieve {
  public:
@@ -42,7 +46,8 @@ class Sieve {
     left_ = splat(std::max(left - 1, 0));
   }
 
-  // Returns a mask of the templates that fit, among `Count` of them.
+  // Tests `Count` templates, whose two words are in `lows` and `highs`. Returns a mask with bit i
+  // set if template i fits.
   template <u32 Count>
   u64 fitting(const u64* lows, const u64* highs) const {
     if constexpr (Count == kLanes) {
@@ -56,19 +61,21 @@ class Sieve {
 
  private:
   u32 fits(Lanes low, Lanes high) const {
-    // `met` has the high cells that are taken, and the clues that would be newly contradicted.
+    // `met` holds the template's cells from 64 to 80 that are already taken, and the clues that it
+    // would newly contradict.
     Lanes met = high & high_;
-    // The subtraction clears the lowest of those clues, which is weak if any is. That one is let
-    // through on the budget's last unit.
+    // The last unit of the budget pays for one of those clues, so the subtraction clears the lowest
+    // clue's bit, unless it is in `unforgiven_`. Weak clues have the lowest bits, so that clue is
+    // weak if any of them is.
     if constexpr (Most != kNoSlack) met &= (met - (kHighMask + 1)) | unforgiven_;
     if constexpr (Most != kAnySlack) return zero_lanes((low & low_) | met);
     return zero_and_at_most((low & low_) | (met & kHighMask), Lanes(count_bits(met)), left_);
   }
 
-  Lanes low_;         // The low cells that are taken.
-  Lanes high_;        // The high cells that are taken, and the clues that are not contradicted.
-  Lanes unforgiven_;  // The clues that the last unit cannot pay for.
-  Lanes left_;        // The rest of the budget.
+  Lanes low_;         // The cells from 0 to 63 that are taken.
+  Lanes high_;        // The other taken cells, and the clues that are not yet contradicted.
+  Lanes unforgiven_;  // The clues that the last unit of the budget may not be spent on.
+  Lanes left_;        // The unspent budget, not counting that last unit.
 };
 
 }  // namespace cluehunt::VARIANT

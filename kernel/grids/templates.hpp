@@ -1,13 +1,14 @@
-// Templates: the 46,656 ways to place one digit nine times, each with the clues that it
-// contradicts.
+// A template is one of the 46,656 ways to place a digit once in every row, column and box. This
+// file lists a puzzle's templates, each with the clues that it contradicts.
 //
 // A template contradicts the clues of its own digit that it misses, and the clues of other digits
-// that it covers. Its cells and those clues are bits of the same two words, so one OR joins two
-// templates, and a count of bits gives their cost. Clues are numbered in the order of their cells.
+// that it covers. The number of those clues is its cost. Its cells and those clues are bits of the
+// same two words, so one OR joins two templates, and a count of bits gives their joint cost. Clues
+// are numbered by a `ClueOrder`.
 //
 //   low: cells 0..63 | high: cells 64..80, clues 0..46
 //
-// So a puzzle may have up to 47 clues. One with more has no minimal puzzle near it.
+// So a puzzle may have up to 47 clues. No minimal puzzle is known near a puzzle with more.
 #pragma once
 
 #include "base/bits.hpp"
@@ -28,13 +29,14 @@ struct Template {
   Template operator^(Template other) const { return {low ^ other.low, high ^ other.high}; }
 
   Cells cells() const { return {low, high & kHighMask}; }
-  // A bit for each clue that it contradicts.
+  // Returns a bit mask of the clues that the template contradicts.
   u64 clues() const { return high >> kHighCells; }
   int cost() const { return count_bits(clues()); }
 };
 
-// Lists the templates of a puzzle that are within a budget. It builds them band by band: bands have
-// no clue in common, so their costs add up, and most templates are dropped before they are whole.
+// Lists a puzzle's templates that contradict at most a given number of clues. It builds them band
+// by band. Bands have no clue in common, so their costs add up, and most templates are dropped
+// before they are complete.
 class TemplateMaker {
  public:
   TemplateMaker(const Puzzle& puzzle, const ClueOrder& order) {
@@ -77,16 +79,17 @@ class TemplateMaker {
   }
 
  private:
-  // The ways through one band that use three given columns, one in each stack, and are within
-  // budget. `least` is the lowest cost of all six.
+  // A "way" places a digit three times in one band. Given one column in each stack, there are six
+  // ways. This holds the `size` of them that are within the budget, with their costs. `least` is
+  // the lowest cost of all six.
   struct Ways {
     Template bits[6];
     int costs[6];
     int size, least;
   };
 
-  // The 216 ways to share the nine columns out between the bands. A band gets one column of each
-  // stack, and those three are written as a number in base 3.
+  // The 216 possibilities for sharing the nine columns out between the three bands. Each band gets
+  // one column of each stack, and its three columns are encoded as a three-digit number in base 3.
   static constexpr auto kColumnChoices = [] {
     std::array<std::array<u8, 3>, 216> choices{};
     for (int index = 0; index < 216; ++index) {
@@ -98,8 +101,10 @@ class TemplateMaker {
     return choices;
   }();
 
-  // Fills `ways` for one digit. The XOR with the digit's own clues clears those that a way covers,
-  // and sets those that it misses, which leaves the clues that it contradicts.
+  // Fills `ways` with the members of `all` that contradict at most `budget` clues, for the digit
+  // whose clues in this band are `own_clues`. Each member of `all` has a bit for every clue that it
+  // covers. The XOR clears the digit's own clues that are covered and sets those that are missed,
+  // which leaves exactly the contradicted clues.
   static void select(const Template (&all)[6], Template own_clues, int budget, Ways& ways) {
     int size = 0, least = 81;
     for (const Template& way : all) {
@@ -114,7 +119,8 @@ class TemplateMaker {
     ways.least = least;
   }
 
-  // Joins one way through each band, in every combination that is within budget.
+  // Calls `take` for each template that joins one placement from each of the bands `a`, `b` and
+  // `c`, and costs at most `budget` in all.
   template <class Take>
   static void combine(const Ways& a, const Ways& b, const Ways& c, int budget, Take& take) {
     for (int i = 0; i < a.size; ++i) {
@@ -128,8 +134,11 @@ class TemplateMaker {
     }
   }
 
-  Template ways_[3][27][6];         // By band and columns; the clue bits are those covered.
-  Template own_clues_[10][3] = {};  // By digit (from 1) and band.
+  // The six placements for each band and choice of columns. Their clue bits mark the clues that
+  // they cover, of whatever digit.
+  Template ways_[3][27][6];
+  // The bits of each digit's clues in each band. Digits count from 1 here.
+  Template own_clues_[10][3] = {};
 };
 
 }  // namespace cluehunt::VARIANT

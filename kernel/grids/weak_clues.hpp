@@ -1,9 +1,11 @@
-// Chooses a parent's weak clues: those that the fewest grids contradict.
+// Chooses a puzzle's weak clues: those that the fewest nearby grids contradict. The other clues are
+// called strong.
 //
-// The grids at the top of a table's budget are seven in eight, and serve only as witnesses. Nearly
-// every search ends on a weak clue, for want of a witness. So the table leaves out the top grids
-// that contradict only strong clues, and the solver is asked about the few puzzles that get past
-// the weak ones. That leaves out a quarter to a half of the grids.
+// Seven in eight of the grids in a `GridTable` contradict as many clues as its budget allows. They
+// serve only as witnesses, which prove that a clue is still needed. Nearly every branch of the
+// search ends because a weak clue has no witness. So the table leaves out the grids that spend the
+// whole budget on strong clues, and the solver checks the few puzzles that pass the test on the
+// weak clues. That leaves out a quarter to a half of the grids.
 #pragma once
 
 #include "base/bits.hpp"
@@ -16,15 +18,18 @@
 
 namespace cluehunt::VARIANT {
 
-// The order for a search that deletes `minus` clues. Any order gives the same results.
+// Numbers the clues of `parent`, weakest first, for a search that deletes `minus` clues, and
+// chooses how many count as weak. Where that is not worth doing, it returns `ClueOrder::by_cell`.
+// The choice affects only the cost of the search, never its results.
 inline ClueOrder weakest_first(const Puzzle& parent, int minus, WorkCounter& work) {
-  // The more clues go and the fewer are left, the more puzzles get past each weak clue.
-  // These figures are where the times were measured to be least.
+  // The more clues are deleted and the fewer remain, the more puzzles pass the test on each weak
+  // clue, so more clues must count as weak. These constants gave the shortest measured times.
   ClueOrder order = ClueOrder::by_cell(parent);
   const int weak = 4 + minus * (minus + 5) / 2 + 2 * std::max(0, 35 + minus - order.size);
   if (minus == 0 || weak >= order.size) return order;
 
-  constexpr u32 kMostGrids = 1 << 16;  // A parent with more is not worth sorting out.
+  // If the parent has more nearby grids than this, its clues are not worth sorting.
+  constexpr u32 kMostGrids = 1 << 16;
   struct TooManyGrids {};
   u32 witnesses[81] = {}, grids = 0;
   const auto count = [&](std::span<const ListedGrid> some) {
