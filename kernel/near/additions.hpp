@@ -1,12 +1,14 @@
-// Finds the irreducible puzzles that adding clues to a base can make, with the solver.
+// Uses the solver to find the irreducible puzzles that can be made by adding clues to a base. A
+// base is a parent puzzle with some clues deleted. A puzzle is irreducible if each clue is needed,
+// which means that it has a witness: a grid that contradicts that clue and no other.
 //
-// A clue makes a puzzle unique when it lies in exactly one solution. Any two solutions rule that
-// out for all the 50 or so candidates that they share. So the solver runs only for the candidates
-// still in doubt, and is steered towards solutions that hold many of them.
+// An added clue makes a puzzle unique when it lies in exactly one solution. Any two solutions rule
+// that out for all the 50 or so candidates that they share. So the solver runs only for the
+// candidates still in doubt, and is steered towards solutions that hold many of them.
 //
-// Witnesses work alike: one witness shows that its clue stays needed when any of the witness's
-// candidates is added. A spare clue stays spare whatever is added, so a puzzle that has one ends
-// its branch. The search needs almost no memory but that of its results.
+// Witnesses are used in the same way: one witness shows that its clue stays needed when any of the
+// witness's candidates is added. A spare clue, one with no witness, stays spare whatever is added,
+// so the search abandons a puzzle that has one. It needs almost no memory except for its results.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -23,7 +25,8 @@
 
 namespace cluehunt::VARIANT {
 
-// The search above the bases of one parent. Threads that share a search each make their own.
+// Adds clues to the bases of one parent. Call `start`, then `run` for each base, and then `finish`.
+// Threads that share a search each make their own object.
 class Additions {
  public:
   Additions(const Wanted& wanted, ResultCount count, WorkCounter& work)
@@ -36,7 +39,7 @@ class Additions {
     for (int cell = 0; cell < 81; ++cell) suspects_[cell] = cell;
   }
 
-  // Starts on the bases that lie inside a parent. Its own clues are never added.
+  // Starts on `parent`. Every base must be a subset of its clues, and those clues are never added.
   void start(const Puzzle& parent) {
     parent_ = parent;
     own_ = Places::of(parent);
@@ -46,13 +49,15 @@ class Additions {
     if (is_unique_) solution_ = Places::of(solution);
   }
 
-  // Adds up to `most` clues to `base`. With `jobs`, it does only this thread's share of that.
+  // Finds the results made by adding up to `most` clues to `base`. If `jobs` is not null, several
+  // threads share this base, and the call does only this thread's share.
   void run(const Puzzle& base, int most, JobShare* jobs) {
     if (most < wanted_.fewest_to_add(count_clues(base))) return;
     Board board(puzzle_ = base);
     const u64 solutions = count_solutions(board, 2, work_);
     if (solutions == 0 || (solutions > 1 && most == 0 && !multi_)) return;
-    // A witness stays one when other clues go.
+    // Deleting clues never makes another clue spare, so a base of an irreducible parent needs no
+    // test.
     if (!is_irreducible_ && !finder_.all_needed(base, work_)) return;
     if ((solutions == 1 || multi_) && (!jobs || jobs->claim_next())) keep(solutions == 1);
     if (solutions == 1 || most == 0) return;
@@ -62,7 +67,7 @@ class Additions {
     extend(board, board.open_places() - own_, Places{}, most, false, jobs);
   }
 
-  // Returns the results of all the bases.
+  // Runs the tests that `exchange` put off, and returns the results of all the bases.
   std::vector<Puzzle> finish() {
     for (auto& [deleted, wanted] : exchanges_) {
       puzzle_ = parent_;
@@ -78,29 +83,33 @@ class Additions {
   }
 
  private:
-  // What is known of how many solutions hold each candidate.
+  // Sets of candidates, grouped by what is known of how many solutions hold them.
   struct SolutionCounts {
     Places one{}, several{};  // In exactly one solution, and in more than one.
     Places all;               // In every solution seen so far.
-    Places left_out{};        // A solution that counts too, though it is no longer on the board.
+    Places left_out{};        // A solution that was removed from the board, but still counts.
   };
 
-  // The candidates that make the parent unique in place of one of its clues.
+  // `wanted` holds the candidates that each give a unique puzzle when they replace the parent's
+  // clue in cell `deleted`. The puzzle's other clues have not yet been tested for being needed.
   struct Exchange {
     int deleted;
     Places wanted;
   };
 
-  // Finds the candidates of {-1,+1}, and puts off the test that the other clues stay needed. The
-  // solutions met here are mostly witnesses of the deleted clue, so by the time that every clue has
-  // been deleted, most of those tests are answered.
+  // Handles the case of one deletion and one addition. `board` is the parent without the clue in
+  // cell `deleted`. It stores in `exchanges_` the candidates that make that puzzle unique, and
+  // leaves it to `finish` to test that the other clues stay needed. The solutions met here are
+  // mostly witnesses of the deleted clue, so once every clue has had its turn, they answer most of
+  // those tests.
   void exchange(Board board, int deleted) {
     const Places allowed = board.open_places() - own_;
     const int clue = Places::index(deleted, parent_[deleted] - 1);
     SolutionCounts counts{{}, {}, board.places()};
     if (is_unique_) {
-      // Only the parent's solution has the deleted clue. If the clue stayed on the board, each
-      // candidate's search would prove that again, which is slow for a hard puzzle.
+      // Only the parent's solution has the deleted clue, so count that solution separately and take
+      // the clue off the board. Otherwise the search for each candidate would prove the parent
+      // unique again, which is slow for a hard puzzle.
       counts.left_out = counts.all = solution_;
       rule_out(board, clue);
     }
@@ -110,15 +119,17 @@ class Additions {
     if (counts.one &= allowed) exchanges_.push_back({deleted, counts.one});
   }
 
-  // Fills `counts` in the quicker of two ways, and calls `see(solution)` for each that it meets.
+  // Fills `counts` for the `allowed` candidates, with `count_all` if that succeeds and otherwise
+  // with `probe`. Calls `see(solution)` for each solution that it meets.
   void count(Board& board, const Places& allowed, bool note_pairs, SolutionCounts& counts,
              auto&& see) {
     if (!count_all(board, counts, see)) probe(board, allowed, note_pairs, counts, see);
   }
 
-  // Tries each `allowed` candidate as the next clue of `puzzle_`, which is irreducible and has
-  // several solutions. `board` is that puzzle, propagated. The `known` candidates are already known
-  // to lie in several solutions. `note_pairs` is passed on to `probe`.
+  // Adds up to `most` of the `allowed` candidates to `puzzle_`, one at a time, and keeps the wanted
+  // results. `puzzle_` must be irreducible and have several solutions, and `board` is that puzzle,
+  // propagated. The `known` candidates are already known to lie in several solutions. `note_pairs`
+  // is passed on to `probe`.
   void extend(Board board, const Places& allowed, const Places& known, int most, bool note_pairs,
               JobShare* jobs = nullptr) {
     SolutionCounts counts{{}, known, board.places()};
@@ -146,8 +157,9 @@ class Additions {
     });
   }
 
-  // Fills `counts` by listing every solution, which is quickest for a dense puzzle. Returns false
-  // if the puzzle is sparse or has too many solutions, and `probe` must then finish the job.
+  // Fills `counts` by listing every solution, which is quickest for a puzzle with many clues.
+  // Returns false if the puzzle has fewer than `kDenseClues` clues or at least `kFewSolutions`
+  // solutions. `probe` must then finish the job.
   bool count_all(const Board& board, SolutionCounts& counts, auto&& see) {
     if (count_clues(puzzle_) < kDenseClues) return false;
     Places any = counts.left_out;
@@ -163,12 +175,13 @@ class Additions {
     return all;
   }
 
-  // Fills `counts` by looking for two solutions with each candidate that is still in doubt. Those
-  // that have none are taken off the board.
+  // Fills `counts` by looking for two solutions that hold each `allowed` candidate that is still in
+  // doubt. A candidate that lies in no solution is removed from `board`.
   //
-  // `note_pairs` is set when the clue sought is the last, and comes after another added clue. Two
-  // solutions found here also fit the branches still to come whose added clue they share, so they
-  // are noted in `ruled_out_` for those.
+  // `note_pairs` is set when the search is for the last clue to add, after another clue A has been
+  // added. If two solutions found here share candidates B and C, then adding B in place of A, and
+  // then C, cannot give a unique puzzle either. So C is recorded in `ruled_out_[B]`, which saves
+  // work when the branch for B is reached.
   void probe(Board& board, const Places& allowed, bool note_pairs, SolutionCounts& counts,
              auto&& see) {
     Places doubtful = allowed - counts.several;
@@ -201,9 +214,10 @@ class Additions {
     counts.one |= counts.left_out - counts.several;
   }
 
-  // As `each_solution`, but its first guesses are `doubtful` candidates, so that one solution holds
-  // many of them. That pays while solutions are plentiful, so a guess that fails makes it less
-  // bold.
+  // Works as `each_solution` does, but up to `guesses` of its first guesses are `doubtful`
+  // candidates, so that each solution tends to hold many of them. That pays only while solutions
+  // are plentiful. So whenever such a guess runs out of solutions, `boldness_` is lowered, and
+  // later calls are given fewer guesses.
   bool each_rich_solution(Board board, const Places& doubtful, int guesses, auto&& visit) {
     while (guesses > 0) {
       if (!board.propagate()) return true;
@@ -217,8 +231,8 @@ class Additions {
     return each_solution(board, work_, visit, &doubtful);
   }
 
-  // Drops from `wanted` those of the `suspects` that every solution has: such a clue would be
-  // spare.
+  // Removes from `wanted` each of the `suspects` that lies in every solution of `board`. As a clue,
+  // such a candidate would be spare.
   void drop_implied(const Board& board, const Places& suspects, Places& wanted) {
     (suspects & wanted).each([&](int index) {
       Board without = board;
@@ -227,8 +241,9 @@ class Additions {
     });
   }
 
-  // Drops from `wanted` the candidates that would make one of the present clues spare. `known` has,
-  // for each cell, candidates that are known to lie in a witness of its clue.
+  // Removes from `wanted` the candidates whose addition would make a clue of `puzzle_` spare. If
+  // `known` is not null, `known[cell]` holds candidates that are already known to lie in a witness
+  // of the clue in that cell, and so need no search for it.
   void keep_clues_needed(Places& wanted, const Places* known = nullptr) {
     for (int at = 0; at < 81 && wanted; ++at) {
       const int cell = suspects_[at];
@@ -238,8 +253,9 @@ class Additions {
     }
   }
 
-  // Drops the `doubtful` candidates that would make the clue at `cell` spare, which are those that
-  // lie in none of its witnesses. Returns false if no candidate is left.
+  // Removes from `wanted` the candidates that would make the clue at `cell` spare, which are those
+  // that lie in none of its witnesses. Only the `doubtful` candidates need a search. Returns false
+  // if that leaves `wanted` empty.
   bool keep_needed(int cell, Places doubtful, Places& wanted) {
     if (!doubtful) return true;
     Board witnesses = witness_board(puzzle_, cell);
@@ -257,20 +273,21 @@ class Additions {
     return bool(wanted &= witnesses.places());
   }
 
-  // A copy of the board with one candidate placed.
+  // Returns a copy of `board` with the candidate `index` placed, and not yet propagated.
   Board with(Board board, int index) {
     work_.add();
     board.place(Places::cell_of(index), Places::digit_of(index));
     return board;
   }
 
-  // Removes a candidate that is known to lie in none of the board's solutions.
+  // Removes the candidate `index`, which is known to lie in no solution of `board`, and propagates.
   static void rule_out(Board& board, int index) {
     board.forbid(Places::cell_of(index), Places::digit_of(index));
     board.propagate();
   }
 
-  // Records `puzzle_`, which is irreducible, as a result if it is wanted.
+  // Records `puzzle_`, which must be irreducible, as a result if `wanted_` allows its numbers of
+  // clues and solutions. `is_unique` says whether it has exactly one solution.
   void keep(bool is_unique) {
     const u64 most = wanted_.most_solutions[count_clues(puzzle_)];
     const bool must_count = !is_unique && most != Wanted::kAnyNumber;
@@ -279,7 +296,9 @@ class Additions {
     found_.push_back(puzzle_);
   }
 
+  // `count_all` runs only with at least `kDenseClues` clues, and gives up at `kFewSolutions`.
   static constexpr int kDenseClues = 29, kFewSolutions = 256;
+  // `probe` allows `each_rich_solution` one guess for every `kBoldnessPerGuess` of `boldness_`.
   static constexpr int kBoldnessPerGuess = 8, kMostBoldness = 8 * kBoldnessPerGuess;
 
   const Wanted& wanted_;
@@ -287,16 +306,21 @@ class Additions {
   ResultCount count_;
   WorkCounter& work_;
   Puzzle parent_;
-  Places own_;                     // The parent's clues.
-  bool is_irreducible_ = false;    // Whether the parent is.
-  bool is_unique_ = false;         // Whether the parent has exactly one solution,
-  Places solution_;                // and if so, that solution.
-  Puzzle puzzle_;                  // The base, and the clues added so far.
-  u8 suspects_[81];                // The cells; the one whose clue last ended a branch is first.
-  std::vector<Places> ruled_out_;  // By second-last clue: last clues that leave several solutions.
+  Places own_;                   // The parent's clues.
+  bool is_irreducible_ = false;  // Whether every clue of the parent is needed.
+  bool is_unique_ = false;       // Whether the parent has exactly one solution.
+  Places solution_;              // The parent's solution, if `is_unique_`.
+  Puzzle puzzle_;                // The base, and the clues added so far.
+  u8 suspects_[81];              // The cells, with the latest to end a branch first.
+  // For each choice of the second-last added clue, the last clues that are known to leave several
+  // solutions. `probe` fills it.
+  std::vector<Places> ruled_out_;
+  // Rises by 1 for each candidate that `probe` tests, and falls by 2 for each failed guess of
+  // `each_rich_solution`.
   int boldness_ = kMostBoldness / 2;
   std::vector<Exchange> exchanges_;
-  std::vector<Places> in_witnesses_;  // By cell, for `exchange`.
+  // For each clue's cell, the candidates in the witnesses of that clue that `exchange` has met.
+  std::vector<Places> in_witnesses_;
   SpareClueFinder finder_;
   std::vector<Puzzle> found_;
 };

@@ -1,7 +1,10 @@
-// The grids that contradict at most one clue of a parent: its solutions, and its clues' witnesses.
+// Lists the close grids of a parent puzzle: the grids that contradict at most one of its clues. A
+// grid that contradicts none is a solution. A grid that contradicts one clue is a witness of that
+// clue, and proves it needed.
 //
-// A 38 has about 300 of them, against over 4,000 that contradict two clues, and listing them takes
-// about a tenth of the time. The step (near/step.hpp) starts from these alone.
+// A puzzle with 38 clues has about 300 close grids, against over 4,000 grids that contradict two
+// clues, and listing the close grids takes about a tenth of the time. `Step` (near/step.hpp) starts
+// from the close grids alone.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -15,7 +18,8 @@
 
 namespace cluehunt::VARIANT {
 
-// One grid in both forms: `places` to test candidates against, and `planes` to compare with others.
+// One grid in two forms: `places` for testing candidates, and `planes` for comparing it with other
+// grids.
 struct CloseGrid {
   Places places;
   Grid planes;
@@ -24,7 +28,8 @@ struct CloseGrid {
 // The close grids of one parent at a time. Clues are named by their cells.
 class CloseGrids {
  public:
-  // Lists the grids of another parent. Returns false if there are more than `most`.
+  // Lists the close grids of `parent`, replacing those of the previous parent. Returns false, and
+  // leaves the lists incomplete, if there are more than `most`.
   bool list(const Puzzle& parent, u64 most, WorkCounter& work) {
     reset(parent);
     try {
@@ -44,17 +49,20 @@ class CloseGrids {
     return true;
   }
 
-  // The parent's clues. Those with the fewest witnesses come first: they are most easily spared.
+  // Returns the cells of the parent's clues, those with the fewest witnesses first. An added clue
+  // is most likely to make those clues spare.
   std::span<const u8> weakest_first() const { return clues_; }
   std::span<const CloseGrid> solutions() const { return solutions_; }
   std::span<const CloseGrid> witnesses(int clue) const { return witnesses_[clue]; }
-  // The candidates that lie in some witness of the clue.
+  // Returns the candidates that lie in at least one witness of `clue`.
   const Places& in_witnesses(int clue) const { return in_witnesses_[clue]; }
 
-  // How many of the solutions, from the first, the witnesses have been compared with.
+  // Returns the number of solutions for which `differences` is available. They are the first ones
+  // in `solutions()`.
   int compared() const { return std::min<std::size_t>(solutions_.size(), kMostCompared); }
 
-  // For each witness of the clue: the cells in which it differs from that solution.
+  // Returns, for each witness of `clue`, the cells in which it differs from solution number
+  // `solution`, which must be below `compared()`.
   std::span<const Cells> differences(int clue, int solution) const {
     const std::size_t size = witnesses_[clue].size();
     return std::span(differences_[clue]).subspan(solution * size, size);
@@ -76,7 +84,9 @@ class CloseGrids {
     }
   }
 
-  // The lister numbers the clues in the order of their cells, as `clues_` has them until sorted.
+  // Stores `grid` as a solution, or as a witness of the clue in the bit mask `contradicted`. The
+  // lister numbers the clues in the order of their cells, which matches `clues_` until `list` sorts
+  // it.
   void add(const Grid& grid, u64 contradicted) {
     const CloseGrid close{Places::of(grid), grid};
     if (!contradicted) return solutions_.push_back(close);
@@ -85,6 +95,7 @@ class CloseGrids {
     in_witnesses_[clue] |= close.places;
   }
 
+  // Fills `differences_` by comparing every witness with each of the first `compared()` solutions.
   void compare() {
     for (int clue : clues_) {
       differences_[clue].clear();

@@ -1,13 +1,16 @@
-// Finds the sets of clues, taken from one solution, that complete the kept clues to a minimal
-// puzzle.
+// Given a puzzle with some clues deleted, and one of its solutions, finds the sets of that
+// solution's cells that complete the kept clues to a minimal puzzle. It is a search for minimal
+// hitting sets.
 //
-// Such a set must meet three conditions. It hits the solution's difference from every other
-// solution, so the puzzle is unique. Each of its cells is the only one to hit some difference, so
-// the added clues are needed. And for each kept clue it lies within an agreement, the cells where
-// one of that clue's witnesses agrees with the solution, so the kept clues stay needed.
+// A "difference" is the set of cells where this solution differs from another solution. A witness
+// of a kept clue is a grid that contradicts that clue and no other, and its "agreement" is the set
+// of cells where it matches this solution. The added cells must meet three conditions. They hit
+// every difference, so the puzzle is unique. Each is the only one to hit some difference, so the
+// added clues are needed. And for each kept clue they all lie within one agreement, so that clue
+// keeps a witness and stays needed.
 //
-// An agreement is of use only if it hits every difference itself. Few do, so most solutions fail at
-// their first kept clues, before any set is tried.
+// An agreement is of use only if it hits every difference itself. Few do, so most solutions are
+// rejected after the first few kept clues, before any set of cells is tried.
 #pragma once
 
 #include "base/bits.hpp"
@@ -26,7 +29,7 @@ namespace cluehunt::VARIANT {
 // then `each`.
 class Completions {
  public:
-  // Starts on solution number `index`, of which only the `alive` cells may be added.
+  // Starts on `solutions[index]`. Only its cells in `alive` may be added as clues.
   void reset(const GridList& solutions, u32 index, Cells alive) {
     solution_ = solutions[index];
     alive_ = alive;
@@ -44,7 +47,9 @@ class Completions {
 
   const Grid& solution() const { return solution_; }
 
-  // Takes the witnesses of one kept clue. Returns false if no set can keep that clue needed.
+  // Records the useful agreements of one kept clue's `witnesses`, and narrows `alive_` to the cells
+  // that they cover. Returns false if there are none, so that no completion can keep the clue
+  // needed.
   bool add_witnesses(const GridList& witnesses) {
     const u32 begin = agreements_.size();
     Cells possible = Cells::none();
@@ -75,7 +80,8 @@ class Completions {
     return agreements_.size() > begin;
   }
 
-  // Calls `take(cells)` once for each completion of at most `most` cells.
+  // Calls `take(cells)` once for each set of at most `most` cells that completes a minimal puzzle,
+  // as far as the kept clues given to `add_witnesses` are concerned.
   template <class Take>
   void each(int most, WorkCounter& work, Take&& take) {
     list_differences();
@@ -83,13 +89,15 @@ class Completions {
   }
 
  private:
-  // The differences from a group of solutions, with a mask of the lanes that hold another one.
+  // The cells where `solution_` differs from each of a group of `kLanes` solutions. `lanes` is a
+  // mask of the lanes that hold a solution other than `solution_` itself.
   struct Others {
     CellLanes cells;
     u32 lanes;
   };
 
-  // Says whether `cells` miss the difference from some other solution, which is then `missed`.
+  // Says whether some other solution matches `solution_` in all of `cells`. If so, `missed` is set
+  // to the cells where the two solutions differ.
   bool misses_one(Cells cells, Cells& missed) const {
     for (const Others& others : std::span(others_.data(), groups_)) {
       if (const u32 lanes = others.cells.missing(cells) & others.lanes) {
@@ -100,7 +108,9 @@ class Completions {
     return false;
   }
 
-  // Lists the differences that hold no other: whatever hits the smaller hits the larger too.
+  // Fills `differences_` with the sets of alive cells where `solution_` differs from each other
+  // solution. A set that contains another is left out, because whatever hits the smaller set hits
+  // the larger too.
   void list_differences() {
     differences_.clear();
     for (const Others& others : std::span(others_.data(), groups_)) {
@@ -114,11 +124,13 @@ class Completions {
     }
   }
 
-  // Extends `added` by up to `most` of the `allowed` cells. It branches on the difference not yet
-  // hit that has the fewest of them, and a last cell must hit all that are left.
+  // Extends `added` by up to `most` of the `allowed` cells, and calls `take` for each completion.
+  // It branches on the difference that `added` has not hit and that has the fewest allowed cells.
+  // If only one more cell may be added, that cell must lie in every difference that is not yet hit.
   //
-  // The agreements that hold `added` are on top of `agreements_`, from `begin` on, in one list for
-  // each kept clue. The ends of those lists are on top of `ends_`, from `first_end` on.
+  // The agreements that contain `added` are at the end of `agreements_`, from index `begin` on, in
+  // one list for each kept clue that could become spare. The end positions of those lists are in
+  // `ends_`, from `first_end` on.
   template <class Take>
   void extend(Cells added, Cells allowed, int most, u32 begin, u32 first_end, WorkCounter& work,
               Take& take) {
@@ -150,8 +162,10 @@ class Completions {
     }
   }
 
-  // Pushes a copy of the lists with only the agreements that hold `cell` too, and cuts `possible`
-  // down to the cells that every list still offers. Returns false if a list is left empty.
+  // Appends a copy of the current lists of agreements, keeping only the agreements that contain
+  // `cell`. The current lists start at `agreements_[at]`, and their ends at `ends_[first_end]`.
+  // Narrows `possible` to the cells that lie in some agreement of every new list. Returns false if
+  // a new list is empty.
   bool narrow(Cells cell, u32 at, u32 first_end, Cells& possible) {
     for (u32 list = first_end, lists = ends_.size(); list < lists; ++list) {
       Cells any = Cells::none();
@@ -172,7 +186,9 @@ class Completions {
   Cells alive_{};
   Buffer<Others> others_;
   u32 groups_ = 0;
-  // Until `each`, these are only the ones that an agreement has missed, as the next likely will.
+  // Sets of cells where `solution_` differs from another solution. Until `each` lists them in full,
+  // this is a cache of the sets that some agreement failed to hit, since the next agreement is
+  // likely to miss them too.
   std::vector<Cells> differences_;
   std::vector<Cells> agreements_;
   std::vector<u32> ends_;

@@ -1,9 +1,12 @@
-// A set R of deleted clues, with what the table says of the puzzle that is left.
+// Tracks a set R of clues that are deleted from a parent puzzle, and reads from the `GridTable` the
+// solutions and witnesses of the puzzle that is left. A witness of a kept clue is a grid that
+// contradicts that clue and no other kept clue, and so proves it needed.
 //
-// Its solutions are filed under the subsets of R, and the witnesses of a kept clue under those
-// subsets with the clue added. R grows and shrinks as a stack, in the order of the clues, and a new
-// member brings only the subsets that hold it. The table is far larger than any cache, so what is
-// not sure to be needed is read only when it is asked for.
+// The table indexes grids by the set of clues that they contradict. So the solutions are under the
+// subsets of R, and the witnesses of a kept clue are under those subsets with that clue added. R
+// grows and shrinks as a stack, in increasing order of clue number, and pushing a clue adds only
+// the subsets that contain it. The table is far larger than any cache, so data that may not be
+// needed is read only on demand.
 #pragma once
 
 #include "base/buffer.hpp"
@@ -18,10 +21,10 @@
 
 namespace cluehunt::VARIANT {
 
-// The set for one thread. Clues are named by their numbers in the table's order.
+// One thread's set R of deleted clues. Clues are named by their numbers in the table's `ClueOrder`.
 class DeletedClues {
  public:
-  // R will have up to `most` clues.
+  // Starts with no clue deleted. At most `most` clues will be deleted at a time.
   DeletedClues(const GridTable& table, int most)
       : table_(table), clues_(table.order().size), most_(most) {
     subsets_.resize(std::size_t{1} << most);
@@ -36,7 +39,9 @@ class DeletedClues {
   int size() const { return size_; }
   bool has(int clue) const { return members_ >> clue & 1; }
 
-  // The table has every witness of the clues before this one, and may lack some of the others'.
+  // Returns a number n such that the table has every witness of the clues numbered below n. That
+  // covers all the clues, unless `most_` clues are deleted and none of them is weak. Then it covers
+  // only the weak clues (grids/weak_clues.hpp).
   int known() const {
     const int weak = table_.order().weak;
     return size_ == most_ && !(members_ & ((u64{1} << weak) - 1)) ? weak : clues_;
@@ -44,14 +49,15 @@ class DeletedClues {
 
   const GridList& solutions() const { return solutions_; }
 
-  // Adds a clue with a higher number than the others.
+  // Deletes `clue`, whose number must be higher than that of every clue deleted so far.
   void push(int clue) {
     solutions_before_[size_] = solutions_.size();
     add_subsets(clue);
     members_ |= u64{1} << clue;
     gathered_ = 0;
     const std::size_t half = std::size_t{1} << size_++;
-    // The unions of the largest sets are far apart and not in any cache: ask for them well ahead.
+    // The table's entries for the largest sets of clues are scattered and not in any cache, so
+    // prefetch them well before they are read.
     for (int other = 0, end = known(); other < end; ++other) {
       if (!has(other)) table_.prefetch(subsets().back().rank_with[other]);
     }
@@ -61,13 +67,15 @@ class DeletedClues {
     }
   }
 
+  // Puts back the clue that was deleted last.
   void pop() {
     solutions_.truncate(solutions_before_[--size_]);
     members_ ^= std::bit_floor(members_);
     gathered_ = 0;
   }
 
-  // Keeps the candidates that lie in some witness of each kept clue that is `known`.
+  // Narrows `candidates` to those that lie in at least one witness of every kept clue whose number
+  // is below `known()`.
   void keep_in_witnesses(Candidates& candidates) const {
     const bool is_stored = size_ < most_ || size_ == 0;
     for (int clue = 0, end = known(); clue < end; ++clue) {
@@ -76,7 +84,8 @@ class DeletedClues {
     }
   }
 
-  // The witnesses of a kept clue. They are gathered once for each R.
+  // Returns the table's witnesses of the kept clue `clue`. They are gathered on the first call, and
+  // cached until the set of deleted clues changes.
   const GridList& witnesses(int clue) {
     if (!(gathered_ >> clue & 1)) {
       gathered_ |= u64{1} << clue;
@@ -86,7 +95,8 @@ class DeletedClues {
     return witnesses_[clue];
   }
 
-  // Says whether some witness of a kept clue passes the test. It reads no more than it must.
+  // Says whether `test(grid)` is true for any of the table's witnesses of the kept clue `clue`. It
+  // reads the witnesses straight from the table, and stops at the first that passes.
   bool any_witness(int clue, auto&& test) const {
     for (const Subset& subset : subsets()) {
       for (u32 address : table_.addresses(subset.rank_with[clue])) {
@@ -97,8 +107,8 @@ class DeletedClues {
   }
 
  private:
-  // A subset of R, with its rank in the table. Bit i of its index in `subsets_` says whether it
-  // holds the i-th clue of R.
+  // A subset of the deleted clues, with its rank, which is its index in the table. Bit i of the
+  // subset's index in `subsets_` says whether it holds the i-th deleted clue.
   struct Subset {
     u32 rank = 0;
     int size = 0;
@@ -107,8 +117,9 @@ class DeletedClues {
 
   std::span<const Subset> subsets() const { return {subsets_.data(), std::size_t{1} << size_}; }
 
-  // Adds the subsets that hold R's new clue. That has a higher number than the rest of R, so each
-  // rank follows from that of the subset without it.
+  // Appends to `subsets_` the subsets that contain the newly deleted clue `added`. Its number is
+  // higher than that of every other deleted clue, so each new rank can be computed from a rank of
+  // the same subset without it.
   void add_subsets(int added) {
     const ClueSetRanks& ranks = table_.ranks();
     const std::size_t half = std::size_t{1} << size_;
@@ -129,7 +140,9 @@ class DeletedClues {
     }
   }
 
-  // The candidates of a kept clue's witnesses: those before R's last clue, and those it brings.
+  // Returns the union of the candidates in the witnesses of the kept clue `clue`. It starts from
+  // the union that was stored before the latest deletion, and adds the witnesses that contradict
+  // the latest deleted clue.
   Candidates with_new_witnesses(int clue) const {
     Candidates all = unions_[(size_ - 1) * clues_ + clue];
     for (const Subset& subset : subsets().subspan(subsets().size() / 2)) {
@@ -138,8 +151,9 @@ class DeletedClues {
     return all;
   }
 
-  // Appends the grids of one rank for each subset from `first` on. Their addresses are collected
-  // first, so that the grids can be fetched side by side.
+  // Appends to `grids` the table's grids of rank `rank_of(subset)`, for each subset from index
+  // `first` on. All the addresses are collected first, so that the grids can be prefetched
+  // together.
   void gather(GridList& grids, std::size_t first, auto&& rank_of) {
     constexpr u32 kAtOnce = GridTable::kSpareAddresses;
     u32 count = 0;
@@ -162,14 +176,17 @@ class DeletedClues {
   const GridTable& table_;
   int clues_, most_;
   int size_ = 0;
-  u64 members_ = 0;  // A bit for each clue of R.
+  u64 members_ = 0;  // A bit for each deleted clue.
 
   std::vector<Subset> subsets_;
-  Buffer<Candidates> unions_;  // By size of R and kept clue: the candidates of its witnesses.
+  // Entry `size * clues_ + clue` is the union of the candidates in the witnesses of `clue`, when
+  // only the first `size` of the deleted clues are deleted.
+  Buffer<Candidates> unions_;
   GridList solutions_;
-  u32 solutions_before_[kMostListedClues];  // For each clue of R: how many there were before it.
+  // For each deletion on the stack, the number of solutions before it was made.
+  u32 solutions_before_[kMostListedClues];
   GridList witnesses_[kMostListedClues];
-  u64 gathered_ = 0;  // A bit for each clue whose `witnesses_` are those of the present R.
+  u64 gathered_ = 0;  // A bit for each clue whose list in `witnesses_` is up to date.
   Buffer<u32> addresses_;
 };
 

@@ -1,8 +1,9 @@
-// The candidates that a puzzle's clues leave, when any one or two of those clues are contradicted.
+// Computes the candidates that a puzzle's clues leave when two of those clues are contradicted,
+// that is, deleted and forbidden in their cells.
 //
-// The solver's rules take two rounds just to clear each clue's row, column and box, and the step
-// asks about hundreds of such pairs. So this notes which candidates are ruled out by only one clue.
-// Taking that clue away brings those back, in a few vector operations.
+// The solver's rules take two rounds just to clear each clue's row, column and box, and `Step` asks
+// about hundreds of pairs of clues. So this class records which candidates are ruled out by only
+// one clue. Taking that clue away brings those candidates back, in a few vector operations.
 #pragma once
 
 #include "base/library.hpp"
@@ -25,7 +26,8 @@ class Eliminations {
     }
   }
 
-  // Takes one clue away, for all the calls of `against` that follow.
+  // Sets the first contradicted clue to the one in cell `deleted`, for all the calls of `against`
+  // that follow.
   void contradict(int deleted) {
     Places once{}, twice{};
     for (int clue : clues_) {
@@ -37,17 +39,20 @@ class Eliminations {
     by_one_ = once - twice - by_clue_[deleted].own;
   }
 
-  // The candidates of the grids that contradict this clue too.
+  // Returns the candidates that are left when `clue` is contradicted as well as the clue given to
+  // `contradict`. Only the direct eliminations of the remaining clues are applied.
   Places against(int clue) const {
     return (left_ | (by_one_ & by_clue_[clue].rivals)) - by_clue_[clue].own;
   }
 
  private:
+  // `own` holds the clue's own candidate, and `rivals` holds the candidates that it rules out.
   struct Clue {
     Places own, rivals;
   };
 
-  // The other digits of the cell, and the digit's other places in its row, column and box.
+  // Returns the candidates that `digit` in `cell` rules out: the cell's other digits, and the same
+  // digit elsewhere in the cell's row, column and box.
   static Places rivals_of(int cell, int digit) {
     Places rivals{};
     for (int other = 0; other < 9; ++other) rivals.insert(Places::index(cell, other));
@@ -60,7 +65,9 @@ class Eliminations {
 
   std::vector<u8> clues_;
   Clue by_clue_[81];
-  Places left_, by_one_;  // Not ruled out, and ruled out by exactly one clue.
+  // After `contradict`, the candidates that no remaining clue rules out, and those that exactly one
+  // remaining clue rules out. Neither set has the deleted clue's own candidate.
+  Places left_, by_one_;
 };
 
 }  // namespace cluehunt::VARIANT

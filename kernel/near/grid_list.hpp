@@ -1,9 +1,10 @@
-// A list of grids, such as a puzzle's solutions or a clue's witnesses. They are stored plane by
-// plane, so that a grid is compared with `kLanes` of them in a step.
+// A list of grids, such as a puzzle's solutions or a clue's witnesses. The bit planes of `kLanes`
+// grids are stored side by side, so that one vector step compares a grid with all of them.
 //
-// Added clues can single out a solution only if it differs from every other in some cell where a
-// clue may be added. At worst every pair is compared, but the test of a solution ends at the first
-// other that it cannot be told from.
+// Adding clues can make one solution unique only if it differs from every other solution in some
+// cell where a clue may be added. `each_distinguishable` finds such solutions. At worst it compares
+// every pair, but it drops a solution at the first other solution that matches it in all those
+// cells.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -16,11 +17,11 @@
 
 namespace cluehunt::VARIANT {
 
-// A set of cells in each lane.
+// `kLanes` sets of cells, one in each lane of the vectors.
 struct CellLanes {
   Lanes low, high;
 
-  // A mask of the lanes that have none of these cells.
+  // Returns a mask of the lanes whose sets contain none of `cells`.
   u32 missing(Cells cells) const { return zero_lanes((low & cells.low) | (high & cells.high)); }
 
   Cells operator[](int lane) const {
@@ -37,7 +38,7 @@ class GridList {
   u32 size() const { return size_; }
   void truncate(u32 size) { size_ = size; }
 
-  // Adds `grid_at(0)`, `grid_at(1)` and so on.
+  // Appends the `count` grids `grid_at(0)`, `grid_at(1)` and so on.
   void append(u32 count, auto&& grid_at) {
     const u32 first = std::exchange(size_, size_ + count);
     if (size_ > groups_.size() * kLanes) groups_.resize(size_ / kLanes + 1);
@@ -62,8 +63,9 @@ class GridList {
     return grid;
   }
 
-  // Calls `take(cells, lanes)` for each group of grids, with the cells where each differs from
-  // `grid`, and a mask of the lanes that hold one. It stops if that returns false.
+  // Calls `take(cells, lanes)` for each group of `kLanes` grids, until `take` returns false. Each
+  // lane of `cells` holds the cells where one grid of the group differs from `grid`. `lanes` is a
+  // mask of the lanes that are in use, since the last group may not be full.
   template <class Take>
   void each_difference(const Grid& grid, Take&& take) const {
     for (u32 first = 0; first < size_; first += kLanes) {
@@ -77,8 +79,9 @@ class GridList {
     }
   }
 
-  // Calls `take(index, cells)` for each solution that the `alive` candidates can tell from all the
-  // others. `cells` are those in which that solution's digit is alive.
+  // Treats the grids as a puzzle's solutions, and `alive` as the candidates that may be added as
+  // clues. Calls `take(index, cells)` for each solution that would be the only one left if all its
+  // `alive` candidates were added. `cells` holds the cells of those candidates.
   template <class Take>
   void each_distinguishable(const Candidates& alive, WorkCounter& work, Take&& take) const {
     Lanes low[9], high[9];
@@ -110,7 +113,8 @@ class GridList {
     return no ^ (condition & (yes ^ no));
   }
 
-  // For each grid of a group: the cells that are in `sets[d]`, where d is the grid's digit there.
+  // Returns, for each grid of a group, the cells c that are in `sets[d]`, where d is the grid's
+  // digit in c. `planes` and `sets` cover either the low or the high word of the cells.
   static Lanes by_digit(const u64 (&planes)[4][kLanes], const Lanes (&sets)[9]) {
     const Lanes ones = load(planes[0]), twos = load(planes[1]), fours = load(planes[2]);
     const Lanes lower =
@@ -128,7 +132,8 @@ class GridList {
       low[p] = splat(groups_[own].low[p][lane]);
       high[p] = splat(groups_[own].high[p][lane]);
     }
-    // Similar solutions lie close together, so the search starts at its own group.
+    // Similar solutions lie close together in the list, so the search starts at the group that
+    // holds solution `index`.
     u32 others = ~(1u << lane), at = own;
     do {
       Lanes lows{}, highs{};

@@ -1,13 +1,16 @@
-// Finds the wanted puzzles at {-minus,+plus} from a parent, by the quicker of two methods.
+// Finds the wanted puzzles at {-minus,+plus} from a parent puzzle: those made by deleting `minus`
+// clues and then adding at most `plus`. It uses the quicker of two methods.
 //
-// The table method (near/table_search.hpp) is for dense puzzles. A 39 has 82,251 subsets of 35
-// clues, and nearly all the work on them is the same, so it is done once. One table of the grids
-// that contradict at most minus + 1 clues holds every subset's solutions, and every witness that a
-// kept clue is needed. It takes hundreds of megabytes, even without the witnesses that are seldom
-// asked for (grids/weak_clues.hpp).
+// The table method (near/table_search.hpp) is for puzzles with many clues. A puzzle with 39 clues
+// has 82,251 subsets of 35 clues, and nearly all the work on them is the same, so it is done once.
+// One table of the grids that contradict at most minus + 1 clues holds every subset's solutions. It
+// also holds the witnesses, the grids which prove that a kept clue is still needed. It takes
+// hundreds of megabytes, even without the witnesses that are seldom asked for
+// (grids/weak_clues.hpp).
 //
-// Sparse puzzles have too many such grids. For them the solver method (near/solver_search.hpp)
-// searches above each subset by itself, in almost no memory. Both give the same results.
+// Puzzles with few clues have too many such grids. For them, the solver method
+// (near/solver_search.hpp) adds clues to each subset separately, in almost no memory. Both methods
+// give the same results.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -27,13 +30,15 @@
 
 namespace cluehunt::VARIANT {
 
-// How to search, in the order of `Method` in moves/near.py. Only the solver finds puzzles with
-// several solutions, so it runs whenever those are wanted.
+// Which method to use. The values must match `Method` in moves/near.py. Only the solver method
+// finds puzzles with several solutions, so it is used whenever those are wanted.
 enum Method : u8 { kQuickest, kTable, kSolver };
 
-// The search round one parent at a time. After `reset`, call `list`, `file`, `unite` and `search`
-// in that order. The first three build the table, and do nothing under the solver method. Several
-// threads may share any stage but `file`, and all must finish it before the next begins.
+// Searches the neighbourhood of one parent at a time. After `reset`, call `list`, `file`, `unite`
+// and `search` in that order. The first three build the table, and do nothing under the solver
+// method. Several threads may share any stage but `file`, and all must finish a stage before the
+// next begins. The constructor's `memory` is a limit in bytes, on the table and separately on the
+// results.
 class Neighbourhood {
  public:
   Neighbourhood(int plus, const Wanted& wanted, Method method, u64 memory)
@@ -43,7 +48,8 @@ class Neighbourhood {
         most_results_(memory / kBytesPerResult),
         table_(memory) {}
 
-  // Starts on another parent. `minus` is at most its number of clues.
+  // Starts on `parent`, from which `minus` clues will be deleted. `minus` must not exceed its
+  // number of clues.
   void reset(const Puzzle& parent, int minus, WorkCounter& work) {
     parent_ = parent;
     minus_ = minus;
@@ -66,8 +72,8 @@ class Neighbourhood {
     if (has_table()) table_.unite(work);
   }
 
-  // Returns the results, perhaps with repeats. Threads that call this together
-  // each get a share of them.
+  // Returns the results, perhaps with repeats. If several threads call this together, each gets a
+  // share of the results. Check `gave_up` afterwards.
   std::vector<Puzzle> search(WorkCounter& work) {
     if (gave_up()) return {};
     ResultCount count(results_, most_results_);
@@ -84,12 +90,13 @@ class Neighbourhood {
     }
   }
 
-  // Says whether the table or the results passed the memory limit, so that results are missing.
+  // Says whether the table or the results exceeded the memory limit, so that results are missing.
   bool gave_up() const { return too_many_ || table_too_large(); }
 
   bool table_too_large() const { return prefers_table_ && table_.too_large(); }
 
-  // An estimate from 0 to 1, which any thread may ask for while the stages run.
+  // Estimates how much of the search is done, from 0 to 1. Any thread may call this while the
+  // stages run.
   double progress() const {
     const double searched = sets_seen_ / ClueSetRanks::count(count_clues(parent_), minus_);
     return prefers_table_ ? kListing * table_.share_listed() + (1 - kListing) * searched : searched;
@@ -98,13 +105,15 @@ class Neighbourhood {
   u32 grid_count() const { return has_table() ? table_.grid_count() : 0; }
 
  private:
-  static constexpr double kListing = 0.6;  // Its usual share of the table method's time.
+  // The share of the table method's time that the `list` stage usually takes.
+  static constexpr double kListing = 0.6;
 
   bool has_table() const { return prefers_table_ && !table_.too_large(); }
 
-  // The table grows about 1.6-fold with each clue fewer, and the solver's work grows with each clue
-  // that may be added. `kFewestLeft` has, for each `plus`, the number of clues left after deleting
-  // at which their times were measured to cross.
+  // Predicts whether the table method will beat the solver method. The table grows about 1.6-fold
+  // with each clue fewer, and the solver's work grows with each clue that may be added.
+  // `kFewestLeft[plus]` is the number of clues left after the deletions at which the two methods'
+  // measured times cross.
   bool table_is_quicker() const {
     constexpr int kFewestLeft[] = {34, 33, 30, 27, 23};
     return minus_ + plus_ > 1 && count_clues(parent_) - minus_ >= kFewestLeft[std::min(plus_, 4)];
@@ -121,8 +130,9 @@ class Neighbourhood {
   std::atomic<u64> tickets_ = 0, results_ = 0, sets_seen_ = 0;
 };
 
-// Searches round each parent in turn, on this thread. `minus` has a number for each parent. A
-// parent that passes the memory limit is left unfinished.
+// Searches the neighbourhood of each of `parents` in turn, on this thread, deleting `minus[i]`
+// clues from parent i. A parent that exceeds the memory limit is reported as unfinished, with no
+// results.
 inline Finds find_near(Puzzles parents, const u8* minus, Neighbourhood& neighbourhood,
                        WorkCounter& work) {
   Finds finds;

@@ -1,8 +1,10 @@
-// The solver method: tries every set of deleted clues, and lets `Additions` add clues to the rest.
+// The solver method of searching a puzzle's neighbourhood. It tries every set of clues to delete,
+// and lets `Additions` add clues to the puzzle that is left.
 //
-// A deleted clue may come back, but the parent's own clues are never added here. Deleting n and
-// putting one back is the same as deleting n - 1, with one addition fewer to spend, so the search
-// visits the smaller sets too. The sets share no work, and the cost grows with their number.
+// A result may contain a deleted clue again, but the search never adds one of the parent's own
+// clues. Deleting n clues and putting one back is the same as deleting n - 1 with one addition
+// fewer, so the search visits the smaller sets too. The sets share no work, so the cost grows with
+// their number.
 #pragma once
 
 #include "base/job_share.hpp"
@@ -18,7 +20,8 @@ class SolverSearch {
   SolverSearch(const Puzzle& parent, int minus, int plus, Additions& additions, JobShare jobs)
       : puzzle_(parent), minus_(minus), plus_(plus), additions_(additions), jobs_(jobs) {}
 
-  // Returns this thread's share of the results. It notes how many sets it has gone past.
+  // Returns this thread's share of the results. To show progress, it raises `passed` to the number
+  // of sets of deleted clues that this thread has searched or skipped.
   std::vector<Puzzle> run(std::atomic<u64>& passed) {
     published_ = &passed;
     additions_.start(puzzle_);
@@ -27,12 +30,13 @@ class SolverSearch {
   }
 
  private:
-  // Searches above `puzzle_`, which has lost `depth` clues, and then deletes each clue from
-  // `next_cell` on.
+  // Tries adding clues to `puzzle_`, from which `depth` clues have been deleted. Then, if more may
+  // be deleted, it recurses with each further deletion from `next_cell` on.
   void visit(int depth, int next_cell) {
     const int most = plus_ - (minus_ - depth);
-    // A job is usually one set of deleted clues. Where one set is much of the whole work, every
-    // thread enters it, and a job is one choice of the first added clue.
+    // A job, the unit that threads share out, is usually one set of deleted clues. If many clues
+    // may be added, one set can be much of the whole work. Then every thread enters that set, and a
+    // job is one choice of the first added clue.
     if (most > 2 || (most > 1 && depth == 0)) {
       additions_.run(puzzle_, most, &jobs_);
     } else if (most >= 0 && jobs_.claim_next()) {

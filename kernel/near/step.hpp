@@ -1,13 +1,16 @@
-// The walk's step: every irreducible puzzle at {-1,+m} from a dense parent, with its solutions.
+// One step of the walk (walk/). It deletes one clue from a parent puzzle with many clues, adds up
+// to a given number, and finds every wanted irreducible result, with its number of solutions. A
+// puzzle is irreducible if each clue has a witness: a grid that contradicts that clue and no other.
 //
 // With clue r deleted, the solutions are the parent's own and the witnesses of r. A candidate may
-// be added if it lies in some of them but not all, and leaves every other clue needed. Adding it
-// filters the solutions, and those that it removes become its own witnesses. We recurse, taking
-// the candidates in order, so that each set of them is tried once.
+// be added if it lies in some of those solutions but not all, and leaves every other clue with a
+// witness. Adding it filters the solutions, and the solutions that it removes become its own
+// witnesses. We recurse, taking the candidates in order, so that each set of them is tried once.
 //
-// A 38 has some 3,500 pairs of a deletion and an addition, and about 20 are irreducible. Most fail
-// on one of the few clues that have the fewest witnesses. So those are tested first, and witnesses
-// are looked for only while some candidate depends on them (near/witness_finder.hpp).
+// A puzzle with 38 clues has some 3,500 pairs of a deletion and an addition, and about 20 of them
+// give an irreducible puzzle. Most fail on one of the few clues that have the fewest witnesses. So
+// those clues are tested first, and witnesses are looked for only while some candidate depends on
+// them (near/witness_finder.hpp).
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -21,14 +24,16 @@
 
 namespace cluehunt::VARIANT {
 
-// Steps from one parent at a time, and keeps its memory between them. It is for one thread.
+// Takes the step from one parent at a time, and reuses its memory for the next. Each thread needs
+// its own object.
 class Step {
  public:
   Step(const Wanted& wanted, WorkCounter& work)
       : wanted_(wanted), work_(work), finder_(close_, work) {}
 
-  // Calls `take(puzzle, solutions)` for each wanted result at {-1,+plus}. Returns false, having
-  // taken none, if the parent has more than `most_grids` close grids.
+  // Calls `take(puzzle, number of solutions)` for each wanted puzzle made by deleting one clue of
+  // `parent` and adding up to `plus`. Returns false, without calling `take`, if more than
+  // `most_grids` grids contradict at most one clue of `parent`.
   template <class Take>
   bool run(const Puzzle& parent, int plus, u64 most_grids, Take&& take) {
     if (!close_.list(parent, most_grids, work_)) return false;
@@ -47,13 +52,16 @@ class Step {
  private:
   static constexpr int kSolution = -1;
 
-  // A solution of the base that contradicts no added clue, or else only number `contradicts`.
+  // A grid that fits the base, which is the parent without the deleted clue. `contradicts` is
+  // `kSolution` if the grid also fits every added clue. Otherwise it is the index in `added_` of
+  // the only added clue that the grid contradicts, so the grid is a witness of that clue.
   struct Entry {
     const Places* grid;
     int contradicts;
   };
 
-  // Finds the results that hold all of `puzzle_`, the base, which is the parent less `deleted`.
+  // Finds the results made by adding up to `most` of the `allowed` candidates to `puzzle_`, which
+  // is the parent without the clue in cell `deleted`.
   template <class Take>
   void search(int deleted, const Places& allowed, int most, Take& take) {
     entries_.clear();
@@ -71,7 +79,8 @@ class Step {
     extend(0, allowed, most, take);
   }
 
-  // Adds up to `most` of the `allowed` candidates to `puzzle_`, whose entries start at `begin`.
+  // Tries adding up to `most` more of the `allowed` candidates to `puzzle_`, and calls `take` for
+  // each wanted result. The grids of `puzzle_` are in `entries_`, from index `begin` on.
   template <class Take>
   void extend(std::size_t begin, const Places& allowed, int most, Take& take) {
     const int clues = base_clues_ + added_.size(), fewest = 1 + wanted_.fewest_to_add(clues + 1);
@@ -91,7 +100,9 @@ class Step {
     });
   }
 
-  // The candidates that lie in some solutions but not in all, and in a witness of each added clue.
+  // Returns the candidates that lie in some solutions but not in all, and also in a witness of each
+  // added clue. Adding any other candidate would leave no solution or make an added clue spare. The
+  // grids are read from `entries_`, from index `begin` on.
   Places dividing(std::size_t begin) {
     work_.add(1 + (entries_.size() - begin) / 64);
     Places some{}, all = kAllPlaces;
@@ -108,7 +119,9 @@ class Step {
     return some - all;
   }
 
-  // Pushes the entries of the puzzle with that candidate added, and returns how many are solutions.
+  // Appends to `entries_` the grids of the puzzle with candidate `index` added, by filtering the
+  // entries from `begin` to `end`. A solution that lacks the candidate becomes its witness, and a
+  // witness that lacks it is dropped. Returns the number of solutions that are left.
   u64 push_entries(std::size_t begin, std::size_t end, int index) {
     work_.add(1 + (end - begin) / 256);
     u64 solutions = 0;
@@ -128,11 +141,11 @@ class Step {
   WorkCounter& work_;
   CloseGrids close_;
   WitnessFinder finder_;
-  Puzzle puzzle_;  // The base, with the clues added so far.
+  Puzzle puzzle_;  // The parent without the deleted clue, and with the clues added so far.
   int base_clues_;
   std::vector<u16> added_;
-  std::vector<Entry> entries_;        // A stack: one run of entries for each added clue.
-  std::vector<Places> in_witnesses_;  // For each added clue, while `dividing` runs.
+  std::vector<Entry> entries_;        // A stack, with a run of entries for each level of `extend`.
+  std::vector<Places> in_witnesses_;  // For `dividing`: each added clue's witnesses, united.
 };
 
 }  // namespace cluehunt::VARIANT

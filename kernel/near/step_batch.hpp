@@ -1,7 +1,9 @@
-// Takes the step from each puzzle of a batch, whatever its size.
+// Takes the walk's step (delete one clue, then add some) from each puzzle of a batch, however many
+// clues the puzzle has.
 //
-// `Step` holds all of a parent's close grids, and a sparse parent has millions. Such a parent goes
-// to the solver method instead, which gives the same results in almost no memory.
+// `Step` holds every grid that contradicts at most one of the parent's clues, and a parent with few
+// clues has millions of those. Such a parent goes to `SolverSearch` instead, which gives the same
+// results in almost no memory.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -18,19 +20,21 @@
 
 namespace cluehunt::VARIANT {
 
-// The results of steps, and how many solutions each has.
+// The results of a batch. `solutions[i]` is the number of solutions of `finds.puzzles[i]`.
 struct StepFinds {
   Finds finds;
   std::vector<u64> solutions;
 };
 
-// The steps of one batch, on one thread. No size may want `Wanted::kAnyNumber` of solutions.
+// Takes the steps of one batch, on one thread. The solutions of every result are counted, so no
+// entry of `wanted` may be `Wanted::kAnyNumber`. `memory` is a limit in bytes.
 class StepBatch {
  public:
   StepBatch(const Wanted& wanted, u64 memory, WorkCounter& work)
       : wanted_(wanted), memory_(memory), work_(work), step_(wanted, work) {}
 
-  // `plus` has a bound for each parent. One whose results pass the memory is left unfinished.
+  // Returns the results of all the `parents`, adding at most `plus[i]` clues to parent i. A parent
+  // whose results exceed the memory limit is reported as unfinished, with no results.
   StepFinds run(Puzzles parents, const u8* plus) {
     for (u32 source = 0; source < parents.size(); ++source) {
       std::atomic<u64> results = 0;
@@ -48,11 +52,16 @@ class StepBatch {
   }
 
  private:
+  // `Step` is used only for a parent with at least `kFewestClues` clues and at most `kMostGrids`
+  // close grids (near/close_grids.hpp).
   static constexpr int kFewestClues = 26;
   static constexpr u64 kMostGrids = 1 << 16;
-  static constexpr u64 kBytesPerGrid = 2048;  // With its differences, and room for lists to grow.
+  // The bytes budgeted for each close grid, including its differences from the solutions and room
+  // for the vectors to grow.
+  static constexpr u64 kBytesPerGrid = 2048;
 
-  // Returns false if the parent is too sparse for this, or too full.
+  // Takes the step with `Step`. Returns false, with no results, if `parent` has too few clues, too
+  // many clues or too many close grids for that.
   bool step_dense(const Puzzle& parent, int plus, u32 source, ResultCount count) {
     if (count_clues(parent) < kFewestClues || count_clues(parent) > kMostListedClues) return false;
     const u64 most_grids = std::min(memory_ / kBytesPerGrid, kMostGrids);
@@ -62,6 +71,7 @@ class StepBatch {
     });
   }
 
+  // Takes the step with `SolverSearch`, and then counts the solutions of each result.
   void step_sparse(const Puzzle& parent, int plus, u32 source, ResultCount count) {
     std::atomic<u64> tickets = 0, sets = 0;
     Additions additions(wanted_, count, work_);

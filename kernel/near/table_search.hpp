@@ -1,20 +1,23 @@
-// The table method: tries every set R of deleted clues, and reads what it needs from the table.
+// The table method of searching a puzzle's neighbourhood. It tries every set R of clues to delete,
+// and reads the solutions and witnesses of what is left from a `GridTable`.
 //
 // Once R is deleted, the solutions are the grids that contradict only clues in R. The witnesses of
-// a kept clue g are the grids that contradict g, and otherwise only clues in R. An added clue must
-// leave every g a witness, so we call a candidate alive if it lies in some witness of each g. Few
-// solutions can be told from all the others by alive candidates, and only those go on to
-// `Completions`.
+// a kept clue g, which prove that g is needed, are the grids that contradict g and otherwise only
+// clues in R. An added clue must leave every g a witness, so we call a candidate alive if it lies
+// in some witness of each g. Few solutions can be made unique by adding alive candidates, and only
+// those solutions go on to `Completions`.
 //
-// The table lacks some witnesses of a strong g if R is of full size and all strong as well
-// (grids/weak_clues.hpp). Then only the weak clues narrow the search, and each puzzle that it finds
-// is tested for the strong ones.
+// The clues are divided into weak and strong ones (grids/weak_clues.hpp). If R has the full `minus`
+// clues and all are strong, then the table lacks some witnesses of the strong kept clues. In that
+// case only the weak clues narrow the search, and the strong clues are checked in each puzzle that
+// it finds.
 //
-// The parent's own clues are never alive. Putting one back is the same as a smaller R with one
-// addition fewer, so the search visits the smaller sets too.
+// The parent's own clues are never alive. Putting a deleted clue back is the same as a smaller R
+// with one addition fewer, so the search visits the smaller sets too.
 //
-// The search is depth first, and each R builds on the one before it. A set of k clues has 2^(k-1)
-// new subsets, and each costs one look-up in the table for every kept clue.
+// The search is depth first, and each R reuses the work done for R without its last clue. A set of
+// k clues has 2^(k-1) subsets that hold its last clue, and each of those costs one look-up in the
+// table for every kept clue.
 #pragma once
 
 #include "base/buffer.hpp"
@@ -62,7 +65,8 @@ class TableSearch {
     }
   }
 
-  // Returns this thread's share of the results. It counts the sets R that it has examined.
+  // Returns this thread's share of the results. To show progress, it adds 1 to `examined` for each
+  // set of deleted clues that it examines.
   std::vector<Puzzle> run(std::atomic<u64>& examined) {
     examined_ = &examined;
     visit(0);
@@ -70,11 +74,13 @@ class TableSearch {
   }
 
  private:
-  // A set R of this size is one job, with all the sets that extend it. Each smaller set is a job by
+  // Returns the depth at which the search is split between threads. Each set of this many deleted
+  // clues is one job, together with all the sets that extend it. Each smaller set is a job by
   // itself.
   int shared_depth() const { return std::min(minus_, 2); }
 
-  // Examines the present R, and then extends it by each clue from `next_clue` on.
+  // Examines the current set of deleted clues, and then recurses with each further deletion from
+  // clue number `next_clue` on.
   void visit(int next_clue) {
     const int depth = deleted_.size();
     const bool is_ours = depth > 0 && depth >= shared_depth();
@@ -90,7 +96,8 @@ class TableSearch {
     }
   }
 
-  // Finds the results that keep exactly the parent's clues outside R.
+  // Finds the results that contain all the parent's kept clues, and none of the currently deleted
+  // clues.
   void examine() {
     const int depth = deleted_.size(), most = plus_ - (minus_ - depth);
     const GridList& solutions = deleted_.solutions();
@@ -105,8 +112,8 @@ class TableSearch {
     });
   }
 
-  // Finds the results whose solution is number `index`, by adding up to `most` of its `alive`
-  // cells.
+  // Finds the results whose solution is `deleted_.solutions()[index]`, by adding up to `most` of
+  // that solution's cells in `alive` as clues.
   void complete(u32 index, Cells alive, int most) {
     work_.add(1 + deleted_.solutions().size() / 16);
     const int known = deleted_.known();
@@ -131,7 +138,8 @@ class TableSearch {
     });
   }
 
-  // Says whether all the kept clues pass a test. One that fails is tried first the next time.
+  // Says whether `test(clue)` is true for every kept clue. A clue that fails is moved to the front
+  // of `suspects_`, so that it is tried first the next time.
   bool all_kept_clues(auto&& test) {
     for (int at = 0; at < order_.size; ++at) {
       if (deleted_.has(suspects_[at]) || test(suspects_[at])) continue;
@@ -141,8 +149,10 @@ class TableSearch {
     return true;
   }
 
-  // Says whether a strong clue has a witness that holds the `added` cells of the present solution.
-  // Any that the table lacks contradicts the clue and the whole of R.
+  // Says whether the kept clue `clue` is still needed once the `added` cells of the current
+  // solution are clues. That takes a witness which matches the solution in those cells. The table's
+  // witnesses are tried first. A witness that the table lacks must contradict `clue` and every
+  // deleted clue, so the solver looks only for such a grid.
   bool is_needed(int clue, Cells added) {
     const Grid& solution = completions_.solution();
     const auto agrees = [&](const Grid& grid) { return !(grid.difference(solution) & added); };
@@ -160,7 +170,7 @@ class TableSearch {
 
   const ClueOrder& order_;
   Board parent_board_;
-  Puzzle puzzle_;  // The parent, less R.
+  Puzzle puzzle_;  // The parent without the deleted clues.
   int minus_, plus_;
   const Wanted& wanted_;
   JobShare jobs_;
@@ -169,8 +179,8 @@ class TableSearch {
   WorkCounter& work_;
 
   DeletedClues deleted_;
-  int fewest_ = 0;        // The fewest clues that a result must add to the present R's base.
-  u8 suspects_[81];       // The clues; the one that last ruled something out is first.
+  int fewest_ = 0;        // The fewest clues that `puzzle_` must gain to reach a wanted size.
+  u8 suspects_[81];       // The clues' numbers, with the latest to fail a test first.
   Candidates not_own_{};  // Every candidate but the parent's clues.
 
   Completions completions_;

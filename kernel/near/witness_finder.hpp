@@ -32,10 +32,11 @@ class WitnessFinder {
 
   WitnessFinder(const CloseGrids& close, WorkCounter& work) : close_(close), work_(work) {}
 
-  // Starts on the parent of the close grids.
+  // Starts on `parent`, which must be the puzzle whose grids are in the `CloseGrids`.
   void start(const Puzzle& parent) { eliminations_.reset(parent); }
 
-  // Starts on another deletion.
+  // Starts on the parent without the clue in cell `deleted`. `kNoClue` means that no clue is
+  // deleted.
   void reset(int deleted) {
     deleted_ = deleted;
     for (int clue : close_.weakest_first()) found_[clue].clear();
@@ -44,7 +45,7 @@ class WitnessFinder {
     list_changes();
   }
 
-  // Says whether every clue is needed when nothing is added.
+  // Says whether every remaining clue is needed after the deletion, with no clue added.
   bool all_needed() {
     return std::ranges::all_of(close_.weakest_first(), [&](int clue) {
       if (clue == deleted_ || !close_.witnesses(clue).empty()) return true;
@@ -52,8 +53,9 @@ class WitnessFinder {
     });
   }
 
-  // Returns the candidates that can join those `added` and leave every clue of the parent needed.
-  // It gives up, and returns none, as soon as there are sure to be under `fewest`.
+  // Returns the `candidates` that can each be added, on top of the clues `added`, and still leave
+  // every remaining clue of the parent needed. Returns an empty set as soon as fewer than `fewest`
+  // are left.
   Places keeping_clues_needed(Places candidates, std::span<const u16> added, int fewest) {
     const auto too_few = [&] { return !candidates || (fewest > 1 && candidates.size() < fewest); };
     unsettled_.clear();
@@ -66,23 +68,27 @@ class WitnessFinder {
   }
 
  private:
-  // A witness of the deleted clue, and the cells in which it differs from the nearest solution.
+  // A witness of the deleted clue. `solution` is the index of the nearest solution of the parent
+  // that it was compared with, and `cells` is where the two grids differ.
   struct Change {
     const Places* witness;
     int solution;
     Cells cells;
   };
 
-  // A propagated board whose solutions decide whether the doubtful candidates keep a clue needed.
+  // A search that has been put off. The solutions of the propagated `board` are witnesses of
+  // `clue`, and a `doubtful` candidate keeps that clue needed only if it lies in one of them.
   struct Unsettled {
     Board board;
     Places doubtful;
-    int clue, open;  // `open` counts the candidates of the cells that are not settled.
+    int clue, open;  // `open` is the number of candidates in the board's unsolved cells.
   };
 
-  // With so few candidates in doubt, it is quicker to assume one than to guess in the best cell.
+  // With at most this many candidates in doubt, it is quicker to branch on one of them than on the
+  // solver's usual choice of cell.
   static constexpr int kFewDoubtful = 4;
 
+  // Fills `changes_` with a `Change` for each witness of the deleted clue.
   void list_changes() {
     changes_.clear();
     const auto witnesses = close_.witnesses(deleted_);
@@ -96,7 +102,9 @@ class WitnessFinder {
     }
   }
 
-  // Drops the candidates that the first three ways show to fail, and puts off what they leave.
+  // Applies the three cheap tests in this file's header (close grids, splices and the solver's
+  // rules) to `clue`. Removes from `candidates` those that are shown to make the clue spare, and
+  // queues a search in `unsettled_` if any are still in doubt.
   void test_quickly(int clue, std::span<const u16> added, Places& candidates) {
     Places doubtful = outside_known_witnesses(clue, added, candidates);
     if (deleted_ == kNoClue) return void(candidates -= doubtful);  // The close grids are all.
@@ -112,6 +120,7 @@ class WitnessFinder {
     }
   }
 
+  // Returns the `candidates` that lie in no known witness of `clue` that also holds all of `added`.
   Places outside_known_witnesses(int clue, std::span<const u16> added, Places candidates) {
     if (added.empty()) return candidates - close_.in_witnesses(clue);
     work_.add(1 + (close_.witnesses(clue).size() + found_[clue].size()) / 256);
@@ -120,6 +129,10 @@ class WitnessFinder {
     return candidates;
   }
 
+  // Builds splices, and removes from `doubtful` the candidates of those that hold all of `added`. A
+  // splice starts from a solution, and applies both the changes that lead to a witness of the
+  // deleted clue and those that lead to a witness of `clue`. It is a valid grid if the two sets of
+  // changed cells are disjoint.
   void clear_splices(int clue, std::span<const u16> added, Places& doubtful) {
     work_.add(changes_.size() * close_.witnesses(clue).size() / 512);
     for (const Change& change : changes_) {
@@ -136,7 +149,9 @@ class WitnessFinder {
     }
   }
 
-  // A board with few open candidates is quick to search, and the likeliest to make some fail.
+  // Runs the queued search whose board has the fewest open candidates, and removes from
+  // `candidates` those that it finds in no witness. Such a board is quick to search, and the
+  // likeliest to rule candidates out.
   void settle_narrowest(Places& candidates) {
     Unsettled& narrowest = *std::ranges::min_element(unsettled_, {}, &Unsettled::open);
     if (Places doubtful = narrowest.doubtful & candidates) {
@@ -147,8 +162,9 @@ class WitnessFinder {
     unsettled_.pop_back();
   }
 
-  // Clears from doubt every candidate that lies in a solution of the propagated board, and keeps
-  // the solutions that it meets. It leaves a branch as soon as that has no doubtful candidate.
+  // Removes from `doubtful` every candidate that lies in a solution of `board`, which must be
+  // propagated. The solutions that it meets are appended to `found`. A branch is abandoned as soon
+  // as it has no doubtful candidate left.
   void search(Board& board, std::vector<Places>& found, Places& doubtful) {
     while (const Places here = doubtful & board.places()) {
       work_.add();
@@ -165,6 +181,7 @@ class WitnessFinder {
     }
   }
 
+  // Returns the cell and the digit to branch on next.
   static std::pair<int, int> guess(const Board& board, const Places& doubtful) {
     const Places open = doubtful & board.open_places();
     if (open && doubtful.size() <= kFewDoubtful) {
@@ -174,7 +191,8 @@ class WitnessFinder {
     return {cell, board.first_candidate(cell, &doubtful)};
   }
 
-  // The board whose solutions contradict this clue and the deleted one, and hold those added.
+  // Returns the board whose solutions contradict both `clue` and the deleted clue, fit the parent's
+  // other clues, and hold all of `added`.
   Board board_against(int clue, std::span<const u16> added) const {
     Board board(eliminations_.against(clue));
     for (int index : added) board.place(Places::cell_of(index), Places::digit_of(index));
@@ -185,7 +203,7 @@ class WitnessFinder {
     return std::ranges::all_of(added, [&](int index) { return grid.has(index); });
   }
 
-  // A witness that survives the added clues clears its own candidates from doubt.
+  // Removes the candidates of `witness` from `doubtful`, if `witness` holds all of `added`.
   static void clear(const Places& witness, std::span<const u16> added, Places& doubtful) {
     if (has_all(witness, added)) doubtful -= witness;
   }
