@@ -1,7 +1,11 @@
-"""Checks what the build cannot about the kernel's headers. `make headers` runs it.
+"""Checks the rules for the kernel's headers that a build does not enforce. `make headers` runs it.
 
-- Includes point down the list of folders, and only simd/ holds intrinsics.
-- Each header compiles alone, with warnings as errors, in every variant that it has a branch for.
+The kernel is compiled once for each instruction set, and each copy is called a variant.
+
+- A file includes only from its own folder and from those before it in `FOLDERS`. Only simd/ holds
+  intrinsics.
+- Each header compiles alone, with warnings as errors, in the portable variant. On x86-64, a header
+  with AVX branches also compiles alone in the AVX2 and AVX-512 variants.
 - The instruction set is switched on for all of a variant's own code, and for nothing that the
   variants share. python/variant.hpp says why.
 """
@@ -34,7 +38,7 @@ COMPILER = [
 
 
 def run_compiler(source: str, variant: str, *options: str) -> str:
-    """Give `source` to the compiler, and return what it prints. An error ends the check."""
+    """Compile `source` as `variant`, and return the standard output. Exit if that fails."""
     macros = [f"-DVARIANT={variant}", f"-DVARIANT_{variant.upper()}"]
     command = [*COMPILER, *macros, "-x", "c++", *options, f"-I{KERNEL}", "-"]
     done = subprocess.run(command, input=source, stdout=subprocess.PIPE, text=True)
@@ -44,6 +48,7 @@ def run_compiler(source: str, variant: str, *options: str) -> str:
 
 
 def layout_faults(files: dict[str, str]) -> Iterator[str]:
+    """Yield a message for each misplaced file, include or intrinsic. `files` maps paths to text."""
     for name, text in files.items():
         folder = name.split("/")[0]
         if folder not in FOLDERS:
@@ -54,15 +59,17 @@ def layout_faults(files: dict[str, str]) -> Iterator[str]:
                 yield f"{name} includes {included}, which is not in its folder or one below"
         if folder != "simd" and (intrinsic := INTRINSIC.search(text)):
             yield f"{name} uses {intrinsic[0]}, but intrinsics belong in simd/"
-        # Compiling cannot show this one, because the library is precompiled and always there.
+        # Compiling cannot catch this fault, because `compile_each_alone` forces a precompiled
+        # base/library.hpp into every compilation.
         if "std::" in re.sub("//.*", "", text) and '#include "base/library.hpp"' not in text:
             yield f"{name} uses the standard library, but does not include base/library.hpp"
 
 
 def compiled_wide(variant: str) -> set[str]:
-    """The files that the preprocessor reads while the instruction set is switched on."""
+    """Return the files whose code is compiled while `variant`'s instruction set is switched on."""
     text = run_compiler(f'#include "{VARIANT}"\n', variant, "-E")
-    # Libraries have such pragmas too, so the stretch is found by the markers of our own file.
+    # System headers have push and pop pragmas too. So follow the preprocessor's line markers, and
+    # count only the pragmas that come from python/variant.hpp.
     wide, is_on, file = set(), False, ""
     for line in text.splitlines():
         if marker := re.match(r'# \d+ "(.*)"', line):
@@ -75,6 +82,7 @@ def compiled_wide(variant: str) -> set[str]:
 
 
 def instruction_set_faults(files: dict[str, str], variant: str) -> Iterator[str]:
+    """Yield a message for each file that is on the wrong side of BEGIN_INSTRUCTION_SET."""
     own = {
         name
         for name, text in files.items()
@@ -91,7 +99,10 @@ def instruction_set_faults(files: dict[str, str], variant: str) -> Iterator[str]
 
 
 def precompile_library(directory: Path) -> Path:
-    """A header to force on each compilation, which saves parsing the libraries each time."""
+    """Precompile the standard and system headers in `directory`, and return the header's path.
+
+    Including that header in each compilation saves parsing the libraries every time.
+    """
     header = directory / "library.hpp"
     intrinsics = "#include <immintrin.h>\n" if WIDE_VARIANTS else ""
     header.write_text(f'#include "base/library.hpp"\n{intrinsics}')
@@ -103,7 +114,9 @@ def compile_each_alone(files: dict[str, str], library: Path) -> None:
     options = ("-fsyntax-only", "-include", str(library))
     for name, text in files.items():
         if name.endswith(".cpp") or name in (VARIANT, INSTRUCTION_SET):
-            continue  # The build compiles the first two alone, and each wide run the third.
+            # The build already compiles the .cpp files and python/variant.hpp alone, and each AVX
+            # compilation below starts with simd/instruction_set.hpp.
+            continue
         source = f'#include "{name}"\n'
         run_compiler(source, "portable", *options)
         wide = f'#include "{INSTRUCTION_SET}"\nBEGIN_INSTRUCTION_SET\n{source}END_INSTRUCTION_SET\n'
