@@ -1,6 +1,8 @@
-"""The fields of a CSV or TSV line, and the header that says where the puzzles and solutions are.
+"""Splits CSV and TSV lines into fields, and reads the header that names the puzzle column.
 
-Most lines of a table never come here: `plain_lines` reads those that hold just one puzzle.
+Fields are separated by commas, semicolons, tabs or bars, with or without quotes. A header is a line
+with a field such as `puzzle` or `quizzes`, which picks the column that is read. Most lines of a
+table never come here, because `plain_lines` reads the lines that hold just one puzzle.
 """
 
 import csv
@@ -9,26 +11,27 @@ from typing import NamedTuple
 
 PUZZLE_NAME = re.compile(r"(?:puzzle|quiz(?:ze)?|question|given|problem|sudoku)s?", re.IGNORECASE)
 SOLUTION_NAME = re.compile(r"(?:solution|answer|solved)s?", re.IGNORECASE)
-# Spaces, and what a spreadsheet puts round digits to keep them text: `="1"` or `'1`.
+# The characters that are stripped from both ends of a field: spaces, and the quotes with which a
+# spreadsheet keeps digits as text, as in `="1"` or `'1`.
 _PADDING = " \"'"
 
 
 class Header(NamedTuple):
-    """What a table's first line says about the others. Columns are counted from 0."""
+    """The layout of a table, as its header line gives it. Columns are counted from 0."""
 
     delimiter: str
-    width: int
+    width: int  # The number of fields in a line.
     puzzle_column: int
     solution_columns: list[int]
 
     def fields(self, line: bytes) -> list[bytes] | None:
-        """The fields of a line of this table; None for any other line."""
+        """Returns the fields of `line`, or None if it does not have as many as the header."""
         fields = split_fields(line.decode("latin-1"), self.delimiter)
         return [field.encode("latin-1") for field in fields] if len(fields) == self.width else None
 
 
 def parse_header(text: str) -> Header | None:
-    """The header, if the line has several fields and one is a name such as `puzzle`."""
+    """Returns the header if `text` has several fields and one is a name such as `puzzle`."""
     for delimiter in filter(text.__contains__, "\t;,|"):
         names = split_fields(text, delimiter)
         if puzzles := _columns(names, PUZZLE_NAME):
@@ -37,6 +40,7 @@ def parse_header(text: str) -> Header | None:
 
 
 def split_fields(text: str, delimiter: str) -> list[str]:
+    """Returns the fields of one line, without their quotes and the spaces round them."""
     try:
         [fields] = csv.reader([text], delimiter=delimiter, skipinitialspace=True)
     except csv.Error:  # A field is longer than csv allows, so the line is not read as a table's.

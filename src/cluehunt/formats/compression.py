@@ -1,6 +1,8 @@
 """Reads and writes gzip, zstd, xz and bzip2, with the standard library.
 
-Each format's module is imported only when a file needs it, so that commands start quickly.
+A file that is read is recognised by its first bytes, whatever its name. It may consist of several
+frames, which are compressed streams joined end to end, and every frame is read. Each format's
+module is imported only when a file needs it, so that commands start quickly.
 """
 
 import re
@@ -25,7 +27,8 @@ _FORMATS = {
     ".xz": ("xz", rb"\xfd7zXZ\0"),
     ".bz2": ("bzip2", rb"BZh[1-9](?:1A|\x17r)"),
 }
-# No preset of zstd or xz needs a larger window, so this size is always allowed.
+# The window is the recent output that a decompressor must keep in memory. No preset of zstd or xz
+# needs a window of more bytes than this, so this size is always allowed.
 _USUAL_WINDOW = 128 << 20
 # A decompressor copies all the input that follows its frame, so it is given short pieces.
 _INPUT_BYTES = 1 << 16
@@ -33,7 +36,7 @@ _GZIP_LEVEL = 4  # Level 6 is several times slower, and saves only 3 to 10%.
 
 
 class StreamError(Exception):
-    """The bytes cannot be turned into text. The catcher adds the file and the line."""
+    """The rest of a file cannot be read. The code that catches this adds the file and the line."""
 
 
 def damaged(kind: str, reason: object) -> StreamError:
@@ -41,7 +44,7 @@ def damaged(kind: str, reason: object) -> StreamError:
 
 
 def pieces_of(file: Any) -> Pieces:
-    """Reads a buffered binary file, without waiting for a pipe to fill."""
+    """Returns the bytes of a buffered binary file in pieces, without waiting for a pipe to fill."""
     return iter(lambda: file.read1(PIECE_BYTES), b"")
 
 
@@ -58,6 +61,7 @@ def suffix_by_content(head: bytes) -> str:
 
 
 def suffix_by_name(name: str) -> str:
+    """Returns the compression suffix with which `name` ends, such as ".gz", or else ""."""
     return next(filter(name.lower().endswith, _FORMATS), "")
 
 
@@ -83,7 +87,11 @@ def import_zstd() -> ModuleType:
 
 
 def compressing(file: IO[bytes], suffix: str) -> AbstractContextManager[IO[bytes]]:
-    """Opens a stream that compresses into `file`. Closing the stream leaves `file` open."""
+    """Opens a stream that compresses into `file`, in the format that `suffix` names.
+
+    With any other suffix, such as "", the stream is `file` itself. Leaving the context leaves
+    `file` open.
+    """
     if suffix == ".gz":
         import gzip
 
@@ -106,7 +114,12 @@ def compressing(file: IO[bytes], suffix: str) -> AbstractContextManager[IO[bytes
 
 
 def decompressed(suffix: str, pieces: Pieces, memory: int) -> Pieces:
-    """Decompresses `pieces`. The format's window may take a quarter of `memory`."""
+    """Yields the decompressed bytes of `pieces`, which are in the format that `suffix` names.
+
+    The window of zstd or xz may take a quarter of `memory` bytes, or 128 MB if that is more. So a
+    file from `zstd --long=31` may need a `memory` of 8 GB. Raises `StreamError` if the data is
+    damaged, is cut short, or needs a larger window.
+    """
     kind, window = _FORMATS[suffix][0], max(memory // 4, _USUAL_WINDOW)
     try:
         yield from _decompress_frames(pieces, lambda: _decompressor(kind, window))

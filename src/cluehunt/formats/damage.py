@@ -1,7 +1,17 @@
 """Tells a damaged puzzle from prose, in text that holds no whole puzzle.
 
-The reader skips prose, so a damaged puzzle that is taken for prose would be lost. The checks are
-heuristics, and the tests list the prose and the damage that they must tell apart.
+The reader passes over prose, so a damaged puzzle that is taken for prose would be lost. These are
+refused as damage:
+
+- A long run with the wrong number of cells. The line may have been wrapped or cut off, or have a
+  full stop right after the puzzle.
+- A long word that is mostly cells but has another character, such as `?` for a blank or `O` for
+  `0`.
+- Many separated cells that are not exactly 81, evenly spaced and alone on their line.
+- A number such as `1.23456E+69`, to which a spreadsheet has rounded a puzzle.
+- NUL bytes, which binary files and tar archives have.
+
+The checks are heuristics, and the tests list the prose and the damage that they must tell apart.
 """
 
 import re
@@ -14,7 +24,8 @@ CELLS = b"0123456789.*_-"
 # people quote, the count of Sudoku grids, has 22 digits.
 LONG_RUN = 24
 LONG_RUNS = re.compile(rb"[0-9.*_-]{%d,}" % LONG_RUN)
-FEWEST_CLUES, FEWEST_ROWS = 17, 6  # No unique puzzle has fewer clues, or fewer rows with one.
+# A puzzle with a unique solution has at least 17 clues, and clues in at least 6 rows.
+FEWEST_CLUES, FEWEST_ROWS = 17, 6
 MEND = "mend or delete the line"
 # Decoding with `surrogateescape` turns each byte that is not UTF-8 into one of these characters.
 NOT_UTF8 = re.compile(r"[\udc80-\udcff]")
@@ -23,10 +34,12 @@ _SPACE_EVENLY = "write 81, evenly spaced, with nothing else on the line"
 _LONG_WORDS = re.compile(rb"""[^\s,;:|"']{40,}""")
 _SPACING = b" \t,;|/[]()\"'"
 _SPACED_CELLS = re.compile(rb"[%b]{60,}" % re.escape(CELLS + _SPACING))
-# Many cells that have a field each, or a space between them, whatever else stands on the line.
+# Matches 40 or more cells that each have a field of their own or a space after them, whatever else
+# stands on the line.
 _SINGLE_CELLS = re.compile(rb'(?: ?"?[0-9.*_-]?"?[,;\t]){40,}+|(?:[0-9.*_-] ){40,}+')
 _TRIPLES = re.compile(rb"(?<![\w.*-])\d{3}(?![\w.*-])")
-# A shell's prompt, a program, and arguments that have no blank and no long run among them.
+# Matches a typed command such as `$ solver -v 261 282 293 ...`: a prompt, a program, its options,
+# and at least 17 numbers of up to three digits with no zero in them.
 _COMMAND_WITH_NUMBERS = re.compile(
     rb"\S*[$%>] (?=\S*[a-z])\S++(?: -\S++)*+(?:[ ,:]++[1-9]{1,3}+){17,}+"
 )
@@ -36,7 +49,7 @@ _ROUNDED = re.compile(rb"(?<![\w.])\d(?:[.,]\d+)?[Ee]\+?0?(?:[3-7]\d|80)(?![\w.]
 
 
 def refuse_damage(text: bytes) -> None:
-    """Raises `DamageError` if anything in `text` looks like a puzzle on one line."""
+    """Raises `DamageError` if anything in `text` looks like a damaged puzzle on one line."""
     if b"\0" in text:
         raise DamageError(
             "it holds NUL bytes, as binary files, tar archives and mixed encodings do; "
@@ -60,10 +73,12 @@ def count_clues(text: bytes) -> int:
 
 
 def is_list_of_numbers(text: bytes) -> bool:
-    """Whether the text lists numbers that are not the cells of a puzzle.
+    """Returns whether `text` lists numbers that are not the cells of a puzzle.
 
-    Solvers name clues and candidates by row, column and digit, as in `261 282 293 311`. Unlike
-    the thirds of rows, such numbers follow a command, come in rising order, or repeat a digit.
+    Solvers name clues and candidates by row, column and digit, as in `261 282 293 311`, which looks
+    like a puzzle written in groups of three cells. Numbers after a typed command are taken for such
+    a list. So are ten or more numbers of three digits, on a line with no long run like a puzzle, if
+    they are in rising order or if two of them each repeat a digit.
     """
     if _COMMAND_WITH_NUMBERS.fullmatch(text):
         return True
@@ -84,7 +99,7 @@ def wrong_length(cells: int) -> str:
 
 
 def strange_character(text: str) -> str:
-    """Returns the message for `text` in place of a cell."""
+    """Returns the message for the character or word `text`, which stands where a cell should."""
     if NOT_UTF8.search(text):
         return "it is drawn with characters that are not UTF-8; save the file as UTF-8"
     return f"{text!r} is neither a digit nor a blank (one of . 0 * _ -); {MEND}"
@@ -109,17 +124,21 @@ def _refuse_long_runs(text: bytes) -> None:
 
 
 def _is_like_a_puzzle(run: bytes) -> bool:
+    """Returns whether a long run of digits and blanks is a puzzle or a part of one."""
     if run.isdigit():
         return True
     blanks, numbers = set(run.translate(None, b"123456789")), len(re.findall(rb"\d+", run))
     if len(run) < 40:  # A puzzle has one kind of blank. A time stamp mixes zeros with dashes.
         return numbers >= 3 and len(blanks) == 1
-    # A longer run with only a number or two in it is a ruled title, such as -----39-----.
+    # A longer run with only a number or two in it is usually a title, such as -----39-----.
     return numbers >= 3 or count_clues(run) > 4 or (70 < len(run) < 92 and blanks == set(b"."))
 
 
 def _refuse_spaced_cells(text: bytes) -> None:
-    """Refuses many evenly spaced cells. A line of exactly 81 has been read before this check."""
+    """Refuses a long stretch of cells that are separated singly, in threes or in nines.
+
+    A line of exactly 81 evenly spaced cells has been read as a puzzle before this check.
+    """
     strange = text.translate(None, CELLS + _SPACING)
     # A few stray characters do not turn a line of cells into prose.
     if len(strange) < 4:

@@ -1,7 +1,8 @@
-"""Which names output may go to. A command asks before it starts, so that no work is done in vain.
+"""Checks that output can go to a file name. Commands check first, so that no work is done in vain.
 
-This lies below the campaign and the ladder, since any command could be pointed at their files. So
-it knows those files by their names.
+Output must not overwrite the files of a campaign, or of a ladder, which is the directory in which
+`climb` keeps its lists. Any command could be pointed at those files, but this module may not import
+the packages that own them. So it recognises the files by their names.
 """
 
 import os
@@ -14,7 +15,8 @@ from cluehunt.errors import InputError
 from cluehunt.formats.compression import without_suffix
 from cluehunt.system.files import drafting
 
-# Formats that the name promises and that are not written, even inside a compressed file.
+# Matches the suffixes of formats that cluehunt cannot write. Such a name is refused even with a
+# compression suffix after it, as in `list.tar.gz`.
 _OTHER_FORMATS = re.compile(
     r"\.(zip|7z|rar|tar|tgz|tbz2?|txz|tzst|gzip|bzip2|zstd|lz4?|lzma|lzo|br|z"
     r"|xlsx?|ods|docx?|pdf|png|jpe?g|np[yz]|parquet|sqlite3?)$",
@@ -26,14 +28,18 @@ _LADDER_LISTS = re.compile(r"\d\d?(\.new|\.doingup|\.doneup)?(\.zst|\.gz)?")
 
 
 def is_plain_file(path: str | None) -> TypeGuard[str]:
-    """Whether output to `path` is a file that is replaced, and not a pipe or a device."""
+    """Returns whether `path` is a regular or new file, not standard output, a pipe or a device."""
     if path is None or path == "-" or path.startswith(("/dev/std", "/dev/fd/")):
         return False
     return os.path.isfile(path) or not os.path.exists(path)  # noqa: PTH110, PTH113
 
 
 def check_destination(path: str) -> None:
-    """Raise `InputError` unless output can go to `path`, and harms nothing there."""
+    """Raises `InputError` unless output can be written to `path`.
+
+    It refuses a directory, a read-only file, a file that belongs to a campaign or a ladder, a
+    suffix such as `.zip` that is not written, and a place where no file can be made.
+    """
     if cause := _objection(path):
         raise InputError(f"{path or repr(path)}: {cause}")
     if is_plain_file(path):
@@ -42,12 +48,16 @@ def check_destination(path: str) -> None:
 
 
 def unused_partial(path: str) -> Path:
-    """`FILE.partial`, or else `FILE.partial2` and so on. What an earlier run saved is kept."""
+    """Returns the first of `PATH.partial`, `PATH.partial2` and so on that does not exist.
+
+    The partial output of an earlier run is thus never overwritten.
+    """
     names = (Path(f"{path}.partial{number if number > 1 else ''}") for number in count(1))
     return next(name for name in names if not os.path.lexists(name))
 
 
 def _objection(path: str) -> str | None:
+    """Returns the reason why output may not go to `path`, or None if there is none."""
     if os.path.basename(path) in ("", ".", "..") or os.path.isdir(path):  # noqa: PTH112, PTH119
         return "cannot be written: it names a directory; name a file"
     target = Path(os.path.realpath(path))
@@ -61,7 +71,11 @@ def _objection(path: str) -> str | None:
 
 
 def _owner(path: Path) -> str | None:
-    """What the file belongs to. A ladder may be given a new list, but none may be replaced."""
+    """Returns "campaign" or "ladder" if the file belongs to one, and otherwise None.
+
+    A list that does not exist yet has no owner, so output may add a list to a ladder but may not
+    replace one.
+    """
     exists, folder = os.path.lexists, path.parent
     if _CAMPAIGN_FILES.fullmatch(path.name) and exists(folder / "campaign.sqlite"):
         return "campaign"
@@ -73,7 +87,11 @@ def _owner(path: Path) -> str | None:
 
 
 def _is_read_only(path: Path) -> bool:
-    """Renaming would replace such a file all the same. For root, only its mode tells."""
+    """Returns whether the file exists and is read-only.
+
+    Output is renamed into place, which would replace a read-only file without complaint. The mode
+    bits are tested too, because `os.access` lets root write to any file.
+    """
     return os.access(path, os.F_OK) and not (
         os.access(path, os.W_OK) and path.stat().st_mode & 0o222
     )

@@ -1,19 +1,19 @@
-"""Puzzles drawn, for the terminal and as SVG."""
+"""Draws puzzles as text for the terminal, and as SVG. A puzzle is 81 characters, blanks as `.`."""
 
 from collections.abc import Collection, Mapping, Sequence
 from html import escape
 
 _RULE = "+-------+-------+-------+"
-_CELL = 30
+_CELL = 30  # The side of a cell. All lengths in the SVG are in pixels.
 _SIDE = 9 * _CELL
 _MARGIN = 6
-_CAPTION = 22
-_CAPTION_LETTERS = 40
-_ACROSS = 4
+_CAPTION = 22  # The height that a caption adds below a grid.
+_CAPTION_LETTERS = 40  # A caption with more characters is squeezed to the width of the grid.
+_ACROSS = 4  # The number of grids in a row of the picture.
 
 
 def as_text(puzzle: str) -> str:
-    """A boxed grid, which the reader takes back."""
+    """Returns the puzzle as nine rows in boxes, in a form that the reader can read back."""
     lines = [_RULE]
     for start in range(0, 81, 9):
         segments = (" ".join(puzzle[at : at + 3]) for at in range(start, start + 9, 3))
@@ -23,7 +23,7 @@ def as_text(puzzle: str) -> str:
 
 
 def as_texts_in_a_row(puzzles: Mapping[str, str]) -> str:
-    """Boxed grids side by side, each under its title."""
+    """Returns boxed grids side by side. `puzzles` maps the title above each grid to its puzzle."""
     blocks = (
         [title.ljust(len(_RULE)), *as_text(one).split("\n")] for title, one in puzzles.items()
     )
@@ -33,7 +33,11 @@ def as_texts_in_a_row(puzzles: Mapping[str, str]) -> str:
 def as_svg(
     puzzles: Sequence[str], captions: Sequence[str] = (), shaded: Collection[int] = ()
 ) -> str:
-    """One picture with the puzzles in rows of four, each with the cells `shaded`."""
+    """Returns one SVG picture of the puzzles, in rows of four.
+
+    `captions` has the text to put below each puzzle. The cells in `shaded`, which are numbered from
+    0 to 80, are coloured in every grid.
+    """
     step_x = _SIDE + 2 * _MARGIN
     step_y = step_x + (_CAPTION if any(captions) else 0)
     width, height = step_x * min(len(puzzles), _ACROSS), step_y * -(-len(puzzles) // _ACROSS)

@@ -1,10 +1,10 @@
-"""Lengths of time and rates, as people read them."""
+"""Formats lengths of time and rates for people to read."""
 
 _UNITS = (86400, "days"), (3600, "h"), (60, "min"), (1, "s")
 
 
 def duration(seconds: float, decimals: int = 1) -> str:
-    """Returns text such as "90.0 s" or "2.5 h", in the largest unit of which there are two."""
+    """Returns text such as "90.0 s" or "2.5 h", in the largest unit that gives at least 2."""
     size, unit = next((pair for pair in _UNITS if seconds >= 2 * pair[0]), _UNITS[-1])
     return f"{max(seconds, 0) / size:,.{decimals}f} {unit}"
 
@@ -14,9 +14,10 @@ def age(seconds: float) -> str:
 
 
 def rate(finds: int, seconds: float) -> str:
-    """Returns text such as "8.1/min", or no text if the finds took less than a second.
+    """Returns `finds` per unit of time, such as "8.1/min", or "" if `seconds` is less than 1.
 
-    It uses the largest unit that has really passed, so that nothing is extrapolated.
+    The unit is the longest of an hour, a minute and a second that fits into `seconds`, so that
+    nothing is extrapolated.
     """
     for size, unit in _UNITS[1:]:
         if seconds >= size:

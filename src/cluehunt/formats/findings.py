@@ -1,4 +1,4 @@
-"""What every format reports to the reader: puzzles, damage, and lines passed over."""
+"""Collects what the parsers report to the reader: puzzles, damage, and lines with no puzzle."""
 
 import sys
 from collections.abc import Sequence
@@ -16,20 +16,22 @@ _BLANKS_AS_DOTS = bytes.maketrans(b"xX0*_-", b"......")
 
 
 class Tags(Enum):
-    """What is kept of each puzzle's line."""
+    """Chooses which text is kept with each puzzle, as its tag."""
 
     NONE = auto()
-    REST = auto()  # What stands beside the puzzle.
-    LINES = auto()  # The whole line. A puzzle that has none to itself is given one.
+    REST = auto()  # The text before and after the puzzle on its line.
+    # The whole line. For a puzzle with no line to itself, such as a drawn grid, a line is made of
+    # its 81 cells, and a tab and its tag if it has one.
+    LINES = auto()
 
 
 class DamageError(Exception):
-    """Text looks like a puzzle and is not a whole one. The message is the cause and the cure."""
+    """Some text looks like a damaged puzzle. The message says what is wrong, and what to do."""
 
 
 @dataclass(frozen=True)
 class Found:
-    """Puzzles, with the number and the tag of each one's line, in the order of the lines."""
+    """Puzzles in the order of the text, with the line number and the tag of each."""
 
     puzzles: Batch
     lines: Indices
@@ -40,9 +42,11 @@ class Found:
         return Found(self.puzzles[indices], self.lines[indices], tags)
 
     def line_and_cells(self, index: int) -> tuple[int, bytes]:
+        """Returns the line number of puzzle `index`, and its cells in ASCII, with 0 for a blank."""
         return int(self.lines[index]), (self.puzzles[index] + ord("0")).tobytes()
 
     def merge(self, other: "Found") -> "Found":
+        """Returns the puzzles of both `self` and `other`, ordered by line number."""
         tags = None
         if self.tags or other.tags:
             tags = [tag for part in (self, other) for tag in part.tags or [b""] * len(part.lines)]
@@ -60,18 +64,26 @@ class Findings:
     """
 
     tags: Tags = Tags.REST
-    marks: bool = False  # Whether a pattern is as good as a puzzle.
-    links: bool = False  # Whether a line that `cluster` printed for a link gives both its ends.
+    marks: bool = False  # Whether to accept patterns, in which `x` marks a clue without a digit.
+    links: bool = False  # Whether a link, as `cluster` prints it, is read as both of its puzzles.
     passed_over: int = 0
-    first_passed_over: int = 0  # The number of that line, or 0.
-    lines_with_several: int = 0  # Lines whose tag holds another puzzle.
+    first_passed_over: int = 0  # The number of the first line that was passed over, or 0.
+    lines_with_several: int = 0  # The number of lines whose tag holds another puzzle.
     _faults: list[tuple[int, str]] = field(default_factory=list)
+    # The line number, cells and tag of each puzzle that came through `add`.
     _one_by_one: list[tuple[int, bytes, bytes]] = field(default_factory=list)
-    _plain: Found | None = None
+    _plain: Found | None = None  # The puzzles that the fast path found in the current block.
+    # The line number and cells of the last two puzzles that `take` has returned.
     _last_taken: Sequence[tuple[int, bytes]] = ((0, b""), (0, b""))
 
     def add(self, line: int, cells: bytes, tag: bytes = b"", whole: bytes = b"") -> None:
-        """One puzzle, as 81 characters. `whole` is its line, if it has one to itself."""
+        """Records the puzzle `cells`, of 81 characters, as found on line number `line`.
+
+        `whole` is the text of the line, if the puzzle has a line to itself. Two cases become faults
+        instead. One is a pattern, unless `marks` is set: cells with `x` beside another kind of
+        blank, or with `*` beside another kind of blank and no digit. The other is a puzzle that may
+        use the digits 0 to 8, which shows as `0` beside another kind of blank, and no 9.
+        """
         if b"*" in cells and (self.marks or not cells.translate(None, b".0*_-")):
             cells = stars_as_marks(cells)
         if self.tags is Tags.LINES:
@@ -87,13 +99,16 @@ class Findings:
             self._one_by_one.append((line, cells.translate(_BLANKS_AS_DOTS), tag))
 
     def add_plain_lines(self, found: Found) -> None:
-        """All that the fast path found in a block. Call `take` before adding the next block's."""
+        """Records the puzzles that the fast path found in a block.
+
+        They replace those of any earlier call, so call `take` before going on to the next block.
+        """
         self._plain = found
 
     def puzzle_before(self, line: int, *, back: int = 1) -> bytes:
-        """The cells of the last puzzle above that line, or with `back=2` of the last but one.
+        """Returns the cells of the last puzzle above line number `line`, or b"" if there is none.
 
-        There are no cells if there is no such puzzle.
+        With `back=2`, it returns the last puzzle but one.
         """
         return self._last_two(line)[-back][1]
 
@@ -105,14 +120,16 @@ class Findings:
         return sorted(latest, key=lambda puzzle: puzzle[0])[-2:]
 
     def refuse(self, line: int, cause: object) -> None:
+        """Records a fault on line number `line`. The reader decides whether to raise an error."""
         self._faults.append((line, str(cause)))
 
     def pass_over(self, line: int, count: int = 1) -> None:
+        """Counts `count` lines, of which `line` is the first, as holding no new puzzle."""
         self.passed_over += count
         self.first_passed_over = min(self.first_passed_over or line, line)
 
     def take(self) -> tuple[Found, list[tuple[int, str]]]:
-        """The puzzles, and the line and cause of each fault, since the last call."""
+        """Returns the puzzles found since the last call, and the line and cause of each fault."""
         self._last_taken = self._last_two(sys.maxsize)
         others, plain, faults = self._one_by_one, self._plain, self._faults
         self._one_by_one, self._plain, self._faults = [], None, []

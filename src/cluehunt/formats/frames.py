@@ -1,7 +1,11 @@
-"""What the frame of a drawn grid says: where the grid ends, and how tall its cells are.
+"""Uses the frame of a drawn grid to find where its rows end, and how tall its cells are.
 
-A game's screen has text beside the grid. The rule at the top of the grid shows which columns are
-the grid's own, so whatever stands outside them is left out, digits included.
+A game's screen has text beside the grid. The horizontal rule at the top of the grid, such as
+`+---+---+---+`, shows which columns of the text belong to the grid. Whatever stands outside them is
+left out, digits included, except that a second grid there is refused.
+
+Cells may be several lines tall, as long as every clue stands at the same height in its cell. Tall
+cells that show candidates on several lines are refused.
 """
 
 import re
@@ -19,13 +23,20 @@ _UNCLEAR_CELLS = (
 
 
 class Frame:
-    """Remembers the columns that the last rule spanned. Every `text` is from `rows.simplified`."""
+    """Remembers which columns of the text the last horizontal rule spanned.
+
+    The `text` that its methods take is a line that has been through `rows.simplified`.
+    """
 
     def __init__(self) -> None:
         self._span = (0, 0)
 
     def note_rule(self, text: str) -> bool:
-        """Looks for a rule in the text, and returns whether it has one that can lie in a grid."""
+        """Takes the columns of the frame from a rule in `text`, if it has one.
+
+        Returns whether that rule can lie between the rows of a grid. It can if it spans the same
+        columns as the rule before it, or has a crossing, `-+-`.
+        """
         runs = ruled_runs(text)
         if not runs or any(run.span() == self._span for run in runs):
             return bool(runs)
@@ -34,7 +45,11 @@ class Frame:
         return "-+-" in widest[0]
 
     def row_inside(self, text: str) -> tuple[Row, str] | None:
-        """Returns the row between the frame's edges, and its text, if more stands outside them."""
+        """Returns the row between the frame's edges, and the part of `text` that holds it.
+
+        Returns None if there is no such row, or if nothing stands outside the frame. If another row
+        stands outside it, the returned row has a fault.
+        """
         start, end = self._span
         inside, beside = text[start:end], (text[:start].strip(), text[end:].strip())
         if not (any(beside) and len(text) >= end and inside[:1] == inside[-1:] == "|"):
@@ -51,7 +66,11 @@ class Frame:
 
 
 def ruled_runs(text: str) -> list[re.Match[str]]:
-    """A row such as `|...|...|...|` has the same characters as a rule, but few dashes."""
+    """Returns the parts of `text` that are horizontal rules.
+
+    More than a third of a rule must be `-` or `=`, because an empty row such as `|...|...|...|` is
+    also made of characters that rules use.
+    """
     runs = _RULED_RUNS.finditer(text)
     return [run for run in runs if 3 * sum(map(run[0].count, "-=")) > len(run[0])]
 
@@ -63,8 +82,9 @@ def _parse(text: str) -> Row | None:
 def padding_lines(entries: list[NumberedRow]) -> set[int]:
     """Returns the numbers of the lines that only make cells taller.
 
-    Where spaces are the blanks, such a line looks like an empty row. But it stands at the same
-    height between every two rules, and no clue ever does.
+    Where spaces are the blanks, such a line looks like an empty row. It is recognised by its place:
+    between every two rules, the line at that height has no clue. Raises `DamageError` if the cells
+    are tall, but it is not clear which lines hold the clues.
     """
     boxed = [entry for entry in entries if "|" in entry.drawn]
     filled = [entry.row for entry in boxed if entry.row.cells.strip()]
@@ -75,7 +95,8 @@ def padding_lines(entries: list[NumberedRow]) -> set[int]:
     used = {at for band in bands for at, entry in enumerate(band) if entry.row.cells.strip()}
     if len(heights) == 1 and len(used) in (1, 3) and len(used) < max(heights):
         return {entry.line for band in bands for at, entry in enumerate(band) if at not in used}
-    # A rule between all rows, but none that ends one grid and begins another, means tall cells.
+    # The cells are tall if rules cut one frame into nine strips, and some strip has several lines.
+    # Two rules in a row would instead end one grid and begin another.
     is_one_frame = all(b.rules_above - a.rules_above <= 1 for a, b in pairwise(boxed))
     is_too_empty = len(filled) * 9 < len(boxed) * FEWEST_ROWS
     if (is_one_frame and len(bands) == 9 and heights != {1}) or is_too_empty:

@@ -1,8 +1,14 @@
-"""Puzzles of nine rows.
+"""Reads puzzles that are written as nine rows, as in `.sdk` and `.ss` files.
 
 One line alone cannot be judged: `123456789` may be a row, a count, or the numbers of the columns.
-So lines that may be rows are gathered until something else comes, and judged together. A rule is a
-line that is only drawn, such as `+---+---+---+`.
+So lines that may be rows are gathered, and judged together when a blank line, other text or the end
+of the input follows them. A grid from a pipe is not read before then. A blank line does not end
+fewer than nine rows, so bands may be set apart, and rows double-spaced.
+
+A rule is a horizontal line such as `+---+---+---+`. Rules, column numbers and the index column of a
+pandas frame are dropped. Words before the first row and notes after any row become the tag. These
+are refused: a number of rows that is not a multiple of nine, spaces for blanks with no boxes round
+them, and one cell a line. `rows` lists the forms that a single row may take.
 """
 
 import re
@@ -15,9 +21,10 @@ from cluehunt.formats.games import Games, Sighting
 from cluehunt.formats.rows import COLUMN_NUMBERS, NumberedRow, Row
 from cluehunt.formats.sheets import place_grids, wrong_height
 
-# So many rows are judged without waiting for more, to bound the memory that they take.
+# Once this many rows have been gathered, they are judged at once, to bound their memory.
 _MOST_ROWS = 27 * 2000
-# After more rows and stray lines than this, a blank line ends them without a closer look.
+# Once more lines than this have been gathered, a blank line always ends them, and the real rows
+# among them are not counted.
 _MOST_ROWS_ACROSS_GAPS = 36
 
 
@@ -36,6 +43,11 @@ class Grids:
         return bool(self._entries)
 
     def add_row(self, line: int, row: Row, *, is_sheet: bool = False, drawn: str = "") -> None:
+        """Gathers `row`, from line number `line`.
+
+        `is_sheet` says that the row came from a spreadsheet's fields. Otherwise `drawn` is its
+        text.
+        """
         if self._entries and (is_sheet != self._is_sheet or len(self._entries) == _MOST_ROWS):
             self.close()
         self._entries.append(NumberedRow(line, row, self._after_gap, self._rules, drawn))
@@ -46,7 +58,10 @@ class Grids:
         self._first_rule = self._first_rule or line
 
     def add_gap(self) -> None:
-        """A blank line ends nine rows; fewer may go on, as bands and double-spaced rows do."""
+        """Takes a blank line, which ends the grid unless fewer than nine rows have been gathered.
+
+        A grid may have blank lines between its bands, or between all its rows.
+        """
         entries = self._entries
         is_short = 0 < len(entries) <= _MOST_ROWS_ACROSS_GAPS
         if is_short and len(_without_numbers(_without_rules(entries))) < 9:
@@ -55,7 +70,7 @@ class Grids:
             self.close()
 
     def close(self) -> None:
-        """Judge what has been gathered. Rules that belong to no grid are passed over."""
+        """Reads the gathered rows as grids. Rules that belong to no grid are passed over."""
         entries, self._entries = _without_index(self._entries), []
         if entries and self._is_sheet:
             self._read_sheet(entries)
@@ -70,7 +85,8 @@ class Grids:
         if faulty := next((entry for entry in entries if entry.row.fault), None):
             self._games.refuse(faulty.line, faulty.row.fault)
             return
-        # Rows that had an index have lost that column, and the heading above them has not.
+        # Drop a heading of column numbers that is wider than the row below it. That row has had its
+        # index column removed, whereas the heading still has an empty field there.
         headings = {
             above.line
             for above, below in pairwise(entries)
@@ -87,7 +103,7 @@ class Grids:
             self._games.refuse(entries[0].line, error)
 
     def _read_drawing(self, entries: list[NumberedRow]) -> bool:
-        """Read the rows of drawn grids. Returns whether there was a grid, whole or damaged."""
+        """Reads the rows of drawn grids, and returns whether there was a grid, whole or damaged."""
         try:
             padding = padding_lines(entries)
         except DamageError as error:
@@ -95,7 +111,8 @@ class Grids:
             return True
         entries = [entry for entry in entries if entry.line not in padding]
         rows = _without_numbers(_without_rules(entries))
-        # Blank lines may lie inside a grid, or else between a damaged one and its neighbour.
+        # Blank lines may lie inside a grid, so they are ignored if the rows make whole grids.
+        # Otherwise the rows are split at them, to keep a damaged grid apart from its neighbours.
         parts = [rows] if len(rows) % 9 == 0 or len(rows) < 9 else _split_at_gaps(rows)
         parts = [part for part in map(_trimmed, parts) if not self._is_prose(part)]
         for part in parts:
@@ -111,7 +128,12 @@ class Grids:
         return bool(parts)
 
     def _is_prose(self, part: list[NumberedRow]) -> bool:
-        """A few rows among words are prose. So is a lone number, except in a list of grids."""
+        """Returns whether the lines in `part` only look like rows, and should be passed over.
+
+        That holds for up to three rows that may each be a heading or a note, and for a lone rule.
+        It also holds for a lone number, except after a grid in a text that is not a log. There the
+        number is refused as a damaged grid.
+        """
         if len(part) < 4 and all(entry.row.is_optional for entry in part):
             return True
         if len(part) != 1:
@@ -138,13 +160,14 @@ class Grids:
         if any(row.has_marks for row in rows):
             self._games.add_pencil_marks(line, cells, len(grid))
         else:
-            # Words before the first row alone are a title. Before every row, they are labels.
+            # Words before the first row are a title, and go into the tag. But if the second row has
+            # words before it too, they are row labels, and are dropped.
             words = [b"" if rows[1].before else rows[0].before, *(row.after for row in rows)]
             self._games.add(Sighting(line, cells, b" ".join(filter(None, words)), is_drawn=True))
 
 
 def _without_index(entries: list[NumberedRow]) -> list[NumberedRow]:
-    """Drop a first column that numbers nine rows, as pandas writes, and the heading above it."""
+    """Drops a first column that numbers nine rows, as pandas writes, and the heading above it."""
     kept: list[NumberedRow] = []
     for entry in entries:
         kept.append(entry)
@@ -159,11 +182,12 @@ def _without_index(entries: list[NumberedRow]) -> list[NumberedRow]:
 
 
 def _tail(row: Row) -> Row:
+    """Returns `row` without its first cell if that is an index before nine cells."""
     return Row(row.cells[1:]) if re.fullmatch(r"\d[0-9.*_xX -]{9} *", row.cells) else row
 
 
 def _trimmed(part: list[NumberedRow]) -> list[NumberedRow]:
-    """Drop stray numbers, and a heading or a note that is one line too many for whole grids."""
+    """Drops stray numbers, and a heading or a note that is one line too many for whole grids."""
     rows = _without_numbers(part)
     if len(rows) > 9 and len(rows) % 9 in (1, 2) and rows[0].row.is_optional:
         rows = rows[1:]
@@ -171,7 +195,11 @@ def _trimmed(part: list[NumberedRow]) -> list[NumberedRow]:
 
 
 def _unread_grid(entries: list[NumberedRow]) -> str | None:
-    """The fault of lines that are each like prose, but together look like a grid."""
+    """Returns an error message if lines that each look like prose together look like a grid.
+
+    That is a grid with one cell a line, or one with spaces for blanks and no boxes. The second is
+    recognised by having enough digits, none of which repeats in a line or a column of the text.
+    """
     singles = [entry.row.cells for entry in entries if len(entry.row.cells) == 1]
     if len(singles) >= 81 and {"0", "."}.intersection(singles):
         return "it has one cell a line; write 81 cells on a line, or nine rows of nine"
@@ -189,13 +217,17 @@ def _unread_grid(entries: list[NumberedRow]) -> str | None:
 
 
 def _rule_mark(row: Row) -> str:
-    """The character of a row that could as well be a rule, such as `---------`; else nothing."""
+    """Returns the repeated character of a row that may be a rule, as `---------` may, or ""."""
     first = row.cells[0]
     return first if first in " *_-xX" and row.cells == first * 9 else ""
 
 
 def _without_rules(entries: list[NumberedRow]) -> list[NumberedRow]:
-    """Drop the rules. Nine dashes are an empty row only where other rows have dashes for blanks."""
+    """Drops the rows that are really rules.
+
+    Nine dashes count as an empty row only if other rows use dashes for blanks, and likewise for the
+    other characters of `_rule_mark`.
+    """
     marks = [_rule_mark(entry.row) for entry in entries]
     if not any(marks):
         return entries
@@ -207,7 +239,10 @@ def _without_rules(entries: list[NumberedRow]) -> list[NumberedRow]:
 
 
 def _without_numbers(entries: list[NumberedRow]) -> list[NumberedRow]:
-    """Drop counts and dates above, between and below grids. Inside one, they are damaged rows."""
+    """Drops counts and dates that stand above, between or below grids.
+
+    A number inside a grid is kept, so that it is reported as a damaged row.
+    """
     rows: list[NumberedRow] = []
     for entry in entries:
         if len(rows) % 9 or not _is_stray_number(entry.row):

@@ -1,4 +1,12 @@
-"""Finds the puzzles in a decoded JSON value, and tells them from their solutions."""
+"""Finds the puzzles in a decoded JSON value, and tells them from their solutions.
+
+A puzzle is a string, a list of 81 cells, or a list of nine rows, at any depth. In a list, a blank
+may also be null, -1 or an empty string, and a cell may be an object, which `json_cells` reads.
+
+In an object, a key such as `puzzle` picks the field to read. The object's other fields, except
+lists and objects, become the puzzle's tag, written as JSON. A solution is left out if its key is a
+name such as `solution`, or if it solves the puzzle next to it.
+"""
 
 import json
 from collections.abc import Iterator
@@ -11,23 +19,27 @@ from cluehunt.formats.findings import DamageError
 from cluehunt.formats.json_cells import clues_of_objects
 from cluehunt.formats.one_line import parse_line, parse_spaced, solves
 
-# What may stand for a cell. In Python 1.0 equals 1, so whole floats are here too.
+# Maps each JSON value that may stand for a cell to its character. In Python 1.0 equals 1, so whole
+# floats are found here too.
 _CELLS = {None: ".", -1: ".", "-1": ".", "": ".", " ": "."} | {n: str(n) for n in range(10)}
 _CELLS |= {letter: letter for letter in "0123456789.*_-xX"}
-_LIKE_A_GRID = range(60, 101)  # A list of such a length is a grid, whole or damaged.
+_LIKE_A_GRID = range(60, 101)  # A list with this many cells is taken for a grid, whole or damaged.
 
 
 class JsonPuzzle(NamedTuple):
-    """A puzzle as 81 characters, or the fault of a damaged one."""
+    """A puzzle as 81 characters in `cells`, or the error message for a damaged one in `fault`."""
 
     cells: bytes = b""
     fault: str = ""
-    source: str = ""  # The string that held it, if one did.
+    source: str = ""  # The JSON string that held the puzzle, if any. It serves to find the line.
     tag: bytes = b""
 
 
 def puzzles_in(value: Any) -> list[JsonPuzzle]:
-    """In order. A full grid is left out if it solves the puzzle before it or after it."""
+    """Returns the puzzles in `value`, in order, damaged ones included.
+
+    A full grid is left out if it solves the puzzle before it or after it.
+    """
     found = [puzzle] if (puzzle := _as_puzzle(value)) else list(_inside(value))
     cells = [b"", *(puzzle.cells for puzzle in found), b""]
     neighbours = zip(found, cells, cells[2:], strict=False)
@@ -43,7 +55,12 @@ def _inside(value: Any) -> Iterator[JsonPuzzle]:
 
 
 def _in_object(fields: dict[str, Any]) -> list[JsonPuzzle]:
-    """As in a table, a key such as `puzzle` picks the field, and the others become the tag."""
+    """Returns the puzzles in a JSON object, and in the lists and objects nested in it.
+
+    If a key such as `puzzle` holds a grid, the object's other grids are not read as puzzles. A grid
+    under a key such as `solution` is returned only if the object has no other puzzle, and it is a
+    fault if there is a key such as `puzzle` that holds none.
+    """
     grids = {key: puzzle for key, value in fields.items() if (puzzle := _as_puzzle(value))}
     named = [key for key in fields if PUZZLE_NAME.fullmatch(key)]
     solutions = [key for key in fields if SOLUTION_NAME.fullmatch(key)]
@@ -68,7 +85,7 @@ def _tag(fields: dict[str, Any]) -> bytes:
 
 
 def _as_puzzle(value: Any) -> JsonPuzzle | None:
-    """None unless the value itself is a puzzle, whole or damaged."""
+    """Returns the puzzle, whole or damaged, that `value` itself is, or None if it is not one."""
     is_text = isinstance(value, str | int)
     source = str(value) if is_text else ""
     try:
@@ -88,7 +105,11 @@ def _of_text(text: str) -> bytes | None:
 
 
 def _of_list(value: Any) -> bytes | None:
-    """81 cells, or nine rows that are each a list or a string. A cell may be an object."""
+    """Returns the cells of a list of 81 cells, or of nine rows that are each a list or a string.
+
+    A cell may be an object. Returns None if `value` is nothing like a grid, and raises
+    `DamageError` if it is a damaged one.
+    """
     if not isinstance(value, list) or len(value) > _LIKE_A_GRID[-1]:
         return None
     rows = [list(row) if isinstance(row, list | str) and len(row) > 1 else [row] for row in value]
@@ -110,5 +131,5 @@ def _of_list(value: Any) -> bytes | None:
 
 
 def _are_cell_objects(items: list[Any]) -> bool:
-    """About 81 objects may also be as many records, which hold a puzzle each."""
+    """Returns whether `items` are objects for single cells, not records that each hold a puzzle."""
     return all(isinstance(item, dict) for item in items) and not any(_inside(items))

@@ -1,8 +1,15 @@
-"""Finds the JSON values in a text, on one line or many, and reads the puzzles in them.
+"""Finds the JSON values in a text, and reads the puzzles in them.
 
-Counting brackets finds the line on which a value ends, and the `json` module parses the value.
-The only error that is forgiven is a trailing comma. Lines that turn out not to be JSON, such as
-a grid that NumPy printed, go back to the text parser.
+A value starts at the beginning of a line, and may take one line or many. A file may have several
+values, with other text between them. Counting brackets finds the line on which a value ends, and
+the `json` module parses the value.
+
+The only error that is forgiven is a trailing comma. Text that has keys and does not parse is
+refused as JSON that is damaged or cut short. Other lines that turn out not to be JSON, such as a
+grid that NumPy printed, go back to the text parser.
+
+A value is held in memory whole, so `text` limits its size. A file with one value a line may be of
+any length.
 """
 
 import json
@@ -14,11 +21,14 @@ from cluehunt.formats.compression import StreamError
 from cluehunt.formats.findings import Findings
 from cluehunt.formats.json_puzzles import puzzles_in
 
-# The start of an object, or of a list that holds more than digits.
+# Matches the start of an object, or of a list that begins with a list, an object, a string, null or
+# a line break. A list that begins with a number is left to the text parser.
 _OPENING = rb'[ \t]*(?:\{[ \t]*(?:"|$)|\[[ \t]*(?:[\[{"]|null|$))'
 _START = re.compile(_OPENING)
 _LATER_START = re.compile(b"\n" + _OPENING, re.MULTILINE)
 _STRINGS = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
+# The characters that JSON can have outside strings. The letters spell true, false, null, NaN and
+# Infinity.
 _OUTSIDE_STRINGS = b"[]{},: \t0123456789.+-eEtruefalsnNIiy"
 _KEY = re.compile(rb'[{,]\s*"[^"]*+"\s*:')
 _TRAILING_COMMA = re.compile(r",(?=\s*[\]}])")
@@ -30,12 +40,15 @@ def starts_json(line: bytes | bytearray) -> bool:
 
 
 def may_hold_json(block: bytes) -> bool:
-    """Whether any line of the block starts a value."""
+    """Returns whether any line of `block` looks like the start of a JSON value."""
     return (b"[" in block or b"{" in block) and bool(_LATER_START.search(b"\n" + block))
 
 
 class JsonValues:
-    """Gathers the lines of one value at a time, and notes its puzzles in `findings`."""
+    """Gathers the lines of one value at a time, and records its puzzles in `findings`.
+
+    A value that is longer than `most_bytes` raises `StreamError`.
+    """
 
     def __init__(
         self,
@@ -71,6 +84,7 @@ class JsonValues:
             self.close()
 
     def check_size(self, more: int) -> None:
+        """Raises `StreamError` if `more` further bytes would make the open value too long."""
         if len(self._text) + more > self._most_bytes:
             raise StreamError(
                 f"the JSON value is longer than {self._most_bytes >> 20} MB;"
@@ -78,27 +92,27 @@ class JsonValues:
             )
 
     def close(self) -> None:
-        """Parses the gathered lines."""
+        """Parses the gathered lines, and hands them to `read_as_text` if they give no puzzle."""
         text, self._text = bytes(self._text), bytearray()
         self._depth, self._ends_a_value = 0, False
         try:
             if self._read(text.decode(errors="surrogateescape")):
                 return
         except (ValueError, RecursionError) as error:
-            if _KEY.search(text):  # As text, an object's solutions would pass for puzzles.
+            if _KEY.search(text):  # Read as text, an object's solutions would be taken for puzzles.
                 self._refuse(error, text.count(b"\n") - 1)
                 return
         for number, line in enumerate(text.split(b"\n")[:-1], self._first_line):
             self._read_as_text(number, line)
 
     def _read(self, text: str) -> bool:
-        """Notes the puzzles in the text, and returns whether it had any, whole or damaged."""
+        """Records the puzzles in `text`, and returns whether it had any, whole or damaged."""
         found = [puzzle for value in _values(text) for puzzle in puzzles_in(value)]
         line, place = self._first_line, 0
         if found:
             self._end_game()
         for puzzle in found:
-            # `json` gives no positions, but a puzzle that is a string can be looked up.
+            # `json` gives no positions, so a puzzle's line is found by searching for its string.
             if puzzle.source and (at := text.find(puzzle.source, place)) >= 0:
                 line, place = line + text.count("\n", place, at), at + 1
             if puzzle.fault:

@@ -1,4 +1,4 @@
-"""Lines of output, made a batch at a time."""
+"""Builds tab-separated lines of output with NumPy, a whole batch of puzzles at a time."""
 
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -8,18 +8,19 @@ from numpy.typing import NDArray
 
 from cluehunt.core.batch import Batch, clue_counts
 
-# One field of many lines: a row of bytes for each, padded with zeros that are not printed.
+# One field of many lines, as a 2-D array with a row of bytes for each line. Short fields are padded
+# with zero bytes, which are not printed.
 Column: TypeAlias = NDArray[np.uint8]
 
 
 def words(texts: Sequence[object]) -> Column:
-    """A column with one line for each text."""
+    """Returns a column that has `str(text)` for each of `texts`."""
     strings = np.array([str(text).encode() for text in texts], np.bytes_)
     return strings.view(np.uint8).reshape(len(strings), strings.itemsize)
 
 
 def numbers(values: Sequence[float | None]) -> Column:
-    """A column of numbers, with `-` for each that is missing."""
+    """Returns a column of `values`, with `-` for each None."""
     return words(["-" if value is None else value for value in values])
 
 
@@ -31,7 +32,10 @@ def clue_column(batch: Batch) -> Column:
 
 
 def join_columns(columns: Sequence[Column], tags: Sequence[bytes] | None = None) -> bytes:
-    """Lines with tabs between the fields, and each tag, unless it is empty, as the last."""
+    """Returns the lines that `columns` make, with tabs between the fields.
+
+    If `tags` is given, each line gets its tag as a last field, unless that tag is empty.
+    """
     table = np.empty((len(columns[0]), sum(column.shape[1] + 1 for column in columns)), np.uint8)
     start = 0
     for column in columns:
@@ -43,7 +47,7 @@ def join_columns(columns: Sequence[Column], tags: Sequence[bytes] | None = None)
     text = table.tobytes().replace(b"\0", b"")
     if tags is None:
         return text
-    # The lines become one template, which takes all the tags at once.
+    # The whole text becomes one `%` format string, so that a single operation inserts all the tags.
     template = text.replace(b"%", b"%%")
     if all(tags):
         return template.replace(b"\n", b"\t%b\n") % tuple(tags)
@@ -51,6 +55,6 @@ def join_columns(columns: Sequence[Column], tags: Sequence[bytes] | None = None)
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    """The lines of a table for people: the first column to the left, the others to the right."""
+    """Returns the lines of a table, with the first column aligned left and the others right."""
     first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
     return ["  ".join([name.ljust(first), *map(str.rjust, texts, others)]) for name, *texts in rows]

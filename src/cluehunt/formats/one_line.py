@@ -1,4 +1,17 @@
-"""A puzzle on one line, and its tag. `plain_lines` does the same for the easy lines, in bulk."""
+"""Reads a puzzle that is written on one line, as in `.sdm` files, and its tag.
+
+The puzzle is 81 cells in a row, with any text before or after. It may also be 81 cells that are
+evenly spaced or in 81 fields, if they are alone on their line. `plain_lines` reads the simplest
+lines in bulk, with the same results.
+
+The tag is everything else on the line, byte for byte, without the separator and the quotes next to
+the puzzle. Text before and text after the puzzle are joined by a space, so `7,"PUZZLE",hard` has
+the tag `7 hard`. Commands that print a line for each puzzle put the tag in the last field.
+
+A solution on the same line is not a second puzzle, and goes into the tag. So does a second puzzle
+after a tab, or in another column of a table with a header, and the reader counts such lines in its
+note. Two puzzles with only a space or a comma between them are refused.
+"""
 
 import re
 from typing import NamedTuple
@@ -29,10 +42,12 @@ class LinePuzzle(NamedTuple):
 
 
 def parse_line(line: bytes, header: Header | None) -> LinePuzzle | None:
-    """The line's puzzle, if it has 81 cells in a row, or some program's code for them.
+    """Returns the puzzle of `line`, or None if it has no 81 cells in a row and no encoded puzzle.
 
-    Of several such runs, the header picks one, or else `_by_content` does. The others are part of
-    the tag. Raises `DamageError` if it is not clear which one is meant.
+    An encoded puzzle is in a program's own format, such as a Solo game ID. If the line has several
+    runs of 81 cells, `header` picks one, or else `_by_content` does, and the other runs become part
+    of the tag. Raises `DamageError` if it is not clear which run is meant, or if the run may be
+    only the solution or another form of a damaged puzzle on the same line.
     """
     if len(line := decode_line(line)) < 81:
         return None
@@ -57,17 +72,24 @@ def parse_line(line: bytes, header: Header | None) -> LinePuzzle | None:
 
 
 def tag_around(before: bytes, after: bytes) -> bytes:
-    """What stands before and after a puzzle, less its quotes and the separators next to it."""
+    """Returns the tag that the text `before` and `after` a puzzle makes.
+
+    The quotes round the puzzle and the separators next to it are dropped, and the two parts are
+    joined by a space.
+    """
     if before.endswith((b'"', b"'")) and after[:1] == before[-1:]:
         before, after = before[:-1].removesuffix(b"="), after[1:]
-    elif before == b"'":  # How a spreadsheet is told that digits are text.
+    elif before == b"'":  # A leading apostrophe tells a spreadsheet that digits are text.
         before = b""
     parts = _past_separator(before[::-1])[::-1], _past_separator(after)
     return b" ".join([part.strip() for part in parts if part.strip(SEPARATORS)])
 
 
 def parse_spaced(text: str) -> bytes | None:
-    """81 cells in groups of equal size, or in 81 fields, with nothing else on the line."""
+    """Returns the cells if `text` is just 81 cells, in groups of equal size or in 81 fields.
+
+    An empty field is a blank. Returns None for any other text.
+    """
     groups = [group for group in _SPACING.split(text) if group]
     for delimiter in ",;\t":
         if text.count(delimiter) == 80:
@@ -78,13 +100,14 @@ def parse_spaced(text: str) -> bytes | None:
 
 
 def solves(grid: bytes, puzzle: bytes) -> bool:
+    """Returns whether `grid` is full and has every clue of `puzzle`, which must have a blank."""
     return (
         bool(puzzle) and _is_full_grid(grid) and not _is_full_grid(puzzle) and fills(grid, puzzle)
     )
 
 
 def _whole_runs(runs: re.Pattern[bytes], line: bytes) -> list[re.Match[bytes]]:
-    """The runs of 81 cells, less those that are rules."""
+    """Returns the matches of `runs` that have 81 cells, except ruled lines of `*`, `_` or `-`."""
     return [run for run in runs.finditer(line) if len(run[0]) == 81 and run[0].strip(b"*_-")]
 
 
@@ -96,7 +119,10 @@ def _past_separator(text: bytes) -> bytes:
 def _by_column(
     runs: list[re.Match[bytes]], header: Header, fields: list[bytes]
 ) -> re.Match[bytes] | None:
-    """The run in the header's puzzle column, if there is one."""
+    """Returns the run that is in the header's puzzle column, or None if there is none.
+
+    Raises `DamageError` if the only runs are full grids in the solution columns.
+    """
     for run in runs:
         if run[0] == fields[header.puzzle_column]:
             return run
@@ -108,7 +134,10 @@ def _by_column(
 
 
 def _by_content(runs: list[re.Match[bytes]], line: bytes) -> re.Match[bytes]:
-    """The first run, unless that is the solution of the second."""
+    """Returns the first run, or the second if the first is its solution.
+
+    A first run that is followed by a count, as in our own output, is always chosen.
+    """
     first = runs[0]
     if len(runs) == 1 or _COUNT_FIELD.match(line, first.end()):
         return first
@@ -124,7 +153,7 @@ def _is_full_grid(cells: bytes) -> bool:
 
 
 def fills(fuller: bytes, puzzle: bytes) -> bool:
-    """Whether `fuller` has every clue of `puzzle`."""
+    """Returns whether `fuller` has every clue of `puzzle`."""
     if fuller == puzzle:
         return True
     pairs = zip(fuller.translate(CELL_OF_BYTE), puzzle.translate(CELL_OF_BYTE), strict=True)

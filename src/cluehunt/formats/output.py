@@ -1,7 +1,8 @@
-"""The one way to write output: whole or reported, and compressed if the file's name says so.
+"""Writes output to a file or to standard output, compressed if the file's name asks for it.
 
-A file appears only when it is whole. Work that was stopped goes to `FILE.partial`, so that it
-cannot be taken for all. A failure is an `OSError` whose `filename` names the output.
+A file is written under a temporary name, and renamed only when it is complete. The output of work
+that was stopped goes to `FILE.partial`, so that it cannot be mistaken for the full result. A failed
+write raises an `OSError` whose `filename` names the output.
 """
 
 import io
@@ -34,11 +35,23 @@ _ROWS_PER_WRITE = 1 << 13
 def write(
     path: str | os.PathLike[str], puzzles: Puzzles | Table, tags: Iterable[object] | None = None
 ) -> None:
-    """Write puzzles, one a line, as they are. Each may have one of the `tags` after a tab.
+    """Writes `puzzles` to the file `path`, one a line, as 81 characters with `.` for a blank.
 
-    `puzzles` may also be a data frame, or columns such as `read_tagged` gives. Its column "puzzle"
-    is written, and the others make the tag, with tabs between them. The file is compressed if
-    `path` ends in .gz, .zst, .xz or .bz2.
+    `puzzles` is one puzzle or many, in any form that `as_batch` takes. They keep their order and
+    are not canonicalised, and their clues may clash. `tags`, if given, has one value for each
+    puzzle, which is written after it and a tab. None and NaN give no tag.
+
+    `puzzles` may also be a data frame, or a mapping of columns such as `read_tagged` returns. Its
+    column "puzzle" is written. Unless `tags` is given, its other columns make the tag, with tabs
+    between them.
+
+    The file is compressed if `path` ends in .gz, .zst, .xz or .bz2. An existing file is replaced
+    only once the new one is complete. `-` is standard output.
+
+    Raises `PuzzleError` for a malformed puzzle, or a tag with a line break. Raises `InputError` if
+    the tags and the puzzles differ in number, if a table has no column "puzzle", or if `path`
+    cannot be used, such as a directory, a campaign's own file or a name that ends in .zip. A write
+    that fails, as on a full disk, raises `OSError`.
     """
     batch, lines_tags = tagged_batch(puzzles, tags)
     with open_output(os.fspath(path)) as file:
@@ -48,7 +61,10 @@ def write(
 
 
 def write_keys(file: IO[bytes], blocks: Iterable[Keys], *, bare: bool = False) -> int:
-    """Write `puzzle TAB clues`, or the puzzle alone, and return the number of lines."""
+    """Writes a line for each packed puzzle in `blocks`, and returns the number of lines.
+
+    A line has the puzzle, a tab and the number of clues. With `bare`, it has only the puzzle.
+    """
     lines = 0
     for keys in blocks:
         for start in range(0, len(keys), _ROWS_PER_WRITE):
@@ -60,7 +76,12 @@ def write_keys(file: IO[bytes], blocks: Iterable[Keys], *, bare: bool = False) -
 
 @contextmanager
 def open_output(path: str | None, *, instead: Path | None = None) -> Iterator[IO[bytes]]:
-    """Standard output for None or `-`; otherwise the file `path`, or in its format `instead`."""
+    """Opens the file `path` for writing, or standard output if `path` is None or `-`.
+
+    A regular file appears only if the `with` block ends without an error. If `instead` is given,
+    that file is written in place of the regular file `path`, but still with the compression that
+    the name `path` asks for.
+    """
     if path is None or path == "-":
         with naming_errors(STANDARD_OUTPUT), telling_closed_pipes(), _standard_output() as file:
             yield file
@@ -72,12 +93,16 @@ def open_output(path: str | None, *, instead: Path | None = None) -> Iterator[IO
 
 
 def is_terminal(path: str | None) -> bool:
-    """Whether `open_output(path)` would write to standard output, and that is a terminal."""
+    """Returns whether `open_output(path)` would write to standard output, and it is a terminal."""
     return path in (None, "-") and sys.stdout is not None and sys.stdout.isatty()
 
 
 def write_parts(path: str | None, parts: Iterable[bytes], note: Callable[[str], None]) -> None:
-    """Write each part as it is made. If that is stopped, `note` is told where the parts went."""
+    """Writes each of `parts` to `path` as soon as it is made.
+
+    If Ctrl-C or a lack of memory stops the writing of a regular file, the parts so far are saved as
+    `PATH.partial`, and `note` is called with a message that names that file.
+    """
     if not is_plain_file(path):
         with open_output(path) as file:
             for part in parts:
@@ -107,7 +132,8 @@ def _standard_output() -> Iterator[IO[bytes]]:
         raise InputError("standard output is closed; name a file")
     sys.stdout.flush()
     if isinstance(sys.stdout.buffer, io.RawIOBase):
-        # Under PYTHONUNBUFFERED, a write may take only some of its bytes. A buffer takes them all.
+        # Under PYTHONUNBUFFERED, the stream is raw, and a write may take only some of its bytes. A
+        # buffered file always takes them all.
         with open(sys.stdout.fileno(), "wb", closefd=False) as file:
             yield file
     else:

@@ -1,6 +1,7 @@
-"""The marks that may stand for a pattern's clues. Each is turned into `x`, the mark of `core`.
+"""Reads `#` and `1` as marks for the clue cells of a pattern, by turning them into the usual `x`.
 
-The other marks have a second meaning: `*` is a blank, `#` starts a comment, and `1` is a digit.
+Both have a second meaning: `#` starts a comment, and `1` is a digit. So each counts as a mark only
+in text that is clearly a pattern. `core.cell_text` does the same for `*`, which is also a blank.
 """
 
 import re
@@ -9,20 +10,25 @@ import numpy as np
 
 from cluehunt.core.batch import MARK, Batch
 
-# A line that starts with 81 cells, or that is one row with no digits, and has `#` among its cells.
+# Matches 81 cells at the start of a line, or a line that is one row of nine cells with no clue
+# digits. In both, `#` may be a cell.
 _HASHES = re.compile(
     rb"\s*(?=[0-9#]*[.0_-])[0-9.#_-]{81}(?![0-9.#_-])|[\s|!]*(?:[.0#_-][\s|!]*){9}$"
 )
 
 
 def hashes_as_marks(line: bytes) -> bytes:
+    """Returns `line` with `x` for each `#` that is a cell of a pattern."""
     if b"#" not in line or not (cells := _HASHES.match(line)):
         return line
     return cells[0].replace(b"#", b"x") + line[cells.end() :]
 
 
 def ones_as_marks(batch: Batch) -> Batch:
-    """A `1` is a mark where there are several, and no other digit."""
+    """Turns the ones into `MARK` in each puzzle that has several ones and no other digit.
+
+    It changes `batch` in place, and returns it.
+    """
     only_ones = np.flatnonzero(batch.max(axis=1, initial=0) == 1)
     batch[only_ones[batch[only_ones].sum(axis=1) > 1]] *= MARK
     return batch

@@ -1,4 +1,9 @@
-"""Draws a puzzle's candidates after singles, as the forum posts them, and names its tridagon."""
+"""Draws the candidates that a puzzle has left after singles, in the layout of forum posts.
+
+If the puzzle has a tridagon, the drawing shows it. A tridagon is twelve cells that cannot all be
+filled from the same three digits. Its guardians are the other candidates in those cells, of which
+at least one must be true.
+"""
 
 from collections.abc import Sequence
 
@@ -8,7 +13,11 @@ from cluehunt.system.variant import kernel
 
 
 def with_candidates(puzzle: str) -> str:
-    """The puzzle stands on a line above the grid, so that the text can be read as input again."""
+    """Returns the puzzle's line, its grid of candidates, and a description of any tridagon.
+
+    The line comes first so that the text can be read as input again. If singles meet a
+    contradiction, a sentence that says so takes the place of the grid.
+    """
     batch, cancel = as_batch(puzzle), CancelToken()
     *expansion, is_consistent = kernel().expand(batch, cancel)[0].tolist()
     if not is_consistent:
@@ -44,7 +53,10 @@ def _grid(marks: Sequence[str]) -> list[str]:
 
 
 def _tridagon(digits: str, cells: Sequence[int], marks: Sequence[str]) -> str:
-    """A guardian is written as on the forum: `5r1c2` is the digit 5 in row 1 and column 2."""
+    """Returns two lines that name the tridagon's digits and cells, and its guardians.
+
+    A guardian is written as on the forum: `5r1c2` is the digit 5 in row 1 and column 2.
+    """
     names = {cell: f"r{cell // 9 + 1}c{cell % 9 + 1}" for cell in sorted(cells)}
     guardians = [one + names[cell] for cell in names for one in marks[cell] if one not in digits]
     where = f"Tridagon of the digits {digits} in {' '.join(names.values())}, marked *."

@@ -1,8 +1,12 @@
-"""The fast path: finds, a block at a time, the lines that can be read in only one way.
+"""The fast path of the reader: finds the lines of a block that can be read in only one way.
 
-Such a line is called plain. It has a run of exactly 81 cells, and no other long run but for full
-grids after it. NumPy finds them without a Python step for each line. Every other line is left to
-`text`, which would read the plain lines in the same way; a test holds the two together.
+Such a line is called plain. It has a run of exactly 81 cells, and no other long run of cells except
+full grids after it. NumPy finds these lines without a Python step for each. Every other line is
+left to `text`, which would read the plain lines in the same way; a test checks that the two agree.
+
+All else is read one line at a time, and far more slowly: grids of nine rows, JSON, logs, the
+programs' own formats, puzzles with `x` or two kinds of blank, lines that start with a full grid and
+have a tag, and lines with two puzzles.
 """
 
 import string
@@ -21,7 +25,7 @@ Bytes = NDArray[np.uint8]
 
 
 def _byte_table(characters: bytes) -> NDArray[np.bool_]:
-    """For each value of a byte, whether it is one of `characters`."""
+    """Returns a lookup table that is True at each byte value in `characters`."""
     table = np.zeros(256, np.bool_)
     table[list(characters)] = True
     return table
@@ -35,12 +39,16 @@ _DEEPEST_INDENT = 16
 _IS_LETTER = _byte_table(string.ascii_letters.encode())
 _MAY_PRECEDE_CODE = _IS_LETTER | _byte_table(b"+")
 _MAY_START_A_RULE = _byte_table(b"*_-")
-# What may begin a comment, a deeper indent, or the byte-order mark of a file that was appended.
+# After the indent, these bytes may begin a comment, a deeper indent, or the byte-order mark of a
+# file that was appended to another.
 _IS_DOUBTFUL_START = _byte_table(b"#/ \t\v\f\xef")
 
 
 class Scan(NamedTuple):
-    """The puzzles of a block's plain lines; and for every line, its bounds and if it is plain."""
+    """The puzzles on the plain lines of a block, and three arrays with an entry for every line.
+
+    `starts` has the offset of each line's first byte, and `ends` the offset of its line feed.
+    """
 
     found: Found
     starts: Indices
@@ -49,7 +57,7 @@ class Scan(NamedTuple):
 
 
 def scan(first: int, block: bytes, *, tags: Tags) -> Scan:
-    """Find the plain lines of a block, whose first line has the number `first`."""
+    """Finds the plain lines of `block`, whose first line has the number `first`."""
     data = np.frombuffer(block, np.uint8)
     ends = np.flatnonzero(data == ord("\n"))
     starts = np.concatenate([[0], ends[:-1] + 1])
@@ -60,12 +68,15 @@ def scan(first: int, block: bytes, *, tags: Tags) -> Scan:
     puzzles = _as_cells(characters)
     has_tag = ends[lines] - starts[lines] > 81
     if has_tag.any():
-        doubtful |= _IS_LETTER[data[offsets + 81]]  # The run may be a part of a packed board.
+        # A run with a letter after it may be a part of a program's code, such as a SudokuWiki
+        # board.
+        doubtful |= _IS_LETTER[data[offsets + 81]]
     text_starts = starts
     if (offsets > starts[lines]).any():
         text_starts = _skip(_IS_INDENT, data, starts, _DEEPEST_INDENT)
         doubtful |= _IS_DOUBTFUL_START[data[text_starts[lines]]] | _follows_code(data, offsets)
-    # A line of dashes is a rule, and a grid with a tag may be the solution of a damaged puzzle.
+    # Two more cases are left to the slow path. A run of dashes with no clue may be a ruled line,
+    # and a full grid with a tag may be the solution of a damaged puzzle in that tag.
     ruled = np.flatnonzero(_MAY_START_A_RULE[data[offsets]])
     doubtful[ruled] |= ~puzzles[ruled].any(axis=1)
     filled = np.flatnonzero(has_tag & (puzzles[:, 0] != 0) & (puzzles[:, 1] != 0))
@@ -83,7 +94,10 @@ def scan(first: int, block: bytes, *, tags: Tags) -> Scan:
 
 
 def _mixes_blanks(characters: Bytes, blanks: list[int]) -> NDArray[np.bool_]:
-    """Whether each puzzle has two kinds of blank, so that one of them may be a digit or a mark."""
+    """Returns, for each puzzle, whether it has more than one kind of blank.
+
+    In such a puzzle, `0` may really be a digit, and `*` may mark a pattern's clue.
+    """
     places = [characters == blank for blank in blanks] if len(blanks) > 1 else []
     places = [place for place in places if place.any()]
     if len(places) < 2:
@@ -93,10 +107,10 @@ def _mixes_blanks(characters: Bytes, blanks: list[int]) -> NDArray[np.bool_]:
 
 
 def _follows_code(data: Bytes, offsets: Indices) -> NDArray[np.bool_]:
-    """Whether each run may be a part of some program's code, or the argument of a command.
+    """Returns, for each run at `offsets`, whether the text before it may change its meaning.
 
-    A letter before it may belong to a packed board, a + may mark its first digit as no clue, and
-    a word and a quote before it may be `(solve "`.
+    A letter before the run may belong to a SudokuWiki board. A `+` may be HoDoKu's sign that the
+    first digit is no clue. A word, a space and a quote may be a solver's command, `(solve "`.
     """
     before = data[offsets - 1]
     follows_code: NDArray[np.bool_] = _MAY_PRECEDE_CODE[before]
@@ -107,7 +121,10 @@ def _follows_code(data: Bytes, offsets: Indices) -> NDArray[np.bool_]:
 
 
 def _skip(is_wanted: NDArray[np.bool_], data: Bytes, places: Indices, most: int) -> Indices:
-    """Each place, moved on over at most `most` wanted characters."""
+    """Returns the offsets `places`, each advanced past up to `most` bytes of `data`.
+
+    Only the bytes for which the lookup table `is_wanted` is True are passed.
+    """
     for _ in range(most):
         if not (steps := is_wanted[data[places]]).any():
             break
@@ -116,7 +133,12 @@ def _skip(is_wanted: NDArray[np.bool_], data: Bytes, places: Indices, most: int)
 
 
 def _sole_runs(data: Bytes, ends: Indices, blanks: list[int]) -> tuple[Indices, Indices]:
-    """The lines whose only long run, but for grids after it, has 81 cells; and where it starts."""
+    """Returns the index of each line that has one puzzle, and the offset at which that starts.
+
+    The first long run of cells on such a line has exactly 81, and any later one is a full grid.
+    `ends` has the offsets of the line feeds, and `blanks` the blank characters that occur in
+    `data`.
+    """
     is_cell = np.zeros(len(data) + 1, np.bool_)
     # In ASCII, `-./0123456789` follow each other.
     is_cell[1:] = (data - ord("-") <= ord("9") - ord("-")) & (data != ord("/"))
@@ -140,7 +162,7 @@ def _sole_runs(data: Bytes, ends: Indices, blanks: list[int]) -> tuple[Indices, 
 
 
 def _characters_at(data: Bytes, offsets: Indices) -> Bytes:
-    """A copy of the 81 characters that start at each offset."""
+    """Returns a copy of the 81 bytes at each of `offsets`, as an array of shape (n, 81)."""
     return sliding_window_view(data, 81)[offsets] if len(offsets) else empty_batch()
 
 
@@ -152,7 +174,11 @@ def _as_cells(cells: Bytes) -> Batch:
 
 
 def _slices(data: Bytes, starts: Indices, stops: Indices) -> list[bytes]:
-    """A part of each of some lines. One `split` is several times faster than slicing each."""
+    """Returns the bytes from each of `starts` up to the matching one of `stops`.
+
+    The ranges must be in order, and each within its own line. They are copied into one text with
+    line feeds between them, because one `split` is several times faster than a slice for each.
+    """
     edges = np.stack([starts, stops + 1], axis=1).ravel()
     is_kept = np.repeat(np.tile([False, True], len(starts)), np.diff(edges, prepend=0))
     kept: Bytes = data[: len(is_kept)][is_kept]
@@ -161,14 +187,17 @@ def _slices(data: Bytes, starts: Indices, stops: Indices) -> list[bytes]:
 
 
 def _tags(block: bytes, starts: Indices, offsets: Indices, ends: Indices) -> list[bytes]:
-    """`tag_around` for each line; without calling it where the separators are simple."""
+    """Returns the tag of each line, whose puzzle starts at its entry in `offsets`.
+
+    The result is that of `tag_around`, which is called only for lines with unusual separators.
+    """
     data = np.frombuffer(block, np.uint8)
     begins = _skip(_IS_DELIMITER, data, _skip(_IS_SPACE, data, offsets + 81, 8), 1)
     tags = _slices(data, begins, ends)
     if _IS_SEPARATOR[data[ends - 1]].any():
         tags = list(map(bytes.rstrip, tags))
     is_unusual = _IS_SEPARATOR[data[begins]]
-    # An id is text before the puzzle. It is simple if exactly one separator follows it.
+    # Text before the puzzle, such as an id, is handled in bulk if exactly one separator follows it.
     if (has_id := offsets > starts).any():
         stops = np.maximum(offsets - 1, starts)
         is_simple = _IS_SEPARATOR[data[stops]] & ~_IS_SEPARATOR[data[stops - 1]] & (stops > starts)

@@ -1,8 +1,9 @@
-"""Reads the scores in what an outside rater printed.
+"""Reads the scores from the output of an outside rating program.
 
-Raters drop lines and reorder them. So a score goes by the puzzle that its line repeats, and goes by
-its position only if no line repeats a puzzle and there are as many scores as puzzles. A line that
-could be read in two ways gives no score, because a wrong score may pass for a record.
+Raters drop lines and reorder them, so a score is matched to the puzzle that is printed on its line.
+Scores are matched by position only if no line shows one of the puzzles, and there are exactly as
+many scores as puzzles. A line that could be read in two ways gives no score, because a wrong score
+might be taken for a record.
 """
 
 import math
@@ -18,19 +19,20 @@ _GRID = re.compile(r"(?<![\d.])[\d.]{81}(?![\d.])", re.ASCII)
 _NUMBER = re.compile(
     r"((?<!\w)-)?(\d+,\d+(?![,.]?\d)|\d+(\.\d+)?|(?<!\w)\.\d+)([eE][-+]?\d+)?", re.ASCII
 )
-_THOUSANDS = re.compile(r"-?\d{1,3},\d{3}(?!\d)", re.ASCII)  # It may be 1234 as well as 1.234.
+# Matches a number such as `1,234`, which gives no score because it may mean 1234 or 1.234.
+_THOUSANDS = re.compile(r"-?\d{1,3},\d{3}(?!\d)", re.ASCII)
 _DECIMAL = r"(\d{1,2}[.,]\d)"
 _THREE_NUMBERS = re.compile(rf"(?:ED=|(?<![\d./])){_DECIMAL}/{_DECIMAL}/{_DECIMAL}(?![\d/])")
 _FAILURE_WORD = re.compile(
     r"error|exception|fail|invalid|illegal|abort|unsolv|timed? ?out|\b(err|cannot|not|nan)\b",
     re.IGNORECASE,
 )
-_MOST_WHOLE_DIGITS = 15
-_LONGEST_LINE = 10_000
+_MOST_WHOLE_DIGITS = 15  # A longer whole number is kept as a float.
+_LONGEST_LINE = 10_000  # A line with more characters is ignored.
 
 
 class Reading(NamedTuple):
-    """Each puzzle's score, or None. If any is None, `fault` says why."""
+    """The score of each puzzle, or None where it has none. If any is None, `fault` says why."""
 
     scores: list[OutsideScore | None]
     fault: str | None
@@ -41,9 +43,10 @@ class Reading(NamedTuple):
 
 
 def read_scores(lines: Iterable[str], puzzles: Sequence[str], *, is_whole: bool) -> Reading:
-    """Reads the score of each of `puzzles`, which must be distinct.
+    """Reads the score of each of `puzzles`, which must be distinct, from a rater's `lines`.
 
-    Unless `is_whole`, the output may have been cut short, so no score is matched by its position.
+    If `is_whole` is false, the output may have been cut short. No score is then matched by its
+    position, and a last line without a line feed is ignored.
     """
     wanted, bare = set(puzzles), []
     named: dict[str, OutsideScore | None] = {}
@@ -52,7 +55,7 @@ def read_scores(lines: Iterable[str], puzzles: Sequence[str], *, is_whole: bool)
             puzzle = grid[0].replace("0", ".")
             is_complete = is_whole or line.endswith("\n")
             if puzzle in wanted and named.get(puzzle) is None and is_complete:
-                # A solution beside the puzzle is not a number.
+                # Remove any solution after the puzzle, so that it is not read as a number.
                 after = _GRID.sub(" ", line[grid.end() :])
                 named[puzzle] = _score_beside_puzzle(line[: grid.start()], after)
         elif score := bare_score(line):
@@ -68,7 +71,7 @@ def read_scores(lines: Iterable[str], puzzles: Sequence[str], *, is_whole: bool)
 
 
 def bare_score(line: str) -> OutsideScore | None:
-    """Reads a line that holds only a number, or only Sudoku Explainer's three numbers."""
+    """Returns the score if `line` is only a number, or only Sudoku Explainer's three numbers."""
     text = line.strip().removeprefix("+")
     if three := _THREE_NUMBERS.fullmatch(text):
         return _from_three(three)
@@ -76,7 +79,11 @@ def bare_score(line: str) -> OutsideScore | None:
 
 
 def _score_beside_puzzle(before: str, after: str) -> OutsideScore | None:
-    """Three numbers count wherever they stand. Otherwise the first number after the puzzle does."""
+    """Returns the score in the text `before` and `after` a puzzle, or None if none is clear.
+
+    Sudoku Explainer's three numbers, as in `ED=9.1/1.5/1.2`, count on either side. Otherwise the
+    score is the first number after the puzzle.
+    """
     if three := _THREE_NUMBERS.search(after) or _THREE_NUMBERS.search(before):
         return _from_three(three)
     if after.lstrip("\"' ").startswith(","):
@@ -93,7 +100,11 @@ def _from_three(three: re.Match[str]) -> OutsideScore:
 
 
 def _first_number(text: str) -> OutsideScore | None:
-    """A whole number is returned as an `int`, so that 7 does not come to be printed as 7.0."""
+    """Returns the first number in `text` as a score, or None if there is no usable one.
+
+    A number after a word such as "error" is not usable. A whole number is kept as an `int`, so that
+    7 is not later printed as 7.0.
+    """
     if not (number := _NUMBER.search(text)):
         return None
     start, value = number.start(), float(number[0].replace(",", "."))

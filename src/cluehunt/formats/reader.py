@@ -1,6 +1,13 @@
-"""Reads puzzles in chunks, remembering where each came from.
+"""Reads files of puzzles in chunks, and remembers the file and line of each puzzle.
 
-The parsers only report what they find. This module decides what becomes of damage and clashes.
+The parsers only report what they find. This module decides what becomes of damaged puzzles and
+clashing clues: an error that names the file, the line and the cause, or with `skip_bad` a note.
+`skip_bad` does not go past a limit on size, damaged XML, or a packed file that is damaged or cut
+short.
+
+Titles, counts and prose are passed over, and one note for each file counts those lines. A file that
+is empty, or has only comments, is an empty list. A file that has other text but no puzzle is
+refused, which includes a header with no rows and XML with no game in it.
 """
 
 import os
@@ -38,15 +45,15 @@ FileName: TypeAlias = str | os.PathLike[str]
 
 @dataclass(frozen=True)
 class Chunk:
-    """Puzzles that follow each other in one file."""
+    """Consecutive puzzles of the file `name`, with the line number of each in `lines`."""
 
     puzzles: Batch
-    tags: list[bytes] | None  # What else stood on each one's line; None if nothing did.
+    tags: list[bytes] | None  # Each puzzle's tag; None if all are empty, or tags were not wanted.
     name: str
     lines: Indices
 
     def place(self, index: int) -> str:
-        """Where a puzzle stands, for a message: `list.txt, line 7`."""
+        """Returns the place of puzzle `index` for a message, such as `list.txt, line 7`."""
         return f"{self.name}, line {self.lines[index]}"
 
 
@@ -68,7 +75,7 @@ class Listing:
 
 @contextmanager
 def located(source: Chunk | Listing) -> Iterator[None]:
-    """Turn an error about a puzzle of `source` into one that names its file and line."""
+    """Turns a `PuzzleError` about a puzzle of `source` into an `InputError` with file and line."""
     try:
         yield
     except PuzzleError as error:
@@ -79,10 +86,22 @@ def located(source: Chunk | Listing) -> Iterator[None]:
 def read(
     *paths: FileName | Iterable[FileName], allow_clashes: bool = False, skip_bad: bool = False
 ) -> Batch:
-    """The puzzles of the files, in order, as they stand there; `-` is standard input.
+    """Reads the puzzles of the files `paths`, and returns them as a `uint8` array of shape (n, 81).
 
-    The format is detected. A damaged puzzle, or one whose clues clash, raises `InputError`; with
-    `skip_bad` it is left out, with a warning.
+    Each of `paths` is a file name or a list of names, and `-` is standard input. Each row of the
+    result is a puzzle, with 0 for a blank. The puzzles keep their order, and are not canonicalised.
+
+    The format is detected from the content, and one file may mix formats: a puzzle a line, CSV and
+    TSV, grids of nine rows, JSON, and the files of Excel, HoDoKu, OpenSudoku, SadMan, Solo and
+    SudokuWiki. A file may be packed with gzip, zstd, xz, bzip2 or zip. A blank is `.`, `0`, `*`,
+    `_` or `-`, or else `x` if the puzzle has no other blank. Comments and prose are passed over. A
+    list keeps its repeats, but a solver's log gives its puzzle once.
+
+    Raises `InputError`, with the file, the line and the cause, for a damaged puzzle, a puzzle whose
+    clues clash, or a file with text but no puzzle. With `allow_clashes`, clashing clues are
+    accepted. With `skip_bad`, each of these faults gives a warning instead, and the reading goes
+    on. A file that cannot be opened or unpacked, that is damaged XML, or that passes a limit on
+    size always raises `InputError`.
     """
     names = checked_paths(paths)
     chunks = read_chunks(names, allow_clashes=allow_clashes, skip_bad=skip_bad, tags=Tags.NONE)
@@ -93,7 +112,17 @@ def read(
 def read_tagged(
     *paths: FileName | Iterable[FileName], allow_clashes: bool = False, skip_bad: bool = False
 ) -> dict[str, list[str]]:
-    """As `read`, in two columns: "puzzle", and "tag" with all else that stood on its line."""
+    """Reads the puzzles of the files `paths`, together with the other text on their lines.
+
+    Returns a dict of two lists of equal length. "puzzle" has each puzzle as 81 characters, with `.`
+    for a blank. "tag" has the rest of its line, or "" if there is none. The separator and quotes
+    next to the puzzle are dropped, and text before and after it is joined by a space. For a puzzle
+    in a JSON object, the tag is the object's other fields as JSON, without its lists and objects. A
+    tag that is not UTF-8 is decoded as Windows-1252.
+
+    `paths`, `allow_clashes`, `skip_bad` and the formats are as in `read`. Raises `InputError` for a
+    file that cannot be read, a damaged puzzle, or clues that clash.
+    """
     columns: dict[str, list[str]] = {"puzzle": [], "tag": []}
     for chunk in read_chunks(checked_paths(paths), allow_clashes=allow_clashes, skip_bad=skip_bad):
         columns["puzzle"] += to_strings(chunk.puzzles)
@@ -113,12 +142,16 @@ def read_chunks(
     links: bool = False,
     memory: int | None = None,
 ) -> Iterator[Chunk]:
-    """Stream the puzzles of the files.
+    """Yields the puzzles of the files in chunks, as they are read.
 
-    `note` is told of lines that were passed over or skipped. Without it, a skipped line gives a
-    warning. `Tags.NONE` saves the time that it takes to cut out the tags. With `marks`, patterns
-    are read too, and with `links` both ends of a link. `memory` bounds what cannot be streamed: a
-    packed file's window, and a JSON value.
+    `allow_clashes` and `skip_bad` are as in `read`. `note` is called with a message for each fault
+    that is skipped, and with a count of each file's lines that were passed over. Without `note`, a
+    skipped fault gives a warning, and the count is dropped.
+
+    `tags` chooses what is kept of each line, and `Tags.NONE` is the fastest. With `marks`, patterns
+    are read too. With `links`, a line that `cluster` printed for a link gives both of its puzzles.
+    `memory`, in bytes, sets the limits on the two things that cannot be streamed: the window of a
+    compressed file, and one JSON value.
     """
     for path in paths:
         reader = _FileReader(
@@ -135,7 +168,10 @@ def read_blocks(
     skip_bad: bool,
     memory: int | None,
 ) -> Iterator[Chunk]:
-    """Stream the rest of a text that is open already. Clashes pass, and tags are dropped."""
+    """Yields the puzzles in `blocks`, which are the rest of the open text `name`.
+
+    Clashing clues are accepted, and tags are dropped. The options are those of `read_chunks`.
+    """
     return _FileReader(True, note, skip_bad, Tags.NONE, memory_limit(memory)).read(
         name, [(name, blocks)]
     )
@@ -170,7 +206,7 @@ class _FileReader:
             self.note(f"{display_name(path)}: {summary}")
 
     def _parse(self, name: str, blocks: Blocks, findings: Findings) -> Iterator[Chunk]:
-        """The chunks of one text. Its first block that is not blank says whether it is XML."""
+        """Yields the chunks of one text. Its first block that is not blank decides if it is XML."""
         parser: TextParser | XmlParser = TextParser(findings, self.memory)
         has_begun = False
         try:
@@ -187,7 +223,10 @@ class _FileReader:
         yield from self._take_chunks(name, findings)
 
     def _take_chunks(self, name: str, findings: Findings) -> Iterator[Chunk]:
-        """The good puzzles found so far: up to the first fault, unless faults are skipped."""
+        """Yields the good puzzles in `findings`, and then raises or reports the faults.
+
+        Unless faults are skipped, only the puzzles above the first fault are yielded.
+        """
         found, faults = findings.take()
         self._puzzles_met += len(found.lines) + len(faults)
         good = np.ones(len(found.lines), np.bool_)

@@ -1,4 +1,19 @@
-"""One row of a drawn grid: bare, spaced or boxed, and perhaps with words before or after it."""
+"""Reads one line as a row of a drawn grid. `grids` puts the rows together.
+
+A row may be bare, spaced or boxed, in ASCII or in box-drawing characters. It may have a row letter
+or other words before it, a note after it, and forum tags or mail quotes round it. It may be a row
+of a Markdown table, of a nested Python list, or of an array that NumPy or pandas printed or saved.
+Cells may then be floats, and `-1`, `null`, `None` and `nan` are blanks. Inside boxes, spaces may be
+the blanks, as Sage prints them. Two rows side by side are a fault.
+
+A row of pencil marks is recognised too, even with a solver's signs on it, as in `*569`, `569#@` or
+`56-9`.
+
+In text that is not Unicode, a grid must be drawn in ASCII, or with the `·`, `•`, `¦`, dash and
+no-break space of Windows. A row with other symbols is refused, with the advice to save the file as
+UTF-8. So is a title in such a file that consists only of several numbers and very short non-ASCII
+words, because it looks like such a row.
+"""
 
 import re
 import unicodedata
@@ -23,22 +38,23 @@ _MARKUP = re.compile(
     r"|^\s*(?:\w+ ?= ?)?(?:\w+\.)?(?:array\()?(?=\[\[)|, dtype=[\w.]+\)",  # Python and NumPy.
     re.IGNORECASE,
 )
-# A cell as programs write it: a float such as `5.`, `5.0` or `5.000e+00`, or for a blank, `nan`,
-# `None`, `null` or `-1`. In `-1--2----`, the dash is a blank and the 1 is a clue.
+# Matches a cell as programs write it: a float such as `5.`, `5.0` or `5.000e+00`, or for a blank,
+# `nan`, `None`, `null` or `-1`. The `-1` must stand alone, because in `-1--2----` the dash is a
+# blank and the 1 is a clue.
 _PROGRAM_CELL = re.compile(
     r"""(?<![\w.])(?:(\d)(?:\.0*)?(?:e\+?0+)?|nan|none|null)(?![\w.])"""
     r"""|(?<![^\s,;|\[({"'])-1(?:\.0*)?(?:e\+?0+)?(?![^\s,;|\])}"'])""",
     re.IGNORECASE,
 )
-# Where the words before a row may end, and where a note after it may begin. A label such as
-# `1 |` counts as a word.
+# These match where the words before a row may end, and where a note after it may begin. A label
+# such as `1 |` counts as a word.
 _WORDS_END = re.compile(rb"^\s*[1-9] *(?=\|)|[^\s|]:|[^\s\d.*_xX|-][^\s|:]*(?=[\s|])| \d\d(?= )|^")
 _NOTE_START = re.compile(rb"(?<=[\s|])(?=[^\s\d.*_xX|:,;-]|-+ \w\w|->|\d\d?(?:\.\d)?\S? \w\w)|$")
 # The parts of a row between its spaces, bars and brackets.
 _GROUPS = re.compile(r"""[^\s|:,;\[\](){}"']+""")
 _CELLS = re.compile(r"[0-9.*_xX-]+")
 _MAY_HOLD_A_ROW = re.compile(r"""(?:[0-9.*_xX-][\s|:,;\[\]"']*+){9}|\|.*\|""")
-# Cells, and the characters that people put in their place.
+# Matches cells, and the characters that people type by mistake for them, such as `O` for `0`.
 _MISTYPED = re.compile(r"[0-9.*_xXoOl?-]+")
 _RUNS = re.compile(f"{_CELLS.pattern}|{NOT_UTF8.pattern}+")
 _RULE = re.compile(r"""[\s|:.,'"+=*_~#\\/\[\]-]+""")
@@ -50,8 +66,8 @@ _DATE = re.compile(r"\d\d?([.-])\d\d?\1(20\d\d)|20\d\d([.-])\d\d?\3\d\d?")
 _CANDIDATES = re.compile(
     r"[^\d.]{0,2}(?=\d)1?2?3?4?5?6?7?8?9?(?:[*#@^+-][1-9]{1,8}){0,4}[^\d.]{0,3}|\*"
 )
-# Where the three cells of a box stand, by its width, when spaces are the blanks. In a wider box,
-# each cell has a third of the width.
+# Where spaces are the blanks, this maps the width of a box, in characters, to the positions of its
+# three cells. In a box wider than 9, each cell has a third of the width.
 _PLACES = {3: slice(3), 5: slice(0, 5, 2), 7: slice(1, 7, 2), 9: slice(1, 9, 3)}
 
 
@@ -61,9 +77,10 @@ class Row(NamedTuple):
     cells: str  # A space is a blank that was left empty.
     fault: str = ""  # The error to report if the line turns out to be a row.
     may_be_prose: bool = False  # It is just as likely a count, a date or an ellipsis.
-    is_optional: bool = False  # Next to nine rows, it is a heading or a note.
+    # It may be a heading or a note, so it can be dropped if nine rows remain without it.
+    is_optional: bool = False
     has_marks: bool = False  # Its blanks are cells that show pencil marks.
-    before: bytes = b""  # The words on either side.
+    before: bytes = b""  # The words before the cells. `after` has the words after them.
     after: bytes = b""
 
 
@@ -73,12 +90,15 @@ class NumberedRow(NamedTuple):
     line: int
     row: Row
     after_gap: bool  # A blank line came before it.
-    rules_above: int
-    drawn: str  # The line, with its spaces.
+    rules_above: int  # The number of horizontal rules that were gathered before it.
+    drawn: str  # The text of the line, with its spacing.
 
 
 def simplified(line: bytes) -> str:
-    """Replaces typographic characters by ASCII and floats by digits, and removes markup."""
+    """Returns `line` as text without markup, with ASCII for typographic characters.
+
+    Floats become digits, and blanks such as `nan` become dots, unless the line has other dots.
+    """
     text = line.decode(errors="surrogateescape")
     if not line.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_TO_ASCII)
@@ -104,7 +124,7 @@ def parse_row(line: bytes, text: str) -> Row | None:
 
 
 def is_rule(text: str) -> bool:
-    """Whether the line is a horizontal rule, such as `+---+---+---+`."""
+    """Returns whether `text` is a horizontal rule, such as `+---+---+---+`."""
     return bool(_RULE.fullmatch(text))
 
 
@@ -138,6 +158,7 @@ def _boxed_with_spaces(text: str) -> str | None:
 
 
 def _cells_of_box(box: str) -> str:
+    """Returns the three cells in the text between two bars, or "" if they cannot be placed."""
     width = len(box)
     if width <= max(_PLACES):
         return box[_PLACES[width]] if width in _PLACES else ""
@@ -146,7 +167,7 @@ def _cells_of_box(box: str) -> str:
 
 
 def _has_unreadable_symbols(text: str) -> bool:
-    """Whether the line is a row whose bars or blanks are not UTF-8.
+    """Returns whether `text` is a row whose bars or blanks are bytes that are not UTF-8.
 
     Such a row has many short runs of cells and of symbols. A title has few runs, or long ones.
     """
@@ -158,6 +179,7 @@ def _has_unreadable_symbols(text: str) -> bool:
 
 
 def _pencil_marks(text: str) -> Row | None:
+    """Returns the row if `text` is nine cells of candidates. A lone candidate becomes a digit."""
     groups = _GROUPS.findall(text)
     if len(groups) != 9 or not all(map(_CANDIDATES.fullmatch, groups)):
         return None
@@ -169,7 +191,11 @@ def _pencil_marks(text: str) -> Row | None:
 
 
 def _row_among_words(line: bytes, text: str) -> Row | None:
-    """Finds nine cells among words. The words keep the bytes that they have in `line`."""
+    """Returns the row if `line` has nine cells with words before or after them, or else None.
+
+    The words keep the bytes that they have in `line`. If different cells can be read from the line,
+    the row has a fault.
+    """
     if not _MAY_HOLD_A_ROW.search(text):
         return None
     stops = [note.start() for note in _NOTE_START.finditer(line)]
@@ -178,7 +204,8 @@ def _row_among_words(line: bytes, text: str) -> Row | None:
         for start in (0, *(words.end() for words in _WORDS_END.finditer(line)))
         for stop in stops
         if stop - start >= 9 and (cells := _nine_cells(simplified(line[start:stop])))
-        # A number that repeats a digit is a count, and no row.
+        # Nine digits in a row with a repeat among them are a count, because a row cannot repeat a
+        # clue.
         if not (cells in text and cells.isdigit() and _repeats_a_clue(cells))
     }
     if len(readings) > 1:

@@ -1,7 +1,11 @@
-"""Grids saved from a spreadsheet, a cell to a field.
+"""Reads grids that were saved from a spreadsheet, with one cell to a field.
 
-An empty row or column may be part of a grid, or the margin round it. Every regular placement is
-tried, and the grids are read only if one is left.
+An empty field is a blank. So an empty row or column may be a part of a grid, or of the margin round
+it. Every placement of evenly spaced grids is tried, and if several fit, those in which clues clash
+are dropped. The grids are read only if exactly one placement is left: a grid that could start on
+either of two rows is refused.
+
+A first column of row names is dropped, and so is the index of a pandas frame, whatever its labels.
 """
 
 import re
@@ -18,11 +22,11 @@ from cluehunt.formats.rows import COLUMN_NUMBERS, Row
 
 _FIELD = re.compile(r"[0-9.*_xX-]?")
 _ROW_NAME = re.compile(r"[A-J]|r(?:ow ?)?\d|\d{2,9}", re.IGNORECASE)
-_WIDEST_GAP = 3  # Empty rows between two grids.
+_WIDEST_GAP = 3  # The most empty rows that may lie between two grids.
 
 
 def is_index_header(text: str) -> bool:
-    """Whether the line names nine columns after an empty field, as pandas does above its index."""
+    """Returns whether `text` is a pandas header: an empty field, and then nine column names."""
     if text[:1] not in (",", ";", "\t"):
         return False
     names = split_fields(text.rstrip(text[0]), text[0])[1:]
@@ -31,7 +35,11 @@ def is_index_header(text: str) -> bool:
 
 
 def parse_fields(text: str, *, has_index: bool) -> Row | None:
-    """The row, if the line has nine fields or more and each is a cell or empty."""
+    """Returns the row if `text` has nine fields or more, each a cell or empty, or else None.
+
+    The row keeps any margin, so it may have more than nine cells. `has_index` says that the first
+    field is a pandas index. A line that is a row except for one field gives a row with a fault.
+    """
     for delimiter in ",;\t":
         if text.count(delimiter) >= 8 and len(fields := split_fields(text, delimiter)) >= 9:
             if len(fields) > 9 and has_index and fields[0] and not any(fields[10:]):
@@ -48,7 +56,11 @@ def parse_fields(text: str, *, has_index: bool) -> Row | None:
 
 
 def place_grids(rows: list[str]) -> list[tuple[int, str]]:
-    """The index of each grid's first row, and its cells."""
+    """Returns the index in `rows` of each grid's first row, and the grid's 81 cells.
+
+    Each of `rows` has a character for each field, with a space for an empty field. Raises
+    `DamageError` unless the grids can be placed in exactly one way.
+    """
     used = [index for index, row in enumerate(rows) if row.strip()]
     if not used:
         return []
@@ -80,7 +92,10 @@ def wrong_height(rows: int) -> str:
 
 
 def _row_placements(used: list[int], height: int) -> Iterator[range]:
-    """The first rows of evenly spaced grids that cover all the rows in use."""
+    """Yields each way to cover the rows in `used` with evenly spaced grids, as their first rows.
+
+    `used` has the indices of the rows that are not empty, and `height` is the number of all rows.
+    """
     for top in range(max(used[0] - 8, 0), used[0] + 1):
         for step in range(9, 10 + _WIDEST_GAP):
             tops = range(top, used[-1] + 1, step)

@@ -1,8 +1,9 @@
 """Names the file and line of a puzzle that a command cannot use, and skips it if asked.
 
-A puzzle can be read well and still be of no use, as a seed that is not minimal is. Functions on
-batches report only the first such puzzle, so the others are found by halving the chunk. That costs
-nothing for a clean chunk, and at worst one more check of each puzzle for each halving.
+A puzzle can be well formed and still be of no use, such as a seed that is not minimal. Functions on
+batches report only the first such puzzle, so the chunk is split in halves, recursively, until each
+bad puzzle is alone. That costs nothing for a clean chunk, and at worst one more check of each
+puzzle for each level of halving.
 """
 
 from collections.abc import Callable, Iterator
@@ -14,12 +15,13 @@ from cluehunt.errors import InputError, PuzzleError
 from cluehunt.formats.reader import Chunk
 
 Result = TypeVar("Result")
-# Is told of each puzzle that is skipped. With None, the first such puzzle is an error.
+# A function that is called with a message for each puzzle that is skipped. With None instead, the
+# first unusable puzzle raises `InputError`.
 OnSkip: TypeAlias = Callable[[str], None] | None
 
 
 def part_of(chunk: Chunk, rows: slice) -> Chunk:
-    """The chunk that has only these rows, with their tags and line numbers."""
+    """Returns a chunk with only the given `rows` of `chunk`, with their tags and line numbers."""
     tags = chunk.tags and chunk.tags[rows]
     return replace(chunk, puzzles=chunk.puzzles[rows], tags=tags, lines=chunk.lines[rows])
 
@@ -27,9 +29,10 @@ def part_of(chunk: Chunk, rows: slice) -> Chunk:
 def results_of_usable(
     chunk: Chunk, use: Callable[[Chunk], Iterator[Result]], on_skip: OnSkip
 ) -> Iterator[Result]:
-    """Yields what `use` makes of the chunk's puzzles, in order, less those that it refuses.
+    """Yields the results of `use` on the puzzles of `chunk`, in order, without those it refuses.
 
-    `use` must raise its `PuzzleError` before it yields or stores anything.
+    `use` refuses a puzzle by raising `PuzzleError`. It must do so before it yields or stores
+    anything, because it is then called again on each half of the chunk.
     """
     try:
         yield from use(chunk)

@@ -1,7 +1,12 @@
-"""Turns a file or a pipe into blocks of whole lines, in UTF-8 and with LF endings.
+"""Turns a file or a pipe into blocks of whole lines, with LF endings.
 
 A chain of generators decompresses the bytes, decodes them, and cuts them at line ends. No step
 waits to fill a buffer, so a line from a pipe is passed on as soon as it arrives.
+
+A file may be packed with gzip, zstd, xz, bzip2 or zip, whatever its name, in up to four layers. 7z,
+RAR, PDF and `.xls` files are refused, with advice on what to do instead. Lines may end in LF, CRLF
+or CR. UTF-16 and UTF-32 are converted to UTF-8, tags included. UTF-8, and any other encoding that
+extends ASCII, is passed on unchanged.
 """
 
 import codecs
@@ -25,7 +30,7 @@ from cluehunt.system.resources import memory_limit
 # longer than `LONGEST_LINE`, which is split over several blocks.
 Blocks: TypeAlias = Iterator[tuple[int, bytes]]
 
-LONGEST_LINE = 1 << 20
+LONGEST_LINE = 1 << 20  # In bytes, after unpacking. Only JSON and XML may have longer lines.
 _MOST_LAYERS = 4
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 # The first bytes of formats that are not read, each with its error message.
@@ -42,7 +47,11 @@ def display_name(path: str) -> str:
 
 
 def texts(path: str, memory: int | None = None) -> Iterator[tuple[str, Blocks]]:
-    """Yields the name and the blocks of the file, or of each member of a zip archive."""
+    """Yields the name and the blocks of the file `path`, or of each file in a zip archive.
+
+    `-` is standard input. `memory`, in bytes, limits the window of a compressed file. Raises
+    `InputError` if the file cannot be opened, unpacked or decoded.
+    """
     _keep_freed_memory()
     try:
         with _open(path) as file:
@@ -88,7 +97,7 @@ def _unreadable(place: str, error: Exception) -> InputError:
 
 
 def _peek(pieces: Pieces, size: int) -> tuple[bytes, Pieces]:
-    """Returns the first `size` bytes, and the whole stream again."""
+    """Returns the first `size` bytes, and a stream that still has all the bytes of `pieces`."""
     head = b""
     while len(head) < size and (piece := next(pieces, None)) is not None:
         head += piece
@@ -98,7 +107,11 @@ def _peek(pieces: Pieces, size: int) -> tuple[bytes, Pieces]:
 def _unpack(
     name: str, pieces: Pieces, memory: int, file: IO[bytes] | None = None, layers: int = 0
 ) -> Iterator[tuple[str, Pieces]]:
-    """Yields each inner file's name and content. `file`, if given, is `pieces` in seekable form."""
+    """Yields the name and the unpacked content of each file in `pieces`.
+
+    `file`, if given, has the same bytes in seekable form. `layers` counts the layers of packing
+    that have been removed already.
+    """
     if layers > _MOST_LAYERS:
         raise StreamError(f"it is packed more than {_MOST_LAYERS} times over; unpack it first")
     head, pieces = _peek(pieces, compression.SIGNATURE_BYTES)

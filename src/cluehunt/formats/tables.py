@@ -7,7 +7,8 @@ from cluehunt.core.batch import Batch, as_batch
 from cluehunt.core.wording import counted
 from cluehunt.errors import InputError, PuzzleError
 
-Table: TypeAlias = Mapping[str, Any]  # Columns by their names. A data frame serves as one.
+# Maps names to columns. A data frame can be used as a `Table`.
+Table: TypeAlias = Mapping[str, Any]
 
 _MISSING = {"None", "nan", "NaT", "<NA>"}  # How Python and pandas print a value that is not there.
 
@@ -31,6 +32,7 @@ def tagged_batch(puzzles: Any, tags: Iterable[object] | None) -> tuple[Batch, li
 
 
 def _tag(index: int, values: tuple[object, ...]) -> bytes:
+    """Joins `values` with tabs, as the tag of puzzle `index`. A missing value is an empty field."""
     texts = (
         "" if not isinstance(one, str) and str(one) in _MISSING else str(one) for one in values
     )

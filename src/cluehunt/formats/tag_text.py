@@ -1,8 +1,11 @@
-"""Turns a tag into text. The reader leaves tags in the encoding of their file."""
+"""Decodes a tag, which is the text beside a puzzle. The reader keeps tags as bytes."""
 
 
 def tag_text(tag: bytes) -> str:
-    """A tag that is not UTF-8 is read as Windows-1252, in which Notepad and Excel saved it."""
+    """Decodes `tag` as UTF-8, or else as Windows-1252, which Notepad and Excel have often used.
+
+    A byte that has no meaning in Windows-1252 either becomes U+FFFD.
+    """
     try:
         return tag.decode()
     except UnicodeDecodeError:

@@ -1,4 +1,14 @@
-"""Parses text that may mix formats, by passing each line to the parser for its format."""
+"""Parses text that may mix formats, by passing each line to the parser for its format.
+
+A clue is a digit from 1 to 9. A blank is `.`, `0`, `*`, `_` or `-`. It may also be `x` or `X`, if
+the puzzle has no other blank. Where cells are separated, `-1`, `null`, `None` and `nan` are blanks
+too. A comment is a line that starts with `#` or `//`, but `#12` followed by a puzzle is a numbered
+puzzle. A line that is neither a puzzle, nor a part of one, nor a damaged one is prose, and is
+passed over.
+
+A line may have 1 MB, unless it is JSON. One JSON value may have a sixteenth of the memory limit,
+but at least 4 MB and at most 256 MB.
+"""
 
 import codecs
 import re
@@ -23,16 +33,19 @@ from cluehunt.formats.streams import LONGEST_LINE
 
 # `#12`, a separator and a puzzle is a numbered puzzle, not a comment.
 _COMMENT = re.compile(rb"\s*(?://|#(?!\d{1,15}[.):]?[\s,;:|]+(?:- +)?[0-9.*_-]{40}))")
+# Matches what follows the first puzzle on a line that `cluster` printed for a link: the second
+# puzzle, and the kind of link.
 _REST_OF_LINK = re.compile(rb"([.1-9]{81})\t(?:minus:\d+|twins|swaps|pattern|solution)\t")
-_WIDEST_ROW = 400
-_WIDEST_SPACED_PUZZLE = 2500  # NumPy saves a cell as 25 characters.
+_WIDEST_ROW = 400  # A line with more characters is never a row of a grid.
+_WIDEST_SPACED_PUZZLE = 2500  # In characters. NumPy saves each of the 81 cells as 25.
 _LEAST_JSON_BYTES, _MOST_JSON_BYTES = 4 << 20, 256 << 20
 
 
 class TextParser:
-    """Takes the blocks of one text in order, and notes what they hold in `findings`.
+    """Takes the blocks of one text in order, and records what they hold in `findings`.
 
-    If it cannot go on, it raises `StreamError`, and `line` is the number of the line.
+    `memory` is the memory limit in bytes. If the parser cannot go on, it raises `StreamError`, and
+    the attribute `line` has the number of the line at which it stopped.
     """
 
     def __init__(self, findings: Findings, memory: int) -> None:
@@ -63,15 +76,17 @@ class TextParser:
             self._feed_plain_lines(first, block)
 
     def finish(self) -> None:
+        """Reads whatever is still open at the end of the text: a JSON value, a grid or a game."""
         self._json.close()
-        # Elsewhere, dots are a rule. At the end, they are the start of a puzzle that was cut off.
+        # A line of dots is usually a horizontal rule. As the last line of the text, it is taken for
+        # the start of a puzzle that was cut off.
         if self._trailing_dots:
             number, dots = self._trailing_dots
             self._games.refuse(number, wrong_length(dots))
         self._end_game()
 
     def _feed_long_line(self, number: int, block: bytes) -> None:
-        """Only JSON may have a line that comes in several blocks."""
+        """Gathers a line that comes in several blocks. Raises `StreamError` unless it is JSON."""
         self._long_line += block
         if not (self._json.is_open or starts_json(self._long_line)):
             limit = f"{LONGEST_LINE >> 20} MB"
@@ -89,8 +104,8 @@ class TextParser:
         """Reads plain lines in bulk, by the fast path, and the other lines one at a time."""
         found, starts, ends, is_plain = plain_lines.scan(first, block, tags=self._findings.tags)
         self._findings.add_plain_lines(found)
-        # A plain or an empty line still matters here, because it may end a grid above it. But of
-        # several in a row only the first can, so the others are skipped.
+        # The loop must still visit a plain or an empty line, because it may end a grid above it.
+        # But only the first of several in a row can do that, so the rest are skipped.
         skipped = np.zeros(len(ends), np.bool_)
         is_empty = starts == ends
         skipped[1:] = (is_plain[1:] | is_empty[1:]) & is_plain[:-1] | is_empty[1:] & is_empty[:-1]
@@ -143,7 +158,10 @@ class TextParser:
         return True
 
     def _read_other(self, number: int, line: bytes) -> None:
-        """Reads a line as spaced cells, damage, a part of a grid or prose, in that order."""
+        """Reads a line that has no 81 cells in a row.
+
+        It tries, in this order: 81 spaced cells, a damaged puzzle, a part of a grid, and prose.
+        """
         line = line.rstrip(b" ")
         is_short = len(line) <= _WIDEST_SPACED_PUZZLE
         text = simplified(line) if is_short else line.decode(errors="surrogateescape")
@@ -171,7 +189,7 @@ class TextParser:
         self._header = parse_header(text) or self._header
 
     def _read_row(self, number: int, line: bytes, text: str) -> bool:
-        """Adds the line to a grid, and returns whether it can be part of one."""
+        """Passes a row, a rule or an empty line to `_grids`. Returns False for any other line."""
         is_narrow = len(text) <= _WIDEST_ROW
         if is_narrow and (row := parse_fields(text, has_index=self._has_index)):
             self._grids.add_row(number, row, is_sheet=True)
@@ -182,12 +200,14 @@ class TextParser:
         return True
 
     def _read_drawing(self, number: int, line: bytes, text: str) -> bool:
+        """Passes a drawn row or a rule to `_grids`, and returns whether the line was either."""
         row, framed = parse_row(line, text), self._frame.row_inside(text)
-        # The frame knows best where a row ends, but only `parse_row` keeps the note beside it.
+        # Prefer the row inside the frame, which shows reliably where a row ends. If both readings
+        # agree, keep that of `parse_row`, because only it has the note beside the row.
         if framed and not (row and row.cells == framed[0].cells):
             row, text = framed
         elif row and not framed and row.cells in COLUMN_NUMBERS and ruled_runs(text):
-            row = None  # Beside a rule, the digits in order are a key in a side panel.
+            row = None  # Next to a rule, 1 to 9 in order are a legend beside the grid, not a row.
         is_inner_rule = not framed and (not row or row.fault) and self._frame.note_rule(text)
         if row and not is_inner_rule:
             self._grids.add_row(number, row, drawn=text)

@@ -1,4 +1,9 @@
-"""Streams XML through expat within fixed limits, and shows each element to the given readers."""
+"""Streams XML through expat, and passes each element to functions that look for a puzzle in it.
+
+Fixed limits bound the memory that any file can take. A tag or comment of 1 MB is always read, and
+one of over 3 MB never. Elements may nest 1,000 levels deep, and there may be 1,000 different names
+of elements and attributes, of up to 1,000 characters each. XML that declares entities is refused.
+"""
 
 import re
 from collections.abc import Callable
@@ -9,11 +14,12 @@ from cluehunt.formats.compression import StreamError
 from cluehunt.formats.findings import DamageError, Findings
 
 _START = re.compile(rb"\s*<(?:\?xml|opensudoku|!DOCTYPE\s++(?!html))", re.IGNORECASE)
-# expat is fed so many bytes at a time, however the file arrives. A file then meets the limits below
-# at the same place, whether it comes from a disk or a pipe.
+# The number of bytes that expat is fed at a time, however the file arrives. A file then meets the
+# limits below at the same place, whether it comes from a disk or a pipe.
 _FEED_BYTES = 1 << 16
-# From 2.6 on, expat may wait for as much again before it parses a long tag. So to be sure of
-# reading 1 MB, we allow more than twice that.
+# The most bytes that expat may have been fed without parsing them. From version 2.6 on, expat may
+# wait until its unparsed input has doubled before it tries a long tag again. So to be sure of
+# reading a tag of 1 MB, this is more than twice that.
 _MOST_UNPARSED = 3 << 20
 _MOST_NAMES = _DEEPEST = _LONGEST_TEXT = 1000
 
@@ -24,7 +30,8 @@ class Element:
 
     name: str
     attributes: dict[str, str]
-    previous_attributes: dict[str, str]  # For a first child, these are its parent's.
+    # The attributes of the start tag before this one. For a first child, that is its parent's.
+    previous_attributes: dict[str, str]
     depth: int
     line: int
     text: str = ""  # The start of the text before its first child.
@@ -39,9 +46,10 @@ def is_xml(block: bytes) -> bool:
 
 
 class XmlParser:
-    """Takes the blocks of one XML text in order, and notes its games in `findings`.
+    """Takes the blocks of one XML text in order, and records in `findings` what `readers` find.
 
-    It raises `StreamError` where it cannot go on; `line` is then the place.
+    If the parser cannot go on, it raises `StreamError`, and `line` has the number of the line at
+    which it stopped.
     """
 
     def __init__(self, findings: Findings, readers: list[XmlReader]) -> None:
@@ -49,11 +57,12 @@ class XmlParser:
 
         self._findings = findings
         self._readers = readers
-        self._element: Element | None = None  # It is read when the next tag ends its text.
+        # The latest element. It goes to the readers at the next tag, when its text is complete.
+        self._element: Element | None = None
         self._last_attributes: dict[str, str] = {}
         self._expat_error = expat.ExpatError
-        # Only ASCII matters here, and UTF-16 is already converted. So the declared encoding is
-        # overruled, by the one in which expat accepts every byte.
+        # Only ASCII matters here, and UTF-16 has been converted already. So the declared encoding
+        # is overridden with Latin-1, in which expat accepts every byte.
         self._parser = expat.ParserCreate("ISO-8859-1")
         self._parser.StartDoctypeDeclHandler = self._doctype
         self._parser.StartElementHandler = self._start
@@ -90,7 +99,8 @@ class XmlParser:
             cause = f"the XML is damaged or cut short ({reason}); export it again"
             raise StreamError(cause) from None
         self._bytes_fed += len(data)
-        # While expat waits, it may not know its place.
+        # While expat waits for more input, `CurrentByteIndex` may not be valid, so keep the highest
+        # value seen.
         self._bytes_parsed = max(self._bytes_parsed, self._parser.CurrentByteIndex)
         if self._bytes_fed - self._bytes_parsed > _MOST_UNPARSED:
             raise StreamError("an XML tag or comment is longer than 1 MB; is this the right file?")

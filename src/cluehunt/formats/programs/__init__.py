@@ -1,7 +1,8 @@
 """The formats that belong to one program each, and the table from which the reader picks them.
 
-These formats are recognised exactly, so nothing here guesses. To add one, write a module in this
-package, and give it a row in `PROGRAMS` that names the hooks it needs.
+These formats are recognised exactly, so nothing here guesses. Of a game in progress, only the clues
+are read. To add a format, write a module in this package, and give it a row in `PROGRAMS` that
+names the hooks it needs.
 """
 
 import re
@@ -29,7 +30,7 @@ class Program(NamedTuple):
     xml: XmlReader | None = None
     # Lines that hold no clues: the pattern of their heading, and that of the nine rows below it.
     section: tuple[re.Pattern[bytes], re.Pattern[bytes]] | None = None
-    # A zip file that is one document: the member that gives it away, and its unpacker.
+    # A zip file that is one document: the name of the member that identifies it, and its unpacker.
     document: tuple[str, Unpacker] | None = None
 
 
@@ -63,14 +64,20 @@ def _replacement(decode: Decoder, match: re.Match[bytes]) -> bytes:
 
 
 class Sections:
-    """Follows the lines of one text, and picks out the rows of sections that hold no clues."""
+    """Follows the lines of one text, to recognise sections that hold a player's progress.
+
+    Such a section is a heading like SadMan's `[State]`, with up to nine rows directly below it.
+    """
 
     def __init__(self) -> None:
         self._row: re.Pattern[bytes] | None = None
         self._heading_line = self._last_line = 0
 
     def holds(self, number: int, line: bytes) -> bool:
-        """Returns whether the line is such a row. The heading itself is left to be read as text."""
+        """Returns whether `line`, which has the line number `number`, is a row of such a section.
+
+        For the heading itself the result is False, so that it is read as ordinary text.
+        """
         is_next = number == self._last_line + 1 and number <= self._heading_line + 9
         if self._row and is_next and self._row.fullmatch(line.strip()):
             self._last_line = number

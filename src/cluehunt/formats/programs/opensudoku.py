@@ -1,4 +1,7 @@
-"""OpenSudoku's XML: each `game` element has a puzzle in its `data` or `cells_data` attribute."""
+"""Reads OpenSudoku's XML, in which each `game` element holds a puzzle.
+
+The attribute `data` or `cells_data` has either 81 cells, or a saved game of version 1 to 5.
+"""
 
 import re
 
@@ -8,6 +11,7 @@ from cluehunt.formats.xml_parser import Element
 
 
 def game_puzzle(element: Element) -> bytes | None:
+    """Returns the 81 cells of a `game` element, or None for any other element."""
     if element.name.lower() != "game":
         return None
     data = element.attributes.get("data") or element.attributes.get("cells_data", "")
@@ -20,9 +24,11 @@ def game_puzzle(element: Element) -> bytes | None:
 
 
 def _clues_of_saved_game(data: str) -> str:
-    """Each cell has three to five fields: its digit first, and last whether the player may edit it.
+    """Returns the 81 cells of a saved game, with 0 in each cell that the player may edit.
 
-    Version 2 writes two bars after some notes, whereas in version 1 a note may be empty.
+    Each cell has three to five fields, each ended by a bar. The first is its digit, and the last
+    says whether it may be edited. The fields are tried both without and with the empty ones,
+    because version 2 writes two bars after some notes, whereas in version 1 a note may be empty.
     """
     fields = re.sub(r"\s*(?:version:\s*\d+)?\s*", "", data, count=1).split("|")[:-1]
     for each in (list(filter(None, fields)), fields):

@@ -1,7 +1,8 @@
-"""SadMan Sudoku's `.sdk` files.
+"""Recognises the sections of SadMan Sudoku's `.sdk` files that hold no clues.
 
-The clues are nine bare rows under `[Puzzle]`, which need no help to be read. The sections that
-follow hold a player's progress. They look like puzzles too, so the reader must pass over them.
+The clues are nine bare rows under `[Puzzle]`, which are read like any other grid. The sections that
+follow hold a player's state, pencil marks and colours. They look like puzzles too, so the reader
+must pass over them.
 """
 
 import re

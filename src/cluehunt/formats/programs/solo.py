@@ -1,6 +1,8 @@
-"""Game IDs of Solo, in Simon Tatham's collection, such as `3x3:n1a2_3_1_2_4a3b5...`.
+"""Reads game IDs of Solo, in Simon Tatham's collection, such as `3x3:n1a2_3_1_2_4a3b5...`.
 
-After the colon, a digit is a clue, `a` to `z` are runs of 1 to 26 blanks, and `_` only separates.
+An ID may stand alone or in a link. After the colon, a digit is a clue, `a` to `z` are runs of 1 to
+26 blanks, and `_` only separates. Other sizes than 3x3 are refused, and so are X, jigsaw and killer
+games.
 """
 
 import re
@@ -15,9 +17,10 @@ GAME_ID = re.compile(
 
 
 def decode(match: re.Match[bytes]) -> bytes | None:
+    """Returns the 81 cells of a match of `GAME_ID`, or None if it is no game ID after all."""
     size, options, body = match.groups()
-    # A word is prose, though a killer game (`k`) has no clues either. And 81 digits and underscores
-    # are an ordinary puzzle with a label.
+    # A body of letters alone is a word of prose, except in a killer game (`k`), which has no clues.
+    # A body of 81 digits and underscores is an ordinary puzzle after a label.
     if (body.isalpha() and b"k" not in options) or re.fullmatch(rb"[0-9_]{81}", body):
         return None
     if size != b"3x3" or re.search(rb"(?<!d)[xkj]", options):

@@ -13,11 +13,12 @@ import re
 from cluehunt.formats.findings import DamageError
 
 BOARD = re.compile(rb"\b(?:(?<=bd=)\w{40,}|S9B\w{20,}|[0-9a-v]{162}\b)")
-_LARGEST_S9B = 18 + 511  # All nine candidates.
+_LARGEST_S9B = 18 + 511  # The value of a cell that has all nine candidates.
 _CLUE_OF_BASE_32 = {1 << digit | 1: digit for digit in range(1, 10)}
 
 
 def decode(match: re.Match[bytes]) -> bytes | None:
+    """Returns the 81 cells of a match of `BOARD`, or None if it is no packed board after all."""
     board = match[0]
     if re.fullmatch(rb"[0-9_xX]+", board):  # A link may also hold plain cells.
         return None

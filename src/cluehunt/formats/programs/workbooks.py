@@ -1,7 +1,9 @@
-"""Excel workbooks (`.xlsx`), which openpyxl reads.
+"""Reads Excel workbooks (`.xlsx`) with openpyxl.
 
-Each sheet becomes a text with a line for each row and tabs between the cells. The reader then
-treats it as it would the same sheet saved as TSV, so a line number in a message is a row number.
+Every sheet becomes a text with a line for each row and tabs between the cells. The reader then
+treats it as it would the same sheet saved as TSV, so a message names the sheet, and its line number
+is a row number. The workbook's strings are held in memory, so `archives` limits its unpacked size
+to 512 MB.
 """
 
 import re
@@ -30,7 +32,10 @@ def sheets_as_text(file: IO[bytes]) -> Iterator[tuple[str, Pieces]]:
 
 @contextmanager
 def _library_errors() -> Iterator[None]:
-    """openpyxl warns of styles that it drops, and a damaged file can make it raise any error."""
+    """Hides openpyxl's warnings, and turns its errors into `StreamError`.
+
+    It warns of styles that it drops, and a damaged file can make it raise any kind of error.
+    """
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
@@ -41,14 +46,19 @@ def _library_errors() -> Iterator[None]:
 
 
 def _text(sheet: Any) -> Pieces:
-    """A workbook does not store empty cells, so those that a grid may need are added here."""
+    """Yields the rows of `sheet` as tab-separated lines.
+
+    A workbook does not store empty cells, so the empty rows and columns that may complete a grid
+    are added here.
+    """
     sheet.reset_dimensions()  # Some programs state too small a size, which would hide rows.
     rows, width, height = sheet.iter_rows(values_only=True), 0, 0
     while height <= _MOST_ROWS:
         with _library_errors():
             batch = [_fields(row) for row in islice(rows, _ROWS_AT_A_TIME)]
         if not batch:
-            # The last rows of a grid may be empty, unless the sheet is exactly one grid high.
+            # Add nine empty rows, because the last rows of a grid may be empty. A sheet of exactly
+            # nine rows needs none.
             yield _lines([[]] * (0 if height == 9 else 9), width)
             return
         width, height = max(width, *map(len, batch)), height + len(batch)
@@ -64,7 +74,11 @@ def _fields(row: Sequence[object]) -> list[str]:
 
 
 def _lines(rows: list[list[str]], width: int) -> bytes:
-    """The last two columns of a grid may be empty, so a sheet of about its width is widened."""
+    """Returns `rows` as tab-separated lines, each padded with empty fields to `width` or more.
+
+    The last two columns of a grid may be empty. So a `width` of 7 or 8 is raised to 9, and one from
+    10 to 39 is raised by two.
+    """
     if 7 <= width < 40:
         width = 9 if width <= 9 else width + 2
     padded = (row + [""] * (width - len(row)) for row in rows)
