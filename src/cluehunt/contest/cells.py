@@ -1,4 +1,14 @@
-"""TupleLine's cells as text: `00 02 21`, `{"00","02","21"}`, or `(0,0) (0,12)` for large grids."""
+"""Reads and writes the cells of the TupleLine problem as text.
+
+A list of cells may be written in three ways:
+
+- `00 02 21`, with one digit for each coordinate.
+- `{"00","02","21"}`, as pasted from the problem. Square brackets work too.
+- `(0,0) (0,12)`, with coordinates of any size.
+
+Bare pairs such as `0,0 0,2` are refused, since they could be two cells or four. A list may have
+50,000 different cells.
+"""
 
 import re
 from collections import Counter
@@ -17,21 +27,25 @@ _QUOTES = "\"'\u201c\u201d\u2018\u2019"
 _TOKEN = re.compile(
     rf"[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]|\([^()]*\)|[^\s,{{}}\[\]]+|[,{{}}\[\]]",
 )
+# Matches coordinates that lack their parentheses, as in `0,0 0,2`.
 _BARE_TUPLES = re.compile(r"[0-9],[0-9]+\s+[0-9]+,[0-9]")
 
 
 def from_digits(text: str) -> Cell:
+    """Returns the cell that has one coordinate for each digit: "021" gives (0, 2, 1)."""
     if not (text.isascii() and text.isdigit()):
         raise ContestError(f"{quoted(text)} is not a cell; write one like 021 or (0,2,1)")
     return tuple(map(int, text))
 
 
 def check_count(different: int, line: int | None = None) -> None:
+    """Raises `LimitError` if `different`, the number of different cells, is over the limit."""
     if different > MOST_CELLS:
         raise LimitError(f"the different cells are over the limit of {MOST_CELLS:,}", line)
 
 
 def check_cell(cell: Cell, size: int, dimension: int) -> None:
+    """Raises `ContestError` unless `cell` has `dimension` coordinates, from 0 to `size - 1`."""
     if not cell:
         raise ContestError("a cell has no coordinates")
     if len(cell) != dimension:
@@ -47,14 +61,14 @@ def check_cell(cell: Cell, size: int, dimension: int) -> None:
 
 
 def written(cell: Cell, size: int) -> str:
-    """The cell as `read_cells` takes it."""
+    """Returns `cell` as `read_cells` reads it: `021`, or `(0,2,1)` if `size` is over 10."""
     if size <= _BASE and all(0 <= value < _BASE for value in cell):
         return "".join(map(str, cell))
     return f"({','.join(map(digits, cell))})"
 
 
 def read_cells(text: str, size: int) -> list[Cell]:
-    """The cells in `text`, checked against a grid of this size."""
+    """Returns the cells in `text`, checked against a grid of `size` cells along each axis."""
     tokens = list(_tokens(text))
     items = list(_items(_unwrapped(tokens)))
     if _BARE_TUPLES.search(text) or (tokens[0][1] not in _CLOSING and _is_table(items)):
@@ -70,9 +84,10 @@ def read_cells(text: str, size: int) -> list[Cell]:
 
 
 def _tokens(text: str) -> Iterator[tuple[int, str]]:
-    """Each cell, comma and bracket, with its line number.
+    """Yields the line number and the text of each cell, comma and bracket.
 
-    Different cells are counted as they come, so far too many are refused before the rest is parsed.
+    Different cells are counted as they come, so that a list that is far too long is refused before
+    the rest of it is parsed.
     """
     seen = set()
     for number, line in numbered_lines(text):
@@ -84,7 +99,7 @@ def _tokens(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _unwrapped(tokens: Sequence[tuple[int, str]]) -> Sequence[tuple[int, str]]:
-    """The tokens without the braces or brackets round the whole list, if it has them."""
+    """Returns `tokens` without the braces or brackets round the whole list, if it has them."""
     closing = _CLOSING.get(tokens[0][1])
     if closing is None:
         return tokens
@@ -94,7 +109,7 @@ def _unwrapped(tokens: Sequence[tuple[int, str]]) -> Sequence[tuple[int, str]]:
 
 
 def _items(tokens: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    """The tokens without their commas. Each comma must follow a cell."""
+    """Yields `tokens` without the commas. A comma that follows no cell raises `ContestError`."""
     previous = ","
     for line, token in tokens:
         if token != ",":
@@ -105,13 +120,13 @@ def _items(tokens: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:
 
 
 def _is_table(items: Sequence[tuple[int, str]]) -> bool:
-    """Whether there are several lines with several items each, like rows of coordinates."""
+    """Returns whether there are several lines with several items each, like rows of coordinates."""
     rows = Counter(line for line, _ in items)
     return len(rows) > 1 and min(rows.values()) > 1
 
 
 def _refuse_coordinates(items: Sequence[tuple[int, str]], size: int) -> None:
-    """Refuse bare numbers such as `0,2`, which may mean one cell but would be read as two."""
+    """Refuses bare numbers such as `0,2`, which may mean one cell but would be read as two."""
     if all(token.isdigit() and (size > _BASE or len(token) == 1) for _, token in items):
         raise ContestError(
             "numbers like 0,2 could be one cell or two; write one as (0,2), two as {0, 2}",

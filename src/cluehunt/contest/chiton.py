@@ -1,11 +1,17 @@
-"""Day 15, Chiton: the cheapest way across a map of digits.
+"""Day 15, Chiton: finds the cheapest route from the top left to the bottom right of a map.
 
-Idea: Dial's algorithm. A move costs 1 to 9, so a ring of ten buckets replaces the heap. The cost
-depends only on the cell entered, so the first way found into a cell is the cheapest: each cell is
-queued once, and its byte is then free to record the move that led there. A wall around the flat
-map replaces every test of bounds.
+The map is a rectangle of digits from 1 to 9. Each digit, a risk, is the cost of entering its cell.
+Part 1 is the least cost across the map, and part 2 the least cost across 5 by 5 copies of it.
+
+Method: Dial's algorithm, which is Dijkstra's with buckets for a priority queue. A move costs 1 to
+9, so a ring of ten buckets replaces the heap. The cost of a move depends only on the cell entered,
+so the first route found into a cell is the cheapest. Each cell is thus queued once, and its byte is
+then free to record the move that led there. The map is one flat array with a wall round it, so no
+move needs a bounds check.
 
 Cost: linear in the cells of the tiled map, at a few bytes each.
+
+Limit: 25 million cells after tiling.
 """
 
 import re
@@ -28,13 +34,17 @@ _WALL = ord("#")
 
 @dataclass(frozen=True)
 class Route:
-    """`moves` leads from the top left to the bottom right, in the letters U, D, L and R."""
+    """A route from the top left to the bottom right of a map.
+
+    `cost` is the sum of the digits of the cells entered, so the first cell does not count. `moves`
+    has a letter for each move: U, D, L or R, for up, down, left or right.
+    """
 
     cost: int
     moves: str
 
     def cells(self) -> Iterator[tuple[int, int]]:
-        """The row and column of each cell on the way, both ends included."""
+        """Yields the row and column of each cell on the route, from (0, 0) to the last cell."""
         row = column = 0
         yield row, column
         for move in self.moves:
@@ -44,6 +54,11 @@ class Route:
 
 
 def parse(text: str) -> list[str]:
+    """Returns the rows of the map in `text`, each as a string of digits.
+
+    Raises `ContestError` if `text` is empty, has a character that is not a digit from 1 to 9, or
+    has rows of different lengths.
+    """
     rows: list[str] = []
     for number, line in numbered_lines(text):
         rows.append(line)
@@ -61,7 +76,14 @@ def _check_row(row: str, width: int, number: int) -> None:
 
 
 def cheapest_route(rows: Sequence[str], tiles: int = 1) -> Route:
-    """A cheapest route across `tiles` by `tiles` copies of the map."""
+    """Returns a cheapest `Route` across `tiles` by `tiles` copies of the map `rows`.
+
+    `rows` are strings of digits, as `parse` returns them. Each copy has digits that are 1 higher
+    than those of the copy above it or to its left, and 9 wraps round to 1.
+
+    Raises `ContestError` if the map is empty or malformed, or if `tiles` is not a whole number of 1
+    or more. Raises `LimitError` if the tiled map has more than 25 million cells.
+    """
     tiles = whole_number(tiles, "the number of tiles")
     cave, stride = _walled(rows, tiles)
     start, goal = stride, len(cave) - stride - 2
@@ -75,7 +97,11 @@ def cheapest_route(rows: Sequence[str], tiles: int = 1) -> Route:
 
 
 def draw(rows: Sequence[str], route: Route, tiles: int = 1) -> list[str]:
-    """The tiled map with the route's digits left standing, and `.` everywhere else."""
+    """Returns the rows of the tiled map, with the digits on `route` and `.` in every other cell.
+
+    `rows` and `tiles` must be those for which `cheapest_route` returned `route`. Raises
+    `ContestError` and `LimitError` as that function does.
+    """
     tiles = whole_number(tiles, "the number of tiles")
     cave, stride = _walled(rows, tiles)
     canvas = bytearray((b"." * (stride - 1) + b"\n") * (len(rows) * tiles))
@@ -85,7 +111,10 @@ def draw(rows: Sequence[str], route: Route, tiles: int = 1) -> list[str]:
 
 
 def _walled(rows: Sequence[str], tiles: int) -> tuple[bytearray, int]:
-    """The tiled risks, with a wall above, below and after each row; and the length of a row."""
+    """Returns the risks of the tiled map as a flat array, and the length of a row in that array.
+
+    There is a row of wall above the map, another below it, and one cell of wall after each row.
+    """
     if not rows or not rows[0]:
         raise ContestError("the map is empty")
     if tiles < 1:
@@ -103,13 +132,18 @@ def _walled(rows: Sequence[str], tiles: int) -> tuple[bytearray, int]:
 
 
 def _flood(cave: bytearray, stride: int, start: int, goal: int) -> int:
-    """The cost of `goal`. Each cell reached is overwritten with the letter of the move into it."""
+    """Returns the least cost of a route from the index `start` to the index `goal` of `cave`.
+
+    Each cell that is reached is overwritten with the letter of the move into it. Letters and walls
+    are bytes of 10 or more, so a byte below 10 is the risk of a cell that has not been reached.
+    """
     up, down, left, right = b"UDLR"
     cave[start] = _WALL
     ring: list[list[int]] = [[start], *([] for _ in range(9))]
     cost = 0
     while True:
-        # Unrolled, as this loop is all of the time. ring[n] holds the cells that cost `cost + n`.
+        # `ring[n]` holds the cells whose cheapest route costs `cost + n`. The four moves are
+        # written out, because nearly all the time is spent in this loop.
         for cell in ring[0]:
             if (risk := cave[near := cell + 1]) < 10:
                 cave[near] = right

@@ -1,11 +1,15 @@
-"""What the contest solvers raise, and the budget that turns too much work into an error."""
+"""The errors of the contest solvers, and the budget that turns too much work into an error."""
 
 from contextlib import suppress
 from typing import Any
 
 
 class ContestError(ValueError):
-    """The input cannot be used, because of `cause`. `line` counts from 1, if one is to blame."""
+    """The input cannot be used.
+
+    `cause` is a message that says why. `line` is the number of the line at fault, counted from 1,
+    or None if no single line is.
+    """
 
     def __init__(self, cause: str, line: int | None = None) -> None:
         super().__init__(cause, line)
@@ -17,11 +21,14 @@ class ContestError(ValueError):
 
 
 class LimitError(ContestError):
-    """The input is valid, but its answer would take more than a stated limit allows."""
+    """The input is valid, but it is larger, or would take more work, than a stated limit allows."""
 
 
 def whole_number(value: Any, name: str) -> int:
-    """The value as Python's own integer, which cannot overflow as NumPy's do."""
+    """Returns `value` as a Python `int`, which cannot overflow as NumPy's integers can.
+
+    Raises `ContestError` if it is not a whole number. The message calls the value `name`.
+    """
     with suppress(TypeError, ValueError, OverflowError):
         if int(value) == value:
             return int(value)
@@ -29,7 +36,7 @@ def whole_number(value: Any, name: str) -> int:
 
 
 class Budget:
-    """Raises `LimitError` once a solver has taken too many steps.
+    """Raises `LimitError`, with the message `cause`, once a solver has spent more than `steps`.
 
     It is for work whose amount cannot be told from the input beforehand. It counts steps and not
     seconds, so an input is accepted or refused alike on every machine.

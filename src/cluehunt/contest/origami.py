@@ -1,10 +1,20 @@
-"""Day 13, Transparent Origami: fold a sheet of dots, and read the letters that appear.
+"""Day 13, Transparent Origami: folds a sheet of dots, and reads the letters that appear.
 
-Idea: a fold along x never changes a y, so each axis is folded on its own. With many folds, each
-distinct coordinate is folded only once. There is no array of the sheet, since coordinates can be
-far too large.
+Part 1 is the number of dots after the first fold, and part 2 the letters shown after all folds.
 
-Cost: dots + distinct coordinates * folds.
+Method: a fold along x never changes a y, so each coordinate of each dot is folded on its own. With
+many folds, each distinct coordinate is folded only once, and the result is cached. There is no
+array of the sheet, since coordinates can be far too large.
+
+Cost: proportional to the dots, plus the distinct coordinates times the folds.
+
+Limits: 100 million for coordinates times folds, or less if the numbers are very long; and 10
+million cells in a picture.
+
+Where the contest is silent: a flap that overhangs the sheet gives negative coordinates, and later
+folds keep the original numbering. A dot on a fold's line is an error. The picture is the smallest
+rectangle round the dots. Part 2 has no answer unless the whole picture is made of the letters
+ABCEFGHIJKLOPRSUYZ.
 """
 
 import functools
@@ -29,7 +39,7 @@ _FEW_FOLDS = 16  # With no more folds than this, caching coordinates costs more 
 _DOT = re.compile(rf"{INTEGER}\s*,\s*{INTEGER}")
 _FOLD = re.compile(rf"fold\s+along\s+([xy])\s*=\s*{INTEGER}")
 
-_PITCH, _HEIGHT = 5, 6
+_PITCH, _HEIGHT = 5, 6  # The columns of a letter, with the gap after it, and its rows.
 _ALPHABET = "ABCEFGHIJKLOPRSUYZ"
 _FONT = (
     ".##..###...##..####.####..##..#..#..###...##.#..#.#.....##..###..###...###.#..#.#...#####.",
@@ -43,7 +53,12 @@ _FONT = (
 
 @dataclass(frozen=True)
 class Fold:
-    """A fold along `axis = at`. `line` is where it stood in the input, for messages."""
+    """A fold along the line on which the coordinate `axis`, "x" or "y", equals `at`.
+
+    The dots with a greater coordinate are mirrored in that line. `line` is the fold's line number
+    in the input, if any, and is used only in messages. Raises `ContestError` for any other `axis`,
+    or if `at` is not a whole number.
+    """
 
     axis: Literal["x", "y"]
     at: int
@@ -56,13 +71,18 @@ class Fold:
 
 
 class Sheet(NamedTuple):
-    """The dots and the folds, as listed."""
+    """The `dots`, as (x, y) pairs, and the `folds`, both in the order of the input."""
 
     dots: tuple[Dot, ...]
     folds: tuple[Fold, ...]
 
 
 def parse(text: str) -> Sheet:
+    """Returns the `Sheet` in `text`, whose lines are like `6,10` or like `fold along y=7`.
+
+    Raises `ContestError` for any other line, or if there is no dot or no fold. Raises `LimitError`
+    for a number of more than 100,000 digits.
+    """
     dots, folds = [], []
     for number, line in numbered_lines(text):
         if match := _DOT.fullmatch(line):
@@ -80,7 +100,12 @@ def parse(text: str) -> Sheet:
 
 
 def fold(dots: Collection[Dot], folds: Iterable[Fold]) -> tuple[Dot, ...]:
-    """The distinct dots after these folds. An overhanging flap gives negative coordinates."""
+    """Returns the distinct (x, y) dots that are left when `folds` are applied to `dots` in order.
+
+    A flap that overhangs the sheet gives negative coordinates. Raises `ContestError` if a dot lies
+    on the line of a fold when that fold is made. Raises `LimitError` if coordinates times folds are
+    over 100 million, where very long numbers count for more.
+    """
     folds = list(folds)
     _check_moves(dots, folds)
     new_x, new_y = _coordinate_map("x", folds), _coordinate_map("y", folds)
@@ -99,11 +124,11 @@ def fold(dots: Collection[Dot], folds: Iterable[Fold]) -> tuple[Dot, ...]:
 
 
 class _OnFoldLine(Exception):
-    """A coordinate has met the line of the fold in `args`."""
+    """A coordinate lies exactly on the line of the fold `args[0]`."""
 
 
 def _coordinate_map(axis: str, folds: list[Fold]) -> Callable[[int], int]:
-    """Where a coordinate ends up after the folds along its axis."""
+    """Returns a function that takes a coordinate on `axis` through all the folds on that axis."""
     creases = [(crease.at, 2 * crease.at, crease) for crease in folds if crease.axis == axis]
 
     def moved(value: int) -> int:
@@ -118,7 +143,7 @@ def _coordinate_map(axis: str, folds: list[Fold]) -> Callable[[int], int]:
 
 
 def _check_moves(dots: Collection[Dot], folds: list[Fold]) -> None:
-    """Refuse an input that would take too long. A move is one coordinate at one fold."""
+    """Raises `LimitError` if folding would take too long. A move is one coordinate at one fold."""
     # A fold at a very long number can make every coordinate as long, so the longest number of all
     # sets what a move costs.
     numbers = chain(chain.from_iterable(dots), (crease.at for crease in folds))
@@ -135,7 +160,11 @@ def _check_moves(dots: Collection[Dot], folds: list[Fold]) -> None:
 
 
 def picture(dots: Collection[Dot]) -> list[str]:
-    """The rows of the smallest rectangle around the dots, in `#` and `.`."""
+    """Returns the rows of the smallest rectangle round `dots`, with `#` for a dot, else `.`.
+
+    `dots` are (x, y) pairs, and y grows downward. Raises `LimitError` if the rectangle has more
+    than 10 million cells.
+    """
     left, top, width, height = _bounding_box(dots)
     if width * height > MOST_PICTURE_CELLS:
         raise LimitError(
@@ -146,7 +175,10 @@ def picture(dots: Collection[Dot]) -> list[str]:
 
 
 def letters(dots: Collection[Dot]) -> str | None:
-    """What the dots spell, or None unless all of them form known letters."""
+    """Returns the capital letters that the (x, y) pairs in `dots` spell in the contest's font.
+
+    Returns None unless every dot is part of one row of known letters, which are ABCEFGHIJKLOPRSUYZ.
+    """
     left, top, width, height = _bounding_box(dots)
     # Every letter has more dots than columns, so a wider picture spells nothing. This also keeps a
     # few dots that lie far apart from needing a huge canvas.
@@ -162,7 +194,7 @@ def letters(dots: Collection[Dot]) -> str | None:
 
 
 def _bounding_box(dots: Collection[Dot]) -> tuple[int, int, int, int]:
-    """Left, top, width and height."""
+    """Returns the left, top, width and height of the smallest rectangle round `dots`."""
     if not dots:
         return 0, 0, 0, 0
     xs, ys = [x for x, _ in dots], [y for _, y in dots]
@@ -178,5 +210,6 @@ def _drawn(dots: Collection[Dot], left: int, top: int, width: int, height: int) 
 
 
 def _glyphs(rows: Collection[str]) -> list[tuple[str, ...]]:
+    """Cuts the rows of a picture into letters, each a tuple of rows that are `_PITCH` wide."""
     cut = ([row[x : x + _PITCH] for x in range(0, len(row), _PITCH)] for row in rows)
     return list(zip(*cut, strict=True))

@@ -1,9 +1,19 @@
-"""Day 16, Packet Decoder: decode a tree of packets from bits, and evaluate it.
+"""Day 16, Packet Decoder: decodes a tree of packets from hexadecimal, and evaluates it.
 
-Idea: one pass over the bits with an index and a stack of the operators still open. Nothing here
-recurses, so any depth works. A literal's groups are joined as text and converted once.
+Part 1 is the sum of the packets' versions, and part 2 the value of the outermost packet.
+
+Method: one pass over the bits, with an explicit stack of the operators that still wait for
+children. Nothing here recurses, so any depth works. The four-bit groups of a literal are joined as
+text, and converted to a number once.
 
 Cost: linear in the bits, plus the arithmetic when values grow long.
+
+Limits: 4 million hexadecimal digits; and a billion operations on 64-bit words, which is about one
+product of two 600,000-digit numbers.
+
+Where the contest is silent: lower case, line breaks and any amount of zero padding at the end are
+accepted. It is an error if the data stops inside a packet, if an operator's children overrun its
+stated length or are wrong in number, or if the padding has a 1.
 """
 
 import re
@@ -22,11 +32,14 @@ MOST_HEX_DIGITS = 4_000_000
 MOST_WORD_OPERATIONS = 1_000_000_000
 
 _NOT_HEX = re.compile("[^0-9A-Fa-f]")
-_LITERAL = 4
+_LITERAL = 4  # The type number of a literal packet. `Operation` has all the others.
 
 
 class Operation(IntEnum):
-    """An operator's type, as numbered in the packet."""
+    """What an `Operator` does with its children. Each value is the type number in the packet.
+
+    `GREATER`, `LESS` and `EQUAL` compare the first child with the second, and give 1 or 0.
+    """
 
     SUM = 0
     PRODUCT = 1
@@ -43,12 +56,15 @@ _INFIX = {Operation.SUM: " + ", Operation.PRODUCT: " * ", **_COMPARISONS}
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Packet:
-    """A `Literal` or an `Operator`."""
+    """The base of `Literal` and `Operator`. `version` is the number in a packet's first 3 bits.
+
+    Packets are immutable. Two are equal if their whole trees are, versions included.
+    """
 
     version: int
 
     def walk(self) -> Iterator["Packet"]:
-        """This packet and all inside it, in the order of the transmission."""
+        """Yields this packet and all the packets inside it, each parent before its children."""
         stack = [self]
         while stack:
             yield (packet := stack.pop())
@@ -56,9 +72,14 @@ class Packet:
                 stack += reversed(packet.children)
 
     def version_sum(self) -> int:
+        """Returns the sum of the versions of this packet and all inside it, which is part 1."""
         return sum(packet.version for packet in self.walk())
 
     def value(self) -> int:
+        """Returns the number to which the packet evaluates, which is part 2.
+
+        Raises `LimitError` if the arithmetic takes more than a billion operations on 64-bit words.
+        """
         cause = f"the arithmetic passed its limit of {MOST_WORD_OPERATIONS:,} word operations"
         budget = Budget(MOST_WORD_OPERATIONS, cause)
         values: list[int] = []
@@ -71,7 +92,7 @@ class Packet:
         return values[0]
 
     def expression(self) -> str:
-        """The packet written out, such as `(1 + 3) == max(2, 4)`."""
+        """Returns the packet as a formula, such as `(1 + 3) == max(2, 4)`."""
         pieces: list[str] = []
         stack: list[Packet | str] = [self]
         while stack:
@@ -82,7 +103,7 @@ class Packet:
                 pieces.append(digits(item.number) if isinstance(item, Literal) else str(item))
         return "".join(pieces)
 
-    # The versions that `dataclass` generates would recurse, and overflow the stack on a deep tree.
+    # The methods that `dataclass` generates would recurse, and overflow the stack on a deep tree.
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Packet) and _flat(self) == _flat(other)
 
@@ -95,14 +116,17 @@ class Packet:
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Literal(Packet):
-    """A packet that holds one number."""
+    """A packet whose value is its `number`."""
 
     number: int
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Operator(Packet):
-    """A packet whose value is its `operation` applied to the values of its `children`."""
+    """A packet whose value is its `operation` applied to the values of its `children`.
+
+    Raises `ContestError` if there are no children, or if a comparison does not have exactly two.
+    """
 
     operation: Operation
     children: tuple[Packet, ...]
@@ -115,7 +139,7 @@ class Operator(Packet):
 
 
 def _flat(root: Packet) -> tuple[tuple[int, ...], ...]:
-    """The tree as a flat tuple, which can be compared and hashed without recursion."""
+    """Returns the tree as a flat tuple, which can be compared and hashed without recursion."""
     return tuple(
         (packet.version, packet.operation, len(packet.children))
         if isinstance(packet, Operator)
@@ -143,10 +167,9 @@ def _apply(operation: Operation, values: list[int], budget: Budget) -> int:
 
 
 def _product(factors: list[int], budget: Budget) -> int:
-    """Multiply the factors as a balanced tree, which is faster for long numbers than a chain.
+    """Multiplies `factors` as a balanced tree, which is faster for long numbers than a chain.
 
-    The list serves as a queue: two factors are read from the front, and their product joins the
-    back.
+    The list serves as a queue: two factors are read from the front, and their product is appended.
     """
     if 0 in factors:
         return 0
@@ -162,7 +185,7 @@ def _is_infix(packet: Packet) -> bool:
 
 
 def _spelled(operator: Operator) -> list[Packet | str]:
-    """One level of an expression: the children, and the text around them."""
+    """Returns one level of an expression: the children of `operator`, and the text round them."""
     infix = _is_infix(operator)
     parts: list[Packet | str] = []
     for child in operator.children:
@@ -172,6 +195,13 @@ def _spelled(operator: Operator) -> list[Packet | str]:
 
 
 def parse(text: str) -> Packet:
+    """Decodes the hexadecimal digits in `text`, and returns the outermost `Packet`.
+
+    The digits may be in either case and on several lines, and any number of zero bits may follow
+    the packet. Raises `ContestError` for any other character, for data that ends inside a packet,
+    for children that overrun their operator's length or are wrong in number, and for a 1 bit after
+    the packet. Raises `LimitError` for more than 4 million digits.
+    """
     lines = list(numbered_lines(text))
     for number, line in lines:
         if match := _NOT_HEX.search(line):
@@ -192,7 +222,10 @@ def parse(text: str) -> Packet:
 
 @dataclass(slots=True)
 class _OpenOperator:
-    """An operator that waits for children: until the bit `end`, or until it has `count`."""
+    """An operator, beginning at bit `start`, whose children are still being read.
+
+    Its header gives either the bit `end` at which the children stop, or their `count`.
+    """
 
     start: int
     version: int
@@ -208,7 +241,7 @@ class _Decoder:
     def __init__(self, bits: str) -> None:
         self.bits = bits
         self.position = 0
-        self.error_bit = 0  # The bit that an error is about.
+        self.error_bit = 0  # The position of the bit to name if an error is raised.
 
     def outermost(self) -> Packet:
         done: list[Packet] = []
@@ -237,6 +270,7 @@ class _Decoder:
         return self.position == operator.end or len(operator.children) == operator.count
 
     def _next(self) -> Literal | _OpenOperator:
+        """Reads a whole literal, or the header of an operator."""
         start = self.position
         version, kind = divmod(int(self._take(6), 2), 8)
         if kind == _LITERAL:

@@ -1,9 +1,20 @@
-"""Day 14, Extended Polymerization: insert a letter between neighbours, again and again.
+"""Day 14, Extended Polymerization: inserts a letter between neighbouring letters, again and again.
 
-Idea: the string doubles at each step, but all that matters is how often each pair occurs. Under
-`AB -> C`, every AB becomes one AC and one CB. Every letter but the last begins one pair.
+The input is a starting string, the template, and rules such as `CH -> B`. Part 1 is the count of
+the commonest letter less that of the rarest after 10 steps, and part 2 is the same after 40.
 
-Cost: template + pairs * steps additions, of numbers that grow by up to a bit a step.
+Method: the string can double at each step, so only a count of each pair of neighbours is kept.
+Under `AB -> C`, every AB becomes one AC and one CB. Every letter but the last begins one pair,
+which gives the counts of the letters.
+
+Cost: one pass over the template, and then a few additions for each pair at each step, of numbers
+that grow by up to a bit a step.
+
+Limits: 100,000 steps, and fewer when many different pairs can occur: 50,000 steps with 100 pairs,
+and 19,230 with all 676.
+
+Where the contest is silent: a pair without a rule stays as it is. Two different rules for one pair
+are an error. Only a letter that occurs can be the rarest.
 """
 
 import re
@@ -19,20 +30,28 @@ from cluehunt.contest.text import numbered_lines, quoted
 __all__ = ["Polymer", "letter_counts", "parse", "spread"]
 
 MOST_STEPS = 100_000
-MOST_WORK = 250_000_000_000  # Pairs times steps squared.
+MOST_WORK = 250_000_000_000  # The limit on the number of pairs times the square of the steps.
 
 _TEMPLATE = re.compile("[A-Z]+")
 _RULE = re.compile(r"([A-Z]{2})\s*->\s*([A-Z])")
 
 
 class Polymer(NamedTuple):
-    """The starting string, and the rules: `{"AB": "C"}` puts a C between each A and B."""
+    """The starting string `template`, and the insertion `rules`.
+
+    The rules `{"AB": "C"}` put a C between each A and a B that directly follows it.
+    """
 
     template: str
     rules: Mapping[str, str]
 
 
 def parse(text: str) -> Polymer:
+    """Returns the `Polymer` in `text`: one template such as `NNCB`, and rules such as `CH -> B`.
+
+    Raises `ContestError` for any other line, for no template or a second one, and for two different
+    rules for one pair.
+    """
     template = ""
     rules: dict[str, str] = {}
     for number, line in numbered_lines(text):
@@ -54,13 +73,22 @@ def parse(text: str) -> Polymer:
 
 
 def spread(polymer: Polymer, steps: int) -> int:
-    """The count of the commonest letter less that of the rarest, after `steps` steps."""
+    """Returns the count of the commonest letter less that of the rarest, after `steps` steps.
+
+    Only the letters that then occur in `polymer` count. Raises `ContestError` and `LimitError` as
+    `letter_counts` does.
+    """
     counts = letter_counts(polymer, steps).values()
     return max(counts) - min(counts)
 
 
 def letter_counts(polymer: Polymer, steps: int) -> dict[str, int]:
-    """How often each letter that is present occurs after `steps` steps."""
+    """Returns a dict of how often each letter occurs in `polymer` after `steps` steps.
+
+    Letters that do not occur are left out. Raises `ContestError` if the template is empty, or if
+    `steps` is not a whole number of 0 or more. Raises `LimitError` if `steps` is over the limit,
+    which falls from 100,000 to 19,230 as more different pairs can occur.
+    """
     template, rules = polymer
     if not template:
         raise ContestError("the template is empty")
@@ -81,7 +109,7 @@ def letter_counts(polymer: Polymer, steps: int) -> dict[str, int]:
 
 
 def _offspring(start: Iterable[str], rules: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
-    """What each pair that can ever occur becomes in one step."""
+    """Maps each pair that can arise from the pairs in `start` to the pairs it becomes in a step."""
     offspring: dict[str, tuple[str, ...]] = {}
     waiting = list(start)
     while waiting:

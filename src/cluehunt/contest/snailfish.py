@@ -1,12 +1,25 @@
-"""Day 18, Snailfish: add nested pairs, reducing each sum by explosions and splits.
+"""Day 18, Snailfish: adds nested pairs such as `[[1,2],3]`, and reduces each sum.
 
-Idea: a number is its integers in reading order, each with its depth, so neighbours are adjacent and
-nothing recurses. A sum's reduction begins with explosions inside each operand. They depend on the
-other operand only through the values that cross between the two, so they are worked out once for
-each number. After them at most 16 integers remain, and a split that would nest too deeply is done
-together with its explosion.
+The sum of a and b is the pair `[a,b]`, reduced by two rules. A pair inside four others explodes:
+its two integers are added to the nearest integers on the left and on the right, and it becomes 0.
+When nothing can explode, the leftmost integer of 10 or more splits into a pair of its halves. Part
+1 is the magnitude of the sum of all lines, and part 2 the greatest magnitude of a sum of two.
 
-Cost: linear in the lines for the sum; quadratic for the best pair, which tries them all.
+Method: a number is stored as flat lists of its integers and their depths, so neighbours are
+adjacent and nothing recurses. A sum's reduction begins with explosions inside each operand. They
+depend on the other operand only through the values that cross between the two, so they are worked
+out once for each number. After them at most 16 integers remain, and a split that would nest too
+deeply is done together with its explosion.
+
+Cost: linear in the lines for the sum, and quadratic for the best pair, since all pairs are tried.
+
+Limits: 1,500 different numbers in part 2; 5 million splits in one reduction, which is enough for an
+integer of a million; and for a whole list, 50 million splits plus 500 for each addition. A list is
+refused as soon as it is on course to pass that last limit.
+
+Where the contest is silent: larger integers and deeper nesting are accepted. Such lines are joined
+as written, and only then reduced. A line is never paired with itself, but may be paired with an
+equal line. One line alone has no part 2.
 """
 
 import re
@@ -22,7 +35,7 @@ __all__ = ["Snailfish", "best_pair", "parse", "total"]
 
 MOST_PAIRED = 1_500
 MOST_SPLITS = 5_000_000
-# A whole list may take this many splits, and this many more for each of its additions.
+# A whole list may take `SPARE_SPLITS` splits, plus `SPLITS_EACH` for each of its additions.
 SPARE_SPLITS, SPLITS_EACH = 50_000_000, 500
 
 _DEEPEST = 4
@@ -31,7 +44,11 @@ _WANTED = {"item": "an integer or '['", ",": "','", "]": "']'"}
 
 
 class _Exploded(NamedTuple):
-    """A number after all its explosions, with the values that they threw off its two ends."""
+    """The integers and depths of a number after all its explosions.
+
+    `to_left` and `to_right` are the amounts that explosions passed beyond the two ends of the
+    number. `first_exploded` says whether its first integer was in a pair that exploded.
+    """
 
     values: list[int]
     depths: list[int]
@@ -41,7 +58,13 @@ class _Exploded(NamedTuple):
 
 
 class Snailfish:
-    """An immutable snailfish number, as written: `Snailfish("[[1,2],3]")`."""
+    """An immutable snailfish number, made from `text` such as `Snailfish("[[1,2],3]")`.
+
+    The number is kept as written, without being reduced. `a + b` returns the reduced sum, and `str`
+    gives the text back without spaces. Raises `ContestError` unless `text` is one pair whose sides
+    are pairs or integers without a sign. An integer of more than 100,000 digits, or a sum that
+    takes more than 5 million splits, raises `LimitError`.
+    """
 
     def __init__(self, text: str) -> None:
         self._values, self._depths = _leaves(text)
@@ -49,9 +72,18 @@ class Snailfish:
 
     @property
     def magnitude(self) -> int:
+        """The magnitude: 3 times that of the left side, plus 2 times that of the right side.
+
+        The magnitude of an integer is the integer itself.
+        """
         return _magnitude(self._values, self._depths)
 
     def reduced(self) -> "Snailfish":
+        """Returns a new number in which every explosion and split has been done.
+
+        Raises `LimitError` if that takes more than 5 million splits, or fewer for very long
+        integers.
+        """
         values, depths, *_ = _explode(self._values, self._depths)
         _split(values, depths)
         return _number(values, depths)
@@ -95,6 +127,11 @@ class Snailfish:
 
 
 def parse(text: str) -> list[Snailfish]:
+    """Returns a `Snailfish` for each line of `text` that is not blank.
+
+    Raises `ContestError` if `text` is empty or a line is not a snailfish number, and `LimitError`
+    for an integer of more than 100,000 digits.
+    """
     numbers = []
     for place, line in numbered_lines(text):
         try:
@@ -106,7 +143,11 @@ def parse(text: str) -> list[Snailfish]:
 
 
 def total(numbers: Iterable[Snailfish]) -> Snailfish:
-    """The sum, from left to right. A lone number is reduced."""
+    """Returns the reduced sum of `numbers`, added from left to right. A lone number is reduced.
+
+    Raises `ContestError` if there are no numbers, and `LimitError` if the reductions take too many
+    splits.
+    """
     numbers = list(numbers)
     if not numbers:
         raise ContestError("there are no numbers to add")
@@ -121,7 +162,12 @@ def total(numbers: Iterable[Snailfish]) -> Snailfish:
 
 
 def best_pair(numbers: Iterable[Snailfish]) -> int | None:
-    """The greatest magnitude of a sum of two numbers at different places; None if there is none."""
+    """Returns the greatest magnitude of `a + b`, for any two entries of `numbers` in either order.
+
+    An entry is never added to itself, but may be added to an equal entry. Returns None if there are
+    fewer than two entries. Raises `LimitError` for more than 1,500 different numbers, or if the
+    reductions take too many splits.
+    """
     counts = Counter(numbers)
     if len(counts) > MOST_PAIRED:
         cause = f"{len(counts):,} different numbers are over the limit of {MOST_PAIRED:,} for pairs"
@@ -131,10 +177,10 @@ def best_pair(numbers: Iterable[Snailfish]) -> int | None:
 
 
 def _pairs(counts: Counter[Snailfish]) -> Iterator[tuple[Snailfish, Snailfish]]:
-    """Every ordered pair of numbers, in rounds that each use every number equally often.
+    """Yields every ordered pair of the numbers, in rounds that each use every number equally often.
 
     The first rounds then show what the rest will cost, so a list that is too costly is refused
-    early.
+    early. Before them, each number that occurs more than once is paired with itself.
     """
     numbers = list(counts)
     yield from ((number, number) for number in numbers if counts[number] > 1)
@@ -143,10 +189,11 @@ def _pairs(counts: Counter[Snailfish]) -> Iterator[tuple[Snailfish, Snailfish]]:
 
 
 class _BudgetedAdder:
-    """Adds numbers within the limit on splits for a whole list.
+    """Adds numbers, and enforces the limit on splits for a whole list of `additions` sums.
 
-    Each addition earns its share of the limit and pays for its own splits. A list whose additions
-    cost more than their share thus fails early, and not after all the allowed work has been done.
+    The budget starts at `MOST_SPLITS`. Each addition adds an equal share of the list's limit to it,
+    and subtracts its own splits. A list whose additions cost more than their share thus fails
+    early, and not after all the allowed work has been done.
     """
 
     def __init__(self, additions: int) -> None:
@@ -170,7 +217,7 @@ def _number(values: list[int], depths: list[int]) -> Snailfish:
 
 
 def _leaves(text: str) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """The integers of a number, and the brackets open at each."""
+    """Parses `text`, and returns its integers and the number of brackets that are open at each."""
     if not text.lstrip().startswith("["):
         raise ContestError(f"{quoted(text)} is not a snailfish number, which is a pair like [1,2]")
     values, depths = [], []
@@ -196,8 +243,8 @@ def _leaves(text: str) -> tuple[tuple[int, ...], tuple[int, ...]]:
 
 
 def _explode(values: Sequence[int], depths: Sequence[int]) -> _Exploded:
-    """Every explosion, leftmost first, in one pass."""
-    kept, levels = [0], [0]  # A dummy catches what leaves on the left.
+    """Does every explosion, leftmost first, in one pass over the integers."""
+    kept, levels = [0], [0]  # A dummy first entry collects what explodes off the left end.
     carry = 0
     for value, depth in zip(values, depths, strict=True):
         value, carry = value + carry, 0
@@ -214,7 +261,7 @@ def _explode(values: Sequence[int], depths: Sequence[int]) -> _Exploded:
 
 
 def _join(a: _Exploded, b: _Exploded) -> tuple[list[int], list[int]]:
-    """The integers and depths of the pair `[a,b]`, after its explosions but before any split."""
+    """Returns the integers and depths of `[a,b]`, after its explosions but before any split."""
     values, last = a.values + b.values, len(a.values) - 1
     values[last] += b.to_left
     # What `a` throws to the right lands on the first integer of `b`. If that one then explodes, it
@@ -224,7 +271,10 @@ def _join(a: _Exploded, b: _Exploded) -> tuple[list[int], list[int]]:
 
 
 def _split(values: list[int], depths: list[int]) -> int:
-    """Finish a reduction in place, and return how many splits it took."""
+    """Does all splits, with the explosions that they cause, in place. Returns how many splits.
+
+    No pair may be waiting to explode at the start.
+    """
     most = MOST_SPLITS // (1 + max(values).bit_length() // 256)
     index, last = 0, len(values) - 1
     for splits in range(most + 1):

@@ -1,8 +1,9 @@
-"""Lines and integers, to and from text.
+"""Splits a contest's input into lines, and converts integers of any size to and from text.
 
 By default Python refuses to convert integers of more than 4,300 digits, because it takes quadratic
-time. Here a long number is split into halves that are converted apart. That is faster, and needs no
-change to a setting that holds for the whole process.
+time. Here a long number is split into halves that are converted separately. That is faster, and
+needs no change to a setting that holds for the whole process. A number in the input may have
+100,000 digits.
 """
 
 import decimal
@@ -14,13 +15,17 @@ from cluehunt.contest.errors import ContestError, LimitError
 INTEGER = r"(-?[0-9]+)"
 MOST_DIGITS = 100_000
 
-# Python converts numbers this short whatever its limit, which cannot be set below 640 digits.
+# Python always converts numbers of up to this many digits or bits, because its limit cannot be set
+# below 640 digits.
 _SAFE_DIGITS, _SAFE_BITS = 600, 1900
-_QUOTED = 40
+_QUOTED = 40  # The most characters of the input that a message quotes.
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    """The number and stripped text of each line that is not blank. Having none is an error."""
+    """Yields the line number, from 1, and the stripped text of each line that is not blank.
+
+    Raises `ContestError` if there is no such line.
+    """
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not text or text.isspace():
         raise ContestError("the input is empty")
@@ -30,12 +35,12 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def quoted(text: str) -> str:
-    """A piece of the input, fit for a message."""
+    """Returns `text` in quotes for a message, shortened if it is long."""
     return repr(_shortened(text))
 
 
 def brief(number: int) -> str:
-    """A number, fit for a message."""
+    """Returns the digits of `number` for a message, shortened if there are many."""
     return _shortened(digits(number))
 
 
@@ -44,7 +49,10 @@ def _shortened(text: str) -> str:
 
 
 def integer(text: str, line: int | None = None) -> int:
-    """The value of text that matches `INTEGER`."""
+    """Returns the value of `text`, which must match `INTEGER`.
+
+    Raises `LimitError`, which names `line`, if it has more than `MOST_DIGITS` digits.
+    """
     if len(text) <= _SAFE_DIGITS:
         return int(text)
     if text[0] == "-":
@@ -57,7 +65,7 @@ def integer(text: str, line: int | None = None) -> int:
 
 
 def digits(number: int) -> str:
-    """`str(number)`, at any size."""
+    """Returns `str(number)`, even for a number that is too long for `str`."""
     if number.bit_length() <= _SAFE_BITS:
         return str(number)
 

@@ -1,11 +1,22 @@
-"""Day 17, Trick Shot: the velocities that put a probe inside a target.
+"""Day 17, Trick Shot: finds the launch velocities that put a probe inside a target.
 
-Idea: the axes share nothing but time. Each vx is within the target's columns for one run of steps,
-and each vy within its rows for at most two; an integer square root gives their ends. A faster vx
-both enters and leaves the columns no later than a slower one. So the vx that are there during one
-of vy's runs are a slice of a sorted list.
+A probe starts at (0, 0) with a velocity (vx, vy). After each step, vx moves 1 towards 0, and vy
+falls by 1. A shot hits if the probe is inside the target after some step. Part 1 is the greatest
+height of a shot that hits, and part 2 the number of velocities that hit.
 
-Cost: one binary search for each vy, so all but linear in the largest coordinate.
+Method: the two axes are independent. Each vx keeps the probe within the target's columns for one
+range of steps, and each vy keeps it within the target's rows for at most two. Integer square roots
+give the ends of those ranges. A faster vx both enters and leaves the columns no later than a slower
+one. So the vx whose range overlaps a range of a given vy are a slice of a sorted list.
+
+Cost: a few binary searches for each vy, so nearly linear in the largest coordinate.
+
+Limit: coordinates from minus a million to a million.
+
+Where the contest is silent: the target may lie anywhere, and a range may run either way. The height
+of a shot is that of its whole flight, even after it has hit. If the target includes y=0 and an x at
+which a probe comes to rest (0, ±1, ±3, ±6 and so on), infinitely many shots hit, which raises
+`InfiniteHitsError`.
 """
 
 import re
@@ -21,7 +32,7 @@ __all__ = ["InfiniteHitsError", "Shots", "Target", "parse", "shots"]
 
 FARTHEST = 1_000_000
 
-_FOREVER = 10 * FARTHEST  # Later than any probe is within the target's rows.
+_FOREVER = 10 * FARTHEST  # A step later than any at which a probe can be within the target's rows.
 _RANGE = rf"\s*=\s*{INTEGER}\s*\.\.\s*{INTEGER}"
 _TARGET = re.compile(rf"target\s+area\s*:\s*x{_RANGE}\s*,\s*y{_RANGE}")
 
@@ -29,12 +40,20 @@ _StepRange = tuple[int, int]  # The first step and the last.
 
 
 class InfiniteHitsError(ContestError):
-    """Infinitely many velocities hit, and their heights have no bound."""
+    """Infinitely many velocities hit, and their heights have no bound.
+
+    That happens if the target includes y=0 and an x at which a probe stops moving sideways, because
+    every upward shot comes back to exactly y=0.
+    """
 
 
 @dataclass(frozen=True)
 class Target:
-    """Each range has both its ends, in either order. `line` is its place in the input."""
+    """The rectangle to hit. `x` and `y` each hold the two ends of a range, in either order.
+
+    Both ends are included. `line` is the target's line number in the input, if any, and is used
+    only in messages.
+    """
 
     x: tuple[int, int]
     y: tuple[int, int]
@@ -42,13 +61,22 @@ class Target:
 
 
 class Shots(NamedTuple):
-    """The greatest height of any velocity that hits, and how many do."""
+    """The answers to both parts.
+
+    `peak` is the greatest height in the whole flight of any shot that hits, or 0 if no such shot
+    rises. `hits` is the number of different launch velocities that hit.
+    """
 
     peak: int
     hits: int
 
 
 def parse(text: str) -> Target:
+    """Returns the `Target` in `text`, which is one line like `target area: x=20..30, y=-10..-5`.
+
+    Raises `ContestError` for any other text or a second target, and `LimitError` for a number of
+    more than 100,000 digits.
+    """
     targets = []
     for number, line in numbered_lines(text):
         if not (match := _TARGET.fullmatch(line)):
@@ -62,6 +90,12 @@ def parse(text: str) -> Target:
 
 
 def shots(target: Target) -> Shots:
+    """Returns the greatest height of a shot that hits `target`, and how many velocities hit.
+
+    The result is a `Shots`. Raises `InfiniteHitsError` if infinitely many velocities hit,
+    `LimitError` if a coordinate is beyond a million either way, and `ContestError` if a coordinate
+    is not a whole number.
+    """
     (left, right), (bottom, top) = (
         sorted(whole_number(end, "a coordinate") for end in ends) for ends in (target.x, target.y)
     )
@@ -94,15 +128,19 @@ def _triangle(n: int) -> int:
 
 
 def _can_rest(low: int, high: int) -> bool:
-    """Whether one of 0, 1, 3, 6, 10... lies in the range."""
+    """Returns whether a rightward shot can come to rest at an x from `low` to `high`.
+
+    The resting places are the triangular numbers 0, 1, 3, 6, 10 and so on.
+    """
     return high >= 0 and _triangle((isqrt(8 * high + 1) - 1) // 2) >= low
 
 
 def _steps_above(velocity: int, height: int) -> _StepRange | None:
-    """The first and last step t, which may be negative, at which a probe is at `height` or above.
+    """Returns the first and last step t at which a probe is at `height` or above, or None.
 
-    After t steps it is at `t * velocity - triangle(t - 1)`. That is at least `height` when `(2t -
-    b)**2 <= b**2 - 8 * height`, with `b = 2 * velocity + 1`.
+    `velocity` is the probe's upward speed at launch, and the steps may be negative. After t steps
+    the probe is at `t * velocity - triangle(t - 1)`. With `b = 2 * velocity + 1`, that is at least
+    `height` when `(2t - b)**2 <= b**2 - 8 * height`.
     """
     b = 2 * velocity + 1
     if (square := b * b - 8 * height) < 0:
@@ -112,7 +150,7 @@ def _steps_above(velocity: int, height: int) -> _StepRange | None:
 
 
 def _steps_within(vy: int, bottom: int, top: int) -> list[_StepRange]:
-    """The steps that end within the rows, earliest first."""
+    """Returns the ranges of steps after which y is from `bottom` to `top`, earliest first."""
     if (reach := _steps_above(vy, bottom)) is None:
         return []
     over = _steps_above(vy, top + 1)
@@ -121,9 +159,11 @@ def _steps_within(vy: int, bottom: int, top: int) -> list[_StepRange]:
 
 
 class _HorizontalShots:
-    """The first and last step in the target's columns for each rightward vx, fastest first.
+    """The first and last step at which each rightward vx has the probe in the target's columns.
 
-    Leftward shots use the mirrored target, with `slowest` 1 so that vx = 0 is not counted twice.
+    `firsts` and `lasts` have an entry for each vx that is ever there, fastest first, so both lists
+    are sorted. Leftward shots use the mirrored target, with `slowest` set to 1 so that vx = 0 is
+    not counted twice.
     """
 
     def __init__(self, left: int, right: int, slowest: int) -> None:
@@ -140,7 +180,7 @@ class _HorizontalShots:
                 self.lasts.append(last)
 
     def count_within(self, ranges: list[_StepRange]) -> int:
-        """How many vx are within the columns at some step of these ranges."""
+        """Returns how many different vx are within the columns at some step of `ranges`."""
         count = counted = 0
         for first, last in ranges:
             start = bisect_left(self.lasts, first, counted)

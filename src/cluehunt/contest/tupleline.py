@@ -1,11 +1,20 @@
 """TopCoder's TupleLine: the fewest cells to add to own a whole line of an n-dimensional grid.
 
-Idea: there are too many lines to list, so look along each from its outermost chosen cell. There,
-the coordinates that move are all equally far from the edge, and all move inward by the same gap.
-With a bit set of cells for each (axis, value), a few ANDs find a cell's partners at each gap.
+The grid has any number of dimensions, each `size` cells long. A line is `size` cells in a row,
+along an axis or a diagonal. The cells that are owned already are called chosen. A cell that is
+listed twice counts once, and with no chosen cells the answer is `size`.
+
+Method: there are too many lines to list, so each line is examined from its outermost chosen cell.
+At that cell, the coordinates that change along the line are all equally far from an edge. Any other
+chosen cell on the line, a partner, has those coordinates moved inward by one common distance, its
+gap. With a bit set of cells for each (axis, value), a few ANDs find a cell's partners at each gap.
 Partners that lie in the same direction share a line.
 
-Cost: quadratic in the cells, mostly in word-wide ANDs. The size of the grid does not matter.
+Cost: quadratic in the number of cells, mostly in word-wide ANDs. The size of the grid does not
+matter.
+
+Limits: 50,000 different cells; 2**31 for the number of cells times the number of different (axis,
+value) pairs; and 30 million search steps.
 """
 
 import operator
@@ -22,7 +31,11 @@ MOST_STEPS = 30_000_000
 
 @dataclass(frozen=True)
 class Line:
-    """The cells `start + t * step` for t from 0 to `size - 1`; those at `owned` are chosen."""
+    """A line of the grid, which is the cells `start + t * step` for t from 0 to `size - 1`.
+
+    `start` and `step` are tuples with an entry for each axis, and each entry of `step` is -1, 0 or
+    1. `owned` has the values of t whose cells are chosen.
+    """
 
     size: int
     start: Cell
@@ -31,13 +44,15 @@ class Line:
 
     @property
     def needed(self) -> int:
-        """The contest's answer: how many cells the line lacks."""
+        """The number of cells on the line that are not chosen, which is the contest's answer."""
         return self.size - len(self.owned)
 
     def cells(self) -> Iterator[Cell]:
+        """Returns an iterator over all the cells of the line, in order, as coordinate tuples."""
         return map(self._at, range(self.size))
 
     def missing(self) -> Iterator[Cell]:
+        """Returns an iterator over the cells of the line that are not chosen, in order."""
         return (self._at(t) for t in range(self.size) if t not in self.owned)
 
     def _at(self, t: int) -> Cell:
@@ -45,16 +60,31 @@ class Line:
 
 
 class TupleLine:
-    """The contest's own interface."""
+    """The class that the TopCoder problem asks for. `best_line` also gives the line itself."""
 
     def quickLine(self, size: int, chosen: Iterable[str]) -> int:
+        """Returns the fewest cells to add to `chosen` so that they include a whole line.
+
+        `size` is the length of the grid on each axis. Each of `chosen` is a string with one digit
+        for each coordinate, such as "021". Raises `TypeError` if `chosen` is a single string,
+        `ContestError` for a cell that is not digits, and otherwise the errors of `best_line`.
+        """
         if isinstance(chosen, str):
             raise TypeError("chosen is a list of cells, not one string")
         return best_line(size, map(from_digits, chosen)).needed
 
 
 def best_line(size: int, chosen: Iterable[Sequence[int]]) -> Line:
-    """A maximal line with the most chosen cells. With no cells, the grid has one dimension."""
+    """Returns a `Line` of `size` cells that has as many of the `chosen` cells as any line has.
+
+    `size` is the length of the grid on each axis. Each of `chosen` is a sequence of integer
+    coordinates from 0 to `size - 1`, and a repeated cell counts once. With no cells, the grid is
+    taken to have one dimension.
+
+    Raises `ContestError` if `size` is not a whole number of 2 or more, if a cell is empty or
+    outside the grid, or if the cells differ in their number of coordinates. Raises `LimitError` for
+    more than 50,000 different cells, or if the search passes its limits on memory or steps.
+    """
     size = whole_number(size, "the size")
     if size < 2:
         raise ContestError("the size must be 2 or more")
@@ -68,7 +98,10 @@ def best_line(size: int, chosen: Iterable[Sequence[int]]) -> Line:
 
 
 def _line_through(cells: list[Cell], size: int) -> Line:
-    """The line of cells that are known to share one. A lone cell's runs along the first axis."""
+    """Returns the line through `cells`, which must all lie on one line.
+
+    For a single cell, it returns the line along the first axis.
+    """
     first, last = min(cells), max(cells)
     step = [(b > a) - (b < a) for a, b in zip(first, last, strict=True)]
     if first == last:
@@ -82,13 +115,15 @@ class _LineSearch:
     """Finds the most chosen cells that lie on one line.
 
     A cell's *margin* on an axis is its distance from the nearer edge. Its *partners* are the cells
-    further in that share a line with it, and a partner's *gap* is how many steps away it lies. A
-    set of cells is an integer with one bit for each index of `cells`.
+    nearer the centre that share a line with it, and a partner's *gap* is how many steps away it
+    lies. A set of cells is a bit mask with one bit for each index of `cells`.
+    `holders[axis][value]` is the set of cells that have that value on that axis.
     """
 
     def __init__(self, size: int, cells: list[Cell]) -> None:
         self.top = size - 1
-        # Innermost first, so that a cell's partners are the bits below its own.
+        # The cells nearest the centre come first, so that a cell's partners have lower indices than
+        # the cell.
         self.cells = sorted(cells, key=lambda cell: sum(abs(2 * v - self.top) for v in cell))
         self.holders = _cells_by_coordinate(self.cells)
         self.codes = [_code(cell, size) for cell in self.cells]
@@ -97,7 +132,7 @@ class _LineSearch:
         self.budget = Budget(MOST_STEPS, f"{cause}, its limit")
 
     def fullest(self) -> list[Cell]:
-        """The chosen cells of a best line."""
+        """Returns the chosen cells of a line that has the most of them."""
         best = [0]
         for index in reversed(range(len(self.cells))):
             for margin, axes in self._axes_by_margin(self.cells[index]).items():
@@ -112,14 +147,17 @@ class _LineSearch:
         return [self.cells[index] for index in best]
 
     def _axes_by_margin(self, cell: Cell) -> dict[int, set[int]]:
-        """The axes that can move together: those in which the cell is equally far from an edge."""
+        """Groups the axes by the margin that `cell` has on them.
+
+        The coordinates that change along any line through `cell` all belong to one group.
+        """
         axes = defaultdict(set)
         for axis, value in enumerate(cell):
             axes[min(value, self.top - value)].add(axis)
         return axes
 
     def _equal_elsewhere(self, index: int, axes: set[int]) -> int:
-        """The cells further in that differ from this one only along `axes`."""
+        """Returns the set of cells before `index` that differ from that cell only on `axes`."""
         found = (1 << index) - 1
         for axis, value in enumerate(self.cells[index]):
             if axis not in axes and not (found := found & self.holders[axis][value]):
@@ -128,7 +166,7 @@ class _LineSearch:
         return found
 
     def _partners_by_gap(self, cell: Cell, axes: set[int], candidates: int) -> dict[int, int]:
-        """The cell's partners among the candidates, as a set of cells for each gap."""
+        """Returns a map from each gap to the set of `candidates` that are partners at that gap."""
         groups: dict[int, int] = {}
         while candidates:
             other = self.cells[candidates.bit_length() - 1]
@@ -136,13 +174,18 @@ class _LineSearch:
             gap = abs(other[axis] - cell[axis])
             if gap not in groups:
                 groups[gap] = self._partners(cell, axes, gap, candidates)
-            # Any cell with the same value on that axis has the same gap, so it needs no more tests.
+            # A candidate with the same value as `other` on this axis could only be a partner at the
+            # same gap, which has now been tested.
             candidates &= ~(groups[gap] | self.holders[axis][other[axis]])
             self.budget.spend(4)
         return {gap: group for gap, group in groups.items() if group}
 
     def _partners(self, cell: Cell, axes: set[int], gap: int, found: int) -> int:
-        """The cells of `found` that on each of `axes` equal this cell, or lie `gap` further in."""
+        """Returns the cells of the set `found` that are partners of `cell` at `gap`.
+
+        On each of `axes`, a partner has the same value as `cell`, or that value moved inward by
+        `gap`.
+        """
         steps = 0
         for axis in axes:
             steps += 1
@@ -154,11 +197,12 @@ class _LineSearch:
         return found
 
     def _fullest_from(self, index: int, groups: dict[int, int]) -> list[int]:
-        """The cell and its partners in the direction that has the most of them.
+        """Returns the indices of cell `index` and its partners on the line that has the most.
 
-        A line has at most one cell at each gap. So the largest group, which can hold nearly every
-        cell, need not be listed: only the directions that the other groups give are looked up in
-        it.
+        `groups` maps each gap to a set of partners. A line has at most one cell at each gap. So the
+        largest group, which can hold nearly every cell, need not be listed: the other groups give
+        the directions, and for each direction one lookup tests for a cell at the largest group's
+        gap.
         """
         code = self.codes[index]
         largest = max(groups, key=lambda gap: groups[gap].bit_count())
@@ -177,7 +221,7 @@ class _LineSearch:
 
 
 def _cells_by_coordinate(cells: list[Cell]) -> list[dict[int, int]]:
-    """For each axis and value, the bit set of the cells that have it."""
+    """Returns a dict for each axis, which maps each value to the bit set of cells that have it."""
     table = [dict.fromkeys(column, 0) for column in zip(*cells, strict=True)]
     if sum(map(len, table)) * len(cells) > MOST_TABLE_BITS:
         raise LimitError(
@@ -191,13 +235,13 @@ def _cells_by_coordinate(cells: list[Cell]) -> list[dict[int, int]]:
 
 
 def _code(cell: Cell, size: int) -> int:
-    """The cell as one integer, so that vectors add and scale in one operation."""
+    """Packs `cell` into one integer, so that vectors can be added and scaled in one operation."""
     width = size.bit_length() // 8 + 1
     return int.from_bytes(b"".join(value.to_bytes(width) for value in cell))
 
 
 def _members(bits: int) -> Iterator[int]:
-    """The indices of the bits that are set, highest first."""
+    """Yields the indices of the bits that are set, highest first."""
     while bits:
         index = bits.bit_length() - 1
         yield index
