@@ -1,6 +1,7 @@
-"""Whether a campaign is still finding: its latest finds, their rate, and what is still to come.
+"""Works out whether a campaign is still finding: its latest finds, their rate and a forecast.
 
-Everything here is read from the tallies, so it takes about as long for any number of puzzles.
+The counts come from the tallies, which are small summary tables in the campaign's database. So this
+takes about as long for any number of puzzles.
 """
 
 import math
@@ -20,33 +21,49 @@ from cluehunt.objectives.objective import Objective, Tier
 # A number of clues, or in a hard campaign a score as it is shown, such as "depth 3, bxbb 2".
 SizeOrScore: TypeAlias = int | str
 
-# The recent finds are those of this last share of the time hunted, within these bounds.
+# A find is recent if it came in the last quarter of the time hunted. That window is at least 30
+# seconds long, and at most a day.
 _RECENT_SHARE, _LEAST_RECENT_SECONDS, _MOST_RECENT_SECONDS = 0.25, 30, 86400
 _LEAST_SECONDS_FOR_FORECAST = 60
 
 
 @dataclass(frozen=True)
 class TopFinds:
-    """The finds of one of the best sizes or scores. The recent ones are the campaign's own."""
+    """The counts of finds for one of a campaign's best sizes or scores, as in `Status.top`.
 
-    key: SizeOrScore  # What it goes by in the `last_find` and the `forecast` of a status.
+    - `key`: the number of clues, or in a hard campaign a score such as "depth 3, bxbb 2". It is
+      also the key into `Status.last_find` and `Status.forecast`.
+    - `new`: how many puzzles the moves have found that no seed list or known list holds.
+    - `recent_new`: how many of the new finds came in the last `Status.recent_seconds` of hunting.
+    - `recent_listed`: how many finds of that period a list already held. If nearly all recent finds
+      are listed, the hunt is searching where others have searched before.
+
+    The two recent counts leave out finds that were merged in under another campaign's name.
+    """
+
+    key: SizeOrScore
     new: int
     recent_new: int
-    recent_listed: int  # Found by a move, but already held by a list.
+    recent_listed: int
 
 
 @dataclass(frozen=True)
 class BestFind:
-    """A new puzzle of the best size or score that has any."""
+    """A new puzzle of the best size or score at which the campaign has any new puzzle.
+
+    `puzzle` is its 81 cells as a string, and `clues` is its number of clues. `score` is text such
+    as "depth 3, bxbb 2" in a hard campaign, and None in any other. `found` is the time of the find,
+    in Unix seconds. A hunt by size picks the new puzzle of that size that was stored last.
+    """
 
     puzzle: str
     clues: int
-    score: str | None  # Only in a hard campaign.
-    found: int  # In Unix seconds.
+    score: str | None
+    found: int
 
 
 class ActivitySummary(NamedTuple):
-    """What a status says about the finds over time. See the fields of `Status` with these names."""
+    """The fields of `Status` that describe the finds over time. `Status` documents each of them."""
 
     running: bool
     seconds: float | None
@@ -59,13 +76,14 @@ class ActivitySummary(NamedTuple):
 
 
 class Activity:
-    """The finds of an open campaign over time."""
+    """Reads the history of an open campaign's finds, for each tier (a size or a score)."""
 
     def __init__(self, store: Store, objective: Objective, *, running: bool) -> None:
         self._store, self._objective, self._running = store, objective, running
         self.clock = Clock(store, time.time() if running else None)
         self.tiers = objective.best_tiers(store)
-        # In an older campaign each look at the timeline is a scan of all the puzzles of a tier.
+        # A campaign with an older schema has no tallies, so each query of its timeline would scan
+        # all the puzzles of a tier. Counting its time as 0 skips the rates and the forecasts.
         self._hunted = self.clock.hunted if store.has_tallies else 0
         recent = max(_RECENT_SHARE * self._hunted, _LEAST_RECENT_SECONDS)
         self._recent_seconds = min(recent, _MOST_RECENT_SECONDS, self._hunted)
@@ -98,6 +116,7 @@ class Activity:
 
     @property
     def _stop(self) -> int:
+        """Returns the first whole Unix second after the time hunted, as an exclusive bound."""
         return math.floor(self.clock.end) + 1
 
     def _recent(self, tier: Tier) -> FindCounts:

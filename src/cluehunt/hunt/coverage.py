@@ -1,4 +1,4 @@
-"""How far a campaign is with each size: which moves all its puzzles have had, and what is left."""
+"""Works out, for each size, which moves have run on all its puzzles and how much work is left."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -11,17 +11,34 @@ from cluehunt.moves.table import Job, covers, is_move
 
 @dataclass(frozen=True)
 class Coverage:
-    """The work on one size, for the scores that the latest hunt keeps."""
+    """How thoroughly the stored puzzles of one size have been searched, as in `Status.coverage`.
 
-    complete: list[str]  # The moves that every puzzle has had, less those that a wider one covers.
-    on_trust: bool  # Whether some of that rests on a list that others have searched.
-    waiting: int  # The length of all its queues together. Their finds will add to it.
-    cpu_seconds: float  # The time that those queues will take.
-    untimed: list[str]  # The moves that have yet to run. Their pace is estimated, not measured.
+    Earlier work counts only if it kept all the finds that the latest hunt keeps.
+
+    - `complete`: the moves that have run on every puzzle of this size, such as "39:3". A move is
+      left out if a wider move in the list covers it.
+    - `on_trust`: whether `complete` relies in part on a `searched` list, which is work that someone
+      else claims to have done.
+    - `waiting`: the total length of the latest hunt's queues for this size. Future finds will add
+      to these queues.
+    - `cpu_seconds`: the expected CPU time to work through the puzzles that wait now.
+    - `untimed`: the waiting moves that have never run on this size. Their part of `cpu_seconds` is
+      an estimate, where the rest comes from measured times.
+    """
+
+    complete: list[str]
+    on_trust: bool
+    waiting: int
+    cpu_seconds: float
+    untimed: list[str]
 
 
 def coverage_of(queues: Queues, incomplete: Collection[str]) -> dict[int, Coverage]:
-    """Returns the coverage of each size, the best first. No size has had an `incomplete` move."""
+    """Returns the coverage of each stored size, the best size first.
+
+    `incomplete` names the moves that have skipped some puzzles as too large to search. Those moves
+    are never reported as complete.
+    """
     paces = {job: seconds / runs for job, runs, seconds in queues.store.efforts() if runs}
     waiting, coverage = queues.frontier.waiting, {}
     for clues in queues.objective.best_first(queues.by_size):

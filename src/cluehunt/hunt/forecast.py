@@ -1,13 +1,14 @@
-"""Forecasts the new finds of one size or score from the campaign's own curve of them.
+"""Forecasts the new finds of one size or score, by extrapolating the campaign's own history.
 
-A hunt meets ever more puzzles that it has already, so its total grows roughly as the square root of
-its work. The forecast carries the curve on in that shape, from the slope that it had in the last
-half of the work. So a hunt that has run dry is promised nothing, and one that is still speeding up
-is promised more than a square root through all its finds would give.
+A hunt meets more and more puzzles that it already has, so its total of finds grows roughly as the
+square root of its work, which is its CPU time. The forecast continues the curve in that shape, from
+the slope that the curve had in the last half of the work. So a hunt that has stopped finding is
+forecast next to nothing, and a hunt that is still speeding up is forecast more than a square root
+through all its finds would give.
 
-The range round it allows for four things: the hunt's luck changes, the true curve has another
-exponent, the slope may rest on few finds, and finds come in bursts. It is meant to hold the truth
-four times in five. docs/watching.md has the test on real hunts.
+The range round the forecast allows for four things: the hunt's luck changes, the true curve has
+another exponent, the slope may rest on few finds, and finds come in bursts. The range is meant to
+hold the true count four times in five. docs/watching.md has the test on real hunts.
 """
 
 import math
@@ -18,18 +19,22 @@ from typing import NamedTuple, Self
 import numpy as np
 
 _EXPONENT = 0.55  # In their first hour, real hunts grow a little faster than a square root.
-_STRETCHES = 12  # The last half of the work is cut into this many, to measure the bursts.
-LEAST_FINDS = 5
-# With a larger share of all its finds in the last half of the work, a curve is still taking off.
+# The last half of the work is cut into this many intervals, whose counts show how bursty finds are.
+_STRETCHES = 12
+LEAST_FINDS = 5  # With fewer new finds than this, there is no forecast.
+# If more than this share of all finds came in the last half of the work, the curve is still taking
+# off, and there is no forecast.
 _MOST_RECENT_SHARE = 0.8
-_DEVIATIONS = 1.28  # Four fifths of a normal distribution lie within this many of its mean.
-# These doubts are natural logarithms of factors, chosen on real hunts other than those of the test.
-# The second is multiplied by the logarithm of the growth in work.
+# Four fifths of a normal distribution lie within this many standard deviations of its mean.
+_DEVIATIONS = 1.28
+# The uncertainty from luck and from the exponent, each as the natural logarithm of a factor. The
+# second is multiplied by the logarithm of the growth in work. Both were chosen on real hunts other
+# than those on which the forecast is tested.
 _LUCK_DOUBT, _EXPONENT_DOUBT = 0.8, 0.27
 
 
 class Range(NamedTuple):
-    """How many new finds some more hunting will bring."""
+    """A forecast number of new finds: a lower bound, the likely count and an upper bound."""
 
     least: int
     likely: int
@@ -38,7 +43,16 @@ class Range(NamedTuple):
 
 @dataclass(frozen=True)
 class Forecast:
-    """The new finds of one size or score in the next hour, and in the next day, of hunting."""
+    """How many new finds of one size or score more hunting will bring, as in `Status.forecast`.
+
+    `hour` is for the next hour and `day` for the next day. Each is a named tuple
+    `(least, likely, most)`, rounded to two significant digits. The true count is meant to lie
+    between `least` and `most` four times in five.
+
+    The forecast assumes that the hunt goes on using as many cores as in its last five minutes. It
+    cannot foresee new seeds, other moves, a rich region that the hunt has yet to meet, or that a
+    kind of puzzle runs out.
+    """
 
     hour: Range
     day: Range
@@ -48,9 +62,10 @@ NO_FINDS = Forecast(Range(0, 0, 0), Range(0, 0, 0))
 
 
 def stretch_edges(untimed_work: float, work: float) -> list[float]:
-    """Returns the CPU seconds at the ends of the stretches whose finds a `Trend` is fitted to.
+    """Returns the edges, in CPU seconds, of the equal intervals to which a `Trend` is fitted.
 
-    They cover the last half of the `work`, apart from any of its first `untimed_work`.
+    The intervals cover the last half of `work`, the campaign's total CPU time. They leave out the
+    first `untimed_work` seconds, which were merged in or done before runs were recorded.
     """
     edges: list[float] = np.linspace(max(untimed_work, work / 2), work, _STRETCHES + 1).tolist()
     return edges
@@ -58,22 +73,27 @@ def stretch_edges(untimed_work: float, work: float) -> list[float]:
 
 @dataclass(frozen=True)
 class Trend:
-    """A curve of finds, as far as a forecast needs it."""
+    """The few figures about a curve of finds against CPU time that a forecast needs."""
 
     total: int  # The finds so far.
     work: float  # The CPU seconds so far.
     pace: float  # The CPU seconds that each further second of hunting will add.
-    recent: int  # The finds in the stretches.
-    recent_growth: float  # The factor by which the work grew in them.
-    burst: float  # How many finds come at once: the variance of the stretches over their mean.
+    recent: int  # The finds in the fitted intervals, which `stretch_edges` gives.
+    recent_growth: float  # The factor by which the work grew over those intervals.
+    # The size of a burst of finds: the variance of the intervals' counts over their mean.
+    burst: float
 
     @classmethod
     def fit(
         cls, edges: Sequence[float], finds: Sequence[int], total: int, pace: float
     ) -> Self | None:
-        """Takes the `finds` in each stretch between `edges`. Returns None if it is too early."""
+        """Returns the trend, or None if it is too early to forecast.
+
+        `finds` has the count of new finds in each interval between `edges`. `total` and `pace`
+        become the fields with those names.
+        """
         recent, work = sum(finds), edges[-1]
-        # The stretches may be less than half of the work, and must then be long enough for finds.
+        # If the intervals cover less than half of the work, proportionally more finds are needed.
         share_of_half = 2 * (1 - edges[0] / work)
         if round(total * share_of_half) < LEAST_FINDS or recent > _MOST_RECENT_SHARE * total:
             return None
@@ -84,14 +104,16 @@ class Trend:
         return Forecast(*(Range(*map(_two_digits, self.finds_in(s))) for s in (3600, 86400)))
 
     def finds_in(self, seconds: float) -> Range:
-        """Returns the new finds in the next `seconds` of hunting."""
+        """Returns the range of new finds to expect in the next `seconds` of hunting."""
         growth = 1 + seconds * self.pace / self.work
         for_each_slope = self.total * (growth**_EXPONENT - 1) / _EXPONENT
         few_bursts = _DEVIATIONS * math.sqrt(self.burst / (self.recent + self.burst))
         doubt = math.hypot(_LUCK_DOUBT, _EXPONENT_DOUBT * math.log(growth), few_bursts)
-        # Even with no recent find, the next might have been just about to come.
+        # `hopeful` assumes one more find, which might have been just about to come. So the upper
+        # bound need not be 0 when there was no recent find.
         likely, hopeful = for_each_slope * self._slope(0), for_each_slope * self._slope(1)
-        # Over a long stretch the doubt covers the bursts too. Over a short one they matter more.
+        # For a long look ahead, the factor from `doubt` covers the bursts too. For a short one, the
+        # counting noise from bursts is larger. So each bound takes the wider of the two.
         least = min(likely / math.exp(doubt), likely - self._noise(likely))
         most = max(likely * math.exp(doubt), hopeful + self._noise(hopeful))
         return Range(*map(round, (max(least, 0), likely, most)))

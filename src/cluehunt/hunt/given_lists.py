@@ -1,7 +1,8 @@
-"""The lists that a hunt is given: seeds, known and searched puzzles, and those to focus on.
+"""Reads and stores the lists that a hunt is given: seeds, known, searched and focus puzzles.
 
-They are read and checked before the campaign is touched, so a bad line changes nothing. Until they
-are stored they wait in bounded memory, because a known list may have many millions of lines.
+The lists are read and checked before the campaign is touched, so a bad line changes nothing. Until
+they are stored they wait in bounded memory and spill to disk, because a known list may have many
+millions of lines.
 """
 
 import logging
@@ -47,7 +48,7 @@ _log = logging.getLogger("cluehunt")
 
 
 class GivenLists:
-    """Reads the lists that `run_hunt` was given."""
+    """Reads and checks the lists that `run_hunt` was given, and holds them until `move_into`."""
 
     def __init__(
         self,
@@ -60,28 +61,33 @@ class GivenLists:
         threads: int | None,
         area: SpillArea,
     ) -> None:
-        self.largest_seed: int | None = None  # Its number of clues.
+        self.largest_seed: int | None = None  # The most clues that any seed has.
         self._constraint = plan.constraint
         self._walks = [kind for kind in strategies_of(plan) if kind.starts_from_multis]
         self._skip_bad, self._threads, self._area = skip_bad, threads, area
-        self._seeds = SpilledList(area.share(8))  # In their order, and as they were given.
-        self._multis = SpilledList(area.share(32))  # The other seeds, in subcanon form.
+        # The minimal seeds, in the order and the morphs in which they were given.
+        self._seeds = SpilledList(area.share(8))
+        # The seeds that have several solutions, in subcanon form.
+        self._multis = SpilledList(area.share(32))
         self._tags = Spill(area, held=area.memory // 32)
         self._seed_lists: list[tuple[str, PuzzleSet]] = []
         starts, foci = _sources(seeds), _sources(focus)
         others: list[tuple[Source, str | None]] = [(one, None) for one in _sources(known)]
         others += [(one, moves) for moves, lists in searched.items() for one in _sources(lists)]
-        # All the lists together get half of the memory. One more may come, of default seeds.
+        # The lists share half of the memory equally. One share is kept for the default seeds, which
+        # may be added later.
         self._share = area.share(2 * (len(starts) + len(foci) + len(others) + 1))
         for source in starts:
             self.add_seeds(source)
         self.focus = [key for source in foci for key in _each(self.add_seeds(source))]
-        if len(self._multis):  # A minimal puzzle that has lost a clue in copying is a multi too.
+        # This deserves a warning, since a clue lost in copying turns a minimal puzzle into a multi.
+        if len(self._multis):
             multis = counted(len(self._multis), "seed has", "seeds have")
             _log.warning("%s several solutions, so only the walk starts there", multis)
         self._lists = [self._known_list(source, moves) for source, moves in others]
 
     def add_seeds(self, source: Source, name: str | None = None) -> PuzzleSet:
+        """Reads and checks one list of seeds, from a path or a batch. Returns their keys."""
         keys = PuzzleSet(self._share)
         if isinstance(source, str):
             on_skip = _log.warning if self._skip_bad else None
@@ -94,7 +100,10 @@ class GivenLists:
         return keys
 
     def move_into(self, store: Store, plan: Plan) -> LostFinds:
-        """Stores the lists inside the caller's transaction, and frees their memory."""
+        """Stores the lists inside the caller's transaction, and frees their memory.
+
+        Returns the earlier finds that are no longer new, because one of these lists holds them.
+        """
         for seeds in self._seeds:
             canonical = forms_of(seeds, "subcanon", self._threads)
             plan.objective.add_seeds(store, canonical, self._threads)
@@ -115,7 +124,7 @@ class GivenLists:
         return lost
 
     def _checked_seeds(self, batch: Batch) -> NDArray[np.bool_]:
-        """Refuses the first puzzle that cannot be a seed. Returns which of them are multis."""
+        """Returns a mask of the multis in `batch`. Raises `PuzzleError` for an unusable seed."""
         verdicts = check(batch, threads=self._threads)
         is_multi: NDArray[np.bool_] = verdicts == Verdict.IRREDUCIBLE
         require_minimal_verdicts(np.where(is_multi, Verdict.MINIMAL, verdicts), "a seed")
@@ -150,6 +159,7 @@ class GivenLists:
         return keys
 
     def _known_list(self, source: Source, moves: str | None) -> NewList:
+        """Reads a known list, or a searched list if `moves` names the moves that were run on it."""
         searches = [] if moves is None else parse_moves(moves, optional_strategies())
         batches = (
             (chunk.puzzles for chunk in self._chunks(source, Tags.NONE))
@@ -184,5 +194,5 @@ def _each(keys: PuzzleSet) -> Iterator[bytes]:
 
 
 def _seed_list(store: Store, name: str, keys: PuzzleSet) -> NewList:
-    """A puzzle that the campaign has found is left out of the list, so that it stays new."""
+    """Returns the seed list to store. It omits the campaign's own finds, so that they stay new."""
     return NewList(name, ListKind.SEED, "", lambda: filter(store.is_seed, _each(keys)))

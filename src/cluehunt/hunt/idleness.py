@@ -9,7 +9,10 @@ from cluehunt.objectives.objective import Objective
 
 
 class IdleTimer:
-    """It runs out after `seconds`, and each such find starts it again. With None it never does."""
+    """A timer that runs out after `seconds`, or never if `seconds` is None.
+
+    Each new find of a top size or of the top score restarts it. A find that a list holds does not.
+    """
 
     def __init__(self, store: Store, objective: Objective, seconds: float | None) -> None:
         self._store, self._objective = store, objective
@@ -22,6 +25,7 @@ class IdleTimer:
         return time.monotonic() >= self._deadline
 
     def hear(self, recorded: Recorded) -> None:
+        """Restarts the timer if this commit has raised the count of new finds in a top tier."""
         if recorded.finds and self._seconds < math.inf:
             before, self._top_finds = self._top_finds, self._count_top_finds()
             if any(new > before.get(key, 0) for key, new in self._top_finds.items()):

@@ -1,4 +1,4 @@
-"""Starts a hunt. All that the user gave is checked before the campaign is opened or made."""
+"""Starts a hunt. The user's options and lists are checked before the campaign is changed."""
 
 import logging
 import math
@@ -84,31 +84,63 @@ def run_hunt(
     on_find: Callable[[Find], None] | None = None,
     on_progress: Callable[[Status], None] | None = None,
 ) -> HuntResult:
-    """Start or resume the campaign in `directory`, and return why the hunt ended.
+    """Starts or resumes the campaign in `directory`, and hunts until there is a reason to stop.
 
-    A new one has the `goal` "high" unless told "low" or "hard", and keeps it. Without `seeds` it
-    starts from the bundled 39s or puzzles of depth 3, or if low, or `from_scratch`, from random
-    minimal puzzles. With `same_pattern`, every find has the pattern of a seed. Finds get the
-    campaign's `name` as their finder. At first that is the name of the directory.
+    Returns a `HuntResult`, which says why the hunt ended and holds the campaign's `Status`. However
+    the hunt ends, no announced find is lost, and the next run repeats little work. Finds of 40
+    clues or more, or harder than any published, also go to `records.txt` in `directory`.
 
-    A hard hunt may go by the scores of an outside `rater`, which each later run must be given too.
-    It seeks the highest of the rater's numbers that `rank_by` names: "er", "ep" or "ed".
+    What to hunt. `goal` is "high" for many clues (the default), "low" for few, or "hard". With a
+    `pattern`, every find has a morph whose clues fill those cells. With a `symmetry` such as
+    "diagonal", every find has a morph whose pattern has that symmetry. These three are fixed when
+    the campaign begins. With `same_pattern`, every find has the pattern of a seed, and a campaign
+    that begins with that option keeps it. `min_clues` is the smallest size that a high hunt keeps,
+    `max_clues` is the largest that a low hunt keeps, and a hard hunt takes both. By default, a high
+    or low hunt keeps its best size (but no better than 39 or 17) and the next two.
 
-    A campaign that begins with a `pattern` or a `symmetry` keeps it, and needs no seeds. Every find
-    then has a morph with that pattern, or one whose pattern has that symmetry.
+    Where to start. `seeds` are minimal puzzles to search from. If the walk takes part, they may
+    also be multis, which are irreducible puzzles with up to 255 solutions. Without `seeds`, a new
+    high campaign starts from the bundled 39s, a hard one from bundled puzzles of depth 3, and a low
+    one from random minimal puzzles. `from_scratch` makes a high campaign start from random puzzles
+    too, and a `pattern` or a `symmetry` needs no seeds. `focus` lists puzzles that the hunt works
+    on first, along with their descendants. Any of them that the campaign lacks becomes a seed.
 
-    Each of `seeds`, `known` and `focus` is puzzles, the `Path` of a file, or a list of paths. With
-    `skip_bad`, a damaged line of a file is passed over. `searched` maps moves, such as
-    "39:4,twins", to known puzzles on which someone has run them. The puzzles of `focus` and their
-    descendants go first. With a `shard` such as "1/2", moves run only on that share of the puzzles.
-    Seeds and a focus are minimal puzzles, or if the walk takes part, multis to start it from.
-    `disk` bounds the bytes that a strategy stores for itself, and `tuning` changes its constants
-    for an experiment, as in `{"walk": {"penalty": 0.35}}`.
+    What counts as new. A find that `known` holds is not new. `searched` maps moves, such as
+    "39:4,twins", to known puzzles on which someone has run those moves, so that the hunt does not
+    repeat the work. Each list in `seeds`, `focus`, `known` and `searched` is given as puzzles, as
+    the `Path` of a file, or as a list of `Path`s. With `skip_bad`, a bad line of a file is skipped
+    with a warning. `name` is stored as the finder of all finds from now on. At first it is the name
+    of the directory.
 
-    It ends after `seconds`, after `idle` seconds with no new find of a top size or score, once it
-    holds a new puzzle of `until` clues or better, or when its moves have nothing left to run on.
-    However it ends, no announced find is lost, and the next run repeats little work. Finds of 40
-    clues or more, or harder than any published, also go to `records.txt` there.
+    When to stop. The hunt ends after `seconds`, after `idle` seconds with no new find of a top size
+    or score, once the campaign holds a new puzzle of `until` clues or better (in a hard hunt, of
+    exactly that size), or when its moves have nothing left to run on. A time may also be a
+    `timedelta` or text such as "1h30m".
+
+    How to search. `moves`, such as "39:3,twins" or "walk", run in the order given, in place of the
+    automatic choice. With a `shard` such as "1/2" or (1, 2), moves run only on that share of the
+    puzzles. `random_seed` seeds the choice of moves and of random starts, though threads and timing
+    still make runs differ. `tuning` changes a strategy's constants for this run, as in
+    `{"walk": {"penalty": 0.35}}`. The constants' names may change between releases.
+
+    An outside rater. A hard hunt may rank its puzzles by the scores of a `rater`, which is a
+    command, or a function from a list of puzzle strings to a list of scores. Every later run must
+    be given a rater too. `rater_timeout` is the most seconds that one run of a command may take.
+    `rank_by` names the rater's number to maximise: "er" (at first), "ep" or "ed".
+
+    Resources. `threads` defaults to every usable core, and `memory` to half of the usable memory.
+    `disk` bounds what a strategy such as the walk stores for itself, and defaults to 20 GiB. Finds
+    come on top of that. Both sizes are bytes, or text such as "500M". `tmp` is the directory for
+    temporary files. With a `DaskScheduler` as `scheduler`, the moves run on its workers.
+
+    Callbacks. `on_find` is called with a `Find` for each of the best finds, once it is stored.
+    `on_progress` is called with a `Status` about every half second, slowing to every two seconds.
+
+    Raises `InputError` for a bad argument, file or puzzle, or for options that conflict. Its
+    subclass `CampaignError` means that the campaign is damaged, too new or in use, or that it began
+    with other fixed options. Raises `SchedulerError` if the Dask scheduler cannot be reached or is
+    lost. Other failures, such as a batch that crashes, raise `CluehuntError`, which is the base of
+    all these errors.
     """
     path, area = Path(directory), SpillArea.of(memory, tmp)
     program = _rater_of(rater, rater_timeout, rank_by)
@@ -201,7 +233,7 @@ def _warn_if_no_size_is_kept(queues: Queues) -> None:
 
 
 def _provide_a_start(plan: Plan, lists: GivenLists, has_seeds: bool, seed: int | None) -> None:
-    """Makes sure that a new campaign has seeds, or else a strategy that needs none."""
+    """Gives a new campaign default seeds if needed. Raises `InputError` if it cannot start."""
     if plan.from_scratch:
         if all(kind.needs_seeds for kind in strategies_of(plan)):
             able = [one.name for one in STRATEGIES if not (one.needs_seeds or one.objection(plan))]
@@ -215,6 +247,10 @@ def _provide_a_start(plan: Plan, lists: GivenLists, has_seeds: bool, seed: int |
 
 
 def _random_for(store: Store, random_seed: int | None, shard: Shard | None) -> Random:
-    """The seed includes the shard and the work so far, so a resumed or parallel run differs."""
+    """Returns the run's random generator.
+
+    Its seed includes the shard and the amount of work done so far, so that a resumed or parallel
+    run with the same `random_seed` makes different choices.
+    """
     runs = sum(runs for _, runs, _ in store.efforts())
     return Random(None if random_seed is None else f"{random_seed} {runs}{shard or ''}")

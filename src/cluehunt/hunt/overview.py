@@ -1,4 +1,4 @@
-"""The figures at the top of a status, in the words that the terminal and the report both use."""
+"""Formats the figures at the top of a status, for both the terminal and the HTML report."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ HEADINGS = "", "new", "last find", "recent rate", "listed", "next hour", "next d
 
 
 class OverviewRow(NamedTuple):
-    """One of the best sizes or scores, with a text for each of the `HEADINGS`."""
+    """The row for one of the best sizes or scores, with a text for each of the `HEADINGS`."""
 
     name: str
     new: str
@@ -36,7 +36,7 @@ def overview_rows(status: Status, now: float) -> list[OverviewRow]:
 
 
 def explanation(status: Status) -> str:
-    """Says what the rates rest on, and why a forecast is missing."""
+    """Returns a note on the period that the rates cover, and on why any forecast is missing."""
     if not status.recent_seconds:
         return "Rates and forecasts will come once a hunt has run here."
     recent = f"Rates are over the last {duration(status.recent_seconds)} of hunting."
@@ -73,7 +73,10 @@ def _row(status: Status, finds: TopFinds, now: float) -> OverviewRow:
 
 
 def _share(part: int, whole: int) -> str:
-    """Only none is 0%, and only all is 100%: one new 39 in a thousand must not be rounded away."""
+    """Formats `part` of `whole` as a percentage, which is 0% or 100% only if that is exact.
+
+    Otherwise one new 39 among a thousand known ones would be rounded away.
+    """
     percent = round(100 * part / whole)
     return f"{min(max(percent, 1), 99) if 0 < part < whole else percent}%"
 

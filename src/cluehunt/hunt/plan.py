@@ -19,7 +19,7 @@ from cluehunt.objectives.table import objective_of
 
 @dataclass(frozen=True)
 class Plan:
-    """The objective, and the user's options. An option that is None is chosen automatically."""
+    """The objective and the user's options for one run. An option that is None is automatic."""
 
     objective: Objective
     moves: str | None = None
@@ -28,14 +28,16 @@ class Plan:
     from_scratch: bool = False  # Whether the campaign began with no seeds. This never changes.
     same_pattern: bool = False
     shard: Shard | None = None
-    constraint: Constraint = NO_CONSTRAINT  # This never changes either.
-    # `with_strategies` fills these in: the strategies that `moves` may name, and the automatic
-    # moves that the plan's strategies make needless.
+    # The campaign's pattern or symmetry, which never changes either.
+    constraint: Constraint = NO_CONSTRAINT
+    # `with_strategies` in strategies/table.py fills in these two fields. The first has the names of
+    # the strategies that `moves` may list. The second has the automatic moves to leave out, because
+    # one of the plan's strategies does their work.
     strategies: tuple[str, ...] = ()
     replaced_moves: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
-        """Refuses bad options now, before anything is written."""
+        """Raises `InputError` for options that conflict, before anything is written."""
         least = self.objective.least_score_asked(self.min_clues, self.max_clues)
         kept = self.objective.sizes_reaching(least or 0)
         if self.constraint and not any(map(self.constraint.allows_size, kept)):
@@ -63,7 +65,11 @@ class Plan:
 
     @cached_property
     def given_moves(self) -> list[tuple[str, int | None]]:
-        """The entries of `moves` in their order, each with its size or None."""
+        """Returns the entries of `moves` in order, as (stored name, size or None for every size).
+
+        For example, "39:3,twins" gives `[("near:3", 39), ("twins", None)]`. Raises `InputError` for
+        an entry that is not a move, or that does not suit the pattern or the symmetry.
+        """
         given = [] if self.moves is None else parse_moves(self.moves, self.strategies)
         for move in filter(is_move, dict(given)):
             move_named(move).under(self.constraint)
@@ -74,48 +80,55 @@ class Plan:
 
     @property
     def climbs_by_walking(self) -> bool:
-        """Whether a walk can serve: it climbs towards many clues, and it changes the pattern."""
+        """Returns whether the walk suits this hunt: it seeks many clues, with no fixed pattern."""
         scores_by_clues = self.objective.score_of_size(RECORD_CLUES) == RECORD_CLUES
         return scores_by_clues and not self.constraint.pattern
 
     def position(self, job: Job) -> int:
-        """Returns where the job stands in `moves`. A job that is not named there comes last."""
+        """Returns the index of `job` in `moves`. A job that is not named there comes last."""
         entries = (job.move, None), (job.move, job.clues)
         places = (at for at, entry in enumerate(self.given_moves) if entry in entries)
         return next(places, len(self.given_moves))
 
     def score_counts(self, store: Store) -> dict[int, Counts]:
-        """Returns the counts of the stored scores from which the least score follows.
+        """Returns the count of families with each stored score, for `least_score` to work from.
 
-        Under the user's moves, that is the worst seed's score, whether its size is kept or not.
+        If the user gave `moves`, the counts include the sizes that the hunt does not keep. The
+        least score then follows the worst seed, whatever that seed's size.
         """
         objective = self.objective if self.moves is None else self.objective.within(None, None)
         return objective.score_counts(store)
 
     def top_score(self, stored_scores: Collection[int]) -> int:
-        """Returns the score that the hunt builds on.
+        """Returns the best of `stored_scores`, capped at the objective's `plentiful_score`.
 
-        A walk from scratch aims at the objective's plentiful score at once, so that it does not
-        store the many small puzzles that it meets on the way up.
+        A walk from scratch gets `plentiful_score` at once, so that the hunt does not store the many
+        small puzzles that the walk meets on its way up.
         """
         aims_high = self.from_scratch and self.climbs_by_walking
         return self.objective.top_score([] if aims_high else stored_scores)
 
     def least_score(self, stored_scores: Collection[int]) -> int:
-        """Returns the least score that is kept. `stored_scores` may map scores to their counts."""
+        """Returns the lowest score that a find may have and still be stored.
+
+        `stored_scores` holds the campaign's scores, or maps each to its number of families.
+        """
         objective = self.objective
         asked = objective.least_score_asked(self.min_clues, self.max_clues)
-        # Random draws seldom reach the user's bound, so it holds only once a find has met it.
+        # Random draws seldom reach the user's `min_clues` or `max_clues`. So in a hunt that starts
+        # from random draws, that bound applies only once a stored puzzle has met it.
         is_drawn = self.from_scratch and not self.climbs_by_walking
         if asked is not None and (not is_drawn or max(stored_scores, default=0) >= asked):
             return asked
         if is_drawn and not stored_scores:
-            return 0  # The first random puzzles set the level, as seeds would.
-        # Within a pattern no move changes the size, so a score that goes by size cannot improve.
+            return 0  # Keep the first random puzzles, whose scores then set the bound.
+        # An automatic hunt raises the bound as its finds improve. A hunt by size within its seeds'
+        # patterns does not, because no move there changes the size.
         if self.moves is None and (objective.stores_scores or not self.same_pattern):
             return objective.least_score(Counter(stored_scores), self.top_score(stored_scores))
-        # The user's moves lead to a closure, which must not depend on the order of the finds. So
-        # the bound never rises: it lets in the sizes that the moves name, or else the worst seed.
+        # The set of puzzles that the user's moves reach must not depend on the order of the finds,
+        # so the bound never rises. It admits the sizes that `moves` names, or if it names none, the
+        # worst stored score. It always admits the objective's `always_kept`.
         sizes = [clues for _, clues in self.given_moves if clues]
         named = [score for score in map(objective.score_of_size, sizes) if score is not None]
         return max(0, min([objective.always_kept, *(named or stored_scores)]))
@@ -134,9 +147,13 @@ class Plan:
         return list(dict.fromkeys(jobs))
 
     def name_of(self, job: Job) -> str:
-        """Names a job for a status. Where scores do not go by size, all sizes share one name."""
+        """Returns the name under which a status lists `job`, such as "39:3".
+
+        In a hunt with stored scores the size is usually left out, so that one name covers all
+        sizes.
+        """
         is_by_size = self.objective.score_of_size(job.clues) is not None
-        # A bare number would not read as a move.
+        # The size stays in a name such as "39:3", because "3" alone would not read as a move.
         if is_by_size or job.without_size.isdigit() or job in self.given_moves:
             return str(job)
         return job.without_size
@@ -144,8 +161,8 @@ class Plan:
     def _automatic_jobs(self, sizes: list[int], stored_scores: Collection[int]) -> list[Job]:
         objective, top = self.objective, self.top_score(stored_scores)
         kept = objective.sizes_reaching(self.least_score(stored_scores))
-        # A move such as {-1,+2} is there to reach another size, so that size must be kept too.
-        # Where scores do not go by size, a seed of any size is worth a move that reaches one.
+        # A move such as {-1,+2} exists to reach another size, so it runs only if that size is kept.
+        # In a hunt with stored scores, it may start from a seed whose own size is not kept.
         return [
             Job(move, size)
             for size in sizes

@@ -1,4 +1,4 @@
-"""What waits in a campaign under one plan."""
+"""Tracks which jobs a plan has for a campaign, and which stored puzzles wait for each job."""
 
 from collections.abc import Iterable
 
@@ -8,10 +8,14 @@ from cluehunt.moves.table import Job
 
 
 class Queues:
-    """The plan's jobs for the puzzles that are stored now, and the frontier that feeds them."""
+    """The plan's `jobs` for the puzzles that are stored now, and the `frontier` that feeds them.
+
+    It also caches the campaign's counts (`by_size`, `by_score`) and what follows from them
+    (`top_score`, `least_score`, `kept_sizes`). `refresh` updates all of these.
+    """
 
     def __init__(self, store: Store, plan: Plan, *, only_counts: bool = False) -> None:
-        """With `only_counts`, which is quicker and writes nothing, it cannot hand out puzzles."""
+        """With `only_counts`, it is quicker and writes nothing, but cannot hand out puzzles."""
         self.store, self.plan, self.objective = store, plan, plan.objective
         self.frontier = plan.objective.new_frontier(store)
         self.frontier.only_counts = only_counts
@@ -19,7 +23,7 @@ class Queues:
         self.refresh()
 
     def refresh(self) -> None:
-        """Takes in what has been stored since the last call. A better find can change the jobs."""
+        """Catches up with newly stored puzzles. A better find can change the jobs."""
         self.by_size, self.by_score = self.store.sizes(), self.plan.score_counts(self.store)
         families = {score: counts.stored for score, counts in self.by_score.items()}
         self.least_score = self.plan.least_score(families)
@@ -32,5 +36,5 @@ class Queues:
         self.track(self.jobs)
 
     def track(self, jobs: Iterable[Job]) -> None:
-        """Brings the frontier's queues for `jobs` up to date. They need not be among the plan's."""
+        """Updates the frontier's queues for `jobs`, which need not be among the plan's jobs."""
         self.frontier.update(jobs, self.by_size, self.least_score)

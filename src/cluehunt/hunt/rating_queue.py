@@ -1,8 +1,9 @@
-"""Holds each batch of finds until all its families have been rated.
+"""Holds each batch of finds back until all of its families have been rated.
 
-Our own ratings come before a find is stored, because a puzzle that scores too little is dropped.
-Each missing rating is asked for once, however many batches wait for it. In a hunt by size no rating
-is ever missing, so every batch passes straight through.
+A family is a set of puzzles that are sure to score alike. cluehunt's own ratings are worked out
+before a find is stored, because a puzzle that scores too little is dropped. Each missing rating is
+computed once, however many batches wait for it. In a hunt by size no rating is ever missing, so
+every batch passes straight through.
 """
 
 from collections import deque
@@ -17,8 +18,8 @@ from cluehunt.core.batch import Batch, pack, unpack
 from cluehunt.hunt.queues import Queues
 from cluehunt.objectives.scoring import Rate, Ratings
 
-# A family that scored too little is not stored, so its rating is remembered here instead. Each
-# takes about 250 bytes.
+# A family that scored too little is not stored, so its rating is cached in memory instead. The
+# cache is cleared when it has more entries than this. Each entry takes about 250 bytes.
 _MOST_REMEMBERED = 200_000
 
 
@@ -33,7 +34,7 @@ class _HeldBatch:
 
 
 class RatingQueue:
-    """Gives the tasks that rate families, and releases the batches that were waiting for them."""
+    """Hands out the tasks that rate families, and releases each batch once it is fully rated."""
 
     def __init__(self, queues: Queues) -> None:
         self._queues = queues
@@ -44,7 +45,11 @@ class RatingQueue:
         self._sizer = BatchSizer()
 
     def hold(self, families: Batch, release: Callable[[dict[bytes, Rating], float], None]) -> None:
-        """Calls `release`, now or later, with the families' ratings and the CPU time they took."""
+        """Calls `release`, now or later, once each puzzle in `families` has a rating.
+
+        `release` gets the ratings by key, and the CPU seconds of the ratings that this call was the
+        first to ask for.
+        """
         ratings = self._queues.objective.ratings_at_hand(self._queues.store, families)
         missing = set(pack(families).tolist()) - ratings.keys()
         for known in (self._too_easy, *(held.ratings for held in self._held)):

@@ -32,23 +32,39 @@ from cluehunt.puzzle import Puzzle
 
 @dataclass(frozen=True)
 class Find:
-    """A puzzle that has just been stored, and is among the campaign's best."""
+    """One of a campaign's best finds, which `run_hunt` passes to `on_find` once it is stored.
 
-    puzzle: Puzzle  # In subcanon form, or so that the campaign's symmetry or pattern shows.
+    A high hunt announces every find of 39 clues or more, and a low hunt every find of 17 or fewer.
+    Until it gets there, each announces the first ten finds of its best size. A hard hunt announces
+    each find that beats its best score. Records are always announced.
+
+    - `puzzle`: the `Puzzle`, in subcanon form, or laid out so that the campaign's symmetry or
+      pattern shows. With an outside rater, it is the morph that was rated.
+    - `move`: the move that found it, such as "39:3" or "walk".
+    - `known`: whether a known list holds it, or None if no known list has any puzzle of its size.
+    - `score`: its `Score` in a hard hunt, and otherwise None.
+    - `is_record`: whether it has 40 clues or more, or is harder than any published puzzle. Under
+      cluehunt's own ratings, a record score counts only for the first puzzle of an expansion. A
+      record has passed an independent check, and is saved in the campaign's `records.txt`.
+    - `three_numbers`: its ER, EP and ED, if an outside rater gave all three, and otherwise None.
+    """
+
+    puzzle: Puzzle
     move: str
-    known: bool | None  # Whether a known list has it; None if none has any puzzle of its size.
-    score: Score | None = None  # Only in a hard hunt.
-    is_record: bool = False  # It has passed the independent check, and is in `records.txt`.
-    three_numbers: tuple[float, float, float] | None = None  # ER, EP and ED, from an outside rater.
+    known: bool | None
+    score: Score | None = None
+    is_record: bool = False
+    three_numbers: tuple[float, float, float] | None = None
 
 
 class Recorded(NamedTuple):
-    """What one commit has added to the account of one job."""
+    """What the recorder tells its listeners after a commit: a job's CPU seconds and its finds."""
 
     job: Job
     seconds: float
     finds: list[Row]  # The finds that have their scores now.
-    unrated: list[Row]  # These wait for an outside rater, and will be in a later `finds`.
+    # These finds wait for an outside rater. Once rated, each comes again in a later `finds`.
+    unrated: list[Row]
 
 
 class _News(NamedTuple):
@@ -58,11 +74,11 @@ class _News(NamedTuple):
     is_record: bool
     job: Job
     source: bytes  # The key of the puzzle that it came from.
-    rated: RatedPuzzle | None = None  # What an outside rater said of it.
+    rated: RatedPuzzle | None = None  # The outside rater's result, if there is one.
 
 
 class Recorder:
-    """Keeps the finds of one run, and tells its `listeners` of every commit."""
+    """Stores the finds of one run, and calls each of its `listeners` after every commit."""
 
     def __init__(
         self, directory: Path, queues: Queues, run: Run, on_find: Callable[[Find], None] | None
@@ -71,10 +87,14 @@ class Recorder:
         self._store, self._objective = queues.store, queues.objective
         self.rating_queue = RatingQueue(queues)
         self.listeners: list[Callable[[Recorded], None]] = []
-        self.refused: dict[str, str] = {}  # The work that could not be finished, with the cause.
+        self.refused: dict[str, str] = {}  # The cause for each job that could not be finished.
 
     def screened(self, move: Move) -> ScreenedMove:
-        """Wraps a move, so that the worker sends back the candidates that `record` takes."""
+        """Wraps `move` so that its worker sends back only the candidates that `record` may store.
+
+        The wrapper drops the results that lack the campaign's pattern or symmetry, so any move is
+        safe under such a constraint. It then applies the objective's `screen`.
+        """
         if constraint := self._queues.plan.constraint:
             move = Constrained(constraint, move)
         return ScreenedMove(move, self._objective.screen, self._queues.least_score)
@@ -86,11 +106,14 @@ class Recorder:
         save_progress: Callable[[list[Row]], object],
         parents_of: Callable[[list[int], dict[bytes, int]], list[int]] | None = None,
     ) -> None:
-        """Stores a task's new finds, as soon as they all have their ratings.
+        """Stores the new finds in `report` under `job`, as soon as they all have their ratings.
 
-        Both functions are called inside that transaction. `save_progress` gets the finds' rows.
-        `parents_of` is needed only if the task's ids are not those of stored puzzles. It turns the
-        ids of the finds' sources into ids of rows, and is told the id that each find will get.
+        That may be after this call returns. `parents_of` and `save_progress` are both called inside
+        the transaction that stores the finds. `save_progress` gets the finds' rows.
+
+        `parents_of` is needed only if the task's ids are not the ids of stored puzzles. It gets the
+        task's id for the source of each find, and a map from each find's key to the row id that the
+        find is about to get. It returns the row id of each find's parent.
         """
         if len(report.refused):
             self.refused[str(job)] = report.task.move.limit
@@ -148,6 +171,7 @@ class Recorder:
     def _news_by_rater(
         self, rated: dict[Row, RatedPuzzle], ranked: dict[Row, Rating]
     ) -> dict[bytes, _News]:
+        """Returns, by key, the newly rated finds that are to be announced."""
         kept = self._queues.kept_sizes
         scores = [ranked[row].score if row.clues in kept else None for row in rated]
         verdicts = self._objective.worth_announcing(self._store, scores)
@@ -161,12 +185,12 @@ class Recorder:
     def _choose(
         self, job: Job, report: Report[Candidates], by_family: dict[bytes, Rating]
     ) -> tuple[list[int], dict[bytes, _News]]:
-        """Returns the indices of the candidates to store, and the news among them by key."""
+        """Returns the indices of the candidates to store, and those to announce by their keys."""
         candidates, objective, least = report.outcome, self._objective, self._queues.least_score
         keys, families = pack(candidates.puzzles).tolist(), pack(candidates.families).tolist()
         sizes = clue_counts(candidates.puzzles).tolist()
         ratings = [by_family[family] for family in families]
-        # A better find may have raised the least score since the worker screened these.
+        # A better find may have raised the least score since the worker screened the candidates.
         chosen = [at for at in self._store.unstored(keys) if ratings[at].reaches(least)]
         verdicts = objective.worth_announcing(self._store, [ratings[at].score for at in chosen])
         news, first_members = {}, dict[bytes, int]()

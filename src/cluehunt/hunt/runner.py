@@ -1,6 +1,6 @@
 """The loop of a running hunt: ask the policy for a strategy, run its task, hand back the result.
 
-One thread does all of this, and only the tasks run elsewhere.
+One thread, the coordinator, does all of this. Only the tasks run on workers.
 """
 
 import sqlite3
@@ -23,19 +23,28 @@ from cluehunt.hunt.time_policy import TimePolicy
 
 Ending = Literal["time", "idle", "until", "closed", "walked", "shard", "unfinished"]
 
-_PROGRESS_SECONDS = 0.5  # At first. In a long run, progress is shown a quarter as often.
-_LONGEST_WAIT_SECONDS = 0.5  # On Windows, Ctrl-C does not break off a wait.
+# The time between progress reports at first. It grows to four times this in a long run.
+_PROGRESS_SECONDS = 0.5
+_LONGEST_WAIT_SECONDS = 0.5  # Waits are short, because on Windows Ctrl-C cannot interrupt one.
 
 
 @dataclass(frozen=True)
 class HuntResult:
-    """Why a hunt ended, and the campaign at that point.
+    """What `run_hunt` returns: why the hunt ended, and the campaign's `status` at that point.
 
-    "time", "idle" and "until" name the option that ended it. "closed" means that every queue is
-    empty. "walked" means the same for a hunt with a strategy that claims no closure, such as the
-    walk. "shard" means that only the puzzles of other shards are left. "unfinished" means that the
-    only puzzles left are those that passed a limit, or that a move passed over as too large.
-    `refused` then has the cause for each such move, and for "the rater" if that failed.
+    `ending` is one of these strings:
+
+    - "time", "idle" or "until": the option `seconds`, `idle` or `until` ended the hunt.
+    - "closed": every move has run on every puzzle, so these moves can find nothing more.
+    - "walked": no work is left, but a strategy that is not exhaustive took part, such as the walk.
+      So the same moves might still have missed something.
+    - "shard": the only puzzles that still wait belong to other shards.
+    - "unfinished": the only work left is on puzzles that exceeded a limit such as the memory, that
+      a move skipped as too large, or that the outside rater failed on. A hunt also ends with this
+      when it gives up on a broken rater.
+
+    `refused` maps each move that left work unfinished to a message with the cause. It has the key
+    "the rater" if the outside rater failed.
     """
 
     ending: Ending
@@ -64,16 +73,20 @@ class Hunt:
         self._log_keeper = LogKeeper(directory, context.queues.store)
 
     def run(self, deadline: float, until: int | None) -> HuntResult:
-        """Hunts until the monotonic clock's `deadline`, a find of size `until`, or the end."""
+        """Hunts until there is a reason to stop or no work is left, and returns the result.
+
+        The reasons are that `time.monotonic()` reaches `deadline`, that the campaign holds a new
+        puzzle as good as `until` clues, that the idle timer runs out, or that a strategy gives up.
+        """
         try:
             self._work(deadline, until)
         except BaseException:
-            # If the disk is full, the error that stopped the hunt is the one to report.
+            # Saving may fail too, as on a full disk. That must not hide the original error.
             with suppress(sqlite3.Error):
                 self._save_strategies()
             raise
         self._save_strategies()
-        # In fresh queues, the puzzles that were in flight or refused are waiting again.
+        # The queues are rebuilt, so that puzzles which were in flight or refused count as waiting.
         queues = Queues(self._queues.store, self._queues.plan, only_counts=True)
         status = status_of(queues, running=False, in_full=True)
         ending = self._reason_to_stop(deadline, until) or self._reason_for_no_work(status)
@@ -97,7 +110,7 @@ class Hunt:
             strategy.save()
 
     def _next_task(self) -> Task[Any] | None:
-        """Ratings go first, because whole batches of finds are waiting for them."""
+        """Returns the next task. Ratings go first, because whole batches of finds wait for them."""
         tasks = (strategy.next_task() for strategy in self._policy.in_order())
         return self._recorder.rating_queue.next_task() or next(filter(None, tasks), None)
 

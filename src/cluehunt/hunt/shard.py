@@ -1,11 +1,11 @@
-"""Shares of the puzzles, on which people with no common scheduler can agree."""
+"""Splits puzzles into shares by a hash, so that people can divide a hunt with no scheduler."""
 
 import zlib
 from typing import NamedTuple
 
 
 class Shard(NamedTuple):
-    """One of `shares` equal shares. Its `number` counts from 1."""
+    """One of `shares` equal shares of all puzzles. Its `number` counts from 1."""
 
     number: int
     shares: int
@@ -14,5 +14,8 @@ class Shard(NamedTuple):
         return f"{self.number}/{self.shares}"
 
     def has(self, key: bytes) -> bool:
-        """Other people's releases must agree with this rule, so it never changes."""
+        """Returns whether the puzzle with the packed form `key` belongs to this share.
+
+        People who divide a hunt may run different releases, so this rule must never change.
+        """
         return zlib.crc32(key) % self.shares == self.number - 1

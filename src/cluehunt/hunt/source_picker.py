@@ -1,8 +1,8 @@
-"""Picks the source puzzles of each batch, from those that the frontier has waiting.
+"""Picks the source puzzles of each batch, from those that wait in the frontier.
 
-The frontier knows what had been done when the run began. The picker also passes over the puzzles
-that a wider move has taken since, that others have searched, or that lie in another shard. It hands
-out the puzzles of the user's focus, and their descendants, before any others.
+The frontier knows what had been done when the run began. The picker also skips the puzzles that a
+wider move has taken since then, that other people have searched, or that lie in another shard. It
+hands out the puzzles of the user's focus, and their descendants, before any others.
 """
 
 import heapq
@@ -22,12 +22,14 @@ from cluehunt.hunt.queues import Queues
 from cluehunt.moves.table import Job, covers, works_on_expansions
 
 _NONE: Indices = np.empty(0, np.intp)
+# While every puzzle drawn from the frontier has to be skipped, the next draw doubles, up to this
+# many puzzles for each shard.
 _MOST_DRAWN = 4096
-FOCUSED: Rank = (-1,)  # This comes before every rank of a frontier.
+FOCUSED: Rank = (-1,)  # The rank of a puzzle in the focus. It sorts before every other rank.
 
 
 class _IdSet:
-    """A set of ids of one size, which takes a byte for each stored puzzle."""
+    """A set of ids of puzzles that all have one size. It takes a byte for each stored puzzle."""
 
     def __init__(self) -> None:
         self._flags = np.zeros(0, np.bool_)
@@ -46,11 +48,15 @@ class _IdSet:
 
 
 class SourcePicker:
-    """Hands out each puzzle once for each job. `focus` has the ids of puzzles and multis."""
+    """Hands out each puzzle once for each job.
+
+    `focus` has the ids of the stored puzzles and multis that the user wants searched first.
+    """
 
     def __init__(self, queues: Queues, focus: Iterable[int] = ()) -> None:
         self._queues, self._store, self._frontier = queues, queues.store, queues.frontier
-        self._taken: dict[Job, _IdSet] = defaultdict(_IdSet)  # During this run.
+        # The ids that each job must not be given again in this run.
+        self._taken: dict[Job, _IdSet] = defaultdict(_IdSet)
         self._drawn: dict[Job, Indices] = {}  # Taken from the frontier, but not yet handed out.
         self._has_claims = trust.has_claims(self._store)
         self._focus = set(descendants(self._store, focus))
@@ -72,7 +78,10 @@ class SourcePicker:
         return self._frontier.best(job)
 
     def take(self, job: Job, most: int) -> Indices:
-        """Returns ascending ids. There are none if all that was left had to be passed over."""
+        """Hands out the ids of up to `most` puzzles for `job`, in ascending order.
+
+        The array is empty if all the puzzles that it drew had to be skipped.
+        """
         if self.has_focus([job]):
             queue = self._focus_queue(job)
             ids = np.unique([heapq.heappop(queue)[1] for _ in range(min(most, len(queue)))])
@@ -90,7 +99,11 @@ class SourcePicker:
             self._taken[job].add(np.array(ids))
 
     def hear(self, finds: list[Row]) -> None:
-        """Takes in finds that have just been stored."""
+        """Takes note of finds that have just been stored.
+
+        It marks the moves that a searched list claims for them as done, and adds the descendants of
+        the focus to the focus.
+        """
         if finds and self._has_claims:
             with self._store.transaction():
                 for job, ids in trust.mark(self._store, (row.key for row in finds)).items():
@@ -111,12 +124,14 @@ class SourcePicker:
         return ids[-most:]
 
     def _wanted(self, job: Job, ids: Indices) -> Indices:
+        """Returns the `ids` in this shard that neither this move nor a wider one has taken."""
         for other, taken in self._taken.items():
             if other.clues == job.clues and covers(other.move, job.move):
                 ids = ids[~taken.has(ids)]
         if not (shard := self._queues.plan.shard) or not len(ids):
             return ids
-        # Two campaigns may have different first members of one family, but agree on its key.
+        # A move on expansions is sharded by the family's key. Two campaigns agree on that key,
+        # though they may have stored different members of the family first.
         if works_on_expansions(job.move):
             keys = [self._store.families.family_of(id_)[1] for id_ in ids.tolist()]
         else:
@@ -124,6 +139,7 @@ class SourcePicker:
         return ids[list(map(shard.has, keys))]
 
     def _focus_queue(self, job: Job) -> list[tuple[Rank, int]]:
+        """Returns the heap of (rank, id) of the focus puzzles that wait for `job`."""
         if job not in self._focus_queues:
             self._focus_queues[job] = []
             for done in self._frontier.done(job, self._queues.least_score):

@@ -1,4 +1,4 @@
-"""How far a campaign is: what it holds, what waits, and what each move has cost and found."""
+"""Reports on a campaign: what it holds, what waits, and what each move has cost and found."""
 
 import os
 from collections import Counter
@@ -24,7 +24,12 @@ from cluehunt.objectives.objective import ScoreStatus
 
 @dataclass(frozen=True)
 class MoveStatus:
-    """What one move on one size has cost and found."""
+    """What one move has cost and found over the life of a campaign, as in `Status.moves`.
+
+    `runs` is the number of puzzles that the move has run on, which for the walk is its number of
+    steps. `cpu_seconds` is its total CPU time. `finds` maps a number of clues to how many puzzles
+    of that size the move was the first to find, the largest size first.
+    """
 
     runs: int
     cpu_seconds: float
@@ -33,64 +38,114 @@ class MoveStatus:
 
 @dataclass(frozen=True)
 class Status:
-    """A campaign at one moment.
+    """A snapshot of a campaign. `cluehunt status --json` prints the same fields.
 
-    Counts are by number of clues, the best first. Moves are spelt as in a hunt's `moves`.
+    These fields map a number of clues to a count of puzzles, the best size first:
+
+    - `counts`: all the stored minimal puzzles, which is the sum of the next three.
+    - `seeds`: the puzzles that were given as seeds, unless a move had already found them.
+    - `known`: the puzzles that a move found, and that a known list holds.
+    - `new`: the puzzles that a move found, and that no list holds.
+    - `multi`: the stored puzzles with several solutions, which `counts` leaves out.
+
+    These fields describe the campaign and its latest hunt:
+
+    - `goal`: "high", "low" or "hard".
+    - `min_clues`, `max_clues`: the smallest and the largest size that the latest hunt keeps.
+    - `symmetry`: the name of the symmetry that the campaign keeps to, or None.
+    - `pattern`: the pattern that the campaign keeps to, with `x` for each clue, or None.
+    - `shard`: the latest hunt's shard, such as "1/2", or None.
+    - `lists`: a `KnownList` for each known or searched list.
+
+    These describe the work. Moves are spelt as in the `moves` of `run_hunt`, such as "39:3":
+
+    - `queues`: how many puzzles wait for each of the latest hunt's moves, in the order of those
+      moves. The puzzles of every shard are counted.
+    - `moves`: a `MoveStatus` for each move that has ever run.
+    - `coverage`: a `Coverage` for each stored size. It is empty in a status given to `on_progress`.
+    - `passed_over`: for each move, how many expansions it has skipped as too large to search. It is
+      empty in a status given to `on_progress`.
+
+    These are for a hard campaign, and are empty, 0 or None in any other:
+
+    - `scores`: a `ScoreStatus` for each of the 50 best scores, the best first.
+    - `grids`: how many different solution grids the scored puzzles have.
+    - `unrated`: how many stored puzzles have no score yet from the outside rater.
+    - `rater`: the name of the outside rater whose scores rank the puzzles, or None.
+    - `rank_by`: which of that rater's numbers ranks them ("er", "ep" or "ed"), or None.
+
+    The remaining fields change as time passes, so `==` ignores them:
+
+    - `running`: whether a hunt is at work on the campaign. A hunt that was killed is not.
+    - `seconds`: how long all the campaign's runs have lasted, or None if no run is on record.
+    - `cpu_seconds`: the total CPU time, including that of the campaigns that were merged in.
+    - `recent_seconds`: the length of the period in which a find counts as recent. It is the last
+      quarter of `seconds`, but at least 30 seconds (or all of a shorter hunt) and at most a day.
+    - `top`: a `TopFinds` for each row of the overview, the best first. The rows are the best stored
+      size, any other size of 39 clues or more (17 or fewer in a low hunt), and the next size. In a
+      hard campaign they are the three best scores that its moves have found.
+    - `best_find`: a `BestFind`, or None if the campaign has no new puzzle.
+    - `last_find`: for each size, the time of its latest new find in Unix seconds. In a hard
+      campaign the keys are scores, such as "depth 3, bxbb 2".
+    - `forecast`: for the `key` of each row of `top`, a `Forecast` of the new finds to come, or None
+      if it is too early. It is too early in the first minute, with fewer than five new finds, and
+      while over four fifths of the finds come from the last half of the CPU time. If `is_spent` is
+      true, each `Forecast` is of no finds.
     """
 
-    counts: dict[int, int]  # All that is stored.
+    counts: dict[int, int]
     seeds: dict[int, int]
-    known: dict[int, int]  # Found by a move, and held by a known list.
-    new: dict[int, int]  # Found by a move, and held by no list.
+    known: dict[int, int]
+    new: dict[int, int]
     goal: str
-    min_clues: int  # This and `max_clues` bound the sizes that the latest hunt keeps.
+    min_clues: int
     max_clues: int
-    queues: dict[str, int]  # The queue of each of the latest hunt's moves, in their order.
+    queues: dict[str, int]
     moves: dict[str, MoveStatus]
-    multi: dict[int, int] = field(default_factory=dict)  # No other field counts the multis.
-    scores: list[ScoreStatus] = field(default_factory=list)  # A hard campaign's, the best first.
-    grids: int = 0  # How many solution grids a hard campaign's puzzles have.
-    unrated: int = 0  # How many stored puzzles wait for an outside rater.
-    coverage: dict[int, Coverage] = field(default_factory=dict)  # Empty in a hunt's progress.
+    multi: dict[int, int] = field(default_factory=dict)
+    scores: list[ScoreStatus] = field(default_factory=list)
+    grids: int = 0
+    unrated: int = 0
+    coverage: dict[int, Coverage] = field(default_factory=dict)
     lists: list[KnownList] = field(default_factory=list)
-    shard: str | None = None  # The latest hunt's. The queues count every shard's puzzles.
-    # For each move, the expansions that it left out as too large. Empty in a hunt's progress.
+    shard: str | None = None
     passed_over: dict[str, int] = field(default_factory=dict)
-    symmetry: str | None = None  # The symmetry that the campaign keeps to, if any.
-    pattern: str | None = None  # The same for a pattern, with `x` for each clue.
-    rater: str | None = None  # The name of the outside rater whose scores rank the puzzles.
-    rank_by: str | None = None  # The one of its numbers that does so: "er", "ep" or "ed".
+    symmetry: str | None = None
+    pattern: str | None = None
+    rater: str | None = None
+    rank_by: str | None = None
 
-    # The fields below follow the clock, so two statuses that differ only in them are equal.
-    running: bool = field(default=False, compare=False)  # Whether a hunt is at work on it.
-    # How long its runs have lasted, or None if it has no record of any.
+    running: bool = field(default=False, compare=False)
     seconds: float | None = field(default=None, compare=False)
-    # All its work, with that of the campaigns that were merged into it.
     cpu_seconds: float = field(default=0, compare=False)
-    # The last part of `seconds`, in which a find counts as recent.
     recent_seconds: float = field(default=0, compare=False)
-    top: list[TopFinds] = field(default_factory=list, compare=False)  # The best first.
+    top: list[TopFinds] = field(default_factory=list, compare=False)
     best_find: BestFind | None = field(default=None, compare=False)
-    # The Unix time of the latest new find of each size, or of each score of a hard campaign.
     last_find: dict[SizeOrScore, int] = field(default_factory=dict, compare=False)
-    # For each of `top`, the new finds to come at the present pace, or None if it is too early.
     forecast: dict[SizeOrScore, Forecast | None] = field(default_factory=dict, compare=False)
 
     @property
     def has_scores(self) -> bool:
-        """Whether the campaign ranks its puzzles by stored scores, as a hard one does."""
+        """Returns whether the campaign ranks its puzzles by stored scores, as a hard one does."""
         return bool(self.scores or self.unrated)
 
     @property
     def is_spent(self) -> bool:
-        """Whether the latest hunt's moves have nothing left to run on. A walk always may have."""
+        """Returns whether no hunt is running, and the latest hunt's moves have no work left.
+
+        It is always False if that hunt had the walk or random draws, which may always find more.
+        """
         goes_on = self.queues.keys() & set(optional_strategies())
         return not (self.running or goes_on or self.unrated or any(self.queues.values()))
 
 
 @checked
 def campaign_status(directory: str | os.PathLike[str]) -> Status:
-    """What a campaign holds, what waits, and each move's time and yield. It may be running."""
+    """Returns the `Status` of the campaign in `directory`, even while a hunt is running there.
+
+    The status says what the campaign holds, what waits, and what each move has cost and found.
+    Raises `CampaignError` if `directory` holds no campaign, or one that is damaged or too new.
+    """
     warn_if_cut_short(path := Path(directory))
     return read(path, partial(stored_status, path))
 
@@ -104,6 +159,7 @@ def stored_status(directory: Path, store: Store) -> Status:
 
 
 def status_of(queues: Queues, *, running: bool, in_full: bool) -> Status:
+    """Builds the status from `queues`. Only `in_full` fills in `coverage` and `passed_over`."""
     objective, store = queues.objective, queues.store
     sizes = {clues: queues.by_size[clues] for clues in objective.best_first(queues.by_size)}
     kinds = strategies_of(queues.plan) if in_full else []

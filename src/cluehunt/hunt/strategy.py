@@ -27,13 +27,13 @@ from cluehunt.moves.table import Job
 
 
 class Urgency(IntEnum):
-    """A strategy's next task goes before those of all the strategies with less urgency."""
+    """How urgent a strategy's next task is. The time policy asks the most urgent strategy first."""
 
-    IDLE = -2  # It is only for cores that have nothing else to do.
-    DEFERRED = -1  # It has had its share of the time for now.
+    IDLE = -2  # The task is only for cores that have nothing else to do.
+    DEFERRED = -1  # The strategy has had its share of the time for now.
     USUAL = 0
-    FOCUSED = 1  # It is for the puzzles of the user's `focus`.
-    BLOCKING = 2  # Other work waits for its result.
+    FOCUSED = 1  # The task works on the puzzles of the user's `focus`.
+    BLOCKING = 2  # Other work waits for the task's result.
 
 
 @dataclass(frozen=True)
@@ -52,22 +52,48 @@ class HuntContext:
 
 
 class Strategy(ABC):
-    """A subclass gives `name` and `next_task`, and is listed in `strategies/table.py`."""
+    """The base of all strategies. A subclass must define `name` and `next_task`.
+
+    List the subclass in `STRATEGIES` in strategies/table.py, and `moves` then accepts its name. A
+    task usually wraps its move with `context.recorder.screened`, and passes its report to
+    `context.recorder.record`. Whatever the strategy must remember between runs goes in
+    `self.state`.
+
+    Everything else is optional. Override:
+
+    - `is_automatic`, and perhaps `least_share`, `memory_share` and `replaced_moves`, to take part
+      when the user gives no `moves`.
+    - `longest_batch_seconds`, to let the hunt's batches grow longer, so that it can use more cores.
+    - `objection`, to refuse a goal or an option.
+    - `starts_from_multis` and `add_multi_seeds`, to accept seeds that have several solutions.
+    - `hear`, to react to the finds of other strategies.
+    - `save`, to store any state that is still only in memory when a run ends.
+    - `waiting`, to show the strategy's queue in a status.
+    - `merge_state`, to take in another campaign's state during a merge.
+    - `audit_state`, to have `verify` check the strategy's state.
+    - `default_settings`, to have constants that `run_hunt(tuning=...)` can change, or
+      `settings_for` if those constants depend on the plan.
+
+    For another kind of walk, subclass `WalkRule` instead.
+    """
 
     name: ClassVar[str]  # As `moves` spells it, and as the campaign stores it with each find.
     is_optional: ClassVar[bool] = True  # Whether users choose it by naming it in `moves`.
     is_automatic: ClassVar[bool] = False  # Whether it takes part when no `moves` are given.
-    is_exhaustive: bool = False  # Whether a hunt is closed when it runs out of work.
-    has_given_up: bool = False  # It sets this to end the run as unfinished.
-    needs_seeds: ClassVar[bool] = True
-    starts_from_multis: ClassVar[bool] = False  # If so, it must override `add_multi_seeds`.
-    memory_share: ClassVar[float] = 0  # The part of the hunt's memory that is set aside for it.
-    replaced_moves: ClassVar[tuple[str, ...]] = ()  # The automatic moves that it makes needless.
+    is_exhaustive: bool = False  # Whether its running out of work proves that nothing was missed.
+    has_given_up: bool = False  # A strategy sets this to end the run as "unfinished".
+    needs_seeds: ClassVar[bool] = True  # If False, it can start a campaign that has no puzzles.
+    # Whether it accepts seeds with several solutions. If so, it must override `add_multi_seeds`.
+    starts_from_multis: ClassVar[bool] = False
+    memory_share: ClassVar[float] = 0  # The fraction of the hunt's memory that is reserved for it.
+    # The automatic moves to leave out when it takes part, because it does their work.
+    replaced_moves: ClassVar[tuple[str, ...]] = ()
     default_settings: ClassVar[Any] = None  # A dataclass, whose fields `tuning` may change.
-    # Longer batches let the coordinator feed more cores, but finds are fed back later. If this
-    # strategy takes part, all the batches of a hunt grow to this length as the run goes on.
+    # If this strategy takes part, all the batches of a hunt grow to this many CPU seconds as the
+    # run goes on. Longer batches let the coordinator feed more cores, but finds are fed back later.
     longest_batch_seconds: ClassVar[float] = 0
-    least_share: float = 0  # The part of an automatic hunt's time that it gets whatever it yields.
+    # The fraction of an automatic hunt's CPU time that it gets, however little it finds.
+    least_share: float = 0
 
     def __init__(self, context: HuntContext, settings: Any) -> None:
         self.context, self.settings, self.job = context, settings, Job(self.name)
@@ -85,10 +111,10 @@ class Strategy(ABC):
         return Urgency.USUAL
 
     def hear(self, recorded: Recorded) -> None:  # noqa: B027
-        """Takes in a commit of any strategy, this one included."""
+        """Is called after each commit of finds, whichever strategy made them."""
 
     def save(self) -> None:  # noqa: B027
-        """Stores any state that it has held back from its commits. A run calls this as it ends."""
+        """Stores any state that is still only in memory. The runner calls this as a run ends."""
 
     # The methods below are also called when no hunt is running.
 
@@ -100,14 +126,14 @@ class Strategy(ABC):
 
     @classmethod
     def objection(cls, plan: Plan) -> str | None:
-        """Says why the strategy cannot serve this plan, if it cannot."""
+        """Returns a message that says why the strategy cannot serve `plan`, or None if it can."""
         if plan.same_pattern and cls.is_optional:
             return f"`same_pattern` does not go with the move {cls.name}; use 1x, 2x... or twins"
         return None
 
     @classmethod
     def settings_for(cls, plan: Plan) -> Any:
-        """Returns its settings under this plan, before any `tuning`. It may refuse the plan."""
+        """Returns the settings for `plan`, before any `tuning`. It may raise `InputError`."""
         return cls.default_settings
 
     @classmethod
@@ -117,16 +143,16 @@ class Strategy(ABC):
 
     @classmethod
     def passed_over(cls, queues: Queues) -> dict[str, int]:
-        """Returns how many sources each of its moves has left out for good, as too large."""
+        """Returns how many puzzles each of its moves has skipped for good, as too large."""
         return {}
 
     @classmethod  # noqa: B027
     def add_multi_seeds(cls, state: StrategyState, multis: Batch) -> None:
-        """Takes in seeds with several solutions, in subcanon form. The store has them already."""
+        """Notes new seeds with several solutions. They are in subcanon form, and already stored."""
 
     @classmethod  # noqa: B027
     def merge_state(cls, ours: StrategyState, theirs: StrategyState) -> None:
-        """Takes in what it can use of another campaign's state. A second call must add nothing."""
+        """Merges another campaign's state, `theirs`, into `ours`. A repeat must add nothing."""
 
     @classmethod
     def audit_state(cls, state: StrategyState) -> Iterable[str]:

@@ -1,7 +1,15 @@
-"""Decides which strategy gets the next core.
+"""Decides which strategy gets the next free core.
 
-Urgent work goes first. After that, the user's `moves` run in the order given. In an automatic hunt,
-each strategy gets its least share of the time, and the rest goes to the one with the best yield.
+Strategies are first ordered by their `Urgency`. An outside rater goes first, for up to three
+quarters of the time, and then comes work on the user's focus. Among equally urgent strategies:
+
+- If the user gave `moves`, they run in the order given.
+- Otherwise, a strategy goes first while it has had no more than its `least_share` of this run's CPU
+  time. That gives the walk nine tenths or more of a high hunt.
+- The rest of the time goes to the strategy whose next job has the best yield, which is the worth of
+  its finds per CPU second (see yields.py).
+
+`ExhaustiveMoves` is a single strategy here, and divides its own time among the moves.
 """
 
 from collections import defaultdict
@@ -18,7 +26,8 @@ class TimePolicy:
 
     def __init__(self, strategies: Sequence[Strategy], plan: Plan, yields: Yields) -> None:
         self._strategies, self._plan, self._yields = strategies, plan, yields
-        self._seconds: dict[str, float] = defaultdict(float)  # By move or strategy, in this run.
+        # The CPU seconds of each move or strategy in this run.
+        self._seconds: dict[str, float] = defaultdict(float)
 
     def hear(self, recorded: Recorded) -> None:
         self._seconds[recorded.job.move] += recorded.seconds
@@ -26,7 +35,8 @@ class TimePolicy:
     def in_order(self) -> Iterator[Strategy]:
         """Yields the strategies in the order in which to ask them for a task.
 
-        The first usually has one, so the others are ranked only if the caller goes on.
+        The first strategy usually has a task, so the rest are ranked only if the caller asks for
+        them.
         """
         urgencies = {strategy: strategy.urgency() for strategy in self._strategies}
         for urgency in sorted(set(urgencies.values()), reverse=True):
@@ -41,7 +51,7 @@ class TimePolicy:
         return self._seconds[strategy.name] <= strategy.least_share * sum(self._seconds.values())
 
     def _ranked(self, strategies: list[Strategy]) -> list[Strategy]:
-        """Compares strategies by the job that each would run next."""
+        """Sorts `strategies` by their next jobs. Of several, any with no next job is dropped."""
         if len(strategies) < 2:
             return strategies
         by_job = {job: strategy for strategy in strategies if (job := strategy.next_job())}

@@ -1,1 +1,1 @@
-"""The strategies: exhaustive moves, the walk, and rating by an outside program."""
+"""The strategies: exhaustive moves, the walk, random draws, and rating by an outside program."""

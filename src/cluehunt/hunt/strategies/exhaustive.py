@@ -1,7 +1,8 @@
 """The strategy that runs each move of the plan once on each stored puzzle.
 
-The frontier's marks say what has been done. When no work is left, the campaign is closed under
-those moves, unless a move had to pass over some sources. A log of those is its only state.
+The frontier records which puzzles have had which move. When no work is left, the campaign is closed
+under those moves, unless a move had to skip some puzzles as too large to search. A log of the
+skipped puzzles is the only state that this strategy stores for itself.
 """
 
 import math
@@ -18,12 +19,19 @@ from cluehunt.hunt.yields import likely_seconds
 from cluehunt.moves.table import Job, move_named
 from cluehunt.objectives.scoring import Candidates
 
-# Each value under this name is a move, a space, and the key of a family in hexadecimal.
+# The name in the strategy's state of the log of skipped puzzles. Each entry is a move, a space, and
+# the key of the skipped family in hexadecimal.
 _PASSED_OVER = "passed over"
 
 
 class ExhaustiveMoves(Strategy):
-    """Takes the user's moves in their order, and automatic ones by yield or by fixed shares."""
+    """Runs the user's `moves` in their order, or else chooses among the automatic moves.
+
+    In a hunt by size, each batch goes to the job with the best yield (see yields.py). A deep search
+    waits until twins and the shallower searches have run on every puzzle of its size, because it
+    would find the same puzzles at a higher cost. In a hunt with stored scores, the moves get the
+    fixed shares of the time in the objective's `move_shares`. The user's focus always goes first.
+    """
 
     name = "moves"
     is_optional = False
@@ -57,7 +65,7 @@ class ExhaustiveMoves(Strategy):
         return Urgency.FOCUSED if self._picker.has_focus(self._queues.jobs) else Urgency.USUAL
 
     def next_task(self) -> Task[Candidates] | None:
-        # A queue may turn out to hold only puzzles that are to be passed over.
+        # This loops because a job's queue may turn out to hold only puzzles that must be skipped.
         while job := self.next_job():
             if len(ids := self._picker.take(job, self._sizers[job].size)):
                 move = move_named(job.move).narrowed(job.clues, self._queues.kept_sizes)
@@ -74,10 +82,11 @@ class ExhaustiveMoves(Strategy):
         if not (waiting := [job for job in ranks if ranks[job] == FOCUSED] or list(ranks)):
             return None
         job = self._choose(waiting) if self._queues.plan.moves is None else waiting[0]
-        # The move goes to another size only if better puzzles wait there.
+        # The chosen move runs on another size instead if better-ranked puzzles wait there.
         return min([job, *(one for one in waiting if one.move == job.move)], key=ranks.__getitem__)
 
     def _choose(self, waiting: list[Job]) -> Job:
+        """Returns the job with the best yield, or the job that is furthest behind its share."""
         if (shares := self._queues.objective.move_shares) is None:
             ready = [job for job in reversed(waiting) if not must_wait(job, waiting)]
             return self.context.yields.ranked(ready)[0]
@@ -86,8 +95,8 @@ class ExhaustiveMoves(Strategy):
             spent[job.move] += seconds
 
         def time_for_its_share(job: Job) -> float:
-            # One more run is counted in advance, so that a costly move waits until it is
-            # affordable.
+            # The cost of the move's next puzzle is counted in advance, so that a slow move waits
+            # until its share of the time covers that cost.
             share = shares.get(job.move, 1)
             return (spent[job.move] + likely_seconds(job)) / share if share else math.inf
 
@@ -105,6 +114,6 @@ class ExhaustiveMoves(Strategy):
 
 
 def must_wait(job: Job, waiting: list[Job]) -> bool:
-    """Returns whether a cheaper job that finds much the same has puzzles of this size waiting."""
+    """Returns whether `waiting` has a cheaper job on the same size that finds much the same."""
     rivals = (move_named(other.move) for other in waiting if other.clues == job.clues)
     return any(map(move_named(job.move).waits_for, rivals))

@@ -1,7 +1,7 @@
 """The strategy that hands stored puzzles to an outside rater, which may be slow and may fail.
 
-A puzzle that the rater fails on stays in the campaign with no score, and no move runs on it. Every
-run tries such puzzles again. A rater that fails on the easiest puzzles too ends the run.
+A puzzle that the rater fails on stays in the campaign with no score, and no move runs on it. Each
+later hunt tries such puzzles again. If the rater fails even on the easiest puzzles, the hunt ends.
 """
 
 import logging
@@ -22,10 +22,11 @@ from cluehunt.objectives.scoring import OutsideScores, RateOutside
 
 # While puzzles wait for the rater, the moves get this share of the time, to find better ones.
 _SHARE_OF_MOVES = 0.25
-# After this many runs in a row without an answer, the rater gets one easy puzzle at a time. That
-# tells a broken rater from one that only fails on hard puzzles, for instance by a time-out.
+# After this many rater runs in a row without an answer, the rater is probed: it gets one easy
+# puzzle at a time. That tells a broken rater from one that fails only on hard puzzles, for instance
+# by a time-out.
 _BREAKDOWNS_BEFORE_PROBES = 3
-_MOST_PROBES = 5
+_MOST_PROBES = 5  # After this many failed probes, the rater is given up.
 _MOST_WARNINGS = 5
 
 _log = logging.getLogger("cluehunt")
@@ -49,9 +50,9 @@ class OutsideRating(Strategy):
         self._retries: list[Indices] = []
         self._sizer = BatchSizer()
         self._own_seconds = self._seconds_of_moves = 0.0
-        self._breakdowns = 0  # How many of the latest runs have given no answer.
-        self._probes = 0  # How many of those, and of the runs under way, are probes.
-        self._under_way = 0
+        self._breakdowns = 0  # How many rater runs in a row have given no answer.
+        self._probes = 0  # How many probes have been started since the rater last answered.
+        self._under_way = 0  # How many rater runs are in flight.
         self._warned: set[str] = set()
 
     @classmethod
@@ -59,7 +60,11 @@ class OutsideRating(Strategy):
         return plan.objective.needs_rater
 
     def urgency(self) -> Urgency:
-        """Puzzles that the hunt would no longer keep are rated only when no move can run."""
+        """Puts the rater ahead of the moves, unless the moves are behind their share of the time.
+
+        If the next puzzle is so easy that the hunt would no longer keep it, the rater waits until
+        no move can run.
+        """
         if self._queue.greatest_hardness() < self.context.queues.least_score and not self._retries:
             return Urgency.DEFERRED
         all_seconds = self._own_seconds + self._seconds_of_moves
@@ -81,7 +86,7 @@ class OutsideRating(Strategy):
 
     def _next_ids(self) -> Indices:
         if self._breakdowns >= _BREAKDOWNS_BEFORE_PROBES:
-            # A run that is under way may hold the easy puzzles, so a probe waits for it.
+            # A rater run that is in flight may hold the easy puzzles, so a probe waits for it.
             ids = np.empty(0, np.intp) if self._under_way else self._probe()
             self._probes += len(ids)
             return ids
@@ -91,7 +96,7 @@ class OutsideRating(Strategy):
         return self._queue.take(most, least if self._queue.greatest_hardness() >= least else 0)
 
     def _probe(self) -> Indices:
-        """Returns the easiest puzzle that waits in the queue, or else among the retries."""
+        """Removes and returns the id of the easiest puzzle in the queue, or else in the retries."""
         if len(easiest := self._queue.take_easiest()) or not self._retries:
             return easiest
         id_ = min(np.concatenate(self._retries).tolist(), key=self._queue.hardness_of)
@@ -118,7 +123,8 @@ class OutsideRating(Strategy):
             cause = f"it was given up after {self._breakdowns} runs in a row without a score"
             self.context.recorder.refused[self.name] = f"{cause}: {fault}"
         elif len(has_failed) > 1 and fault != FAILURE_CODE:
-            # One puzzle may spoil its whole batch, so they are tried in halves until it is alone.
+            # One puzzle may spoil its whole batch, so the failed puzzles are retried in halves
+            # until that puzzle is alone.
             halves = np.array_split(report.task.ids[has_failed], 2)
             self._retries += [half for half in halves if len(half)]
         else:

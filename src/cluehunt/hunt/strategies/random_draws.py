@@ -1,7 +1,8 @@
-"""The strategy that gives a hunt with a pattern or a symmetry its first puzzles, and fresh ones.
+"""The strategy that draws random puzzles for a hunt with a pattern or a symmetry.
 
-It draws them as `generate` does. They are finds like any others, and so they can be new. A stored
-find must have a parent, so each puzzle is also stored as the random start of its own lineage.
+It draws them as `generate` does, for the other moves to start from. They count as finds, and so
+they can be new. A stored find must have a parent, so each puzzle is also stored a second time, as
+the random start of its own lineage.
 """
 
 from dataclasses import dataclass, replace
@@ -22,7 +23,7 @@ from cluehunt.objectives.scoring import Candidates
 
 @dataclass(frozen=True)
 class Draw:
-    """Makes one attempt at a random puzzle for each row of its batch, whatever the row holds."""
+    """Makes one attempt at a random puzzle for each row of its batch. The cells are ignored."""
 
     constraint: Constraint
     seed: int
@@ -36,7 +37,10 @@ class Draw:
 
 
 class RandomDraws(Strategy):
-    """If the user's `moves` leave it out, it only gives an empty campaign its first puzzles."""
+    """Draws puzzles throughout a hunt that is automatic, or whose `moves` name "random".
+
+    Under any other `moves`, it only gives an empty campaign its first puzzles.
+    """
 
     name = "random"
     is_automatic = True
@@ -65,10 +69,15 @@ class RandomDraws(Strategy):
 
     @classmethod
     def _goes_on(cls, plan: Plan) -> bool:
+        """Returns whether the draws continue after the campaign has its first puzzles."""
         return super().takes_part(plan)
 
     def urgency(self) -> Urgency:
-        """Random puzzles are easy. A hard hunt would count them as yield, so there they go last."""
+        """Limits the draws to idle cores in a hard hunt.
+
+        Random puzzles are easy, but a hard hunt counts every stored find alike, so their yield
+        would look better than it is.
+        """
         return Urgency.IDLE if self._queues.objective.stores_scores else Urgency.USUAL
 
     def next_job(self) -> Job | None:

@@ -1,9 +1,11 @@
-"""The stored puzzles that wait for an outside rater, the most promising first.
+"""A priority queue of the stored puzzles that wait for an outside rater.
 
-The rater may take a second for a puzzle, so it sees only a small part of what the moves find. Our
-own rating is far quicker, and orders this queue. Among equals, a puzzle goes first if another rater
-has scored it highly, or else if its parent has a high score. The queue is a temporary table, which
-SQLite spills to disk.
+The rater may take a second for a puzzle, so it sees only a small part of what the moves find.
+cluehunt's own rating is far quicker, so the hardest puzzles by that rating go first. Ties are
+broken by a hint: the best score that any rater has given the puzzle, or else its parent's score. In
+a hunt for EP or ED, the puzzles that start with a single come after all others.
+
+The queue is a temporary table, which SQLite spills to disk.
 """
 
 from collections.abc import Sequence
@@ -28,7 +30,7 @@ _ADD = """
 
 
 class RaterQueue:
-    """`field` is the rater's number that the hunt seeks: "er", "ep" or "ed"."""
+    """The queue for one run. `field` is the rater's number that is sought: "er", "ep" or "ed"."""
 
     def __init__(self, store: Store, field: str) -> None:
         self._store, self._field = store, field
@@ -43,7 +45,10 @@ class RaterQueue:
                 self._add_scores_of_other_morphs()
 
     def _add_scores_of_other_morphs(self) -> None:
-        """An older release or a merge may have left the score of a morph off the pattern."""
+        """Queues again each puzzle whose score is for a morph that does not lie on the pattern.
+
+        A rater may score each morph differently. An older release or a merge may leave such scores.
+        """
         for part in present_ratings(self._store, are_ranked=True):
             is_off = are_off_their_patterns([one.puzzle for one in part.values()], self._store)
             self.add(np.compress(is_off, list(part)).tolist())
@@ -53,7 +58,7 @@ class RaterQueue:
         self._store.sql_many(_ADD, zip(self._have_hard_starts(ids), ids, strict=True))
 
     def greatest_hardness(self) -> int:
-        """Returns our own score of the next puzzle, or 0 if none waits."""
+        """Returns cluehunt's own score for the next puzzle in the queue, or 0 if none waits."""
         query = f"SELECT hardness FROM rater_queue ORDER BY {' DESC, '.join(_ORDER)} DESC LIMIT 1"
         return next((hardness for (hardness,) in self._store.sql(query).fetchall()), 0)
 
@@ -63,7 +68,10 @@ class RaterQueue:
         return hardness
 
     def take(self, most: int, least_hardness: int) -> Indices:
-        """Removes up to `most` of the most promising puzzles, and returns their ascending ids."""
+        """Removes up to `most` of the most promising puzzles, and returns their ascending ids.
+
+        A puzzle stays in the queue if cluehunt's own score for it is below `least_hardness`.
+        """
         return self._take(most, "DESC", least_hardness)
 
     def take_easiest(self) -> Indices:
@@ -78,7 +86,10 @@ class RaterQueue:
         return np.sort(np.array([row[-1] for row in rows], np.intp))
 
     def _have_hard_starts(self, ids: list[int]) -> list[bool]:
-        """A puzzle that starts with a single has a low EP and ED, however hard the rest is."""
+        """Returns whether each puzzle has no single to start with. In a hunt for ER, all are True.
+
+        A puzzle that starts with a single has a low EP and ED, however hard the rest of it is.
+        """
         if self._field == "er" or not ids:
             return [True] * len(ids)
         puzzles = self._store.puzzles(np.array(ids))

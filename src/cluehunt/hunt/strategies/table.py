@@ -28,11 +28,15 @@ def optional_strategies() -> tuple[str, ...]:
 
 
 def strategies_of(plan: Plan) -> list[type[Strategy]]:
+    """Returns the strategies that take part in a hunt with this `plan`."""
     return [kind for kind in STRATEGIES if kind.takes_part(plan)]
 
 
 def with_strategies(plan: Plan) -> Plan:
-    """Completes a plan with what it must know of the strategies, and checks its `moves`."""
+    """Returns `plan` with its fields `strategies` and `replaced_moves` filled in.
+
+    Raises `InputError` if a strategy objects to the plan, or if its `moves` has a bad entry.
+    """
     kinds = strategies_of(plan)
     for kind in kinds:
         if objection := kind.objection(plan):

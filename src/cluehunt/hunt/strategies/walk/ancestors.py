@@ -1,8 +1,9 @@
 """Stores the multis that led a walk to its finds.
 
-A walk's tree knows every node's parent. When a find is stored, its ancestors get rows, from the
-nearest one that has a row already. So `trace` can show the whole way, and the many nodes that led
-nowhere cost nothing.
+A walk's tree knows every node's parent. When a find is stored, its ancestors are stored too, back
+to the nearest ancestor that already has a row in the database. So `trace` can show the whole
+lineage, and the many nodes that led to no find cost nothing. A node's number is its index in the
+tree's array.
 """
 
 from collections import defaultdict
@@ -35,13 +36,13 @@ class Ancestors:
     def __init__(self, store: Store, move: str, result: StretchResult) -> None:
         self._store, self._move, self._result = store, move, result
         self._nodes = result.tree.nodes
-        self._ids: dict[int, int] = {}  # For the number of each node that has a row, the row's id.
+        self._ids: dict[int, int] = {}  # Maps the number of each stored node to the id of its row.
 
     def ids_of(self, numbers: list[int], new_finds: Mapping[bytes, int]) -> list[int]:
-        """Returns the id of each node's row, and stores the nodes and ancestors that have none.
+        """Returns the row id of each node in `numbers`. Stores any missing node or ancestor.
 
-        `new_finds` has the ids that the stretch's new finds are about to get. One of them may be an
-        ancestor of another.
+        `new_finds` maps the key of each of the stretch's new finds to the id that the find is about
+        to get. It is needed because one new find may be an ancestor of another.
         """
         lineages = self._with_ancestors(numbers)
         nodes = dict(zip(lineages, map(_Node._make, self._nodes[lineages].tolist()), strict=True))
@@ -58,18 +59,20 @@ class Ancestors:
         return [self._ids[number] for number in numbers]
 
     def store_multis(self, multis: Nodes) -> None:
-        """Stores some of the stretch's finds that have several solutions, with their ancestors."""
+        """Stores `multis`, the stretch's finds with several solutions, and their ancestors."""
         for node in map(_Node._make, multis.tolist()):
             if any_id_of(self._store, node.key):
                 continue
             multi = Multi(node.key, node.clues, node.solutions, *self.ids_of([node.parent], {}))
-            if not any_id_of(self._store, node.key):  # It may be among its parent's ancestors.
+            # The multi may just have been stored, as one of its own parent's ancestors.
+            if not any_id_of(self._store, node.key):
                 add_multis(self._store, [multi], self._move)
 
     def shortened_tree(self) -> Tree:
-        """Returns the stretch's tree, in which the nodes that have rows forget their parents.
+        """Returns the stretch's tree, with the parent link removed from each stored node.
 
-        The database has those ancestors now, so the next pruning can drop them.
+        The database has those nodes' ancestors now, so the next pruning can drop them from the
+        tree.
         """
         nodes = np.require(self._nodes, requirements="W")
         nodes["parent"][list(self._ids)] = NO_PARENT
@@ -84,21 +87,23 @@ class Ancestors:
         return list(seen - {NO_PARENT})
 
     def _find_rows(self, nodes: Mapping[int, _Node], new_finds: Mapping[bytes, int]) -> None:
+        """Notes in `_ids` the row of each of `nodes` that is stored, or is one of `new_finds`."""
         minimal = [node.key for node in nodes.values() if node.solutions == 1]
         stored = self._store.ids_by_key("multis", [node.key for node in nodes.values()])
         stored |= self._store.ids_by_key("puzzles", minimal)
         finds = self._result.finds
         found_at = dict(zip(finds["key"].tolist(), finds["born"].tolist(), strict=True))
         for number, node in nodes.items():
-            # A puzzle that was in the tree before it became a find may be its own find's ancestor.
-            # Its node then gets a row of its own, so that the lineage has no loop.
+            # A node takes the id of a new find only if it was not born before that find. An older
+            # node with the same puzzle may be the find's own ancestor, so it gets a separate row,
+            # and the lineage has no loop.
             if node.key in new_finds and found_at[node.key] <= node.born:
                 self._ids[number] = new_finds[node.key]
             elif node.key in stored:
                 self._ids[number] = stored[node.key]
 
     def _without_rows(self, numbers: Iterable[int], nodes: Mapping[int, _Node]) -> list[int]:
-        """Returns the nodes on the way up from each of `numbers` to a row, the parents first."""
+        """Returns the unstored nodes from each of `numbers` up to a stored one, parents first."""
         missing = set[int]()
         for number in numbers:
             while number != NO_PARENT and number not in self._ids and number not in missing:

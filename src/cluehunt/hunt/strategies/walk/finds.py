@@ -17,16 +17,21 @@ from cluehunt.objectives.scoring import Candidates
 
 
 def to_report(min_clues: int, most_solutions: int) -> Wanted:
-    """A campaign stores the minimal puzzles of `min_clues` or more, and multis of record size."""
+    """Returns the table that tells a stretch which of its results are finds.
+
+    Those are the minimal puzzles with `min_clues` or more, and the multis with 40 clues or more and
+    at most `most_solutions` solutions.
+    """
     return np.maximum(wanted_from(min_clues, 1), wanted_from(RECORD_CLUES, most_solutions))
 
 
 def record_finds(
     context: HuntContext, job: Job, report: Report[StretchResult]
 ) -> tuple[list[Row], Tree]:
-    """Returns the rows of the new finds, and the tree from which the walk is to go on.
+    """Stores a stretch's finds. Returns their rows, and the tree from which the walk goes on.
 
-    The walk serves only objectives that go by size, so the recorder commits before it returns.
+    The walk runs only in hunts by size, where no rating is ever missing. So the recorder has
+    committed the finds by the time that `record` returns.
     """
     result, rows = report.outcome, list[Row]()
     ancestors = Ancestors(context.queues.store, job.move, result)
@@ -42,7 +47,11 @@ def record_finds(
 
 
 def _as_a_move(report: Report[StretchResult]) -> Report[Candidates]:
-    """Shows a stretch as a move on a batch, which has the parent of each minimal find."""
+    """Converts a stretch's report into the report of an ordinary move, which the recorder takes.
+
+    The new report's batch holds the parent of each minimal find, and its ids are those parents'
+    indices in the tree. It counts one finished puzzle for each step.
+    """
     result = report.outcome
     minimal = result.finds[result.finds["solutions"] == 1]
     puzzles, parents = unpack(minimal["key"].tobytes()), minimal["parent"].astype(np.intp)

@@ -1,8 +1,9 @@
-"""What a campaign stores of its walks, so that they go on after any interruption.
+"""Stores the walks in the campaign, so that they go on after any interruption.
 
-A row for each puzzle that a walk meets would cost more than the step that found it. So a walk's
-tree is stored as two packed arrays: its nodes, and the numbers of those that no longer wait. Each
-array may be in several rows. Of every puzzle that was stepped on, only a fingerprint is kept.
+A database row for each puzzle that a walk meets would cost more than the step that found it. So a
+walk's tree is stored as two packed arrays: its nodes, and the indices of the nodes that no longer
+wait. Each array may span several rows. The lasting record of a puzzle that was stepped on is only
+its fingerprint, a hash of 64 bits.
 """
 
 import hashlib
@@ -20,20 +21,23 @@ from cluehunt.core.batch import clue_counts, unpack
 from cluehunt.moves.walk import NO_PARENT, NODE, Tree
 
 _NUMBER, _FINGERPRINT = np.dtype("<i4"), np.dtype("<u8")
-_FINGERPRINTS_PER_ROW = 1 << 12  # Rows are dropped whole, so they are kept small.
-# These are names in the strategy's state. The first two hold a `WalkState` for each walk.
+# Old fingerprints are dropped a whole row at a time, so the rows are kept small.
+_FINGERPRINTS_PER_ROW = 1 << 12
+# These are names in the strategy's state. The first two hold a `WalkState` for each active walk,
+# and for each walk that was given up but may be revived.
 UNDER_WAY, RESERVE, _FINGERPRINTS = "walks", "reserve", "fingerprints"
 
 
 @dataclass
 class WalkState:
-    """Where one walk stands. It is stored as JSON, under the walk's id."""
+    """The figures of one walk, apart from its tree. They are stored as JSON under the walk's id."""
 
+    # Whether it began at seeds. Random starts wait until all such walks have ended.
     from_seeds: bool
-    level: float  # A moving average of the heights that it has stepped on.
+    level: float  # A moving average of the heights of the puzzles that it has stepped on.
     steps: int = 0
-    promise: float = 0  # A moving average of what the finds of a step are worth.
-    waiting: int = 0
+    promise: float = 0  # A moving average of the worth of its new finds per step.
+    waiting: int = 0  # How many puzzles of its tree wait to be stepped on.
 
     def is_sound(self) -> bool:
         counts_are_sound = all(type(n) is int and n >= 0 for n in (self.steps, self.waiting))
@@ -63,7 +67,7 @@ class WalkJournal:
         return tree
 
     def save(self, walk: int, state: WalkState, tree: Tree, group: str = UNDER_WAY) -> None:
-        """Replaces all that was stored of the walk."""
+        """Stores `state` and `tree` under the id `walk`, in place of all that the id had before."""
         self.remove(walk)
         self._state.put(f"added {walk}", tree.nodes.tobytes())
         self._state.put(f"stepped {walk}", tree.stepped.astype(_NUMBER).tobytes())
@@ -76,7 +80,7 @@ class WalkJournal:
             self._state.delete(group, range(walk, walk + 1))
 
     def remember(self, fingerprints: Fingerprints) -> None:
-        """Notes puzzles as stepped on."""
+        """Appends `fingerprints` to the stored record of the puzzles that were stepped on."""
         serial = self._next_serial()
         for start in range(0, len(fingerprints), _FINGERPRINTS_PER_ROW):
             part = fingerprints[start : start + _FINGERPRINTS_PER_ROW].astype(_FINGERPRINT)
@@ -94,16 +98,16 @@ class WalkJournal:
             yield fingerprints
 
     def remembered_in_arrays(self, length: int) -> Iterator[Fingerprints]:
-        """Yields the same fingerprints, in arrays of about `length` at most."""
+        """Yields the stored fingerprints, with whole rows joined into arrays of about `length`."""
         rows = self.remembered()
         while some := list(islice(rows, max(length // _FINGERPRINTS_PER_ROW, 1))):
             yield np.concatenate(some)
 
     def merge(self, other: "WalkJournal") -> None:
-        """Adds another campaign's fingerprints, and if this one has no walks, takes its walks.
+        """Adds the fingerprints of `other`, and also its walks if this campaign has none.
 
-        Otherwise their walks stay with them, or two hunters who swap campaigns would both go on to
-        take the same steps.
+        A campaign with walks of its own takes no others. If it did, two people who merge each
+        other's campaigns would both go on to take the same steps.
         """
         ours = {hashlib.sha256(row.tobytes()).digest() for row in self.remembered()}
         for row in other.remembered():
@@ -124,13 +128,20 @@ class WalkJournal:
         return b"".join(data for _, data in self._state.items(name))
 
     def _next_serial(self) -> int:
-        """Fingerprints are numbered through all the rows, and a row has the number of its first."""
+        """Returns the serial number for the next fingerprint.
+
+        Fingerprints are numbered consecutively across rows, and each row is stored under the number
+        of its first fingerprint.
+        """
         first, data = self._state.last(_FINGERPRINTS) or (0, b"")
         return first + len(data) // _FINGERPRINT.itemsize
 
 
 def _is_sound(tree: Tree) -> bool:
-    """The kernel must never see a cell above 9, and a lineage must never loop."""
+    """Returns whether a tree that was read from the database is safe to use.
+
+    Above all, the kernel must never see a cell above 9, and a chain of parents must never loop.
+    """
     nodes, stepped = tree
     puzzles, parents = unpack(nodes["key"].tobytes()), nodes["parent"]
     return bool(

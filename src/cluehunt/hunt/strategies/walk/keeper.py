@@ -1,8 +1,11 @@
 """Loads the walks and their filter when a run begins, and saves each walk from time to time.
 
-Finds commit at once, but a walk's own state is saved only every half minute, since losing it only
-repeats some steps. Its fingerprints are saved in the same transaction as its tree. If they went
-first, a walk that was killed would find its own way blocked when it resumed.
+The filter is the in-memory set of the fingerprints of all the puzzles that walks have stepped on.
+
+Finds are committed at once, but a walk's own state is saved only every half minute and when the run
+ends, since losing it only repeats some steps. A walk's fingerprints are saved in the same
+transaction as its tree. If they were saved first, a walk that resumed after a kill would take its
+lost steps as done, and would never queue their results again.
 """
 
 import time
@@ -22,11 +25,15 @@ from cluehunt.hunt.strategies.walk.walk import Walk
 from cluehunt.hunt.strategy import HuntContext
 from cluehunt.moves.walk import Tree, fingerprints_of
 
+# The time between two saves of a walk starts short, and grows as a run goes on (see `Pace`).
 _LEAST_SAVE_SECONDS, _MOST_SAVE_SECONDS = 2, 30
 
 
 class WalkKeeper:
-    """Keeps the `journal` and the filter `stepped_on` in step with the walks of one run."""
+    """Keeps the stored `journal` and the filter `stepped_on` up to date with one run's walks.
+
+    It also manages the reserve, which holds the walks that were given up and may be revived.
+    """
 
     def __init__(self, context: HuntContext, journal: WalkJournal, limits: WalkLimits) -> None:
         self._store, self._journal, self._limits = context.queues.store, journal, limits
@@ -38,7 +45,7 @@ class WalkKeeper:
     def load(self, most_nodes: Callable[[int], int]) -> list[Walk]:
         """Fills the filter, and returns the walks that are under way.
 
-        `most_nodes` gives the size to which each of that many walks is pruned.
+        Each walk's tree is pruned to `most_nodes(n)` nodes, where n is the number of those walks.
         """
         states, walks = self._journal.states(), []
         with self._store.transaction():
@@ -47,7 +54,8 @@ class WalkKeeper:
         self._fill_filter()
         for id_, state in states.items():
             tree = self._journal.tree(id_)
-            # In a campaign that was migrated, these have no stored fingerprints yet.
+            # A campaign that was migrated from an older schema has no stored fingerprints for the
+            # tree's stepped nodes, so they are worked out here.
             fingerprints = fingerprints_of(tree.nodes[tree.stepped])
             tree = tree.pruned(most_nodes(len(states)))
             walks.append(Walk(id_, replace(state, waiting=tree.waiting), tree))
@@ -68,7 +76,7 @@ class WalkKeeper:
         return other
 
     def note(self, walk: Walk, fingerprints: Fingerprints) -> None:
-        """Shows a walk's latest steps to the others, and saves it if that is due."""
+        """Adds the `fingerprints` of new steps to the filter, and saves `walk` if that is due."""
         self.stepped_on.add(fingerprints)
         walk.unsaved.append(fingerprints)
         if time.monotonic() - walk.saved_at >= self._pace.seconds(_LEAST_SAVE_SECONDS):
@@ -82,7 +90,10 @@ class WalkKeeper:
                     self._write(walk)
 
     def end(self, walk: Walk) -> None:
-        """Puts the walk's best waiting puzzles into the reserve, which may drop its worst walk."""
+        """Moves `walk` to the reserve with its best waiting puzzles, or drops it if none waits.
+
+        If the reserve is then too large, its least promising walk is dropped.
+        """
         walk.tree = walk.tree.pruned(RESERVE_NODES)
         walk.state = replace(walk.state, from_seeds=False, waiting=walk.tree.waiting)
         with self._store.transaction():
@@ -96,7 +107,7 @@ class WalkKeeper:
         return max(self._reserve.values(), key=_promise, default=None)
 
     def revive(self) -> Walk:
-        """Puts the most promising walk of the reserve under way again."""
+        """Takes the most promising walk out of the reserve, and returns it as an active walk."""
         id_ = max(self._reserve, key=lambda one: _promise(self._reserve[one]))
         walk = Walk(id_, self._reserve.pop(id_), self._journal.tree(id_))
         with self._store.transaction():
@@ -104,7 +115,10 @@ class WalkKeeper:
         return walk
 
     def _fill_filter(self) -> None:
-        """Adds the stored fingerprints in long arrays. One is sorted while another goes in."""
+        """Adds the stored fingerprints to the filter, in long arrays.
+
+        With two threads, the filter can sort one array while it inserts another.
+        """
         with ThreadPoolExecutor(2) as pool:
             adding = deque[Future[None]]()
             for fingerprints in self._journal.remembered_in_arrays(self._limits.loaded_at_once):

@@ -1,7 +1,7 @@
-"""The multis that the user has given as seeds, for as long as they wait for a walk to start.
+"""Queues the multis that the user has given as seeds, until a walk starts from them.
 
-The frontier hands out only minimal puzzles, so these wait in the strategy's own state. Each row
-holds the keys that one walk will start from, and the row that was added last goes first.
+The frontier hands out only minimal puzzles, so these multis wait in the strategy's own state. Each
+row holds the keys of the group that one walk will start from, and the newest row goes first.
 """
 
 from cluehunt.campaign.damage import as_damage
@@ -14,7 +14,7 @@ _PER_WALK = 64
 
 
 class MultiSeeds:
-    """Its methods that write belong inside a transaction."""
+    """A stored stack of groups of multis. The methods that write belong inside a transaction."""
 
     def __init__(self, state: StrategyState) -> None:
         self._state = state
@@ -23,7 +23,7 @@ class MultiSeeds:
         return [_puzzles(keys) for _, keys in self._state.items(_NAME)]
 
     def next_group(self) -> Batch:
-        """Returns the multis for the next walk. There are none if none waits."""
+        """Returns the multis for the next walk without removing them, or an empty batch."""
         last = self._state.last(_NAME)
         return _puzzles(last[1]) if last else empty_batch()
 
@@ -32,7 +32,7 @@ class MultiSeeds:
             self._drop(last[0])
 
     def add(self, multis: Batch) -> None:
-        """Takes subcanon forms. A list that is given again only moves to the front."""
+        """Queues `multis`, which are in subcanon form. A group that waits already moves ahead."""
         waiting = {keys: number for number, keys in self._state.items(_NAME)}
         for start in reversed(range(0, len(multis), _PER_WALK)):
             if (keys := pack(multis[start : start + _PER_WALK]).tobytes()) in waiting:

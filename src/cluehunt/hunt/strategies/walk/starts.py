@@ -1,8 +1,8 @@
-"""Where each new walk begins: at stored puzzles that no walk has had, or at a random one.
+"""Chooses where each new walk begins: at stored puzzles that no walk has had, or at random.
 
-Multis that were given as seeds come first, and then the other seeds and the best finds of the other
-moves. Lesser finds take turns with random starts. Random starts wait until the walks from the
-seeds have run dry.
+Multis that were given as seeds come first, and then the other seeds and the top-size finds of the
+other moves. Smaller puzzles take turns with random starts. Random starts wait until the walks from
+the seeds have ended.
 """
 
 import math
@@ -19,7 +19,7 @@ from cluehunt.hunt.strategies.walk.multi_seeds import MultiSeeds
 from cluehunt.hunt.strategy import HuntContext
 from cluehunt.moves.table import Job
 
-_MOST_ROOTS = 256
+_MOST_ROOTS = 256  # The most stored puzzles that one walk starts from.
 
 
 class Start(NamedTuple):
@@ -28,16 +28,22 @@ class Start(NamedTuple):
     puzzles: Batch
     from_seeds: bool = False
     is_focused: bool = False
-    random_seed: int | None = None  # With this, there are no `puzzles`: a worker draws one.
+    random_seed: int | None = None  # If this is set, `puzzles` is empty and a worker draws one.
 
 
 def starts_at_random(plan: Plan) -> bool:
-    """Under the user's own `moves`, walks stay with the seeds, if the campaign has any."""
+    """Returns whether walks may start at random puzzles.
+
+    They may not if the user gave `moves`, unless the campaign began from scratch.
+    """
     return plan.moves is None or plan.from_scratch
 
 
 def start_queues(queues: Queues, name: str) -> list[Job]:
-    """Returns the frontier's queues of the puzzles that a walk may start from, the best first."""
+    """Returns a job for each size that walks may start from, the largest first.
+
+    `name` is the strategy's name. The frontier's queues for those jobs are brought up to date.
+    """
     # Where random starts are allowed, they are a better use of time than small puzzles.
     least = queues.top_score - 1 if starts_at_random(queues.plan) else 0
     jobs = [Job(name, clues) for clues in sorted(queues.by_size, reverse=True) if clues >= least]
@@ -57,20 +63,21 @@ class Starts:
         self.refresh()
 
     def refresh(self) -> None:
-        """Takes in the puzzles that have been stored since the last call."""
+        """Catches up with the puzzles that have been stored since the last call."""
         self._jobs = start_queues(self._queues, self._name)
 
     def has_one(self, random_too: bool) -> bool:
+        """Returns whether a start is available. With `random_too`, one always is."""
         return random_too or len(self._multis) > 0 or self._best_waiting() is not None
 
     def has_focus(self) -> bool:
         return self._are_multis_focused or self._picker.has_focus(self._jobs)
 
     def take(self, random_too: bool, walks: int) -> Start | None:
-        """Returns the start of a new walk, or None if all that waited had to be passed over.
+        """Returns the start of a new walk, or None if all the waiting puzzles had to be skipped.
 
-        The waiting puzzles are shared among `walks` new walks. Call this in the transaction that
-        stores the walk.
+        `random_too` allows a random start. The waiting puzzles are divided as if among `walks` new
+        walks. Call this in the transaction that stores the walk.
         """
         job, is_focused = self._best_waiting(), self.has_focus()
         if len(self._multis) and is_focused == self._are_multis_focused:

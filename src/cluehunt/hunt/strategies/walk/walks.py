@@ -1,8 +1,13 @@
-"""All the walks of a hunt: which runs next, which is given up, and when another starts.
+"""Schedules the walks of a hunt: which runs next, which is given up, and when another starts.
 
-Each walk has its own tree and level, and one stretch in flight at most. They share the store, and
-one filter of the puzzles that any has stepped on, so that a walk which drifts onto old ground finds
-nothing there and is soon given up.
+A hunt runs a walk in each of the executor's slots, so it has a few more walks than threads. Each
+walk has its own tree and level, and at most one stretch in flight. The walks share the store, and
+one filter of the puzzles that any of them has stepped on. So a walk that drifts into a searched
+region finds nothing there, and is soon given up. The filter learns a stretch's steps only once its
+finds are committed, so a stretch that is lost hides nothing from later walks.
+
+A walk that is given up goes to the reserve, and may be revived when the hunt's average has fallen.
+If there is nothing to start a walk from and a core would stand idle, a walk is split in two.
 """
 
 from collections.abc import Callable, Iterator
@@ -35,12 +40,12 @@ _FEWEST_TO_SPLIT = 8  # A walk with fewer waiting puzzles than this is not split
 
 
 class Walks(Strategy):
-    """`Walks.by(rule)` is the strategy that walks by one kind of `WalkRule`."""
+    """The strategy that runs walks. `Walks.by(rule)` makes its subclass for one `WalkRule`."""
 
     needs_seeds, starts_from_multis = False, True
     memory_share = 0.4
     longest_batch_seconds = 3
-    replaced_moves = ("near:1",)  # {-1,+any} would only take the walk's steps a second time.
+    replaced_moves = ("near:1",)  # {-1,+any} would only repeat the walk's steps.
     symmetric_rule: ClassVar[Callable[[str], WalkRule] | None] = None
 
     def __init__(self, context: HuntContext, rule: WalkRule) -> None:
@@ -52,7 +57,7 @@ class Walks(Strategy):
         self._limits = WalkLimits(int(context.memory * self.memory_share), context.disk)
         self._starts = Starts(context, self.name)
         self._keeper = WalkKeeper(context, WalkJournal(self.state), self._limits)
-        # The walk that has waited longest for its turn is first.
+        # This list is kept in the order of turns: the walk that has waited longest is first.
         self._walks = self._keeper.load(self._most_nodes)
         top_size = self._queues.objective.plentiful_score
         self._promises = Promises(rule, top_size, [walk.state for walk in self._walks])
@@ -62,9 +67,10 @@ class Walks(Strategy):
     def by(
         cls, rule: type[WalkRule], symmetric: Callable[[str], WalkRule] | None = None
     ) -> type[Self]:
-        """Returns the line for the table of strategies.
+        """Returns a subclass that walks by `rule`, to be listed in `STRATEGIES`.
 
-        In a campaign with a symmetry, the strategy walks by the rule that `symmetric` makes for it.
+        In a campaign with a symmetry, the subclass walks by the rule that `symmetric` returns for
+        that symmetry's name. Without `symmetric`, it refuses such campaigns.
         """
         fields = {"name": rule.name, "is_automatic": rule.is_automatic, "default_settings": rule()}
         name = f"{cls.__name__}By{rule.__name__}"
@@ -146,7 +152,11 @@ class Walks(Strategy):
         return [walk for walk in self._walks if not walk.is_running]
 
     def _next_walk(self) -> Walk | None:
-        """Adds a walk if none is idle and there is room, or if the user's focus waits for one."""
+        """Returns the walk that should take the next stretch, or None if no walk can.
+
+        It revives or starts a walk if none is idle and a slot is free, or if the user's focus has
+        no idle walk of its own.
+        """
         while True:
             is_focused = self.urgency() == Urgency.FOCUSED
             if idle := [walk for walk in self._idle() if walk.is_focused or not is_focused]:
@@ -157,7 +167,7 @@ class Walks(Strategy):
                 self._walks.append(self._keeper.revive())
             elif not self._has_a_start():
                 return None
-            elif walk := self._start():  # It fails if all that waited had to be passed over.
+            elif walk := self._start():  # This is None if all the waiting puzzles were skipped.
                 self._walks.append(walk)
 
     def _may_start_at_random(self) -> bool:
@@ -168,7 +178,12 @@ class Walks(Strategy):
         return self._starts.has_one(self._may_start_at_random())
 
     def _should_revive(self) -> bool:
-        """A walk of the reserve goes on if it now beats a random start, or if nothing else can."""
+        """Returns whether to revive the best walk of the reserve.
+
+        In a hunt with random starts, that walk is revived in place of a random start if its promise
+        beats the hunt's average. In any other hunt, it is revived only when there is nothing else
+        to start from.
+        """
         if not (best := self._keeper.best_in_reserve()):
             return False
         if not starts_at_random(self._queues.plan):
@@ -189,12 +204,12 @@ class Walks(Strategy):
     def _take_result(self, walk: Walk, report: Report[StretchResult]) -> None:
         finds, tree = record_finds(self.context, self.job, report)
         self._stretch_seconds = report.best_seconds
-        # A stretch that passed the memory runs again alone. If that fails too, it waits for a later
-        # run, and so do all the walks.
+        # The driver reruns a stretch that ran out of memory, alone. If that fails too, the stretch
+        # is refused, and all the walks stop until a later run.
         self._is_halted |= len(report.refused) > 0
         if not len(report.finished):
             return
-        # The walk moves on only now that its finds are safe, since it may be saved at any time.
+        # The walk advances only now that its finds are committed, as it may be saved at any time.
         result, steps = report.outcome, len(report.outcome.fingerprints)
         promise = self._promises.learn(walk.state, [row.clues for row in finds], steps)
         walk.advance(tree, result.level, steps, promise)
@@ -206,11 +221,15 @@ class Walks(Strategy):
             self._walks.append(self._keeper.split(walk))
 
     def _should_give_up(self, walk: Walk) -> bool:
+        """Returns whether `walk` finds too little, and another walk could start in its place."""
         has_heir = starts_at_random(self._queues.plan) or self._starts.has_one(random_too=False)
         return has_heir and self._promises.has_run_dry(walk.state)
 
     def _should_split(self, walk: Walk) -> bool:
-        """A walk is split if cores would otherwise stand idle, or work outside the user's focus."""
+        """Returns whether to split `walk` in two.
+
+        A walk is split if cores would otherwise stand idle, or would work outside the user's focus.
+        """
         peers = [other for other in self._walks if other.is_focused or not walk.is_focused]
         if len(peers) >= self._executor.slots or walk.tree.waiting < _FEWEST_TO_SPLIT:
             return False
