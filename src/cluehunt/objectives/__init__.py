@@ -1,1 +1,1 @@
-"""What a campaign hunts for, and so what each result is worth."""
+"""The objectives, which say what a campaign hunts for and what each result is worth."""

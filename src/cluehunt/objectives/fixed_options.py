@@ -13,7 +13,7 @@ from cluehunt.objectives.table import objective_named, objective_of
 
 
 class FixedOptions(NamedTuple):
-    """A campaign's objective, and how it began."""
+    """A campaign's objective, how it began, and the pattern or symmetry that it keeps to."""
 
     objective: Objective
     from_scratch: bool  # Whether it began with no seeds.
@@ -42,7 +42,11 @@ def fixed_options(
     has_seeds: bool,
     has_rater: bool,
 ) -> FixedOptions:
-    """Returns the options asked for if the campaign is new, and otherwise the stored ones."""
+    """Returns the options asked for if the campaign is new, and otherwise the stored ones.
+
+    Raises `CampaignError` if the options asked for conflict with the stored ones. The one change
+    that a later run may make is to give a hard campaign an outside rater.
+    """
     asked = objective_named(goal)
     if not exists(directory):
         objective = asked.with_rater() if has_rater else asked

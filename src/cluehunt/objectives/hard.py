@@ -1,4 +1,27 @@
-"""The objective `hard`, by cluehunt's own ratings."""
+"""The objective `hard`, which ranks puzzles by cluehunt's own ratings.
+
+A puzzle's score is 100 times its depth, plus its rating at that depth (`b`, `bxb` or `bxbb`). So
+depth 2 with a `bxb` of 7 is 207, which is `NOTABLE`. All puzzles with one expansion score alike, so
+each expansion is rated only once, and only after a cheap test of its depth.
+
+The rules of the hunt:
+
+- Without seeds, it starts from the bundled puzzles of depth 3 (`HardPuzzles.default_seeds`).
+- The moves share the time in the fixed parts below. `expand` finds every minimal puzzle inside an
+  expansion. `add` does the same after adding any one clue of the solution that leaves the puzzle as
+  hard, or at least `NOTABLE`. Both run once for each expansion.
+- An expansion with over 40 clues may hold billions of minimal puzzles, so those two moves give up
+  on such expansions after 100,000 results for one source. The hunt then claims no closure.
+- The best scores are searched first. Among equals, the puzzles whose expansion and solution grid
+  have had the least attention go first, and a puzzle with many rivals there waits until all others
+  are done (campaign/ranked_frontier.py).
+- An automatic hunt keeps what `Hard.least_score` says. With the user's `moves`, it keeps all that
+  is `NOTABLE` or as hard as its easiest puzzle, so that the closure is well defined.
+- `min_clues` and `max_clues` keep a run to those sizes, and the rules then go by the best puzzles
+  of those sizes. A later run with wider bounds repeats the moves, to find what was left out.
+- A find is announced if it beats the campaign's best score. It is a record if it has depth 4, or a
+  rating above that in `_RECORDS`.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
@@ -27,8 +50,10 @@ _SHARES = {
     "swaps": 3,
     "near:2+2": 2,
 }
-# These moves join in once the campaign has depth 3. The moves above still get over half of the
-# time, so that a new kind of puzzle, which has no tridagon, can be found.
+# These moves keep only the results that have a tridagon. Every known puzzle of depth 3 has one, and
+# that test is far cheaper than a rating, so they join in once the campaign has depth 3. The moves
+# above still get over half of the time, so that a new kind of puzzle, which has no tridagon, can be
+# found.
 _SHARES_WITH_TRIDAGON = {
     "near:1+1/tridagon": 25,
     "near:2+1/tridagon": 6,
@@ -40,7 +65,7 @@ _SHARES_ON_ORBITS = {"orbits:2+2o": 20, "orbits:4+2o": 3, "orbits:2+4o": 3, "orb
 
 
 class Hard(HardPuzzles):
-    """Hard puzzles: the greatest depth, and then the highest rating at that depth."""
+    """Seeks the greatest depth, and then the highest rating at that depth."""
 
     plentiful_score = hardness.UNHEARD_OF_DEPTH * PER_DEPTH
     always_kept = NOTABLE
@@ -58,7 +83,13 @@ class Hard(HardPuzzles):
         return [*_SHARES, *(_SHARES_WITH_TRIDAGON if top_score >= 3 * PER_DEPTH else ())]
 
     def least_score(self, families: Mapping[int, int], top_score: int) -> int:
-        """Once it has enough puzzles of its greatest depth, a hunt keeps little else."""
+        """Returns the lowest score that an automatic hunt keeps.
+
+        Every find of depth 3, or of depth 2 with a `bxb` of 7 or more, is always kept. Until the
+        campaign has depth 3, a lesser find is kept too if it would be among the 1,000 best
+        expansions. But nothing of depth 1 is kept once ten expansions have depth 2, and nothing of
+        depth 0 once any has depth 1.
+        """
         if not families:
             return 0
         if top_score >= 3 * PER_DEPTH:

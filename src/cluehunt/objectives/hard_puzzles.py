@@ -1,4 +1,4 @@
-"""What the two kinds of hard hunt share, whether they go by our own ratings or by a rater's."""
+"""The base of both hard objectives: by cluehunt's own ratings, and by an outside rater's."""
 
 from collections.abc import Mapping
 
@@ -21,16 +21,20 @@ _ENOUGH_AT_DEPTH_2 = 10
 
 
 def is_past_depth_1(families: Mapping[int, int]) -> bool:
-    """Whether a hunt has so many families of depth 2 that rating those of depth 1 does not pay.
+    """Returns whether a hunt has enough families of depth 2 or more to stop keeping depth 1.
 
-    `families` says how many families have each of our own scores.
+    Rating the families of depth 1 then no longer pays. `families` maps each of cluehunt's own
+    scores to its number of families.
     """
     deep = sum(count for score, count in families.items() if score >= 2 * PER_DEPTH)
     return deep >= _ENOUGH_AT_DEPTH_2
 
 
 class HardPuzzles(RatedObjective):
-    """A known list counts for every puzzle that has one of its expansions."""
+    """An objective that seeks hard puzzles.
+
+    A find counts as known if a known list holds any puzzle with the same expansion.
+    """
 
     name = "hard"
     words = RatedObjective.words._replace(

@@ -1,4 +1,4 @@
-"""The objective `hard`, by the scores of an outside rater."""
+"""The objective `hard`, when it ranks puzzles by the scores of an outside rater."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -15,7 +15,8 @@ from cluehunt.core.hardness import PER_DEPTH
 from cluehunt.objectives.hard_puzzles import HardPuzzles, is_past_depth_1
 from cluehunt.objectives.objective import Objective, ScoreStatus
 
-# The rater takes most of the time, so the moves that give it many puzzles at once come last.
+# Each move's share of the moves' time. The rater takes most of a hunt's time, so the moves that
+# give it many puzzles at once come last. A move with a share of 0 runs only when no other can.
 _SHARES = {
     "near:1+1": 10,
     "twins": 1,
@@ -28,10 +29,11 @@ _SHARES_WITHIN_PATTERN = {"pattern:1x": 10, "pattern:2x": 10, "pattern:3x": 0, "
 
 
 class OutsideRated(HardPuzzles):
-    """Hard puzzles, as an outside rater sees them.
+    """Seeks the puzzles that an outside rater scores highest.
 
-    It may rate any two puzzles differently, so each is a family of its own. Our own rating says
-    which of them the rater should see first. The least score that is kept is one of ours too.
+    The rater may score any two puzzles differently, so each puzzle is a family of its own.
+    cluehunt's own rating decides which puzzles the rater sees first. The least score that the hunt
+    keeps is on cluehunt's scale too, and not on the rater's.
     """
 
     plentiful_score = always_kept = 0
@@ -43,7 +45,10 @@ class OutsideRated(HardPuzzles):
         return self
 
     def rate(self, families: Batch, cancel: CancelToken) -> list[Rating]:
-        """A rater may fail, so a find is stored with only our own rating, and scored later."""
+        """Returns ratings that hold cluehunt's own score only.
+
+        The outside rater may fail, so a find is stored first, and gets the rater's score later.
+        """
         return [Rating(None, hardness=own) for own in self.scores(families, cancel).tolist()]
 
     def automatic_moves(self, clues: int, top_score: int) -> Sequence[str]:
@@ -53,7 +58,11 @@ class OutsideRated(HardPuzzles):
         return False
 
     def score_counts(self, store: Store) -> dict[int, Counts]:
-        """Counts our own scores, if they foretell the rater's. Otherwise every find is kept."""
+        """Counts the puzzles by cluehunt's own scores, if those predict the rater's.
+
+        They do so only for the ER of the `EXPLAINER_PROGRAMS`. For any other ranking this returns
+        no counts, and so every find is kept.
+        """
         ranking = Ranking.load(store)
         if not (ranking and ranking.field == "er" and ranking.program in EXPLAINER_PROGRAMS):
             return {}
@@ -61,7 +70,10 @@ class OutsideRated(HardPuzzles):
         return {hardness: Counts(count) for hardness, count in counts.items()}
 
     def least_score(self, families: Mapping[int, int], top_score: int) -> int:
-        """A puzzle of depth 1 seldom has an ER above 9.4, and one of depth 2 seldom has less."""
+        """Keeps every find at first, and only depth 2 or more once there are enough of those.
+
+        A puzzle of depth 1 seldom has an ER above 9.4, and one of depth 2 seldom has less.
+        """
         return 2 * PER_DEPTH if is_past_depth_1(families) else 0
 
     def _score_status(self, score: float, totals: ScoreTotals) -> ScoreStatus:

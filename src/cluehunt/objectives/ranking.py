@@ -1,7 +1,7 @@
-"""Makes a campaign rank its puzzles by one number of one outside rater.
+"""Makes a campaign rank its puzzles by one number (ER, EP or ED) of one outside rater.
 
-A hunt may bring another rater than the last one, or the first that a hard campaign has had. No
-score is lost by that. The functions here belong inside a transaction.
+A run may bring a different rater from the last run's, or give a hard campaign its first rater. The
+earlier scores stay stored in both cases. The functions here belong inside a transaction.
 """
 
 import logging
@@ -23,7 +23,10 @@ _log = logging.getLogger("cluehunt")
 
 
 def take_on_rater(store: Store, program: str, field: str | None, threads: int | None) -> None:
-    """Ranks by `field` of `program` from now on. Without a `field`, the campaign keeps its own."""
+    """Ranks the campaign's puzzles by the number `field` of the rater `program` from now on.
+
+    If `field` is None, the campaign keeps the field that it had, or else takes "er".
+    """
     before = Ranking.load(store)
     ranking = Ranking(program, field or (before.field if before else "er"))
     if before is None:
@@ -40,7 +43,7 @@ def take_on_rater(store: Store, program: str, field: str | None, threads: int | 
 
 
 def rank_rated_puzzles(store: Store, threads: int | None) -> None:
-    """Ranks each puzzle that is not ranked yet, if the present rater has given its number."""
+    """Gives each unranked puzzle its score, if the present rater's number for it is stored."""
     if ranking := Ranking.load(store):
         for part in present_ratings(store, are_ranked=False):
             numbers = {id_: rated.score.field(ranking.field) for id_, rated in part.items()}
@@ -51,7 +54,10 @@ def rank_rated_puzzles(store: Store, threads: int | None) -> None:
 
 
 def _add_missing_hardness(store: Store, threads: int | None) -> None:
-    """Older versions of the schema did not store our own rating beside an outside one."""
+    """Computes cluehunt's own rating for each unranked puzzle that lacks it.
+
+    Older versions of the schema did not store that rating in a campaign with an outside rater.
+    """
     for rows in store.scan("SELECT id, key FROM families WHERE score ISNULL AND hardness ISNULL"):
         ids, keys = zip(*rows, strict=True)
         own = map_slices(hardness, unpacked(list(keys)), threads, 4).tolist()
@@ -60,9 +66,11 @@ def _add_missing_hardness(store: Store, threads: int | None) -> None:
 
 
 def _mark_sources_of_expansion_moves(store: Store) -> None:
-    """Such a move is marked only on a family's first member, and the families are about to split.
+    """Marks `expand` and `add` as done on the later family members that they ran on.
 
-    After a merge, another member may be the one from which it found something.
+    These moves are marked as done only on a family's first member, but after a merge another member
+    may be the parent of their finds. That member needs its own mark, because the caller is about to
+    make each puzzle a family of its own.
     """
     sources: dict[tuple[str, int], set[int]] = defaultdict(set)
     query = "SELECT move, parent FROM puzzles JOIN members ON members.id = parent WHERE copy"

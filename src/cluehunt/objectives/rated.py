@@ -30,11 +30,16 @@ from cluehunt.objectives.scoring import Candidates, solution_keys
 from cluehunt.system.parallel import map_slices
 
 _MOST_SCORES_SHOWN = 50
-_RATED_AGAIN = 20  # A merge checks this many families of each score, and every record.
+# A merge rates this many families of each score again as a check, and every record too.
+_RATED_AGAIN = 20
 
 
 class RatedObjective(Objective):
-    """A subclass gives `name`, the two scores, `scores`, `default_seeds` and `automatic_moves`."""
+    """An objective whose scores are computed and stored.
+
+    A subclass defines `name`, `plentiful_score` and `always_kept`, and the methods `scores`,
+    `default_seeds` and `automatic_moves`.
+    """
 
     words = Words(
         sought="the minimal Sudoku puzzles with the best scores",
@@ -44,9 +49,9 @@ class RatedObjective(Objective):
     )
     stores_scores = True
     timeline, lesser_tiers_shown = SCORE_TIMELINE, 2
-    # Yields would mislead here. The moves that find the most puzzles find the nearest copies, and a
-    # move that is there to find something unheard of has no yield at all. A move that is left out
-    # has a share of 1.
+    # The moves get fixed shares of the time, because their yields would mislead. The moves that
+    # find the most puzzles find the nearest copies, and a move that is meant to find something
+    # unheard of has no yield at all. A move that is not listed has a share of 1.
     move_shares: ClassVar[Mapping[str, float]] = {}
     audit_rules = audit.OWN_SCORE_RULES
 
@@ -70,7 +75,10 @@ class RatedObjective(Objective):
         """
 
     def may_reach(self, puzzles: Batch, least: int, cancel: CancelToken) -> NDArray[np.bool_]:
-        """Applies a cheap test, which only puzzles that score less than `least` may fail."""
+        """Returns a mask that is False only for puzzles that surely score less than `least`.
+
+        A subclass overrides this with a test that is much cheaper than `scores`.
+        """
         return np.ones(len(puzzles), np.bool_)
 
     def new_frontier(self, store: Store) -> Frontier:
@@ -92,7 +100,7 @@ class RatedObjective(Objective):
         return list(map(Rating, scores, solution_keys(families, cancel).tolist()))
 
     def worth_announcing(self, store: Store, scores: Sequence[float | None]) -> list[bool]:
-        """A find is announced if it beats all the puzzles before it, of the sizes kept."""
+        """Announces each find that scores higher than every earlier puzzle of the sizes kept."""
         best = max(store.families.counts_by_score(self.sizes), default=-math.inf)
         numbers = [-math.inf if score is None else score for score in scores]
         bests_before = accumulate(numbers, max, initial=best)
@@ -112,7 +120,10 @@ class RatedObjective(Objective):
         store.families.add([Member(row.id, key) for row, key in pairs], ratings)
 
     def must_rate_again(self, rating: Rating, taken_before: int) -> bool:
-        """To rate every family again would cost as much as the hunt that found them."""
+        """Picks the first few families of each score, and every record.
+
+        To rate every family again would cost as much as the hunt that found them.
+        """
         return taken_before < _RATED_AGAIN or self.is_record_score(rating)
 
     def score_counts(self, store: Store) -> dict[int, Counts]:
@@ -126,9 +137,10 @@ class RatedObjective(Objective):
         return [id_ for id_, _ in store.families.best(most, worst=Standing.KNOWN)]
 
     def tiers(self, store: Store) -> list[Tier]:
-        """A score counts once a move has found it, since the seeds may be far harder than any find.
+        """Returns a tier for each of the best scores that a move has found, the best first.
 
-        Of a campaign with no finds, it returns the best score of the seeds.
+        Scores that only seeds have are left out, since the seeds may be far harder than any find.
+        If the campaign has no finds, the one tier is the best score of its seeds.
         """
         totals, kept = store.families.totals(), store.families.counts_by_score(self.sizes)
         scores = sorted(kept, reverse=True)

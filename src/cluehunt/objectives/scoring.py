@@ -1,4 +1,4 @@
-"""What a hunt's workers run and send back: screened moves, and ratings.
+"""The functions that a hunt's workers run, and their results: screened moves, and ratings.
 
 A score may cost far more than the move that found the puzzle, and one thread coordinates a whole
 hunt. So the workers do all the scoring, and send back only what the campaign may keep.
@@ -29,8 +29,9 @@ class Candidates(BatchResult):
 
     puzzles: Batch
     sources: Indices  # For each puzzle, the index in the batch of the puzzle that it came from.
-    families: Batch  # For each puzzle, the one that is rated in its place.
-    passed_over: Indices  # See `Outcome`.
+    # For each puzzle, the puzzle that is rated in its place, such as its expansion.
+    families: Batch
+    passed_over: Indices  # The indices in the batch of the sources that were skipped as too large.
 
     @classmethod
     def of(cls, outcome: Outcome, families: Batch) -> Self:
@@ -54,7 +55,7 @@ class Ratings(BatchResult):
 
 @dataclass(frozen=True, kw_only=True)
 class OutsideScores(BatchResult):
-    """What an outside rater made of a batch, and the key of each puzzle's solution."""
+    """An outside rater's scores for a batch, and the key of each puzzle's solution grid."""
 
     reading: Reading
     grids: Keys
@@ -93,10 +94,10 @@ class Rate:
 
 @dataclass(frozen=True)
 class RateOutside:
-    """Runs an outside rater on a batch. Its time by the clock stands for its CPU time."""
+    """Runs an outside rater on a batch. The wall-clock time is reported as its CPU time."""
 
     rater: Rater
-    field: str  # The one of its numbers that the hunt needs.
+    field: str  # The rater's number that the hunt ranks by: "er", "ep" or "ed".
 
     limit = Rate.limit
 

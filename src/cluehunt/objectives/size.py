@@ -1,7 +1,10 @@
-"""The objectives `high` and `low`: minimal puzzles with as many clues as can be, or as few.
+"""The objectives `high` and `low`, which seek minimal puzzles with the most clues or the fewest.
 
 Their scores follow from the number of clues. So each puzzle is its own family, no rating is ever
 missing, and nothing is stored beyond the campaign's counters for each size.
+
+By default a hunt keeps its top size and the next two, such as 39, 38 and 37, or 17, 18 and 19. The
+top size is the best one stored, but no better than 39, or 17 in a low hunt.
 """
 
 from abc import abstractmethod
@@ -25,11 +28,13 @@ from cluehunt.formats.bundled import bundled_seeds
 from cluehunt.objectives.objective import FEWEST_DENSE, RECORD_CLUES, Objective, Tier, Words
 from cluehunt.objectives.scoring import Candidates
 
-_RANDOM_SEEDS = 200
-_FIRST_ANNOUNCED = 10
+_RANDOM_SEEDS = 200  # How many random puzzles a low campaign starts from by default.
+_FIRST_ANNOUNCED = 10  # How many finds of a top size below `plentiful_score` are announced.
 _SPARSE = 27  # Seeds with no more clues than this were more likely meant for a low hunt.
 
-# The first row is for the top size, the next for one clue worse, and the last for all the rest.
+# The automatic moves for puzzles with `FEWEST_DENSE` clues or more, and for sparser puzzles. In
+# each table, row n is for the size that is n clues worse than the top size, and the last row also
+# serves all worse sizes. "near:3" is {-3,+any}, and "near:2+1" is {-2,+1}.
 _DENSE_MOVES = (
     ("twins", "near:2", "swaps", "near:3", "near:4", "near:5"),
     ("twins", "near:1", "near:2", "swaps", "near:3", "near:4"),
@@ -41,7 +46,8 @@ _SPARSE_MOVES = (
     ("near:1+1", "near:2+1", "near:1+2"),
     ("near:1+1", "near:2+1"),
 )
-# The top size gets both of these, and the size next to it only the second.
+# Extra moves for sparse puzzles under a symmetry whose orbits have two cells. The top size gets
+# both moves, and the next size only the second.
 _WIDE_PAIR_MOVES = "orbits:4+4o", "orbits:4+3o"
 
 
@@ -91,7 +97,7 @@ class SizeObjective(Objective):
         return [by_size[clues] for clues in sizes]
 
     def worth_announcing(self, store: Store, scores: Sequence[float | None]) -> list[bool]:
-        """A find is announced if it reaches `plentiful_score`.
+        """Announces every find that reaches `plentiful_score`, and a few on the way there.
 
         On its way up, a hunt soon has thousands of puzzles of each score that it reaches. So below
         `plentiful_score`, only the first few finds of the top score are announced.
@@ -111,7 +117,7 @@ class SizeObjective(Objective):
         return {self.score_of_size(clues): counts for clues, counts in store.sizes().items()}
 
     def best(self, store: Store, most: int) -> list[tuple[int, float]]:
-        """Only the top sizes count, and within each the latest puzzles come first."""
+        """Returns puzzles of the top sizes only, with the latest first within each size."""
         stored = self.ranked_sizes(store)
         puzzles = (
             (id_, self.score_of_size(clues))
@@ -121,7 +127,7 @@ class SizeObjective(Objective):
         return list(islice(puzzles, most))
 
     def best_finds(self, store: Store, most: int) -> list[int]:
-        """Only the top sizes count, or if those have no finds, the best size that has some."""
+        """Returns finds of the top sizes, or if there are none, of the best size that has finds."""
         sizes = store.sizes()
         found = [n for n in self.best_first(sizes) if sizes[n].stored > sizes[n].seeds]
         ids = (
@@ -159,7 +165,7 @@ class SizeObjective(Objective):
 
 
 class High(SizeObjective):
-    """Many clues. A puzzle's score is its number of clues."""
+    """The hunt for many clues. A puzzle's score is its number of clues."""
 
     name = "high"
     plentiful_score = 39
@@ -199,7 +205,7 @@ class High(SizeObjective):
 
 
 class Low(SizeObjective):
-    """Few clues. A puzzle's score is its number of blanks."""
+    """The hunt for few clues. A puzzle's score is its number of blanks."""
 
     name = "low"
     plentiful_score = 81 - 17
@@ -211,7 +217,7 @@ class Low(SizeObjective):
     )
 
     def begins_without_seeds(self) -> bool:
-        """Its default seeds are random puzzles already, so `from_scratch` changes nothing."""
+        """Returns False, because the default seeds of a low hunt are random puzzles already."""
         return False
 
     def default_seeds(self, random_seed: int | None) -> Batch:

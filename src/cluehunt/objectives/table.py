@@ -7,7 +7,7 @@ from cluehunt.objectives.hard import Hard
 from cluehunt.objectives.objective import Objective
 from cluehunt.objectives.size import High, Low
 
-# The first is the default.
+# The first objective is the default goal.
 OBJECTIVES: list[Objective] = [
     High(),
     Low(),
