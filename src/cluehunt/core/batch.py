@@ -1,4 +1,8 @@
-"""Batches: many puzzles as one `uint8` array of shape (n, 81), row by row, with 0 for a blank."""
+"""Converts, checks and packs batches, the arrays in which puzzles are passed around.
+
+A batch is a `uint8` array of shape (n, 81). Each row holds the cells of one puzzle in reading
+order, with 0 for a blank.
+"""
 
 from __future__ import annotations
 
@@ -20,19 +24,21 @@ from cluehunt.errors import InputError, PuzzleError
 from cluehunt.system.variant import kernel
 
 Batch: TypeAlias = NDArray[np.uint8]
-Keys: TypeAlias = NDArray[np.void]  # See `pack`.
+Keys: TypeAlias = NDArray[np.void]  # Puzzles packed into 41 bytes each, by `pack`.
 Indices: TypeAlias = NDArray[np.intp]
-# A batch, one puzzle, or many, each as a `Puzzle`, 81 characters or 81 numbers.
+# What a user may give: a batch, one puzzle, or an iterable of puzzles. Each puzzle is a `Puzzle`,
+# 81 characters or 81 numbers.
 Puzzles: TypeAlias = ArrayLike | Iterable[ArrayLike]
 
 BLANKS = ".0*_-"
 NOT_A_CELL = 255
-# For `bytes.translate`: each digit's value, 0 for a blank, and NOT_A_CELL for any other byte.
+# A table for `bytes.translate`. It maps a digit to its value, a blank or an x to 0, and any other
+# byte to NOT_A_CELL.
 CELL_OF_BYTE = bytes(
     0 if chr(byte) in f"{BLANKS}xX" else byte - 48 if 48 < byte < 58 else NOT_A_CELL
     for byte in range(256)
 )
-MARK = 10  # In a pattern: a clue whose digit is not given, written as x.
+MARK = 10  # The cell value of a pattern's clue whose digit is not given. It is written as x.
 MARKED_CELL_OF_BYTE = bytes(MARK if chr(at) in "xX" else CELL_OF_BYTE[at] for at in range(256))
 NOT_A_PUZZLE = "it is a pattern, with x for a clue; give the digits, or write x for every blank"
 KEY_BYTES = 41
@@ -46,16 +52,19 @@ _HOW_TO_GIVE_A_FILE = (
 
 
 class PuzzleArray(ResultArray):
-    """The array in which a batch is handed to a user, so that `puzzle in batch` is right.
+    """The class of the batches that users get, in which `puzzle in batch` compares whole puzzles.
 
-    For a plain array, `in` compares cell by cell, and is true if any one cell agrees. As a column
-    of a data frame, this array becomes strings.
+    For a plain array, `in` compares cell by cell, and is true if any one cell agrees. When this
+    array is assigned to a column of a data frame, each puzzle becomes a string.
     """
 
-    __array_priority__ = 1  # `np.concatenate` then keeps this class.
+    __array_priority__ = 1  # This makes `np.concatenate` return this class.
 
     def __contains__(self, item: Any) -> bool:
-        """Whether some row has exactly the cells of `item`. A number is looked for in the cells."""
+        """Returns whether some row has exactly the cells of the puzzle `item`.
+
+        If `item` is a single number, it is looked for among the cells, as in a plain array.
+        """
         if self.shape[1:] != (81,) or (np.ndim(item) == 0 and not isinstance(item, str | bytes)):
             return super().__contains__(item)
         if len(puzzle := as_batch(item, allow_clashes=True)) != 1:
@@ -67,7 +76,7 @@ class PuzzleArray(ResultArray):
 
 
 def as_puzzle_array(batch: Batch) -> Batch:
-    """The same batch, without a copy, as a public function must return it."""
+    """Returns a view of `batch` as a `PuzzleArray`, which is what public functions must return."""
     return batch.view(PuzzleArray)
 
 
@@ -81,7 +90,18 @@ def join(batches: Iterable[Batch]) -> Batch:
 
 @checked
 def as_batch(puzzles: Puzzles, *, allow_clashes: bool = False) -> Batch:
-    """Turn one puzzle or many into a checked batch."""
+    """Converts one puzzle or many to a batch: a `uint8` array of shape (n, 81), with 0 for a blank.
+
+    `puzzles` is a single puzzle, an iterable of puzzles, or an array of shape (n, 81) or (n, 9, 9).
+    A puzzle is a `Puzzle`, 81 numbers from 0 to 9, or a string of 81 characters in which a blank is
+    one of `.0*_-`. A string may use `x` for its blanks if it has no other kind of blank. A string
+    is never taken as the name of a file; `read` reads files. The result may share its memory with
+    an array that was given.
+
+    Raises `PuzzleError`, which holds the puzzle's `index`, if a puzzle is malformed or is only a
+    pattern. It does the same if a digit is repeated in a row, a column or a box, unless
+    `allow_clashes` is true. Raises `InputError` if `puzzles` has the wrong type or shape.
+    """
     batch = _checked_cells(_as_array(puzzles))
     if not allow_clashes and len(clashing := find_clashes(batch)):
         raise PuzzleError(int(clashing[0]), describe_clash(batch[clashing[0]]))
@@ -89,12 +109,19 @@ def as_batch(puzzles: Puzzles, *, allow_clashes: bool = False) -> Batch:
 
 
 def as_strings(puzzles: Puzzles) -> list[str]:
-    """Each puzzle as 81 characters, with `.` for a blank. `as_batch` leads back."""
+    """Returns a list with a string of 81 characters for each puzzle, with `.` for a blank.
+
+    `puzzles` is one puzzle or many, as `as_batch` takes them. Clues may clash. Raises `InputError`
+    if a puzzle is malformed. `as_batch` converts the strings back.
+    """
     return to_strings(as_batch(puzzles, allow_clashes=True))
 
 
 def as_marked(patterns: Puzzles) -> Batch:
-    """As `as_batch`, where a cell may also be a `MARK`. Clues that clash are refused."""
+    """Converts `patterns` as `as_batch` does, but lets cells be marks. Refuses clues that clash.
+
+    A mark is a clue whose digit is not given. It is `x` in a string, and `MARK` in the result.
+    """
     batch = _checked_cells(_as_array(patterns, marks=True), MARK)
     as_batch(without_marks(batch))
     return batch
@@ -110,14 +137,14 @@ def clue_counts(batch: Batch) -> NDArray[np.uint8]:
 
 
 def characters(batch: Batch) -> NDArray[np.uint8]:
-    """The batch in ASCII, with `.` for a blank."""
+    """Returns the ASCII code of each cell, with `.` for a blank."""
     cells = batch.reshape(-1, 81)
     text: NDArray[np.uint8] = cells + (cells != 0).view(np.uint8) * (ord("0") - ord(".")) + ord(".")
     return text
 
 
 def marked_characters(batch: Batch) -> NDArray[np.uint8]:
-    """As `characters`, with `x` for a `MARK`."""
+    """Returns the ASCII code of each cell, with `.` for a blank and `x` for a `MARK`."""
     return np.where(batch == MARK, np.uint8(ord("x")), characters(batch))
 
 
@@ -126,7 +153,7 @@ def to_strings(batch: Batch) -> list[str]:
 
 
 def marked_strings(batch: Batch) -> list[str]:
-    """As `to_strings`, with `x` for a `MARK`."""
+    """Returns each row as a string, with `.` for a blank and `x` for a `MARK`."""
     return _rows_of(marked_characters(batch))
 
 
@@ -136,19 +163,22 @@ def _rows_of(cells: NDArray[np.uint8]) -> list[str]:
 
 
 def pack(batch: Batch) -> Keys:
-    """Keys of 41 bytes, two cells to a byte. They sort as the puzzles' text does."""
+    """Packs each puzzle into a key of 41 bytes, with two cells to a byte.
+
+    The keys sort in the same order as the puzzles' strings.
+    """
     keys = batch[:, 0::2] << 4
     keys[:, :-1] |= batch[:, 1::2]
     return as_keys(np.ascontiguousarray(keys))
 
 
 def as_keys(data: NDArray[np.uint8] | bytes) -> Keys:
-    """Keys from their bytes, without a copy."""
+    """Returns a view of the bytes `data` as an array of keys, without copying them."""
     return np.frombuffer(data, f"V{KEY_BYTES}")
 
 
 def unpack(keys: Keys | bytes) -> Batch:
-    """Undo `pack`, from its keys or their bytes joined."""
+    """Returns the batch that `pack` made `keys` from. The keys may be joined into one `bytes`."""
     pairs = np.frombuffer(keys, np.uint8).reshape(-1, KEY_BYTES)
     batch = np.empty((len(pairs), 81), np.uint8)
     batch[:, 0::2] = pairs >> 4
@@ -157,17 +187,20 @@ def unpack(keys: Keys | bytes) -> Batch:
 
 
 def first_of_each(batch: Batch) -> Indices:
-    """The index of each distinct puzzle's first occurrence, in the order of the puzzles' text."""
+    """Returns the index of each distinct puzzle's first occurrence, ordered by puzzle string."""
     return np.unique(pack(batch), return_index=True)[1]
 
 
 def find_clashes(batch: Batch) -> Indices:
-    """The indices of the puzzles that have a digit twice in a row, a column or a box."""
+    """Returns the indices of the puzzles that have a digit twice in a row, a column or a box."""
     return np.flatnonzero(kernel().clashes(batch, CancelToken()))
 
 
 def require_clues(batch: Batch, least: int, need: str) -> None:
-    """Refuse the first puzzle with fewer than `least` clues. The error calls that bound `need`."""
+    """Raises `PuzzleError` for the first puzzle that has fewer than `least` clues.
+
+    `need` describes that bound in the message, as in "it has 2 clues, fewer than the 3 to delete".
+    """
     clues = clue_counts(batch)
     for index in np.flatnonzero(clues < least)[:1].tolist():
         cause = f"it has {counted(clues[index], 'clue')}, fewer than {need}"
@@ -175,7 +208,10 @@ def require_clues(batch: Batch, least: int, need: str) -> None:
 
 
 def is_pattern(cells: bytes) -> bool:
-    """Whether x stands for a clue here. With digits and no other blank, it stands for a blank."""
+    """Returns whether the text `cells` is a pattern, in which x stands for a clue.
+
+    If the text holds only x and the digits 1 to 9, then x stands for a blank instead.
+    """
     others = cells.translate(None, b"xX")
     return len(others) < len(cells) and (not others.isdigit() or b"0" in others)
 
@@ -185,7 +221,7 @@ def cell_name(cell: int) -> str:
 
 
 def describe_clash(puzzle: NDArray[np.uint8]) -> str:
-    """Name the first two clues that clash."""
+    """Returns an error message that names the first two clues that clash."""
     a, b = next(
         (a, b)
         for a, b in combinations(np.flatnonzero(puzzle).tolist(), 2)
@@ -217,9 +253,14 @@ def _as_array(puzzles: Any, marks: bool = False) -> NDArray[Any]:
 
 
 def _parse(index: int, text: str | bytes, marks: bool) -> NDArray[np.uint8]:
+    """Converts one string to 81 cells. `index` is the puzzle's position, for error messages.
+
+    If `marks` is true, the string may be a pattern, whose marks become `MARK`.
+    """
     text = (text.decode(errors="replace") if isinstance(text, bytes) else text).strip()
     letters = text.encode("ascii", "replace")
-    # Stars with no digit can only be a pattern, so they are never taken for an empty grid.
+    # A string of stars and blanks with no digit must be a pattern. Turning its stars into marks
+    # keeps it from being read as an empty grid.
     if marks or not letters.translate(None, b".0*_-"):
         letters = with_x_as_mark(letters)
     cells = letters.translate(CELL_OF_BYTE)
@@ -240,11 +281,15 @@ def _parse(index: int, text: str | bytes, marks: bool) -> NDArray[np.uint8]:
 
 
 def _is_file_name(text: str) -> bool:
-    """Whether a string that is no puzzle names a file, or has a word and is likely meant to."""
+    """Guesses whether `text`, which is not a valid puzzle, was meant as the name of a file.
+
+    It was if such a file exists, or if it has a word in it and no long run of cells.
+    """
     return os.path.lexists(text) or bool(_WORD.search(text) and not _MANY_CELLS.search(text))
 
 
 def _checked_cells(array: NDArray[Any], most: int = 9) -> Batch:
+    """Returns `array` as a batch, after checking its shape and that its cells are 0 to `most`."""
     is_whole = array.dtype.kind == "f" and np.array_equal(array, np.floor(array))
     if array.dtype.kind not in "iu" and not is_whole:
         raise InputError(f"cells must be integers, not {array.dtype}")

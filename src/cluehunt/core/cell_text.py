@@ -1,7 +1,8 @@
-"""The two ways in which 81 characters can be misread, for typed strings and for files alike.
+"""Handles two ambiguities in the 81 characters of a puzzle, for strings and for files alike.
 
-A pattern may have another mark than `x` for its clues, and each of those marks has a second
-meaning. A puzzle may have the digits 0 to 8, and its zeros would then pass for blanks.
+First, a pattern may mark its clues with `*`, `#` or `1` instead of `x`, and each of those
+characters has another meaning too. Second, a puzzle may be written with the digits 0 to 8, and its
+zeros would then be mistaken for blanks.
 """
 
 import re
@@ -13,17 +14,24 @@ DIGITS_FROM_0 = (
 
 
 def may_count_from_0(cells: bytes) -> bool:
+    """Returns whether `cells` may use the digits 0 to 8: it has a 0, a non-digit, and no 9."""
     return b"0" in cells and b"9" not in cells and not cells.isdigit()
 
 
 def with_x_as_mark(cells: bytes) -> bytes:
-    """Puts `x` for the `*`, `#` or `1` that marks a pattern's clues."""
+    """Replaces the `*`, `#` or `1` that marks a pattern's clues with `x`.
+
+    A `1` is a mark only if there are several, and all the other cells are blanks.
+    """
     cells = stars_as_marks(cells.replace(b"#", b"x"))
     has_only_ones = re.fullmatch(rb"[1.0_-]+", cells) and cells.count(b"1") > 1
     return cells.replace(b"1", b"x") if has_only_ones else cells
 
 
 def stars_as_marks(cells: bytes) -> bytes:
-    """A `*` is a mark only beside another kind of blank, as in `*..*.*...`."""
+    """Replaces `*` with `x` if `cells` has another kind of blank, as in `*..*.*...`.
+
+    Otherwise the stars are the blanks, and stay as they are.
+    """
     has_other_blank = bool(cells.translate(None, b"123456789*"))
     return cells.replace(b"*", b"x") if has_other_blank else cells

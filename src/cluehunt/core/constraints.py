@@ -1,7 +1,8 @@
-"""What all the puzzles of a campaign, or of one call of `generate`, must have in common.
+"""Constraints: what all the puzzles of a campaign, or of one call of `generate`, have in common.
 
-That is a symmetry, a pattern, or nothing. A constraint tests puzzles, lays them out so that it
-shows, and makes random puzzles that pass it. It is a plain value, so it can go to any worker.
+A constraint is a symmetry, a pattern, or nothing. It can test puzzles, morph them so that the
+symmetry or the pattern is visible, and make random puzzles that pass it. It is an immutable value,
+so it can be sent to any worker.
 """
 
 from __future__ import annotations
@@ -19,25 +20,35 @@ from cluehunt.core.patterns import ALL_KINDS, number_of_kind
 from cluehunt.errors import InputError, PuzzleError
 from cluehunt.system.variant import kernel
 
-FEWEST_CLUES = 17  # No unique puzzle has fewer.
+FEWEST_CLUES = 17  # No puzzle with fewer clues has a unique solution.
 
-# The most cells in one orbit, for the kinds where that is not 2.
+# An orbit is a cell with all its images under a symmetry. This table has the number of cells in the
+# largest orbit, for the kinds of symmetry where that is not 2.
 _ORBIT_CELLS = {"quarter-turn": 4, "both-mirrors": 4, "both-diagonals": 4, "full": 8}
 _QUARTER_TURNED = "quarter-turn", "full"  # Their orbits have 4 or 8 cells, apart from the centre.
-_USUAL_SYMMETRIC_SIZE = 24  # Every kind's quick method gives this size often.
+# Adding random orbits of clues often gives this size, under every kind of symmetry.
+_USUAL_SYMMETRIC_SIZE = 24
+# Annealing aims at the wanted sizes in this range, or else at the wanted size nearest to 24.
 _ANNEALED_SIZES = range(20, 31)
 
 
 @dataclass(frozen=True)
 class Constraint:
-    """No constraint at all, which is false as a bool. The subclasses are the real ones."""
+    """The empty constraint, which every puzzle passes, and the base class of the real ones.
+
+    The empty constraint is false as a bool.
+    """
 
     symmetry: str | None = None
     pattern: str | None = None  # 81 characters: `x` for a clue, and `.` for a blank.
 
     @staticmethod
     def of(symmetry: str | None, pattern: Puzzles | None) -> Constraint:
-        """Checks a user's arguments. A pattern that is given with a symmetry must have it."""
+        """Returns the constraint for a user's `symmetry` and `pattern`, after checking them.
+
+        If both are given, some morph of the pattern must have the symmetry, and the constraint is
+        then the pattern alone.
+        """
         symmetric = NO_CONSTRAINT if symmetry is None else Symmetric(symmetry)
         if pattern is None:
             return symmetric
@@ -50,39 +61,44 @@ class Constraint:
         return bool(self.symmetry or self.pattern)
 
     def __str__(self) -> str:
-        """Completes "It keeps to ..."."""
+        """Returns a phrase for messages, which completes the sentence "It keeps to ..."."""
         return "no symmetry or pattern"
 
     def is_same_as(self, other: Constraint) -> bool:
-        """Returns whether the same puzzles pass both. Two patterns may differ by a morph."""
+        """Returns whether the same puzzles pass both constraints. Patterns may be morphs."""
         return self == other
 
     def allows_size(self, clues: int) -> bool:
         return clues >= FEWEST_CLUES
 
     def holds(self, batch: Batch, threads: int | None) -> NDArray[np.bool_]:
-        """For each puzzle, whether some morph of it passes."""
+        """Returns, for each puzzle, whether some morph of it meets the constraint."""
         return np.ones(len(batch), np.bool_)
 
     def require(self, batch: Batch, purpose: str, threads: int | None) -> None:
-        """Refuses the first puzzle that does not pass. `purpose` is a phrase such as "a seed"."""
+        """Raises `PuzzleError` for the first puzzle of which no morph meets the constraint.
+
+        `purpose` says in the message what the puzzle is for, such as "a seed".
+        """
         for index in np.flatnonzero(~self.holds(batch, threads))[:1].tolist():
             raise PuzzleError(index, f"no morph of it has {self}, but {purpose} must; take it out")
 
     def laid_out(self, batch: Batch, threads: int | None) -> Batch:
-        """For each puzzle that passes, a morph in which that shows."""
+        """Morphs each puzzle, which must pass, so that the symmetry or the pattern is visible."""
         return batch
 
     def attempts_at_a_time(self, sizes: Sequence[int] | None) -> int:
-        """Returns about as many of the `attempts` as take a hundredth of a second."""
+        """Returns how many attempts one call of `attempts` can make in about 0.01 s."""
         return 256
 
     def attempts(
         self, seed: int, numbers: range, cancel: CancelToken, sizes: Sequence[int] | None = None
     ) -> Batch:
-        """Returns the random minimal puzzle of each attempt that succeeds, laid out.
+        """Tries to make one random minimal puzzle for each of `numbers`, and returns the successes.
 
-        `sizes` are the numbers of clues that the caller wants. Others may come too.
+        Each attempt's random stream depends on `seed` and on its number. The puzzles show the
+        symmetry or the pattern without being morphed. `sizes` are the numbers of clues that the
+        caller wants, but puzzles of other sizes may be returned too.
         """
         return kernel().random_minimal(cancel, seed, numbers.start, len(numbers))
 
@@ -92,7 +108,7 @@ NO_CONSTRAINT = Constraint()
 
 @dataclass(frozen=True)
 class Symmetric(Constraint):
-    """Some morph of the pattern has the `symmetry`. The digits need not have it."""
+    """Requires that some morph of a puzzle's pattern has the `symmetry`. The digits are ignored."""
 
     symmetry: str
 
@@ -104,11 +120,12 @@ class Symmetric(Constraint):
 
     @property
     def number(self) -> int:
+        """Returns the number by which the kernel knows this symmetry."""
         return ALL_KINDS.index(self.symmetry)
 
     @property
     def orbit_cells(self) -> int:
-        """The most cells that the symmetry ties together."""
+        """Returns the number of cells in the largest orbit: a cell together with all its images."""
         return _ORBIT_CELLS.get(self.symmetry, 2)
 
     def allows_size(self, clues: int) -> bool:
@@ -133,7 +150,12 @@ class Symmetric(Constraint):
         return kernel().random_symmetric(cancel, seed, first, count, self.number, clues)
 
     def _annealed_sizes(self, sizes: Sequence[int] | None) -> list[int]:
-        """The quick method gives 21 to 24 clues. Other sizes need digits fitted to a pattern."""
+        """Returns the sizes to make by annealing, or an empty list if the quick method will do.
+
+        The quick method adds random orbits of clues, and usually gives 21 to 24 clues. It is used
+        unless `sizes` leaves out 24. Annealing draws a symmetric pattern of a chosen size, and then
+        fits digits to it.
+        """
         if sizes is None or _USUAL_SYMMETRIC_SIZE in sizes:
             return []
         possible = list(filter(self.allows_size, sizes))
@@ -143,10 +165,10 @@ class Symmetric(Constraint):
 
 @dataclass(frozen=True)
 class OnPattern(Constraint):
-    """Some morph has the `pattern`."""
+    """Requires that some morph of a puzzle has its clues in exactly the cells of `pattern`."""
 
     def __post_init__(self) -> None:
-        """Refuses a pattern that can be seen at once to hold no unique puzzle."""
+        """Raises `InputError` if the pattern plainly cannot hold a unique puzzle."""
         cells = self.marks.reshape(9, 9) != 0
         if cells.sum() < FEWEST_CLUES:
             cause = f"it has {cells.sum()} clues, and a unique puzzle has at least {FEWEST_CLUES}"

@@ -1,8 +1,9 @@
 """Generates random minimal puzzles that pass some tests.
 
-The attempts are numbered, and each depends only on the random seed and on its number. Threads make
-them in parts of a fixed length, and the parts are taken in order. So a seed gives the same puzzles
-at any number of threads. What the constraint cannot aim at, such as a depth, is left to chance.
+The attempts to make a puzzle are numbered, and each depends only on the random seed and on its
+number. Threads run the attempts in ranges of a fixed length, and the results are read in order. So
+a seed gives the same puzzles on any number of threads. A test that the generator cannot aim at,
+such as a depth, is met by discarding the puzzles that fail it.
 """
 
 import itertools
@@ -43,11 +44,40 @@ def generate(
     random_seed: int | None = None,
     threads: int | None = None,
 ) -> Batch:
-    """`count` random minimal puzzles, of which no two are morphs of each other.
+    """Returns a batch of `count` random minimal puzzles, no two of which are morphs of each other.
 
-    Each has one of those numbers of `clues` and that `depth`, and lies so that the `symmetry` or
-    the `pattern` shows. The same `random_seed` gives the same puzzles on any number of threads. A
-    request that looks hopeless logs a warning, and goes on; `run_hunt` is for rare puzzles.
+    Every puzzle meets each of these conditions that is given:
+
+    - `clues` is its number of clues, or a list of the numbers that are allowed.
+    - `symmetry` is visible in its pattern. It is one of the kinds that `symmetries` lists, or
+      "sticks", in which the outer bands swap and so do the outer columns of each stack.
+    - `pattern` has the cells that hold its clues. It is a puzzle, or 81 characters with `x` for a
+      clue. If `symmetry` is given too, it is only checked that a morph of the pattern has it.
+    - `depth` is its trial-and-error depth (see `rate`).
+
+    The same `random_seed` gives the same puzzles on any number of `threads`, and a larger `count`
+    gives the same puzzles first. By default the seed is fresh and all cores are used.
+
+    The method depends on the request. None of the methods samples evenly from all minimal puzzles,
+    so do not take statistics from the results.
+
+    - With no symmetry or pattern, it takes a random grid, and deletes each clue in a random order
+      unless that adds a solution. This usually gives 22 to 27 clues.
+    - With a symmetry, it starts from an empty grid and adds orbits of clues (a cell with its
+      images), each time the best of eight random ones. It then lists the few solutions that are
+      left, and tests each last orbit that makes the puzzle unique. This usually gives 21 to 24
+      clues.
+    - With a pattern, it fills the pattern from a random grid, and changes one digit at a time so
+      that the numbers of solutions and of spare clues tend to fall.
+    - With a symmetry and `clues` that leave out 24, it draws a symmetric pattern of an allowed
+      size, and fills that as it would any pattern. This serves for about 20 to 30 clues.
+
+    Otherwise `clues` and `depth` only discard the puzzles that fail them. With a symmetry or a
+    pattern, every puzzle is remembered so that no morph of it comes again.
+
+    Raises `InputError` if the request is plainly impossible, such as 16 clues, or 26 clues with a
+    quarter turn. If no new puzzle comes for three seconds, it logs a warning and keeps trying. Use
+    `run_hunt` for puzzles that are too rare to come by chance, such as those with 18 or 33 clues.
     """
     request = Request(Constraint.of(symmetry, pattern), cast("list[int] | None", clues), depth)
     return join(request.batches(count, random_seed, threads))
@@ -69,7 +99,7 @@ class Request:
         raise InputError(f"`clues`: no puzzle with {self.constraint} has such a number of clues")
 
     def batches(self, count: int, random_seed: int | None, threads: int | None) -> Iterator[Batch]:
-        """Yields the puzzles as they come. A batch may be empty."""
+        """Yields `count` puzzles in all, in batches as they are made. A batch may be empty."""
         seed, length = kernel_seed(random_seed), self.constraint.attempts_at_a_time(self.sizes)
         parts = (range(first, first + length) for first in itertools.count(0, length))
         seen, last_found, has_warned = set[bytes](), time.monotonic(), False
@@ -90,7 +120,10 @@ class Request:
         return puzzles[select(puzzles, clues=self.sizes, depth=self.depth, threads=1)]
 
     def _unseen(self, batch: Batch, seen: set[bytes]) -> Batch:
-        """With no constraint there are about 10**25 puzzles to draw, so none is remembered."""
+        """Drops the puzzles whose canonical form is in `seen`, and adds the new forms to `seen`.
+
+        With no constraint there are about 10**25 puzzles to draw from, so repeats are not checked.
+        """
         if not self.constraint:
             return batch
         keys = pack(subcanon(batch, CancelToken())).tolist()

@@ -10,16 +10,17 @@ from typing import NamedTuple
 OUTSIDE_FIELDS = "er", "ep", "ed"
 # Sudoku Explainer and its ports print these for an error, and for a puzzle that they did not solve.
 EXPLAINER_FAILURE_CODES = 0.0, 20.0
+# The highest ER that has been published.
 _EXPLAINER_RECORD = 11.9
 
 
 class OutsideScore(NamedTuple):
-    """The numbers as the rater printed them, so that 7 stays 7 and 11.0 stays 11.0."""
+    """A rater's numbers. They keep the type that was printed, so 7 stays 7 and 11.0 stays 11.0."""
 
     er: float
     ep: float | None = None
     ed: float | None = None
-    is_explainer: bool = False  # Whether they are on the scale of Sudoku Explainer.
+    is_explainer: bool = False  # Whether the numbers are on the scale of Sudoku Explainer.
 
     def field(self, name: str) -> float | None:
         """Returns the number that has this name in `OUTSIDE_FIELDS`."""
@@ -35,7 +36,7 @@ class OutsideScore(NamedTuple):
 
     @property
     def is_record(self) -> bool:
-        """Whether it is beyond the highest rating that has been published."""
+        """Returns whether `er` beats the highest published Sudoku Explainer rating."""
         return self.is_explainer and self.er > _EXPLAINER_RECORD
 
     def __str__(self) -> str:
@@ -45,5 +46,5 @@ class OutsideScore(NamedTuple):
 
 
 def as_posted(three_numbers: tuple[float, float, float]) -> str:
-    """Returns the forum's spelling, such as "ED=9.1/1.5/1.2"."""
+    """Formats ER, EP and ED as they are posted on the forum, such as "ED=9.1/1.5/1.2"."""
     return "ED=" + "/".join(map(str, three_numbers))

@@ -1,4 +1,7 @@
-"""Patterns: the cells that hold clues. Their symmetries, and the morphs that show them."""
+"""Finds the symmetries of patterns, and morphs puzzles to show a symmetry or to fit a pattern.
+
+A puzzle's pattern is the set of cells that hold its clues.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +15,8 @@ from cluehunt.system.parallel import map_slices
 from cluehunt.system.variant import kernel
 
 KINDS = "half-turn", "quarter-turn", "mirror", "diagonal", "both-mirrors", "both-diagonals", "full"
-# Hunts also take sticks, where the outer bands swap, and so do the outer columns of each stack. It
-# is no symmetry of the square, so `symmetries` leaves it out.
+# Hunts and `generate` also take "sticks", in which the outer bands swap, and so do the outer
+# columns of each stack. That is not a symmetry of the square, so `symmetries` leaves it out.
 ALL_KINDS = *KINDS, "sticks"
 
 _SAME_DIGITS = np.arange(1, 10, dtype=np.uint8)
@@ -21,10 +24,16 @@ _SAME_DIGITS = np.arange(1, 10, dtype=np.uint8)
 
 @checked
 def symmetries(puzzles: Puzzles, *, threads: int | None = None) -> dict[str, NDArray[np.bool_]]:
-    """For each kind of symmetry, whether some morph of each pattern has it.
+    """Returns, for each kind of symmetry, which of the puzzles' patterns have it in some morph.
 
-    The kinds are "half-turn", "quarter-turn", "mirror", "diagonal", "both-mirrors",
-    "both-diagonals" and "full". A pattern is a puzzle, or has `x` for its clues.
+    The result maps each kind to a Boolean array with one entry for each puzzle. The kinds are
+    "half-turn" and "quarter-turn" (rotations), "mirror" (left and right swap), "diagonal"
+    (reflection in the diagonal through r1c1), "both-mirrors", "both-diagonals", and "full" (all of
+    these). Only the cells of the clues matter, and not their digits.
+
+    `puzzles` is one puzzle or many, as `as_batch` takes them, and `threads` defaults to all cores.
+    A puzzle may also be a bare pattern, with `x` for each clue. Raises `InputError` if a puzzle is
+    malformed or has clues that clash.
     """
     bits = symmetry_bits(as_marked(puzzles), threads)
     return {kind: (bits >> number & 1).astype(np.bool_) for number, kind in enumerate(KINDS)}
@@ -32,18 +41,30 @@ def symmetries(puzzles: Puzzles, *, threads: int | None = None) -> dict[str, NDA
 
 @checked
 def morph_symmetric(puzzles: Puzzles, symmetry: str, *, threads: int | None = None) -> Batch:
-    """For each puzzle, a morph whose pattern shows that symmetry, or all blanks if none does.
+    """Returns a batch with a morph of each puzzle whose pattern has the `symmetry` as it stands.
 
-    Digits keep their names, and a puzzle that shows the symmetry already is left as it lies.
+    `symmetry` is one of the kinds that `symmetries` lists, such as "half-turn". A row of the result
+    is all blanks if the puzzle has no such morph. The digits are not relabelled, and a puzzle that
+    already shows the symmetry is returned unchanged.
+
+    `puzzles` is one puzzle or many, as `as_batch` takes them, and `threads` defaults to all cores.
+    Raises `InputError` if the symmetry is unknown, or if a puzzle is malformed or has clues that
+    clash.
     """
     return symmetric_morphs(as_batch(puzzles), number_of_kind(symmetry), threads)
 
 
 @checked
 def morph_onto(puzzles: Puzzles, pattern: Puzzles, *, threads: int | None = None) -> Batch:
-    """For each puzzle, a morph that has that pattern, or all blanks if none does.
+    """Returns a batch with a morph of each puzzle whose clues are in the cells of `pattern`.
 
-    Digits keep their names, and a puzzle that has the pattern already is left as it lies.
+    `pattern` is one puzzle, or 81 characters with `x` for each clue. A row of the result is all
+    blanks if the puzzle has no such morph. The digits are not relabelled, and a puzzle that already
+    has the pattern is returned unchanged.
+
+    `puzzles` is one puzzle or many, as `as_batch` takes them, and `threads` defaults to all cores.
+    Raises `InputError` if `pattern` is not exactly one pattern, or if a puzzle is malformed or has
+    clues that clash.
     """
     batch, target = as_batch(puzzles), one_pattern(pattern)
     morphs = onto(batch, target, threads)
@@ -55,18 +76,21 @@ def morph_onto(puzzles: Puzzles, pattern: Puzzles, *, threads: int | None = None
 
 
 def symmetry_bits(batch: Batch, threads: int | None) -> NDArray[np.uint8]:
-    """A bit for each of `KINDS`."""
+    """Returns a bit mask for each pattern, with bit i set if a morph has the symmetry KINDS[i]."""
     return map_slices(kernel().symmetries, batch, threads)
 
 
 def symmetric_codes(batch: Batch, kind: int, threads: int | None) -> Codes:
-    """For each pattern, the way to a morph with the symmetry of that number, or a row of zeros."""
+    """Returns, for each pattern, the code of a transform that makes `ALL_KINDS[kind]` visible.
+
+    The code is a row of zeros if no morph of the pattern has that symmetry.
+    """
     search = kernel().symmetric_transforms
     return map_slices(lambda part, stop: search(part, stop, kind), batch, threads)
 
 
 def symmetric_morphs(batch: Batch, kind: int, threads: int | None) -> Batch:
-    """As `morph_symmetric`."""
+    """Does the work of `morph_symmetric`, for the symmetry `ALL_KINDS[kind]`."""
     return apply_codes(batch, symmetric_codes(batch, kind, threads))
 
 
@@ -83,12 +107,12 @@ def one_pattern(pattern: Puzzles) -> Batch:
 
 
 def canonical_patterns(batch: Batch, threads: int | None) -> Batch:
-    """The form `pattern` of each puzzle or pattern."""
+    """Returns the canonical pattern of each puzzle or pattern, with 1 for a clue."""
     return apply_codes((batch != 0).view(np.uint8), _to_canonical_pattern(batch, threads))
 
 
 def have_pattern(batch: Batch, pattern: Batch, threads: int | None) -> NDArray[np.bool_]:
-    """For each puzzle, whether some morph of it has that one pattern."""
+    """Returns, for each puzzle, whether some morph of it has `pattern`, which is a batch of one."""
     passes: NDArray[np.bool_] = clue_counts(batch) == clue_counts(pattern)
     form = canonical_patterns(pattern, threads)
     passes[passes] = np.all(canonical_patterns(batch[passes], threads) == form, axis=1)
@@ -96,14 +120,21 @@ def have_pattern(batch: Batch, pattern: Batch, threads: int | None) -> NDArray[n
 
 
 def onto(batch: Batch, targets: Batch, threads: int | None) -> Batch:
-    """Each puzzle on its target, or on the only one. If no morph fits, the result is some other."""
+    """Morphs each puzzle onto the pattern in the same row of `targets`, without relabelling it.
+
+    If `targets` has one row, that pattern serves for all puzzles. A puzzle that cannot fit its
+    target comes back as some other morph, so a caller that is not sure must check the result.
+    """
     canonical = apply_codes(batch, _to_canonical_pattern(batch, threads))
     morphs = apply_codes(canonical, inverse_codes(_to_canonical_pattern(targets, threads)))
     return np.where(((batch != 0) == (targets != 0)).all(axis=1)[:, None], batch, morphs)
 
 
 def _to_canonical_pattern(batch: Batch, threads: int | None) -> Codes:
-    """The kernel wants a puzzle, so the clues are read off a grid."""
+    """Returns the codes of transforms that make each pattern canonical and leave the digits alone.
+
+    The kernel needs clues that do not clash, so each pattern is first filled from a fixed grid.
+    """
     codes = canon_codes((batch != 0) * SOME_GRID, "pattern", threads)
     codes[:, 19:] = _SAME_DIGITS
     return codes

@@ -1,6 +1,7 @@
-"""The one table of a puzzle's properties, which `describe`, `count_by` and `select` share.
+"""The table of puzzle properties that `describe`, `count_by` and `select` share.
 
 Each property is the same for all the morphs of a puzzle. To add one, give it a row in `PROPERTIES`.
+A property's values are computed as arrays of codes, which `property_values` explains.
 """
 
 from collections.abc import Callable, Iterable
@@ -27,12 +28,16 @@ from cluehunt.core.solving import Verdict, check, count_solutions
 from cluehunt.core.symmetry import automorphisms
 from cluehunt.errors import InputError
 
-MOST_SOLUTIONS = 1_000_000  # To count this many takes a fraction of a second.
+# Solutions are counted up to this number, which takes a fraction of a second.
+MOST_SOLUTIONS = 1_000_000
 _NUMBERS = Numbers()
 
 
 class Request(NamedTuple):
-    """The puzzles whose codes are wanted. Any code above `most` may be given as `most` + 1."""
+    """The puzzles for which a property's codes are to be computed.
+
+    The caller treats all codes above `most` alike, so a costly count may stop at `most` + 1.
+    """
 
     batch: Batch
     threads: int | None
@@ -40,11 +45,11 @@ class Request(NamedTuple):
 
 
 class Property(NamedTuple):
-    """A row of the table."""
+    """One property: the function that computes its codes, and how to print and test those codes."""
 
     codes: Callable[[Request], Codes]
     values: Values = _NUMBERS
-    needs_digits: bool = True  # If not, a pattern will do for a puzzle.
+    needs_digits: bool = True  # If this is false, a bare pattern may be given for a puzzle.
 
 
 def _of_pattern(codes: Callable[[Batch], Codes], values: Values = _NUMBERS) -> Property:
@@ -59,18 +64,23 @@ def _rated(field: str, values: Values) -> Property:
 
 
 def _in_boxes(batch: Batch) -> NDArray[np.uint8]:
-    """Adding slices is several times quicker than `sum` along an axis of three."""
+    """Returns the number of clues in each box of each puzzle, with the shape (n, 9).
+
+    Adding slices is several times quicker than calling `sum` along an axis of length three.
+    """
     rows = (batch != 0).view(np.uint8).reshape(-1, 3, 3, 9)
     columns = (rows[:, :, 0] + rows[:, :, 1] + rows[:, :, 2]).reshape(-1, 9, 3)
     return np.asarray(columns[:, :, 0] + columns[:, :, 1] + columns[:, :, 2])
 
 
 def _in_lines(batch: Batch) -> NDArray[np.uint8]:
+    """Returns the number of clues in each row and then each column, with the shape (n, 18)."""
     clues = (batch != 0).view(np.uint8).reshape(-1, 9, 9)
     return np.hstack([np.einsum("nrc->nr", clues), np.einsum("nrc->nc", clues)])
 
 
 def _of_digits(batch: Batch) -> NDArray[np.uint8]:
+    """Returns how often each digit is a clue in each puzzle, with the shape (n, 9)."""
     counts = [np.einsum("nc->n", (batch == digit).view(np.uint8)) for digit in range(1, 10)]
     return np.column_stack(counts)
 
@@ -80,6 +90,7 @@ def _empty(counts: NDArray[np.uint8]) -> Codes:
 
 
 def _sorted(counts: NDArray[np.uint8]) -> Codes:
+    """Encodes each row of `counts` as one decimal number, with the largest count as first digit."""
     return np.sort(counts, axis=1) @ 10 ** np.arange(counts.shape[1], dtype=np.int64)
 
 
@@ -92,7 +103,7 @@ _NINE, _EIGHTEEN = SortedCounts(length=9), SortedCounts(length=18)
 _VERDICTS, _SOLUTIONS = Names(tuple(map(str, Verdict))), Numbers(limit=MOST_SOLUTIONS)
 _DEPTHS, _RATINGS = Numbers(rating.NOT_UNIQUE), Numbers(rating.WORDS, rating.USUAL_LIMIT)
 
-# The cheap ones come first, because `select` applies its tests in this order.
+# The cheap properties come first, because `select` applies its tests in this order.
 PROPERTIES = {
     "clues": _of_pattern(lambda batch: clue_counts(batch).astype(np.intp)),
     "digits": Property(lambda r: 9 - _empty(_of_digits(r.batch))),
@@ -110,7 +121,7 @@ PROPERTIES = {
     "depth": _rated("depth", _DEPTHS),
     "rating": _rated("rating", _RATINGS),
 }
-# What `describe` gives unless it is told otherwise.
+# The properties that `describe` gives by default.
 USUAL_PROPERTIES = (
     "clues,digits,verdict,solutions,empty-boxes,empty-lines,symmetry,automorphisms,depth,"
     "box-counts,line-counts,digit-counts"
@@ -121,12 +132,29 @@ USUAL_PROPERTIES = (
 def describe(
     puzzles: Puzzles, by: str | Iterable[str] | None = None, *, threads: int | None = None
 ) -> dict[str, Any]:
-    """The properties of each puzzle, as columns for pandas: "puzzle", and then each of `by`.
+    """Returns properties of each puzzle, as a dict of columns that `pandas.DataFrame` takes.
 
-    By default those are "clues", "digits", "verdict", "solutions", "empty-boxes", "empty-lines",
-    "symmetry", "automorphisms", "depth", "box-counts", "line-counts" and "digit-counts". There are
-    also "pattern", "tridagon" and "rating". A number that does not exist, such as the depth of a
-    puzzle with several solutions, is NaN. The solutions are counted up to a million.
+    The column "puzzle" has the puzzles as strings, in the order given. It is followed by a column
+    for each property in `by`, which is a list of names or one string with commas. The default is
+    all of these but the last three:
+
+    - "clues" and "digits": the number of clues, and of distinct digits among them.
+    - "verdict": the name of the puzzle's `Verdict`, such as "minimal".
+    - "solutions": the number of solutions, counted up to a million.
+    - "empty-boxes" and "empty-lines": how many boxes, and how many rows and columns, have no clue.
+    - "symmetry": the kinds that `symmetries` finds, joined by commas, or "none".
+    - "automorphisms" and "depth": what the functions of those names return.
+    - "box-counts", "line-counts" and "digit-counts": the number of clues in each box, in each of
+      the 18 rows and columns, or of each digit. The largest comes first, as in "665554440".
+    - "pattern": the canonical pattern, with `x` for a clue.
+    - "tridagon" and "rating": what `rate` returns for them.
+
+    A number that does not exist, such as the depth of a puzzle with several solutions, is NaN.
+
+    `puzzles` is one puzzle or many, as `as_batch` takes them, and `threads` defaults to all cores.
+    If no property looks at the digits, a puzzle may be a bare pattern, with `x` for each clue.
+    Raises `InputError` if a property is unknown, or if a puzzle is malformed or has clues that
+    clash.
     """
     names = property_names(by or USUAL_PROPERTIES)
     request = Request(checked_batch(puzzles, names), threads)
@@ -135,7 +163,7 @@ def describe(
 
 
 def property_names(by: str | Iterable[str]) -> list[str]:
-    """Returns the distinct names that the argument `by` has, each of which must be a property's."""
+    """Returns the distinct property names in `by`. Raises `InputError` for an unknown name."""
     names = by.split(",") if isinstance(by, str) else by
     return list(dict.fromkeys(map(property_name, names)))
 
@@ -151,7 +179,7 @@ def need_digits(names: Iterable[str]) -> bool:
 
 
 def checked_batch(puzzles: Puzzles, names: Iterable[str]) -> Batch:
-    """Takes patterns too, if none of the properties looks at the digits."""
+    """Converts `puzzles` to a batch. It accepts patterns if no property in `names` needs digits."""
     return as_batch(puzzles) if need_digits(names) else as_marked(puzzles)
 
 

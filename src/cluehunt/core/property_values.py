@@ -1,7 +1,8 @@
-"""The kinds of value that a property can have: how each is printed, asked for and given to pandas.
+"""The types of value that a property can have, and how each is printed, tested and given to pandas.
 
-A property gives a *code* for each puzzle, which is a number or a fixed string in an array. Codes
-can be counted and compared a whole batch at a time, and only the distinct ones become text.
+A property computes an array with a *code* for each puzzle. A code is a number or a string of fixed
+length. Codes can be counted and compared a whole batch at a time, and only the distinct ones are
+converted to text.
 """
 
 import re
@@ -26,21 +27,26 @@ _PATTERN_MARKS = np.frombuffer(b".x", np.uint8)
 
 
 class Test(NamedTuple):
-    """Which codes pass. All the numbers above `most` fare alike, so a count may stop there."""
+    """A test of a property's codes.
+
+    `passes` returns whether each code passes. All the codes above `most` get the same answer, so a
+    costly count may stop once it is past `most`.
+    """
 
     passes: Callable[[Codes], NDArray[np.bool_]]
     most: int = _NO_BOUND
 
 
 class Values(ABC):
-    """The values of one property."""
+    """The type of a property's values, which gives its codes their meaning."""
 
     @abstractmethod
-    def text(self, code: Any) -> str: ...
+    def text(self, code: Any) -> str:
+        """Returns the value that `code` stands for, as it is printed."""
 
     @abstractmethod
     def test(self, text: str) -> Test:
-        """Reads what follows the `=` of a condition such as `clues=37:39`."""
+        """Parses `text`, the part after the `=` of a condition such as `clues=37:39`."""
 
     def distinct_texts(self, codes: Codes) -> tuple[list[str], NDArray[np.intp]]:
         """Returns the text of each distinct code, and for each code the index of its text."""
@@ -55,16 +61,16 @@ class Values(ABC):
 
 @dataclass(frozen=True)
 class Numbers(Values):
-    """Whole numbers. A negative code stands for one of the `words`, and is NaN for pandas."""
+    """Whole numbers. A negative code is printed as its entry in `words`, and is NaN for pandas."""
 
     words: Mapping[int, str] = field(default_factory=dict)
-    limit: int | None = None  # This code stands for that number or more.
+    limit: int | None = None  # Counting stops at this code, so it is printed with a +, as in "16+".
 
     def text(self, code: int) -> str:
         return f"{code}+" if code == self.limit else self.words.get(code, str(code))
 
     def test(self, text: str) -> Test:
-        """Takes a number, a range such as 3:5, 3: or :5, or a word; or several, with commas."""
+        """Parses a comma-separated list of numbers, `words`, and ranges such as 3:5, 3: or :5."""
         ranges = [self._range(part.strip()) for part in text.split(",")]
         bounds = (bound for pair in ranges for bound in pair if bound < _NO_BOUND)
         return Test(
@@ -76,6 +82,7 @@ class Numbers(Values):
         return with_nan(codes)
 
     def _range(self, text: str) -> tuple[int, int]:
+        """Returns the lowest and the highest code that one number, word or range accepts."""
         limit = self.limit or _NO_BOUND
         for code in (*self.words, limit):
             if text == self.text(code):
@@ -92,7 +99,7 @@ class Numbers(Values):
 
 @dataclass(frozen=True, kw_only=True)
 class SortedCounts(Numbers):
-    """Some counts from 0 to 9, the largest first, as the digits of one number."""
+    """A list of `length` counts from 0 to 9, held as the digits of one number, largest first."""
 
     length: int
 
@@ -111,7 +118,7 @@ class SortedCounts(Numbers):
 
 @dataclass(frozen=True)
 class Names(Values):
-    """One of some `names`, whose index is the code."""
+    """Values that come from a fixed list of `names`. A code is an index into that list."""
 
     names: tuple[str, ...]
 
@@ -126,7 +133,7 @@ class Names(Values):
 
 
 class Symmetries(Values):
-    """A bit for each kind of symmetry. A puzzle passes a test if it has all the kinds named."""
+    """Sets of symmetries, as bit masks. A puzzle passes a test if it has every kind named there."""
 
     def text(self, code: int) -> str:
         return ",".join(kind for bit, kind in enumerate(KINDS) if code >> bit & 1) or "none"
@@ -139,7 +146,7 @@ class Symmetries(Values):
 
 
 class Patterns(Values):
-    """A canonical pattern, with `x` for each clue. A test takes any morph of it, or a puzzle."""
+    """Canonical patterns, with `x` for a clue. A test may name any morph of one, or a puzzle."""
 
     def text(self, code: bytes) -> str:
         return code.decode()

@@ -7,10 +7,14 @@ from cluehunt.system.variant import kernel
 
 
 def random_minimal(count: int, random_seed: int | None) -> Batch:
-    """From random grids, delete each clue in a random order unless that adds a solution."""
+    """Returns `count` random minimal puzzles.
+
+    Each starts as a random grid, whose clues are deleted in a random order unless that would add a
+    solution.
+    """
     return kernel().random_minimal(CancelToken(), kernel_seed(random_seed), 0, count)
 
 
 def kernel_seed(random_seed: int | None) -> int:
-    """Turns a user's seed of any size, or None for a fresh one, into one that the kernel takes."""
+    """Returns a 63-bit seed for the kernel from a user's seed, or a fresh seed for None."""
     return int(generator(random_seed).integers(2**63))

@@ -1,4 +1,4 @@
-"""How hard a puzzle is: its depth, the length of braid that it needs there, and its tridagons.
+"""Rates how hard puzzles are, by trial-and-error depth, length of braid and tridagons.
 
 docs/hardness.md has the definitions.
 """
@@ -19,22 +19,32 @@ from cluehunt.system.variant import kernel
 Values: TypeAlias = NDArray[np.int8]
 Column: TypeAlias = NDArray[np.int8 | np.float64]
 
+# The code for a value that does not exist, such as the `b` of a puzzle of depth 2.
 NO_VALUE = -3
 # How the negative codes are printed.
 NOT_UNIQUE = {NO_SOLUTION: "none", SEVERAL_SOLUTIONS: "multiple"}
 WORDS = NOT_UNIQUE | {NO_VALUE: "-"}
 USUAL_LIMIT = 16
 USUAL_FIELDS = "depth", "rating", "tridagon"
-# Each length of braid, and the depth at which it is a puzzle's rating. At a lesser depth it is 0.
+# Maps each rating to the depth at which it applies. It is 0 for a puzzle of a lesser depth, and
+# does not exist for a deeper puzzle.
 DEPTHS = {"b": 1, "bxb": 2, "bxbb": 3}
 FIELDS = "depth", *DEPTHS, "rating", "tridagon"
 
-_UNBOUNDED = 127  # No depth or length comes near it: a puzzle has only 81 cells to place.
+# A bound that no depth or braid length reaches, as a puzzle has only 81 cells to place.
+_UNBOUNDED = 127
 
 
 @checked
 def depth(puzzles: Puzzles, *, threads: int | None = None) -> Column:
-    """Each puzzle's trial-and-error depth, or NaN if it is not unique. See `rate`."""
+    """Returns an array with each puzzle's trial-and-error depth, or NaN if it is not unique.
+
+    The depth is 0 if singles solve the puzzle, and the hardest known puzzles have 3. `rate` gives
+    the definition. The array holds floats if it has a NaN, and integers otherwise.
+
+    `puzzles` is one puzzle or many, as `as_batch` takes them, and `threads` defaults to all cores.
+    Raises `InputError` if a puzzle is malformed or has clues that clash.
+    """
     return with_nan(depth_codes(as_batch(puzzles), threads))
 
 
@@ -46,25 +56,48 @@ def rate(
     limit: int = USUAL_LIMIT,
     threads: int | None = None,
 ) -> dict[str, Column]:
-    """A column for each field of `by`: "depth", "b", "bxb", "bxbb", "rating" or "tridagon".
+    """Rates puzzles by Denis Berthier's classification, and returns a dict of columns.
 
-    "rating" is `b`, `bxb` or `bxbb`, whichever belongs to the puzzle's depth. None of those is
-    counted beyond `limit`. A value is NaN if it does not exist, or if the puzzle is not unique. As
-    in pandas, a column that has a NaN holds floats, and any other holds integers.
+    There is an array for each field in `by`, with one value for each puzzle. `by` is a list of
+    these names, or one string with commas:
+
+    - "depth" is the trial-and-error depth. It is 0 if singles solve the puzzle. It is n if solving
+      also takes deleting, again and again, each candidate whose assumption leads to a contradiction
+      at depth n - 1.
+    - "b" is the least length of braid that solves the puzzle. A braid of length n is a candidate
+      and n - 1 singles that follow from it, which together lead to a contradiction. The value is 0
+      at depth 0, and does not exist above depth 1.
+    - "bxb" is the least length when braids are used only inside trials. It is 0 below depth 2, and
+      does not exist above depth 2.
+    - "bxbb" is the same with trials nested two deep. It is 0 below depth 3.
+    - "rating" is whichever of "b", "bxb" and "bxbb" belongs to the puzzle's depth.
+    - "tridagon" is the fewest guardians of any tridagon that is left after singles. A tridagon is
+      twelve cells in four boxes that three digits alone cannot fill, and its guardians are the
+      other candidates of those cells. The value does not exist if there is no tridagon.
+
+    The time grows steeply with the length of braid, so a length of `limit` or more is given as
+    `limit`. A value is NaN if it does not exist, or if the puzzle is not unique. As in pandas, a
+    column that has a NaN holds floats, and any other holds integers.
+
+    `puzzles` is one puzzle or many, as `as_batch` takes them, and `threads` defaults to all cores.
+    Raises `InputError` if a field is unknown, or if a puzzle is malformed or has clues that clash.
     """
     codes = rating_codes(as_batch(puzzles), by, limit, threads)
     return {field: with_nan(values) for field, values in codes.items()}
 
 
 def depth_codes(batch: Batch, threads: int | None) -> Values:
-    """As `depth`, with `NO_SOLUTION` or `SEVERAL_SOLUTIONS` in place of NaN."""
+    """Returns each puzzle's depth, or `NO_SOLUTION` or `SEVERAL_SOLUTIONS` if it is not unique."""
     return _depths(batch, _UNBOUNDED, threads)
 
 
 def rating_codes(
     batch: Batch, by: str | Iterable[str], limit: int, threads: int | None
 ) -> dict[str, Values]:
-    """As `rate`, with `NO_SOLUTION`, `SEVERAL_SOLUTIONS` or `NO_VALUE` in place of NaN."""
+    """Returns the columns of `rate`, with a negative code in place of each NaN.
+
+    The codes are `NO_SOLUTION`, `SEVERAL_SOLUTIONS` and `NO_VALUE`.
+    """
     fields = fields_in(by, FIELDS)
     if fields == ["tridagon"]:
         counts = map_slices(kernel().count_by_guardians, batch, threads)
@@ -88,7 +121,7 @@ def rating_codes(
 
 
 def with_nan(codes: NDArray[Any]) -> Column:
-    """A negative code would pass for a value, and enter a mean."""
+    """Replaces negative codes with NaN, so that they cannot be mistaken for values in a mean."""
     is_missing = codes < 0
     return np.where(is_missing, np.nan, codes) if is_missing.any() else codes
 
@@ -104,7 +137,7 @@ def fields_in(by: str | Iterable[str], choices: Sequence[str]) -> list[str]:
 
 
 def _depth_to_reach(field: str) -> int:
-    """The depth beyond which the field is the same for all puzzles."""
+    """Returns how far depths must be computed for `field`. A greater depth would not change it."""
     return DEPTHS[field] + 1 if field in DEPTHS else 1 if field == "tridagon" else _UNBOUNDED
 
 

@@ -1,4 +1,4 @@
-"""The base of the arrays that public functions return, which lets pandas take one as a column."""
+"""The base class of the arrays that can be assigned to a pandas column, such as batches."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,16 +8,16 @@ from numpy.typing import NDArray
 
 
 class ResultArray(np.ndarray[Any, np.dtype[np.uint8]]):
-    """To NumPy it is an array of bytes. In `frame["name"] = array`, it has a value for each puzzle.
+    """An array of bytes that gives pandas one value for each puzzle in `frame["name"] = array`.
 
-    pandas has no public hook for that. But it calls `to_numpy` on any array that has this `_typ`,
-    which tests/test_notebooks.py checks.
+    pandas has no public hook for that. But it calls `to_numpy` on any array whose `_typ` is
+    "npy_extension", and tests/test_notebooks.py checks that it still does.
     """
 
     _typ = "npy_extension"
 
     def as_column(self) -> Sequence[object] | None:
-        """Returns the value for each puzzle, or None if this is only some slice of a result."""
+        """Returns one value for each puzzle, or None if this is a slice of another shape."""
         raise NotImplementedError
 
     def to_numpy(self) -> NDArray[Any]:
@@ -25,5 +25,5 @@ class ResultArray(np.ndarray[Any, np.dtype[np.uint8]]):
         return np.asarray(self) if values is None else np.fromiter(values, object, len(values))
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        """What is computed from a result, such as a sum or a mask, is a plain array or number."""
+        """Makes whatever NumPy computes from this array, such as a sum, a plain array or number."""
         return array[()] if return_scalar else array

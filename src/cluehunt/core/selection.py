@@ -38,13 +38,24 @@ def select(
     where: Where = (),
     threads: int | None = None,
 ) -> NDArray[np.bool_]:
-    """For each puzzle, whether it passes every test that is given.
+    """Returns a Boolean array that says whether each puzzle passes every test that is given.
 
-    It must have one of those numbers of `clues`, a morph with that `pattern` and one with that
-    `symmetry`, that number of distinct `digits`, and that `depth`. It must be `minimal`, and
-    `automorphic`: some morph other than the identity leaves it unchanged. `where` tests any
-    property that `describe` gives, as in `{"empty-boxes": 1, "solutions": "2:12"}` or
-    `["digits=8"]`. If no test looks at the digits, a pattern with `x` for its clues will do.
+    - `clues` is the number of clues, or a list of the numbers that are allowed.
+    - `pattern` is a pattern that some morph must have: a puzzle, or a string with `x` for a clue.
+    - `symmetry` is a kind that `symmetries` lists, which the pattern of some morph must have.
+    - `digits` is the number of distinct digits among the clues.
+    - `depth` is the trial-and-error depth (see `rate`).
+    - `minimal` requires exactly one solution and no spare clue.
+    - `automorphic` requires that some morph other than the identity leaves the puzzle unchanged.
+    - `where` tests any properties that `describe` gives. It is a mapping such as `{"empty-boxes":
+      1, "solutions": "2:12"}`, or conditions such as `["digits=8"]`. A range includes both ends,
+      and may be open, as in "38:". Commas separate alternatives, as in "17,39", except that a
+      puzzle must have every symmetry that is listed.
+
+    `puzzles` is one puzzle or many, as `as_batch` takes them, and `threads` defaults to all cores.
+    If no test looks at the digits, a puzzle may be a bare pattern, with `x` for each clue. Raises
+    `InputError` if a test cannot be understood, or if a puzzle is malformed or has clues that
+    clash.
     """
     sizes = cast("list[int] | None", clues)
     conditions = conditions_of(sizes, pattern, symmetry, digits, depth, minimal, automorphic, where)
@@ -65,7 +76,8 @@ def conditions_of(
     marks = None if pattern is None else one_pattern(pattern)
     wanted = [
         ("clues", None if clues is None else ",".join(map(str, clues or [82]))),
-        ("clues", None if marks is None else clue_counts(marks)[0]),  # It is far cheaper.
+        # Counting the clues rules out many puzzles, far more cheaply than comparing patterns.
+        ("clues", None if marks is None else clue_counts(marks)[0]),
         ("pattern", None if marks is None else marked_strings(marks)[0]),
         ("symmetry", symmetry),
         ("digits", digits),
@@ -79,7 +91,10 @@ def conditions_of(
 
 
 def passing(batch: Batch, conditions: list[Condition], threads: int | None) -> NDArray[np.bool_]:
-    """Each test sees only the puzzles that have passed those before it."""
+    """Returns whether each puzzle meets all the `conditions`.
+
+    Each property is computed only for the puzzles that have met the conditions before it.
+    """
     passes = np.ones(len(batch), np.bool_)
     for name, test in conditions:
         request = Request(batch if passes.all() else batch[passes], threads, test.most)
@@ -88,6 +103,7 @@ def passing(batch: Batch, conditions: list[Condition], threads: int | None) -> N
 
 
 def _pairs(where: Where) -> list[tuple[str, Any]]:
+    """Converts the argument `where` to pairs of a property's name and the value that is wanted."""
     if isinstance(where, Mapping):
         return [(str(name), value) for name, value in where.items()]
     texts = [where] if isinstance(where, str) or not isinstance(where, Iterable) else where

@@ -1,4 +1,7 @@
-"""Solutions and verdicts. Here, clues that clash only mean that there is no solution."""
+"""Solves puzzles, counts their solutions, and says whether they are minimal.
+
+Except in `expand`, clues that clash are not an error here. They mean that there is no solution.
+"""
 
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
@@ -18,12 +21,21 @@ from cluehunt.system.variant import kernel
 _NO_LIMIT = 2**64 - 1  # Counting that far would take millennia.
 _SOLUTIONS_AT_A_TIME = 1 << 16
 
-# What the kernel gives as the depth of a puzzle that is not unique.
+# The codes that the kernel gives as the depth of a puzzle that is not unique.
 NO_SOLUTION, SEVERAL_SOLUTIONS = -1, -2
 
 
 class Verdict(IntEnum):
-    """What `check` says of a puzzle."""
+    """What `check` says of a puzzle. A clue is spare if deleting it adds no solution.
+
+    - `MINIMAL`: it has one solution and no spare clue.
+    - `REDUNDANT`: it has one solution and a spare clue.
+    - `IRREDUCIBLE`: it has several solutions and no spare clue.
+    - `MULTIPLE`: it has several solutions and a spare clue.
+    - `UNSOLVABLE`: it has no solution.
+
+    A verdict prints as its name in lower case, and equals both that string and its number.
+    """
 
     MINIMAL = 0
     REDUNDANT = 1
@@ -35,7 +47,7 @@ class Verdict(IntEnum):
         return self.name.lower()
 
     def __eq__(self, other: object) -> bool:
-        """It equals its name too, so that `frame.verdict == "minimal"` is not silently false."""
+        """Also equals its lower-case name, so that `frame.verdict == "minimal"` works."""
         return str(self) == other if isinstance(other, str) else super().__eq__(other)
 
     def __ne__(self, other: object) -> bool:
@@ -45,7 +57,7 @@ class Verdict(IntEnum):
 
 
 class _VerdictArray(ResultArray):
-    """The values of verdicts, which show their names, and become `Verdict`s in a column."""
+    """An array of verdict numbers. It prints their names, and becomes `Verdict`s in pandas."""
 
     def as_column(self) -> list[Verdict] | None:
         return list(map(Verdict, self.tolist())) if self.ndim == 1 else None
@@ -56,9 +68,10 @@ class _VerdictArray(ResultArray):
 
 
 class Solved(NamedTuple):
-    """For each puzzle, its solution and how many it has.
+    """What `solve` returns: the solution of each puzzle, and how many solutions it has.
 
-    A row of `grids` is blank unless the puzzle is unique. A count is 0, 1, or 2 for several.
+    `grids` is a batch of shape (n, 81), in which a row is all zeros unless the puzzle has exactly
+    one solution. `counts` has the shape (n,), and holds 0, 1, or 2 for two solutions or more.
     """
 
     grids: Batch
@@ -66,7 +79,12 @@ class Solved(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    """Why a puzzle has its verdict. Cells count from 0; an unsolvable puzzle has neither kind."""
+    """What `explain` returns for one puzzle: its spare clues, and why the others are needed.
+
+    `spare` lists the cells whose clue can be deleted without adding a solution. `witnesses` maps
+    the cell of every other clue to a full grid, as a string, that contradicts that clue and no
+    other. Cells count from 0 to 80 in reading order. Both are empty if the puzzle has no solution.
+    """
 
     spare: list[int]  # The cells whose clue can be deleted without adding a solution.
     witnesses: dict[int, str]  # For each other clue's cell, a grid that contradicts it alone.
@@ -83,20 +101,33 @@ _HOW_TO_MINIMIZE = "`minimize` gives the minimal puzzles inside it"
 
 @checked
 def check(puzzles: Puzzles, *, threads: int | None = None) -> NDArray[np.uint8]:
-    """The value of each puzzle's `Verdict`. As a column of a data frame, they show their names."""
+    """Says whether each puzzle is minimal, and if not, why not.
+
+    Returns a `uint8` array with the number of each puzzle's `Verdict`, so `check(puzzles) ==
+    Verdict.MINIMAL` is a mask of the minimal ones. When the array is printed, or assigned to a
+    column of a data frame, it shows the verdicts' names.
+
+    `puzzles` is one puzzle or many, as `as_batch` takes them, and `threads` defaults to all cores.
+    A puzzle whose clues clash is unsolvable. Raises `InputError` if a puzzle is malformed.
+    """
     batch = as_batch(puzzles, allow_clashes=True)
     return map_slices(kernel().judge, batch, threads).view(_VerdictArray)
 
 
 @checked
 def explain(puzzles: Puzzles) -> list[Explanation]:
-    """Each puzzle's spare clues, and the proof that the others are needed."""
+    """Returns each puzzle's spare clues, and the proof that its other clues are needed.
+
+    The result is a list with an `Explanation` for each puzzle. `puzzles` is one puzzle or many, as
+    `as_batch` takes them. Clues that clash count as having no solution. Raises `InputError` if a
+    puzzle is malformed.
+    """
     batch = as_batch(puzzles, allow_clashes=True)
     return explain_solvable(batch, count_solutions(batch, limit=1) > 0)
 
 
 def explain_solvable(batch: Batch, solvable: NDArray[np.bool_]) -> list[Explanation]:
-    """As `explain`, for a caller that knows already which puzzles have a solution."""
+    """Does the work of `explain`, given a mask of the puzzles that are `solvable`."""
     return [
         _explained(puzzle) if has_solution else Explanation([], {})
         for puzzle, has_solution in zip(batch[:, None], solvable, strict=True)
@@ -105,7 +136,14 @@ def explain_solvable(batch: Batch, solvable: NDArray[np.bool_]) -> list[Explanat
 
 @checked
 def solve(puzzles: Puzzles, *, threads: int | None = None) -> Solved:
-    """The solution of each unique puzzle, and which puzzles those are."""
+    """Solves each puzzle, and returns a `Solved` pair of arrays, `grids` and `counts`.
+
+    A row of `grids` is the solution if the puzzle has exactly one, and all zeros otherwise. A count
+    is 0, 1, or 2 for two solutions or more.
+
+    `puzzles` is one puzzle or many, as `as_batch` takes them, and `threads` defaults to all cores.
+    A puzzle whose clues clash has no solution. Raises `InputError` if a puzzle is malformed.
+    """
     rows = map_slices(kernel().solve, as_batch(puzzles, allow_clashes=True), threads)
     counts = rows[:, 81].copy()
     return Solved(as_puzzle_array(rows[:, :81] * (counts == 1)[:, None]), counts)
@@ -115,7 +153,14 @@ def solve(puzzles: Puzzles, *, threads: int | None = None) -> Solved:
 def count_solutions(
     puzzles: Puzzles, *, limit: int | None = None, threads: int | None = None
 ) -> NDArray[np.uint64]:
-    """The number of solutions of each puzzle, counted no further than `limit`."""
+    """Returns a `uint64` array with the number of solutions of each puzzle.
+
+    Counting stops at `limit`, so `limit=2` is a quick test for uniqueness. By default there is no
+    limit, and a puzzle with very few clues may then take practically for ever.
+
+    `puzzles` is one puzzle or many, as `as_batch` takes them, and `threads` defaults to all cores.
+    A puzzle whose clues clash has no solution. Raises `InputError` if a puzzle is malformed.
+    """
     batch, most = as_batch(puzzles, allow_clashes=True), _kernel_limit(limit)
     return map_slices(lambda part, cancel: kernel().count(part, cancel, most), batch, threads)
 
@@ -123,7 +168,10 @@ def count_solutions(
 def list_solutions(
     puzzle: Batch, limit: int | None, forbid: Iterable[tuple[int, int]] = ()
 ) -> Batch:
-    """The solutions of a batch of one in which no (cell, digit) of `forbid` holds."""
+    """Returns up to `limit` solutions of `puzzle`, which is a batch of one.
+
+    `forbid` lists pairs (cell, digit). No solution that is returned has such a digit in its cell.
+    """
     forbidden = np.zeros(729, np.uint8)
     for cell, digit in forbid:
         forbidden[9 * cell + digit - 1] = 1
@@ -131,7 +179,7 @@ def list_solutions(
 
 
 def solution_batches(puzzle: Batch, limit: int | None) -> Iterator[Batch]:
-    """The solutions of a batch of one, in bounded memory however many there are.
+    """Yields up to `limit` solutions of `puzzle`, a batch of one, in batches of bounded size.
 
     The kernel cannot resume a listing. So a puzzle with too many solutions for one batch is split
     into nine cases, one for each digit in its first blank cell.
@@ -143,7 +191,7 @@ def solution_batches(puzzle: Batch, limit: int | None) -> Iterator[Batch]:
         yield grids
     while waiting and left:
         case = waiting.pop()
-        # A case is likely to be too large as well, and counting tells that sooner than listing.
+        # A case probably has too many solutions as well. Counting shows that sooner than listing.
         if left > _SOLUTIONS_AT_A_TIME == count_solutions(case, limit=_SOLUTIONS_AT_A_TIME)[0]:
             waiting += _cases(case)
         elif len(grids := list_solutions(case, left)):
@@ -153,7 +201,12 @@ def solution_batches(puzzle: Batch, limit: int | None) -> Iterator[Batch]:
 
 @checked
 def expand(puzzles: Puzzles, *, threads: int | None = None) -> Batch:
-    """Each puzzle with everything that naked and hidden singles place."""
+    """Returns a batch with each puzzle after naked and hidden singles have placed all they can.
+
+    `puzzles` is one puzzle or many, as `as_batch` takes them, and `threads` defaults to all cores.
+    Raises `PuzzleError` if singles lead to a contradiction, and `InputError` if a puzzle is
+    malformed or has clues that clash.
+    """
     rows = map_slices(kernel().expand, as_batch(puzzles), threads)
     for index in np.flatnonzero(rows[:, 81] == 0)[:1].tolist():
         raise PuzzleError(index, "singles lead to a contradiction: it has no solution; take it out")
@@ -161,27 +214,30 @@ def expand(puzzles: Puzzles, *, threads: int | None = None) -> Batch:
 
 
 def unique_solutions(batch: Batch, purpose: str, threads: int | None) -> Batch:
-    """Each puzzle's solution. A puzzle that is not unique is refused, as by `require_unique`."""
+    """Returns each puzzle's solution. Raises as `require_unique` does if a puzzle is not unique."""
     grids, counts = solve(batch, threads=threads)
     require_one_each(counts, purpose)
     return grids
 
 
 def require_unique(batch: Batch, purpose: str, threads: int | None = None) -> None:
-    """Refuse the first puzzle that is not unique.
+    """Raises `PuzzleError` for the first puzzle that does not have exactly one solution.
 
-    `purpose` says in the error what the puzzle is for, such as "a puzzle to minimize".
+    `purpose` says in the message what the puzzle is for, such as "a puzzle to minimize".
     """
     require_one_each(count_solutions(batch, limit=2, threads=threads), purpose)
 
 
 def require_minimal(batch: Batch, purpose: str, threads: int | None = None) -> None:
-    """Refuse the first puzzle that is not minimal. `purpose` is as in `require_unique`."""
+    """Raises `PuzzleError` for the first puzzle that is not minimal.
+
+    `purpose` says in the message what the puzzle is for, such as "a seed".
+    """
     require_minimal_verdicts(check(batch, threads=threads), purpose)
 
 
 def require_minimal_verdicts(verdicts: NDArray[np.integer], purpose: str) -> None:
-    """As `require_minimal`, for a caller that has checked the puzzles already."""
+    """Raises as `require_minimal` does, given the `verdicts` that `check` has already returned."""
     for index in np.flatnonzero(verdicts != Verdict.MINIMAL)[:1].tolist():
         verdict = Verdict(verdicts[index])
         cure = _HOW_TO_MINIMIZE if verdict is Verdict.REDUNDANT else "take it out"
@@ -189,14 +245,17 @@ def require_minimal_verdicts(verdicts: NDArray[np.integer], purpose: str) -> Non
 
 
 def require_one_each(counts: NDArray[np.integer], purpose: str) -> None:
-    """As `require_unique`, for a caller that has counted the solutions already."""
+    """Raises as `require_unique` does, given the puzzles' `counts` of solutions."""
     for index in np.flatnonzero(counts != 1)[:1].tolist():
         fault = _FAULTS[Verdict.IRREDUCIBLE if counts[index] else Verdict.UNSOLVABLE]
         raise PuzzleError(index, f"{fault}, but {purpose} must be unique; take it out")
 
 
 def _cases(puzzle: Batch) -> list[Batch]:
-    """The puzzle with each digit in its first blank cell, from 9 down, to be taken from the end."""
+    """Returns nine copies of `puzzle`, each with a different digit in its first blank cell.
+
+    The digits run from 9 down to 1, so that popping from the list gives them in ascending order.
+    """
     cases = puzzle.repeat(9, axis=0)
     cases[:, puzzle.argmin()] = range(9, 0, -1)
     return list(cases[:, None])

@@ -1,4 +1,4 @@
-"""Transforms: the way from a puzzle to one of its morphs."""
+"""Transforms, which take a puzzle to one of its morphs by moving cells and relabelling digits."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ from cluehunt.arguments import checked, whole_number
 from cluehunt.core.batch import Batch, Puzzles, as_batch, as_puzzle_array
 from cluehunt.errors import InputError
 
-# Many transforms, as the kernel gives them. A code is a row of 28 bytes with the fields of a
-# `Transform`: 1 for `transposed`, then 9 each for `rows`, `columns` and `digits`.
+# An array of transforms, as the kernel gives them. Each row, or code, has 28 bytes with the fields
+# of a `Transform`: 1 for `transposed`, then 9 each for `rows`, `columns` and `digits`.
 Codes: TypeAlias = NDArray[np.uint8]
 
 _LINES = tuple(range(9))
@@ -25,10 +25,17 @@ _TEXT = re.compile(r"(t/)?r([1-9]{9})/c([1-9]{9})/d([1-9]{9})")
 
 @dataclass(frozen=True)
 class Transform:
-    """Transposes if asked, takes `rows` and `columns` in that order, and relabels the digits.
+    """A rearrangement of the cells and a relabelling of the digits that keep Sudoku's rules.
 
-    Rows and columns count from 0, and digit d becomes `digits[d - 1]`. As text everything counts
-    from 1: `t/r123789456/c213456789/d987654321`, with `t/` only if it transposes.
+    It first transposes the puzzle, if `transposed` is true. Row i of the result is then row
+    `rows[i]`, and column j is column `columns[j]`, all counted from 0. Digit d becomes `digits[d -
+    1]`. The default is the identity.
+
+    As text, everything counts from 1, as in `t/r123789456/c213456789/d987654321`. The `t/` is there
+    only if it transposes.
+
+    Raises `InputError` unless `rows` and `columns` are permutations that keep each band and each
+    stack together, and `digits` is a permutation of 1 to 9.
     """
 
     transposed: bool = False
@@ -49,7 +56,10 @@ class Transform:
 
     @classmethod
     def parse(cls, text: str) -> Transform:
-        """Undo `str`, which is how the commands print a transform."""
+        """Returns the transform that `text` spells, in the form that `str` and the commands print.
+
+        Raises `InputError` if `text` is not a valid transform.
+        """
         if not (match := _TEXT.fullmatch(text.strip())):
             raise InputError(f"{text!r} is not a transform; write one like {cls(transposed=True)}")
         rows, columns = (tuple(int(line) - 1 for line in match[part]) for part in (2, 3))
@@ -59,14 +69,19 @@ class Transform:
         return code_texts(self._code())[0]
 
     def apply(self, puzzles: Puzzles) -> Batch:
-        """The morph of each puzzle."""
+        """Returns a batch with this transform applied to each puzzle.
+
+        `puzzles` is one puzzle or many, as `as_batch` takes them. Raises `InputError` if a puzzle
+        is malformed or has clues that clash.
+        """
         return apply_codes(as_batch(puzzles), self._code())
 
     def inverse(self) -> Transform:
+        """Returns the transform that undoes this one."""
         return from_codes(inverse_codes(self._code()))[0]
 
     def then(self, other: Transform) -> Transform:
-        """The transform that does this one first, and then the other."""
+        """Returns the transform that applies this one first, and `other` second."""
         rows, columns = (self.columns, self.rows) if other.transposed else (self.rows, self.columns)
         return Transform(
             self.transposed != other.transposed,
@@ -81,7 +96,14 @@ class Transform:
 
 @checked
 def morph(puzzles: Puzzles, *, random_seed: int | None = None) -> Batch:
-    """A random morph of each puzzle, in order."""
+    """Returns a batch with a random morph of each puzzle, in the order given.
+
+    Each puzzle gets its own random `Transform`. The same `random_seed` gives the same morphs, and
+    the default is a fresh seed.
+
+    `puzzles` is one puzzle or many, as `as_batch` takes them. Raises `InputError` if `random_seed`
+    is negative, or if a puzzle is malformed or has clues that clash.
+    """
     return random_morphs(as_batch(puzzles), generator(random_seed))
 
 
@@ -92,9 +114,10 @@ def generator(random_seed: int | None) -> np.random.Generator:
 
 
 def random_morphs(batch: Batch, random: np.random.Generator) -> Batch:
-    # Each puzzle takes 34 random numbers, so its morph does not depend on how a list is cut into
-    # batches. Sorting them gives random orders: 12 for the bands and the rows in each, 12 for the
-    # stacks and their columns, and 9 for the digits. The last decides whether to transpose.
+    # Each puzzle takes exactly 34 random numbers, so its morph does not depend on how a list is cut
+    # into batches. Sorting a group of the numbers gives a random permutation. There are 12 for the
+    # bands and their rows, 12 for the stacks and their columns, and 9 for the digits. The last
+    # number decides whether to transpose.
     draws = random.random((len(batch), 34))
     orders = draws[:, :24].reshape(-1, 2, 4, 3).argsort()
     lines = (3 * orders[:, :, 0, :, None] + orders[:, :, 1:]).reshape(-1, 18)
@@ -103,7 +126,7 @@ def random_morphs(batch: Batch, random: np.random.Generator) -> Batch:
 
 
 def apply_codes(batch: Batch, codes: Codes) -> Batch:
-    """Apply one code to all puzzles, or each to its own."""
+    """Transforms each puzzle by the same row of `codes`. A single code applies to all puzzles."""
     rows, columns = codes[:, 1:10, None], codes[:, None, 10:19]
     cells = np.where(codes[:, :1, None], 9 * columns + rows, 9 * rows + columns).reshape(-1, 81)
     labels = np.pad(codes[:, 19:], ((0, 0), (1, 0)))
@@ -122,7 +145,7 @@ def from_codes(codes: Codes) -> list[Transform]:
 
 
 def code_texts(codes: Codes) -> list[str]:
-    """Each transform as text, as `str(Transform)` gives it."""
+    """Returns the text of each transform in `codes`, as `str` gives it for a `Transform`."""
     shown = codes[:, 1:] + np.array([ord("1")] * 18 + [ord("0")] * 9, np.uint8)
     texts = (row.tobytes().decode() for row in shown)
     return [
