@@ -1,1 +1,1 @@
-"""Moves: ways to get from puzzles to others. Each gives a set, in subcanon form."""
+"""Moves, which lead from puzzles to other puzzles. Results are in subcanon form by default."""

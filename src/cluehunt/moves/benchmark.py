@@ -21,7 +21,12 @@ from cluehunt.system.variant import variant_name
 
 @dataclass(frozen=True)
 class Benchmark:
-    """What `bench` measured. Only the fingerprint is the same on every machine."""
+    """What `bench` measured.
+
+    `variant` is the instruction set that the kernel ran on, and `threads` is the number of threads.
+    `speeds` maps the name of each job to the puzzles that it handled in a second. `fingerprint` is
+    a hash of all the results, which a sound build makes the same on every machine.
+    """
 
     variant: str  # The instruction set that the kernel ran on.
     threads: int
@@ -31,7 +36,12 @@ class Benchmark:
 
 @checked
 def bench(*, threads: int | None = None, memory: int | None = None) -> Benchmark:
-    """Time each kind of job on the bundled seeds."""
+    """Times a short fixed workload that is made from the bundled seeds, and returns a `Benchmark`.
+
+    The jobs count solutions, check puzzles, canonicalise them, list twins, and run `near` with 1
+    and with 3 clues deleted. `threads` defaults to all cores. `memory` is passed to `twins` and
+    `near`. Raises `UnfinishedError` if it is too small for the results of `near`.
+    """
     puzzles, threads = workload(), thread_count(threads)
     jobs: dict[str, tuple[Callable[..., NDArray[Any]], Batch]] = {
         "solve --count": (count_solutions, puzzles.to_count),

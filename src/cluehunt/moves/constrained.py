@@ -1,4 +1,4 @@
-"""A move as a campaign with a symmetry or a pattern runs it. Any move is safe there this way."""
+"""Filters a move's results, so that any move can run in a campaign with a symmetry or a pattern."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +10,7 @@ from cluehunt.core.constraints import Constraint
 
 @dataclass(frozen=True)
 class Constrained:
-    """Those results of a move that pass a constraint."""
+    """A move that runs `move`, and keeps only the results that pass `constraint`."""
 
     constraint: Constraint
     move: Move

@@ -1,7 +1,8 @@
-"""The moves that work on a puzzle's expansion. They give the same for all puzzles that share it.
+"""The moves that work on a puzzle's expansion: the puzzle with all that singles can place.
 
-A puzzle is at least as hard as any that has more of its solution's clues. So every minimal puzzle
-inside a hard expansion is hard too, and some are harder.
+Puzzles with the same expansion give the same results. Deleting clues from a puzzle never makes it
+easier, as long as it stays unique. So every minimal puzzle inside a hard expansion is hard too, and
+some are harder.
 """
 
 from dataclasses import dataclass, replace
@@ -14,9 +15,10 @@ from cluehunt.core.hardness import NOTABLE, expansions, hardness_up_to, reaches
 from cluehunt.moves.hunt_move import HuntMove
 from cluehunt.system.variant import kernel
 
-# An expansion with up to this many clues is always searched. A larger one may be cheap too, but an
-# easy puzzle expands to most of its grid, which holds billions of minimal puzzles. So the larger
-# expansions of one source share a budget of results, and are passed over once it is spent.
+# An expansion with up to `_ALWAYS_SEARCHED` clues is always searched. A larger one may be cheap
+# too, but an easy puzzle expands to most of its grid, which holds billions of minimal puzzles. So
+# the larger expansions of one source puzzle may give only `_BUDGET` results between them, and the
+# rest of them are skipped once that budget is spent.
 _ALWAYS_SEARCHED = 40
 _BUDGET = 100_000
 _BYTES_PER_RESULT = 400  # The kernel turns a limit in bytes into a limit on results at this rate.
@@ -24,7 +26,7 @@ _BYTES_PER_RESULT = 400  # The kernel turns a limit in bytes into a limit on res
 
 @dataclass(frozen=True)
 class Expand(HuntMove):
-    """Every minimal puzzle inside the expansion."""
+    """The move that lists every minimal puzzle inside a puzzle's expansion."""
 
     limit = "its expansion holds more minimal puzzles than fit the memory; raise `memory`"
     works_on_expansions = True
@@ -42,7 +44,11 @@ class Expand(HuntMove):
 
 @dataclass(frozen=True)
 class AddClue(Expand):
-    """Adds each clue of the solution that leaves the puzzle as hard or notable, then expands."""
+    """The move that adds one clue of the solution to the expansion, and then does as `Expand` does.
+
+    It tries every blank cell. A larger puzzle is searched only if it is still as hard as the
+    source, or if its hardness is at least `NOTABLE`.
+    """
 
     def __call__(self, batch: Batch, context: MoveContext) -> Outcome:
         cancel = context.cancel
@@ -64,7 +70,10 @@ class AddClue(Expand):
 
 
 def _minimized(puzzles: Batch, sources: Indices, context: MoveContext) -> Outcome:
-    """Returns the minimal puzzles inside the expansions `puzzles`, which come from `sources`."""
+    """Returns the minimal puzzles inside the expansions `puzzles`.
+
+    `sources` has, for each expansion, the index of the input puzzle that it came from.
+    """
     is_small = clue_counts(puzzles) <= _ALWAYS_SEARCHED
     finds, at, too_large = kernel().minimize(puzzles[is_small], context.cancel, 0, context.memory)
     parts, origins, passed_over = [finds], [sources[is_small][at]], []
@@ -81,7 +90,10 @@ def _minimized(puzzles: Batch, sources: Indices, context: MoveContext) -> Outcom
 
 
 def _within_budget(puzzles: Batch, context: MoveContext) -> tuple[Batch, bool]:
-    """Minimizes the puzzles, the smallest first. It also says whether the budget served for all."""
+    """Lists the minimal puzzles inside `puzzles`, smallest puzzle first, until `_BUDGET` runs out.
+
+    Returns the results, and whether all of `puzzles` were searched.
+    """
     parts, room = list[Batch](), _BUDGET
     for at in np.argsort(clue_counts(puzzles), kind="stable"):
         limit = room * _BYTES_PER_RESULT

@@ -1,9 +1,10 @@
-"""`fill`: every minimal puzzle with a digit in place of each mark of a pattern.
+"""`fill` lists the minimal puzzles that have a digit in place of each mark (`x`) of a pattern.
 
-A pattern with many marks may take years, and its finds must not wait for its end. So it is split
-into *cases*, one for each digit that fits one mark, again and again, until the kernel can finish a
-case in a fraction of a second. The cases wait on a stack, which stays small, and each knows its
-share of its pattern, from which the time left is estimated.
+A pattern with many marks may take years, and its finds must be reported before it ends. So it is
+split into *cases*, one for each digit that fits one mark. Cases are split again until the kernel
+can finish each in a fraction of a second. They wait on a stack, which stays small. Each case
+records what fraction of its pattern it stands for, and the time left is estimated from those
+fractions.
 """
 
 import time
@@ -39,10 +40,11 @@ from cluehunt.sets.spilled_list import SpilledList
 from cluehunt.system.resources import thread_count
 from cluehunt.system.variant import kernel
 
-# The kernel finishes a case quickly if it has few marks, or so many digits that few fit each mark.
+# The kernel finishes a case quickly if it has at most `_MOST_MARKS` marks, or if it has at least
+# `_ENOUGH_DIGITS` given digits, which leave few candidates for each mark.
 _MOST_MARKS, _ENOUGH_DIGITS = 7, 24
 _CASES_AT_A_TIME = 512
-_SECONDS_TO_ESTIMATE = 1  # The time after which the time of the whole search is estimated.
+_SECONDS_TO_ESTIMATE = 1  # How long the search runs before its total time is estimated.
 
 _DIGITS = np.arange(1, 10, dtype=np.uint8)
 _ROW, _COLUMN = np.divmod(np.arange(81), 9)
@@ -53,7 +55,7 @@ _SEEN = (_HOUSES[:, :, None] == _HOUSES[:, None, :]).any(axis=0).nonzero()[1].re
 
 @dataclass(frozen=True)
 class Fill:
-    """The move that finishes cases."""
+    """The move that gives a batch of cases to the kernel, which fills all their remaining marks."""
 
     limit = "its results alone would pass the memory limit; give more digits, or raise `memory`"
 
@@ -68,25 +70,27 @@ class Cases(NamedTuple):
     """Patterns in which some marks have been given digits."""
 
     patterns: Batch
-    sources: Indices  # The number of the input that each comes from.
-    shares: NDArray[np.float64]  # How much of that input each stands for, from 0 to 1.
+    sources: Indices  # For each case, the index of the input pattern that it comes from.
+    shares: NDArray[np.float64]  # The fraction of that input's search that each case stands for.
 
     def only(self, rows: slice | NDArray[np.bool_] | Indices) -> "Cases":
         return Cases(self.patterns[rows], self.sources[rows], self.shares[rows])
 
 
 def _are_small(patterns: Batch) -> NDArray[np.bool_]:
+    """Returns whether each case is quick enough for the kernel to finish without another split."""
     marks = (patterns == MARK).sum(axis=1)
     is_small: NDArray[np.bool_] = marks <= _MOST_MARKS
     return is_small | (clue_counts(without_marks(patterns)) >= _ENOUGH_DIGITS)
 
 
 def split(cases: Cases, relabels: bool) -> tuple[Cases, NDArray[np.bool_]]:
-    """Gives each digit in turn to each case's mark with the fewest candidates.
+    """Splits each case at its mark with the fewest candidates, into a new case for each candidate.
 
-    Returns the new cases, and which of the old ones are dead ends that hold no minimal puzzle.
-    Without `relabels`, only one of the digits that no clue has is tried, since the others would
-    give morphs. The rarest digit comes first, because a unique puzzle needs eight distinct digits.
+    Returns the new cases, and a mask of the old cases that are dead ends with no minimal puzzle.
+    Unless `relabels` is true, only one of the digits that no clue has yet is tried, since the
+    others would give morphs. The rarest digit comes first, because a unique puzzle needs eight
+    distinct digits.
     """
     marks, clues = cases.patterns == MARK, without_marks(cases.patterns)
     expanded = kernel().expand(clues, CancelToken())
@@ -94,7 +98,7 @@ def split(cases: Cases, relabels: bool) -> tuple[Cases, NDArray[np.bool_]]:
     taken = np.bitwise_or.reduce((np.uint16(1) << placed)[:, _SEEN], axis=2) >> 1
     cells = np.where(marks, np.bitwise_count(taken) + 1, 0).argmax(axis=1)
     fits = (taken[np.arange(len(cells)), cells, None] >> (_DIGITS - 1)) & 1 == 0
-    # A clue that singles would place anyway is spare.
+    # If singles fill a marked cell, a clue there would be spare, so the case is a dead end.
     fits &= (is_consistent & ~(marks & (placed != 0)).any(axis=1))[:, None]
     uses = (clues[:, :, None] == _DIGITS).sum(axis=1)
     if not relabels:
@@ -108,7 +112,7 @@ def split(cases: Cases, relabels: bool) -> tuple[Cases, NDArray[np.bool_]]:
 
 
 class PatternFill(Collector):
-    """The fillings of a list of patterns."""
+    """The search that fills a list of patterns, by splitting them into cases for the threads."""
 
     keeps_results_on_interrupt = True
 
@@ -118,8 +122,9 @@ class PatternFill(Collector):
         self._inputs = SpilledList(area.share(32))
         self._sizer = BatchSizer()
         self._started = 0  # How many inputs have been put on the stack.
-        self._waiting: list[Cases] = []  # The stack.
-        self._open: Counter[int] = Counter()  # By input: its cases that wait, run or were refused.
+        self._waiting: list[Cases] = []  # The stack of cases that have not been run yet.
+        # For each unfinished input, the number of its cases that wait, are running or were refused.
+        self._open: Counter[int] = Counter()
         self._refused: set[int] = set()
         self._done = 0.0  # The sum of the shares of the finished cases.
 
@@ -142,7 +147,7 @@ class PatternFill(Collector):
         return Fill.limit, [*sorted(self._refused), *others, *range(self._started, self.total)]
 
     def run(self) -> Generator[None, None, None]:
-        """It ends early if too many inputs are refused."""
+        """Runs the search, yielding often. It ends early if too many inputs pass a limit."""
         tasks, started, has_warned = self._tasks(), time.monotonic(), False
         with ThreadExecutor(self._threads, max(self.area.memory * 3 // 4, 1)) as executor:
             driver = Driver(executor, lambda: next(tasks, None))
@@ -187,6 +192,7 @@ class PatternFill(Collector):
         self._close(cases._replace(shares=np.where(is_dead_end, cases.shares, 0)))
 
     def _close(self, cases: Cases) -> None:
+        """Counts `cases` as finished. An input leaves `_open` when its last case is finished."""
         self._done += cases.shares.sum()
         for source in cases.sources.tolist():
             self._open[source] -= 1
@@ -213,10 +219,18 @@ def fill(
     threads: int | None = None,
     memory: int | None = None,
 ) -> Batch:
-    """Every minimal puzzle with a digit in place of each `x`, sorted, in subcanon form.
+    """Returns every minimal puzzle that has a digit in place of each `x` of one of `puzzles`.
 
-    In an array, 10 stands for `x`. If Ctrl-C stops it, the `KeyboardInterrupt` has the puzzles so
-    far as its `results`.
+    `puzzles` is one pattern or many. Each is written as a puzzle for `as_batch`, with `x` in a
+    string, or 10 in an array, for each clue whose digit is free. The time grows about fourfold with
+    each `x`, and a warning is logged if the search is likely to take a day or more.
+
+    The result is a sorted batch of shape (n, 81) without repeats, in subcanon form (see `canon`).
+    With `in_place`, the results are not canonicalised. `threads` and `memory` are as in `near`.
+
+    If Ctrl-C stops the search, the `KeyboardInterrupt` has the puzzles found so far as its
+    attribute `results`. Raises `UnfinishedError` if some results do not fit `memory`, and
+    `InputError` if a pattern is malformed or has digits that clash.
     """
     search = PatternFill(threads, SpillArea.of(memory))
     return search.placed(in_place).collect_batch(as_marked(puzzles))

@@ -11,13 +11,14 @@ from cluehunt.core.constraints import Constraint
 
 
 class HuntMove(ABC):
-    """A move that has a line in `moves.table`. A subclass is a frozen dataclass of its settings.
+    """The base class of the moves in `moves.table`. A subclass is a frozen dataclass of settings.
 
-    The defaults suit a move such as `twins`, which takes no arguments and is spelt as its name.
+    The defaults suit a move such as `twins`, which takes no arguments and is written as its name.
     """
 
-    limit: ClassVar[str]  # See `BatchFunction.limit`.
-    # For a move that takes arguments: how to write them, as an error message shows it.
+    # What to tell the user about a source puzzle that was left unfinished: the cause and the cure.
+    limit: ClassVar[str]
+    # How to write the move's arguments, for error messages. It is None if the move takes none.
     usage: ClassVar[str | None] = None
     keeps_pattern: ClassVar[bool] = False
     # Whether all the puzzles that have one expansion give the same results.
@@ -28,11 +29,18 @@ class HuntMove(ABC):
 
     @abstractmethod
     def likely_seconds(self, clues: int) -> float:
-        """Estimates the time for one puzzle, within a factor of ten, until a hunt measures it."""
+        """Estimates the time for one puzzle with `clues` clues, to within a factor of ten.
+
+        A hunt uses the estimate until it has measured the time.
+        """
 
     @classmethod
     def read_arguments(cls, text: str, clues: int) -> str | None:
-        """Returns the arguments to store if `CLUES:text` spells this move, and otherwise None."""
+        """Parses `text`, the part after the colon of a user's move such as `18:2+1`.
+
+        `clues` is the size before the colon. Returns the arguments in the form that a campaign
+        stores, or None if `text` is not this kind of move.
+        """
         return None
 
     @classmethod
@@ -42,27 +50,36 @@ class HuntMove(ABC):
 
     @property
     def gain(self) -> int | None:
-        """The most clues that a result has beyond its source, or None if there is no bound."""
+        """Returns how many more clues than its source a result can have, or None for no bound."""
         return 0
 
     def narrowed(self, clues: int, kept: range) -> HuntMove:
-        """Returns this move for sources with `clues` clues, seeking only the `kept` sizes."""
+        """Returns a version of this move that may skip results whose size is not in `kept`.
+
+        It is only for source puzzles that have `clues` clues.
+        """
         return self
 
     def under(self, constraint: Constraint) -> HuntMove:
-        """Returns this move for a campaign with that constraint. It may refuse the campaign."""
+        """Returns this move as a campaign with `constraint` runs it.
+
+        Raises `InputError` if the move cannot run in such a campaign.
+        """
         return self
 
     def within_pattern(self) -> str | None:
-        """The stored name of the move that gives only its results with the source's pattern."""
+        """Returns the stored name of the move that finds only this move's same-pattern results.
+
+        For example, `near:3` gives `pattern:3x`. Returns None if there is no such move.
+        """
         return None
 
     def covers(self, other: HuntMove) -> bool:
-        """Whether this move finds all that `other` finds from a puzzle, as {-5} covers {-4}."""
+        """Returns whether this move finds all that `other` finds, as {-5} does for {-4}."""
         return self == other
 
     def waits_for(self, other: HuntMove) -> bool:
-        """Whether a hunt should first run `other`, which finds much the same at a lower cost.
+        """Returns whether a hunt should first run `other`, which finds much the same more cheaply.
 
         Otherwise this move would be credited with what the cheaper one was about to find.
         """

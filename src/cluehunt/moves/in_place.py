@@ -1,4 +1,4 @@
-"""A move whose results stay as they lie in their sources, and are not made canonical."""
+"""Wraps a move so that its results keep their sources' layout, and are not canonicalised."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The minimal puzzles inside a unique one."""
+"""Lists the minimal puzzles that can be made by deleting clues from a unique puzzle."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +14,7 @@ from cluehunt.system.variant import kernel
 
 @dataclass(frozen=True)
 class Minimize:
-    """Every subset of a unique puzzle's clues that is minimal and has `min_clues` or more."""
+    """The move that lists a unique puzzle's minimal subsets with at least `min_clues` clues."""
 
     min_clues: int = 0
 
@@ -34,7 +34,17 @@ def minimize(
     threads: int | None = None,
     memory: int | None = None,
 ) -> Batch:
-    """Every minimal puzzle inside any of the unique `puzzles`, sorted, in subcanon form."""
+    """Returns every minimal puzzle that can be made by deleting clues from one of `puzzles`.
+
+    `puzzles` is one puzzle or many, as `as_batch` takes them. A puzzle that is already minimal
+    gives itself. Results with fewer than `min_clues` clues are left out.
+
+    The result is a sorted batch of shape (n, 81) without repeats, in subcanon form (see `canon`).
+    With `in_place`, the results are not canonicalised. `threads` and `memory` are as in `near`.
+
+    Raises `PuzzleError` if a puzzle is malformed or not unique, and `UnfinishedError` if one
+    puzzle's results do not fit `memory`.
+    """
     return (
         minimize_search(min_clues, threads, SpillArea.of(memory)).placed(in_place).collect(puzzles)
     )

@@ -1,7 +1,8 @@
-"""Every puzzle with n clues fewer.
+"""Lists every puzzle that can be made by deleting n clues.
 
-The ways to delete n clues are numbered: deleting the clues c1 < c2 < ... < cn, counted from 0, has
-the number C(c1, 1) + C(c2, 2) + ... + C(cn, n). So any range of them can be made by itself.
+The ways to delete n clues are numbered by the combinatorial number system: deleting the clues c1 <
+c2 < ... < cn, counted from 0, has the number C(c1, 1) + C(c2, 2) + ... + C(cn, n). So any range of
+the subsets can be made without the others, and a large job can be divided.
 """
 
 from dataclasses import dataclass, replace
@@ -17,12 +18,15 @@ from cluehunt.core.batch import Batch, Indices, Puzzles, clue_counts, require_cl
 from cluehunt.moves.search import Search
 from cluehunt.sets.spill import SpillArea
 
-_NEVER_REACHED = 1 << 62  # Making so many subsets would take a hundred thousand years.
+_NEVER_REACHED = 1 << 62  # This many subsets would take a hundred thousand years to make.
 
 
 @dataclass(frozen=True)
 class Minus:
-    """Makes up to `count` subsets of each puzzle, from number `first` on, without solving them."""
+    """The move that deletes `deleted` clues from each puzzle, without solving the results.
+
+    It makes up to `count` subsets of each puzzle, starting from the subset numbered `first`.
+    """
 
     deleted: int
     first: int = 0
@@ -46,8 +50,8 @@ class Minus:
         return Minus(self.deleted, first, count)
 
     def _subsets(self, batch: Batch, sources: Indices, numbers: Indices) -> Batch:
-        """Decode each number into its deleted clues, the last clue first."""
-        cells = np.argsort(batch == 0, axis=1, kind="stable")  # Those with clues come first.
+        """Returns the subset that each of `numbers` stands for, decoding the last clue first."""
+        cells = np.argsort(batch == 0, axis=1, kind="stable")  # The cells with clues come first.
         subsets, rows = batch[sources], np.arange(len(sources))
         for n in range(self.deleted, 0, -1):
             binomials = _binomials(n)
@@ -70,7 +74,17 @@ def minus(
     threads: int | None = None,
     memory: int | None = None,
 ) -> Batch:
-    """Every puzzle with `n` clues fewer than one of `puzzles`, sorted, in subcanon form."""
+    """Returns every puzzle that can be made by deleting exactly `n` clues from one of `puzzles`.
+
+    `puzzles` is one puzzle or many, as `as_batch` takes them. The results are not solved, so they
+    may have any number of solutions.
+
+    The result is a sorted batch of shape (n, 81) without repeats, in subcanon form (see `canon`).
+    With `in_place`, the results are not canonicalised. `threads` and `memory` are as in `near`.
+
+    Raises `PuzzleError` if a puzzle is malformed, has clues that clash, or has fewer than `n`
+    clues.
+    """
     return minus_search(n, threads, SpillArea.of(memory)).placed(in_place).collect(puzzles)
 
 

@@ -1,7 +1,8 @@
-"""The neighbourhood search: delete n clues, add up to m, and keep the minimal puzzles.
+"""The neighbourhood search {-n,+m}: delete n clues, add up to m, and keep the minimal puzzles.
 
-The kernel does the work that all the subsets of a parent share only once; docs/search.md
-has its two methods. A 39 takes under a second at {-4}, and each clue deeper ten times as long.
+The subsets of one input puzzle, the parent, have most of their work in common, and the kernel does
+that work only once; docs/search.md has its two methods. A puzzle with 39 clues takes under a second
+at {-4}, and each further deleted clue makes that ten times as long.
 """
 
 import re
@@ -31,7 +32,7 @@ from cluehunt.system.variant import kernel
 if TYPE_CHECKING:
     from cluehunt._kernel import Neighbourhood
 
-ANY = 81  # As `plus`, this is no bound at all: no puzzle can gain more clues.
+ANY = 81  # The value of `plus` that sets no bound, since no puzzle can gain more clues than this.
 
 _NO_ROOM_FOR_TABLE = (
     "a puzzle's table does not fit `memory`, so the solver takes over, which may be a hundred times"
@@ -41,7 +42,10 @@ _DEPTHS = re.compile(r"(\d\d?)(?:\+(\d\d?))?", re.ASCII)
 
 
 class Method(IntEnum):
-    """Whether the kernel searches a table of grids, or calls the solver. The results agree."""
+    """Whether the kernel searches a table of grids or calls the solver. The results are the same.
+
+    `QUICKEST` lets the kernel choose for each puzzle, by the rule that `near` describes.
+    """
 
     QUICKEST = 0
     TABLE = 1
@@ -49,7 +53,10 @@ class Method(IntEnum):
 
 
 class Irreducible(NamedTuple):
-    """Irreducible puzzles: those with one solution, and those with several."""
+    """The results of `near_multi` or `plus_multi`, as two batches of puzzles with no spare clue.
+
+    `minimal` holds the puzzles with one solution, and `multi` holds those with several.
+    """
 
     minimal: Batch
     multi: Batch
@@ -57,9 +64,10 @@ class Irreducible(NamedTuple):
 
 @dataclass(frozen=True)
 class Near(HuntMove):
-    """{-minus,+plus}; with a floor, each parent loses as many clues as take it there.
+    """The move that deletes `minus` clues and adds up to `plus`.
 
-    The results are the irreducible puzzles with `min_clues` or more and `max_solutions` or fewer.
+    If `floor` is set, it deletes clues until `floor` are left instead. The results have no spare
+    clue, at least `min_clues` clues, and from 1 to `max_solutions` solutions.
     """
 
     minus: int = 0
@@ -81,6 +89,7 @@ class Near(HuntMove):
         return replace(outcome, unique=kernel().count(outcome.puzzles, context.cancel, 2) == 1)
 
     def _step(self, batch: Batch, context: MoveContext) -> Outcome:
+        """Runs {-1,+plus} by the walk's step, which also counts the solutions of each result."""
         plus = np.full(len(batch), self.plus, np.uint8)
         wanted = wanted_from(self.min_clues, self.max_solutions)
         finds, solutions = kernel().step(batch, context.cancel, plus, wanted, context.memory)
@@ -96,7 +105,7 @@ class Near(HuntMove):
             return context.canonical_outcome(
                 *neighbourhood.search_each(batch, context.cancel, deleted)
             )
-        # A batch of one holds a slow parent, or ends a list, so idle threads are asked to help.
+        # A batch of one usually holds a slow puzzle or the last of a list, so idle threads help.
         neighbourhood.reset(batch, context.cancel, int(deleted[0]))
         outcome = _shared_search(neighbourhood, context)
         if self.method is Method.QUICKEST and neighbourhood.table_too_large():
@@ -123,8 +132,8 @@ class Near(HuntMove):
         return None if self.plus == ANY else self.plus - self.minus
 
     def likely_seconds(self, clues: int) -> float:
-        # Few additions go to the solver, whose time grows with each. The table's grows as the
-        # parent gets sparser.
+        # With few added clues the solver method usually runs, and its time grows with each of them.
+        # Otherwise the table method runs, and its time grows as the puzzle has fewer clues.
         if self.plus <= 2:
             return comb(clues, self.minus) * 1e-4 * 60.0 ** (self.plus - 1)
         return comb(clues, self.minus) * 2e-5 * 1.6 ** max(0, 36 - clues)
@@ -140,7 +149,8 @@ class Near(HuntMove):
         return self.gain is None or (other.gain is not None and other.gain <= self.gain)
 
     def waits_for(self, other: HuntMove) -> bool:
-        # A twin often differs from its source in only a few clues, so a deep search finds it too.
+        # A twin often differs from its source in only a few clues, so a search that adds any number
+        # of clues finds it too.
         return self.gain is None if isinstance(other, Twins) else super().waits_for(other)
 
     def within_pattern(self) -> str | None:
@@ -153,7 +163,7 @@ class Near(HuntMove):
 
 
 def _shared_search(neighbourhood: "Neighbourhood", context: MoveContext) -> Outcome:
-    """Search round one parent, on every thread that is idle."""
+    """Searches round the one parent that `neighbourhood` was reset to, helped by idle threads."""
     context.progress = neighbourhood.progress
     context.share(neighbourhood.list)
     neighbourhood.file(context.cancel)
@@ -178,13 +188,41 @@ def near(
     memory: int | None = None,
     scheduler: DaskScheduler | None = None,
 ) -> Batch:
-    """Every minimal puzzle at {-minus,+plus} from any of `puzzles`, sorted, in subcanon form.
+    """Returns every minimal puzzle made by deleting `minus` clues and adding up to `plus`.
 
-    Give `minus`, or the `floor` of clues to delete down to. `plus` is unlimited by default.
-    `min_clues` leaves out smaller results, and the work for them. With `same_pattern`, the results
-    differ from a puzzle only in the digits of at most `minus` clues. With `in_place`, as for every
-    move, they stay as they lie.
-    Raises `UnfinishedError` if one puzzle's results need more than `memory` bytes.
+    `puzzles` is one puzzle or many, as `as_batch` takes them. Give either `minus`, or `floor` to
+    delete clues from each puzzle until that many are left. A deleted clue may be added again, so an
+    input can be among the results. `plus` is unlimited by default. Always give it for puzzles with
+    few clues, which have far too many neighbours to list. `min_clues` leaves out smaller results,
+    and saves the work for them.
+
+    With `same_pattern`, the clues stay in their cells, and at most `minus` of them change their
+    digits. Do not give `floor`, `plus` or `min_clues` with it.
+
+    The result is a sorted batch of shape (n, 81) without repeats, in subcanon form (see `canon`).
+    With `in_place`, the results are not canonicalised: each keeps the layout and the digits of its
+    input, so several may be morphs of one puzzle.
+
+    `threads` defaults to all cores. `memory` limits the working memory, in bytes or as text such as
+    "500M", and defaults to half of what the process may use. With a `DaskScheduler` as `scheduler`,
+    the search runs on its workers.
+
+    There are two methods, which give the same results. The table method makes one table of the
+    grids that nearly agree with the input, and uses it for every set of deleted clues. The solver
+    method searches each set by itself, in almost no memory. The table is used if deleting leaves at
+    least this many clues:
+
+        `plus`        0    1    2    3    more
+        clues left   34   33   30   27   23
+
+    The solver is used otherwise. It is also used if the input has over 47 clues, or if at most one
+    clue is deleted or added in all. If a table does not fit `memory`, the solver takes over and a
+    warning is logged, because that may be a hundred times slower.
+
+    Raises `InputError` if the arguments conflict, and `PuzzleError` if a puzzle is malformed, has
+    clues that clash, or has fewer clues than `minus` or `floor`. Raises `UnfinishedError`, which
+    holds the results so far, if one puzzle's results do not fit `memory`. Raises `SchedulerError`
+    if the scheduler cannot be reached or is lost.
     """
     move, area = near_move(minus, plus, floor, min_clues), SpillArea.of(memory)
     search = (same_pattern_search if same_pattern else near_search)(move, threads, area, scheduler)
@@ -205,7 +243,16 @@ def near_multi(
     memory: int | None = None,
     scheduler: DaskScheduler | None = None,
 ) -> Irreducible:
-    """What `near` gives, and the irreducible puzzles there with 2 to `max_solutions` solutions."""
+    """Searches as `near` does, and also keeps the puzzles with several solutions and no spare clue.
+
+    Returns an `Irreducible` pair of batches. Its `minimal` is what `near` returns, and its `multi`
+    has the puzzles with 2 to `max_solutions` solutions. The other arguments, the order and form of
+    the results, and the errors are those of `near`.
+
+    The table method cannot find puzzles with several solutions, so the solver method is used. The
+    exception is `minus=1` on a puzzle with many clues, which uses the search that the walk of a
+    hunt uses for its steps.
+    """
     move = near_move(minus, plus, floor, min_clues, max_solutions)
     search = near_search(move, threads, SpillArea.of(memory), scheduler).placed(in_place)
     return Irreducible(search.collect(puzzles), gathered(search.multi))
@@ -214,7 +261,7 @@ def near_multi(
 def near_move(
     minus: int | None, plus: int | None, floor: int | None, min_clues: int, max_solutions: int = 1
 ) -> Near:
-    """The move for the depths and the bounds that a user gave."""
+    """Returns the `Near` move for a user's arguments, which must give `minus` or `floor`."""
     if (minus is None) == (floor is None):
         raise InputError("give either `minus` or `floor`")
     plus = ANY if plus is None else min(plus, ANY)

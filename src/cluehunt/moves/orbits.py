@@ -1,8 +1,8 @@
 """The move of a symmetric hunt that deletes and adds whole orbits of cells.
 
-An orbit is a cell with all its mirror images, such as r1c2 and r9c8 under a half turn. The move
-counts in clues, so `20:4+2o` deletes two such pairs from a 20 and adds one. It finds a part of what
-{-4,+2} finds, in a thousandth of the time.
+An orbit is a cell with all its images under the symmetry, such as r1c2 and r9c8 under a half turn.
+The move's numbers count clues, so `20:4+2o` deletes up to two such pairs from a puzzle with 20
+clues, and adds up to one. It finds a part of what {-4,+2} finds, in a thousandth of the time.
 """
 
 import re
@@ -30,7 +30,7 @@ class Orbits(HuntMove):
 
     minus: int = 0
     plus: int = 0
-    kind: int = -1  # The number of the symmetry, which `under` fills in.
+    kind: int = -1  # The index of the symmetry in `ALL_KINDS`. The method `under` sets it.
 
     limit = "its results alone would pass the memory limit; add fewer clues, or raise `memory`"
     usage = "CLUES:DELETED+ADDEDo (20:4+2o)"

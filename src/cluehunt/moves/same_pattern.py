@@ -19,13 +19,13 @@ from cluehunt.system.variant import kernel
 _Finds: TypeAlias = tuple[Batch, NDArray[Any], NDArray[Any]]
 
 _PARTS_PER_THREAD = 16
-_BYTES_PER_RESULT = 400  # As the kernel counts.
+_BYTES_PER_RESULT = 400  # The kernel counts each result as this many bytes against the limit.
 _CHANGES = re.compile(r"(\d\d?)x", re.ASCII)
 
 
 @dataclass(frozen=True)
 class SamePattern(HuntMove):
-    """Every minimal puzzle that differs from its source in the digits of up to `changed` clues."""
+    """The move that changes the digits of up to `changed` clues, and keeps the minimal puzzles."""
 
     changed: int = 1
 
@@ -62,7 +62,11 @@ class SamePattern(HuntMove):
 def shared_outcome(
     search: Callable[[CancelToken, int, int, int], _Finds], batch: Batch, context: MoveContext
 ) -> Outcome:
-    """`search` takes a part, their number and the memory. Idle threads help with a lone source."""
+    """Runs a kernel search over `batch`. If the batch is one puzzle, idle threads share the work.
+
+    `search(cancel, part, parts, memory)` must divide the work into `parts` parts, do only the part
+    numbered `part` within `memory` bytes, and return the kernel's finds.
+    """
     if len(batch) > 1 or not context.spare_threads:
         return context.canonical_outcome(*search(context.cancel, 0, 1, context.memory))
     threads, source = context.spare_threads + 1, np.zeros(1, np.intp)

@@ -1,7 +1,8 @@
-"""Every small minimal puzzle of a grid. docs/scan.md has the method.
+"""Finds every minimal puzzle with few clues that has a given solution. docs/scan.md has the method.
 
-One grid may take days, and its finds must not wait for its end. So this is no move for the driver:
-the threads share a search in the kernel, and its finds are collected several times a second.
+One grid may take days, and its finds must be reported before it ends. So a scan does not run as a
+move through the `Driver`. Instead the threads share a search in the kernel, and its finds are
+collected several times a second.
 """
 
 from collections.abc import Generator, Iterator
@@ -28,15 +29,20 @@ if TYPE_CHECKING:
 
 _POLL_SECONDS = 0.1
 _EVERY_CELL = np.ones((1, 81), np.uint8)
-# The CPU time of a usual grid at 17 clues, and how much each clue more multiplies it.
+# The CPU seconds that a typical grid takes at 17 clues, and the factor for each further clue.
 _SECONDS_AT_17, _GROWTH = 1, 16
 
 
 class _Scans:
-    """Gives a thread a new grid while there is one, and then a share of the others' grids."""
+    """Shares out the grids among the threads.
+
+    Each thread takes a new grid as long as one is left. After that, it helps with the grids that
+    other threads are still searching.
+    """
 
     def __init__(self, grids: Iterator[Batch], max_clues: int) -> None:
-        self.open: dict[int, Scan | None] = {}  # By number. None while it is being prepared.
+        # The unfinished scans, by the index of their grid. A scan is None while it is prepared.
+        self.open: dict[int, Scan | None] = {}
         self.started = 0
         self.changed = Condition()
         self._grids = grids
@@ -71,7 +77,7 @@ class _Scans:
 
 
 class GridScan(Collector):
-    """The scans of a list of grids."""
+    """The search that scans a list of grids for minimal puzzles with up to `max_clues` clues."""
 
     keeps_results_on_interrupt = True
 
@@ -120,7 +126,10 @@ class GridScan(Collector):
             self._collect()
 
     def _collect(self) -> None:
-        """A grid counts as finished only once all its finds are in the set."""
+        """Moves the kernel's new finds into the set of results, and closes the scans that are done.
+
+        A scan's progress is read before its finds are taken, so that no find is lost by closing it.
+        """
         for number, scan in self._scans.ready().items():
             is_complete = scan.progress() == 1
             with signals_deferred():
@@ -140,9 +149,17 @@ def scan(
     threads: int | None = None,
     memory: int | None = None,
 ) -> Batch:
-    """Every minimal puzzle with up to `max_clues` clues that one of the grids solves.
+    """Returns every minimal puzzle with up to `max_clues` clues whose solution is a given grid.
 
-    A unique puzzle stands for its solution. The results are sorted, in subcanon form. If Ctrl-C
-    stops it, the `KeyboardInterrupt` has those so far as its `results`.
+    `puzzles` is one puzzle or many, as `as_batch` takes them. Each is a solved grid, or a unique
+    puzzle that stands for its solution. A typical grid takes about a second of CPU time at 17
+    clues, and roughly 16 times as long for each further clue. A warning is logged if the scan is
+    likely to take a day or more.
+
+    The result is a sorted batch of shape (n, 81) without repeats, in subcanon form (see `canon`).
+    With `in_place`, the results are not canonicalised. `threads` and `memory` are as in `near`.
+
+    If Ctrl-C stops the scan, the `KeyboardInterrupt` has the puzzles found so far as its attribute
+    `results`. Raises `PuzzleError` if a puzzle is malformed or not unique.
     """
     return GridScan(max_clues, threads, SpillArea.of(memory)).placed(in_place).collect(puzzles)

@@ -1,4 +1,4 @@
-"""A search over a whole list, in bounded memory."""
+"""Runs a search over a whole list of puzzles, and collects its results in bounded memory."""
 
 import logging
 from abc import ABC, abstractmethod
@@ -26,17 +26,18 @@ _log = logging.getLogger("cluehunt")
 
 
 class Tally(NamedTuple):
-    """How far a search is."""
+    """The progress of a search."""
 
-    finished: int  # Inputs.
-    leading: int  # How many from the start are all finished.
-    begun: float = 0  # What is done of the others, in whole inputs, where that is known.
+    finished: int  # The number of inputs that are finished.
+    leading: int  # The number of inputs before the first unfinished one.
+    begun: float = 0  # The sum of the fractions done of the unfinished inputs, where known.
 
 
 class Collector(ABC):
-    """A search from a list of inputs, with the set of its results. An interruption loses neither.
+    """The base class of searches: it takes a list of inputs, and collects the set of results.
 
-    All inputs are added before it runs, so that a bad one does not come to light after hours.
+    An interruption loses neither the inputs nor the results so far. All inputs are added before the
+    search runs, so that a bad one is reported at once and not after hours.
     """
 
     # Whether a `KeyboardInterrupt` from `collect` carries the `results` so far. Gathering them
@@ -55,46 +56,56 @@ class Collector(ABC):
     @property
     @abstractmethod
     def total(self) -> int:
-        """The number of inputs."""
+        """Returns the number of inputs."""
 
     @abstractmethod
     def add(self, batch: Batch) -> None:
-        """Check some inputs, and put them by until the search runs. Raises `PuzzleError`."""
+        """Checks a batch of inputs, and stores it for `run`. Raises `PuzzleError` for a bad one."""
 
     @abstractmethod
     def run(self) -> Generator[None, None, None]:
-        """Yield several times a second."""
+        """Runs the search, yielding several times a second so that progress can be shown."""
 
     @abstractmethod
     def tally(self) -> Tally: ...
 
     @property
     def knows_its_share(self) -> bool:
-        """Whether the share that is done says more than the count of finished inputs."""
+        """Returns whether to show progress as a fraction, rather than as a count of inputs."""
         return self.total <= _FEW_INPUTS
 
     def refusal(self) -> tuple[str, list[int]] | None:
-        """If an input passed a limit: the cause, and the inputs that are left, that one first."""
+        """Returns None, unless some input was refused because it passed a limit.
+
+        In that case it returns the reason, and the indices of all the unfinished inputs, with the
+        refused ones first.
+        """
         return None
 
     def placed(self, in_place: bool) -> Self:
-        """Say, before any input is added, whether the results are to stay as they lie."""
+        """Sets whether results keep their inputs' layout, or are canonicalised, and returns self.
+
+        Call it before any input is added.
+        """
         self._in_place = in_place
         return self
 
     def results(self) -> Iterator[Keys]:
-        """The results so far, sorted, less those that `take` has given."""
+        """Returns the sorted keys of the results so far, except those that `take` has yielded."""
         return without(self._found, self._left_out, self._set_area)
 
     def take(self) -> Iterator[Keys]:
-        """The results so far, which no later call will give again."""
+        """Yields the keys of the results so far. No later call gives those results again."""
         for keys in self.results():
             self._left_out.add(keys)
             yield keys
         self._found = PuzzleSet(self._set_area)
 
     def collect(self, puzzles: Puzzles) -> Batch:
-        """The whole search at once. Raises `UnfinishedError` if some input was refused."""
+        """Runs the whole search on `puzzles`, and returns the sorted results as one batch.
+
+        Raises `UnfinishedError` if some input passed a limit.
+        """
         return self.collect_batch(as_batch(puzzles))
 
     def collect_batch(self, batch: Batch) -> Batch:
@@ -113,10 +124,11 @@ class Collector(ABC):
 
 
 class Search(Collector):
-    """One move on each input.
+    """A search that runs `move` on each input.
 
-    `require` raises `PuzzleError` for a batch that holds a bad one. With `without_inputs`, the
-    inputs are left out of the results. With `multi`, those that are not unique are kept apart.
+    `require` is called with each batch of inputs, and raises `PuzzleError` for a bad one. With
+    `without_inputs`, the inputs are left out of the results. With `multi`, the results that have
+    several solutions go into the set `self.multi` instead of the main set.
     """
 
     def __init__(
@@ -154,7 +166,7 @@ class Search(Collector):
             )
 
     def run(self) -> Generator[None, None, None]:
-        """It ends early if too many inputs are refused."""
+        """Runs the search, yielding often. It ends early if too many inputs pass a limit."""
         self._sweep = self._new_sweep()
         with self._executor:
             for output in self._sweep.run():
@@ -177,7 +189,10 @@ class Search(Collector):
 
 
 def warn_if_long(name: str, seconds: float) -> bool:
-    """Warns if the search of that `name` is likely to take a day or more, and says if it did."""
+    """Logs a warning if the estimate `seconds` is a day or more, and returns whether it did.
+
+    `name` is what the warning calls the search, such as "scan".
+    """
     if (days := seconds / _DAY) < 1:
         return False
     length = f"about {days:,.0f} days" if 2 <= days < 1000 else "days" if days < 2 else "years"

@@ -1,4 +1,4 @@
-"""Swaps: the same pattern, with one minimal unavoidable set of the solution refilled."""
+"""Swaps: puzzles with the same pattern, after one unavoidable set of the solution is refilled."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,7 +16,7 @@ from cluehunt.system.variant import kernel
 
 @dataclass(frozen=True)
 class Swaps(HuntMove):
-    """The minimal puzzles of `min_clues` or more inside the swaps of unique puzzles."""
+    """The move that lists the minimal puzzles inside each swap, with at least `min_clues` clues."""
 
     max_size: int = USUAL_SIZE
     min_clues: int = 0
@@ -44,11 +44,22 @@ def swaps(
     threads: int | None = None,
     memory: int | None = None,
 ) -> Batch:
-    """The minimal puzzles from the swaps of unique puzzles, less those, sorted, in subcanon form.
+    """Returns the minimal puzzles that come from refilling one unavoidable set of a solution.
 
-    It tries every minimal unavoidable set of up to `max_size` cells, and every one within two rows,
-    two columns or two digits. A swap with clues to spare gives the minimal puzzles inside it: for a
-    39 there are tens of thousands, and `min_clues` leaves the small ones out.
+    `puzzles` is one puzzle or many, as `as_batch` takes them. An unavoidable set is a set of cells
+    of the solution that can be filled in another way. A swap is the puzzle with the same pattern
+    whose digits are read from the refilled grid. The search tries every minimal unavoidable set of
+    up to `max_size` cells (4 to 30), and every one within two rows, two columns or two digits.
+
+    Swaps with several solutions are dropped, and a swap with spare clues gives the minimal puzzles
+    inside it. For a puzzle with 39 clues there are tens of thousands of those, so use `min_clues`
+    to leave out the ones with fewer clues. The inputs are left out too.
+
+    The result is a sorted batch of shape (n, 81) without repeats, in subcanon form (see `canon`).
+    With `in_place`, the results are not canonicalised. `threads` and `memory` are as in `near`.
+
+    Raises `PuzzleError` if a puzzle is malformed or not unique, and `UnfinishedError` if one
+    puzzle's results do not fit `memory`.
     """
     return (
         swaps_search(max_size, min_clues, threads, SpillArea.of(memory))

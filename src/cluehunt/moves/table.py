@@ -61,12 +61,13 @@ class Job(NamedTuple):
 
     @property
     def without_size(self) -> str:
-        """How users write the move when it is to run on every size."""
+        """Returns the move as users write it without a size, such as "2+1" or "twins"."""
         return self.move.rpartition(":")[2]
 
 
 @cache
 def move_named(stored_name: str) -> HuntMove:
+    """Returns the move for a name as a campaign stores it, such as "twins" or "near:2+1"."""
     if stored_name.endswith(SUFFIX):
         return WithTridagon(move_named(stored_name.removesuffix(SUFFIX)))
     name, _, arguments = stored_name.partition(":")
@@ -74,7 +75,7 @@ def move_named(stored_name: str) -> HuntMove:
 
 
 def is_move(stored_name: str) -> bool:
-    """Returns False for the name of a strategy, and for text that names nothing."""
+    """Returns whether `stored_name` names a move. The name of a strategy does not."""
     with suppress(KeyError, ValueError):
         return bool(move_named(stored_name))
     return False
@@ -86,14 +87,18 @@ def works_on_expansions(stored_name: str) -> bool:
 
 @cache
 def covers(wider: str, move: str) -> bool:
-    """Returns whether a puzzle that has had the move `wider` has no need of `move`."""
+    """Returns whether the move named `wider` finds all that the move named `move` finds."""
     if wider == move or not (is_move(wider) and is_move(move)):
         return wider == move
     return move_named(wider).covers(move_named(move.removesuffix(SUFFIX)))
 
 
 def within_pattern(stored_name: str) -> str:
-    """Returns the move itself if it keeps the pattern, or else the part of it that does."""
+    """Returns the stored name of the move that finds only this move's same-pattern results.
+
+    That is `stored_name` itself if the move always keeps the pattern. Raises `InputError` if there
+    is no such move.
+    """
     move = move_named(plain := stored_name.removesuffix(SUFFIX))
     if name := plain if move.keeps_pattern else move.within_pattern():
         return name + stored_name.removeprefix(plain)
@@ -126,7 +131,7 @@ def _parse_move(spelling: str) -> tuple[str, int | None] | None:
     for name, move in MOVES.items():
         if move.usage is None and spelling == name:
             return name, None if clues is None else _CLUES(clues, "a move's size")
-        # A bare number is more likely a size whose move was forgotten.
+        # A bare number such as "39" is refused, since it is probably a size without its move.
         is_whole = clues is not None or not spelling.isdigit()
         size_at_least = FEWEST_CLUES if clues is None else clues
         if is_whole and (arguments := move.read_arguments(spelling, size_at_least)):

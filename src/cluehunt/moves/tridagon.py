@@ -1,4 +1,4 @@
-"""A move whose results are thinned out by a cheap sign of depth 3, before any is rated."""
+"""Filters a move's results by a cheap sign of depth 3, the tridagon, before they are rated."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,10 @@ SUFFIX = "/tridagon"
 
 @dataclass(frozen=True)
 class WithTridagon(HuntMove):
-    """Those results of a move that have a tridagon, as every known puzzle of depth 3 does."""
+    """A move that runs `move`, and keeps only the results that have a tridagon.
+
+    Every known puzzle of depth 3 has one.
+    """
 
     move: HuntMove
 

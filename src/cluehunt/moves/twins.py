@@ -1,7 +1,7 @@
-"""Twins: the same pattern, with the clue cells of the solution filled in another way.
+"""Twins: puzzles with the same pattern, and the same solution in every blank cell.
 
-The solution stays the same in every blank cell, so a twin has as many solutions as its puzzle. They
-are listed by solving the puzzle's complement, which takes under a millisecond for a 39.
+A twin has as many solutions as its source. The twins are listed by solving the source's complement,
+which is its solution with the clue cells blanked. That takes under a millisecond for 39 clues.
 """
 
 import logging
@@ -19,7 +19,8 @@ from cluehunt.moves.search import Search
 from cluehunt.sets.spill import SpillArea
 from cluehunt.system.variant import kernel
 
-# Minimal puzzles have up to a few thousand twins, but a full grid has 6.7e21.
+# A puzzle with more twins than this is left unfinished. Minimal puzzles have up to a few thousand
+# twins, but a full grid has 6.7e21.
 MOST_TWINS = 1_000_000
 
 _log = logging.getLogger("cluehunt")
@@ -27,7 +28,7 @@ _log = logging.getLogger("cluehunt")
 
 @dataclass(frozen=True)
 class Twins(HuntMove):
-    """The twins that have no clue to spare; with `redundant_too`, all of them."""
+    """The move that lists the twins with no spare clue, or all twins if `redundant_too` is true."""
 
     redundant_too: bool = False
 
@@ -51,9 +52,18 @@ def twins(
     threads: int | None = None,
     memory: int | None = None,
 ) -> Batch:
-    """The minimal twins of unique puzzles, less those puzzles, sorted, in subcanon form.
+    """Returns the minimal twins of `puzzles`, leaving out the inputs themselves.
 
-    A puzzle with several solutions gives its irreducible twins, which have as many solutions.
+    `puzzles` is one puzzle or many, as `as_batch` takes them. A twin has the same pattern as its
+    source, and the same solution in every blank cell, but other digits in the clue cells. With
+    `redundant_too`, the twins that have a spare clue are returned as well. If an input has several
+    solutions, each of its twins has as many, and a warning is logged.
+
+    The result is a sorted batch of shape (n, 81) without repeats, in subcanon form (see `canon`).
+    With `in_place`, the results are not canonicalised. `threads` and `memory` are as in `near`.
+
+    Raises `PuzzleError` if a puzzle is malformed or has no solution, and `UnfinishedError` if one
+    has over a million twins.
     """
     return (
         twins_search(redundant_too, threads, SpillArea.of(memory)).placed(in_place).collect(puzzles)

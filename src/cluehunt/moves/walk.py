@@ -1,9 +1,10 @@
-"""A stretch of one walk, as a worker runs it: the kernel steps until its time is up.
+"""Runs a stretch of a walk: the steps that a worker takes as one task, until its time is up.
 
-Minimal puzzles with many clues lie far apart. Irreducible ones with a few solutions, the multis,
-are over a hundred times as many, and join them up by steps of one clue. A stretch takes a walk's
-tree of such puzzles, and returns the new tree with the finds. Like any other batch it keeps no
-state, so the walk strategy can run it anywhere, and can run it again.
+Minimal puzzles with many clues lie far apart. Puzzles with no spare clue and a few solutions,
+called multis, are over a hundred times as many, and connect them by steps that delete one clue. A
+walk is a best-first search through both kinds. A stretch takes the walk's tree of puzzles, and
+returns the new tree with the finds. It keeps no state, so it can run on any worker, and can run
+again.
 """
 
 from collections.abc import Callable
@@ -21,31 +22,33 @@ from cluehunt.moves.near import Near
 from cluehunt.moves.wanted import Wanted
 from cluehunt.system.variant import kernel
 
-# A puzzle of a walk. The kernel reads this layout, and campaigns store it.
+# The record for one puzzle of a walk's tree. The kernel reads this layout, and campaigns store it.
 NODE = np.dtype(
     [
         ("key", f"V{KEY_BYTES}"),
         ("clues", "u1"),
         ("solutions", "u1"),
         ("is_twin", "u1"),  # Whether it was found as a twin of its parent.
-        ("parent", "<i4"),  # The number of an earlier node of the same tree, or NO_PARENT.
-        ("merit", "<f4"),  # The waiting node with the most is stepped on first.
-        ("born", "<i8"),  # How many steps the walk had taken before it.
+        ("parent", "<i4"),  # The index of an earlier node of the same tree, or NO_PARENT.
+        ("merit", "<f4"),  # The priority. The waiting node with the highest is stepped on next.
+        ("born", "<i8"),  # How many steps the walk had taken when the puzzle was found.
     ]
 )
 NO_PARENT = -1
 Nodes: TypeAlias = NDArray[Any]
 
-# While a stretch runs, its tree may double, and each node is also in a queue and an index.
+# The memory to allow for each node. While a stretch runs, its tree may double, and each node is
+# also in a priority queue and a hash table.
 _WORKING_BYTES_PER_NODE = 500
+# A tree is allowed at least this many nodes, however little memory there is.
 FEWEST_NODES = 16
 
 
 class Tree(NamedTuple):
-    """A walk's waiting puzzles, and the ancestors of those that the campaign has not stored."""
+    """The puzzles that wait for a step in one walk, and those of their ancestors not yet stored."""
 
     nodes: Nodes
-    stepped: NDArray[np.int32]  # The numbers of the nodes that do not wait, each once.
+    stepped: NDArray[np.int32]  # The indices of the nodes that are not waiting, without repeats.
 
     @classmethod
     def of_roots(cls, puzzles: Batch) -> "Tree":
@@ -66,29 +69,53 @@ class Tree(NamedTuple):
         return Tree(_as_nodes(nodes), stepped)
 
     def halves(self) -> tuple["Tree", "Tree"]:
-        """Shares out the waiting nodes between two trees: the later half, and the earlier."""
+        """Splits the waiting nodes into two trees, and returns the later half first."""
         earlier, later = np.array_split(np.delete(np.arange(len(self.nodes)), self.stepped), 2)
         return self._with_only(later), self._with_only(earlier)
 
     def _with_only(self, waiting: NDArray[np.intp]) -> "Tree":
+        """Returns a tree with only the nodes at the indices `waiting`, and their ancestors."""
         others = np.delete(np.arange(len(self.nodes), dtype=np.int32), waiting)
         return Tree(self.nodes, others).pruned(len(self.nodes))
 
 
 @dataclass(frozen=True)
 class Steering:
-    """The constants by which the kernel chooses its steps. They are measured in clues."""
+    """The constants by which the kernel chooses a walk's steps.
 
-    # For a walk among automorphic puzzles, the place of its symmetry in `ALL_KINDS`.
+    A walk takes the waiting puzzle with the highest *merit*, steps on it, and queues the results.
+    Of puzzles with equal merit, the one that was queued last goes first. Heights, levels and merits
+    are all measured in clues.
+
+    - A puzzle's *height* is its number of clues, less `penalty` each time that its solutions
+      double. By default, 38 clues with four solutions give a height of 37.54.
+    - The walk's *level* is an exponential moving average of the heights that it has stepped on,
+      capped at `highest_level`. Each step has a weight of 1/100, or of 1/5 while the level is below
+      33.
+    - A result is queued if its height is at most `margin` below the level, and no walk has stepped
+      on it.
+    - A puzzle's merit starts as its height plus its bonuses, and falls by `repeat_penalty` each
+      time that the walk finds it again, because it then lies beside ground that is covered.
+
+    A step of the ordinary walk deletes one clue and adds any number, or at most two if the puzzle
+    has under 31 clues. It gives each result that has no spare clue and at most `most_solutions`
+    solutions. From the height `twins_from`, it also gives the twins that have no spare clue. From
+    `near_twins_from`, it also gives the near twins that change at most 11 clues; a near twin is a
+    twin in which one blank cell of the solution changes too. A puzzle gives no twins if it has over
+    10,000, and no near twins if it has over 10,000 of both kinds together. It gives neither if it
+    was itself found as a twin. The numbers in this paragraph are fixed in the kernel.
+    """
+
+    # The index in `ALL_KINDS` of the symmetry that a walk keeps, or -1 for the ordinary walk.
     kind: ClassVar[int] = -1
 
-    # A puzzle's height is its number of clues, less `penalty` each time that its solutions double.
+    # What a puzzle's height loses each time that its solutions double.
     penalty: float = 0.23
     most_solutions: int = 12
     margin: float = 0.65  # A result is queued if it is at most this far below its walk's level.
     highest_level: float = 37.55
-    twins_from: float = 35  # From this height up, a step also takes twins.
-    near_twins_from: float = 37.5  # And from this one, near twins as well.
+    twins_from: float = 35  # From this height up, a step also gives twins.
+    near_twins_from: float = 37.5  # From this height up, a step also gives near twins.
 
     # A puzzle's merit starts as its height plus its bonuses.
     twin_bonus: float = 0.25  # For a puzzle that was found as a twin or a near twin.
@@ -100,6 +127,7 @@ class Steering:
             raise ValueError("a walk's heights cannot be worked out from these constants")
 
     def first_level(self, roots: Tree) -> float:
+        """Returns the level at which a walk starts: the greatest height in `roots`, capped."""
         return min(float(self.heights(roots.nodes).max(initial=0)), self.highest_level)
 
     def heights(self, nodes: Nodes) -> NDArray[np.float64]:
@@ -113,24 +141,33 @@ class Steering:
 
 @dataclass(frozen=True, kw_only=True)
 class StretchResult(BatchResult):
-    """If one step's results passed the memory, the stretch is `unfinished` and took no step."""
+    """What a stretch returns: the walk's new tree and level, its finds, and the steps taken.
+
+    If one step's results did not fit the memory, `unfinished` is not empty, and the tree and the
+    level are those that the stretch was given.
+    """
 
     tree: Tree
     level: float
-    finds: Nodes  # In the order in which they came. Their parents are nodes of `tree`.
-    fingerprints: Fingerprints  # Of the puzzle of each step.
+    finds: Nodes  # In the order in which they were found. Their parents are nodes of `tree`.
+    fingerprints: Fingerprints  # A hash of each puzzle that was stepped on.
 
 
 @dataclass(frozen=True)
 class Stretch:
-    """Walks on from `tree`. The walk is its one input, so the batch that it is given is empty."""
+    """A task that continues a walk from `tree`, for up to `seconds` and up to `most_steps` steps.
+
+    It is called as a move is, but with an empty batch, because the walk is its only input.
+    """
 
     steering: Steering
     tree: Tree
     level: float  # An exponential moving average of the heights that the walk has stepped on.
-    steps: int  # How many the walk has taken so far.
+    steps: int  # The number of steps that the walk has taken so far.
+    # The fingerprints of the puzzles that any walk has stepped on.
     stepped_on: SharedFilter
-    to_report: Wanted  # These results are finds, however low they are and whoever has met them.
+    # Which results to report as finds, even if they are too low to queue or have been met before.
+    to_report: Wanted
     seconds: float
     most_nodes: int  # The tree is pruned to this size at the end.
     most_steps: int = 2**63
@@ -169,7 +206,7 @@ class Stretch:
 
 @dataclass(frozen=True)
 class FirstStretch:
-    """Draws the puzzles at which a walk begins, and then runs `stretch` from them."""
+    """A task that calls `draw` for the puzzles at which a walk begins, and then runs `stretch`."""
 
     stretch: Stretch
     draw: Callable[[], Batch]
