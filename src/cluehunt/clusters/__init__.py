@@ -1,1 +1,1 @@
-"""Studying a list: distances, links, clusters and counts."""
+"""Studies a list of puzzles: their distances, links, clusters and statistics."""

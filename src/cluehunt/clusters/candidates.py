@@ -1,9 +1,10 @@
-"""Lists the pairs of puzzles that may share some number of clues. No such pair is left out.
+"""Lists the pairs of puzzles that may share a given number of clues. No such pair is left out.
 
-In a short list, every pair is a candidate. In a long one we use that two close puzzles have a
-subset in common, up to a morph. Each subset of that many clues gets a key that is the same for all
-its morphs, and sorting the keys brings such puzzles together. If the keys do not fit the memory,
-they are made again in several passes, each of which keeps its own share.
+In a short list, every pair is a candidate. In a long list, we use the fact that two such puzzles
+have a subset of that many clues in common, up to a morph. Each subset gets a key, a hash that is
+the same for all its morphs, and sorting the keys brings such puzzles together. If the keys do not
+fit the memory, they are computed again in several passes, and each pass keeps a different part of
+them.
 """
 
 import logging
@@ -22,8 +23,8 @@ from cluehunt.system.parallel import map_parts
 from cluehunt.system.variant import kernel
 
 _KEYS_PER_PAIR = 30  # Measuring one pair's distance takes as long as making this many keys.
-_BYTES_PER_KEY = 32  # With the copies made in sorting and comparing.
-_BYTES_PER_PAIR = 1024  # While its distance is measured.
+_BYTES_PER_KEY = 32  # This includes the copies that are made in sorting and comparing.
+_BYTES_PER_PAIR = 1024  # The memory that a pair takes while its distance is measured.
 _MOST_AT_A_TIME = 1 << 20
 
 _log = logging.getLogger("cluehunt")
@@ -31,16 +32,19 @@ _log = logging.getLogger("cluehunt")
 
 @dataclass(frozen=True)
 class Candidates:
-    """The pairs of `puzzles` whose distance must be measured, to find all that share `shared`."""
+    """The pairs of `puzzles` that may have `shared` clues in common, up to a morph.
+
+    The caller must measure each pair's distance to find out whether it does.
+    """
 
     puzzles: Batch
-    shared: int  # A number of clues. No puzzle has fewer.
+    shared: int  # Every puzzle has at least this many clues.
     threads: int | None
     memory: int
-    on_progress: Callable[[float], None]  # Is called with the share done, from 0 to 1.
+    on_progress: Callable[[float], None]  # It is called with the fraction done, from 0 to 1.
 
     def __iter__(self) -> Iterator[Pairs]:
-        """Batches of pairs, the smaller index first. A pair may come more than once."""
+        """Yields arrays of index pairs, the smaller index first. A pair may come more than once."""
         count = len(self.puzzles)
         subsets = sum(len(members) * comb(size, self.shared) for size, members in self._by_size())
         passes = -(-subsets * _BYTES_PER_KEY // self.memory)
@@ -66,7 +70,8 @@ class Candidates:
     def _every_pair(self, step: int) -> Iterator[Pairs]:
         count, start = len(self.puzzles), 1
         while start < count:
-            # The first batches are small: the caller skips the pairs that earlier links connect.
+            # The first batches are small, because the caller can skip a pair once the links from
+            # earlier batches have connected it.
             stop = min(count, 2 * start, start + 1 + step // (2 * start))
             later, earlier = np.nonzero(np.arange(start, stop)[:, None] > np.arange(stop))
             yield np.column_stack([earlier, later + start])
@@ -78,12 +83,12 @@ class Candidates:
         for part in range(passes):
             keys = np.concatenate(list(self._keys(bits, part, passes)))
             keys.sort()
-            # A puzzle with symmetries has some keys many times.
+            # Drop the repeats, since a puzzle with symmetries has some keys many times.
             keys = keys[np.concatenate([keys[:1] == keys[:1], keys[1:] != keys[:-1]])]
             yield from pairs_within_groups(keys, bits)
 
     def _keys(self, bits: int, part: int, passes: int) -> Iterator[NDArray[np.uint64]]:
-        """The keys of one pass. The low `bits` of each hold the index of its puzzle."""
+        """Yields the keys of pass `part`. The low `bits` of a key hold its puzzle's index."""
         slices = []
         for size, members in self._by_size():
             step = max(1, _MOST_AT_A_TIME // comb(size, self.shared))

@@ -17,13 +17,15 @@ from cluehunt.core.unavoidable import USUAL_SIZE
 from cluehunt.errors import InputError
 from cluehunt.system.resources import memory_limit
 
-_BYTES_PER_PUZZLE = 700  # With its form, its solution, and the copies that sorting makes.
-_FREE_PUZZLES = 20_000  # So many take little next to Python's own memory.
+# The memory for one puzzle, with its canonical form, its solution and the copies made in sorting.
+_BYTES_PER_PUZZLE = 700
+# This many puzzles are not counted, as they take little beside Python's own memory.
+_FREE_PUZZLES = 20_000
 
 
 @dataclass(frozen=True, eq=False)
 class _LinksOnDemand(Sequence[Links]):
-    """The links of each kind, found when first used. They can take far more room than clusters."""
+    """The links of each kind, found on first use, as they can take far more room than clusters."""
 
     finder: LinkFinder
     kinds: list[str]
@@ -44,21 +46,31 @@ class _LinksOnDemand(Sequence[Links]):
 
 @dataclass(frozen=True)
 class Clustering:
-    """What `cluster` finds.
+    """What `cluster` returns.
 
-    `puzzles` are those of the list, sorted, in subcanon form, once each. Links index into them.
+    - `puzzles` is a sorted batch of the distinct puzzles of the list, in subcanon form.
+    - `numbers` has the cluster of each of those puzzles. Clusters count from 1, largest first.
+    - `sizes` has the size of each puzzle's cluster.
+    - `links` has a `Links` for each kind in `by`. Their indices refer to `puzzles`.
+    - `bridges` has the `Links` of the kind `bridges` that join two different clusters, or is None
+      if no such kind was given.
+    - `positions` has, for each puzzle in the order given, the index of its form in `puzzles`.
     """
 
     puzzles: Batch
     numbers: Indices  # Each puzzle's cluster, from 1; the largest clusters come first.
     sizes: Indices  # The size of each puzzle's cluster.
-    links: Sequence[Links] = field(repr=False)  # For each kind.
+    links: Sequence[Links] = field(repr=False)  # One entry for each kind of link.
     bridges: Links | None
     # For each puzzle as it was given, the index of its form in `puzzles`.
     positions: Indices = field(default_factory=lambda: np.empty(0, np.intp))
 
     def columns(self) -> dict[str, Any]:
-        """A row for each puzzle, in the order given: its form, and its cluster with its size."""
+        """Returns a dict of columns for `pandas.DataFrame`, with a row for each puzzle as given.
+
+        The columns are "puzzle" (its subcanon form), "cluster" (the number of its cluster) and
+        "size" (the size of that cluster).
+        """
         at = self.positions
         return {
             "puzzle": to_strings(self.puzzles[at]),
@@ -67,7 +79,11 @@ class Clustering:
         }
 
     def set_sizes(self, links: Links) -> Indices:
-        """For each twins or swaps link, the size of the unavoidable set that it refills; else 0."""
+        """Returns, for each link, the number of cells in the unavoidable set that it refills.
+
+        `links` is an entry of `self.links`, or `self.bridges`. The sizes are all 0 unless its kind
+        is "twins" or "swaps".
+        """
         if links.kind not in ("twins", "swaps"):
             return np.zeros(len(links.pairs), np.intp)
         first = self.puzzles[links.pairs[:, 0]]
@@ -76,7 +92,7 @@ class Clustering:
         return sizes
 
     def summary(self) -> dict[int, int]:
-        """The number of clusters of each size, by size."""
+        """Returns a dict that maps each size of cluster to the number of clusters of that size."""
         sizes, members = np.unique(self.sizes, return_counts=True)
         return dict(zip(sizes.tolist(), (members // sizes).tolist(), strict=True))
 
@@ -93,12 +109,37 @@ def cluster(
     memory: int | None = None,
     on_progress: Callable[[str, float], None] | None = None,
 ) -> Clustering:
-    """Cluster a list `by` any of "minus:N", "floor:N", "twins", "swaps", "pattern" and "solution".
+    """Groups puzzles into clusters that links connect, and returns a `Clustering`.
 
-    The result's `links` are found by a second search when they are first used. With `links`, the
-    first search keeps them instead. `bridges` names a kind, whose links between two clusters are
-    found. `max_size` bounds the sets that swaps refill. `on_progress` is called with the name of a
-    stage and the share of it that is done.
+    `puzzles` is one puzzle or many, as `as_batch` takes them. They are canonicalised, and
+    duplicates are merged. `by` is a list of kinds of link, or one string with commas. Up to a
+    morph, each kind links two puzzles as follows:
+
+    - "minus:N": they have the same number of clues, and share all but at most N of them.
+    - "floor:N": they share N clues. Their sizes may differ.
+    - "twins": they have the same pattern, and the same solution in every blank cell.
+    - "swaps": refilling one minimal unavoidable set of the solution turns one into the other, and
+      changes more than two clues, and they are not twins. The set has at most `max_size` cells, or
+      lies within two rows, two columns or two digits.
+    - "pattern" and "solution": they have the same pattern, or the same solution.
+
+    The result's `links` are found by a second search when they are first used. If the argument
+    `links` is true, the first search keeps them instead. `bridges` names one more kind, of which
+    only the links between different clusters are listed. `on_progress` is called with the name of a
+    stage and the fraction of it that is done. `threads` defaults to all cores. `memory` is in
+    bytes, or text such as "500M", and defaults to half of what the process may use.
+
+    For "minus:N" and "floor:N", a short list has the distance of every pair measured, by branch and
+    bound. In a long list, each subset of clues gets a hash that all its morphs share, the hashes
+    are sorted, and only pairs with a hash in common are measured. So a hash can only rule a link
+    out, and every link is confirmed by the exact distance. If the hashes do not fit `memory`, they
+    are made in several passes, with a warning if that takes more than two. Twins need no search:
+    two puzzles are twins exactly when their solutions, less their clues, are morphs of each other.
+
+    The list itself is held in memory, and needs about 1 kB of `memory` for each puzzle. Raises
+    `InputError` if it would take over three quarters of `memory`, if a kind is unknown, or if a
+    puzzle is malformed or has clues that clash. Raises `PuzzleError` if a puzzle is not unique and
+    a kind is "twins", "swaps" or "solution".
     """
     kinds = _kinds(by)
     bridges = None if bridges is None else checked_kind(bridges)
@@ -120,7 +161,10 @@ def cluster(
 
 
 def memory_left(puzzles: int, memory: int) -> int:
-    """What is left for the search once a list of that length is held. Refuses one too long."""
+    """Returns the bytes of `memory` that are left once a list of `puzzles` puzzles is held.
+
+    Raises `InputError` if the list would take over three quarters of `memory`.
+    """
     held = max(puzzles - _FREE_PUZZLES, 0) * _BYTES_PER_PUZZLE
     if held > memory * 3 // 4:
         raise InputError(
@@ -139,20 +183,24 @@ def _kinds(by: str | Iterable[str]) -> list[str]:
 def _distinct_puzzles(
     batch: Batch, kinds: list[str], threads: int | None
 ) -> tuple[Batch, Batch, Indices]:
-    """The distinct subcanon forms, sorted; their solutions, if needed; and which each input has."""
+    """Returns the distinct subcanon forms in sorted order, their solutions, and each input's index.
+
+    The index says which of the forms the input has. The solutions are an empty batch unless one of
+    the `kinds` needs them.
+    """
     forms = canon(batch, threads=threads)
     _, first, form_of_input = np.unique(pack(forms), return_index=True, return_inverse=True)
     forms = forms[first]
     if not (kind := next(filter(needs_unique, kinds), None)):
         return forms, empty_batch(), form_of_input
     solutions, counts = solve(forms, threads=threads)
-    # In the order of the input, so that an error names the first line at fault.
+    # The counts are checked in the order of the input, so that an error names the first bad line.
     require_one_each(counts[form_of_input], f"a puzzle linked by {kind}")
     return forms, solutions, form_of_input
 
 
 def _numbered(roots: Indices) -> tuple[Indices, Indices]:
-    """For each puzzle, the number and the size of its cluster. The largest cluster is number 1."""
+    """Returns the number and the size of each puzzle's cluster. The largest cluster is number 1."""
     _, clusters, sizes = np.unique(roots, return_inverse=True, return_counts=True)
     numbers = np.argsort(np.argsort(-sizes, kind="stable")) + 1
     return numbers[clusters], sizes[clusters]

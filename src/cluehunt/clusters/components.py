@@ -5,18 +5,18 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-# Rows of two indices.
+# An array of shape (n, 2), in which each row holds the indices of two puzzles.
 Pairs: TypeAlias = NDArray[np.intp]
 
 
 class Components:
-    """A union-find over the numbers below `size`, in NumPy. At first each is a component alone."""
+    """A union-find structure in NumPy for the numbers below `size`. All start out separate."""
 
     def __init__(self, size: int) -> None:
-        self.roots = np.arange(size)  # For each number, the smallest in its component.
+        self.roots = np.arange(size)  # For each number, the smallest number in its component.
 
     def apart(self, pairs: Pairs) -> Pairs:
-        """The pairs that are in two components."""
+        """Returns the pairs whose two members are in different components."""
         return pairs[self.are_apart(pairs)]
 
     def are_apart(self, pairs: Pairs) -> NDArray[np.bool_]:
@@ -24,7 +24,7 @@ class Components:
         return apart
 
     def join(self, pairs: Pairs) -> None:
-        """Merge the components of each pair.
+        """Merges the components of each pair.
 
         Each round points the larger root of every pair at a smaller one, and then follows the
         pointers until all lead straight to a root. A root in several pairs takes further rounds.

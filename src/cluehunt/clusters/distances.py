@@ -1,4 +1,7 @@
-"""The distance from A to B: the least n such that some morph of B keeps all but n of A's clues."""
+"""Measures the distance between puzzles.
+
+The distance from A to B is the least n such that some morph of B keeps all but n of A's clues.
+"""
 
 from typing import NamedTuple
 
@@ -17,7 +20,11 @@ _FARTHER = 255  # What the kernel gives for a distance that is over the bound.
 
 
 class Distance(NamedTuple):
-    """B, morphed by `transform`, is at {-minus,+plus} from A, and no morph is nearer."""
+    """How far a puzzle B is from a puzzle A.
+
+    Deleting `minus` clues from A and adding `plus` clues gives the morph of B that `transform`
+    makes. No morph of B needs fewer deletions.
+    """
 
     minus: int
     plus: int
@@ -25,9 +32,10 @@ class Distance(NamedTuple):
 
 
 class Alignment(NamedTuple):
-    """For each pair: whether it is within the bound, its distance, and the code that morphs B.
+    """The result of comparing pairs of puzzles (A, B), with one entry for each pair.
 
-    Where `close` is false, `minus` and `codes` mean nothing.
+    `close` says whether the distance is within the bound. `minus` is the distance, and `codes` has
+    the transform that takes B to its nearest morph. Both mean nothing where `close` is false.
     """
 
     close: NDArray[np.bool_]
@@ -37,9 +45,16 @@ class Alignment(NamedTuple):
 
 @checked
 def distance(a: Puzzles, b: Puzzles, *, threads: int | None = None) -> list[Distance]:
-    """The exact distance from each puzzle of `a` to the one at the same place in `b`.
+    """Returns a list with the exact `Distance` from each puzzle of `a` to its partner in `b`.
 
-    Either may be a single puzzle, which is then compared with each of the others.
+    The distance is the fewest clues that must be deleted from the first puzzle so that adding clues
+    can give a morph of the second. `a` and `b` are each one puzzle or many, as `as_batch` takes
+    them, and are paired by position. If either is a single puzzle, it is paired with every puzzle
+    of the other. `threads` defaults to all cores. To find only the closest puzzles of a list,
+    `nearest` is far quicker.
+
+    Raises `InputError` if the two lengths cannot be paired, or if a puzzle is malformed or has
+    clues that clash.
     """
     first, second = as_batch(a), as_batch(b)
     if len(first) != len(second) and 1 not in (len(first), len(second)):
@@ -51,7 +66,7 @@ def distance(a: Puzzles, b: Puzzles, *, threads: int | None = None) -> list[Dist
 
 
 def align(a: Batch, b: Batch, most: int, threads: int | None, least: int) -> Alignment:
-    """Morph each puzzle of `b` to keep as many clues as it can of its partner in `a`.
+    """Finds the morph of each puzzle of `b` that keeps the most clues of its partner in `a`.
 
     Distances over `most` are not worked out, which is far quicker. A thread is given at least
     `least` pairs at a time.

@@ -14,10 +14,11 @@ from cluehunt.clusters.components import Pairs
 
 
 def pairs_within_groups(entries: NDArray[np.uint64], index_bits: int) -> Iterator[Pairs]:
-    """Batches of pairs, the smaller index first. The entries must be sorted and distinct.
+    """Yields arrays of the index pairs that share a group, with the smaller index first.
 
-    The first batch has the neighbours, which are enough to connect each group. Two puzzles that
-    share several groups may come in several batches, but only once in each.
+    `entries` must be sorted and distinct, with the index in their low `index_bits` bits. The first
+    array pairs adjacent entries, which is enough to connect each group. Two puzzles that share
+    several groups may come in several arrays, but only once in each.
     """
     mask = (1 << index_bits) - 1
     starts, gap = np.flatnonzero(entries[1:] ^ entries[:-1] <= mask), 1

@@ -1,4 +1,4 @@
-"""Links as text: a table, or a graph for networkx and Gephi."""
+"""Formats links as a tab-separated table, or as a GraphML graph for networkx and Gephi."""
 
 from collections.abc import Iterator, Sequence
 
@@ -31,7 +31,10 @@ def tsv_lines(clustering: Clustering, links: Sequence[Links], set_sizes: bool) -
 
 
 def graphml_lines(clustering: Clustering, links: Sequence[Links]) -> Iterator[str]:
-    """A node's id is its puzzle. Nothing here needs escaping: none of it is the user's text."""
+    """Yields the lines of a GraphML file, in which a node's id is its puzzle.
+
+    Nothing needs XML escaping, because none of the text comes from the user.
+    """
     yield _GRAPHML_START
     for puzzle, number in zip(to_strings(clustering.puzzles), clustering.numbers, strict=True):
         values = _data(clues=81 - puzzle.count("."), cluster=number)
@@ -49,6 +52,7 @@ def _data(**values: object) -> str:
 def _rows(
     clustering: Clustering, links: Sequence[Links]
 ) -> Iterator[tuple[str, str, str, int, int, str]]:
+    """Yields each link's two puzzles, its kind, the two cluster numbers and its evidence."""
     for kind, pairs, evidence in links:
         for start in range(0, len(pairs), _AT_A_TIME):
             part = slice(start, start + _AT_A_TIME)

@@ -1,4 +1,4 @@
-"""The kinds of link between the puzzles of a list, each with its evidence."""
+"""Finds the links of each kind between the puzzles of a list, with the evidence for each link."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -22,16 +22,22 @@ from cluehunt.system.variant import kernel
 
 _KIND = re.compile(r"(minus|floor):0*(\d|[1-7]\d|8[01])|twins|swaps|pattern|solution", re.ASCII)
 _SWAPS_AT_A_TIME = 8
-_LEAST_CHANGED = 3  # A swap that changes fewer clues is no link: `minus:2` finds those.
+# A swap that changes fewer clues is not counted as a link, since `minus:2` finds those.
+_LEAST_CHANGED = 3
 
 
 class Links(NamedTuple):
-    """Links of one kind: rows of two indices, and for each row its evidence.
+    """All the links of one `kind`, such as "minus:2" or "twins".
 
-    The evidence of `minus:N` and `floor:N` is the clues of the first puzzle that a morph of the
-    second keeps. For `twins` and `swaps` it is the cells of the first that are refilled, with their
-    new digits, to give a morph of the second. For `pattern` and `solution` it is the canonical
-    pattern or grid that they share; there, each puzzle is linked only to the first that shares it.
+    `pairs` has the shape (n, 2), and each row holds two indices into `Clustering.puzzles`.
+    `evidence` has the shape (n, 81), and each row shows why that pair is linked:
+
+    - For "minus:N" and "floor:N", it has the clues of the first puzzle that a morph of the second
+      keeps.
+    - For "twins" and "swaps", it has the new digits of the clues that change to turn the first
+      puzzle into a morph of the second.
+    - For "pattern" and "solution", it is the canonical pattern or the minlex grid that they share.
+      For these two kinds, each puzzle is linked only to the first puzzle that shares it.
     """
 
     kind: str
@@ -40,7 +46,7 @@ class Links(NamedTuple):
 
 
 def checked_kind(kind: str) -> str:
-    """The kind of link in its usual spelling, such as minus:5 for minus:05."""
+    """Checks a kind of link, and returns its usual spelling, such as minus:5 for minus:05."""
     if not (match := _KIND.fullmatch(kind)):
         kinds = "minus:N or floor:N (N up to 81), twins, swaps, pattern or solution"
         raise InputError(f"{kind!r} is not a kind of link; write {kinds}")
@@ -56,14 +62,17 @@ class LinkFinder:
     """Finds links in a list that is sorted, in subcanon form and without duplicates."""
 
     puzzles: Batch
-    solutions: Batch  # Of each puzzle; it may be empty unless a kind `needs_unique`.
+    solutions: Batch  # Each puzzle's solution. It may be empty if no kind `needs_unique`.
     max_size: int
     threads: int | None
     memory: int
     on_progress: Callable[[str, float], None]
 
     def all_links(self, kind: str, apart_in: Components | None = None) -> Links:
-        """Each link once, in order. With `apart_in`, only those between two of its components."""
+        """Returns each link of this `kind` once, sorted by the indices of its puzzles.
+
+        With `apart_in`, it returns only the links between different components of `apart_in`.
+        """
         parts = list(self._links(kind, apart_in, every=True))
         pairs = np.concatenate([np.empty((0, 2), np.intp), *(pairs for pairs, _ in parts)])
         first = np.unique(np.sort(pairs, axis=1), axis=0, return_index=True)[1]
@@ -71,17 +80,17 @@ class LinkFinder:
         return Links(kind, pairs[first], join(evidence for _, evidence in parts)[first])
 
     def connect(self, kind: str, components: Components) -> None:
-        """Join the components that links of this kind connect, without keeping the links."""
+        """Joins the components that links of this `kind` connect, without keeping the links."""
         for pairs, _ in self._links(kind, components, every=False):
             components.join(pairs)
 
     def _links(
         self, kind: str, apart_in: Components | None, every: bool
     ) -> Iterator[tuple[Pairs, Batch]]:
-        """Batches of pairs with their evidence. A link may come more than once.
+        """Yields arrays of linked pairs, each with its evidence. A link may come more than once.
 
-        Pairs that `apart_in` connects already may be skipped. Unless `every` is set, so may links
-        that are not needed to connect the puzzles, and the evidence.
+        Pairs that are already connected in `apart_in` may be skipped. If `every` is false, it may
+        also skip the evidence, and any link that is not needed to connect the puzzles.
         """
         if kind.startswith("minus:"):
             yield from self._within_minus(kind, apart_in)
@@ -113,7 +122,7 @@ class LinkFinder:
     def _sharing(
         self, members: Indices, shared: int, stage: str, apart_in: Components | None
     ) -> Iterator[tuple[Pairs, Batch]]:
-        """The pairs of `members` that have `shared` clues in common, up to a morph."""
+        """Yields the pairs of `members` with `shared` clues in common, and those clues."""
         report, clues = partial(self.on_progress, stage), clue_counts(self.puzzles)
         for local in Candidates(self.puzzles[members], shared, self.threads, self.memory, report):
             candidates = members[local] if apart_in is None else apart_in.apart(members[local])
@@ -125,10 +134,11 @@ class LinkFinder:
                 yield pairs[close], a * (a == morphed)
 
     def _twin_links(self) -> tuple[Pairs, Batch]:
-        """Every pair of twins, with the cells in which they differ.
+        """Returns every pair of twins, with the cells in which they differ.
 
-        Twins have the same solution in their blank cells, which we call the rest. So the transforms
-        that take the two rests to their canonical form also lay one twin over the other.
+        A puzzle's *rest* is its solution with the clue cells blanked, and twins have the same rest
+        up to a morph. So one twin is laid over the other by the transform that canonicalises its
+        own rest, followed by the inverse of the transform that canonicalises the other's.
         """
         pairs = _every_pair(self._twin_classes)
         rests = self.solutions - self.puzzles
@@ -137,7 +147,8 @@ class LinkFinder:
         return pairs, twins * (twins != self.puzzles[pairs[:, 0]])
 
     def _swap_links(self) -> Iterator[tuple[Pairs, Batch]]:
-        # A swap keeps the pattern, so only puzzles that share theirs with a non-twin can have one.
+        # A swap keeps the pattern, and twins do not count as swaps. So a puzzle is searched only if
+        # the list has another puzzle with its pattern that is not its twin.
         patterns, twins = _classes(self._patterns), self._twin_classes
         sources = np.flatnonzero(np.isin(patterns, patterns[patterns != twins]))
         starts = range(0, len(sources), _SWAPS_AT_A_TIME)
@@ -149,7 +160,7 @@ class LinkFinder:
             yield pairs[kept], cells[kept]
 
     def _swaps_of(self, sources: Indices, cancel: CancelToken) -> tuple[Pairs, Batch]:
-        """The swaps of these puzzles that are in the list too, and the cells that each refills."""
+        """Returns the links from `sources` to their swaps in the list, and each one's new clues."""
         swaps, local, _ = kernel().swaps(self.puzzles[sources], cancel, self.max_size, None, 0)
         keys, origins = pack(subcanon(swaps, cancel)), sources[local]
         places = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
@@ -170,24 +181,24 @@ class LinkFinder:
 
     @cached_property
     def _twin_classes(self) -> Indices:
-        """For each puzzle, the index of its first twin in the list, which may be itself."""
+        """Returns the index of each puzzle's first twin in the list, which may be its own index."""
         return _classes(canon(self.solutions - self.puzzles, threads=self.threads))
 
 
 def _classes(batch: Batch) -> Indices:
-    """For each row, the index of the first one equal to it."""
+    """Returns, for each row, the index of the first row that equals it. That names its class."""
     _, first, inverse = np.unique(pack(batch), return_index=True, return_inverse=True)
     return first[inverse]
 
 
 def _pairs_with_first(classes: Indices) -> Pairs:
-    """Each row paired with the first of its class, which is enough to connect the class."""
+    """Pairs each row with the first row of its class, which is enough to connect the class."""
     later = np.flatnonzero(classes != np.arange(len(classes)))
     return np.column_stack([classes[later], later])
 
 
 def _every_pair(classes: Indices) -> Pairs:
-    """Every two rows that are in the same class."""
+    """Returns every pair of rows that are in the same class."""
     bits = len(classes).bit_length()
     entries = np.sort(classes << bits | np.arange(len(classes))).astype(np.uint64)
     return np.concatenate([np.empty((0, 2), np.intp), *pairs_within_groups(entries, bits)])

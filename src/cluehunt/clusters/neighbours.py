@@ -1,8 +1,9 @@
-"""The puzzles of a list that lie nearest to a given one.
+"""Finds the puzzles of a list that are nearest to a given puzzle.
 
-A distance is far quicker to bound than to work out. So once enough neighbours are in hand, each
-further puzzle is only asked whether it beats the worst of them, and all threads share that bound.
-Before that, one or two passes with tight bounds catch the common case of a close relative.
+Showing that a distance is over a bound is far quicker than computing it. So once enough neighbours
+have been found, each further puzzle is only tested for whether it beats the worst of them, and all
+threads share that bound. Before that, one or two passes with tight bounds catch the common case of
+a close relative.
 """
 
 import threading
@@ -21,28 +22,35 @@ from cluehunt.sets.spill import SpillArea
 from cluehunt.sets.spilled_list import SpilledList
 from cluehunt.system.parallel import map_parts
 
-# A puzzle of the list, with its distance. The first three fields give the order of nearness.
+# The record for one neighbour: its distance, its index in the list, its cells, and the code of the
+# transform to its nearest morph. Neighbours are ranked by the first three fields, in order.
 NEIGHBOUR = np.dtype(
     [("minus", "i2"), ("plus", "i2"), ("index", "i8"), ("puzzle", "u1", 81), ("code", "u1", 28)]
 )
 Neighbours: TypeAlias = NDArray[Any]
 
-_QUICK_SHARES = 0.1, 0.2  # The bounds of the first passes, as shares of the puzzle's clues.
+# The distance bounds of the quick first passes, as fractions of the puzzle's number of clues.
+_QUICK_SHARES = 0.1, 0.2
 _SHORTEST_SLICE = 4
 _LEAST_TASKS, _MOST_ROWS_PER_TASK = 32, 4096
 _PAIRS_PER_GROUP, _LARGEST_GROUP = 1 << 16, 256
 
 
 class _Search:
-    """The search for one puzzle's neighbours within `bound`. Any thread may offer it a part."""
+    """The search for the `count` nearest neighbours of `puzzle` within the distance `bound`.
+
+    A `count` of None keeps all neighbours within the bound. Several threads may call `offer` at
+    once, each with a part of the list.
+    """
 
     def __init__(self, puzzle: Batch, count: int | None, bound: int) -> None:
         self.puzzle, self._count, self._bound = puzzle, count, bound
         self._clues = int(np.count_nonzero(puzzle))
-        # Under a loose bound, every pair is slow until there are neighbours to beat.
+        # With a loose bound, every comparison is slow until `count` neighbours tighten it.
         self._may_tighten, self._tried = count and bound > _QUICK_SHARES[-1] * self._clues, 0
         self._found, self._lock = [np.empty(0, NEIGHBOUR)], threading.Lock()
-        self._worst: Any = None  # The last of the best `count`, once there are that many.
+        # The farthest of the best `count` neighbours, once there are that many.
+        self._worst: Any = None
 
     @property
     def is_full(self) -> bool:
@@ -53,7 +61,11 @@ class _Search:
         return found[np.lexsort((found["index"], found["plus"], found["minus"]))[: self._count]]
 
     def offer(self, others: Batch, first_index: int, cancel: CancelToken) -> None:
-        """The list's first slices are short, so that the bound tightens before much is spent."""
+        """Compares the puzzle with `others`, a part of the list that starts at `first_index`.
+
+        If the bound is loose, the first slices are short, so that it tightens before much time is
+        spent.
+        """
         start = 0
         while start < len(others):
             length = max(self._tried // 4, _SHORTEST_SLICE) if self._may_tighten else len(others)
@@ -65,7 +77,8 @@ class _Search:
         gains = clue_counts(others).astype(np.intp) - self._clues
         indices, bounds = first_index + np.arange(len(others)), np.full(len(others), self._bound)
         if (worst := self._worst) is not None:
-            # At the same `minus`, a puzzle wins only by a smaller size or an earlier place.
+            # At the same `minus`, a puzzle beats the worst neighbour only if it has fewer clues, or
+            # has as many and comes earlier in the list.
             gain = worst["plus"] - worst["minus"]
             wins_tie = (gains < gain) | ((gains == gain) & (indices < worst["index"]))
             bounds = np.where(wins_tie, worst["minus"], worst["minus"] - 1)
@@ -93,13 +106,22 @@ def nearest(
     within: int | None = None,
     threads: int | None = None,
 ) -> dict[str, Any]:
-    """For each of the `puzzles`, its nearest neighbours `among` the others, as columns for pandas.
+    """Finds each puzzle's nearest neighbours in the list `among`, by the measure of `distance`.
 
-    It gives the `count` nearest, or all those `within` that distance, or with both the `count`
-    nearest of those. With neither it gives the nearest one. Each row has a "puzzle" and its "index"
-    in `puzzles`, and a "neighbour" and its "neighbour_index" in `among`. Some morph of the
-    neighbour is at {-"minus",+"plus"} from the puzzle. A puzzle's rows come with the least minus
-    first, then the least plus, and then in the order of `among`.
+    `puzzles` and `among` are each one puzzle or many, as `as_batch` takes them. It finds the
+    `count` nearest neighbours, or all those at a distance of at most `within`. With both, it finds
+    the `count` nearest of those, and with neither, the single nearest. `threads` defaults to all
+    cores.
+
+    Returns a dict of columns for `pandas.DataFrame`, with a row for each neighbour of each puzzle:
+
+    - "puzzle" and "index" are the puzzle and its position in `puzzles`.
+    - "neighbour" and "neighbour_index" are the neighbour and its position in `among`.
+    - "minus" and "plus" are how many clues must be deleted from the puzzle, and then added, to give
+      a morph of the neighbour. "minus" is the distance.
+
+    A puzzle's rows are sorted by "minus", then by "plus", and then by their position in `among`.
+    Raises `InputError` if a puzzle is malformed or has clues that clash.
     """
     batch, others = as_batch(puzzles), SpilledList(SpillArea.of(None), [as_batch(among)])
     count = 1 if count is None and within is None else count

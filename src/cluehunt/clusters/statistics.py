@@ -1,4 +1,7 @@
-"""What a list holds, in numbers. Puzzles, grids and patterns each go through a set that spills."""
+"""Counts the puzzles, solution grids and patterns of a list, and the values of their properties.
+
+The distinct puzzles, grids and patterns are each held in a set that can spill to disk.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -33,18 +36,26 @@ _PATTERN_BYTES = 11  # A bit for each cell.
 
 @dataclass(frozen=True)
 class Stats:
-    """What `stats` counts. `puzzles` is the length of the list; the rest count morphs as one."""
+    """What `stats` returns. Every field but `puzzles` counts all the morphs of a puzzle as one.
+
+    - `puzzles` is the length of the list, and `distinct` is the number of distinct puzzles.
+    - `counts` maps each number of clues to the number of distinct puzzles with that many.
+    - `unique` is the number of distinct puzzles with exactly one solution, and `grids` is the
+      number of distinct solutions that those have.
+    - `patterns` is the number of distinct patterns.
+    - `puzzles_per_pattern` maps each n to the number of patterns that exactly n puzzles have.
+    """
 
     puzzles: int
     distinct: int
-    counts: dict[int, int]  # By number of clues.
+    counts: dict[int, int]  # The distinct puzzles, by their number of clues.
     unique: int
-    grids: int  # The solutions of the unique ones.
+    grids: int  # The distinct solutions of the unique puzzles.
     patterns: int
-    puzzles_per_pattern: dict[int, int]  # For each number of puzzles, the patterns that have it.
+    puzzles_per_pattern: dict[int, int]  # For each n, how many patterns have n puzzles.
 
     def columns(self) -> dict[str, list[int]]:
-        """A row for each size: its "clues", and how many distinct "puzzles" have so many."""
+        """Returns `counts` as the columns "clues" and "puzzles", for `pandas.DataFrame`."""
         return {"clues": list(self.counts), "puzzles": list(self.counts.values())}
 
 
@@ -56,12 +67,21 @@ def stats(
     memory: int | None = None,
     tmp: Directory | None = None,
 ) -> Stats:
-    """Count a list's puzzles, patterns and solution grids."""
+    """Counts the distinct puzzles, patterns and solution grids of a list, and returns a `Stats`.
+
+    `puzzles` is one puzzle or many, as `as_batch` takes them, and `threads` defaults to all cores.
+    `memory` is in bytes, or text such as "500M", and defaults to half of what the process may use.
+    Sets that outgrow it spill to files in the directory `tmp`, which defaults to the system's
+    temporary directory.
+
+    Raises `InputError` if `tmp` is not a writable directory, or if a puzzle is malformed or has
+    clues that clash.
+    """
     return stats_of(in_portions(as_batch(puzzles)), threads, SpillArea.of(memory, tmp))
 
 
 def stats_of(batches: Iterable[Batch], threads: int | None, area: SpillArea) -> Stats:
-    """As `stats`, for a stream of checked batches."""
+    """Does the work of `stats`, for a stream of checked batches."""
     forms, grids, patterns = (PuzzleSet(area.share(3)) for _ in range(3))
     total = unique = 0
     for batch in batches:
@@ -90,10 +110,17 @@ def stats_of(batches: Iterable[Batch], threads: int | None, area: SpillArea) -> 
 def count_by(
     puzzles: Puzzles, by: str | Iterable[str], *, threads: int | None = None
 ) -> dict[str, Any]:
-    """How many of the puzzles have each value of some properties, as columns for pandas.
+    """Counts how many puzzles have each value, or combination of values, of some properties.
 
-    There is a column for each property of `by`, as in `describe`, and then "count". Each puzzle
-    counts as often as it is given; `union` would first make its morphs one.
+    `by` names properties that `describe` lists, as a list or as one string with commas. Returns a
+    dict of columns for `pandas.DataFrame`: one for each property, and then "count". There is a row
+    for each combination that occurs. A puzzle counts as often as it is given, so pass the list
+    through `union` first to count its morphs as one.
+
+    `puzzles` is one puzzle or many, as `as_batch` takes them, and `threads` defaults to all cores.
+    If no property looks at the digits, a puzzle may be a bare pattern, with `x` for each clue.
+    Raises `InputError` if a property is unknown, or if a puzzle is malformed or has clues that
+    clash.
     """
     names = property_names(by)
     counts = counts_of(in_portions(checked_batch(puzzles, names)), names, threads)
@@ -107,7 +134,7 @@ def count_by(
 def counts_of(
     batches: Iterable[Batch], names: list[str], threads: int | None
 ) -> dict[tuple[Any, ...], int]:
-    """Counts each combination of the properties' codes. They are returned in ascending order."""
+    """Counts the puzzles with each combination of the properties' codes, in order of the codes."""
     counts: Counter[tuple[Any, ...]] = Counter()
     for batch in batches:
         columns = (codes_of(name, Request(batch, threads)).tolist() for name in names)
@@ -116,7 +143,10 @@ def counts_of(
 
 
 def _numbered(patterns: Batch, first: int) -> Keys:
-    """Keys that hold a pattern and then a serial number, so that a set keeps every repeat."""
+    """Returns keys that each hold a pattern and a serial number, counted from `first`.
+
+    The serial numbers make equal patterns distinct, so that a set keeps every repeat.
+    """
     keys = np.zeros((len(patterns), KEY_BYTES), np.uint8)
     keys[:, :_PATTERN_BYTES] = np.packbits(patterns, axis=1)
     keys[:, -8:] = np.arange(first, first + len(patterns), dtype=np.uint64)[:, None].view(np.uint8)
@@ -124,7 +154,7 @@ def _numbered(patterns: Batch, first: int) -> Keys:
 
 
 def _puzzles_per_pattern(numbered: Iterable[Keys]) -> Counter[int]:
-    """How many runs of equal patterns the sorted keys have of each length."""
+    """Counts the runs of equal patterns in the sorted keys `numbered`, by the length of the run."""
     lengths: Counter[int] = Counter()
     last, length = np.zeros((1, _PATTERN_BYTES), np.uint8), 0  # The run that is still open.
     for keys in numbered:
