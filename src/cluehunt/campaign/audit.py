@@ -1,7 +1,11 @@
-"""Checks that a campaign's tables agree with each other. Every counter is counted again.
+"""Checks that a campaign's tables agree with each other, and recomputes every counter.
 
-A rule is a message and a query. The query gives one row for each fault, and the row's values fill
-in the message. Every campaign must pass the general rules. An objective adds rules for its scores.
+These are the first two stages of `verify`, which `results.verify` describes. A rule is a message
+and a query. The query gives one row for each fault, and the row's values fill in the message. Every
+campaign must pass the general rules. An objective adds rules for its scores.
+
+Many queries compare a counter with the rows by listing each row as +1 and the counter as a negative
+number. A group whose sum is not 0 is a fault.
 """
 
 from collections import Counter
@@ -146,13 +150,17 @@ OUTSIDE_SCORE_RULES: Rules = _FAMILY_RULES | {
 
 
 def broken_pages(store: Store) -> list[str]:
-    """Returns the faults that SQLite's own check finds. It also compares indexes with tables."""
+    """Returns the faults that SQLite's `integrity_check` finds in the pages and the indexes."""
     text = "\n".join(row for (row,) in chain(*store.scan("PRAGMA integrity_check")))
     return [f"damaged: {line}" for line in text.splitlines() if not line.startswith(("ok", "***"))]
 
 
 def broken_rules(store: Store, score_rules: Rules, strategies: Collection[str]) -> Iterator[str]:
-    """Yields a message for each fault. `strategies` has the name of every strategy that exists."""
+    """Yields a message for each fault in the rows of the tables.
+
+    `score_rules` are the objective's own rules. `strategies` has the names of the strategies that
+    may stand in a column `move`.
+    """
     rules = _PUZZLE_RULES | _LIST_RULES | _MARK_RULES | _work_rules(strategies) | dict(score_rules)
     for message, query in rules.items():
         yield from (message.format(*row) for part in store.scan(query) for row in part)
@@ -163,7 +171,10 @@ def broken_rules(store: Store, score_rules: Rules, strategies: Collection[str]) 
 
 
 def wrong_tallies(store: Store) -> Iterator[str]:
-    """Yields a message for each tally that differs from the puzzles. A merge counts them anew."""
+    """Yields a message for each table of tallies or totals that differs from a fresh count.
+
+    A merge does not need this check, because it never copies those tables.
+    """
     for table, keys, counts, query in TALLIES:
         columns = [name for name in layout_at(latest_version())[table] if name not in counts]
         negated = ", ".join([*columns, *(f"-{name}" for name in counts)])
@@ -188,12 +199,19 @@ def counted_yields(strategies: Collection[str]) -> str:
 
 
 def _as_sql(names: Collection[str]) -> str:
-    """The names come from our own tables of moves and strategies, so none holds a quote."""
+    """Returns `names` as an SQL list, such as "('walk', 'random')".
+
+    The names come from the package's own tables of moves and strategies, so none needs escaping.
+    """
     return "({})".format(", ".join(f"'{name}'" for name in names))
 
 
 def _work_rules(strategies: Collection[str]) -> dict[str, str]:
-    """A strategy chooses its own sources, so its marks need not match its finds or its runs."""
+    """Returns the rules that compare the finds with the marks of work done, efforts and yields.
+
+    A strategy chooses for itself which puzzles to work on, so the marks of the `strategies` need
+    not match their finds or their efforts.
+    """
     names = _as_sql(strategies)
     on_expansions = [
         name + suffix
@@ -205,8 +223,9 @@ def _work_rules(strategies: Collection[str]) -> dict[str, str]:
         "puzzle {}: it is neither a start nor the result of a strategy": f"""
             SELECT id FROM multis WHERE CASE WHEN parent NOTNULL THEN move NOT IN {names}
                 ELSE move NOT IN {_as_sql([RANDOM_START, GIVEN_START])} END""",
-        # A move on expansions is marked on the first member of the source's family. Each look-up
-        # gives all three columns of the key of `done`, or the rule would take quadratic time.
+        # A move on expansions is marked on the first member of the parent's family, and not on the
+        # parent. Each look-up in `done` uses all three columns of its primary key, or the rule
+        # would take quadratic time.
         "puzzle {}: {} found something from it, but is not marked as done": f"""
             SELECT source, move FROM (
                 SELECT DISTINCT coalesce(family, parent) AS source, move FROM puzzles

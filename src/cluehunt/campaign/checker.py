@@ -1,12 +1,13 @@
-"""Checks if a puzzle is minimal and in subcanon form, and its depth, independently of the search.
+"""Checks a puzzle's minimality, subcanon form and depth, independently of the search.
 
 It is plain Python and imports nothing of this package, so a fault in the kernel cannot hide itself
 here. The price is speed: it solves a puzzle once for each clue, with Python's integers as bit sets.
 
-A puzzle is 81 characters, with `.` for a blank. Run as a program, this reads one puzzle a line, and
-prints for each its fault or an empty line. After a space, its solutions may follow, and after
-another its depth, which takes seconds to check if it is 3. After a tab may come a symmetry or a
-pattern, and after a space a morph of the puzzle that is said to show it.
+A puzzle is 81 characters, with `.` for a blank. Run as a program, this module reads one puzzle from
+each line, and prints the puzzle's fault, or an empty line if it has none. A line has the form
+`PUZZLE [SOLUTIONS [DEPTH]]`, where the numbers are claims to check, and SOLUTIONS is 1 by default.
+A depth of 3 takes seconds to check. The line may go on with a tab and `CONSTRAINT MORPH`: the name
+of a symmetry or a pattern, and a morph of the puzzle that is claimed to show it.
 """
 
 import sys
@@ -18,14 +19,15 @@ from operator import itemgetter, or_
 _DIGITS = "123456789"
 _ALL_CANDIDATES = (1 << 729) - 1
 
-_State = tuple[int, list[int]]  # The candidates, and the options of each undecided rule.
+# The remaining candidates, and for each undecided rule the candidates that could satisfy it.
+_State = tuple[int, list[int]]
 _Band = tuple[str, ...]  # The rows of a band.
-# A morph that is being built: the rows placed so far, the rest of their band, and the other bands.
+# A morph that is being built: the text of the rows placed so far, the unplaced rows of the current
+# band, and the bands that have not been started.
 _PartialMorph = tuple[str, _Band, tuple[_Band, ...]]
 
-_CellMap = Callable[
-    [int, int], tuple[int, int]
-]  # It takes a row and a column to those of the image.
+# Maps the row and the column of a cell to those of its image under a symmetry.
+_CellMap = Callable[[int, int], tuple[int, int]]
 _MAPS: dict[str, _CellMap] = {
     "half-turn": lambda row, column: (8 - row, 8 - column),
     "quarter-turn": lambda row, column: (column, 8 - row),
@@ -41,7 +43,10 @@ _SYMMETRIES = {kind: [image] for kind, image in _MAPS.items()} | {
 
 
 def fault(puzzle: str, expected: int = 1) -> str | None:
-    """Why this is not irreducible, in subcanon form and with so many solutions, if it is not."""
+    """Returns what is wrong with `puzzle`, or None if nothing is.
+
+    The puzzle must have exactly `expected` solutions, need every clue, and be in subcanon form.
+    """
     if len(puzzle) != 81 or not set(puzzle) <= {".", *_DIGITS}:
         return "it is not 81 digits and blanks"
     clues = _clues_of(puzzle)
@@ -50,7 +55,7 @@ def fault(puzzle: str, expected: int = 1) -> str | None:
             return f"it does not have {expected} solutions"
         return "it has several solutions" if solutions else "it has no solution"
     for clue in clues:
-        # A clue is needed if the others have a solution with another digit in its cell.
+        # A clue is needed if the other clues have a solution with another digit in its cell.
         others = _candidates_given([other for other in clues if other != clue])
         if not _count_solutions(others & ~(1 << clue), 1):
             kind = "minimal" if expected == 1 else "irreducible"
@@ -59,7 +64,11 @@ def fault(puzzle: str, expected: int = 1) -> str | None:
 
 
 def layout_fault(puzzle: str, constraint: str, morph: str) -> str | None:
-    """Why `morph` does not prove that the puzzle has this symmetry or pattern, if it does not."""
+    """Returns a message unless `morph` is a morph of `puzzle` that shows `constraint`.
+
+    `constraint` is the name of a symmetry, or a pattern with `.` for each blank. `puzzle` is in
+    subcanon form.
+    """
     clues = {divmod(cell, 9) for cell, digit in enumerate(morph) if digit != "."}
     if maps := _SYMMETRIES.get(constraint):
         shows = all({image(*cell) for cell in clues} == clues for image in maps)
@@ -69,9 +78,10 @@ def layout_fault(puzzle: str, constraint: str, morph: str) -> str | None:
     return None if shows and clues and subcanon(morph) == puzzle else f"no morph of it has {lack}"
 
 
-# Solving is an exact cover. A candidate is a digit in a cell, and a set of candidates is an integer
-# with bit 9 * cell + digit - 1 for each. A rule is a set of nine of which exactly one must hold:
-# the digits of one cell, or the places of one digit in a row, a column or a box.
+# Solving is an exact cover problem. A candidate is a digit in a cell, and a set of candidates is a
+# bit mask in which a candidate has bit 9 * cell + digit - 1. A rule is a set of nine candidates of
+# which exactly one must hold: the digits of one cell, or the places of one digit in a row, a column
+# or a box.
 
 
 @cache
@@ -92,7 +102,7 @@ def _rules_of(candidate: int) -> tuple[int, int, int, int]:
 
 @cache
 def _compatible() -> list[int]:
-    """For each candidate, those that can hold together with it."""
+    """Returns for each candidate the mask of those that do not clash with it, itself included."""
     rules = [itemgetter(*_rules_of(candidate))(_rules()) for candidate in range(729)]
     return [_ALL_CANDIDATES & ~(a | b | c | d) | 1 << own for own, (a, b, c, d) in enumerate(rules)]
 
@@ -102,7 +112,7 @@ def _clues_of(puzzle: str) -> list[int]:
 
 
 def _candidates_given(clues: list[int]) -> int:
-    """The candidates that clash with none of these clues."""
+    """Returns the mask of the candidates that clash with none of the `clues`."""
     candidates, compatible = _ALL_CANDIDATES, _compatible()
     for clue in clues:
         candidates &= compatible[clue]
@@ -114,7 +124,10 @@ def _count_solutions(candidates: int, limit: int) -> int:
 
 
 def _solutions(candidates: int, rules: list[int]) -> Iterator[int]:
-    """Place every forced candidate, then try each option of the rule that has the fewest."""
+    """Yields each solution as a mask of its 81 candidates.
+
+    It places every forced candidate, and then tries each option of the rule that has the fewest.
+    """
     if not (state := _with_singles(candidates, rules)):
         return
     candidates, rules = state
@@ -132,7 +145,7 @@ def _members(candidates: int) -> Iterator[int]:
 
 
 def _with_singles(candidates: int, rules: list[int]) -> _State | None:
-    """Place every forced candidate. None stands for a contradiction."""
+    """Places naked and hidden singles, and returns the new state, or None at a contradiction."""
     compatible, before = _compatible(), None
     while candidates != before:
         before, undecided = candidates, []
@@ -149,7 +162,10 @@ def _with_singles(candidates: int, rules: list[int]) -> _State | None:
 
 
 def depth_fault(puzzle: str, expected: int, most: int = 4) -> str | None:
-    """Why this unique puzzle does not have that depth, counted no further than `most`."""
+    """Returns a message unless the depth of the unique `puzzle` is `expected`.
+
+    A depth of `most` or more counts as `most`.
+    """
     start = _candidates_given(_clues_of(puzzle))
     solution, state, depth = next(_solutions(start, _rules())), _with_singles(start, _rules()), 0
     while state and state[1] and (depth := depth + 1) < most:
@@ -158,11 +174,17 @@ def depth_fault(puzzle: str, expected: int, most: int = 4) -> str | None:
 
 
 def _with_trials(state: _State | None, depth: int, solution: int) -> _State | None:
-    """Delete each candidate whose trial, at one depth less, meets a contradiction."""
+    """Returns `state` after trial and error at `depth`, or None if it ends in a contradiction.
+
+    A trial assumes one candidate, and goes on at `depth - 1`. If the trial meets a contradiction,
+    the candidate is deleted. This repeats until nothing changes. `solution` is the mask of the
+    puzzle's solution, which serves only to skip trials that cannot fail.
+    """
     before = None
     while depth and (state := _with_trials(state, depth - 1, solution)) and state[0] != before:
         before = state[0]
-        # No trial fails for a candidate of a solution, or for one that a surviving trial placed.
+        # `safe` holds the candidates whose trials cannot fail: those of the solution, while it is
+        # still possible, and those that were placed in a trial that met no contradiction.
         safe = solution if solution & before == solution else 0
         for choice in _members(_open_in(state)):
             if (state[0] & ~safe) >> choice & 1:
@@ -171,17 +193,18 @@ def _with_trials(state: _State | None, depth: int, solution: int) -> _State | No
                     safe |= trial[0] & ~_open_in(trial)
                 elif not (state := _with_singles(state[0] & ~(1 << choice), state[1])):
                     return None
-                elif depth > 2:  # Such trials are so slow that the lesser ones go first again.
+                elif depth > 2:  # These trials are very slow, so go back to the shallower ones.
                     break
     return state
 
 
 def _open_in(state: _State) -> int:
+    """Returns the mask of the candidates that are neither placed nor deleted."""
     return reduce(or_, state[1], 0)
 
 
 def subcanon(puzzle: str) -> str:
-    """The least string among the morphs whose top band has the least score.
+    """Returns the subcanon form: the least string of the morphs whose top band scores least.
 
     A band's score is the number of clues in each three-cell segment, in reading order. The morphs
     are built a row at a time, and after each row only those with the least text so far are kept.
@@ -200,7 +223,7 @@ def subcanon(puzzle: str) -> str:
 
 
 def _best_starts(puzzle: str) -> set[tuple[_Band, ...]]:
-    """The bands, top one first, of each arrangement whose top band has the least score.
+    """Returns the bands, top one first, of each arrangement whose top band has the least score.
 
     An arrangement chooses the orientation, the order of the stacks, and the top band with the order
     of its rows. If the top band is empty, the least score of the other bands breaks the tie.
@@ -222,6 +245,7 @@ def _best_starts(puzzle: str) -> set[tuple[_Band, ...]]:
 
 
 def _column_orders(bands: tuple[_Band, ...]) -> Iterator[list[_Band]]:
+    """Yields `bands` with each order of the columns within their stacks that could be the least."""
     # The least first row has each segment's blanks before its clues, so no other order can win.
     first = bands[0][0]
     inside = [
@@ -238,7 +262,7 @@ def _column_orders(bands: tuple[_Band, ...]) -> Iterator[list[_Band]]:
 
 
 def _with_next_row(partial: _PartialMorph, fixed: bool) -> Iterator[_PartialMorph]:
-    """Each way to place one more row. With `fixed`, the band's rows keep their order."""
+    """Yields `partial` with each possible next row. If `fixed`, rows are not reordered."""
     text, rest, others = partial
     if rest:
         for at in range(1 if fixed else len(rest)):
@@ -249,7 +273,7 @@ def _with_next_row(partial: _PartialMorph, fixed: bool) -> Iterator[_PartialMorp
 
 
 def _relabelled(text: str) -> str:
-    """The text with its digits renamed 1, 2, 3... in the order in which they first appear."""
+    """Returns `text` with its digits renamed 1, 2, 3... in the order of their first appearance."""
     seen = "".join(dict.fromkeys(text.replace(".", "")))
     return text.translate(str.maketrans(seen, _DIGITS[: len(seen)]))
 

@@ -1,8 +1,9 @@
 """Opens a campaign's file in SQLite. A file that is not a sound campaign is left as it is.
 
-A reader must make no file: the disk may be full or read-only, and a log that belongs to another
-account would lock the owner out. So it joins the log only if one is there. Otherwise it reads the
-database as `immutable`, with no locks, and `directory.read` starts again if a hunt changed it.
+A reader must not create any file: the disk may be full or read-only, and a write-ahead log that
+belongs to another account would lock the campaign's owner out. So a reader uses the log only if
+there already is one. Otherwise it opens the database as `immutable`, which takes no locks, and
+`directory.read` starts again if a hunt has changed the file in the meantime.
 """
 
 import os
@@ -22,8 +23,10 @@ from cluehunt.system.locks import require_locks
 
 MOST_CACHE = 256 << 20
 _BUSY_SECONDS = 60
-_ROWS_THAT_READERS_CHECK = 10_000  # A hard campaign may have millions of marks of work done.
-_KEPT_LOG_BYTES = 64 << 20  # A log that a reader has let grow shrinks back to this.
+# A reader checks only this many rows of each table of counters when it opens a campaign, because a
+# hard campaign may have millions of marks of work done.
+_ROWS_THAT_READERS_CHECK = 10_000
+_KEPT_LOG_BYTES = 64 << 20  # A log that grew while a reader held it is cut back to this size.
 _FULL_SYNCS = "PRAGMA fullfsync = ON"  # Makes macOS empty the drive's own cache too.
 _NO_ROOM = sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL
 _WITHOUT_LOCKS = "win32-none" if sys.platform == "win32" else "unix-none"
@@ -45,9 +48,10 @@ def connect_writer(directory: Path, cache: int) -> sqlite3.Connection:
 
 
 def connect_reader(directory: Path, *, with_log: bool, is_foreign: bool) -> sqlite3.Connection:
-    """Opens a campaign of any version. All queries then see it as it was at this moment.
+    """Opens a campaign of any version for reading. All queries see it as it is at this moment.
 
-    If the log `is_foreign`, another machine wrote it, and its index is left untouched.
+    `with_log` says whether there is a write-ahead log to read. `is_foreign` says that another
+    machine wrote that log, in which case the log's index file is left untouched.
     """
     if not with_log:
         return _open(directory, "immutable=1", _set_up_reader)
@@ -60,7 +64,8 @@ def connect_reader(directory: Path, *, with_log: bool, is_foreign: bool) -> sqli
     except sqlite3.OperationalError as error:
         if error.sqlite_errorcode & 0xFF not in _NO_ROOM:
             raise
-    # After a crash the log's index must be rebuilt. With no room on disk, SQLite does so in memory.
+    # The log is another machine's, or there is no room on the disk to rebuild its index after a
+    # crash. With `readonly_shm`, SQLite rebuilds the index in memory.
     return _open(directory, "mode=ro&readonly_shm=1", _set_up_reader)
 
 
@@ -70,12 +75,15 @@ def connect_file_alone(directory: Path) -> sqlite3.Connection:
 
 
 def has_log_index(directory: Path) -> bool:
-    """A running hunt always has this file. A copy of a crashed campaign may lack it."""
+    """Returns whether the index file of the write-ahead log exists.
+
+    A running hunt always has this file, but a copy of a crashed campaign may lack it.
+    """
     return (directory / f"{DATABASE}-shm").exists()
 
 
 def log_bytes(directory: Path) -> int:
-    """The size of the write-ahead log, which holds the latest commits. It is 0 if there is none."""
+    """Returns the size of the write-ahead log, which has the latest commits, or 0 if absent."""
     with suppress(FileNotFoundError, NotADirectoryError):
         return (directory / f"{DATABASE}-wal").stat().st_size
     return 0
@@ -97,7 +105,10 @@ def _open(
 
 
 def _remove_foreign_log(directory: Path) -> None:
-    """Another account's SQLite client may have left an empty log, and its index, unwritable."""
+    """Deletes the log's index, and the log if it is empty, where this account cannot write them.
+
+    A SQLite client that ran under another account may have left those files behind.
+    """
     for suffix in ["-shm"] if log_bytes(directory) else ["-shm", "-wal"]:
         path = directory / f"{DATABASE}{suffix}"
         if not os.access(path, os.W_OK) and os.access(directory / DATABASE, os.W_OK):
@@ -111,7 +122,8 @@ def _set_cache(connection: sqlite3.Connection, size: int) -> None:
 def _set_up_writer(cache: int, connection: sqlite3.Connection, path: Path) -> None:
     _check(connection, path)
     connection.execute(_FULL_SYNCS)
-    # With a write-ahead log, NORMAL never corrupts: a power cut only loses the last commits.
+    # With a write-ahead log, `synchronous = NORMAL` never corrupts the file. A power cut only loses
+    # the last commits.
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute(f"PRAGMA journal_size_limit = {_KEPT_LOG_BYTES}")
@@ -121,7 +133,7 @@ def _set_up_writer(cache: int, connection: sqlite3.Connection, path: Path) -> No
 
 
 def _set_up_reader(connection: sqlite3.Connection, path: Path) -> None:
-    # The transaction comes first, so that a hunt cannot migrate the file under the reader's eyes.
+    # Begin the transaction first, so that a hunt's migration cannot change what this reader sees.
     connection.execute("BEGIN")
     _check(connection, path)
     migrations.show_as_latest(connection, path.parent)
@@ -130,9 +142,10 @@ def _set_up_reader(connection: sqlite3.Connection, path: Path) -> None:
 
 
 def _set_up_lone_reader(connection: sqlite3.Connection, path: Path) -> None:
-    """In this locking mode SQLite keeps the log's index in memory, and makes no file for it.
+    """Sets up a reader of a campaign whose write-ahead log has no index file.
 
-    As it closes, SQLite removes a log that holds no commit at all. Nothing is lost by that.
+    In the exclusive locking mode, SQLite keeps the index in memory and makes no file for it. When
+    the connection closes, SQLite removes the log if it holds no commit, which loses nothing.
     """
     connection.execute("PRAGMA locking_mode = EXCLUSIVE")
     _set_up_reader(connection, path)
@@ -150,9 +163,9 @@ def _check(connection: sqlite3.Connection, path: Path) -> None:
 
 
 def _has_tables(connection: sqlite3.Connection, expected: migrations.Layout) -> bool:
-    """Whether the file has at least the `expected` tables and columns. Users may add their own."""
+    """Returns whether the file has all the `expected` tables and columns. Users may add more."""
     try:
         found = migrations.layout_of(connection)
-    except UnicodeDecodeError:  # SQLite's own error message quotes the damaged text.
+    except UnicodeDecodeError:  # SQLite's error message quotes damaged text that is not UTF-8.
         return False
     return all(found.get(table, {}).keys() >= columns.keys() for table, columns in expected.items())

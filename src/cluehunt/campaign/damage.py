@@ -1,8 +1,8 @@
-"""Noticing that a campaign's file is damaged, and saying so.
+"""Detects that a campaign's file is damaged, and reports it to the user.
 
-SQLite keeps no checksums, and lets a column hold a value of any type. So whoever reads a value that
-no hunt would have written raises `Damage`. `explained` turns that, and SQLite's own reports of
-damage, into one message for the user.
+SQLite keeps no checksums, and lets a column hold a value of any type. So any code that reads a
+value that no hunt would have written raises `Damage`. `explained` turns that exception, and
+SQLite's own reports of damage, into one message for the user.
 """
 
 import sqlite3
@@ -14,8 +14,8 @@ from cluehunt.campaign.schema import DATABASE, IDS_PER_SIZE
 from cluehunt.errors import CampaignError, CluehuntError, InputError
 
 _COUNTERS = "stored", "seeds", "rediscovered", "listed", "multis"
-# These tables are checked at each opening. These columns hold whole numbers, from 0 up to
-# the bound given.
+# These tables are checked whenever a campaign is opened. Each column that is named must hold whole
+# numbers from 0 up to the bound given.
 _BOUNDS = {
     "sizes": {"clues": 81} | dict.fromkeys(_COUNTERS, IDS_PER_SIZE),
     "done": {"min_clues": 10**13, "start": 82 * IDS_PER_SIZE, "stop": 82 * IDS_PER_SIZE},
@@ -30,7 +30,8 @@ _OTHER_RULES = {
 }
 
 _DAMAGE_CODES = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB
-_DAMAGE_WORDS = "UTF-8", "unsupported file format"  # These errors have no code of their own.
+# Text that identifies the reports of damage that have no error code of their own.
+_DAMAGE_WORDS = "UTF-8", "unsupported file format"
 _FAILED_WRITES = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE
 _NO_SCRATCH = "the temporary directory is full; make room there, or name another as `tmp`"
 
@@ -59,14 +60,18 @@ def explained(directory: Path, *, is_reading: bool = False) -> Iterator[None]:
             raise KeyboardInterrupt from None
         cause = f"{path}: {error}; what was stored before is intact"
         if getattr(error, "sqlite_errorcode", 0) in _FAILED_WRITES:
-            # A reader writes only temporary files. For a writer, SQLite does not say which it was.
+            # A reader writes only temporary files, so those are what failed. For a writer, SQLite
+            # does not say whether it was the campaign or a temporary file.
             cause = _NO_SCRATCH if is_reading else f"{cause}\nif that disk has room, {_NO_SCRATCH}"
         raise CluehuntError(cause) from error
 
 
 @contextmanager
 def as_damage(cause: str) -> Iterator[None]:
-    """Treats a bad value in the block as damage, since each was checked when it was stored."""
+    """Turns an error that a bad value raises in the block into `Damage`, with the message `cause`.
+
+    Every value was checked when it was stored, so a bad one means that the file is damaged.
+    """
     try:
         yield
     except (InputError, ValueError, TypeError, OverflowError, OSError):
@@ -74,7 +79,10 @@ def as_damage(cause: str) -> Iterator[None]:
 
 
 def check_counters(connection: sqlite3.Connection, most_rows: int = -1) -> None:
-    """Raises `Damage` if a table of counters holds an impossible value in its first `most_rows`."""
+    """Raises `Damage` if a table of counters or marks holds an impossible value.
+
+    It checks the first `most_rows` rows of each table, or by default every row.
+    """
     for table, bounds in _BOUNDS.items():
         rules = [
             f"typeof({column}) = 'integer' AND {column} BETWEEN 0 AND {most}"

@@ -27,14 +27,17 @@ from cluehunt.system.locks import CLAIM_SUFFIX, is_locked, locked, was_left_by_a
 
 _LOCK = "campaign.lock"
 _DRAFT = f"{DATABASE}.draft"
-# A new campaign may be made beside these files. The first are what a hunt or a merge leaves if it
-# is killed before its first commit. File managers and file systems put the others anywhere.
+# A new campaign may be made in a directory that holds only `_HARMLESS` files. `_LEFTOVERS` are what
+# a hunt or a merge leaves if it is killed before its first commit. The rest are the lock's claim,
+# and files that file managers and file systems put anywhere.
 _LEFTOVERS = _LOCK, _DRAFT, f"{_DRAFT}-journal", RECORDS, f".{RECORDS}.*.tmp"
 _HARMLESS = *_LEFTOVERS, _LOCK + CLAIM_SUFFIX, ".DS_Store", "desktop.ini", "lost+found"
+# A file of up to this size has all its pages checked before anything is written to it.
 _CHECKED_BYTES = 64 << 20
 _QUICK_CHECK = "PRAGMA quick_check(1)"
 _MOST_READINGS = 10
-_LOG_HEADER_BYTES = 32  # A log of this size has no commit, and SQLite cannot index it read-only.
+# A write-ahead log of this size holds no commit, and SQLite cannot index it read-only.
+_LOG_HEADER_BYTES = 32
 CUT_SHORT = (
     f"its last hunt did not end, and {DATABASE}-wal is not here, so the finds of that hunt's last"
     " few seconds may be missing; `cluehunt merge COPY DIR` makes a whole copy"
@@ -50,10 +53,12 @@ def exists(directory: Path) -> bool:
 
 
 def read(directory: Path, work: Callable[[Store], Result]) -> Result:
-    """Calls `work` on one consistent view of the campaign, even while a hunt runs.
+    """Calls `work` on one consistent view of the campaign, and returns its result.
 
-    Without a log and its index there are no locks, and a hunt that starts may change the file under
-    the reader. Whatever `work` then gave or raised is thrown away, and it is called again.
+    This works even while a hunt runs. But if there is no write-ahead log with an index, the reader
+    holds no locks, and a hunt that starts may change the file while it is being read. The result or
+    exception of `work` is then thrown away and `work` is called again, so it must be safe to
+    repeat.
     """
     for _ in range(_MOST_READINGS):
         stamp, with_log = _stamp(directory), log_bytes(directory) > _LOG_HEADER_BYTES
@@ -81,7 +86,10 @@ def is_cut_short(directory: Path) -> bool:
 
 
 def is_running(directory: Path, store: Store) -> bool:
-    """Returns whether a hunt is at work on the campaign. A killed one leaves its run open."""
+    """Returns whether a hunt is at work on the campaign.
+
+    A killed hunt also leaves its run open, so the lock must be held as well.
+    """
     return has_open_run(store) and is_locked(directory / _LOCK)
 
 
@@ -94,8 +102,10 @@ def warn_if_cut_short(directory: Path) -> None:
 def writing(
     directory: Path, prepare: Callable[[Store, bool], None], cache: int = MOST_CACHE
 ) -> Iterator[Store]:
-    """Locks the campaign, making it if need be, and calls `prepare(store, is_new)` in one
-    transaction. Then it yields the store.
+    """Locks the campaign, creates or migrates it if need be, and yields its store for writing.
+
+    Before yielding, it calls `prepare(store, is_new)` in one transaction. If that call fails, a new
+    campaign is not created. SQLite may keep `cache` bytes of the file in memory.
     """
     _check_usable(directory)
     busy = "another hunt is running there; stop it first, or watch it with `cluehunt status`"
@@ -128,7 +138,7 @@ def _stamp(directory: Path) -> tuple[int, int, int]:
 
 
 def _check_usable(directory: Path) -> None:
-    """Refuses a damaged campaign, and a place that holds something else, before writing there."""
+    """Raises an error if `directory` holds a damaged campaign, or files that are no campaign."""
     if exists(directory):
         warn_if_cut_short(directory)
         return read(directory, partial(_check_pages, directory / DATABASE))
@@ -144,13 +154,16 @@ def _is_harmless(path: Path) -> bool:
 
 
 def _check_pages(path: Path, store: Store) -> None:
-    """Checks a file before a hunt writes to it. A large one is only checked as it is read."""
+    """Runs SQLite's `quick_check` on a small file. A large one is checked only as it is read."""
     if path.stat().st_size <= _CHECKED_BYTES and list(store.scan(_QUICK_CHECK)) != [[("ok",)]]:
         raise Damage("some of its pages are malformed")
 
 
 def _create(directory: Path, prepare: Callable[[Store, bool], None], cache: int) -> None:
-    """The file gets its name only with its seeds in it, so no crash leaves half a campaign."""
+    """Builds a new campaign under a temporary name, and renames it once `prepare` has committed.
+
+    So a crash never leaves a campaign that lacks its seeds.
+    """
     draft = directory / _DRAFT
     for leftover in (draft, directory / f"{_DRAFT}-journal"):
         leftover.unlink(missing_ok=True)

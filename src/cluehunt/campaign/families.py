@@ -1,8 +1,15 @@
 """The stored scores of a campaign whose objective does not go by size.
 
 A family is a set of puzzles that are sure to score alike, so that it is rated only once. In a hard
-hunt, the puzzles with one expansion are a family. Under an outside rater each puzzle is a family of
-its own. A family has the id of its first member.
+hunt, the puzzles with the same expansion are a family. Under an outside rater each puzzle is a
+family of its own.
+
+The table `families` has a row for each family, under the `id` of its first member. Besides the
+`key` and the fields of a `Rating`, the row holds the number of `members`, and the `crowd`: how many
+earlier families have the same solution and at least as good a score, up to 64.
+
+The table `members` has a row for each puzzle. `id` is the puzzle's id, `family` is its family's id,
+and `copy` is the number of members that joined the family before it, so 0 for the first.
 """
 
 import heapq
@@ -29,13 +36,16 @@ class Rating(NamedTuple):
     hardness: int | None = None  # Our own rating, where `score` is an outside rater's.
 
     def reaches(self, least_score: int) -> bool:
-        """A family that has no score yet counts as reaching any, so that it is kept."""
+        """Returns whether the score is at least `least_score`, or is still unknown.
+
+        A family with no score passes, so that it is kept until it has been rated.
+        """
         return self.score is None or self.score >= least_score
 
 
 @dataclass
 class ScoreTotals:
-    """What the campaign holds with one score."""
+    """How many families and puzzles of one score the campaign holds."""
 
     families: int = 0
     stored: int = 0
@@ -76,7 +86,11 @@ class Families:
         return totals
 
     def counts_by_score(self, sizes: range) -> dict[float, int]:
-        """Returns how many families have each score. For only some `sizes`, it counts puzzles."""
+        """Returns how many families have each score.
+
+        If `sizes` leaves out any size, it returns how many puzzles of those sizes have each score
+        instead.
+        """
         counts: dict[float, int] = defaultdict(int)
         for row in self._tallies.score_totals:
             if row.clues in sizes and row.score is not None:
@@ -84,7 +98,7 @@ class Families:
         return counts
 
     def counts_by_hardness(self, sizes: range) -> dict[int, int]:
-        """Under an outside rater, counts the puzzles of those sizes by our own scores."""
+        """Counts the puzzles of `sizes` by our own rating, under an outside rater."""
         counts: dict[int, int] = defaultdict(int)
         for row in self._tallies.score_totals:
             if row.clues in sizes and row.hardness is not None:
@@ -92,7 +106,7 @@ class Families:
         return counts
 
     def copies_by_size(self) -> Counter[int]:
-        """Counts the puzzles that are not the first of their family."""
+        """Returns how many puzzles of each size are not the first member of their family."""
         copies = Counter[int]()
         for row in self._tallies.score_totals:
             copies[row.clues] += row.stored - row.families
@@ -102,7 +116,7 @@ class Families:
         return heapq.nlargest(most, self.counts_by_score(ALL_SIZES))
 
     def new_puzzle(self, score: float) -> int:
-        """Returns the id of a new puzzle with that score, of which there must be one."""
+        """Returns the id of a puzzle that has `score` and is in no list. One must exist."""
         row = self._sql(
             "SELECT puzzles.id FROM families CROSS JOIN members ON family = families.id"
             " CROSS JOIN puzzles ON puzzles.id = members.id"
@@ -114,10 +128,11 @@ class Families:
         return int(row[0])
 
     def best(self, most: int, worst: Standing = Standing.SEED) -> list[tuple[int, float]]:
-        """Returns the id and the score of each of the `most` best families.
+        """Returns the id and the score of each of the `most` best families, the best first.
 
-        Among equal scores, new puzzles come before known ones and seeds, and then the latest first.
-        A family is left out if its first member's standing comes after `worst` in that order.
+        A family has the standing and the time of its first member. Among equal scores, new families
+        come first, then known ones and then seeds, and within each standing the latest come first.
+        Families whose standing comes after `worst` in that order are left out.
         """
         return self._sql(
             "SELECT id, score FROM families JOIN puzzles USING (id) WHERE score NOTNULL"
@@ -137,7 +152,7 @@ class Families:
         return score
 
     def family_of(self, id_: int) -> tuple[int, bytes]:
-        """Returns the id and the key of a puzzle's family, or its own if it has no family."""
+        """Returns the id and key of a puzzle's family, or the puzzle's own if it has none."""
         family: tuple[int, bytes] = self._sql(
             "SELECT coalesce(family, puzzles.id), coalesce(families.key, puzzles.key) FROM puzzles"
             " LEFT JOIN members USING (id) LEFT JOIN families ON families.id = family"
@@ -147,14 +162,17 @@ class Families:
         return family
 
     def ratings(self, keys: Iterable[bytes]) -> dict[bytes, Rating]:
-        """Returns the rating of each of these families that is stored."""
+        """Maps each of the family `keys` that is stored to its rating."""
         query, sql = "SELECT score, grid, hardness FROM families WHERE key = ?", self._sql
         return {key: Rating(*row) for key in keys if (row := sql(query, (key,)).fetchone())}
 
     # The methods below belong inside a transaction.
 
     def add(self, members: Sequence[Member], ratings: Mapping[bytes, Rating]) -> None:
-        """Adds puzzles to their families. `ratings` must have each family that is not stored."""
+        """Adds `members` to their families, and creates the families that are not stored yet.
+
+        `ratings` must have the rating of each of those new families, under its key.
+        """
         by_family: dict[bytes, list[Member]] = defaultdict(list)
         for member in members:
             by_family[member.family].append(member)
@@ -168,7 +186,7 @@ class Families:
         self._tallies.add(consecutive_runs(np.sort([one.id for one in members])), *BY_SCORE)
 
     def set_rating(self, id_: int, rating: Rating) -> None:
-        """Sets the score by which a family of one member is ranked from now on."""
+        """Sets the score that ranks the family `id_`, which must have only one member."""
         [(before, crowd)] = self._sql("SELECT score, crowd FROM families WHERE id = ?", (id_,))
         crowd = self._join_crowd(rating) if before is None else crowd
         query = "UPDATE families SET score = ?, grid = ?, crowd = ? WHERE id = ?"
@@ -176,12 +194,15 @@ class Families:
             self._sql(query, (rating.score, rating.grid, crowd, id_))
 
     def set_hardness(self, id_: int, hardness: int) -> None:
-        """Sets our own rating of a family of one member, under an outside rater."""
+        """Stores our own rating for the one-member family `id_`, under an outside rater."""
         with self._tallies.changing("= ?", id_):
             self._sql("UPDATE families SET hardness = ? WHERE id = ?", (hardness, id_))
 
     def split(self) -> None:
-        """Makes each puzzle an unrated family of its own, with its old score as its hardness."""
+        """Makes each puzzle an unrated family of its own, with its old score as its hardness.
+
+        This is done when a hard campaign is given its first outside rater.
+        """
         self._sql(
             "CREATE TEMP TABLE own_scores AS"
             " SELECT members.id, score FROM members JOIN families ON families.id = family"
@@ -196,7 +217,7 @@ class Families:
         self._tallies.count_again(*BY_SCORE)
 
     def forget_scores(self) -> None:
-        """Makes every family unrated. It is for a campaign that goes by an outside rater."""
+        """Makes every family unrated, for when the rater or the number that ranks changes."""
         self._sql("UPDATE families SET score = NULL, grid = NULL, crowd = 0 WHERE score NOTNULL")
         self._tallies.count_again(*BY_SCORE)
 
@@ -209,9 +230,9 @@ class Families:
         return id_, 0
 
     def _join_crowd(self, rating: Rating) -> int:
-        """Returns how many stored families have the same solution, and as good a score or better.
+        """Returns how many stored families have the solution of `rating`, and at least its score.
 
-        It also counts the solution, if that is new to the campaign.
+        If no stored family has that solution, it also adds one to the tally of distinct solutions.
         """
         if rating.score is None:
             return 0

@@ -1,8 +1,8 @@
 """The frontier: for each job, the stored puzzles that it has yet to run on, the best first.
 
-What waits is never stored. The table `done` holds the ranges of ids that have had each move, and
-the frontier is all the rest. So a batch that was handed out and lost simply waits again when the
-campaign is next opened.
+The queues are never stored. The table `done` holds the ranges of ids that have had each move, and
+every other stored puzzle is waiting. So a batch that was handed out and lost simply waits again
+when the campaign is next opened.
 """
 
 from abc import ABC, abstractmethod
@@ -26,13 +26,14 @@ class _Backlog:
 
     def __init__(self, clues: int, done: list[range]) -> None:
         self.ranges: list[range] = []
-        self._left_out: list[range] = []  # These are ascending too.
-        self._end = ids_of_size(clues).start  # The ids from here on have not been seen yet.
+        self._left_out: list[range] = []  # The ids that were skipped, also in ascending order.
+        # The first id that has not been queued or skipped yet.
+        self._end = ids_of_size(clues).start
         for ids in done:
             self.leave_out(ids)
 
     def leave_out(self, ids: range) -> None:
-        """Adds the unseen ids that come before `ids`, and skips `ids` themselves."""
+        """Skips `ids`, after queueing any earlier ids that have not been queued or skipped yet."""
         self.extend_to(ids.start)
         if ids.stop > self._end:
             self._left_out.append(range(self._end, ids.stop))
@@ -43,7 +44,7 @@ class _Backlog:
         return at < len(self._left_out) and id_ in self._left_out[at]
 
     def extend_to(self, stop: int) -> None:
-        """Adds the ids before `stop` that have not been seen yet."""
+        """Queues the ids before `stop` that have not been queued or skipped yet."""
         if stop > self._end:
             touches = self.ranges and self.ranges[-1].stop == self._end
             self.ranges.append(range(self.ranges.pop().start if touches else self._end, stop))
@@ -51,14 +52,21 @@ class _Backlog:
 
 
 class Frontier(ABC):
-    """Hands out each puzzle that waits for a job once. A subclass gives the order."""
+    """Hands out each waiting puzzle once for each job. A subclass decides the order."""
 
     def __init__(self, store: Store, sizes: range = ALL_SIZES) -> None:
-        """`sizes` are those that the hunt keeps, where that does not follow from the scores."""
+        """Makes an empty frontier, which `update` fills.
+
+        `sizes` are the numbers of clues that a hard hunt keeps. A hunt by size leaves the default,
+        because its least score already says which sizes it keeps.
+        """
         self._store = store
-        self._sizes_left_out = sizes.start, ALL_SIZES.stop - sizes.stop  # Below them, and above.
+        # The numbers of sizes below `sizes` and above them, as `marks.Kept` holds them.
+        self._sizes_left_out = sizes.start, ALL_SIZES.stop - sizes.stop
         self._backlogs: dict[Job, _Backlog] = {}
-        self.only_counts = False  # If this is set, `waiting` is the only method that may be used.
+        # Set this to only count the waiting puzzles, which is quicker. Then `update` and `waiting`
+        # are the only methods that may be used.
+        self.only_counts = False
 
     @abstractmethod
     def take(self, job: Job, most: int) -> Indices:
@@ -75,7 +83,10 @@ class Frontier(ABC):
     def rank_of(self, id_: int) -> Rank: ...
 
     def update(self, jobs: Iterable[Job], sizes: Mapping[int, Counts], least_score: int) -> None:
-        """Takes in the puzzles that were stored since the last call, and any job that is new."""
+        """Queues the puzzles stored since the last call, and starts a queue for each new job.
+
+        `sizes` has the store's current counts, and `least_score` is the least that the hunt keeps.
+        """
         for job in jobs:
             # Within a hunt the least score can only rise, so what was done stays done.
             if job not in self._backlogs:
@@ -88,15 +99,15 @@ class Frontier(ABC):
         return sum(map(len, self._backlogs[job].ranges))
 
     def done(self, job: Job, least_score: int) -> list[range]:
-        """Returns the ids that have had the job, or a move that covers it.
+        """Returns the ranges of ids that have had `job`, or a move that covers it.
 
-        Work counts only if it kept every find of `least_score` or more. The ranges are in the order
-        of their starts, and may overlap.
+        Work counts only if it kept every find of `least_score` or more. The ranges are sorted by
+        their starts, and may overlap.
         """
         return marks.done_ranges(self._store, job, self._kept(least_score))
 
     def finish(self, job: Job, ids: Indices, least_score: int) -> None:
-        """Marks ascending ids as done. This belongs in the transaction that stores their finds."""
+        """Marks the ascending `ids` as done, in the transaction that stores their finds."""
         marks.mark_done(self._store, marks.Work(job.move, self._kept(least_score)), ids)
 
     def pass_over(self, job: Job, ids: range, least_score: int) -> None:
@@ -106,7 +117,7 @@ class Frontier(ABC):
         self.finish(job, np.array(ids), least_score)
 
     def admit(self, id_: int) -> None:  # noqa: B027
-        """Takes in a puzzle that has just been given its score, after it was stored without one."""
+        """Queues the puzzle `id_`, which was stored without a score and has now been rated."""
 
     def _kept(self, least_score: int) -> marks.Kept:
         return marks.Kept(least_score, *self._sizes_left_out)
@@ -114,7 +125,8 @@ class Frontier(ABC):
     def _new_backlog(self, job: Job, least_score: int) -> _Backlog:
         kept = self._kept(least_score)
         if self.only_counts and (done := marks.stored_count(self._store, job, kept)):
-            return _Backlog(job.clues, [ids_of_size(job.clues, done)])  # Any ids will do.
+            # Only the number of finished puzzles matters here, so pretend that they are the first.
+            return _Backlog(job.clues, [ids_of_size(job.clues, done)])
         return _Backlog(job.clues, self.done(job, least_score))
 
 

@@ -1,6 +1,12 @@
-"""How a campaign's puzzles are to lie: on its pattern or its seeds', or so that a symmetry shows.
+"""Morphs a campaign's puzzles onto its pattern or its seeds' patterns, or to show its symmetry.
 
-They are stored in subcanon form all the same, so each is morphed when it is given back.
+Every puzzle is stored in subcanon form, which need not show the pattern or the symmetry. So a
+puzzle is *laid out*, or morphed until it does, when it is exported or given to a rater.
+
+The table `layouts` serves the option `same_pattern`, and has a row for each distinct pattern of the
+seeds. `pattern` is the pattern's canonical form, and `seed` is the first seed that had it, exactly
+as the user gave it. Both are packed like keys. A puzzle with that canonical pattern is laid out on
+the clue cells of that seed.
 """
 
 from collections.abc import Sequence
@@ -25,7 +31,7 @@ def constraint_of(store: Store) -> Constraint:
 
 
 def add_layouts(store: Store, seeds: Batch, threads: int | None) -> None:
-    """Of the seeds with one pattern, the first counts. This belongs inside a transaction."""
+    """Stores the first of the `seeds` for each new pattern. Call this inside a transaction."""
     patterns = canonical_patterns(seeds, threads)
     first = first_of_each(patterns)
     rows = zip(pack(patterns[first]).tolist(), pack(seeds[first]).tolist(), strict=True)
@@ -33,7 +39,7 @@ def add_layouts(store: Store, seeds: Batch, threads: int | None) -> None:
 
 
 def is_laid_out(store: Store) -> bool:
-    """Whether all the campaign's puzzles keep to a pattern or a symmetry."""
+    """Returns whether the campaign keeps to a symmetry, a pattern or its seeds' patterns."""
     return bool(constraint_of(store) or store.setting("began_within_patterns"))
 
 
@@ -42,12 +48,15 @@ def keeps_to_patterns(store: Store) -> bool:
 
 
 def is_exported_as_rated(store: Store) -> bool:
-    """Whether the campaign has outside scores, and they are not those of the canonical forms."""
+    """Returns whether the campaign has an outside rater that gets laid-out morphs to rate."""
     return bool(store.setting("rater")) and is_laid_out(store)
 
 
 def as_given_to_rater(puzzles: Batch, store: Store) -> Batch:
-    """A rating depends on the morph, so a rater gets the morph that the user would post."""
+    """Returns the morphs of `puzzles` to give to an outside rater.
+
+    An outside rating depends on the morph, so the rater gets the morph that the user would post.
+    """
     return _laid_out(puzzles, store)[0] if is_laid_out(store) else puzzles
 
 
@@ -62,14 +71,17 @@ def as_rated(puzzles: Batch, store: Store) -> Batch:
 
 
 def as_shown(puzzles: Batch, store: Store) -> Batch:
-    """Lays puzzles so that the constraint shows. An outside score goes with the morph it rated."""
+    """Returns `puzzles` morphed to show the campaign's symmetry or pattern, if it has one.
+
+    If they are exported as rated, it returns the rated morphs, because the scores belong to those.
+    """
     if is_exported_as_rated(store):
         return as_rated(puzzles, store)
     return constraint_of(store).laid_out(puzzles, 1)
 
 
 def are_off_their_patterns(puzzles: Sequence[str], store: Store) -> NDArray[np.bool_]:
-    """For each puzzle, whether it belongs on a pattern of the campaign, and lies on none.
+    """Returns a mask of the `puzzles` that fit a pattern of the campaign only after morphing.
 
     The campaign must be one that `keeps_to_patterns`.
     """
@@ -84,7 +96,11 @@ def are_off_their_patterns(puzzles: Sequence[str], store: Store) -> NDArray[np.b
 
 
 def on_layouts(puzzles: Batch, store: Store) -> Batch:
-    """Each puzzle so that the campaign's constraint shows, or else on the pattern of a seed."""
+    """Morphs `puzzles` to show the campaign's constraint, or else onto its seeds' patterns.
+
+    Raises `InputError` if there is no constraint and a puzzle has no pattern in the table
+    `layouts`.
+    """
     morphs, has_layout = _laid_out(puzzles, store)
     if not has_layout.all():
         cause = (
@@ -95,9 +111,10 @@ def on_layouts(puzzles: Batch, store: Store) -> Batch:
 
 
 def _laid_out(puzzles: Batch, store: Store) -> tuple[Batch, NDArray[np.bool_]]:
-    """Also says which puzzles have a layout. The others are returned as they are.
+    """Returns the laid-out morphs of `puzzles`, and a mask of the puzzles that have a layout.
 
-    Older releases could merge puzzles of any pattern into a campaign within patterns.
+    A puzzle without a layout is returned unchanged. Even a campaign that keeps to its seeds'
+    patterns may hold such puzzles, because older releases let a merge bring in any pattern.
     """
     if constraint := constraint_of(store):
         return constraint.laid_out(puzzles, None), np.ones(len(puzzles), np.bool_)

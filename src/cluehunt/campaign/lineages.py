@@ -29,7 +29,7 @@ def finder_of(store: Store, id_: int) -> str | None:
 
 
 def lineage(store: Store, id_: int, known_rows: dict[int, Row] | None = None) -> list[Row]:
-    """Returns the rows of a puzzle's ancestors, from its seed down to the puzzle itself.
+    """Returns the rows of a lineage, from its seed or random start down to the puzzle `id_`.
 
     Calls that share the dictionary `known_rows` read each common ancestor only once.
     """
@@ -40,7 +40,7 @@ def lineage(store: Store, id_: int, known_rows: dict[int, Row] | None = None) ->
         rows[parent] = known[parent] = known.get(parent) or any_row(store, parent)
         id_ = parent
     origin, *later = list(rows.values())[::-1]
-    # A find that was drawn at random is stored as its own parent.
+    # A find that was drawn at random has a copy of itself in `multis` as its parent. Omit the copy.
     return later if later and later[0].key == origin.key else [origin, *later]
 
 
@@ -53,7 +53,7 @@ def nearest_ancestors(store: Store, row: Row) -> Iterator[int]:
 
 
 def descendants(store: Store, ids: Iterable[int]) -> list[int]:
-    """Returns `ids`, which may be multis too, and the ids of the minimal puzzles below them.
+    """Returns `ids`, which may include multis, and the ids of their descendants in `puzzles`.
 
     No index leads from parents to children, so this first sorts every link of the campaign.
     """
@@ -76,8 +76,10 @@ def descendants(store: Store, ids: Iterable[int]) -> list[int]:
 def own_ancestors(store: Store) -> list[int]:
     """Returns the ids of the puzzles that descend from themselves. A sound campaign has none.
 
-    Only parents can lie on such a loop. `above` points from each parent to one of its ancestors,
-    and each round doubles the distance. Finally it points past a seed, to `end`, or into a loop.
+    Only a puzzle that is a parent can lie on such a loop, so the rest are not read. The method is
+    pointer jumping: `above` points from each of those puzzles to an ancestor, and each round
+    doubles the distance. After the last round, a pointer has either left the start of its lineage
+    for the sentinel `end`, or it points into a loop.
     """
     parts = store.scan(
         f"SELECT id, CASE typeof(parent) WHEN 'integer' THEN parent ELSE -1 END FROM {BOTH_TABLES}"

@@ -1,9 +1,12 @@
-"""Matches stored puzzles with known lists by their expansions.
+"""Matches stored puzzles with known and searched lists by their expansions, in a hard campaign.
 
-Hard puzzles are usually published as expansions, and all the minimal puzzles inside one count as
-the same discovery. So each known list's expansions are stored in `listed_expansions`, and a stored
-puzzle that has one of them gets a row in `listed_by_expansion`. Its standing then follows as if the
-list held the puzzle itself.
+Hard puzzles are usually published as expansions, and all the minimal puzzles that have the same
+expansion count as one discovery. Two tables record the matches. In both, `list` is an id in
+`named_lists`.
+
+- In `listed_expansions`, `key` is the expansion of one of that list's puzzles, in subcanon form.
+- In `listed_by_expansion`, `key` is a stored puzzle that has one of that list's expansions. The
+  puzzle gets the same standing as if the list held it.
 """
 
 from cluehunt.campaign.schema import ListKind
@@ -16,7 +19,11 @@ _NOT_EXPANDED = f"SELECT id FROM named_lists WHERE kind != '{ListKind.SEED}' AND
 
 
 def are_all_expanded(store: Store) -> bool:
-    """It is False in a campaign by size, and in an older hard one until a hunt has opened it."""
+    """Returns whether the expansions of every known and searched list are stored.
+
+    A campaign by size never stores them, and a hard one from an older version lacks them until a
+    hunt has opened it. The result is True for any campaign that has no such lists.
+    """
     return store.sql(_NOT_EXPANDED).fetchone() is None
 
 
@@ -35,7 +42,11 @@ def expand_lists(store: Store) -> list[int]:
 
 
 def match(store: Store, puzzles: Batch) -> None:
-    """Notes which lists hold the expansion of each puzzle. Call this before they are stored."""
+    """Records which lists hold the expansion of each of the `puzzles`.
+
+    Call this before new puzzles are stored, because their standings are worked out as they are
+    stored.
+    """
     lists = [id_ for (id_,) in store.sql(f"SELECT id FROM named_lists WHERE {_IS_EXPANDED}")]
     if lists and len(puzzles):
         pairs = zip(pack(puzzles).tolist(), expansion_keys(puzzles, 1).tolist(), strict=True)

@@ -1,8 +1,8 @@
 """The named lists that a campaign has been given, and the standings that follow from them.
 
 A list never changes a puzzle's origin, so it can be removed again and leave no trace. The column
-`puzzles.standing` is only a cache of what the lists say. Whoever adds or removes a list must call
-`settle_standings` in the same transaction.
+`puzzles.standing` is only a cache of what the lists say. Code that adds a list must call
+`settle_standings` in the same transaction. `remove_list` calls it itself.
 """
 
 import json
@@ -26,17 +26,26 @@ _NUMBER = re.compile(r"#\d+$")
 
 @dataclass(frozen=True)
 class CampaignList:
-    """A list that a campaign holds. Its `kind` is "seed", "known" or "searched"."""
+    """A list of puzzles that a campaign has been given, as `campaign_lists` returns it.
+
+    `name` is usually the name of the list's file, and `kind` is "seed", "known" or "searched".
+    `puzzles` is the number of puzzles in the list, where morphs of one puzzle count once. For a
+    searched list, `searched` names the moves that someone has run on it. Otherwise it is None.
+    """
 
     name: str
     kind: str
-    puzzles: int  # How many it holds. Morphs of one puzzle count once.
-    searched: str | None = None  # For a searched list, the moves that someone has run on it.
+    puzzles: int
+    searched: str | None = None
 
 
 @dataclass(frozen=True)
 class KnownList:
-    """A known list, as a status shows it. If someone has `searched` it, those are the moves."""
+    """A known or searched list, as a campaign's `Status` shows it.
+
+    `name` is usually the name of the list's file, and `puzzles` is the number of puzzles in it. For
+    a searched list, `searched` names the moves that someone has run on it. Otherwise it is None.
+    """
 
     name: str
     puzzles: int
@@ -49,13 +58,13 @@ class NewList:
 
     name: str
     kind: ListKind
-    moves: str  # For a searched list, as the user wrote them. For any other they are empty.
+    moves: str  # The moves of a searched list, as the user wrote them. Empty for other kinds.
     read_keys: Callable[[], Iterable[bytes]]  # Gives each key once, in ascending order.
     claims: Iterable[tuple[bytes, str]] = ()  # Each is a key, and a move that has been run on it.
     files: str | None = None  # See `known_lists`.
 
     def without_claims(self) -> "NewList":
-        """Returns the known list that holds the same puzzles."""
+        """Returns a plain known list with the same name and puzzles, and no searched moves."""
         files = self.files and json.dumps([[*file[:2], None] for file in json.loads(self.files)])
         return NewList(self.name, ListKind.KNOWN, "", self.read_keys, files=files)
 
@@ -149,7 +158,7 @@ def add_list(store: Store, new: NewList) -> int | None:
 
 
 def remove_list(store: Store, id_: int) -> None:
-    """Removes a known or searched list, and undoes all that followed from it."""
+    """Removes a known or searched list, and undoes its effect on standings and on trusted work."""
     _count_known(store, id_, -1)
     store.sql("DELETE FROM named_lists WHERE id = ?", (id_,))
     settle_standings(store, [id_])
@@ -160,7 +169,11 @@ def remove_list(store: Store, id_: int) -> None:
 
 
 def settle_standings(store: Store, lists: Iterable[int], *key_tables: str) -> LostFinds:
-    """Brings up to date the standing of each puzzle that is in the `lists` or the `key_tables`."""
+    """Updates the standings of stored puzzles, and returns the finds that have stopped being new.
+
+    It covers each puzzle that is held by one of the `lists`, given by their ids, or whose key is in
+    one of the tables named in `key_tables`. The counters and the tallies are updated too.
+    """
     store.sql("CREATE TEMP TABLE changed (id INTEGER PRIMARY KEY, key, clues, before, after)")
     of_lists = (
         f"(SELECT key FROM {table} WHERE list = {id_})"
@@ -199,7 +212,10 @@ def _lost_finds(store: Store) -> LostFinds:
 
 
 def _free_name(store: Store, new: NewList) -> str:
-    """A seed list may share its name with a known list, as when one file is given as both."""
+    """Returns the name of `new`, with a suffix such as "#2" if another list has that name.
+
+    A seed list may share its name with a known or searched list, as when one file is given as both.
+    """
     is_seed, name = new.kind == ListKind.SEED, printable(new.name)
     taken = {
         one.name for one in all_lists(store).values() if (one.kind == ListKind.SEED) == is_seed
@@ -209,7 +225,10 @@ def _free_name(store: Store, new: NewList) -> str:
 
 
 def _count_known(store: Store, id_: int, change: int) -> None:
-    """Changes the counter `listed` for each key of a known list that no other known list holds."""
+    """Adds `change` to `sizes.listed` for each puzzle that only the known list `id_` holds.
+
+    Searched lists count as known lists here, and seed lists are ignored.
+    """
     query = f"""
         SELECT key FROM listed AS own WHERE list = {id_} AND NOT EXISTS (
             SELECT 1 FROM named_lists CROSS JOIN listed ON listed.list = id AND listed.key = own.key

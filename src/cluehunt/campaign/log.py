@@ -1,9 +1,11 @@
-"""Keeps a campaign's file and its write-ahead log in step, and notices when they have been parted.
+"""Keeps a campaign's file close behind its write-ahead log, and detects a log of another file.
 
-People copy `campaign.sqlite` alone. So a hunt moves its log into the file every few seconds, and a
-copy then lacks little. People also copy a backup over the file of a crashed campaign, and SQLite
-would apply the old log to it without a word. So after each such checkpoint, a small marker file
-says how far the campaign's file has come. A file that is behind its marker is not the log's own.
+People copy `campaign.sqlite` without its log. So a hunt runs a checkpoint, which moves the log into
+the file, every few seconds, and such a copy then lacks little.
+
+People also copy a backup over the file of a crashed campaign, and SQLite would silently apply the
+old log to it. So after each checkpoint, a small marker file records the current run and the time of
+its latest commit. If the campaign's file does not have that commit, the log does not belong to it.
 """
 
 import json
@@ -22,14 +24,18 @@ from cluehunt.errors import CampaignError
 MARKER = f"{DATABASE}-marker"
 _CHECKPOINT_SECONDS = 5
 _WORRYING_LOG_BYTES = 1 << 30
-# VACUUM INTO gives its copy another schema version, so even a backup of this moment differs.
+# The values that the marker holds. VACUUM INTO gives its copy another `schema_version`, so even a
+# backup that has the latest commit is told apart from the original.
 _POSITION = "SELECT schema_version, began, active FROM pragma_schema_version, runs"
 
 _log = logging.getLogger("cluehunt")
 
 
 class LogKeeper:
-    """A running hunt calls `tend` at least twice a second, between its transactions."""
+    """Runs the checkpoints of a hunt, and warns if its write-ahead log grows very large.
+
+    The hunt calls `tend` at least twice a second, between its transactions.
+    """
 
     def __init__(self, directory: Path, store: Store) -> None:
         self._directory, self._store = directory, store
@@ -50,7 +56,10 @@ class LogKeeper:
             self._worrying_size *= 2
 
     def _checkpoint(self) -> bool:
-        """Returns whether all of the log was moved. A reader in mid-query holds part of it back."""
+        """Moves the log into the file, and returns whether all of it was moved.
+
+        A reader in mid-query holds part of the log back. The marker is then left as it was.
+        """
         [(_, pages, pages_moved)] = self._store.sql("PRAGMA wal_checkpoint(PASSIVE)")
         if is_whole := bool(pages == pages_moved >= 0):
             [position] = self._store.sql(f"{_POSITION} ORDER BY id DESC LIMIT 1")
@@ -64,7 +73,7 @@ def refuse_log_of_another_copy(directory: Path) -> None:
     try:
         version, began, active = json.loads((directory / MARKER).read_bytes())
     except (OSError, ValueError, TypeError):
-        return  # A merge writes no marker, and a crash may have left this one empty.
+        return  # There is no marker to go by. A merge writes none, and a crash may leave it empty.
     try:
         with closing(connect_file_alone(directory)) as file:
             has_runs = file.execute("SELECT 1 FROM sqlite_master WHERE name = 'runs'").fetchone()

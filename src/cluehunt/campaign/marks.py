@@ -1,9 +1,20 @@
-"""The marks of work done: the table `done`, and the counts of it in `done_totals`.
+"""The marks of work done, which say which puzzles have had which moves.
 
-A hard hunt takes its puzzles by rank and not in their order, so in a day it leaves millions of
-short ranges in `done`. A status cannot read all those. So such a hunt also stores, for each of its
-jobs, how many puzzles need it no more, and each new mark brings those counts up to date. A count
-may be deleted at any time: whoever misses it reads the ranges instead.
+A row of the table `done` says that the puzzles with ids from `start` to just before `stop` have had
+`move`. A hunt drops the finds that are not good enough, so the column `min_clues` records which
+finds that work kept. A later hunt that wants more finds must run the move again.
+
+`min_clues` holds the least score that was kept: a number of clues in a high campaign, a number of
+blanks in a low one, and a hardness in a hard one. If a hard hunt kept only the sizes from A to B,
+then 10**9 * (A + 100 * (81 - B)) is added to it. For example, a hardness of at least 207 with 20 to
+22 clues is stored as 5,920,000,000,207. `Kept` encodes and decodes these values.
+
+The table `done_totals` is a cache of `done`. A hard hunt takes its puzzles by rank and not by id,
+so in a day it leaves millions of short ranges in `done`, too many for a status to read. Such a hunt
+therefore stores one row for each of its jobs, which is a `move` on the puzzles with `clues` clues.
+The column `puzzles` counts the puzzles that no longer need that move, in a hunt that keeps the
+finds that `min_clues` describes. Each new mark brings these counts up to date. A count may be
+deleted at any time, because code that does not find it reads the ranges instead.
 """
 
 from collections.abc import Collection, Iterator
@@ -18,7 +29,7 @@ from cluehunt.campaign.store import Store
 from cluehunt.core.batch import Indices
 from cluehunt.moves.table import Job, covers
 
-# In the table `done`, this stands before a move that someone else is said to have run.
+# In the table `done`, this prefix marks a move that someone else is said to have run.
 TRUSTED = "trusted "
 _PER_SIZE_LEFT_OUT = 10**9
 _SAME_WORK = "FROM done WHERE move = :move AND min_clues = :kept"
@@ -26,7 +37,12 @@ _UNREADABLE = "its table done holds an impossible value"
 
 
 class Kept(NamedTuple):
-    """Which finds some work kept. Only a hard hunt leaves out sizes, below and above its own."""
+    """Which finds a hunt kept when it ran a move. This is the column `min_clues`, decoded.
+
+    Only a hard hunt limits the sizes as well as the score. If it keeps the sizes from A to B, then
+    `sizes_below` is A and `sizes_above` is 81 - B: the numbers of sizes left out at each end. So in
+    all three fields, a smaller value means that more finds were kept.
+    """
 
     least_score: int
     sizes_below: int = 0
@@ -39,28 +55,35 @@ class Kept(NamedTuple):
 
     @property
     def code(self) -> int:
-        """The value of the column `min_clues`."""
+        """Returns the value for the column `min_clues`."""
         return self.least_score + _PER_SIZE_LEFT_OUT * (self.sizes_below + 100 * self.sizes_above)
 
 
 class Work(NamedTuple):
-    """A move that has marks, and the finds that it kept."""
+    """A kind of mark in the table `done`: the move that was run, and which finds were kept."""
 
     move: str
     kept: Kept
 
     def does_for(self, move: str, kept: Kept) -> bool:
-        """Whether a puzzle that has had this work has no need of that `move` for those finds."""
+        """Returns whether this work makes `move` needless, for a hunt that keeps `kept`.
+
+        It does if its own move covers `move`, and it kept at least those finds.
+        """
         kept_as_much = all(own <= asked for own, asked in zip(self.kept, kept, strict=True))
         return kept_as_much and covers(self.move.removeprefix(TRUSTED), move)
 
     @property
     def values(self) -> dict[str, object]:
+        """Returns the SQL parameters for `_SAME_WORK`."""
         return {"move": self.move, "kept": self.kept.code}
 
 
 def marked_work(store: Store, clues: int) -> list[Work]:
-    """Returns each kind of work that has marks on that size. It leaps from one kind to the next."""
+    """Returns each kind of work that has marks on puzzles with `clues` clues.
+
+    It seeks from one kind to the next in the primary key of `done`, and does not read every row.
+    """
     following = "SELECT move, min_clues FROM done WHERE (move, min_clues) >= (?, ? + 1)"
     has_marks = f"SELECT 1 {_SAME_WORK} AND start >= :start AND start < :stop LIMIT 1"
     ids, row, found = ids_of_size(clues), ("", -1), []
@@ -73,20 +96,24 @@ def marked_work(store: Store, clues: int) -> list[Work]:
 
 
 def done_ranges(store: Store, job: Job, kept: Kept) -> list[range]:
-    """Returns the ids that need the job no more, in the order of their starts. They may overlap."""
+    """Returns the ranges of ids that no longer need `job`, in a hunt that keeps the finds `kept`.
+
+    The ranges are sorted by their starts, and may overlap.
+    """
     works = [one for one in marked_work(store, job.clues) if one.does_for(job.move, kept)]
     ranges = (one for work in works for one in _overlapping(store, work, ids_of_size(job.clues)))
     return sorted(ranges, key=lambda ids: ids.start)
 
 
 def stored_count(store: Store, job: Job, kept: Kept) -> int | None:
-    """Returns how many ids `done_ranges` would give, or None if that count is not stored."""
+    """Returns the cached number of distinct ids in `done_ranges`, or None if it is not cached."""
     query = "SELECT puzzles FROM done_totals WHERE move = ? AND clues = ? AND min_clues = ?"
     row = store.sql(query, (*job, kept.code)).fetchone()
     return int(row[0]) if row else None
 
 
 def has_wrong_count(store: Store) -> bool:
+    """Returns whether any count in `done_totals` disagrees with the ranges in `done`."""
     return any(
         count != _count(done_ranges(store, Job(move, clues), Kept.of_code(code)))
         for move, clues, code, count in store.sql("SELECT * FROM done_totals").fetchall()
@@ -94,7 +121,10 @@ def has_wrong_count(store: Store) -> bool:
 
 
 def store_count(store: Store, job: Job, kept: Kept) -> None:
-    """Stores that count if it is missing, in place of any for other finds."""
+    """Counts the ids in `done_ranges` and caches the result, unless it is cached already.
+
+    A job has only one row in `done_totals`, so this replaces any count for another `kept`.
+    """
     if stored_count(store, job, kept) is None:
         values = *job, kept.code, _count(done_ranges(store, job, kept))
         store.sql("INSERT OR REPLACE INTO done_totals VALUES (?, ?, ?, ?)", values)
@@ -104,12 +134,15 @@ def store_count(store: Store, job: Job, kept: Kept) -> None:
 
 
 def forget_counts(store: Store) -> None:
-    """Whoever changes `done` by any other way than `mark_done` must call this."""
+    """Empties `done_totals`. Code that changes `done` without `mark_done` must call this."""
     store.sql("DELETE FROM done_totals")
 
 
 def mark_done(store: Store, work: Work, ids: Indices) -> None:
-    """Marks ascending `ids` of one size. Ranges that touch or overlap are joined into one row."""
+    """Records that the puzzles `ids`, which are ascending and of one size, have had `work`.
+
+    Ranges that touch or overlap are joined into one row.
+    """
     if len(ids):
         _add_to_counts(store, work, ids)
     last_before = f"SELECT start, stop {_SAME_WORK} AND start <= :stop ORDER BY start DESC LIMIT 1"
@@ -123,6 +156,10 @@ def mark_done(store: Store, work: Work, ids: Indices) -> None:
 
 
 def _add_to_counts(store: Store, new: Work, ids: Indices) -> None:
+    """Updates `done_totals` for the work `new` on `ids`. Call this before the marks are written.
+
+    Each count whose job `new` covers gains the ids that no earlier work had covered for that job.
+    """
     clues = int(ids[0]) // IDS_PER_SIZE
     rows = store.sql("SELECT move, min_clues FROM done_totals WHERE clues = ?", (clues,))
     counted = [(move, Kept.of_code(code)) for move, code in rows]
@@ -140,6 +177,7 @@ def _add_to_counts(store: Store, new: Work, ids: Indices) -> None:
 
 
 def _have_had(store: Store, work: Work, ids: Indices) -> NDArray[np.bool_]:
+    """Returns a mask that says which of the ascending `ids` are marked with `work`."""
     had = np.zeros(len(ids), np.bool_)
     for run in consecutive_runs(ids):
         for marked in _overlapping(store, work, run):
@@ -148,7 +186,10 @@ def _have_had(store: Store, work: Work, ids: Indices) -> NDArray[np.bool_]:
 
 
 def _overlapping(store: Store, work: Work, ids: range) -> Iterator[range]:
-    """The ranges of one kind of work are disjoint, so only one can reach in from before `ids`."""
+    """Yields the ranges that are marked with `work` and overlap `ids`.
+
+    The ranges of one kind of work are disjoint, so at most one of these starts before `ids`.
+    """
     before = f"SELECT max(start) {_SAME_WORK} AND start <= :start"
     query = f"""SELECT start, stop {_SAME_WORK}
         AND start >= coalesce(({before}), :start) AND start < :stop AND stop > :start"""
@@ -158,7 +199,7 @@ def _overlapping(store: Store, work: Work, ids: range) -> Iterator[range]:
 
 
 def _count(ranges: Collection[range]) -> int:
-    """Counts the distinct ids of ranges that are in the order of their starts."""
+    """Returns the number of distinct ids in `ranges`, which must be sorted by their starts."""
     count = end = 0
     for ids in ranges:
         count += max(ids.stop - max(ids.start, end), 0)

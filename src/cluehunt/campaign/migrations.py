@@ -1,7 +1,8 @@
 """Brings a campaign up to the latest version of the schema, in the file or only for one reader.
 
-A new campaign is taken through every version, just as an old one is when a hunt opens it. A reader
-changes nothing. It gets temporary views that show the old tables as the migration would leave them.
+A writer migrates the file by applying each version that it lacks. A new campaign is made in the
+same way, starting from version 1. A reader changes nothing. It gets temporary views that show the
+old tables as the migration would leave them.
 """
 
 import re
@@ -15,9 +16,9 @@ from typing import TypeAlias
 from cluehunt.campaign.versions import VERSIONS
 from cluehunt.campaign.versions.change import Change, OldCampaign, Version
 
-# For each table: its columns in order, with their defaults as SQL.
+# Maps each table to its columns, in order, and each column to its default value as SQL.
 Layout: TypeAlias = dict[str, dict[str, str]]
-# For each table of some version: the SQL that gives its rows, which is a name or a subquery.
+# Maps each table of some version to the SQL that gives its rows: a table's name or a subquery.
 Sources: TypeAlias = Mapping[str, str]
 
 
@@ -39,7 +40,7 @@ def migrate(connection: sqlite3.Connection, directory: Path) -> None:
         changes = [_apply(connection, directory, version) for version in missing]
         connection.execute(f"PRAGMA user_version = {latest_version()}")
     if any(change.erases_a_secret for change in changes):
-        # Earlier runs may have left copies in free pages. VACUUM writes the file anew without them.
+        # Free pages may still hold copies of the erased values. VACUUM drops those pages.
         connection.execute("VACUUM")
         connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
@@ -53,7 +54,7 @@ def show_as_latest(connection: sqlite3.Connection, directory: Path) -> None:
         sources = {table: _source(table, change, number, sources) for table in layout_at(number)}
     for table, source in sources.items():
         if source != in_file.get(table):
-            # SQLite looks for a name among the temporary objects first.
+            # The view hides any table of that name, as SQLite looks at temporary objects first.
             connection.execute(f"CREATE TEMP VIEW {table} AS SELECT * FROM {source}")
 
 
@@ -87,7 +88,7 @@ def _in_file(layout: Layout) -> Sources:
 
 
 def _reading(query: str, sources: Sources) -> str:
-    """Puts the source of each table in place of its name, such as `old.puzzles`."""
+    """Returns `query` with each name such as `old.puzzles` replaced by that table's source."""
     return re.sub(r"\bold\.(\w+)", lambda name: sources[name[1]], query)
 
 
@@ -102,7 +103,11 @@ def _describe(
 
 
 def _apply(connection: sqlite3.Connection, directory: Path, version: Version) -> Change:
-    """The new rows wait in temporary tables, because the statements may drop their sources."""
+    """Applies one version's change to the file, and returns the change.
+
+    The new rows are first copied into temporary tables, because the change's statements may drop
+    the tables that the rows come from.
+    """
     sources, execute = _in_file(layout_of(connection)), connection.execute
     change = _describe(connection, directory, version, sources)
     if change.erases_a_secret:
@@ -125,7 +130,10 @@ def _apply(connection: sqlite3.Connection, directory: Path, version: Version) ->
 
 
 def _source(table: str, change: Change, version: int, before: Sources) -> str:
-    """Returns SQL for the rows that `table` would have after `change`, which leads to `version`."""
+    """Returns SQL for the rows that `table` would have after `change`, which leads to `version`.
+
+    `before` has the sources of the previous version's tables.
+    """
     columns, had = layout_at(version)[table], layout_at(version - 1).get(table, {})
     if query := change.rows.get(table):
         # The first, empty SELECT is there to name the columns.

@@ -1,9 +1,10 @@
 """The table `multis`: the puzzles that a strategy passed through on its way to a find.
 
-A walk meets hundreds of multis for each find, far too many to index. So a multi gets a row only
-when a stored puzzle descends from it, or when it has 40 clues or more. The small minimal puzzles on
-a fresh walk's way up are kept here too, as ancestors: they are no finds, and are not counted. So
-are the multis that the user gives as seeds.
+A walk meets hundreds of multis for each find, far too many to index. So a multi gets a row only if
+a stored puzzle descends from it, if it has 40 clues or more, or if the user gave it as a seed.
+
+The table also holds minimal puzzles that serve only as ancestors: the random starts, and the small
+puzzles that a fresh walk climbs through. These rows are not finds, and no counter includes them.
 """
 
 import time
@@ -18,7 +19,7 @@ from cluehunt.core.batch import Batch, clue_counts, pack
 from cluehunt.core.solving import count_solutions
 
 RANDOM_START = "random"  # The `move` of a random puzzle at which a lineage begins.
-GIVEN_START = "seed"  # The same for a multi that the user gave as a seed.
+GIVEN_START = "seed"  # The `move` of a multi that the user gave as a seed.
 MOST_SOLUTIONS = 255  # No stored multi has more solutions than this.
 
 
@@ -53,9 +54,9 @@ def multi_ids(store: Store) -> range:
 
 
 def add_multis(store: Store, multis: Sequence[Multi], move: str, start: str = RANDOM_START) -> None:
-    """Stores multis that are missing, with the next ids. This belongs inside a transaction.
+    """Stores `multis`, which must be missing, under the next ids. Call this in a transaction.
 
-    A multi with no parent gets `start` in place of `move`.
+    Each row gets `move` as its move, or `start` if it has no parent.
     """
     now, first_id = int(time.time()), multi_ids(store).stop
     [(finder,)] = store.sql(f"SELECT {OWN_FINDER}")
@@ -72,7 +73,10 @@ def add_multis(store: Store, multis: Sequence[Multi], move: str, start: str = RA
 
 
 def add_random_starts(store: Store, puzzles: Batch) -> list[int]:
-    """Stores minimal puzzles that are about to be finds as random starts. Returns their ids."""
+    """Stores a copy of each randomly drawn minimal puzzle in `multis`, and returns the copies' ids.
+
+    The caller then stores each puzzle as a find, with its copy as its parent.
+    """
     keys, first_id = pack(puzzles).tolist(), multi_ids(store).stop
     pairs = zip(keys, clue_counts(puzzles).tolist(), strict=True)
     add_multis(store, [Multi(key, clues, 1, None) for key, clues in pairs], RANDOM_START)
@@ -80,7 +84,7 @@ def add_random_starts(store: Store, puzzles: Batch) -> list[int]:
 
 
 def add_given_starts(store: Store, multis: Batch) -> None:
-    """Stores the seeds that are missing. One that a walk has stored keeps its lineage."""
+    """Stores `multis` as seeds. A multi that is already stored keeps its row and its lineage."""
     columns = pack(multis).tolist(), clue_counts(multis).tolist(), count_solutions(multis).tolist()
     rows = {key: Multi(key, clues, n, None) for key, clues, n in zip(*columns, strict=True)}
     stored = store.ids_by_key("multis", list(rows))

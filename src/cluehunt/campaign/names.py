@@ -4,7 +4,7 @@ from pathlib import Path
 
 
 def printable(name: str) -> str:
-    """Puts "?" for each tab, line end or other character that would spoil a line of output."""
+    """Returns `name` with "?" in place of each tab, line end or other unprintable character."""
     return "".join(character if character.isprintable() else "?" for character in name)
 
 

@@ -1,8 +1,8 @@
-"""The table `outside_ratings`: what each program has said of each puzzle, and of which morph.
+"""The table `outside_ratings`: the scores from outside programs, and the morphs they rated.
 
-Programs disagree, so a campaign ranks its puzzles by one number of one program: the latest that a
-hunt was given. The table `families` has a copy of that number. The scores of other programs stay
-here, and count again if a later hunt goes back to one of them.
+Programs disagree, so a campaign ranks its puzzles by one number of one program, which is the rater
+that a hunt was given most recently. The table `families` has a copy of that number. The scores of
+other programs stay here, and count again if a later hunt goes back to one of them.
 """
 
 from collections.abc import Iterator
@@ -17,14 +17,14 @@ _TABLE = "outside_ratings AS outside"
 
 
 class Ranking(NamedTuple):
-    """The name of a campaign's rater, and the one of its numbers that ranks the puzzles."""
+    """The name of a campaign's rater, and which number ranks the puzzles: "er", "ep" or "ed"."""
 
     program: str
     field: str
 
     @classmethod
     def load(cls, store: Store) -> Self | None:
-        """Returns None if the campaign has no outside rater."""
+        """Returns the campaign's ranking, or None if it has no outside rater."""
         program, field = store.setting("rater"), store.setting("rank_by") or "er"
         if field not in OUTSIDE_FIELDS:
             raise Damage("its settings are not a hunt's")
@@ -36,7 +36,10 @@ class Ranking(NamedTuple):
 
 
 class RatedPuzzle(NamedTuple):
-    """A score belongs to the very string that was rated, because another morph may get another."""
+    """An outside score, with the program that gave it and the exact morph that was rated.
+
+    The morph is kept because another morph of the same puzzle may get another score.
+    """
 
     puzzle: str
     program: str
@@ -51,7 +54,7 @@ class RatedPuzzle(NamedTuple):
 
 
 def add_rating(store: Store, id_: int, rated: RatedPuzzle) -> None:
-    """Replaces any earlier score by the same program. This belongs inside a transaction."""
+    """Stores a puzzle's score, replacing any by the same program. Call this in a transaction."""
     store.sql(
         "INSERT OR REPLACE INTO outside_ratings (id, rated, program, score, ep, ed, is_explainer)"
         " VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -60,7 +63,7 @@ def add_rating(store: Store, id_: int, rated: RatedPuzzle) -> None:
 
 
 def ratings_of(store: Store, keys: list[bytes]) -> list[RatedPuzzle | None]:
-    """Returns what the campaign's present rater has said of each stored puzzle."""
+    """Returns the current rater's score of each puzzle in `keys`, or None if it is unrated."""
     query = f"SELECT {_COLUMNS} FROM puzzles JOIN {_TABLE} USING (id) WHERE key = ? AND program = ?"
     program = store.setting("rater")
     rows = (store.sql(query, (key, program)).fetchone() for key in keys)
@@ -68,7 +71,11 @@ def ratings_of(store: Store, keys: list[bytes]) -> list[RatedPuzzle | None]:
 
 
 def present_ratings(store: Store, *, are_ranked: bool) -> Iterator[dict[int, RatedPuzzle]]:
-    """Yields, in parts and by id, the present rater's scores of ranked puzzles, or of the rest."""
+    """Yields the current rater's scores in dictionaries, by the puzzles' ids.
+
+    If `are_ranked` is true, it covers the puzzles that have a score in the table `families`, and
+    otherwise those that do not.
+    """
     for rows in store.scan(
         f"SELECT id, {_COLUMNS} FROM {_TABLE} JOIN families USING (id)"
         " WHERE program = ? AND (families.score NOTNULL) = ? ORDER BY id",

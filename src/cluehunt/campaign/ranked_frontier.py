@@ -1,13 +1,15 @@
 """The frontier of a campaign with stored scores: the best first, but spread out.
 
-A hunt that only climbs fills up with near copies of one puzzle. So each puzzle has a number, its
-crowd, that says how much similar work came before it. The crowd counts the earlier families that
-have the same solution grid and as good a score, plus 4 for each earlier member of the puzzle's own
-family. Among equal scores, the least crowded puzzles go first, and then the newest. A puzzle with a
-crowd of 16 or more waits until all the less crowded ones are done, whatever their scores.
+A hunt that always takes the best score fills up with near copies of one puzzle. So each puzzle has
+a number, its crowd, that says how many similar puzzles came before it. The crowd counts the earlier
+families that have the same solution grid and at least as good a score, plus 4 for each earlier
+member of the puzzle's own family. Among equal scores, the least crowded puzzles go first, and then
+the newest. A puzzle with a crowd of 16 or more waits until all those with a crowd below 16 have
+been handed out, whatever their scores.
 
 The waiting puzzles are sorted in a temporary table, which SQLite spills to disk. Most puzzles of a
-hard campaign are late members of their families, so those are sorted only when their turn comes.
+hard campaign are *late members*, the fifth or later of their family, whose crowd is always 16 or
+more. They enter the table only when a job has nothing else in it, a few thousand ids at a time.
 """
 
 from collections import Counter, defaultdict
@@ -24,10 +26,13 @@ from cluehunt.moves.table import Job, works_on_expansions
 
 _LARGE_CROWD = 16
 _CROWD_PER_COPY = 4
-_EARLY_COPIES = _LARGE_CROWD // _CROWD_PER_COPY  # Any later member has a large crowd.
+# How many members a family has before its late members begin.
+_EARLY_COPIES = _LARGE_CROWD // _CROWD_PER_COPY
 _LATE_AT_A_TIME = 4096
 
 _CROWD = f"crowd + {_CROWD_PER_COPY} * copy"
+# Adds a range of ids to the temporary table `waiting`. Its column `loss` is the negated score and
+# `age` is the negated id, so that ascending order puts the best and the newest puzzles first.
 _SORT = f"""
     INSERT OR IGNORE INTO waiting
     SELECT ?, ?, {_CROWD} >= {_LARGE_CROWD}, -score, {_CROWD}, -members.id
@@ -38,9 +43,10 @@ _IN_ORDER = "ORDER BY is_crowded, loss, crowd, age"
 
 
 class RankedFrontier(Frontier):
-    """A move on expansions runs only on the first member of each family.
+    """A frontier that hands out puzzles by score and by crowd.
 
-    A puzzle that has no score yet counts as waiting, but is not handed out.
+    A move on expansions gets only the first member of each family. A puzzle that has no score yet
+    counts as waiting, but is not handed out.
     """
 
     def __init__(self, store: Store, sizes: range = ALL_SIZES) -> None:
@@ -50,7 +56,8 @@ class RankedFrontier(Frontier):
         # For each job: the ranges of ids whose late members have yet to be sorted.
         self._late: dict[Job, list[range]] = defaultdict(list)
         self._copies: Counter[int] = Counter()
-        self._counted_for: dict[Job, int] = {}  # The least score of each job's stored count.
+        # For each job: the least score for which its count in `done_totals` was stored.
+        self._counted_for: dict[Job, int] = {}
         self._has_table = False
 
     def update(self, jobs: Iterable[Job], sizes: Mapping[int, Counts], least_score: int) -> None:
@@ -75,7 +82,11 @@ class RankedFrontier(Frontier):
         return tuple(rank) if rank else None
 
     def take(self, job: Job, most: int) -> Indices:
-        """A batch stops at a worse score, as another size may have better puzzles waiting."""
+        """Hands out the ids of up to `most` of the best puzzles, in ascending order.
+
+        The batch ends where the score gets worse, because another size may have better puzzles
+        waiting.
+        """
         rank, sql = self.best(job) or (), self._store.sql
         level, values = f"{_OF_JOB} AND is_crowded = ? AND loss = ?", (*job, *rank[:2])
         rows = sql(f"SELECT crowd, age {level} {_IN_ORDER} LIMIT ?", (*values, most)).fetchall()
@@ -96,6 +107,7 @@ class RankedFrontier(Frontier):
                 self._sort(job, range(id_, id_ + 1), range(1))
 
     def _sort_backlog(self, job: Job) -> None:
+        """Empties the job's backlog into the table `waiting`, but sets the late members aside."""
         if not self._has_table:
             self._store.sql(
                 "CREATE TEMP TABLE IF NOT EXISTS waiting"
@@ -114,4 +126,5 @@ class RankedFrontier(Frontier):
         ranges.clear()
 
     def _sort(self, job: Job, ids: range, copies: range) -> None:
+        """Adds to the table `waiting` the scored `ids` whose column `copy` is in `copies`."""
         self._store.sql(_SORT, (*job, ids.start, ids.stop, copies.start, copies.stop))

@@ -1,7 +1,8 @@
 """Saves records to `records.txt`, for hunts and merges alike.
 
-A record is checked and written as text before it is committed to the database. So no crash, and no
-fault of the database, can lose a find that matters.
+A record is a find of 40 clues or more, or one that is harder than any published puzzle. It is
+checked and written as text before it is committed to the database. So neither a crash nor a fault
+of the database can lose it.
 """
 
 import re
@@ -18,17 +19,17 @@ from cluehunt.core.hardness import Score, score_fields
 from cluehunt.errors import CluehuntError
 from cluehunt.system.files import replacing
 
-# A puzzle with fewer than 40 clues, and the score 20.0.
+# Matches the line of a puzzle that is a record only by its score of 20.0, which is a failure code.
 _FALSE_RECORD = re.compile(rb"^([.1-9]{81})\t[1-3]\d\t20\.0(?=\r?$)", re.MULTILINE)
 _WITHDRAWN = rb"# Withdrawn, as 20.0 was the rater's failure code: \1"
 
 
 class Record(NamedTuple):
-    """A find that goes into the file."""
+    """A find that is to be saved in `records.txt`."""
 
     puzzle: str
     score: Score | None
-    remark: str = ""  # This ends the comment above the puzzle.
+    remark: str = ""  # Text for the end of the comment line above the puzzle.
 
     @classmethod
     def of_key(cls, key: bytes, score: Score | None) -> Self:
@@ -41,9 +42,11 @@ class Record(NamedTuple):
 
 
 def save_record(directory: Path, record: Record, origin: str) -> None:
-    """Adds a puzzle to the file unless it is there. One that fails the check raises an error.
+    """Checks `record` with `campaign.checker` and adds it to the file, unless it is already there.
 
-    `origin` goes into the comment above the puzzle, as in "merged from 'east'".
+    `origin` goes into the comment above the puzzle, as in "merged from 'east'". A puzzle that fails
+    the check is written as a comment, and `CluehuntError` is raised. That error is also raised,
+    with the puzzle in its message, if the file cannot be written.
     """
     path, (puzzle, score, remark) = directory / RECORDS, record
     line = f"{puzzle}\t{81 - puzzle.count('.')}" + (f"\t{score_fields(score)}" if score else "")
@@ -83,7 +86,10 @@ def withdraw_failure_codes(directory: Path) -> None:
 
 
 def _depth_fault(puzzle: str, score: Score | None) -> str | None:
-    """Checks the depth up to 3. A depth of 4 would take hours, so that is left to `verify`."""
+    """Returns a message if the puzzle lacks the depth in `score`. Any depth above 3 counts as 3.
+
+    Confirming a depth of 4 would take hours, so that is left to `verify`.
+    """
     if score is None or score.depth is None:
         return None
     return checker.depth_fault(puzzle, min(score.depth, 3), most=3)

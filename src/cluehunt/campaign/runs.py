@@ -1,7 +1,8 @@
 """The table `runs`: when each run of a hunt began and ended, and how much CPU time it used.
 
-The table `run_progress` has that CPU time at some moments in between, because a run's pace changes
-when workers come and go, or when other programs take the cores.
+A run's pace changes when workers come and go, or when other programs take the cores. So the table
+`run_progress` holds samples from the course of each run. `run` is the id in `runs`, `time` is a
+Unix time in seconds, and `cpu_seconds` is the CPU time that the run had used by then.
 """
 
 import sqlite3
@@ -11,7 +12,8 @@ from contextlib import suppress
 from cluehunt.campaign.schema import OWN_FINDER
 from cluehunt.campaign.store import Store
 
-# The moments are this far apart at least, and ever further: a week's run has about 2,000.
+# Samples in `run_progress` are at least 2 seconds apart, and at least 1/250 of the run's length so
+# far. So they thin out as a run goes on, and a week's run has about 2,000.
 _LEAST_STEP_SECONDS, _STEPS_SO_FAR = 2, 250
 
 
@@ -31,7 +33,7 @@ class Run:
         self._id = store.sql(query, (now, now)).lastrowid
 
     def add_work(self, cpu_seconds: float) -> None:
-        """This belongs inside the transaction that stores the work."""
+        """Adds `cpu_seconds` to the run. Call this inside the transaction that stores that work."""
         query = "UPDATE runs SET active = ?, cpu_seconds = cpu_seconds + ? WHERE id = ?"
         self._store.sql(query, (now := time.time(), cpu_seconds, self._id))
         if now - self._noted >= max(_LEAST_STEP_SECONDS, (now - self._began) / _STEPS_SO_FAR):
@@ -49,5 +51,5 @@ def has_open_run(store: Store) -> bool:
 
 
 def close_runs(store: Store) -> None:
-    """Lets each run that was killed end at its last commit. The caller holds the lock."""
+    """Ends each killed run at its last commit. The caller must hold the campaign's lock."""
     store.sql("UPDATE runs SET ended = active WHERE ended ISNULL")

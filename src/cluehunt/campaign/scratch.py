@@ -1,4 +1,4 @@
-"""Says where SQLite puts the temporary files in which it sorts, and holds a merge's tables."""
+"""Chooses the directory for SQLite's temporary files, which hold its sorts and a merge's tables."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -10,10 +10,11 @@ from cluehunt.sets.spill import SpillArea
 
 @contextmanager
 def scratch_files_in(area: SpillArea) -> Iterator[None]:
-    """Uses the area's directory during the block, which must begin before a campaign is opened.
+    """Makes SQLite keep its temporary files in `area.tmp`, if that is given, during the block.
 
-    SQLite has only one such setting for the whole process. It reads the variable SQLITE_TMPDIR just
-    once, when it is loaded, so the setting can be changed only by this deprecated pragma.
+    Enter the block before opening a campaign. SQLite has only one such setting for the whole
+    process. It reads the variable SQLITE_TMPDIR just once, when it is loaded, so afterwards the
+    setting can be changed only by the deprecated pragma `temp_store_directory`.
     """
     if area.tmp is None:
         yield

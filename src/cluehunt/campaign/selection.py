@@ -15,12 +15,16 @@ from cluehunt.campaign.store import Store, unpacked
 from cluehunt.core.batch import Batch
 
 _PAGE_ROWS = 1 << 14
+# A selection of sizes that hold at most this many puzzles is read by id. See `_are_few`.
 _FEW_ROWS = 8 * _PAGE_ROWS
 _MOST_ROWS = 2**63 - 1
 
 
 class Selection(NamedTuple):
-    """Which of a campaign's puzzles to give, and whether to lay them on their seeds' patterns."""
+    """Which of a campaign's puzzles to export, and whether to lay them out.
+
+    The fields are the arguments of `export_campaign`, with `sizes` in place of `clues`.
+    """
 
     sizes: list[int] | None = None
     new: bool = False
@@ -32,11 +36,14 @@ class Selection(NamedTuple):
 
 
 def page_after(last: bytes | None, selection: Selection, store: Store) -> Batch:
-    """Returns the next selected puzzles in the order of their keys. The page may be empty."""
+    """Returns the next page of selected puzzles after the key `last`, in the order of their keys.
+
+    `last` is None for the first page. An empty page means that there are no more puzzles.
+    """
     table, tests = _table_and_tests(selection, store)
     key = "+key" if _are_few(selection, store) else "key"
     query = f"SELECT key FROM {table} WHERE {key} > ? AND {tests} ORDER BY {key}"
-    # To SQLite, any number is less than any key.
+    # SQLite sorts every number before every blob, so minus infinity comes before all keys.
     parts = store.scan(f"{query} LIMIT {_PAGE_ROWS}", last or -math.inf)
     keys = [key for rows in parts for (key,) in rows]
     puzzles = unpacked(keys)
@@ -46,9 +53,10 @@ def page_after(last: bytes | None, selection: Selection, store: Store) -> Batch:
 
 
 def best_keys(selection: Selection, sizes: Sequence[int], store: Store) -> list[bytes]:
-    """Returns the keys of the `selection.top` best puzzles, in that order.
+    """Returns the keys of the `selection.top` best puzzles, the best first.
 
-    Stored scores go first, and then the order of `sizes`. SQLite holds only that many rows.
+    Puzzles are ranked by their stored scores, if any, and then by the place of their size in
+    `sizes`. While it sorts, SQLite holds only `selection.top` rows.
     """
     table, tests = _table_and_tests(selection, store)
     by_size = " ".join(f"WHEN {clues} THEN {place}" for place, clues in enumerate(sizes))
@@ -66,9 +74,10 @@ def best_keys(selection: Selection, sizes: Sequence[int], store: Store) -> list[
 
 
 def _are_few(selection: Selection, store: Store) -> bool:
-    """A few puzzles are looked up by their ids, and sorted. Many are taken in the index's order.
+    """Returns whether the selected sizes hold so few puzzles that it pays to fetch and sort them.
 
-    The queries choose by a plus sign before a column, which keeps SQLite from searching by it.
+    Otherwise it is better to scan the index of keys, which is already sorted. The queries steer
+    SQLite with a plus sign before `key` or `id`, which keeps it from using that column's index.
     """
     if selection.multi or (sizes := selection.sizes) is None:
         return False

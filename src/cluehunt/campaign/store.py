@@ -1,7 +1,16 @@
 """An open campaign: its puzzles, its settings and its totals.
 
-Counters are kept beside the rows and change in the same transaction, so that a hunt never has to
-count by a scan. The other modules of this package keep the remaining tables.
+Counters change in the same transaction as the rows that they count, so that a hunt never has to
+count by scanning a table. The other modules of this package keep the remaining tables.
+
+The table `sizes` holds the counters, in one row for each number of `clues`:
+
+- `stored` counts the rows of that size in the table `puzzles`.
+- `seeds` counts the stored puzzles that a seed list holds.
+- `rediscovered` counts the stored puzzles that are not seeds, and that a known or searched list
+  holds. The remaining stored puzzles are new.
+- `listed` counts the distinct puzzles of the known and searched lists, whether stored or not.
+- `multis` counts the rows of the table `multis` that have several solutions.
 """
 
 import sqlite3
@@ -30,7 +39,8 @@ from cluehunt.moves.table import Job
 
 _ROWS_PER_FETCH, _FEW_ROWS = 1 << 15, 1 << 7
 _KEYS_PER_QUERY = 256
-_READER_MILLISECONDS = 500  # How long the end of a hunt waits for a reader.
+# How long a writer that is closing waits for readers to finish, so that it can empty the log.
+_READER_MILLISECONDS = 500
 _INSTRUCTIONS_PER_POLL = 100_000
 _COLUMNS = "id, key, clues, parent, move, found, standing"
 _COUNTER_OF = {Standing.SEED: "seeds", Standing.KNOWN: "rediscovered"}
@@ -41,8 +51,8 @@ class Counts(NamedTuple):
 
     stored: int = 0
     seeds: int = 0
-    rediscovered: int = 0  # Found by a move, and held by a known list.
-    listed: int = 0  # Held by a known list, whether stored or not.
+    rediscovered: int = 0  # Found by a move, and held by a known or searched list.
+    listed: int = 0  # Held by a known or searched list, whether stored or not.
 
     @property
     def new(self) -> int:
@@ -63,14 +73,17 @@ class Row(NamedTuple):
 
     @property
     def job(self) -> Job | None:
-        """The job that found the puzzle, or None if its lineage starts here."""
+        """Returns the job that found the puzzle, or None if the puzzle has no parent."""
         if self.parent is None:
             return None
         return Job.on_size(str(self.move), self.parent // IDS_PER_SIZE)
 
 
 def unpacked(keys: list[bytes]) -> Batch:
-    """Returns the puzzles of stored keys, after a check: the kernel must see no cell above 9."""
+    """Returns the puzzles that the stored `keys` encode, or raises `Damage` if a key is malformed.
+
+    The check is needed because the kernel must never be given a cell above 9.
+    """
     if all(isinstance(key, bytes) and len(key) == KEY_BYTES for key in keys):
         puzzles = unpack(b"".join(keys))
         if puzzles.max(initial=0) <= 9:
@@ -90,7 +103,10 @@ class Store:
 
     @property
     def has_tallies(self) -> bool:
-        """Whether the file holds them. A reader of an older one gets views that scan instead."""
+        """Returns whether the file itself holds the tables of `campaign.tallies`.
+
+        A reader of a file from before version 5 gets slower views instead, which scan the puzzles.
+        """
         query = "SELECT 1 FROM main.sqlite_master WHERE name = ?"
         return self.sql(query, (SIZE_TIMELINE.table,)).fetchone() is not None
 
@@ -98,19 +114,22 @@ class Store:
         self._connection.close()
 
     def empty_log(self) -> None:
-        """Moves the log into the database. Closing does so too, but not while a reader is there."""
+        """Moves the write-ahead log into the database file, and truncates the log.
+
+        Closing the connection does so too, but not while a reader has the campaign open.
+        """
         self.sql(f"PRAGMA busy_timeout = {_READER_MILLISECONDS}")
         self.sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Either all the changes of the block are stored, or none is."""
+        """Runs the block in one transaction, which stores all of its changes or none."""
         with self._connection:
             self.sql("BEGIN IMMEDIATE")
             yield
 
     def sizes(self) -> dict[int, Counts]:
-        """Returns the counts of each size of which some puzzle is stored."""
+        """Returns the counts for each number of clues that has at least one stored puzzle."""
         return {clues: counts for clues, counts in self._all_sizes().items() if counts.stored}
 
     def setting(self, name: str) -> str | int | None:
@@ -132,7 +151,10 @@ class Store:
         raise Damage("a puzzle is missing")
 
     def last_ids(self, clues: int, standing: Standing, count: int) -> list[int]:
-        """Returns the ids of the `count` latest puzzles of a size and a standing, which exist."""
+        """Returns the ids of the `count` latest puzzles of a size and standing, newest first.
+
+        The caller takes `count` from the counters, so finding fewer puzzles raises `Damage`.
+        """
         ids, tests = ids_of_size(clues), "id BETWEEN ? AND ? AND standing = ?"
         query = f"SELECT id FROM puzzles WHERE {tests} ORDER BY id DESC LIMIT ?"
         rows = self.sql(query, (ids[0], ids[-1], standing.value, count)).fetchall()
@@ -149,13 +171,13 @@ class Store:
         return self.sql(query, (key,)).fetchone() is not None
 
     def unstored(self, keys: Sequence[bytes]) -> list[int]:
-        """Returns the index of each key that is not stored. A repeated key counts only once."""
+        """Returns the indices of the `keys` that are not stored, skipping any repeat of a key."""
         first = dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))
         stored = self.ids_by_key("puzzles", list(first))
         return sorted(at for key, at in first.items() if key not in stored)
 
     def ids_by_key(self, table: str, keys: Sequence[bytes]) -> dict[bytes, int]:
-        """Returns the id of each key that the table `puzzles` or `multis` holds."""
+        """Maps each of the `keys` that is in `table` ("puzzles" or "multis") to its id."""
         ids: dict[bytes, int] = {}
         for start in range(0, len(keys), _KEYS_PER_QUERY):
             part = keys[start : start + _KEYS_PER_QUERY]
@@ -170,15 +192,19 @@ class Store:
         return [next(ids[clues]) for clues in sizes]
 
     def scan(self, query: str, *values: object, few: bool = False) -> Iterator[list[Any]]:
-        """Yields a query's rows in parts, which are small if `few`. Ctrl-C stops a long query."""
-        # Python sees a signal only while it runs Python code, so SQLite calls some now and then.
+        """Runs `query` with the parameters `values`, and yields its rows in lists.
+
+        Set `few` to get short lists. Ctrl-C interrupts even a query that takes long to give a row.
+        """
+        # Python handles a signal only while it runs Python code, so SQLite is told to call a
+        # trivial Python function at intervals.
         self._connection.set_progress_handler(lambda: 0, _INSTRUCTIONS_PER_POLL)
         rows = self.sql(query, values)
         while part := rows.fetchmany(_FEW_ROWS if few else _ROWS_PER_FETCH):
             yield part
 
     def efforts(self) -> list[tuple[Job, int, float]]:
-        """Returns each job that has run, with its number of sources and its CPU seconds."""
+        """Returns each job that has run, with its number of input puzzles and its CPU seconds."""
         query = "SELECT move, clues, runs, cpu_seconds FROM efforts ORDER BY clues DESC, move"
         return [(Job(move, clues), runs, time) for move, clues, runs, time in self.sql(query)]
 
@@ -191,9 +217,10 @@ class Store:
             yields[Job(move, clues)][size] = finds
         return yields
 
-    # The methods below belong inside a transaction. Their puzzles are in subcanon form.
+    # The methods below must be called inside a transaction, with puzzles in subcanon form.
 
     def remember(self, name: str, value: str | int | None) -> None:
+        """Stores `value` as the setting `name`."""
         self.sql("INSERT OR REPLACE INTO settings (name, value) VALUES (?, ?)", (name, value))
 
     def rename(self, name: str) -> None:
@@ -202,7 +229,7 @@ class Store:
         self.remember("name", name)
 
     def add_seeds(self, puzzles: Batch) -> list[Row]:
-        """Stores the puzzles that are missing, and returns their rows.
+        """Stores those of `puzzles` that are not stored yet as seeds, and returns their rows.
 
         The caller must also put them into a seed list.
         """
@@ -210,7 +237,10 @@ class Store:
         return self._insert(missing, [None] * len(missing), None)
 
     def add_finds(self, job: Job, puzzles: Batch, parents: Sequence[int]) -> list[Row]:
-        """Stores distinct puzzles that are not stored yet, and returns their rows."""
+        """Stores `puzzles` as finds of `job`, adds them to its yield, and returns their rows.
+
+        The puzzles must be distinct, and not stored yet. `parents` has the id of each one's parent.
+        """
         rows = self._insert(puzzles, parents, job.move)
         self.sql_many(
             "INSERT INTO yields (move, clues, found_clues, finds) VALUES (?, ?, ?, ?)"
@@ -220,6 +250,7 @@ class Store:
         return rows
 
     def add_effort(self, job: Job, sources: int, cpu_seconds: float) -> None:
+        """Adds to the totals of `job` that it ran on `sources` more puzzles, in `cpu_seconds`."""
         self.sql(
             "INSERT INTO efforts (move, clues, runs, cpu_seconds) VALUES (?, ?, ?, ?)"
             " ON CONFLICT (move, clues) DO UPDATE"
@@ -228,7 +259,7 @@ class Store:
         )
 
     def count(self, clues: int, counter: str, change: int) -> None:
-        """Adds `change` to a counter of the table `sizes`."""
+        """Adds `change` to the column `counter` of the table `sizes`, in the row for `clues`."""
         self.sql(
             f"INSERT INTO sizes (clues, {counter}) VALUES (?, ?)"
             f" ON CONFLICT (clues) DO UPDATE SET {counter} = {counter} + excluded.{counter}",
@@ -236,7 +267,10 @@ class Store:
         )
 
     def count_standing(self, clues: int, standing: int, change: int) -> None:
-        """Adds `change` to the counter of a standing. New puzzles are the rest, and have none."""
+        """Adds `change` to the counter of the puzzles that have `clues` clues and that `standing`.
+
+        New puzzles have no counter, because their number follows from the other counters.
+        """
         if counter := _COUNTER_OF.get(Standing(standing)):
             self.count(clues, counter, change)
 

@@ -15,7 +15,10 @@ _OF_NAME = "WHERE strategy = ? AND name = ?"
 
 
 class StrategyState:
-    """The values of one strategy. A merge reads the other campaign's from another `table`."""
+    """The stored values of one strategy.
+
+    A merge passes its temporary copy of the other campaign's table as `table`.
+    """
 
     def __init__(self, store: Store, strategy: str, table: str = "strategy_state") -> None:
         self._sql, self._strategy, self._table = store.sql, strategy, table
@@ -45,7 +48,7 @@ class StrategyState:
         )
 
     def append(self, name: str, value: Value) -> int:
-        """Stores `value` after all the others of that name, and returns its number."""
+        """Stores `value` under `name` with the next higher number, and returns that number."""
         query = f"SELECT coalesce(max(number), 0) + 1 FROM {self._table} {_OF_NAME}"
         number: int = self._sql(query, (self._strategy, name)).fetchone()[0]
         self.put(name, value, number)

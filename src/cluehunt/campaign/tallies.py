@@ -1,9 +1,20 @@
 """The tallies: small tables that count the puzzles by score, and the finds by time.
 
 A status must be quick however many puzzles are stored, so it reads these tables and not the
-puzzles. Each tally is defined by one query. Whoever adds rows, or changes their standings or their
-scores, runs that query on just those rows in the same transaction, and adds the result to the
-table. The cost is at most one row for each second in which a size or a score had a find.
+puzzles. Each tally is defined by one query. Code that adds puzzles, or changes their standings or
+their scores, runs that query on just those puzzles in the same transaction, and adds the result to
+the table. A timeline costs at most one row for each second in which a finder had a find of some
+size or score.
+
+- `size_timeline` counts the finds with `clues` clues that the `finder` made in the second `found`,
+  a Unix time. `new` counts those that no list holds, and `listed` counts those that a list holds.
+- `score_timeline` is the same, with a `score` in place of `clues`. It leaves out the finds that
+  have no score yet.
+- `score_totals` counts a hard campaign's puzzles by `clues`, `score` and `hardness`. `hardness` is
+  our own rating where `score` is an outside rater's, and otherwise NULL. `stored` counts all those
+  puzzles, `families` those that are the first of their family, `seeds` the seeds, and `known` the
+  other puzzles that a known or searched list holds.
+- `grid_total` has one row, whose `grids` counts the distinct solutions of the rated puzzles.
 """
 
 import sqlite3
@@ -17,12 +28,13 @@ from cluehunt.campaign.schema import IDS_PER_SIZE, Standing
 
 
 class Tally(NamedTuple):
-    """A table whose rows each have some `keys` and some `counts`."""
+    """The definition of a tally: a table whose rows hold `counts` for each value of `keys`."""
 
     table: str
     keys: tuple[str, ...]  # The columns or expressions of its unique index.
     counts: tuple[str, ...]
-    query: str  # It gives the table's rows for the puzzles whose ids pass the test `{ids}`.
+    # Gives the table's rows for the puzzles whose ids pass an SQL test, which replaces `{ids}`.
+    query: str
 
 
 _NEW_AND_LISTED = f"""sum(standing = {Standing.NEW}) AS new,
@@ -88,20 +100,24 @@ class Tallies:
 
     @property
     def grids(self) -> int:
-        """How many distinct solutions the rated puzzles have."""
+        """Returns how many distinct solutions the rated puzzles have."""
         return int(self._sql("SELECT total(grids) FROM grid_total").fetchone()[0])
 
     def add_grid(self) -> None:
         self._sql("UPDATE grid_total SET grids = grids + 1")
 
     def add(self, ids: list[range], *tallies: Tally) -> None:
-        """Counts the puzzles that have these ids, which the `tallies` have not counted yet."""
+        """Adds the puzzles in the ranges `ids` to the `tallies`, which have not counted them."""
         for run in ids:
             self._count(tallies, "BETWEEN ? AND ?", (run.start, run.stop - 1), "+")
 
     @contextmanager
     def changing(self, ids: str, *values: object) -> Iterator[None]:
-        """The block may change the puzzles whose ids pass a test in SQL, such as "= ?"."""
+        """Keeps the tallies correct while the block changes some puzzles' standings or scores.
+
+        It subtracts those puzzles before the block, and adds them back afterwards. `ids` is an SQL
+        test that selects their ids, such as "= ?", and `values` are its parameters.
+        """
         self._count(TALLIES, ids, values, "-")
         yield
         self._count(TALLIES, ids, values, "+")
@@ -116,7 +132,11 @@ class Tallies:
     def _count(
         self, tallies: tuple[Tally, ...], ids: str, values: tuple[object, ...], sign: str
     ) -> None:
-        """With the `sign` "-", the puzzles must have been counted, so that their rows exist."""
+        """Adds the puzzles that pass the test `ids`, or subtracts them if `sign` is "-".
+
+        Only puzzles that were counted may be subtracted, because a missing row would be inserted
+        with positive counts.
+        """
         vars(self).pop("score_totals", None)
         for table, keys, counts, query in tallies:
             changes = ", ".join(f"{name} = {name} {sign} excluded.{name}" for name in counts)

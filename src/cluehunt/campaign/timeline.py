@@ -1,4 +1,4 @@
-"""When the finds of one size or one score came, as the tallies have it."""
+"""Reads from the tallies when the finds of one size or one score were made."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,7 +8,8 @@ from cluehunt.campaign.schema import OWN_FINDER, Standing, ids_of_size
 from cluehunt.campaign.store import Store
 from cluehunt.campaign.tallies import SCORE_TIMELINE, SIZE_TIMELINE, Tally
 
-# The names under which this campaign has hunted. A merge brings in the finds of other names.
+# Selects the ids of the finder names under which this campaign itself has hunted. Finds under any
+# other name came in by a merge.
 _OWN_FINDERS = f"SELECT DISTINCT coalesce(finder, {OWN_FINDER}) FROM runs"
 
 
@@ -16,20 +17,24 @@ class FindCounts(NamedTuple):
     """How many puzzles the moves found in some stretch of time."""
 
     new: int
-    listed: int  # A list holds these.
+    listed: int  # The finds that a list holds, and that are therefore not new.
 
 
 class Timeline:
-    """The rows of one of the two timelines that have one `key`, which is a size or a score."""
+    """The finds of one size or one score over time.
+
+    `tally` is `SIZE_TIMELINE` or `SCORE_TIMELINE`, and `key` is the size or the score.
+    """
 
     def __init__(self, store: Store, tally: Tally, key: float) -> None:
         self._sql, self._key = store.sql, key
-        # In an older campaign the timeline is a view, which must sort all the puzzles of the size.
+        # In a file from before version 5, the timeline is a view that must sort all the puzzles of
+        # the size. It is quicker to query the table `puzzles` directly.
         self._is_quicker_by_ids = tally == SIZE_TIMELINE and not store.has_tallies
         self._rows = f"FROM {tally.table} WHERE {tally.keys[0]} = ?"
 
     def last_new_find(self) -> int | None:
-        """Returns the Unix time of the latest find that no list holds."""
+        """Returns the Unix time of the latest find that no list holds, or None if there is none."""
         query = f"SELECT max(found) {self._rows} AND new"
         values: tuple[float, ...] = (self._key,)
         if self._is_quicker_by_ids:
@@ -54,7 +59,7 @@ class Timeline:
         return self._sql(query, (self._key,))
 
     def _own_totals(self, totals: str, start: int, stop: int) -> list[int]:
-        # SQLite tests a row against a short list of values sooner than against a subquery.
+        # SQLite tests a row against a short list of values faster than against a subquery.
         finders = [finder for (finder,) in self._sql(_OWN_FINDERS)]
         query = f"""SELECT {totals} {self._rows}
             AND found >= ? AND found < ? AND +finder IN ({", ".join("?" * len(finders))})"""

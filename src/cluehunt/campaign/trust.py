@@ -1,8 +1,9 @@
 """Marks the work that others are said to have done, so that a hunt does not repeat it.
 
-A searched list makes a claim for each of its puzzles and moves. Such a puzzle need not be stored
-yet. Once it is, its moves are marked as done, under names that begin with "trusted ". So work that
-is taken on trust is never mistaken for work that has run, and its marks can be taken back.
+A searched list claims that certain moves have been run on each of its puzzles. The table `claims`
+keeps those claims, even for puzzles that are not stored yet. Once a puzzle is stored, its claimed
+moves are marked as done, under names that begin with "trusted ". So work that is taken on trust is
+never mistaken for work that has run, and its marks can be taken back.
 """
 
 from collections import defaultdict
@@ -29,13 +30,13 @@ def has_claims(store: Store) -> bool:
 
 
 def mark_all(store: Store) -> None:
-    """Marks the claims on every stored puzzle."""
+    """Marks every claimed move as done, for all the stored puzzles."""
     for rows in store.scan(_CLAIMS_ON_STORED):
         _mark(store, rows)
 
 
 def mark(store: Store, keys: Iterable[bytes]) -> dict[Job, Indices]:
-    """Marks the claims on these stored puzzles, and returns the ids that each job has had."""
+    """Marks the claimed moves of the stored puzzles `keys` as done, and returns the ids by job."""
     query = f"{_CLAIMS_ON_STORED} WHERE key = ?"
     return _mark(store, [row for key in keys for row in store.sql(query, (key,))])
 

@@ -12,26 +12,29 @@ from typing import Any, NamedTuple, TypeAlias
 
 @dataclass(frozen=True)
 class Change:
-    """The step from one version to the next.
+    """The step from one version of the schema to the next.
 
-    A table or a column that is in neither `rows` nor `values` keeps its contents. If it is new,
-    then it is empty or holds its default, and that must be true of an older campaign.
+    A table or a column that is named in neither `rows` nor `values` keeps its contents. A new table
+    that is not named there stays empty, and a new column holds its default, so those contents must
+    be correct for every older campaign.
     """
 
-    statements: Sequence[str]  # They create, alter and drop tables.
-    # For a table whose rows are all replaced: a query that gives them. It reads the tables of the
-    # version before, and writes them as `old.puzzles`, `old.known` and so on.
+    statements: Sequence[str]  # SQL statements that create, alter and drop tables.
+    # Maps each table whose rows are all replaced to a query for its new rows. The query reads the
+    # tables of the previous version, under the names `old.puzzles`, `old.known` and so on.
     rows: Mapping[str, str] = field(default_factory=dict)
-    # For a table that keeps its rows: an expression for each column that gets new values.
+    # Maps each table that is updated in place to an SQL expression for each column that changes.
     values: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    erases_a_secret: bool = False  # If so, no copy of the old rows may stay in the file.
+    # Whether the old rows may hold a secret. If so, no copy of them may stay in the file.
+    erases_a_secret: bool = False
 
 
 class OldCampaign(NamedTuple):
     """What a version may look at to describe its change."""
 
     directory: Path
-    # Runs a query on the `old.` tables. Readers do this at each opening, so it must be quick.
+    # Runs a query on the `old.` tables, and returns its rows. A reader of an old campaign repeats
+    # these queries each time that it opens the file, so they must be quick.
     query: Callable[[str], list[Any]]
 
 

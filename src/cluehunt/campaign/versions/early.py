@@ -85,7 +85,7 @@ def version_2(old: OldCampaign) -> Change:
 
 
 def version_3(old: OldCampaign) -> Change:
-    """Adds stored scores, layouts, tags, and the searches of others."""
+    """Adds stored scores, layouts, tags, and the lists that other hunters have searched."""
     statements = (
         # `score` has no type, so that an outside rater's 11.0 stays 11.0 and its 7 stays 7.
         """CREATE TABLE families (

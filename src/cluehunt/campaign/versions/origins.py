@@ -1,8 +1,9 @@
 """Version 4 of the schema, which keeps a puzzle's origin apart from the lists that hold it.
 
-Older versions kept only the union of their lists, so that becomes one list of each kind. They kept
-no finder either, so all their finds go under the name of the campaign's directory. This version
-also adds the tables of runs, of outside ratings, and of the strategies' own state.
+Older versions kept only the union of their lists, so the migration makes at most one seed list, one
+known list and one searched list. They did not record finders either, so all their finds are
+credited to the name of the campaign's directory. This version also adds the tables of runs, of
+outside ratings, and of the strategies' own state.
 """
 
 import json
@@ -17,7 +18,8 @@ from cluehunt.core.outside_score import EXPLAINER_FAILURE_CODES
 
 _STATEMENTS = (
     "CREATE TABLE finders (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE)",
-    # With this default, the migration need not write to the rows of the finds, which are most.
+    # Finder 1 is the campaign itself. With that as the default, the migration need not rewrite the
+    # rows of the finds, which are most of the table.
     "ALTER TABLE puzzles ADD COLUMN finder INTEGER DEFAULT 1",
     "ALTER TABLE multis ADD COLUMN finder INTEGER NOT NULL DEFAULT 1",
     """CREATE TABLE cut_links (
@@ -79,8 +81,9 @@ _STATEMENTS = (
 _SEEDS, _KNOWN, _SEARCHED = 1, 2, 3  # The ids of the three lists.
 _KNOWN_COUNT = "(SELECT coalesce(sum(listed), 0) FROM old.sizes)"
 _SEARCHED_COUNT = "(SELECT count(DISTINCT key) FROM old.searched)"
-# The old table `known` held the searched puzzles too. If it held no others, and no plain known list
-# was given, then there is no known list, and removing the searched list makes its puzzles new.
+# The old table `known` held the searched puzzles too. A known list is made only if the user gave a
+# plain known list, or if that table holds puzzles that were not searched. Otherwise removing the
+# searched list can make its puzzles new again.
 _HAS_KNOWN_LIST = f"""(
     EXISTS (SELECT 1 FROM old.lists WHERE moves = '') OR {_KNOWN_COUNT} > {_SEARCHED_COUNT})"""
 
@@ -98,8 +101,9 @@ _WALK_STATE = """
     UNION ALL SELECT 'walk', 'stepped ' || walk, id, stepped FROM old.walk_journal
     UNION ALL SELECT 'walk', 'fingerprints', first, fingerprints FROM old.walked"""
 
-# The moves on expansions used to pass over those with more than 40 clues, and kept no note of it.
-# `add` also passed over all the children of an expansion with exactly 40.
+# Before version 4, `expand` and `add` skipped every expansion with more than 40 clues, and marked
+# it as done without a note. `add` also skipped all the children of an expansion with exactly 40.
+# This query lists those expansions as entries of the log "passed over" in `strategy_state`.
 _PASSED_OVER = """
     SELECT 'moves', 'passed over', row_number() OVER (ORDER BY move, id), move || ' ' || hex(key)
     FROM (
@@ -139,7 +143,11 @@ def version_4(old: OldCampaign) -> Change:
 
 
 def _named_lists(old: OldCampaign) -> str:
-    """The column `files` keeps the names and sizes of the files that an old list was made from."""
+    """Returns a query for the rows of `named_lists`: at most one list of each kind.
+
+    The column `files` keeps the name, size and moves of each file that a list was made from, as
+    JSON.
+    """
     with as_damage("its lists cannot be read"):
         files = old.query("SELECT name, puzzles, moves FROM old.lists ORDER BY 1, 3, 2")
         known = json.dumps([[name, size, None] for name, size, moves in files if not moves])
@@ -156,7 +164,10 @@ def _named_lists(old: OldCampaign) -> str:
 
 
 def _rater_program(old: OldCampaign) -> Program | None:
-    """Version 3 stored the rater's whole command. Only the name of its program is kept."""
+    """Returns the program of the campaign's outside rater, or None if it has no rater.
+
+    Version 3 stored the rater's whole command. Version 4 keeps only the name of the program.
+    """
     for (command,) in old.query("SELECT value FROM old.settings WHERE name = 'rater'"):
         with as_damage("its settings are not a hunt's"):
             return program_of(shlex.split(str(command)) or [""])
@@ -164,16 +175,22 @@ def _rater_program(old: OldCampaign) -> Program | None:
 
 
 def _is_explainer(old: OldCampaign, program: Program) -> str:
-    """Version 3 did not store the scale, but it saved records only for scores after `ED=`."""
+    """Returns an SQL expression for whether an old score is on the scale of Sudoku Explainer.
+
+    Version 3 did not store the scale. If `program` does not settle it, the file of records is the
+    evidence, because version 3 saved a record only for a score that the rater printed after `ED=`.
+    """
     if program.is_explainer is not None:
         return str(int(program.is_explainer))
     return "typeof(score) = 'real'" if (old.directory / RECORDS).exists() else "0"
 
 
 def _as_number(column: str) -> str:
-    """Given a NumPy integer for a number of clues, release fe7ba32 stored its bytes.
+    """Returns an SQL expression for `column` that turns the bytes of a NumPy integer into a number.
 
-    The first byte is then the number, and the others are zero.
+    When release fe7ba32 was given a number of clues as a NumPy integer, it stored the integer's
+    bytes as a blob. The first byte is the number, and the remaining bytes are zero. Any other value
+    is left as it is.
     """
     return f"""CASE WHEN typeof({column}) = 'blob' AND length({column}) IN (1, 2, 4, 8)
             AND substr({column}, 2) = zeroblob(length({column}) - 1)
@@ -181,5 +198,8 @@ def _as_number(column: str) -> str:
 
 
 def _literal(text: str) -> str:
-    """A view takes no parameters. Written in hexadecimal, no text can be mistaken for SQL."""
+    """Returns `text` as an SQL literal, for use in a view, which cannot take parameters.
+
+    The text is written in hexadecimal, so that no part of it can be mistaken for SQL.
+    """
     return f"CAST(x'{text.encode().hex()}' AS TEXT)"

@@ -1,13 +1,15 @@
-"""Version 5 of the schema, which keeps all that an outside rater said, and adds the tallies.
+"""Version 5 of the schema, which keeps all of an outside rater's numbers, and adds the tallies.
 
-Older versions gave the rater canonical forms, and kept only the first of its numbers.
+Older versions always gave the rater the subcanon form, and kept only the first number of its
+answer. So the migration records the subcanon form as the morph that was rated, and leaves `ep` and
+`ed` NULL. `campaign.tallies` describes the tallies.
 """
 
 from cluehunt.campaign.schema import IDS_PER_SIZE, Standing
 from cluehunt.campaign.versions.change import Change, OldCampaign
 
 _STATEMENTS = (
-    # Like `score`, the two numbers have no type, so that they stay as the rater printed them.
+    # Like `score`, `ep` and `ed` have no type, so that they stay as the rater printed them.
     "ALTER TABLE outside_ratings ADD COLUMN ep",
     "ALTER TABLE outside_ratings ADD COLUMN ed",
     "ALTER TABLE outside_ratings ADD COLUMN rated TEXT NOT NULL DEFAULT ''",
@@ -60,7 +62,7 @@ _NEW_AND_LISTED = f"sum(standing = {Standing.NEW}), sum(standing != {Standing.NE
 _MEMBERS = """old.members AS member CROSS JOIN old.families AS family ON family.id = member.family
     CROSS JOIN old.puzzles AS puzzle ON puzzle.id = member.id"""
 _TALLIES = {
-    # It goes through `sizes`, so that a reader who asks for one size scans only that size's ids.
+    # The join with `sizes` lets a reader that asks for one size scan only that size's ids.
     "size_timeline": f"""
         SELECT size.clues, found, finder, {_NEW_AND_LISTED}
         FROM old.sizes AS size CROSS JOIN old.puzzles
