@@ -1,6 +1,7 @@
-"""Joins campaigns. All of it runs in one transaction of the campaign that takes in the others.
+"""Merges other campaigns into one. All of it runs in one transaction of the receiving campaign.
 
-`staging` copies another campaign's tables into temporary ones, named `their_puzzles` and so on,
-which SQLite spills to disk. The other modules then each move one part across, with a few statements
-over whole sets.
+Throughout this package, "our" means the receiving campaign, and "their" means the campaign that is
+being merged in. `staging` copies their tables into temporary ones, named `their_puzzles` and so on,
+which SQLite spills to disk. The other modules then each move one part across, with a few SQL
+statements over whole tables. `merge` says how conflicts are settled.
 """

@@ -1,7 +1,8 @@
 """Takes in another campaign's named lists.
 
-A list makes our finds less new, which is the cautious side, so every list comes along. A claim that
-some moves were run makes a hunt skip work, and cannot be checked, so it comes along only on trust.
+A list can only stop finds from counting as new, which errs on the side of caution, so every list is
+taken. But a searched list also claims that some moves were run. That claim cannot be checked, and
+it makes a hunt skip work, so without `trust` such a list is taken as a plain known list.
 """
 
 from functools import partial
@@ -13,7 +14,10 @@ from cluehunt.campaign.store import Store
 
 
 def add_lists(store: Store, trust: bool) -> tuple[list[int], list[str]]:
-    """Returns the ids of the lists added, and the names of those whose claims were left out."""
+    """Adds the lists that we lack, and returns their ids and the names of the distrusted lists.
+
+    A distrusted list is a searched list that is taken as a known list, because `trust` is false.
+    """
     added, distrusted = [], []
     query = "SELECT id, name, kind, moves, files FROM their_named_lists ORDER BY id"
     for their_id, name, kind, moves, files in store.sql(query).fetchall():

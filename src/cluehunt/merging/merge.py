@@ -1,4 +1,24 @@
-"""Adds other campaigns to one. Either all of them are added, or nothing changes."""
+"""Adds other campaigns to one. Either all of them are added, or nothing changes.
+
+Merging twice, or in another order, gives the same puzzles, finders and work done. Conflicts
+between our campaign, which receives the merge, and theirs are settled as follows:
+
+- A puzzle keeps its earliest find, with that find's parent, move, time and finder. A find beats a
+  seed. Within one second, the finder whose name sorts first wins.
+- If two hunters each found the other's seed, the parents would form a loop. The seed that was found
+  last then keeps its finder, but shows no parent. `merging.origins` has the details.
+- The work done, the lists, the tags and the layouts become the union of both sides. Where both have
+  a tag for a puzzle, or a layout for a pattern, ours stays.
+- The finds of their walks, the ancestors of those finds, and the fingerprints of the puzzles that
+  they have stepped on are always taken. Their walks that are under way or in reserve are taken only
+  if we have no walks of our own. Otherwise two hunters who swap campaigns would both go on to take
+  the same steps.
+- Our settings stay. A new campaign takes those of the first other campaign, apart from the name and
+  the shard.
+
+Each other campaign must pass the first two stages of `verify`, and the kernel checks every puzzle
+that is new to us. Nothing can check that the other campaign's moves really ran.
+"""
 
 import logging
 import os
@@ -28,10 +48,15 @@ _log = logging.getLogger("cluehunt")
 
 @dataclass(frozen=True)
 class MergeResult:
-    """What a merge has changed."""
+    """What a merge has changed, as `merge_campaigns` returns it.
 
-    added: dict[int, int]  # How many puzzles of each size it added, the largest size first.
-    no_longer_new: int = 0  # How many finds were new on one side, and are in a list of the other.
+    `added` maps each number of clues to the number of minimal puzzles of that size that were added,
+    the largest size first. `no_longer_new` counts the finds that were new in one campaign, and are
+    held by a list of another.
+    """
+
+    added: dict[int, int]
+    no_longer_new: int = 0
 
 
 @checked
@@ -43,14 +68,25 @@ def merge_campaigns(
     memory: int | None = None,
     tmp: Directory | None = None,
 ) -> MergeResult:
-    """Add the others' puzzles, lineages, lists and work done to a campaign, which may be new.
+    """Adds the puzzles, lineages, lists and work done of other campaigns to a campaign.
 
-    A puzzle that several have found keeps its earliest find. The others' searched lists come in as
-    plain known lists, unless you `trust` that those searches were really run.
+    `directory` is the campaign to add to, which is created if it does not exist. Each of `others`
+    is the directory of a campaign, or a list of such directories. Those campaigns are only read,
+    and hunts may be running in them. A puzzle that several campaigns have found keeps its earliest
+    find. The searched lists of `others` are taken as plain known lists, so their moves will still
+    run, unless you `trust` that those searches were really made.
 
-    The others are only read, and may be running. Each puzzle that is taken is checked first. If
-    anything fails or is interrupted, the campaign has not changed. The others' tables pass through
-    temporary files in `tmp`.
+    Each puzzle that is taken is checked first, on `threads` threads, or by default on every core.
+    `memory` is a number of bytes or text such as "500M", and SQLite's cache of the campaign takes
+    at most a quarter of it. The tables of `others` pass through temporary files in the directory
+    `tmp`.
+
+    Returns a `MergeResult`. Raises `CampaignError` if a campaign is missing or damaged, if a hunt
+    is running in `directory`, if `others` includes `directory`, or if the campaigns are
+    incompatible. They must have the same goal and the same symmetry or pattern, either all or none
+    must use an outside rater, and a `same_pattern` campaign accepts only others of its kind. Raises
+    `InputError` if `others` is empty or an argument is invalid. If anything fails or is
+    interrupted, the campaign has not changed.
     """
     path, sources = Path(directory), list(map(Path, checked_paths(others)))
     _check_kinds(path, sources)
@@ -66,7 +102,7 @@ def merge_campaigns(
 
 
 class _Merge:
-    """One merge, and the account of what it has changed so far."""
+    """One merge in progress, with the totals of what it has changed so far."""
 
     def __init__(self, path: Path, sources: list[Path], trust: bool, threads: int | None) -> None:
         self._path, self._sources, self._trust, self._threads = path, sources, trust, threads
@@ -75,7 +111,11 @@ class _Merge:
         self.distrusted: list[str] = []
 
     def take_all(self, store: Store, is_new: bool) -> None:
-        """The records are saved last, but still before the commit, so that a kill loses none."""
+        """Merges every source into `store`, inside the caller's transaction.
+
+        Any records are saved to `records.txt` last, but before the commit, so that a kill loses
+        none.
+        """
         records: list[tuple[Record, str]] = []
         for number, other in enumerate(self._sources):
             warn_if_cut_short(other)
@@ -114,7 +154,7 @@ class _Merge:
 
 
 def _check_kinds(path: Path, sources: list[Path]) -> None:
-    """Refuses what cannot be merged, before anything is made."""
+    """Raises an error if the campaigns are incompatible. It runs before any file is made."""
     if not sources:
         raise InputError("name at least one other campaign to merge")
     first = path if exists(path) else sources[0]

@@ -1,12 +1,19 @@
 """Chooses the origin of each puzzle that both campaigns have, and keeps the lineages free of loops.
 
-A find beats a seed, an earlier find beats a later one, and within one second the finder whose name
-sorts first wins. That is a minimum, so the order of merges makes no difference to it.
+A puzzle's origin is its parent, move, time and finder. A find beats a seed, and an earlier find
+beats a later one. Within one second, the finder whose name sorts first wins, and if the names are
+equal too, our origin stays. The winner is the minimum under a fixed order, so the winning time and
+finder do not depend on the order of the merges.
 
 The winning parents can form a loop. For example, we find X from the seed S, while a friend finds S
-from the seed X. Such a loop is cut at the seed that was found last, whose lineage then starts with
-itself again. It keeps its finder, and its link to its parent waits in the table `cut_links`. Every
-merge first restores those links, so that where a loop is cut does not depend on the order either.
+from the seed X. Such a loop is cut at the seed that was found last. In a tie, that is the seed
+whose finder's name, or else whose key, sorts last. The seed keeps its time and finder, but its
+`parent` and `move` become NULL, so its lineage starts with itself again. A loop with no seed on it
+is broken by giving its puzzles back the parents that they had in our campaign.
+
+The table `cut_links` keeps each link that was cut: `id` is the seed, and `parent` and `move` are
+the puzzle and the move from which it was found. Every merge first restores those links, so that the
+place where a loop is cut does not depend on the order of the merges either.
 """
 
 from collections.abc import Iterator
@@ -20,7 +27,10 @@ from cluehunt.merging.staging import restore_cut_links
 
 
 def take_earlier_origins(store: Store) -> None:
-    """The temporary table `replaced` then has the former link of each puzzle that has changed."""
+    """Replaces our origin of a shared puzzle with the other campaign's, wherever theirs wins.
+
+    It leaves our former parent and move of each changed puzzle in the temporary table `replaced`.
+    """
     restore_cut_links(store, prefix="")
     store.sql("DROP TABLE IF EXISTS temp.replaced")
     store.sql("CREATE TEMP TABLE replaced (id INTEGER PRIMARY KEY, parent, move, their_id)")
@@ -32,15 +42,19 @@ def take_earlier_origins(store: Store) -> None:
             WHERE {_priority("their", "their_finders")} < {_priority("own", "finders")}"""
         )
         if table == "puzzles":
-            # A seed that turns out to be their find takes their standing for now. So it is counted
-            # among the finds that stop being new, when the standings are settled.
+            # If a seed of ours is a find of theirs, it takes their standing for now. When the
+            # standings are settled, it becomes a seed again, and if it was new to them, it is
+            # counted among the finds that stop being new.
             _copy(store, table, "standing", "their.standing", "AND finder ISNULL")
         columns, values = "parent, move, found, finder", f"{OUR_PARENT}, move, found, {OUR_FINDER}"
         _copy(store, table, columns, values, "")
 
 
 def cut_loops(store: Store) -> None:
-    """Call this once the standings are settled, because it must know which puzzles are seeds."""
+    """Breaks every loop of parents, and fills `cut_links` anew.
+
+    Call this once the standings are settled, because it must know which puzzles are seeds.
+    """
     changes = "SELECT 1 FROM replaced UNION ALL SELECT 1 FROM cut_links"
     may_loop = store.sql(f"{changes} UNION ALL SELECT 1 FROM their_cut_links LIMIT 1").fetchone()
     store.sql("DELETE FROM cut_links")
@@ -53,13 +67,19 @@ def cut_loops(store: Store) -> None:
 
 
 def _priority(row: str, finders: str) -> str:
-    """Returns SQL for a value that is the lowest for the origin that is to be kept."""
+    """Returns an SQL row value that ranks the origin of a puzzle. The lower value wins.
+
+    `row` is the alias of the puzzle's table, and `finders` is the table that names its finder.
+    """
     name = f"coalesce((SELECT name FROM {finders} WHERE id = {row}.finder), '')"
     return f"({row}.finder ISNULL OR {row}.move IS '{GIVEN_START}', {row}.found, {name})"
 
 
 def _copy(store: Store, table: str, columns: str, values: str, condition: str) -> None:
-    """Sets `columns` of the replaced puzzles to `values`, which are read from their rows."""
+    """Sets `columns` of the puzzles in `replaced` to `values`, which are SQL on the row `their`.
+
+    `condition` is empty, or an SQL clause such as "AND finder ISNULL" that narrows the puzzles.
+    """
     their_id = f"(SELECT their_id FROM replaced WHERE replaced.id = {table}.id)"
     store.sql(
         f"UPDATE {table} SET ({columns}) ="
@@ -69,7 +89,7 @@ def _copy(store: Store, table: str, columns: str, values: str, condition: str) -
 
 
 def _loops(store: Store, ids: list[int]) -> Iterator[list[Row]]:
-    """Sorts the puzzles that lie on loops into their loops."""
+    """Yields the rows of each loop. `ids` are all the puzzles that lie on loops."""
     rows = {id_: any_row(store, id_) for id_ in ids}
     while rows:
         loop = [rows.popitem()[1]]
@@ -85,10 +105,10 @@ def _cut(store: Store, seed: Row) -> None:
 
 
 def _restore_our_links(store: Store, loop: list[Row]) -> None:
-    """A loop with no seed arises only if clocks disagree, or finders share a name and a second.
+    """Breaks a `loop` that has no seed, by giving its puzzles our former parents and moves again.
 
-    Our own links had no loop, so its puzzles go back to those. They keep the earlier time and
-    finder.
+    Our own links had no loop. The puzzles keep the winning time and finder. Such a loop arises only
+    if clocks disagree, or if two finders with the same name made finds in the same second.
     """
     for row in loop:
         store.sql(

@@ -1,7 +1,9 @@
 """Takes in another campaign's puzzles, with their lineages and their finders.
 
-The temporary table `moved` says which of our ids each of theirs has, and whether it is new to us.
-`merging.origins` deals with the puzzles that both campaigns have.
+The temporary table `moved` translates ids. For each of their puzzles and multis, `theirs` is its id
+in their campaign, `ours` is its id in ours, and `is_new` says whether we lacked it. Here, a "new"
+puzzle is one that we lacked, whatever its standing. `merging.origins` deals with the puzzles that
+both campaigns have.
 """
 
 from collections.abc import Iterator
@@ -32,7 +34,7 @@ OUR_FINDER = """(
 
 
 def match_ids(store: Store) -> None:
-    """Fills `moved`. The new puzzles of each size get the next ids, in their own order."""
+    """Fills `moved`. The new puzzles of each size get our next free ids, in their old order."""
     store.sql("DROP TABLE IF EXISTS temp.moved")
     store.sql("CREATE TEMP TABLE moved (theirs INTEGER PRIMARY KEY, ours, is_new)")
     stored = "coalesce((SELECT stored FROM sizes WHERE clues = their.clues), 0)"
@@ -52,7 +54,10 @@ def match_ids(store: Store) -> None:
 
 
 def check_new(store: Store, threads: int | None) -> None:
-    """Raises `Damage` unless each new puzzle is canonical, irreducible and rightly counted."""
+    """Raises `Damage` unless each new puzzle is canonical and irreducible.
+
+    A multi must also have the number of solutions that it claims, and any other puzzle exactly one.
+    """
 
     def parts() -> Iterator[list[tuple[bytes, int]]]:
         for table, solutions in (("puzzles", "1"), ("multis", "solutions")):
@@ -65,7 +70,10 @@ def check_new(store: Store, threads: int | None) -> None:
 
 
 def add_puzzles(store: Store) -> dict[int, int]:
-    """Stores the new puzzles, for now with their standings there, and counts them by size."""
+    """Stores the new puzzles and multis, and returns how many puzzles of each size were added.
+
+    Each puzzle keeps the standing that it had in their campaign until the standings are settled.
+    """
     store.sql("INSERT OR IGNORE INTO finders (name) SELECT name FROM their_finders")
     for table, column in (("puzzles", "standing"), ("multis", "solutions")):
         store.sql(
@@ -92,12 +100,17 @@ def count_again(store: Store) -> None:
 
 
 def new_finds_by(store: Store, move: str) -> int:
+    """Returns how many of the puzzles that we lacked were found by `move`."""
     query = f"SELECT count(*) FROM their_puzzles AS their {_NEW} WHERE move = ?"
     finds: int = store.sql(query, (move,)).fetchone()[0]
     return finds
 
 
 def _count_new(store: Store, table: str, counter: str, amount: str) -> dict[int, int]:
+    """Adds the new rows of `their_<table>` to `sizes.<counter>`, and returns the gains by size.
+
+    `amount` is an SQL expression for how much each row counts.
+    """
     query = f"SELECT clues, sum({amount}) FROM their_{table} AS their {_NEW} GROUP BY clues"
     counts = dict(store.sql(query))
     for clues, count in counts.items():

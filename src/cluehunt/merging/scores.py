@@ -1,7 +1,7 @@
 """Takes in the families and the scores of another campaign, and picks out the records among them.
 
-Each puzzle's family is worked out again, and the objective says which ratings are too. A campaign
-that stores no scores has no families, so for it there is nothing to take in.
+Each new puzzle's family is computed again as a check, and the objective chooses which ratings are
+computed again too. A campaign that stores no scores has no families to take in.
 """
 
 from collections import Counter
@@ -22,7 +22,11 @@ from cluehunt.system.parallel import map_slices
 
 
 def add_families(store: Store, objective: Objective, threads: int | None) -> None:
-    """Gives the new puzzles their families. A new family has the same first member as with them."""
+    """Adds the new puzzles to their families, and takes in the outside ratings.
+
+    Members join in their original order, so a family that we lacked keeps its first member. Raises
+    `Damage` if a family, or a rating that is checked, turns out to be wrong.
+    """
     taken = Counter[float | None]()
     for rows in store.scan(
         "SELECT ours, their.key, family.key, score, grid, hardness"
@@ -69,6 +73,10 @@ def _check_ratings(
     taken: Counter[float | None],
     threads: int | None,
 ) -> None:
+    """Rates again the families that the objective chooses, and raises `Damage` if a rating differs.
+
+    `taken` counts the families of each score that have been seen so far, and is updated.
+    """
     chosen = []
     for key, rating in ratings.items():
         if objective.must_rate_again(rating, taken[rating.score]):
@@ -80,7 +88,10 @@ def _check_ratings(
 
 
 def _add_outside_ratings(store: Store, threads: int | None) -> None:
-    """Their scores are kept under their program's name. They rank here only if it is our rater."""
+    """Stores the outside ratings that we lack, each under the name of the program that gave it.
+
+    Only the scores from our own campaign's rater are used to rank the puzzles.
+    """
     query = "SELECT rated, key FROM their_outside_ratings JOIN their_puzzles USING (id)"
     for rows in store.scan(query):
         rated, keys = zip(*rows, strict=True)

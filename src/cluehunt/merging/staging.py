@@ -10,7 +10,8 @@ from cluehunt.campaign.store import Store
 from cluehunt.campaign.tallies import TALLIES
 from cluehunt.results.verify import faults_in_tables
 
-# The other campaign's runs stay its own, and the rest is worked out anew.
+# The tables that are not copied. The other campaign's runs stay its own, and the other tables here
+# are caches that the merge works out anew.
 _LEFT_OUT = {"runs", "run_progress", "sizes", "listed_expansions", "listed_by_expansion"}
 _LEFT_OUT |= {"grid_total", "done_totals", *(tally.table for tally in TALLIES)}
 # The tables that the merge searches, and the columns that it searches them by.
@@ -23,12 +24,16 @@ _KEYS = {
 
 
 def stage(store: Store, other: Path) -> None:
+    """Audits the campaign in `other`, and copies its tables into temporary tables of `store`."""
     read(other, partial(_copy, store))
     restore_cut_links(store, prefix="their_")
 
 
 def restore_cut_links(store: Store, prefix: str) -> None:
-    """Gives the seeds at which loops were cut their parents back. See `merging.origins`."""
+    """Gives each seed at which a loop was cut its parent and move back. See `merging.origins`.
+
+    `prefix` is "their_" for the staged tables, or empty for our own.
+    """
     puzzles, links = f"{prefix}puzzles", f"{prefix}cut_links"
     store.sql(
         f"UPDATE {puzzles} SET (parent, move) ="
@@ -38,7 +43,10 @@ def restore_cut_links(store: Store, prefix: str) -> None:
 
 
 def _copy(ours: Store, theirs: Store) -> None:
-    """This starts from nothing, because `read` calls it again if the other campaign changes."""
+    """Copies the tables of `theirs` into `ours`, or raises `Damage` if they fail the audit.
+
+    It drops any earlier copies first, because `read` calls it again if the other campaign changes.
+    """
     if fault := next(faults_in_tables(theirs), None):
         raise Damage(fault)
     for table, columns in layout_at(latest_version()).items():

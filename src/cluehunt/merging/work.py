@@ -1,7 +1,8 @@
-"""Takes in the work that another campaign has done.
+"""Takes in the work that another campaign has done, and the state of its strategies.
 
-Only the marks that we lacked add to our totals, each with the other campaign's average time. So
-work that comes back in a later merge is not counted twice.
+Only the marks of work done that we lacked add to our totals of runs and CPU time. Each counts with
+the other campaign's average time for that job. So work that comes back in a later merge is not
+counted twice.
 """
 
 from functools import cache
@@ -21,13 +22,15 @@ _OF_WORK = "move = ? AND min_clues = ? AND start >= ? AND start < ?"
 
 
 def add_marks(store: Store) -> None:
+    """Adds their marks of work done to ours, and credits the marks that we lacked to `efforts`."""
     forget_counts(store)
     query = "SELECT move, clues, cpu_seconds / runs FROM their_efforts WHERE runs"
     paces = {Job(move, clues): pace for move, clues, pace in store.sql(query)}
     query = f"SELECT DISTINCT start / {IDS_PER_SIZE}, move, min_clues FROM their_done ORDER BY 1"
     our_ids = cache(lambda clues, by_family: _our_ids(store, clues, by_family))
     for clues, move, least in store.sql(query).fetchall():
-        # Work that they took on trust is marked from the searched lists, if we trust those too.
+        # Their trusted marks are not copied. If we trust their searched lists too, the same marks
+        # are made again from those lists.
         if move.startswith(TRUSTED):
             continue
         ids = our_ids(clues, works_on_expansions(move))
@@ -41,10 +44,10 @@ def add_marks(store: Store) -> None:
 
 
 def add_strategies(store: Store) -> None:
-    """Lets each strategy merge its own state, and adds its time to our totals.
+    """Lets each strategy merge its own state, and adds a share of its time to our totals.
 
-    A strategy's work leaves no marks to compare. So its time counts in the proportion in which its
-    finds were new to us.
+    The marks of work done cannot show how much of a strategy's work we lacked. So the share is the
+    fraction of the strategy's finds that we lacked.
     """
     for kind in STRATEGIES:
         theirs = StrategyState(store, kind.name, "their_strategy_state")
@@ -57,7 +60,10 @@ def add_strategies(store: Store) -> None:
 
 
 def _our_ids(store: Store, clues: int, by_family: bool) -> NDArray[np.int64]:
-    """Returns our id for each of their puzzles of a size, or with `by_family` its family's."""
+    """Returns our id for each of their puzzles with `clues` clues, in the order of their ids.
+
+    With `by_family`, it returns the id of the puzzle's family in our campaign instead.
+    """
     ids, column = ids_of_size(clues), "coalesce(family, ours)" if by_family else "ours"
     query = f"""SELECT {column} FROM moved LEFT JOIN members ON id = ours
         WHERE theirs >= ? AND theirs < ? ORDER BY theirs"""
@@ -67,7 +73,10 @@ def _our_ids(store: Store, clues: int, by_family: bool) -> NDArray[np.int64]:
 def _marks(
     store: Store, table: str, move: str, least: int, clues: int, count: int
 ) -> NDArray[np.bool_]:
-    """Returns, for each of the `count` puzzles of a size, whether `table` marks it as done."""
+    """Returns a mask of which of the `count` puzzles with `clues` clues are marked in `table`.
+
+    `table` is "done" or "their_done". Only the marks of `move` whose `min_clues` is `least` count.
+    """
     ids, marks = ids_of_size(clues), np.zeros(count, np.bool_)
     query = f"SELECT start, stop FROM {table} WHERE {_OF_WORK}"
     for start, stop in store.sql(query, (move, least, ids.start, ids.stop)):
@@ -78,7 +87,11 @@ def _marks(
 def _add_to_marks(
     store: Store, move: str, least: int, clues: int, serials: NDArray[np.int64]
 ) -> int:
-    """Marks the puzzles that have these serial numbers, and returns how many were unmarked."""
+    """Marks puzzles as having had `move`, and returns how many of them lacked that mark.
+
+    `serials` are their serial numbers among the puzzles with `clues` clues, and `least` is the
+    value for the column `min_clues`.
+    """
     ids = ids_of_size(clues)
     marks = _marks(store, "done", move, least, clues, store.sizes()[clues].stored)
     before = np.count_nonzero(marks)
