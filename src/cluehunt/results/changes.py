@@ -1,8 +1,9 @@
-"""Lays a lineage in one orientation, and names the clues that each step deleted and added.
+"""Morphs a lineage into one orientation, and names the clues that each step deleted and added.
 
-A campaign stores only canonical forms, and not how each lay on its parent. So that is worked out
-again, from the last puzzle back to the first. A twin is laid over its twin so that their blank
-cells have the same solution. Any other parent is laid so that it keeps as many clues as it can.
+A campaign stores only canonical forms, which do not show how a puzzle lined up with its parent. So
+the alignment is worked out again, from the last puzzle back to the first. If a parent is a twin of
+its child, it is morphed so that the blank cells of both have the same solution. Any other parent is
+morphed so that it shares as many clues with its child as it can.
 """
 
 from itertools import pairwise
@@ -16,14 +17,16 @@ from cluehunt.core.solving import list_solutions
 from cluehunt.core.symmetry import forms_and_codes
 from cluehunt.core.transforms import apply_codes, inverse_codes
 
-# Most steps change a clue or two, and a tight bound finds those far sooner.
+# The bounds on the distance between a parent and its child, which are tried in turn. Most steps
+# change a clue or two, and a tight bound finds those alignments far sooner.
 _BOUNDS = 2, 6, 81
 
 
 def with_changes(lineage: Batch) -> tuple[Batch, list[str]]:
-    """Returns the puzzles as they lie on the last, and for each but the first what has changed.
+    """Returns `lineage` morphed to line up with its last puzzle, and each step's change.
 
-    An example of a change is "-r4c2 +r6c1=3", or "twin -r1c1 -r1c2 ... +r1c1=2 +r1c2=1 ...".
+    There is one change for each puzzle but the first. A change is text such as "-r4c2 +r6c1=3", or
+    for a pair of twins "twin -r1c1 -r1c2 ... +r1c1=2 +r1c2=1 ...".
     """
     laid, are_twins = [lineage[-1:]], []
     for parent in lineage[-2::-1, None]:
@@ -41,10 +44,11 @@ def _nearest_morph(parent: Batch, child: Batch) -> Batch:
 
 
 def _as_twin_of(parent: Batch, child: Batch) -> Batch | None:
-    """Returns the morph of `parent` that is a twin of `child`, if there is one.
+    """Returns the morph of `parent` that is a twin of `child`, or None if there is none.
 
-    Twins can fill their blank cells in the same ways. So one such filling of the parent is a morph
-    of some filling of the child, and that morph lays the two puzzles over each other.
+    Twins can fill their blank cells in the same ways. So it takes one solution of `parent` with the
+    clue cells left empty, and looks for a morph of that among the solutions of `child`, emptied
+    likewise. The transform between the two also lines `parent` up with `child`.
     """
     if not np.array_equal(*canonical_patterns(join([parent, child]), 1)):
         return None

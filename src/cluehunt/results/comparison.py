@@ -1,7 +1,8 @@
-"""What a claim that some finds are new rests on, in the words of a post or a report.
+"""Words the claim that some finds are new, and the evidence for it, for a post or a report.
 
-A list of 17s says nothing about an 18. So each list is described by the puzzles that it holds of
-the sizes in question. Where no known list holds any, the finds are new only to their own campaign.
+A list of 17s says nothing about whether an 18 is new. So each list is described by how many puzzles
+it holds of the finds' sizes. If no known list holds any puzzle of a size, the finds of that size
+are called only "new to this campaign".
 """
 
 from collections.abc import Sequence
@@ -31,9 +32,11 @@ class Comparison:
 
     sizes: Sequence[int]
     lists: list[ComparedList]
-    by_expansion: bool  # If so, a known list also speaks for the puzzles of other sizes.
+    # Whether the known lists were compared by expansion, so that they cover finds of every size.
+    by_expansion: bool
 
     def claim(self) -> str:
+        """Returns the sentences that say how new the finds are, and that introduce the lists."""
         known = [one for one in self.lists if one.kind != ListKind.SEED]
         if self.by_expansion and known:
             return "None is in these lists, or has the expansion of a puzzle in a known list:"
@@ -47,7 +50,7 @@ class Comparison:
         return lists.strip()
 
     def describe(self, one: ComparedList) -> str:
-        """Returns text such as "2,650 with 39 clues, 0 with 38 clues"."""
+        """Returns what the list `one` holds, such as "2,650 with 39 clues, 0 with 38 clues"."""
         if self.by_expansion and one.kind != ListKind.SEED:
             return counted(sum(one.sizes.values()), "puzzle")
         if len(self.sizes) > _MOST_SIZES_NAMED:

@@ -1,7 +1,8 @@
-"""A campaign's puzzles as a sorted set. This works while a hunt runs.
+"""Exports a campaign's puzzles as a sorted set. This works while a hunt runs.
 
-It reads a page at a time, each in a transaction of its own. One transaction for all would last as
-long as whoever takes the output cares to wait, and a hunt's log would grow all that time.
+It reads a page of puzzles at a time, each in a transaction of its own. A single transaction would
+stay open for as long as the consumer of the output takes, and a running hunt's write-ahead log
+would grow all that time.
 """
 
 import os
@@ -32,7 +33,10 @@ Moment: TypeAlias = str | date | timedelta
 
 
 class ScoredPuzzles(NamedTuple):
-    """Puzzles, and the score of each."""
+    """Puzzles and their scores, as `export_scores` returns them.
+
+    `puzzles` is a uint8 array of shape (n, 81), and `scores` has the `Score` of each of its rows.
+    """
 
     puzzles: Batch
     scores: list[Score]
@@ -50,15 +54,27 @@ def export_campaign(
     in_place: bool = False,
     top: int | None = None,
 ) -> Batch:
-    """A campaign's puzzles, sorted, in subcanon form.
+    """Returns the minimal puzzles of the campaign in `directory`, sorted and in subcanon form.
 
-    `clues` is one size or several. With `found`, it gives only the puzzles that a move found, and
-    with `new` only those of them that no list holds. `since` is a date, a time or an age such as
-    "2d", and implies `found`. With `multi`, it gives the stored puzzles that have several solutions
-    instead. With `in_place`, they lie so that the campaign's `symmetry` or `pattern` shows, or
-    after a `same_pattern` hunt on their seeds' patterns. Such a campaign gives them that way in any
-    case if it has an outside rater, as they were rated. With `top`, it gives only that many of the
-    best puzzles, the best first.
+    The result is a uint8 array of shape (n, 81), with 0 for a blank. A hunt may be running. These
+    arguments choose the puzzles:
+
+    - `clues` is a number of clues, or several. By default every size is returned.
+    - `found` keeps only the puzzles that a move found.
+    - `new` keeps only the puzzles that a move found and that no list holds.
+    - `since` keeps only the puzzles that a move found since then. It is a date or a time, in UTC
+      unless it names a zone, or an age such as "2d".
+    - `multi` returns the stored puzzles that have several solutions, instead of the minimal ones.
+    - `top` keeps only that many of the best puzzles, and puts the best first. A hard campaign ranks
+      them by score, and any other by size.
+
+    With `in_place`, the puzzles are morphed to show the campaign's `symmetry` or `pattern`, or
+    after a `same_pattern` hunt onto their seeds' patterns. If such a campaign has an outside rater,
+    its minimal puzzles come in the morphs that were rated even without `in_place`.
+
+    Raises `CampaignError` if `directory` holds no readable campaign. Raises `InputError` if an
+    argument is invalid, if both `new` and `multi` are set, or if `in_place` finds no symmetry or
+    pattern for a puzzle.
     """
     selection = selection_of(clues, new, found, since, in_place, top)._replace(multi=multi)
     return join(export_batches(Path(directory), selection, SpillArea.of(None)))
@@ -75,9 +91,15 @@ def export_scores(
     in_place: bool = False,
     top: int | None = None,
 ) -> ScoredPuzzles:
-    """What `export_campaign` gives, with each puzzle's depth and rating or its outside score.
+    """Returns the minimal puzzles of the campaign in `directory`, with the score of each.
 
-    A campaign for many clues or few stores no scores, so its puzzles are rated now.
+    `clues`, `new`, `found`, `since`, `in_place` and `top` choose and morph the puzzles as they do
+    for `export_campaign`, and the errors are the same.
+
+    The result is a `ScoredPuzzles`. Each `Score` holds the puzzle's depth and its rating at that
+    depth. A campaign for many or for few clues stores no scores, so its puzzles are rated during
+    the call. Under an outside rater, the depth is None, and the rating is the rater's first number,
+    or None if that morph has not been rated.
     """
     path = Path(directory)
     selection = selection_of(clues, new, found, since, in_place, top)
@@ -88,7 +110,7 @@ def export_scores(
 def selection_of(
     clues: object, new: bool, found: bool, since: object, in_place: bool, top: int | None
 ) -> Selection:
-    """Takes the arguments of a public function, which `checked` has made into plain values."""
+    """Returns the `Selection` for a public function's arguments, which `checked` has converted."""
     sizes, start = cast("list[int] | None", clues), cast("float | None", since)
     return Selection(sizes, new, found, start, in_place=in_place, top=top)
 
@@ -109,7 +131,12 @@ def export_batches(path: Path, selection: Selection, area: SpillArea) -> Iterato
 def set_lines(
     path: Path, page: Batch, *, bare: bool, scores: bool, multi: bool, by: Sequence[str]
 ) -> bytes:
-    """Returns a line for each puzzle, with its clues, and then its score or its solutions."""
+    """Returns a line of text for each puzzle of `page`, from the campaign in `path`.
+
+    The puzzle is followed by its number of clues, unless `bare` is set. Then come the fields named
+    in `by`, or if there are none and `scores` is set, its score. With `multi`, the line ends with
+    its number of solutions.
+    """
     columns = [characters(page)] if bare else [characters(page), clue_column(page)]
     if by:
         columns += map(numbers, score_columns(path, page, by).values())

@@ -20,14 +20,18 @@ _log = logging.getLogger("cluehunt")
 def campaign_lists(
     directory: str | os.PathLike[str], *, remove: str | None = None
 ) -> list[CampaignList]:
-    """The seed, known and searched lists of a campaign, in the order in which they came.
+    """Returns the seed, known and searched lists of the campaign in `directory`.
 
-    `remove` names a known or searched list to take out first. Its puzzles are then new again, and
-    its moves wait again, unless another list holds them too. No hunt may be running for that.
+    Each is a `CampaignList`, and they come in the order in which they were added. `remove` names a
+    known or searched list to take out first. Finds that no other list holds are then new again, and
+    moves that were skipped only because of that list wait to be run.
+
+    Raises `InputError` if `remove` names a seed list or no list. Raises `CampaignError` if
+    `directory` holds no readable campaign, or if `remove` is given while a hunt is running there.
     """
     path = Path(directory)
     if remove is not None:
-        # A wrong name is refused by a reader, so that it does not even migrate the campaign.
+        # Check the name read-only first, so that a wrong name does not even migrate the campaign.
         read(path, partial(_id_of_removable, path, remove))
         with writing(path, lambda *_: None) as store, store.transaction():
             before = _new_finds(store)

@@ -1,7 +1,7 @@
-"""A campaign's puzzles as posts for a phpBB forum, which say no more than the campaign knows.
+"""Writes a campaign's puzzles as posts for a phpBB forum, claiming no more than the campaign knows.
 
-The first post names each list that the puzzles were compared with, and how many puzzles of their
-sizes it holds. A reader can then judge for themselves what "new" means.
+When the puzzles are posted as new, the first post names each list that they were compared with, and
+how many puzzles of their sizes it holds. Readers can then judge for themselves what "new" means.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -24,8 +24,9 @@ from cluehunt.results.scores import outside_scores_of
 from cluehunt.sets.spill import SpillArea
 from cluehunt.sets.spilled_list import SpilledList
 
-# phpBB's default limit is 60,000 characters. A line has at most 110, and the bounds on the lists
-# keep the text above the lines under 5,000. A line with more fields than usual has at most 137.
+# phpBB's default limit for a post is 60,000 characters. A puzzle's line has at most 110, or 137 if
+# it has more than `_USUAL_FIELDS` fields of scores. `_MOST_LISTS` and `_LONGEST_NAME` keep the text
+# above the puzzles under 5,000.
 _LINES_PER_POST, _LONG_LINES_PER_POST, _USUAL_FIELDS = 500, 400, 3
 _MOST_LISTS, _LONGEST_NAME = 25, 60
 _NO_MARKUP = str.maketrans("[]", "()")
@@ -52,8 +53,11 @@ def forum_posts(
     scores: bool,
     by: Sequence[str],
 ) -> Iterator[bytes]:
-    """Yields the posts of the selected `batches`. The last options are those of `set_lines`."""
-    # The puzzles are set aside first, so that the title is right even while a hunt adds more.
+    """Yields the text of each post for the puzzles in `batches`, which `selection` chose.
+
+    The puzzles may spill to disk in `area`. `bare`, `scores` and `by` are as for `set_lines`.
+    """
+    # Collect the puzzles first, so that the title's count is right even while a hunt adds more.
     puzzles = SpilledList(area.share(4), batches)
     sizes = sorted(
         {clues for page in puzzles for clues in clue_counts(page).tolist()}, reverse=True
@@ -96,6 +100,7 @@ def _rated_lines(path: Path, page: Batch) -> bytes:
 
 
 def _form(selection: Selection, store: Store) -> str:
+    """Returns the title's words for which morphs are posted, such as "in subcanon form"."""
     constraint = constraint_of(store)
     if not selection.in_place and is_exported_as_rated(store) and not selection.multi:
         return "as they were rated"

@@ -1,7 +1,7 @@
 """The scores of a campaign's puzzles, as an export gives them.
 
-An outside score belongs to the very string that was rated. So any other morph of that puzzle has no
-score here, while our own ratings are the same for all morphs.
+Our own ratings are the same for all morphs of a puzzle. An outside rater's may differ, so its score
+is given only for the exact morph that it rated, and any other morph has none.
 """
 
 from collections.abc import Sequence
@@ -47,7 +47,10 @@ def require_fields(path: Path, fields: Sequence[str]) -> None:
 
 
 def score_columns(path: Path, page: Batch, fields: Sequence[str]) -> Columns:
-    """Returns a column for each of `EXPORTED_FIELDS` that is named. None is for no value."""
+    """Returns the values of each of the `fields` for the puzzles of `page`, with None for no value.
+
+    The `fields` are names from `EXPORTED_FIELDS`.
+    """
     columns: Columns = {}
     if outside := [name for name in fields if name in OUTSIDE_FIELDS]:
         scores = outside_scores_of(path, page)
@@ -59,6 +62,6 @@ def score_columns(path: Path, page: Batch, fields: Sequence[str]) -> Columns:
 
 
 def _stored_scores(keys: list[bytes], store: Store) -> list[Score]:
-    """The list is empty if the campaign stores no scores."""
+    """Returns the stored scores of `keys`, or an empty list if the campaign stores none."""
     objective = objective_of(store)
     return [score for key in keys if (score := objective.stored_score(store, key))]

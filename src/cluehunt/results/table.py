@@ -41,12 +41,23 @@ def export_finds(
     in_place: bool = False,
     top: int | None = None,
 ) -> dict[str, list[Any]]:
-    """What `export_campaign` gives, as columns for `pandas.DataFrame`.
+    """Returns the minimal puzzles of the campaign in `directory` as a table, with their origins.
 
-    They are "puzzle", "clues", "parent", "move", "time", "standing" ("new", "known" or "seed"), the
-    "tag" that a seed came with, and "finder": the name of the campaign that first found the puzzle.
-    A hard campaign also has "depth" and "rating". One with an outside rater has its numbers as
-    "er", "ep" and "ed", and its name as "rater".
+    `clues`, `new`, `found`, `since`, `in_place` and `top` choose and morph the puzzles as they do
+    for `export_campaign`, and the errors are the same. The result maps each column's name to a list
+    with one value for each puzzle, so it can be passed to `pandas.DataFrame`. The columns are:
+
+    - "puzzle", as a string of 81 characters, and "clues", its number of clues.
+    - "parent", the puzzle from which it was found, in subcanon form. It is None for the start of a
+      lineage.
+    - "move", such as "39:2" or "walk". It is None for a seed at which a lineage starts.
+    - "time", a `datetime` in UTC: when it was first found, or else given as a seed.
+    - "standing", which is "new", "known" or "seed".
+    - "tag", the text that stood beside a seed on its line, or None.
+    - "finder", the name of the campaign that first found it, or None if no move has.
+
+    A hard campaign also has "depth" and "rating", as `export_scores` gives them. A campaign with an
+    outside rater also has that rater's numbers as "er", "ep" and "ed", and its name as "rater".
     """
     path, selection = Path(directory), selection_of(clues, new, found, since, in_place, top)
     names = column_names(path, with_scores=read(path, objective_of).stores_scores, multi=False)
@@ -58,7 +69,10 @@ def export_finds(
 def column_names(
     path: Path, *, with_scores: bool, multi: bool, by: Sequence[str] = ()
 ) -> tuple[str, ...]:
-    """The newer columns come last, so that programs which go by position find the others."""
+    """Returns the names of the table's columns, in order.
+
+    New columns are added at the end, so that programs that read columns by position keep working.
+    """
     scores = Score._fields if with_scores else ()
     outside = (*OUTSIDE_FIELDS, "rater") if with_scores and read(path, Ranking.load) else ()
     solutions = ["solutions"] if multi else []
@@ -94,7 +108,8 @@ def _table_rows(page: Batch, store: Store) -> list[TableRow]:
             # A multi is no discovery, so it is never called new.
             standing = "multi" if row.solutions > 1 else Standing(row.standing).name.lower()
         parent = None if row.parent is None else next(parents)
-        parent = None if row.move == RANDOM_START else parent  # It is stored as its own parent.
+        # A random find has a copy of itself as its parent, which is not shown.
+        parent = None if row.move == RANDOM_START else parent
         first = puzzle, row.clues, parent, *move_and_time(row), standing, tag_of(store, row.key)
         last = {"finder": finder_of(store, row.id), "solutions": row.solutions, "rater": rater}
         table.append(dict(zip(_FIRST_COLUMNS, first, strict=True)) | last)

@@ -24,16 +24,25 @@ from cluehunt.results.changes import with_changes
 
 @dataclass(frozen=True)
 class Ancestor:
-    """One puzzle of a lineage, in subcanon form, or as an outside rater has rated it."""
+    """One puzzle of a lineage, as `trace_puzzle` returns it.
+
+    - `puzzle` is in subcanon form, or is the morph that an outside rater rated. If `changes` were
+      asked for, it is morphed to line up with the traced puzzle.
+    - `move` is the move that found it from the previous puzzle, such as "39:2" or "walk". At the
+      start of a lineage, it is None for a seed and "random" for a random puzzle.
+    - `found` is when it was first found, or else given as a seed, in UTC.
+    - `solutions` is its number of solutions, which is more than 1 for a multi.
+    - `score` is its `Score` in a hard campaign, and otherwise None.
+    - `changes` names the clues that were deleted from and added to the previous puzzle, such as
+      "-r4c2 +r6c1=3". It begins with "twin" if the two puzzles are twins. It is None for the first
+      puzzle, and if no `changes` were asked for.
+    """
 
     puzzle: Puzzle
-    # The move that found it from the one before, such as "39:2" or "walk". It is None for a seed,
-    # and "random" for the start of a fresh walk.
     move: str | None
     found: datetime
     solutions: int = 1
-    score: Score | None = None  # Only in a hard campaign.
-    # With `changes`, what the move did to the puzzle before, such as "-r4c2 +r6c1=3".
+    score: Score | None = None
     changes: str | None = None
 
 
@@ -41,11 +50,17 @@ class Ancestor:
 def trace_puzzle(
     directory: str | os.PathLike[str], puzzle: ArrayLike, *, changes: bool = False
 ) -> list[Ancestor]:
-    """The chain of moves from a seed or a random start to any morph of a stored puzzle.
+    """Returns the lineage of `puzzle` in the campaign in `directory`, as a list of `Ancestor`s.
 
-    With `changes`, every puzzle lies as `puzzle` was given, and each but the first names the clues
-    that were deleted and added. An outside rater's score is then left out of any other morph than
-    the one that it rated.
+    `puzzle` is any morph of a stored puzzle or multi. The list begins with a seed or a random
+    start, and ends with that puzzle. A hunt may be running.
+
+    With `changes`, every ancestor is morphed to line up with `puzzle` as it was given, and each but
+    the first names the clues that were deleted and added. An outside rater's score is then kept
+    only where the result is the very morph that was rated.
+
+    Raises `InputError` if `puzzle` is not one valid puzzle, or if the campaign holds no morph of
+    it. Raises `CampaignError` if `directory` holds no readable campaign.
     """
     key = pack(as_batch(Puzzle(puzzle).canon())).tobytes()
 

@@ -1,4 +1,26 @@
-"""Checks whether a campaign can be trusted: first its tables, and then its puzzles."""
+"""Checks whether a campaign can be trusted: first its file, then its tables, and then its puzzles.
+
+There are three stages, and a stage that finds a fault is the last to run.
+
+1. The file must pass SQLite's `integrity_check`.
+2. Every row must pass the rules of `campaign.audit`. Ids have no gaps, and each key has the clues
+   that its row claims. Every parent is present, and every lineage ends at a seed or a random start.
+   Every find has a finder, and every standing agrees with the lists. The counters and the yields
+   match a fresh count. In a hard campaign, each puzzle has a family and a possible score. The marks
+   of work done cover only stored puzzles, once each, and cover every parent from which a move found
+   something. Each strategy also checks its own state.
+3. `campaign.checker`, which shares no code with the search, tests puzzles. Each must have one
+   solution, need every clue, be in subcanon form, and have the campaign's symmetry or pattern. This
+   covers every puzzle of the top sizes and a random 200 of each other size. The table `multis` is
+   sampled in the same way, and each of its rows must have the number of solutions that it claims.
+   In a hard campaign, the 4 best expansions must have the depth that they claim. With `everything`,
+   all puzzles and multis are tested, and the depths of the best 40.
+
+If all that is in order, the tallies and `done_totals` are compared with a fresh count too.
+
+The moves and the ratings are not run again. So nothing here proves that a move missed nothing, or
+that a puzzle is a neighbour of its parent.
+"""
 
 import os
 import random
@@ -36,25 +58,38 @@ SAMPLE = 200  # How many puzzles are tested of each size that is not a top size.
 HARDEST, HARDEST_OF_ALL = 4, 40
 MOST_FAULTS = 100
 _PUZZLES_PER_PART = 50
-_MULTIS, _DEPTHS = -1, -2  # Puzzles are tested in groups: these two, and one for each size.
+# Puzzles are tested in groups, each of which is named by its number of clues. These two numbers
+# name the group of multis, and the group of puzzles whose depths are tested.
+_MULTIS, _DEPTHS = -1, -2
 
 
 @dataclass(frozen=True)
 class Verification:
-    """The campaign is sound if `faults` is empty. Counts are by number of clues, best first."""
+    """The result of `verify_campaign`. The campaign is sound if `faults` is empty.
 
-    faults: list[str]  # The checks stop at 100.
+    - `faults` has a message for each fault. The checks stop after 100.
+    - `stored` maps each number of clues to the number of minimal puzzles stored, the best size
+      first. `checked` likewise counts those that were tested for being minimal and canonical.
+    - `multis` is the number of stored multis, including the minimal puzzles that are kept only as
+      ancestors. `multis_checked` is how many of those were tested.
+    - `depths_checked` is how many of the hardest expansions had their depth tested.
+    - `is_cut_short` says that the last hunt did not end, and that the write-ahead log with its last
+      few seconds of finds is missing.
+    - `constraint` is what each puzzle was also tested for, such as "the symmetry mirror", or None.
+    - `rater` is the name of the campaign's outside rater, or None. Its scores are not checked.
+
+    If the file or the tables have faults, no puzzle is tested, and only `faults` is filled in.
+    """
+
+    faults: list[str]
     stored: dict[int, int]
-    checked: dict[int, int]  # Tested for being minimal and canonical.
-    multis: int = 0  # This includes the small minimal puzzles that are kept only as ancestors.
+    checked: dict[int, int]
+    multis: int = 0
     multis_checked: int = 0
-    depths_checked: int = 0  # How many of the hardest expansions had their depth tested.
-    # Whether the last hunt did not end, and the log with its last few seconds of finds is missing.
+    depths_checked: int = 0
     is_cut_short: bool = False
-    constraint: str | None = (
-        None  # What each tested puzzle also has, such as "the symmetry mirror".
-    )
-    rater: str | None = None  # The campaign's outside rater. Its scores are not checked.
+    constraint: str | None = None
+    rater: str | None = None
 
 
 @checked
@@ -67,12 +102,22 @@ def verify_campaign(
     tmp: Directory | None = None,
     on_progress: Callable[[int, int], None] | None = None,
 ) -> Verification:
-    """Check a campaign with code that shares nothing with the search. It may be running.
+    """Checks the campaign in `directory`, and returns a `Verification`. A hunt may be running.
 
-    If its tables are sound, all puzzles of the top sizes and a sample of each other size and of the
-    multis, or `everything`, are tested, also for the campaign's symmetry or pattern. So are the
-    depths of a hard campaign's best puzzles. `on_progress` gets the number of puzzles tested so
-    far, and the number to test.
+    It first checks the file, and that the tables agree with each other. If they are sound, it tests
+    puzzles with code that shares nothing with the search: each must be minimal and canonical, and
+    have the campaign's symmetry or pattern. This covers every puzzle of the top sizes, and a random
+    200 of each other size and of the multis, which must be irreducible and have the solutions that
+    they claim. The depths of a hard campaign's 4 best expansions are tested too. With `everything`,
+    it tests all puzzles and multis, and 40 depths.
+
+    `random_seed` makes the sample repeatable. `threads` is the number of processes that test
+    puzzles, by default one for each core. `tmp` is the directory for SQLite's temporary files.
+    `on_progress` is called with the number of puzzles tested so far, and the number to test.
+
+    Faults, including a damaged file, are reported in the result. Raises `CampaignError` if
+    `directory` holds no campaign, or one from a newer release, and `InputError` if an argument is
+    invalid. Raises `CluehuntError` if a process that tests puzzles dies.
     """
     path, rng = Path(directory), random.Random(random_seed)
     try:
@@ -148,7 +193,10 @@ def _test(
     threads: int | None,
     on_progress: Callable[[int, int], None] | None,
 ) -> tuple[list[str], dict[int, int]]:
-    """Returns the faults of the chosen ids, and how many of each group were tested."""
+    """Runs `check` on the `chosen` ids of each group, and stops early at `MOST_FAULTS` faults.
+
+    Returns the faults, and how many puzzles of each group were tested.
+    """
     faults: list[str] = []
     checked, total = dict.fromkeys(chosen, 0), sum(map(len, chosen.values()))
     with closing(map_parts(check, _parts(path, chosen), threads)) as results:
@@ -166,7 +214,7 @@ def _parts(path: Path, chosen: Mapping[int, Sequence[int]]) -> Iterator[tuple[in
     for group, ids in chosen.items():
         size = 1 if group == _DEPTHS else _PUZZLES_PER_PART
         for at in range(0, len(ids), size):
-            # One long reading would keep a running hunt from emptying its log.
+            # Each part is read in its own transaction, so that a running hunt can empty its log.
             yield group, read(path, partial(_rows, ids[at : at + size]))
 
 
@@ -177,7 +225,11 @@ def _rows(ids: Sequence[int], store: Store) -> list[Row]:
 def _check(
     depths: Mapping[int, int], constraint: Constraint, part: tuple[int, list[Row]], _: object
 ) -> tuple[int, int, list[str]]:
-    """Runs the checker as a process of its own, so that it can use a core and loads no kernel."""
+    """Tests one `part`, and returns its group, its number of puzzles and their faults.
+
+    The checker runs as a separate process, so that it has a core to itself and never loads the
+    kernel.
+    """
     group, rows = part
     command = [sys.executable, "-I", "-S", checker.__file__]
     depth = depths[rows[0].id] if group == _DEPTHS else ""
@@ -194,7 +246,10 @@ def _check(
 
 
 def _layout(row: Row, constraint: Constraint) -> str:
-    """The kernel finds the morph that shows the constraint, and the checker only confirms it."""
+    """Returns the end of the checker's input line: the `constraint`, and a morph that shows it.
+
+    The kernel finds that morph, and the checker only confirms it.
+    """
     if not constraint:
         return ""
     [morph] = to_strings(constraint.laid_out(unpacked([row.key]), 1))
