@@ -1,15 +1,19 @@
 // The distance from puzzle A to puzzle B: how many of A's clues the best morph of B fails to keep.
 //
-// We call the number of clues that a morph keeps its overlap, and find the greatest by branch and
-// bound. Each step fixes more of the morph, and bounds the overlap more tightly:
+// The overlap of a morph of B is the number of A's clues that it has too, with the same digit in
+// the same cell. We find the greatest overlap by branch and bound. Each step fixes more of the
+// morph, and bounds the overlap more tightly:
 //
-//   1. The order of the bands and stacks, bounded by the clue counts of the three-cell segments.
-//   2. The order of the columns, bounded by the patterns of clues.
-//   3. The order of the rows, bounded by the digits that could agree within each band.
-//   4. The labels, bounded by how often each digit of B meets its best partner in A.
+// 1. The order of the bands and stacks. The bound compares the numbers of clues in each segment,
+//    which is the three cells that a row or column shares with a box.
+// 2. The order of the columns. The bound compares the patterns of clues.
+// 3. The order of the rows. The bound counts the digits that could agree within each band.
+// 4. The relabelling of the digits. The bound counts how often each digit of B shares a cell with
+//    the digit of A that it meets most often.
 //
 // There are 3,359,232 cell maps, but when only a small distance is of interest, most pairs that are
-// not close fail at the first step.
+// not close fail at the first step. In this file, a `way` is an index into `kOrders`, the six
+// orders of three things.
 #pragma once
 
 #include "base/bits.hpp"
@@ -22,10 +26,12 @@
 
 namespace cluehunt::VARIANT {
 
-inline constexpr u8 kNoColumn = 9;  // Every line of `Lines` has a blank there.
+// Stands for the column of a digit that a row lacks. Every line of `Lines` is blank at this index.
+inline constexpr u8 kNoColumn = 9;
 
-// For two patterns of a three-cell column: byte w counts the clues that they share when the second
-// has its rows in the order `kOrders[w]`. Sums of these words count for all six orders at once.
+// A table indexed by two 3-bit patterns, each the clues of one column within one band. Byte w of an
+// entry counts the clues that the patterns share when the second has its rows in the order
+// `kOrders[w]`. So adding entries counts the shared clues for all six orders at once.
 inline constexpr auto kSharedInColumn = [] {
   std::array<std::array<u64, 8>, 8> shared{};
   for (int pair = 0; pair < 64; ++pair) {
@@ -39,18 +45,18 @@ inline constexpr auto kSharedInColumn = [] {
   return shared;
 }();
 
-// Where a puzzle's clues lie, in the form that the bounds need. Bands 0 to 2 are its own, and 3 to
-// 5 those of its transpose.
+// Where a puzzle's clues lie, in the form that the bounds need. Bands 0 to 2 are the puzzle's
+// bands, and bands 3 to 5 are those of its transpose, which are its stacks.
 struct ClueLayout {
   Lines lines;
   int clues;
-  // The clue counts of a band, by the order of its rows, the band, and the order of the stacks.
-  // Each segment has three bits, of which as many are set as it has clues. So the bits that two
-  // bands have in common count the most clues that they can share.
+  // The numbers of clues in a band's nine segments, as `segments[row order][band][stack order]`.
+  // Each number is in unary, in three bits: 000, 001, 011 or 111. So the number of bits that two
+  // entries have in common is the most clues that the two bands can share.
   u32 segments[6][6][6];
-  // By row, and then by digit from 0: the column of that digit, or `kNoColumn`.
+  // `columns_of_digits[row][digit - 1]` is the column of that clue, or `kNoColumn`.
   Bytes columns_of_digits[9];
-  int bands_by_clues[3] = {0, 1, 2};  // Its own bands, the one with the most clues first.
+  int bands_by_clues[3] = {0, 1, 2};  // Bands 0 to 2, from the most clues to the fewest.
 
   explicit ClueLayout(const Puzzle& puzzle) : lines(puzzle), clues(count_clues(puzzle)) {
     fill_segments();
@@ -92,12 +98,13 @@ struct ClueLayout {
 // leaves the answer in `clues` and `transform`.
 class OverlapSearch {
  public:
-  // Overlaps below `least` are not looked for.
+  // Looks only for overlaps of `least` clues or more.
   OverlapSearch(const ClueLayout& a, const ClueLayout& b, int least, WorkCounter& work)
       : a_(a), b_(b), need_(least), work_(work) {
     work.add();
     morph_.columns[kNoColumn] = kNoColumn;
-    u32 most[6][36] = {};  // By band of A, then band of B and order of stacks.
+    // The most clues that two bands can share: `most[band of A][6 * band of B + stack order]`.
+    u32 most[6][36] = {};
     for (int band = 0; band < 6; ++band) {
       for (const auto& way : b.segments) {
         for (int at = 0; at < 36; ++at) {
@@ -124,15 +131,16 @@ class OverlapSearch {
   }
 
   int clues = -1;         // The greatest overlap, or -1 if none reaches `least`.
-  Transform transform{};  // It takes B onto A.
+  Transform transform{};  // The transform that takes B to its morph with that overlap.
 
  private:
   // How often each digit of A lies in the same cell as each digit of B.
   struct Meetings {
-    Bytes of[9];  // of[a - 1][b], where b is 0 for a blank.
+    Bytes of[9];  // `of[a - 1][b]` counts digit a of A with digit b of B, where b = 0 is a blank.
   };
 
-  // The clues that two patterns share: for each band, a word as in `kSharedInColumn`.
+  // The number of clue cells that A and B share in each of the three bands. Each band has a 64-bit
+  // word with one byte for each order of its rows, as in `kSharedInColumn`.
   struct Shared {
     WordPair first_two{}, third{};
 
@@ -140,12 +148,13 @@ class OverlapSearch {
       return {first_two + other.first_two, third + other.third};
     }
 
+    // Returns each band's count under its best order of rows.
     std::array<int, 3> most_by_band() const {
       const Bytes two = most_in_words(first_two);
       return {two[0], two[8], most_in_words(third)[0]};
     }
 
-    // Puts the greatest byte of each word in the place of its lowest.
+    // Moves the greatest byte of each 64-bit word into that word's lowest byte.
     static Bytes most_in_words(WordPair words) {
       for (int shift = 32; shift >= 8; shift /= 2) {
         const Bytes low = Bytes(words), high = Bytes(words >> shift);
@@ -155,8 +164,8 @@ class OverlapSearch {
     }
   };
 
-  // Each of three bands or stacks can take six orders, and `scores` bounds the overlap under each.
-  // This calls `take(orders)` for each choice of three whose scores add up to `need_` or more.
+  // Calls `take(orders)` for each choice of an order for each of three bands, or stacks, that could
+  // reach an overlap of `need_`. `scores[n][order]` bounds the overlap in band or stack n.
   template <class Take>
   void each_promising(const int (&scores)[3][6], Take&& take) {
     const int second = std::ranges::max(scores[1]), third = std::ranges::max(scores[2]);
@@ -194,7 +203,8 @@ class OverlapSearch {
     });
   }
 
-  // Counts the clues that a stack of A shares with one of B, under each order of its columns.
+  // Counts the clue cells that stack `of_a` of A shares with stack `of_b` of B, when B's bands are
+  // in the order `bands`. `by_way` gets the counts for each order of the columns of B's stack.
   void share_stack(int of_a, int of_b, int bands, Shared (&by_way)[6]) {
     work_.add();
     Shared by_columns[3][3];
@@ -215,7 +225,8 @@ class OverlapSearch {
   void try_columns(std::array<int, 3> best) {
     work_.add();
     int scores[3][6];
-    // The digits rule out the most in a band with many clues, so the others are seldom needed.
+    // The fullest band goes first. Its digits lower the bound the most, so the loop seldom needs to
+    // reach the other bands.
     for (int band : a_.bands_by_clues) {
       for (int row = 0; row < 3; ++row) {
         rows_[band][row] = pick(b_.lines.digits[first_rows_[band] + row], morph_.columns);
@@ -228,8 +239,9 @@ class OverlapSearch {
     each_promising(scores, [&](std::array<int, 3> ways) { try_rows(ways); });
   }
 
-  // Bounds the overlap in one band of A, under one order of B's rows there. Each digit of A keeps
-  // as many clues as it has under its commonest partner in B, which is from none to three.
+  // Returns a bound on the overlap in one `band` of A, when B's rows there are in the order `way`.
+  // A digit of A has up to three clues in the band. It can keep at most as many of them as lie on
+  // one and the same digit of B.
   int overlap_in_band(int band, int way) const {
     const auto partners = [&](int row) {
       return pick(rows_[band][kOrders[way][row]], a_.columns_of_digits[3 * band + row]);
@@ -240,8 +252,8 @@ class OverlapSearch {
     return digits(x | y | z) + digits(x_y | x_z | y_z) + digits(x_y & x_z);
   }
 
-  // The meetings within one band of A, under one order of B's rows there. They are counted once for
-  // each order of the columns.
+  // Returns the `Meetings` within one `band` of A, when B's rows there are in the order `way`. The
+  // counts are cached until the order of the columns changes.
   const Meetings& meetings(int band, int way) {
     Meetings& counts = meetings_[band][way];
     if (counted_ >> (6 * band + way) & 1) return counts;
@@ -256,7 +268,8 @@ class OverlapSearch {
     return counts;
   }
 
-  // With every cell fixed, adds up the meetings, and tries the labels if they can reach `need_`.
+  // With the order of the rows fixed too, adds up the meetings of the three bands. Goes on to the
+  // relabellings if they could reach an overlap of `need_`.
   void try_rows(std::array<int, 3> ways) {
     const Meetings &top = meetings(0, ways[0]), &middle = meetings(1, ways[1]);
     const Meetings& bottom = meetings(2, ways[2]);
@@ -273,8 +286,9 @@ class OverlapSearch {
     match(1, 0x1ff, bound);
   }
 
-  // Labels the digits of B from `digit` on, with the `free` labels. `bound` is the overlap of the
-  // digits that have labels, plus the most that each of the others could add.
+  // Tries each way to relabel B's digits from `digit` to 9, with the labels in the bit mask `free`,
+  // and records any new best overlap. `bound` is the overlap of the digits that are already
+  // relabelled, plus the most that each remaining digit could add.
   void match(int digit, u32 free, int bound) {
     if (digit > 9) {
       need_ = (clues = bound) + 1;
@@ -294,17 +308,17 @@ class OverlapSearch {
   int need_;  // The least overlap that would beat the best so far.
   WorkCounter& work_;
   Morph morph_{0, kOrders[0]};
-  int first_rows_[3];  // By band of A: where the band of B that lies on it starts.
-  Bytes rows_[3][3];   // The rows of those bands, with their columns in the present order.
+  int first_rows_[3];  // For each band of A: the first line of the band of B that lies on it.
+  Bytes rows_[3][3];   // The rows of those bands of B, with their columns in the current order.
   Meetings meetings_[3][6], all_;
-  u32 counted_;  // Which of `meetings_` are for the present columns.
-  u8 most_[10];  // By digit of B: its most meetings with any one digit of A.
+  u32 counted_;  // A bit for each entry of `meetings_` that is valid for the current columns.
+  u8 most_[10];  // For each digit of B: its most meetings with any one digit of A.
 };
 
 inline constexpr u8 kFarther = 255;
 
-// Returns the distance from A to B, or `kFarther` if it is over `most`, and then the 28 bytes of
-// the transform that takes B onto A.
+// Returns 29 bytes. The first is the distance from `a` to `b`, or `kFarther` if that is over
+// `most`. The other 28 are the `Transform` that takes `b` to its morph that is closest to `a`.
 inline std::array<u8, 29> align(const Puzzle& a, const Puzzle& b, int most, WorkCounter& work) {
   const ClueLayout of_a(a), of_b(b);
   const OverlapSearch overlap(of_a, of_b, std::max(of_a.clues - most, 0), work);

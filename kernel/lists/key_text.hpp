@@ -1,8 +1,8 @@
-// Turns plain lines of puzzles into keys, and keys back into lines.
+// Converts between lines of text, with one puzzle on each, and keys, which are packed puzzles.
 //
-// Eighty cells are converted sixteen at a time, in the compiler's own vectors, and the 81st by
-// itself. The price of that speed is that only lines such as `write_lines` makes are read. Any
-// other text is left to the readers in Python, which can say what is wrong with it.
+// Eighty cells are converted sixteen at a time, with the compiler's vector extensions, and the 81st
+// by itself. The price of that speed is that only lines in the form that `write_lines` writes can
+// be read. Any other text is left to the readers in Python, which can say what is wrong with it.
 #pragma once
 
 #include "base/library.hpp"
@@ -12,10 +12,9 @@
 
 namespace cluehunt::VARIANT {
 
-// Sixteen cells with a byte each, seen as eight pairs whose first cell is the low byte; and the
-// same cells as they lie in a key.
-using CellPairs =
-    u16 __attribute__((vector_size(16)));  // The same bytes: the first cell is the low.
+// Two forms of sixteen cells. `CellPairs` has a byte for each cell, viewed as eight 16-bit pairs
+// with the first cell in the low byte. `PackedCells` has two cells in each byte, as a key does.
+using CellPairs = u16 __attribute__((vector_size(16)));
 using PackedCells = u8 __attribute__((vector_size(8)));
 
 // Packs 81 characters into `key`. Returns false unless all are dots or digits from 1 to 9.
@@ -35,8 +34,9 @@ inline bool read_key(const u8* text, Key& key) {
   return (halves[0] | halves[1] | (!is_clue && text[80] != '.')) == 0;
 }
 
-// Returns the keys of lines that each hold a puzzle, and after it at most a tab and a number of
-// clues. If there is any other line, or the last has no newline, it returns no keys at all.
+// Returns the key of each line of `text`. A line must be 81 cells, optionally followed by a tab and
+// a count of up to two digits, which is not checked. If any line has another form, or the last line
+// lacks its newline, it returns no keys at all.
 inline std::vector<Key> read_lines(std::span<const u8> text) {
   std::vector<Key> keys;
   keys.reserve(text.size() / 82);
@@ -53,7 +53,7 @@ inline std::vector<Key> read_lines(std::span<const u8> text) {
   return keys;
 }
 
-// Writes 81 characters, and returns the number of clues.
+// Writes the 81 cells of `key` to `text`, with dots for blanks, and returns the number of clues.
 inline int write_cells(const Key& key, u8* text) {
   Bytes clues{};
   for (int at = 0; at < 5; ++at) {
@@ -69,7 +69,8 @@ inline int write_cells(const Key& key, u8* text) {
   return ((halves[0] + halves[1]) * 0x0101010101010101 >> 56) + (key[40] != 0);
 }
 
-// Writes a line for each key: the puzzle and, unless `bare`, a tab and its number of clues.
+// Returns a line of text for each key: the puzzle and, unless `bare`, a tab and its number of
+// clues.
 inline std::vector<u8> write_lines(Keys keys, bool bare) {
   std::vector<u8> text(keys.size() * 85);
   u8* at = text.data();

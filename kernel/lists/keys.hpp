@@ -1,8 +1,8 @@
-// The inner loops of big lists: comparing, sorting and merging keys.
+// The inner loops for large lists of puzzles: comparing, sorting and merging keys.
 //
-// A key is a puzzle in 41 bytes, with two cells to a byte, so keys sort as the puzzles' text does.
-// Which of two keys is less cannot be predicted. So a comparison always reads both keys whole, and
-// neither it nor a step of a merge branches on the answer.
+// A key is a puzzle packed into 41 bytes, with two cells to a byte, so keys sort as the puzzles'
+// text does. The processor cannot predict which of two keys is less. So a comparison always reads
+// both keys whole, and neither it nor a step of a merge branches on the answer.
 #pragma once
 
 #include "base/library.hpp"
@@ -20,8 +20,9 @@ Value load(const u8* bytes) {
   return value;
 }
 
-// Returns a number with the sign of a - b. Each word's result weighs more than all those after it
-// together. The last word overlaps the one before, to take in the 41st byte.
+// Returns a negative number if `a` sorts before `b`, 0 if they are equal, and a positive number
+// otherwise. It compares eight bytes at a time, and each word's result outweighs those of all later
+// words together. The last word overlaps the word before it, to take in the 41st byte.
 inline int compare(const Key& a, const Key& b) {
   int order = 0;
   for (const int at : {0, 8, 16, 24, 32, 33}) {
@@ -31,14 +32,14 @@ inline int compare(const Key& a, const Key& b) {
   return order;
 }
 
-// Counts how many keys from the start are each greater than the one before.
+// Returns the length of the longest strictly ascending prefix of `keys`.
 inline std::size_t count_ascending(Keys keys) {
   std::size_t count = !keys.empty();
   while (count < keys.size() && compare(keys[count - 1], keys[count]) < 0) ++count;
   return count;
 }
 
-// Returns the keys in order, each once. It sorts pointers, which are cheaper to move than keys.
+// Returns `keys` sorted and without duplicates. It sorts pointers, which are cheaper to move.
 inline std::vector<Key> sort_distinct(Keys keys) {
   std::vector<const Key*> order(keys.size());
   for (std::size_t at = 0; at < keys.size(); ++at) order[at] = &keys[at];
@@ -57,8 +58,9 @@ struct Merged {
   std::size_t left_used = 0, right_used = 0;
 };
 
-// Walks two ascending lists until either ends. `keep` has a bit for the keys that are only in the
-// left one (1), in both (2), and only in the right one (4). So 7 is a union, and 1 a difference.
+// Merges two ascending lists, and stops as soon as either is used up. The bit mask `keep` says
+// which keys to return: those only in `left` (1), those in both (2), and those only in `right` (4).
+// So 7 gives the union, and 1 the difference.
 inline Merged merge(Keys left, Keys right, int keep) {
   std::vector<Key> keys(left.size() + (keep & 4 ? right.size() : 0));
   std::size_t a = 0, b = 0, kept = 0;

@@ -1,13 +1,14 @@
-// A hash of each subset of a puzzle's clues, which is the same for all the subset's morphs.
+// Hashes each subset of a puzzle's clues, in such a way that all morphs of a subset hash alike.
 //
-// Two puzzles can be close only if they have such a subset in common, so equal hashes show which
-// pairs of a list are worth measuring. Each clue is described by how many clues its row, column,
-// segments and box hold, which no morph changes. Those descriptions are summed by digit, and the
-// sums are mixed in a way that ignores their order.
+// Two puzzles can be close only if, up to a morph, they have a large subset of clues in common. So
+// equal hashes show which pairs in a list are worth measuring. Each clue is described by the
+// numbers of clues in its row, its column, its box, and the two segments where that row and column
+// cross that box. No morph changes this description. The descriptions are summed for each digit,
+// and the sums are mixed in a way that ignores their order.
 //
-// That is one pass over the clues, and much quicker than a canonical form. Different subsets seldom
-// agree, and when they do, the exact distance tells them apart. These keys have nothing to do with
-// `Key`, the packed puzzle.
+// That takes one pass over the clues, and is much quicker than a canonical form. Different subsets
+// seldom collide, and when they do, the exact distance tells them apart. These "keys" are hashes,
+// and have nothing to do with `Key`, the packed puzzle.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -16,7 +17,8 @@
 
 namespace cluehunt::VARIANT {
 
-// Walks the subsets of one puzzle's clues, and keeps the counts up to date as clues go and return.
+// Visits the subsets of one puzzle's clues. It updates the number of clues in each region as clues
+// are removed and put back.
 class SubsetKeys {
  public:
   explicit SubsetKeys(const Puzzle& puzzle) {
@@ -30,7 +32,8 @@ class SubsetKeys {
     }
   }
 
-  // Calls `take(key)` for each subset that lacks `minus` of the first `among` clues.
+  // Calls `take(hash)` for each subset that results from removing `minus` clues. Only the first
+  // `among` clues may be removed, which keeps the recursion from visiting a subset twice.
   template <class Take>
   void each(int minus, Take&& take, int among = 81) {
     if (minus == 0) return take(key());
@@ -44,7 +47,7 @@ class SubsetKeys {
   }
 
  private:
-  // A clue, with the places in `counts_` of the five regions that it lies in.
+  // A clue, with the indices in `counts_` of the five regions that it lies in.
   struct Clue {
     u8 regions[5];  // Its row and the row's segment, its column and the column's segment, its box.
     u8 digit;
@@ -60,7 +63,7 @@ class SubsetKeys {
     for (u8 region : clue.regions) counts_[region] += change;
   }
 
-  // The hash of the first `size_` clues.
+  // Returns the hash of the current subset, which is the first `size_` entries of `clues_`.
   u64 key() const {
     u64 sums[10] = {}, key = 0;
     for (int at = 0; at < size_; ++at) {
@@ -81,9 +84,10 @@ class SubsetKeys {
   u8 counts_[81] = {};
 };
 
-// Lists the keys of every puzzle's subsets that lack `minus` clues, with the puzzle's index in
-// place of the low `index_bits`. To bound the memory, the keys are split by their high bits into
-// `passes` parts, and only part `pass` is returned.
+// Returns the hash of every subset that results from removing `minus` clues from one of the
+// `puzzles`. The low `index_bits` bits of each hash are replaced by the puzzle's index. To bound
+// the memory, the hashes are split by their high bits into `passes` parts, and only part number
+// `pass` is returned.
 inline std::vector<u64> subset_keys(Puzzles puzzles, int minus, int index_bits, u64 pass,
                                     u64 passes, WorkCounter& work) {
   std::vector<u64> keys;
