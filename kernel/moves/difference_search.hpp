@@ -1,10 +1,12 @@
-// Lists the minimal differences that a puzzle's spare clues must rule out.
+// Lists the sets of spare clues that every unique sub-puzzle of a unique puzzle must hit.
 //
-// With only its needed clues the puzzle has many solutions. Each differs from the true one in some
-// spare clues, and only the differences that hold no other matter. The search decides for one spare
-// clue after another whether a grid agrees with it, and tries agreeing first. So each grid that it
-// meets has a new minimal difference. From then on, a grid may not differ in all of those cells,
-// which soon leaves most branches no choice.
+// With only its needed clues, the puzzle has many solutions. The "difference" of such a grid is the
+// set of spare clues that it contradicts. A sub-puzzle is unique if it keeps the needed clues and a
+// clue of every difference. Only the minimal differences matter: those that contain no other.
+//
+// The search decides for one spare clue after another whether the grid agrees with it, and tries
+// agreeing first. So each grid that it reaches has a new minimal difference. From then on, a grid
+// must agree with at least one clue of that difference, which soon leaves most branches no choice.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -18,13 +20,14 @@
 
 namespace cluehunt::VARIANT {
 
-// The search for one puzzle.
 class DifferenceSearch {
  public:
-  // It throws `TooManyResults` if there are over `limit` differences.
+  // `spare` holds the cells of the puzzle's spare clues.
   DifferenceSearch(const Puzzle& solution, Cells spare, u64 limit, WorkCounter& work)
       : solution_(solution), spare_(spare), limit_(limit), work_(work) {}
 
+  // Returns the minimal differences, given the cells of the `needed` clues. Throws `TooManyResults`
+  // if there are more than `limit` differences.
   std::vector<Cells> run(Cells needed) {
     own_ = Places::of(clues_at(solution_, spare_));
     search(Board(clues_at(solution_, needed)), 0, 0);
@@ -32,8 +35,10 @@ class DifferenceSearch {
   }
 
  private:
-  // Searches the board's grids. They could still have the differences in `open_` from `begin` on,
-  // and those in `found_` from `newer` on, which were not known when that list was made.
+  // Finds the new minimal differences among the solutions of `board`, skipping any solution whose
+  // difference contains a known one. The known differences that still need watching are those in
+  // `open_` from index `begin` on, and those in `found_` from index `newer` on, which were found
+  // after that part of `open_` was written.
   void search(Board board, std::size_t begin, std::size_t newer) {
     const std::size_t top = open_.size();
     while (board.propagate()) {
@@ -59,9 +64,12 @@ class DifferenceSearch {
     open_.resize(top);
   }
 
-  // Pushes what is undecided of each difference that no agreeing cell has ruled out, and moves
-  // `begin` there. Returns the cells that must agree, since each is all that is left of one; or
-  // nothing if the board has a whole difference already.
+  // Pushes a new list onto `open_`, and points `begin` at it. The list has each difference in which
+  // no cell is yet sure to agree with the solution, cut down to its `undecided` cells. `possible`
+  // holds the spare clues that the board still allows.
+  //
+  // Returns the cells that must now agree, because each is the last undecided cell of a difference.
+  // Returns nothing if the board already contradicts every clue of some difference.
   std::optional<Cells> narrow_open(std::size_t& begin, Cells possible, Cells undecided) {
     const std::size_t first = std::exchange(begin, open_.size());
     open_.resize(2 * begin - first);
@@ -78,7 +86,8 @@ class DifferenceSearch {
     return forced;
   }
 
-  // The undecided cell that lies in most open differences, where the short ones count for more.
+  // Returns the `undecided` cell to branch on: the cell that lies in the most differences of
+  // `open_` from index `begin` on, where short differences count for more.
   int busiest(std::size_t begin, Cells undecided) const {
     u64 weights[81] = {};
     for (Cells cells : std::span(open_).subspan(begin)) {

@@ -1,10 +1,10 @@
-// Lists the minimal sets of cells that hit every one of some differences.
+// Lists the minimal hitting sets of some sets of cells, which are called differences here. A
+// hitting set has a cell in every difference, and is minimal if none of its cells can be dropped.
 //
-// A difference is just a set of cells here. The search branches on the difference not yet hit that
-// has the fewest cells to choose from. Each chosen cell keeps a bit for each difference that it
-// alone hits, and a branch ends when a cell has none, since no larger set could be minimal
-// (Murakami and Uno, 2014). So testing a choice costs one AND for each chosen cell and each 64
-// differences.
+// The search branches on the unhit difference that has the fewest cells to choose from. Each chosen
+// cell keeps a bit mask of the differences that it alone hits. A branch ends when one of those
+// masks becomes empty, since neither that set nor any larger one is minimal (Murakami and Uno,
+// 2014). So testing a choice costs one AND for each chosen cell and each 64 differences.
 #pragma once
 
 #include "base/bits.hpp"
@@ -15,10 +15,9 @@
 
 namespace cluehunt::VARIANT {
 
-// The search over one list of differences.
 class MinimalHittingSets {
  public:
-  // The differences lie within `allowed`.
+  // All the `differences` must lie within `allowed`, the cells that may be chosen.
   MinimalHittingSets(std::vector<Cells> differences, Cells allowed, WorkCounter& work)
       : differences_(std::move(differences)),
         allowed_(allowed),
@@ -43,11 +42,12 @@ class MinimalHittingSets {
   }
 
  private:
-  // The state at one depth, as rows with a bit for each difference. The first row has those not yet
-  // hit. Then each chosen cell has a row of those that it alone hits.
+  // Returns the search's state when `depth` cells are chosen: `depth` + 1 rows, each with a bit for
+  // each difference. Row 0 marks the differences that are not yet hit. Row n marks the differences
+  // that only the nth chosen cell hits.
   u64* level(int depth) { return levels_.data() + depth * (depth + 1) / 2 * words_; }
 
-  // Lists the sets that extend `chosen`, which has `depth` cells.
+  // Lists the minimal hitting sets that add `allowed` cells to `chosen`, which has `depth` cells.
   template <class Take>
   void extend(Cells chosen, Cells allowed, int depth, int least, Take& take) {
     if (depth + allowed.size() < least) return;
@@ -61,9 +61,11 @@ class MinimalHittingSets {
     }
   }
 
-  // The allowed cells of the difference not yet hit that has fewest, or nothing if all are hit.
+  // Finds the `unhit` difference with the fewest `allowed` cells, and returns those cells. Returns
+  // nothing if every difference is hit.
   std::optional<Cells> narrowest(const u64* unhit, Cells allowed) const {
-    std::size_t best = ~std::size_t{0};  // The number of those cells, and then the index.
+    // The number of allowed cells is in the top 16 bits, and the difference's index is below them.
+    std::size_t best = ~std::size_t{0};
     for (std::size_t word = 0; word < words_; ++word) {
       for (u64 left = unhit[word]; left; left &= left - 1) {
         const std::size_t index = 64 * word + lowest_bit(left);
@@ -74,8 +76,8 @@ class MinimalHittingSets {
     return differences_[best << 16 >> 16] & allowed;
   }
 
-  // Fills the next level as it is once `cell` is chosen. Returns false if that leaves an earlier
-  // cell with no difference of its own.
+  // Writes the state at `depth` + 1 that results from choosing `cell`. Returns false if some cell
+  // that was chosen earlier is then no longer the only cell to hit any difference.
   bool choose(int cell, int depth) {
     const std::size_t words = words_;
     const u64 *hits = hits_.data() + cell * words, *from = level(depth);
@@ -94,8 +96,8 @@ class MinimalHittingSets {
   std::vector<Cells> differences_;
   Cells allowed_;
   WorkCounter& work_;
-  std::size_t words_;      // The length of a row of bits.
-  std::vector<u64> hits_;  // By cell: a bit for each difference that holds it.
+  std::size_t words_;      // The length of a row of bits, in 64-bit words.
+  std::vector<u64> hits_;  // For each cell: a row that marks the differences that contain it.
   std::vector<u64> levels_;
 };
 

@@ -1,10 +1,11 @@
-// Lists every minimal puzzle inside a unique one.
+// Lists every minimal puzzle whose clues are a subset of a unique puzzle's clues.
 //
-// They are the minimal sets of its clues that hit the solution's difference from every other grid.
-// Few of those differences matter. `DifferenceSearch` lists them; no solver runs after that.
+// A subset is unique if it has a clue in each "difference": the cells in which another grid differs
+// from the solution. So the minimal puzzles are the minimal hitting sets of the differences. Few of
+// the differences matter. `DifferenceSearch` lists those, and no solver runs after that.
 //
-// There can be very many, and all are listed even if only large puzzles are wanted. So where only a
-// few clues may go, it is quicker to try deleting them, and that is done instead.
+// Those differences can still be very many, and all are listed even if only large puzzles are
+// wanted. So when only a few clues may be deleted, we simply try the deletions, which is quicker.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -27,7 +28,8 @@ class Minimiser {
       : puzzle_(puzzle), solution_(solution), work_(work) {}
 
   // Calls `take(puzzle)` for each minimal puzzle of at least `least` clues. Throws `TooManyResults`
-  // if there are over `limit` such puzzles or differences, or if an estimate is far over `limit`.
+  // if there are more than `limit` such puzzles or more than `limit` differences, or if the
+  // estimated number of minimal puzzles is far over `limit`.
   template <class Take>
   void each(int least, u64 limit, Take&& take) {
     const int most_deleted = count_clues(puzzle_) - least;
@@ -41,7 +43,7 @@ class Minimiser {
     for (int cell = 0; cell < 81; ++cell) {
       if (puzzle_[cell]) (is_needed(puzzle_, cell, work_) ? needed_ : spare_) |= Cells::of(cell);
     }
-    // Estimate first, since listing them only to give up would take hours.
+    // Estimate the number of results first, since listing them only to give up would take hours.
     if (spare_.size() > 40 && estimate(256) > 1000.0 * limit) throw TooManyResults{};
     DifferenceSearch differences(solution_, spare_, limit, work_);
     MinimalHittingSets sets(differences.run(needed_), spare_, work_);
@@ -50,10 +52,10 @@ class Minimiser {
   }
 
  private:
-  static constexpr int kFewDeleted = 3;
+  static constexpr int kFewDeleted = 3;  // Up to this many deletions are tried directly.
 
-  // Deletes up to `most` spare clues, from cell `first` on, in every way, and takes the puzzles
-  // that come out minimal.
+  // Tries every way to delete up to `most` spare clues in the cells from `first` on, and calls
+  // `take` for each puzzle that comes out minimal.
   template <class Take>
   void delete_spare(int first, int most, Take& take) {
     bool deleted = false;
@@ -67,7 +69,8 @@ class Minimiser {
     if (!deleted && finder_.all_needed(puzzle_, work_)) take(puzzle_);
   }
 
-  // Estimates the number of minimal puzzles, without bias, from random paths down a tree of choices
+  // Returns an unbiased estimate of the number of minimal puzzles. It follows `paths` random paths
+  // down the search tree, and weights each by the product of the numbers of choices along it
   // (Knuth, 1975).
   double estimate(int paths) {
     std::minstd_rand random;
@@ -88,8 +91,8 @@ class Minimiser {
     return total / paths;
   }
 
-  // Like `any_difference`, but shrinks the difference until it holds no other. A small difference
-  // gives the search few branches.
+  // Does as `any_difference`, and then shrinks the result until it contains no smaller difference.
+  // A small difference gives the search tree few branches.
   Cells narrow_difference(Cells added) {
     Cells difference = any_difference(added);
     for (Cells untried = spare_; untried &= difference;) {
@@ -99,8 +102,9 @@ class Minimiser {
     return difference;
   }
 
-  // Looks for a second solution of the needed clues with the `added` ones, and returns the cells of
-  // the spare clues that it contradicts. The set is empty if those clues are unique.
+  // Looks for a second solution of the puzzle that has the needed clues and the `added` clues.
+  // Returns the cells of the spare clues that this solution contradicts, or an empty set if that
+  // puzzle is unique.
   Cells any_difference(Cells added) {
     Cells cells = Cells::none();
     work_.add();
@@ -112,12 +116,13 @@ class Minimiser {
 
   Puzzle puzzle_, solution_;
   WorkCounter& work_;
-  Cells needed_ = Cells::none(), spare_ = Cells::none();  // The whole puzzle's clues.
+  Cells needed_ = Cells::none(), spare_ = Cells::none();  // The clues of the original puzzle.
   SpareClueFinder finder_;
 };
 
-// Adds to `finds` the minimal puzzles of at least `least` clues inside a unique one. Returns false
-// if the `Minimiser` gave up, for want of room below `limit`.
+// Adds to `finds`, under `source`, the minimal puzzles of at least `least` clues inside the unique
+// `puzzle`. `finds` may hold `limit` puzzles in all. Returns false if the `Minimiser` gave up
+// because of that limit.
 inline bool add_minimal(const Puzzle& puzzle, const Puzzle& solution, int least, u64 limit,
                         u32 source, Finds& finds, WorkCounter& work) {
   const u64 room = limit - std::min<u64>(limit, finds.puzzles.size());
@@ -131,8 +136,9 @@ inline bool add_minimal(const Puzzle& puzzle, const Puzzle& solution, int least,
   return true;
 }
 
-// Lists the minimal puzzles of at least `least` clues inside each unique puzzle, and skips the
-// others. A source that takes the results past `limit` is left unfinished.
+// Lists the minimal puzzles of at least `least` clues inside each unique puzzle, and skips puzzles
+// that are not unique. A puzzle that would take the total number of results past `limit` is marked
+// as unfinished.
 inline Finds find_minimal(Puzzles puzzles, int least, u64 limit, WorkCounter& work) {
   Finds finds;
   for (u32 source = 0; source < puzzles.size(); ++source) {

@@ -1,11 +1,14 @@
-// Near twins: as twins, but one blank cell of the solution may change its digit too.
+// Lists a puzzle's near twins. A twin refills the clue cells while the solution stays the same in
+// the blank cells. A near twin does the same, except that one blank cell changes its digit too.
 //
-// The digits of the blank cells, taken as a puzzle of their own, have the twins as their solutions.
-// The grids that contradict one of them are the near twins, and `GridLister` lists those. A near
-// twin has its source's pattern, but other solutions, so it is a cheap way to land far from it.
+// Take the solution's digits in the blank cells as a puzzle of their own. Its solutions give the
+// twins. The grids that contradict exactly one of its clues give the near twins, and `GridLister`
+// lists those. A near twin has its source's pattern but different solutions, so it is a cheap way
+// to land far from the source.
 //
-// Hardly any is irreducible, and the spare clue is nearly always a changed one that was spare in a
-// twin or in an earlier near twin. Those are tested first, so most take one run of the solver.
+// Hardly any near twin is irreducible. Its spare clue is nearly always a changed clue that was also
+// spare in a twin or in an earlier near twin. Such clues are tested first, so most near twins are
+// rejected by one run of the solver.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -23,10 +26,12 @@
 
 namespace cluehunt::VARIANT {
 
-// The near twins of one puzzle, which must have a few solutions. They are those of its least one.
+// The near twins of one puzzle. The puzzle must be solvable, with few enough solutions to list. If
+// it has several, the near twins are made from the lexicographically least.
 class NearTwins {
  public:
-  // The `suspects` are clues that are likely to be spare. They change only the speed.
+  // `suspects` are clues that are likely to be spare, and so are tested first. They affect only the
+  // speed.
   NearTwins(const Puzzle& puzzle, const Places& suspects, WorkCounter& work)
       : cells_(clue_cells(puzzle)), suspects_(suspects), work_(work) {
     solution_.fill(9);
@@ -38,8 +43,9 @@ class NearTwins {
     blank_ = Board(puzzle).places() - own_;
   }
 
-  // Calls `take(near twin)` for each irreducible one that changes at most `most_changed` clues. It
-  // takes none if the puzzle has under 34 clues, or more than `limit` twins and near twins in all.
+  // Calls `take(near twin)` for each irreducible near twin that changes at most `most_changed`
+  // clues. It finds none if the puzzle has under 34 clues, which leaves more blank cells than
+  // `GridLister` can take as clues, or if it has more than `limit` twins and near twins in all.
   template <class Take>
   void each(int most_changed, u64 limit, Take&& take) {
     for (const Grid& grid : list(most_changed, limit)) {
@@ -52,6 +58,8 @@ class NearTwins {
  private:
   struct TooManyGrids {};
 
+  // Returns the grids that differ from `solution_` in exactly one blank cell and in at most
+  // `most_changed` clue cells. Returns none in the two cases that `each` describes.
   std::vector<Grid> list(int most_changed, u64 limit) {
     const Puzzle rest = clues_at(solution_, Cells::all() - cells_);
     if (count_clues(rest) > kMostListedClues) return {};
@@ -74,6 +82,8 @@ class NearTwins {
     return grids;
   }
 
+  // Says whether the near twin that `grid` gives needs each clue that differs from the puzzle's.
+  // The suspects are tested first, and a clue that proves spare becomes a suspect.
   bool changed_clues_are_needed(const Grid& grid) {
     const Places clues = Places::of(grid) - blank_;
     const Board board(clues | blank_);
@@ -90,7 +100,7 @@ class NearTwins {
     return true;
   }
 
-  Cells cells_;  // Those of the clues.
+  Cells cells_;  // The cells that hold clues.
   Puzzle solution_;
   Places own_, blank_;  // The puzzle's clues, and every candidate of its blank cells.
   Places suspects_;

@@ -1,12 +1,14 @@
-// Lists the ways to refill up to n cells of a grid, such that each change forces the next.
+// Lists the ways to change up to `most_cells` cells of a full grid and get another valid grid,
+// where each changed cell after the first is forced to change by a clash.
 //
 // Giving a cell another digit clashes with the two or three cells that hold that digit in its row,
-// column and box, so those must change too. The search follows such clashes from a first cell until
-// none is left, always in the cell that has the fewest digits to choose from. Most digits would
-// bring in more cells than n allows, so it soon has little choice.
+// column and box, so those cells must change too. The search follows such clashes from a first cell
+// until none is left. It always goes on with the cell that has the fewest digits to choose from.
+// Most digits would bring in more cells than `most_cells` allows, so it soon has little choice.
 //
-// Every refill of a minimal unavoidable set comes once, and some of larger sets. It needs no memory
-// to speak of, and its time grows about 2.5-fold with each cell allowed.
+// Every refill of a minimal unavoidable set is listed once, and some refills of larger sets are
+// listed too. The search needs almost no memory, and its time grows about 2.5-fold with each cell
+// allowed.
 #pragma once
 
 #include "base/bits.hpp"
@@ -32,7 +34,8 @@ class RefillSearch {
     }
   }
 
-  // Calls `take(cells, other grid)` for each refill. Each is found from its first cell.
+  // Calls `take(changed cells, other grid)` for each refill. A refill is found only from its
+  // lowest-numbered cell, because the cells before `first` are not allowed to change.
   template <class Take>
   void each(Take&& take) {
     std::fill_n(allowed_, 81, kAllDigits);
@@ -46,6 +49,7 @@ class RefillSearch {
   static constexpr u32 kAllDigits = 0x1ff;
 
   // For each of the eight other digits that a cell could take: the cells that would clash with it.
+  // The two halves of each `Cells` are in separate arrays, so that they can be loaded as vectors.
   struct Clashes {
     u64 low[8], high[8];
   };
@@ -67,9 +71,13 @@ class RefillSearch {
     }
   }
 
+  // Returns the index of `digit` in the cell's `Clashes`, which leave out the cell's own digit.
   int lane_of(int cell, int digit) const { return digit - (digit >= grid_[cell]); }
 
-  // The digits that the cell may take, if the `changed` cells are not to grow too many.
+  // Returns a bit mask of the new digits that `cell` can take. A digit is left out if the cells
+  // that clash with it would bring `changed` to more than `most_cells_`, if it clashes with a cell
+  // that may not change, or if a changed cell in the same row, column or box has already been given
+  // it.
   u32 choices(int cell, Cells changed) const {
     u32 lanes = 0;
     for (u32 at = 0; at < 8; at += kLanes) {
@@ -82,7 +90,8 @@ class RefillSearch {
     return digits & allowed_[cell] & ~(placed_[units[0]] | placed_[units[1]] | placed_[units[2]]);
   }
 
-  // Gives a digit to each `open` cell, which are those of the `changed` that have none yet.
+  // Tries every way to finish a refill. `changed` holds all the cells that must change so far, and
+  // `open` holds those of them that have not been given a new digit yet.
   template <class Take>
   void extend(Cells changed, Cells open, Take& take) {
     if (!open) return take(changed, refilled_);
@@ -111,8 +120,8 @@ class RefillSearch {
   int most_cells_;
   WorkCounter& work_;
   Clashes clashes_[81] = {};
-  u32 allowed_[81];      // By cell: the digits that clash with no cell before the first.
-  u32 placed_[27] = {};  // By unit: the digits that its changed cells have been given.
+  u32 allowed_[81];      // For each cell: the digits that clash with no cell before `first`.
+  u32 placed_[27] = {};  // For each row, column and box: the digits given to its changed cells.
 };
 
 }  // namespace cluehunt::VARIANT

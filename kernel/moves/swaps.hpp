@@ -1,8 +1,9 @@
-// Swaps: refill one minimal unavoidable set of the solution, and read the clue cells.
+// Lists a puzzle's swaps. A swap refills one minimal unavoidable set of the solution, and takes the
+// new grid's digits in the puzzle's clue cells.
 //
-// A swap has its source's pattern, but unlike a twin it may have several solutions, so each costs a
-// run of the solver. A unique swap may have spare clues, and listing the minimal puzzles inside it
-// can cost far more than finding it did.
+// A swap has its source's pattern, but unlike a twin it may have several solutions, so each swap
+// costs a run of the solver. A unique swap may have spare clues, and listing the minimal puzzles
+// inside it can cost far more than finding it did.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -17,9 +18,10 @@
 
 namespace cluehunt::VARIANT {
 
-// Calls `take(swap, its solution)` for each unique swap, for as long as that returns true. Returns
-// false if `take` stopped it. The sets that it refills are those of up to `size` cells, and those
-// within two rows, two columns or two digits. A puzzle that is not unique has no swaps.
+// Calls `take(swap, its solution)` for each unique swap, for as long as `take` returns true.
+// Returns false if `take` stopped the search. It refills the unavoidable sets of up to `size`
+// cells, and those of any size within two rows, two columns or two digits. A puzzle that is not
+// unique has no swaps.
 template <class Take>
 bool each_swap(const Puzzle& puzzle, int size, WorkCounter& work, Take&& take) {
   Puzzle solution;
@@ -35,9 +37,9 @@ bool each_swap(const Puzzle& puzzle, int size, WorkCounter& work, Take&& take) {
   return true;
 }
 
-// Lists the unique swaps of each puzzle, not in canonical form. With `least`, it lists in their
-// place the minimal puzzles of at least that many clues inside them, and a source that takes the
-// results past `limit` is left unfinished.
+// Lists the unique swaps of each puzzle, not in canonical form. If `least` is given, it instead
+// lists the minimal puzzles of at least `least` clues inside those swaps. A puzzle that would then
+// take the total number of results past `limit` is marked as unfinished.
 inline Finds find_swaps(Puzzles puzzles, int size, std::optional<int> least, u64 limit,
                         WorkCounter& work) {
   Finds finds;

@@ -1,9 +1,10 @@
-// Twins: keep the solution where the puzzle is blank, and fill its clue cells in every other way.
+// Lists a puzzle's twins. A twin keeps the solution's digits in the blank cells, and fills the clue
+// cells in another way.
 //
-// Each filling leaves the same digits to the blank cells of each row, column and box, so a twin has
-// as many solutions as the puzzle. One search by the solver lists them all, and it only remains to
-// check that no clue is spare. The answer for a clue is the same in every twin that has it, so the
-// solver is asked once for each cell and digit.
+// Every such filling leaves the same digits for the blank cells of each row, column and box, so a
+// twin has as many solutions as the puzzle. One search by the solver lists all the twins, and it
+// only remains to check them for spare clues. Whether a clue is spare is the same in every twin
+// that has that clue, so the solver is asked only once for each cell and digit.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -17,12 +18,13 @@
 
 namespace cluehunt::VARIANT {
 
-// Checks the twins of one puzzle for spare clues. A witness of a clue fills the blank cells and the
-// clue's own. The other clues only decide which digits are left for each row, column and box, and
-// that is the same in every twin.
+// Checks the twins of one puzzle for spare clues, and caches the answer for each cell and digit.
+// That is sound because a witness of a clue only has to refill the blank cells and the clue's own
+// cell. The other clues matter only through the digits that they leave for each row, column and
+// box, and those are the same in every twin that has the clue.
 class TwinJudge {
  public:
-  // The `needed` clues are already known to be needed, in the puzzle or in some twin.
+  // `needed` holds the clues that are already known to be needed, in the puzzle or in some twin.
   explicit TwinJudge(const Places& needed = {}) : needed_(needed) {}
 
   bool all_needed(const Puzzle& twin, WorkCounter& work) {
@@ -34,22 +36,22 @@ class TwinJudge {
     return !(clues & spare_);
   }
 
-  // The clues that have turned out to be spare so far.
+  // Returns the clues that have turned out to be spare so far.
   const Places& spare() const { return spare_; }
 
  private:
   Places needed_, spare_{};
 };
 
-// Calls `take(twin)` for each twin. A puzzle with no solution has none. Returns false if there
-// are more than `limit`, in which case some may already have been taken.
+// Calls `take(twin)` for each twin. A puzzle with no solution has no twins. Returns false if there
+// are more than `limit` twins, in which case `take` may already have been called for some.
 template <class Take>
 bool each_twin(const Puzzle& puzzle, u64 limit, WorkCounter& work, Take&& take) {
   Puzzle rest;
   if (!count_solutions(Board(puzzle), 1, work, &rest)) return true;
   for (int cell = 0; cell < 81; ++cell) rest[cell] -= puzzle[cell];
-  // After so many fillings they are all counted, which is quicker than taking them only to give up.
-  // The puzzle itself is one of the fillings.
+  // On reaching `suspicious` fillings, we first count them all against `limit`. That is quicker
+  // than passing each to `take` only to give up later. The puzzle itself is one of the fillings.
   const u64 suspicious = std::min<u64>(limit + 2, 4096);
   u64 fillings = 0;
   return each_solution(Board(rest), work, [&](const Board& solved) {
@@ -63,8 +65,9 @@ bool each_twin(const Puzzle& puzzle, u64 limit, WorkCounter& work, Take&& take) 
   });
 }
 
-// Lists the irreducible twins of each puzzle, or with `redundant_too` all of them. They have their
-// source's pattern, and are not in canonical form. A source with over `limit` is left unfinished.
+// Lists the irreducible twins of each puzzle, or all its twins if `redundant_too` is set. They have
+// their source's pattern, and are not in canonical form. A puzzle with more than `limit` twins is
+// marked as unfinished.
 inline Finds find_twins(Puzzles puzzles, bool redundant_too, u64 limit, WorkCounter& work) {
   Finds finds;
   for (u32 source = 0; source < puzzles.size(); ++source) {

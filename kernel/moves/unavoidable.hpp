@@ -1,9 +1,10 @@
 // Finds the minimal unavoidable sets of a grid: the sets of cells that can be refilled in another
-// way, and that hold no smaller such set.
+// way, and that contain no smaller such set.
 //
-// `RefillSearch` gives grids that differ in at most n cells, and the differences that hold no other
-// are the minimal sets of up to n cells. Every other filling of such a set differs in all of its
-// cells. The cost grows steeply with n; docs/performance.md has it for 12.
+// `RefillSearch` lists grids that differ from the given grid in at most n cells. The sets of
+// differing cells that contain no other such set are the minimal sets of up to n cells. Any other
+// filling of a minimal set changes all of its cells. The cost grows steeply with n, and
+// docs/performance.md gives it for n = 12.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -24,7 +25,7 @@ struct Refill {
   Grid grid;
 };
 
-// Gathers unavoidable sets of one grid, and gives back the minimal ones.
+// Gathers unavoidable sets of one grid, and returns those that are minimal.
 class UnavoidableSets {
  public:
   explicit UnavoidableSets(const Puzzle& grid) : grid_(grid) {}
@@ -33,7 +34,7 @@ class UnavoidableSets {
   void add_up_to(int size, WorkCounter& work) {
     RefillSearch(grid_, size, work).each([&](Cells cells, const Puzzle& other) {
       refills_.push_back({cells, Grid::of(other)});
-      // Most large differences are unions of small ones, and need not fill the memory.
+      // Most large sets are unions of small sets, so they are dropped now and then to save memory.
       if (refills_.size() > 2 * checked_ + kMostUnchecked) keep_minimal(work);
     });
   }
@@ -49,8 +50,8 @@ class UnavoidableSets {
     }
   }
 
-  // Each refill of a minimal set, once. They are sorted by size and then by cells, so the refills
-  // of one set lie side by side.
+  // Returns each refill of each minimal set once. The refills are sorted by size and then by cells,
+  // so those of one set are adjacent.
   const std::vector<Refill>& refills(WorkCounter& work) {
     keep_minimal(work);
     return refills_;
@@ -79,7 +80,7 @@ class UnavoidableSets {
     return std::memcmp(&a.grid, &b.grid, sizeof(Grid)) < 0;
   }
 
-  // Sorts the refills, and drops the repeats and those whose cells hold a smaller set.
+  // Sorts the refills, and drops duplicates and every refill whose cells contain a smaller set.
   void keep_minimal(WorkCounter& work) {
     std::sort(refills_.begin(), refills_.end(), before);
     std::size_t kept = 0, smaller = 0;
@@ -99,8 +100,8 @@ class UnavoidableSets {
   std::size_t checked_ = 0;  // How many refills the last `keep_minimal` left.
 };
 
-// Lists each grid's minimal sets of up to `size` cells. A set is written as the grid's digits in
-// its cells, and comes once for each other way to fill it.
+// Lists each grid's minimal unavoidable sets of up to `size` cells. A set is written as a puzzle
+// that has the grid's digits in the set's cells. It is listed once for each other way to fill it.
 inline Finds find_unavoidable(Puzzles grids, int size, WorkCounter& work) {
   Finds finds;
   for (u32 source = 0; source < grids.size(); ++source) {
