@@ -1,11 +1,15 @@
-// Throws out the puzzles that have many solutions, up to three times as fast as the solver.
+// Rejects puzzles that have many solutions, up to three times as fast as the solver does.
 //
 // Nearly every filling of a sparse pattern has hundreds of solutions, and the solver needs a dozen
-// guesses to reach two. Each of its steps waits for the one before, so much of the processor stands
-// idle. Here each word of a vector works on a puzzle of its own, with no branch on its cells. A
-// puzzle guesses whenever the rules stall. At a dead end or a solution it takes back its last
-// guess, or else starts again with other guesses. It is thrown out once it has met two solutions.
-// That is no complete search, so a puzzle that runs out of rounds is handed back for the solver.
+// guesses to reach two of them. Each of its steps depends on the step before, so much of the
+// processor stands idle. Here each 32-bit word of a SIMD vector works on a different puzzle, and
+// nothing branches on a puzzle's cells.
+//
+// A round applies the solver's rules once to all the puzzles, and makes a guess in each puzzle
+// where they changed nothing. At a dead end or a solution, a puzzle switches to the other branch of
+// its last guess. If it has already done so, it restarts with different guesses. A puzzle is
+// rejected once it has reached two different solutions. This search is not complete, so a puzzle
+// that runs out of rounds is handed back for the solver to decide.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -17,7 +21,8 @@
 
 namespace cluehunt::VARIANT {
 
-// A value whose name is a question has all ones in the word of each puzzle for which it is true.
+// A `Bands` value named `is_...` or `has_...` is a mask. A puzzle's word is all ones if the
+// statement is true of that puzzle, and 0 otherwise.
 class AmbiguityScreen {
  public:
   static constexpr int kPuzzles = sizeof(Bands) / sizeof(u32);
@@ -26,7 +31,7 @@ class AmbiguityScreen {
   // crashes on these vectors at -Og.
   AmbiguityScreen() {}
 
-  // Calls `keep(index)` for each of the `boards` that was not seen to have two solutions.
+  // Calls `keep(index)` for each of the `boards` in which the screen did not find two solutions.
   template <class Keep>
   void run(std::span<const Places> boards, WorkCounter& work, Keep&& keep) {
     std::size_t next = 0, indices[kPuzzles];
@@ -50,11 +55,12 @@ class AmbiguityScreen {
   }
 
  private:
-  static constexpr u32 kMostRounds = 150;  // Two solutions take about 50.
+  static constexpr u32 kMostRounds = 150;  // Finding two solutions takes about 50 rounds.
 
-  using State = Bands[9][3];  // The places of each digit in each band.
+  using State = Bands[9][3];  // For each digit and band: a bit mask of the cells that allow it.
 
-  // What one pass of the rules has shown. The checksums of two equal states are equal.
+  // What one pass of the rules has shown. `checksum` is a hash of the state, so two solutions with
+  // different checksums are certainly different.
   struct Findings {
     Bands changes{}, faults{}, inconsistencies{}, open_cells{}, checksum{};
   };
@@ -63,6 +69,7 @@ class AmbiguityScreen {
     return (is_first & first) | (~is_first & second);
   }
 
+  // Puts `board` into one `word` of the vectors. The next round starts on it.
   void load(int word, const Places& board) {
     for (int at = 0; at < 27; ++at) {
       start_[at / 3][at % 3][word] = board.words[Places::word(at % 3, at / 3)];
@@ -71,7 +78,7 @@ class AmbiguityScreen {
     rounds_[word] = has_solution_[word] = has_other_[word] = 0;
   }
 
-  // Says which puzzles have just met their second solution.
+  // Plays one round, and returns a mask of the puzzles that have just reached a second solution.
   [[gnu::flatten, gnu::noinline]] Bands play_round() {
     const Findings found = apply_rules();
     const Bands is_stalled = Bands(found.changes == 0);
@@ -88,7 +95,7 @@ class AmbiguityScreen {
     return is_ambiguous;
   }
 
-  // One pass of the rules that `Board::propagate` repeats.
+  // Makes one pass of the rules that `Board::propagate` repeats.
   Findings apply_rules() {
     Findings found;
     State alone;
@@ -115,6 +122,7 @@ class AmbiguityScreen {
     return found;
   }
 
+  // Applies the rules that concern a single digit to that digit's three `bands`.
   void narrow(Bands (&bands)[3], Findings& found) const {
     Bands places[3], columns[3];
     for (int band = 0; band < 3; ++band) {
@@ -130,7 +138,9 @@ class AmbiguityScreen {
     }
   }
 
-  // A guess splits a cell's candidates into the lowest and the rest, and puts one part aside.
+  // Lets each puzzle guess, go back to `other_`, or restart from `start_`, as the three masks say.
+  // A guess splits a cell's candidates into the lowest and the rest. The puzzle goes on with one of
+  // the two parts, chosen at random, and `other_` saves the state with the other part.
   void move_on(Bands is_guessing, Bands is_going_back, Bands is_restarting) {
     random_ = random_ * 1664525 + 1013904223;
     Bands cells[3];
@@ -152,7 +162,9 @@ class AmbiguityScreen {
     }
   }
 
-  // Takes the first cell with two candidates from a random one on, or else the first open cell.
+  // Chooses a cell for each puzzle that `is_guessing`, and sets its bit in `cells`, which has a
+  // mask for each band. Starting at a random place, it looks for a cell with two candidates, or for
+  // any open cell if the puzzle has no such cell.
   void choose_cells(Bands is_guessing, Bands (&cells)[3]) const {
     const auto pairs = [&](int band) { return tallies_[band].twice & ~tallies_[band].thrice; };
     const Bands has_pair = Bands((pairs(0) | pairs(1) | pairs(2)) != 0);
@@ -167,7 +179,7 @@ class AmbiguityScreen {
   }
 
   State start_{}, now_{};
-  State other_{};  // The state with the other part of the last guess.
+  State other_{};  // The branch of each puzzle's last guess that was not taken.
   DigitTally tallies_[3];
   Bands is_new_{}, has_other_{}, has_solution_{}, checksum_{}, rounds_{};
   u32 random_ = 0;

@@ -1,8 +1,9 @@
-// Finds the minimal puzzles that have a given pattern, and given digits in most of its cells.
+// Finds the minimal puzzles that have a given pattern, where most clues are given and a few "free"
+// clue cells may take any digit.
 //
-// The free cells are filled one at a time, the one with the fewest candidates first, and the
-// solver's rules run after each. That shares their work, and ends most branches early. The
-// fillings of a sparse pattern then pass through an `AmbiguityScreen` on their way to the solver.
+// The free cells are filled one at a time, starting with the cell that has the fewest candidates,
+// and the solver's rules run after each. So fillings share that work, and most branches end early.
+// The complete fillings of a sparse pattern pass through an `AmbiguityScreen` before the solver.
 #pragma once
 
 #include "base/bits.hpp"
@@ -19,19 +20,23 @@
 
 namespace cluehunt::VARIANT {
 
-inline constexpr u8 kFreeCell = 10;  // In a puzzle to fill: a clue of any digit.
+inline constexpr u8 kFreeCell = 10;  // Marks a free cell in a puzzle that is to be filled.
 
-// Of the jobs of one source, in their fixed order, every `parts`-th from the one numbered `part`.
+// One share of a search that is split into `parts` shares. The search of each source puzzle is a
+// fixed sequence of jobs, and this share does the jobs whose number modulo `parts` is `part`.
 struct Part {
   u64 part, parts;
 };
 
+// Runs one `Part` of the searches for a batch of puzzles. A source puzzle that would take the total
+// number of results past `limit` is marked as unfinished.
 class Filler {
  public:
   Filler(Part part, u64 limit, WorkCounter& work) : part_(part), limit_(limit), work_(work) {}
 
-  // Fills the free cells of each puzzle. With `relabels`, it also lists the results that differ
-  // only in the names of digits which no given clue has.
+  // Returns the minimal puzzles that put a digit into each free cell of each puzzle. Digits that no
+  // given clue has are interchangeable, so they are introduced only in ascending order. With
+  // `relabels`, the results that differ only in the names of those digits are listed too.
   Finds fill(Puzzles puzzles, bool relabels) {
     return each_source(puzzles, [&](const Puzzle& source) {
       puzzle_ = source;
@@ -46,7 +51,7 @@ class Filler {
     });
   }
 
-  // Gives other digits to at most so many clues of each puzzle.
+  // Returns the minimal puzzles that differ from each puzzle in the digits of at most `most` clues.
   Finds change(Puzzles puzzles, int most) {
     is_changing_ = true;
     return each_source(puzzles, [&](const Puzzle& source) {
@@ -54,7 +59,8 @@ class Filler {
     });
   }
 
-  // Calls `search(puzzle)` for each puzzle, and returns the results of the fillings that it tries.
+  // Calls `search(puzzle)` for each puzzle, and returns the minimal puzzles among the fillings that
+  // those calls try.
   template <class Search>
   Finds each_source(Puzzles puzzles, Search&& search) {
     for (source_ = 0; source_ < puzzles.size(); ++source_) {
@@ -70,8 +76,9 @@ class Filler {
     return std::move(finds_);
   }
 
-  // A job within `each_source`: `each_set(fill)` calls `fill(cells)` for some sets of blank cells
-  // of `base`, and each set is filled by itself.
+  // Runs one job from inside the `search` of `each_source`, if the job belongs to this part.
+  // `each_set(fill)` must call `fill(cells)` for some sets of blank cells of `base`. Each of those
+  // sets is separately added to `base` as clues, with every choice of digits.
   template <class EachSet>
   void fill_each(const Puzzle& base, EachSet&& each_set) {
     work_.add();
@@ -87,15 +94,19 @@ class Filler {
 
  private:
   static constexpr u32 kAllDigits = 0x1ff;
-  static constexpr int kCellsPerJob = 4;
-  // The screen pays only in wide vectors, and only where the solver would have to guess often.
+  static constexpr int kCellsPerJob = 4;  // In `fill`, a job covers this many free cells.
+  // The screen saves time only with wide vectors, and only on boards that have enough open cells to
+  // make the solver guess often.
   static constexpr bool kIsScreenQuicker = AmbiguityScreen::kPuzzles >= 8;
   static constexpr int kFewestOpenToScreen = 48;
-  static constexpr std::size_t kMostWaiting = 1024;
+  static constexpr std::size_t kMostWaiting = 1024;  // How many fillings are screened in one batch.
 
+  // Counts one more job, and says whether it belongs to this part.
   bool claim_job() { return jobs_++ % part_.parts == part_.part; }
 
-  // The board has not been propagated, and forbids the old digit in each `changed` cell.
+  // Tries every filling of the `changed` cells, and then recurses on each way to add up to `left`
+  // of the `later` cells to them. `board` has not been propagated, and forbids the old digit in
+  // each `changed` cell.
   void choose_changes(const Board& board, Cells changed, Cells later, int left) {
     if (claim_job()) place_next(board, changed, kAllDigits);
     while (left && later) {
@@ -108,11 +119,14 @@ class Filler {
     }
   }
 
+  // Tries every way to fill the `free` cells. `used` is a bit mask of digits, and of the digits
+  // outside it only the lowest is tried.
   void place_next(Board board, Cells free, u32 used) {
     work_.add();
     if (!board.propagate() || (free.size() == job_at_ && !claim_job())) return;
     if (!free) return take_filling(board);
-    // A clue that follows from the others is spare. A changed one may only seem to follow.
+    // If the rules have settled a free cell, a clue there would be spare. That does not hold in
+    // `change`, where the cell may be settled only because its old digit is forbidden.
     if (!is_changing_ && !free.within(board.open_cells())) return;
     const int cell = narrowest(board, free);
     const u32 first_unused = ~used & (used + 1);
@@ -127,6 +141,7 @@ class Filler {
     }
   }
 
+  // Returns the member of `cells` that has the fewest candidates.
   static int narrowest(const Board& board, Cells cells) {
     int best = 0xffff;
     while (cells) {
@@ -136,6 +151,7 @@ class Filler {
     return best & 255;
   }
 
+  // Tests the complete filling in `puzzle_` now, or queues it for the screen.
   void take_filling(const Board& board) {
     if (!kIsScreenQuicker || pairs_ || board.open_cells().size() < kFewestOpenToScreen) {
       return keep_if_minimal(puzzle_, board);
@@ -170,11 +186,11 @@ class Filler {
   u64 limit_, jobs_ = 0;
   WorkCounter& work_;
   bool is_changing_ = false;
-  int job_at_ = -1;  // When filling, a job begins where so many cells are left.
+  int job_at_ = -1;  // In `fill`, a job begins when this many free cells are left.
   Puzzle puzzle_;
   u32 source_;
   SpareClueFinder spare_;
-  std::optional<SolutionPairs> pairs_;  // Only for the base of `fill_each`.
+  std::optional<SolutionPairs> pairs_;  // Used only by `fill_each`, for its current base.
   std::vector<Puzzle> waiting_;         // The fillings that wait for the screen.
   std::vector<Places> waiting_boards_;
   Finds finds_;

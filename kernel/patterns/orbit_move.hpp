@@ -1,8 +1,10 @@
-// The part of {-n,+m} that keeps a symmetry: it deletes and adds whole orbits of cells.
+// The move that deletes and adds whole orbits of cells, and so keeps the symmetry of a pattern. It
+// finds the symmetric part of {-n,+m}, the move that deletes n clues and adds up to m.
 //
-// The digits of an orbit are unrelated, so each set of added orbits is filled in every way. All the
-// fillings above one set of deleted orbits share their proofs of several solutions. A pattern may
-// have its symmetry in several ways, with other orbits in each, and all of them are searched.
+// Only the pattern is symmetric, not the digits, so the added cells are filled in every way. All
+// the fillings that follow one deletion share a `SolutionPairs`, which rejects many without the
+// solver. A pattern may have its symmetry in several ways, each with different orbits, and all are
+// searched.
 #pragma once
 
 #include "base/cells.hpp"
@@ -15,12 +17,13 @@
 
 namespace cluehunt::VARIANT {
 
-// It counts in clues. A result has at most `plus` - `minus` more than its source.
+// `minus` and `plus` count clues, not orbits. The move deletes up to `minus` clues, and a result
+// has at most `plus` - `minus` more clues than its source.
 struct OrbitMove {
   Symmetry kind;
   int minus, plus;
 
-  // Returns the minimal neighbours of each source. They lie as the source does.
+  // Returns the minimal puzzles that the move reaches from each source, in that source's layout.
   Finds run(Puzzles sources, Filler& filler) const {
     return filler.each_source(sources, [&](const Puzzle& source) { search(source, filler); });
   }
@@ -38,7 +41,8 @@ struct OrbitMove {
     }
   }
 
-  // Returns the distinct ways in which the symmetry divides the source's own cells into orbits.
+  // Returns each distinct way in which the symmetry divides the 81 cells into orbits, over the
+  // morphs of `source` that show it. The orbits are given in the layout of `source` itself.
   std::vector<std::vector<Cells>> divisions_of(const Puzzle& source) const {
     std::vector<std::vector<Cells>> divisions;
     SymmetrySearch morphs(source);
@@ -56,7 +60,9 @@ struct OrbitMove {
     return divisions;
   }
 
-  // Calls `take(cells)` for each union of orbits `within` those cells that has at most `most`.
+  // Calls `take(cells)` for each union of `orbits` that lies inside `within` and has at most `most`
+  // cells, including the empty union. `chosen` holds the orbits that the recursion has taken so
+  // far.
   template <class Take>
   static void each_union(std::span<const Cells> orbits, Cells within, int most, Take&& take,
                          Cells chosen = Cells::none()) {

@@ -10,7 +10,7 @@
 
 namespace cluehunt::VARIANT {
 
-// In the order of `ALL_KINDS` in core/patterns.py.
+// The kinds of symmetry, in the order of `ALL_KINDS` in core/patterns.py.
 enum Symmetry : u8 {
   kHalfTurn,
   kQuarterTurn,
@@ -25,7 +25,8 @@ enum Symmetry : u8 {
 
 using CellMap = std::array<u8, 81>;  // The image of each cell.
 
-// For each symmetry: two maps that generate all its others. Where one is enough, it comes twice.
+// For each symmetry: two cell maps that generate its whole group. If one map is enough, it is
+// listed twice.
 inline constexpr std::array<std::array<CellMap, 2>, kSymmetries> kGenerators = [] {
   CellMap half{}, quarter{}, mirror{}, diagonal{}, sticks{};
   for (int cell = 0; cell < 81; ++cell) {
@@ -48,7 +49,7 @@ inline constexpr std::array<std::array<CellMap, 2>, kSymmetries> kGenerators = [
   }};
 }();
 
-// Returns the orbits in the order of their first cells.
+// Returns the orbits of that `kind` of symmetry, ordered by their lowest-numbered cells.
 inline std::vector<Cells> orbits_of(Symmetry kind) {
   std::vector<Cells> orbits;
   for (Cells left = Cells::all(); left; left -= orbits.back()) {

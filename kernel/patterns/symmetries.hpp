@@ -1,9 +1,10 @@
-// Finds the morphs in which a pattern shows a symmetry.
+// Finds the morphs of a puzzle in which its pattern of clues shows a given symmetry.
 //
-// Each symmetry but the diagonal reverses the rows or the columns. In the pattern as it lies, that
-// is one of 54 pairings of the lines: two bands change places, and so do two rows of the third. One
-// order of the lines stands for each pairing. Lines that change places have equally many clues,
-// which rules out nearly every order before any cell is looked at.
+// Every symmetry of the square except the diagonal includes a reversal of the rows, of the columns,
+// or of both. Seen in the original puzzle, reversing a morph's rows is one of 54 "pairings" of the
+// rows: two bands swap, with their rows matched in some order, and two rows of the third band swap.
+// The same goes for columns. So we try only one order of the lines for each pairing. Lines that
+// swap must have equally many clues, which rules out nearly every pairing before any cell is read.
 #pragma once
 
 #include "base/bits.hpp"
@@ -16,7 +17,8 @@ namespace cluehunt::VARIANT {
 
 using LineOrder = std::array<u8, 9>;
 
-// The first is the order in which the lines lie.
+// One order of the nine rows, or columns, for each pairing. The lines at positions n and 8 - n are
+// paired. The first order leaves every line where it is.
 inline constexpr std::array<LineOrder, 54> kPairings = [] {
   std::array<LineOrder, 54> orders{};
   for (int at = 0; at < 54; ++at) {
@@ -47,9 +49,10 @@ class SymmetrySearch {
     }
   }
 
-  // Goes through the morphs that show the symmetry, until `accept()` returns true for one. Every
-  // way in which the cells can fall into orbits comes at least once. During each call, and after
-  // one that accepts, `transform`, `source_of` and `laid_out` describe that morph.
+  // Calls `accept()` for morphs that show the symmetry, until it returns true. Returns whether it
+  // did. Every way in which the symmetry can divide the puzzle's cells into orbits comes up at
+  // least once. During each call of `accept`, and after a call that returns true, `transform`,
+  // `source_of` and `laid_out` describe the current morph.
   template <class Accept>
   bool find(Symmetry kind, Accept&& accept) {
     transposed_ = false;
@@ -63,7 +66,8 @@ class SymmetrySearch {
       case kBothDiagonals:
         return balanced_[1] && with_columns(balanced_[0], is_shown);
       case kMirror:
-        // A puzzle that is a mirror image from top to bottom as it lies is only transposed.
+        // If the pattern already mirrors top to bottom but not left to right, try the transpose
+        // first, so that no lines need to be reordered.
         transposed_ = mirrors_[0] & ~mirrors_[1] & 1;
         return either_way([&] { return any_order(mirrors_[!transposed_], columns_, accept); });
       case kDiagonal:
@@ -84,7 +88,7 @@ class SymmetrySearch {
     return find(kind, [] { return true; });
   }
 
-  // The cell of the puzzle that the morph has in this cell.
+  // Returns the cell of the original puzzle that the current morph moves to `cell`.
   int source_of(int cell) const {
     const int row = rows_[cell / 9], column = columns_[cell % 9];
     return transposed_ ? 9 * column + row : 9 * row + column;
@@ -107,9 +111,11 @@ class SymmetrySearch {
   }
 
  private:
-  // One of the pairings for each way to swap two bands, whatever becomes of the third.
+  // A bit mask of 18 of the `kPairings`: one for each way to swap two bands row by row. Sticks
+  // leaves the rows of the third band in place, so their order does not matter.
   static constexpr u64 kSwapsOfBands = 0x3f | 0x3f << 18 | u64{0x3f} << 36;
 
+  // Says whether the `values` of the nine lines, taken in that `order`, form a palindrome.
   static bool reverses(const u32 (&values)[9], const LineOrder& order) {
     for (int at = 0; at < 4; ++at) {
       if (values[order[at]] != values[order[8 - at]]) return false;
@@ -117,7 +123,8 @@ class SymmetrySearch {
     return true;
   }
 
-  // Tries each of some pairings as the `order`, until one passes.
+  // Sets `order` to each of the `kPairings` in the bit mask `pairings`, until `test()` returns
+  // true. Returns whether it did.
   template <class Test>
   static bool any_order(u64 pairings, LineOrder& order, Test&& test) {
     for (; pairings; pairings &= pairings - 1) {
@@ -127,13 +134,13 @@ class SymmetrySearch {
     return false;
   }
 
-  // Runs a search as the puzzle lies now, and if that fails, on its transpose.
+  // Runs `search()`. If that fails, flips `transposed_` and runs it again.
   template <class Search>
   bool either_way(Search&& search) {
     return search() || (transposed_ = !transposed_, search());
   }
 
-  // Tries each choice of a middle column for each stack.
+  // Tries each choice of a middle column for each stack, until `test()` returns true.
   template <class Test>
   bool any_middle_columns(Test& test) {
     for (int choice = 0; choice < 27; ++choice) {
@@ -144,13 +151,15 @@ class SymmetrySearch {
     return false;
   }
 
-  // For a symmetry that takes rows to columns: tries those pairings of the rows, each with every
-  // order that gives each column as many clues as the row of its number.
+  // Searches for a symmetry that maps rows to columns. For each of the `pairings` of the rows, it
+  // tries every order of the columns in which the nth column has as many clues as the nth row.
   template <class Test>
   bool with_columns(u64 pairings, Test&& test) {
     return any_order(pairings, rows_, [&] { return place_stack(0, 0, test); });
   }
 
+  // Chooses the columns from position `first` on for `with_columns`, a stack at a time. `taken` is
+  // a bit mask of the stacks that are already placed.
   template <class Test>
   bool place_stack(int first, u32 taken, Test& test) {
     if (first == 9) return test();
@@ -180,14 +189,18 @@ class SymmetrySearch {
     return true;
   }
 
-  // Each is for the rows, and then for the columns.
+  // In these four arrays, index 0 is for the rows and index 1 for the columns. `lines_` has a bit
+  // mask of each line's clues, and `clues_` their number.
   u32 lines_[2][9] = {}, clues_[2][9];
-  u64 balanced_[2] = {}, mirrors_[2] = {};  // The pairings of equal counts, and of equal lines.
+  // Bit masks of the `kPairings` in which paired lines have equally many clues (`balanced_`), and
+  // in which they have their clues in the same places (`mirrors_`).
+  u64 balanced_[2] = {}, mirrors_[2] = {};
   bool transposed_;
   LineOrder rows_, columns_;
 };
 
-// A bit for each symmetry up to `kFull` that some morph of the puzzle's pattern has.
+// Returns a bit mask with bit `kind` set if some morph of the puzzle's pattern has that symmetry.
+// It covers the kinds up to `kFull`, and so leaves out sticks.
 inline u8 symmetries(const Puzzle& puzzle, WorkCounter& work) {
   work.add(4);
   SymmetrySearch search(puzzle);
@@ -196,7 +209,8 @@ inline u8 symmetries(const Puzzle& puzzle, WorkCounter& work) {
   return kinds;
 }
 
-// The way to a morph with that symmetry, or all zeros.
+// Returns a transform that takes `puzzle` to a morph whose pattern shows the symmetry, or all zeros
+// if there is no such morph.
 inline Transform symmetric_transform(const Puzzle& puzzle, Symmetry kind) {
   SymmetrySearch search(puzzle);
   return search.find(kind) ? search.transform() : Transform{};
