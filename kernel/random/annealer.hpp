@@ -1,9 +1,10 @@
-// Finds a random minimal puzzle that has a given pattern, by changing one digit at a time.
+// Finds a random minimal puzzle that has a given pattern. It fills the pattern from a random grid,
+// and changes one digit at a time so that the numbers of solutions and of spare clues tend to fall.
 //
-// A filling's cost is its number of solutions, multiplied by a constant for each spare clue. So a
-// minimal puzzle costs 1. A change is kept if it lowers the cost, and sometimes if it raises it
-// (the Metropolis rule). The most that a change may cost is drawn first, so the solver can stop
-// counting there. Most changes are refused in that way within some tens of microseconds.
+// The cost of a filling is its number of solutions, multiplied by a constant for each spare clue,
+// so a minimal puzzle costs 1. A change is kept if it lowers the cost, and sometimes if it raises
+// it (the Metropolis rule). The highest acceptable cost is drawn before the change is judged, so
+// the solver can stop counting there. That rejects most changes within some tens of microseconds.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -17,7 +18,7 @@
 
 namespace cluehunt::VARIANT {
 
-// One attempt, which takes a tenth of a second at most.
+// One attempt at a puzzle, which takes a tenth of a second at most.
 class Annealer {
  public:
   Annealer(Cells pattern, Random& random, WorkCounter& work)
@@ -25,6 +26,7 @@ class Annealer {
     while (pattern) cells_.push_back(pattern.pop());
   }
 
+  // Returns a minimal puzzle, or nothing if it has found none after trying `kChanges` changes.
   std::optional<Puzzle> run() {
     for (int tried = 0; tried < kChanges && cost_ > 1; ++tried) {
       const int cell = cells_[random_.below(cells_.size())], old = puzzle_[cell];
@@ -36,11 +38,12 @@ class Annealer {
 
  private:
   static constexpr int kChanges = 20'000;
-  static constexpr u64 kMostSolutions = 500;
+  static constexpr u64 kMostSolutions = 500;  // Solutions are counted no further than this.
   static constexpr double kCostOfSpareClue = 3;
-  static constexpr double kUncounted = 1e50;  // The cost until there are few enough solutions.
+  static constexpr double kUncounted = 1e50;  // The cost while over `kMostSolutions`.
   static constexpr u32 kSlack = 6;            // See `accepts_uncounted`.
 
+  // Says whether to keep the latest change to `puzzle_`, and if so updates `cost_`.
   bool accepts_change() {
     Board board(puzzle_);
     work_.add();
@@ -53,8 +56,9 @@ class Annealer {
     return solutions && solutions <= limit && accepts_cost(solutions, most);
   }
 
-  // A sparse filling starts with millions of solutions. Until they can be counted, a change is kept
-  // if it leaves fewer candidates, or only a few more.
+  // Judges a change while there are too many solutions to count: a sparse filling starts with
+  // millions. The number of candidates on the propagated `board` stands in for the cost. A change
+  // is kept if that number rises by no more than a random allowance, which is below `kSlack`.
   bool accepts_uncounted(const Board& board) {
     const u32 candidates = board.places().size();
     if (candidates > candidates_ + random_.below(kSlack)) return false;
@@ -64,6 +68,8 @@ class Annealer {
     return solutions > kMostSolutions || accepts_cost(solutions, kUncounted);
   }
 
+  // Works out the cost of `puzzle_` from its number of `solutions` and its spare clues, and stores
+  // it in `cost_`. Returns false instead as soon as a spare clue takes the cost over `most`.
   bool accepts_cost(u64 solutions, double most) {
     double cost = solutions;
     for (int cell : cells_) {
@@ -76,12 +82,15 @@ class Annealer {
   Puzzle puzzle_;
   std::vector<u8> cells_;
   double cost_ = kUncounted;
-  u32 candidates_ = 729;
+  u32 candidates_ = 729;  // The candidates left by the last change that `accepts_uncounted` kept.
   Random& random_;
   WorkCounter& work_;
 };
 
-// The same, on a random union of the `orbits` that has exactly that many `clues`.
+// Draws a symmetric pattern of exactly `clues` cells, as a random union of `orbits`, and runs an
+// `Annealer` on it. Returns nothing if the orbits drawn do not add up to `clues`, or if the
+// annealer fails. This serves the sizes that `SymmetricAttempt` seldom gives, usually from 20 to 30
+// clues.
 inline std::optional<Puzzle> anneal_on_orbits(std::vector<Cells> orbits, int clues, Random& random,
                                               WorkCounter& work) {
   random.shuffle(orbits);

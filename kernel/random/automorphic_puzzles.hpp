@@ -1,8 +1,10 @@
-// Makes a random irreducible puzzle that an automorphism leaves unchanged, as the start of a walk.
+// Makes a random irreducible puzzle that a given automorphism leaves unchanged. Symmetric walks
+// start from such puzzles.
 //
-// It deletes whole orbits from a random automorphic grid. A clue is spare exactly when its image
-// is, but the puzzle may need one of the two. So the result may have several solutions. With sticks
-// it nearly always has.
+// It takes a random automorphic grid, and deletes each spare clue together with its image. A clue
+// is spare exactly when its image is, but deleting both may add solutions where deleting either
+// alone would not. So the result may have several solutions, and under the sticks symmetry it
+// nearly always does.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -17,8 +19,9 @@
 
 namespace cluehunt::VARIANT {
 
-// An early guess can leave no automorphic grid, in a way that would take hours to refute. So at a
-// dead end this starts again, and does not go back.
+// Returns a random full grid that `morph` leaves unchanged. An early guess can rule out every such
+// grid in a way that would take hours to prove. So at a dead end the search starts afresh instead
+// of backtracking.
 inline Puzzle random_automorphic_grid(const Automorphism& morph, Random& random,
                                       WorkCounter& work) {
   while (true) {
@@ -34,7 +37,8 @@ inline Puzzle random_automorphic_grid(const Automorphism& morph, Random& random,
   }
 }
 
-// The puzzle has under 256 solutions, which is all that a walk's node can hold.
+// Returns a random irreducible puzzle that `morph` leaves unchanged. It has under 256 solutions,
+// because a walk's `Node` stores their number in one byte.
 inline Puzzle random_automorphic(const Automorphism& morph, Random& random, WorkCounter& work) {
   while (true) {
     Puzzle puzzle = random_automorphic_grid(morph, random, work);

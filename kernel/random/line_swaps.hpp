@@ -1,9 +1,10 @@
-// Shows without the solver that a clue is needed, for many of the clues of a random puzzle.
+// Proves many clues of a random puzzle needed, without running the solver.
 //
-// Two rows of a band can swap their digits in some columns and give another grid, if both rows hold
-// the same digits there. So can two columns of a stack. If such a swap changes one clue and no
-// other, it is a witness of that clue. Four swaps go through each cell, and each is followed only
-// until it meets another clue.
+// If two rows of a band hold the same set of digits in some columns, then swapping the two rows in
+// those columns gives another grid. The same goes for two columns of a stack. If such a swap
+// changes one clue and no other, the new grid is a witness that this clue is needed. Each cell lies
+// in four smallest swaps, one with each other row of its band and each other column of its stack.
+// Each swap is traced only until it meets another clue.
 #pragma once
 
 #include "base/library.hpp"
@@ -20,7 +21,8 @@ class LineSwaps {
     }
   }
 
-  // Says whether some swap changes `cell` and no clue of `others`, in which that cell is blank.
+  // Says whether some swap changes `cell` without changing any clue of `others`. The puzzle
+  // `others` must be blank at `cell`.
   bool has_one_through(int cell, const Puzzle& others) const {
     const int row = cell / 9, column = cell % 9;
     for (int step = 1; step < 3; ++step) {
@@ -34,7 +36,10 @@ class LineSwaps {
  private:
   using CellsByDigit = u8[10][9];  // For each digit: its cell in each row, or in each column.
 
-  // Each cell of the cycle swaps with the one at that `offset`, in the other line.
+  // Traces the swap through the cell `first`, which lies in row or column number `line`, and says
+  // whether it avoids all the `clues`. Each cell trades digits with `cell + offset` in the other
+  // line. The digit that arrives is already somewhere in `line`, so that cell must swap next, and
+  // so on until the cycle returns to `first`.
   bool lines_can_swap(int first, int offset, const CellsByDigit& in_line, int line,
                       const Puzzle& clues) const {
     int cell = first;

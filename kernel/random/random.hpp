@@ -1,8 +1,17 @@
 // Random numbers and random grids that are the same on every machine.
 //
-// The standard library's distributions differ between its makers, so the few that we need are here.
-// Every attempt at a puzzle has a stream of its own. So the results do not depend on which thread
-// makes which attempt.
+// The distributions of the standard library differ between implementations, so the few that we need
+// are written here. Each attempt at a puzzle has its own stream of numbers, so the results do not
+// depend on which thread makes which attempt.
+//
+// This folder has four methods for minimal puzzles, and core/constraints.py chooses between them.
+// None draws evenly from all minimal puzzles, so their results are no basis for statistics.
+//
+//   Request                                   Method               Usual number of clues
+//   No symmetry or pattern                    `random_minimal`     22 to 27
+//   A symmetry                                `SymmetricAttempt`   21 to 24
+//   A pattern                                 `Annealer`           The pattern's
+//   A symmetry, and sizes that leave out 24   `anneal_on_orbits`   20 to 30
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -38,7 +47,8 @@ class Random {
     return numbers;
   }
 
-  // Returns about half of the candidates. A solver that prefers them guesses at random.
+  // Returns a random half, roughly, of the 729 candidates. A solver that is told to try these first
+  // makes random guesses.
   Places candidates() {
     Places some = kAllPlaces;
     for (int at = 0; at < Places::kWords; ++at) some.words[at] &= next();
@@ -55,9 +65,10 @@ class Random {
   u64 state_;
 };
 
-// Any grid may come, though they are not all equally likely.
+// Returns a random full grid. Any grid can come up, but they are not all equally likely.
 inline Puzzle random_grid(Random& random, WorkCounter& work) {
-  // These three boxes share no row or column. However they are filled, there is a grid.
+  // The three boxes on the diagonal share no row or column, and any filling of them can be
+  // completed to a grid.
   Puzzle grid{};
   for (int corner : {0, 30, 60}) {
     const auto digits = random.order<9>();
@@ -66,7 +77,7 @@ inline Puzzle random_grid(Random& random, WorkCounter& work) {
   const Places preferred = random.candidates();
   const auto keep = [&](const Board& solved) { return grid = solved.grid(), false; };
   each_solution(Board(grid), work, keep, &preferred);
-  // The solver still leans towards the low digits, so they are renamed.
+  // The solver's guesses still favour low digits, so the digits are renamed at random.
   const auto names = random.order<9>();
   for (u8& digit : grid) digit = names[digit - 1] + 1;
   return grid;

@@ -1,11 +1,13 @@
-// Makes a random minimal puzzle whose pattern is a union of given orbits of cells.
+// Makes a random minimal puzzle with a symmetric pattern, usually of 21 to 24 clues. The pattern is
+// a union of orbits, where an orbit is a cell together with its images under the symmetry.
 //
 // Deleting whole orbits from a grid gives a minimal puzzle only once in fifty times, because an
-// orbit has to stay if any one of its clues is needed. A puzzle with fewer clues is far likelier to
-// be minimal. So we start from nothing, and each time add the best of a few random orbits of clues:
-// the one that leaves the fewest candidates. At 21 clues or so few solutions are left. Their list
-// shows every way in which one more pair of clues makes the puzzle unique, and we test those. The
-// price is that these puzzles have about one clue fewer than those that come from a grid.
+// orbit has to stay if any of its clues is needed. A puzzle with fewer clues is far likelier to be
+// minimal. So we start from an empty puzzle and add orbits of clues, each time the best of eight
+// random ones: the orbit that leaves the fewest candidates. At about 21 clues few solutions are
+// left. Listing them shows every way in which one last orbit of one or two clues makes the puzzle
+// unique, and we test those puzzles for minimality. The price is that the results have about one
+// clue fewer than puzzles that come from a grid.
 #pragma once
 
 #include "base/bits.hpp"
@@ -21,7 +23,7 @@
 
 namespace cluehunt::VARIANT {
 
-// One attempt. With orbits of two cells, about one in five succeeds.
+// One attempt at a puzzle. With orbits of two cells, about one attempt in five succeeds.
 class SymmetricAttempt {
  public:
   SymmetricAttempt(std::span<const Cells> orbits, Random& random, WorkCounter& work)
@@ -39,23 +41,28 @@ class SymmetricAttempt {
   }
 
  private:
-  static constexpr int kFreeClues = 4;  // Up to here, one orbit is as good as another.
-  static constexpr int kChoices = 8;    // After that, it takes the best of this many.
-  static constexpr int kMostTries = 100;
-  static constexpr int kBaseClues = 21;
-  static constexpr int kMostListed = 96;
-  static constexpr int kFewestPairs = 8;         // With fewer to add, the list does not pay.
-  static constexpr int kCandidatesPerClue = 15;  // About as many as a clue removes.
+  static constexpr int kFreeClues = 4;    // Below this many clues, any orbit that fits will do.
+  static constexpr int kChoices = 8;      // After that, the best of this many orbits is added.
+  static constexpr int kMostTries = 100;  // The most random orbits drawn for one addition.
+  static constexpr int kBaseClues = 21;   // Orbits are added until the clues reach this number.
+  static constexpr int kMostListed = 96;  // A draft with this many solutions is given up.
+  // With fewer possible last orbits than this, listing solutions does not pay, and the draft
+  // succeeds only if it is minimal already.
+  static constexpr int kFewestPairs = 8;
+  static constexpr int kCandidatesPerClue = 15;  // About how many candidates a clue removes.
 
+  // A puzzle under construction, with its propagated board and its number of clues.
   struct Draft {
     Puzzle puzzle;
-    Board board;  // It is propagated.
+    Board board;
     int clues;
 
-    // The less, the better. It allows for the number of clues, since orbits differ in size.
+    // Scores the draft, where lower is better. It counts the candidates left, plus a charge for
+    // each clue, so that a large orbit does not win merely by having more clues.
     int looseness() const { return board.places().size() + kCandidatesPerClue * clues; }
   };
 
+  // Returns the best of several random extensions of `draft` by one orbit, or nothing if none fits.
   std::optional<Draft> with_a_good_orbit(const Draft& draft) {
     std::optional<Draft> best;
     int left = draft.clues < kFreeClues ? 1 : kChoices;
@@ -67,7 +74,9 @@ class SymmetricAttempt {
     return best;
   }
 
-  // Returns nothing if a clue of the random orbit would be spare, or would leave no solution.
+  // Returns `draft` with random digits in a random orbit. Returns nothing if the solver's rules
+  // have already settled a cell of the orbit, so that a clue there would be spare, or if they meet
+  // a contradiction.
   std::optional<Draft> with_an_orbit(const Draft& draft) {
     Cells orbit = orbits_[random_.below(orbits_.size())];
     if (!orbit.within(draft.board.open_cells())) return std::nullopt;
@@ -85,7 +94,8 @@ class SymmetricAttempt {
     return larger;
   }
 
-  // Returns a minimal puzzle that is the draft itself, or the draft with one more small orbit.
+  // Returns `draft` if it is minimal, or else a minimal puzzle that adds one orbit of one or two
+  // cells to it. Returns nothing if it finds neither.
   std::optional<Puzzle> completed(const Draft& draft) {
     std::vector<Cells> pairs;
     std::ranges::copy_if(orbits_, std::back_inserter(pairs), [&](Cells orbit) {
@@ -105,7 +115,9 @@ class SymmetricAttempt {
     return std::ranges::any_of(pairs, completes) ? std::optional(puzzle) : std::nullopt;
   }
 
-  // Gives one or two blank cells the digits that make the puzzle minimal, if there are any such.
+  // Looks for digits for the one or two blank cells of `pair` that make `puzzle` minimal. If there
+  // are any, it leaves them in `puzzle` and returns true. `solutions_` must list all the solutions
+  // of `puzzle`.
   bool make_minimal(Puzzle& puzzle, Cells pair) {
     const int first = pair.pop(), last = pair ? pair.first() : first;
     u8 with_both[10][10] = {}, with_first[10] = {}, with_last[10] = {};  // Counts of solutions.

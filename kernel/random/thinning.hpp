@@ -1,8 +1,10 @@
-// Makes a random minimal puzzle: it deletes each clue of a grid, in a random order, if it is spare.
+// Makes a random minimal puzzle, usually of 22 to 27 clues. It takes a random grid, and deletes
+// each clue in a random order unless that would add a solution.
 //
-// That would be 81 questions for the solver. But half of the clues are naked singles when their
-// turn comes, which three masks show, and a small swap shows that some others are needed. The
-// solver gets the rest, on a board that is kept up to date.
+// Done plainly, that is 81 runs of the solver. But half of the clues are naked singles when their
+// turn comes, which the digit masks of their row, column and box show. `LineSwaps` proves some of
+// the other clues needed. The solver decides the rest, on a board that is updated with each
+// deletion instead of being rebuilt.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -25,6 +27,7 @@ class Thinning {
     std::ranges::fill(held_, kAllDigits);
   }
 
+  // Says whether deleting the clue at `cell` would add a solution.
   bool needs(int cell) const {
     const auto [row, column, box] = units_of(cell);
     if ((held_[row] | held_[column] | held_[box]) == kAllDigits) return false;
@@ -39,7 +42,7 @@ class Thinning {
     board_ = Board(board_.places() | against(cell).places());
   }
 
-  // Deletes all these clues, unless that would add a solution.
+  // Deletes the clues in all of `cells`, or none of them if that would add a solution.
   void erase_if_spare(Cells cells) {
     const Board before = board_;
     const Puzzle clues = puzzle_;
@@ -57,6 +60,7 @@ class Thinning {
     return {cell / 9, 9 + cell % 9, 18 + cell / 27 * 3 + cell % 9 / 3};
   }
 
+  // Returns the board on which `cell` may hold any digit but that of its clue.
   Board against(int cell) const {
     Board board = board_;
     board.contradict(cell);
@@ -64,7 +68,7 @@ class Thinning {
   }
 
   Puzzle puzzle_;
-  Board board_;  // It is never propagated.
+  Board board_;  // The board of `puzzle_`. It is never propagated, so that clues can be taken out.
   LineSwaps swaps_;
   std::array<u32, 27> held_;  // The digits of the clues in each row, column and box.
   WorkCounter& work_;
