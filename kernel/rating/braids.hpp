@@ -1,8 +1,10 @@
-// Whether a candidate has a braid of at most some length.
+// Decides whether a candidate has a braid of at most a given length, which would delete it.
 //
-// A braid of length n places the candidate and then n - 1 singles, and leaves a variable empty. The
-// order of the singles does not matter, so the search is over sets: it takes a single, or passes it
-// over for good. The cost about doubles with each unit of length.
+// A braid of length n assumes the candidate, places n - 1 singles that follow from it, and so
+// leaves some variable with no candidate. (A variable is a cell, or a digit in a row, column or
+// box.) The order of the singles does not matter, so the search is over sets of them: it either
+// places a single, or skips it for the rest of that branch. The cost about doubles with each unit
+// of length.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -19,17 +21,18 @@ class BraidSearch {
   BraidSearch(const Variables<Words>& variables, WorkCounter& work)
       : variables_(variables), work_(work) {}
 
-  // The state must be closed under singles.
+  // Says whether `candidate` has a braid of at most `length`. `state` must have no singles left.
   bool has_braid(const State& state, int candidate, int length) {
     return take(state, candidate, length - 1, 0, 0);
   }
 
  private:
-  // With fewer placements left than this, trying them is quicker than `may_reach`.
+  // With fewer placements left than this, trying them is quicker than pruning with `may_reach`.
   static constexpr int kLeastToBound = 3;
 
-  // Places a candidate, and then up to `left` singles. Says whether that can empty a variable. The
-  // singles that may still be taken are those of `waiting_` from `first` to before `last`.
+  // Places `candidate`, and says whether up to `left` more singles can then empty a variable. The
+  // earlier singles that may still be placed are `waiting_[first]` to `waiting_[last - 1]`. The new
+  // singles that `candidate` causes are appended to those.
   bool take(State state, int candidate, int left, int first, int last) {
     state &= variables_.placing(candidate);
     const auto tally = variables_.tally(state);
@@ -47,7 +50,8 @@ class BraidSearch {
     return false;
   }
 
-  // Whether one of the waiting singles empties a variable by itself.
+  // Says whether any one of the singles `waiting_[first]` to `waiting_[last - 1]` empties a
+  // variable.
   bool any_empties(const State& state, int first, int last) const {
     bool empties = false;
     for (int at = first; at < last; ++at) {
@@ -56,7 +60,9 @@ class BraidSearch {
     return empties;
   }
 
-  // So many placements reach no further than so many rounds that each place every single allowed.
+  // Returns false if `rounds` more placements certainly cannot empty a variable. It plays `rounds`
+  // rounds that each place every available single at once, which removes at least as many
+  // candidates as placing one single in each round.
   bool may_reach(State state, int rounds, int first, int last) const {
     for (int at = first; at < last; ++at) state &= variables_.placing(waiting_[at]);
     while (true) {

@@ -1,8 +1,10 @@
-// Deletes every candidate that a rule can: braids, or trials nested to some depth round them.
+// Deletes every candidate that a `Rule` can delete. A rule uses braids, trials, or braids inside
+// nested trials. A trial assumes a candidate, and deletes it if that leads to a contradiction.
 //
-// What a rule can delete in a state, it can delete in any state inside that one. So the order of
-// deletions does not change where they end, and the cheap ones go first. For the same reason a
-// trial that met no contradiction need not be started again, and whatever it placed would meet none
+// The rules are monotonic: what a rule can delete in one state, it can also delete in any state
+// with fewer candidates. So the order of the deletions does not change the result, and the cheap
+// ones go first. For the same reason, a trial that met no contradiction can later be resumed
+// instead of restarted, and no candidate that it placed would meet a contradiction in that state
 // either. Each level of trials multiplies the cost by a few hundred, unless it soon succeeds.
 #pragma once
 
@@ -15,19 +17,21 @@
 
 namespace cluehunt::VARIANT {
 
-// What may delete a candidate. Singles always follow.
+// The reasoning that may be used to delete a candidate. Singles are placed after every deletion.
 struct Rule {
-  int trials;  // How deep trials are nested.
+  int trials;  // How deeply trials are nested, or 0 for no trials.
   int length;  // The longest braid inside the innermost trial, or 0 for singles alone.
 };
 
-// Works on one state as it shrinks. The work inside its trials goes to another `Eliminator`.
+// Applies rules to one state as it loses candidates. The states inside its trials are handled by a
+// nested `Eliminator`.
 template <int Words>
 class Eliminator {
  public:
   using State = Fields<Words>;
 
-  // The `safe` candidates are known to meet no contradiction, so no time is spent on them.
+  // The `safe` candidates, such as those of the solution, are known to lead to no contradiction, so
+  // they get no trial of their own in `close_under_trials`.
   Eliminator(const Variables<Words>& variables, const State& safe, WorkCounter& work)
       : variables_(variables),
         work_(work),
@@ -35,8 +39,8 @@ class Eliminator {
         braids_(variables, work),
         singles_(variables, work) {}
 
-  // Applies the rule until it deletes nothing more. Returns false at a contradiction. Each call
-  // must be given a state inside the last call's.
+  // Applies `rule` until it deletes nothing more. Returns false at a contradiction. Results are
+  // cached between calls, so `state` must be a subset of the state of the previous call.
   bool close(State& state, Rule rule) {
     if (rule.trials == 0) return close_under_braids(state, rule.length);
     if (rule.trials == 1 && rule.length == 0) return singles_.close(state);
@@ -44,14 +48,15 @@ class Eliminator {
   }
 
  private:
-  // From this length on, it pays to check first that braids of any length reach a contradiction.
+  // From this length on, it pays to check first whether braids of unlimited length reach a
+  // contradiction. The check uses trials with singles, which delete the same candidates.
   static constexpr int kLongBraid = 6;
 
-  // Where each candidate's trial ended, if it has had one.
+  // For each candidate: the state in which its last trial ended, if it has had a trial.
   using Ends = std::vector<std::optional<State>>;
 
   bool close_under_braids(State& state, int longest) {
-    CandidateList failing;  // No other candidate has a braid.
+    CandidateList failing;  // Only a candidate whose trial with singles fails can have a braid.
     for (int length = 1; length <= longest;) {
       if (!variables_.propagate(state)) return false;
       if (length == 1) singles_.template find_failing<false>(state, failing);
@@ -90,7 +95,8 @@ class Eliminator {
     return true;
   }
 
-  // Takes the candidate's trial to its end in this state. Returns false at a contradiction.
+  // Runs the trial of `candidate` in `state`, and returns false if it meets a contradiction. The
+  // trial resumes from `end`, the state in which it last ended, and updates it.
   bool survives(const State& state, int candidate, Rule rule, std::optional<State>& end) {
     if (end && !(*end - state)) return true;
     end = end.value_or(state) & state & singles_.end(candidate);
@@ -100,15 +106,16 @@ class Eliminator {
     return inside(*end).close(*end, {rule.trials - 1, rule.length});
   }
 
-  // The eliminator for a trial that starts from this state.
+  // Returns the nested eliminator, made ready for a trial that starts from the state `trial`.
   Eliminator& inside(const State& trial) {
     if (!inner_) inner_ = std::make_unique<Eliminator>(variables_, State{}, work_);
     inner_->singles_.inherit(singles_, trial);
     return *inner_;
   }
 
-  // The candidates to try, by how little their singles leave. The first are the likeliest to fail,
-  // and if they do not, they place the most others.
+  // Returns the open candidates that are not safe, ordered by how much is left after placing each
+  // with its singles, least first. The first candidates are the likeliest to fail. If they survive,
+  // they place the most other candidates, which then need no trial.
   CandidateList most_telling_first(const State& state) const {
     u32 keys[729];
     CandidateList order;

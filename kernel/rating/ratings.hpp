@@ -1,8 +1,11 @@
-// A puzzle's trial-and-error depth, and the length of braid that it needs at that depth.
+// Rates a puzzle by its trial-and-error depth, and by the length of braid that it needs at that
+// depth. docs/hardness.md defines both.
 //
-// docs/hardness.md defines both. Each is found by raising the rule one step at a time, from the
-// state in which the last rule was stuck. A depth takes up to a millisecond, and a length from a
-// tenth of one to a tenth of a second.
+// The depth is how deeply trials must be nested to solve the puzzle with singles. The length is
+// that of the shortest braids that can replace the innermost trials. Each figure is found by
+// strengthening the rule one step at a time, starting from the state in which the weaker rule got
+// stuck. Finding a depth takes up to a millisecond, and finding a length takes from 0.1 ms to 0.1
+// s.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -17,15 +20,16 @@
 
 namespace cluehunt::VARIANT {
 
-// The depths of puzzles that are not unique.
+// The values of `Rating::depth` for puzzles that are not unique.
 inline constexpr std::int8_t kNoSolution = -1, kSeveralSolutions = -2;
 
 struct Rating {
   std::int8_t depth;
-  std::int8_t length;  // `b` at depth 0 or 1, `bxb` at depth 2, and `bxbb` at depth 3.
+  std::int8_t length;  // The rating called `b` at depth 0 or 1, `bxb` at 2, and `bxbb` at 3.
 };
 
-// Rates a unique puzzle, whose variables fit so many words.
+// Rates a unique puzzle whose `packing` fits in `Words` 64-bit words. `grid` is its solution, and
+// `most` is as in `rate`.
 template <int Words>
 Rating rate_packed(const Packing& packing, const Places& grid, Rating most, WorkCounter& work) {
   const Variables<Words> variables(packing);
@@ -47,7 +51,9 @@ Rating rate_packed(const Packing& packing, const Places& grid, Rating most, Work
   return rating;
 }
 
-// Counts neither figure further than `most` has it. At the most depth, the length is left at 0.
+// Returns the puzzle's rating. It stops once the depth or the length reaches its limit in `most`,
+// so a figure at its limit means "at least this". The length is left at 0 if the depth reaches
+// `most.depth`, or if `most.length` is 0.
 inline Rating rate(const Puzzle& puzzle, Rating most, WorkCounter& work) {
   Puzzle grid;
   const u64 solutions = count_solutions(Board(puzzle), 2, work, &grid);

@@ -1,8 +1,10 @@
-// Tries every candidate under singles, and keeps where each trial ended.
+// Runs a trial of every candidate: it assumes the candidate, places singles, and looks for a
+// contradiction. The state that each trial has reached, called its end, is kept.
 //
-// What a trial has shown stays true as the state shrinks. So a trial is never started again: it
-// goes on from its last end, and where it meets a single it takes in that candidate's whole end.
-// The trials advance side by side, one single at a time, which leaves no branch to mispredict.
+// What a trial has shown stays true as the puzzle loses candidates. So a trial is never restarted,
+// but resumes from its end. When it meets a single, it also takes over everything that the single's
+// own trial has deleted. The trials advance side by side, one single at a time, which leaves the
+// processor no branch to mispredict.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -12,7 +14,8 @@
 
 namespace cluehunt::VARIANT {
 
-// Some candidates, by number. It has room for junk after the last.
+// A list of candidate numbers. It has one spare slot, because branchless loops write an item before
+// they know whether to count it.
 struct CandidateList {
   int size = 0;
   u16 items[730];
@@ -20,7 +23,7 @@ struct CandidateList {
   std::span<const u16> all() const { return {items, std::size_t(size)}; }
 };
 
-// The ends of the trials in one state. They hold in that state, and in any state inside it.
+// The ends of all the trials in one state. They stay valid in any subset of that state.
 template <int Words>
 class SingleTrials {
  public:
@@ -35,19 +38,21 @@ class SingleTrials {
     open_.size = variables.count();
   }
 
-  // Starts on a state inside the one that `outer` has.
+  // Starts on `state` with a copy of the ends of `outer`. `state` must be a subset of the state
+  // that `outer` works on.
   void inherit(const SingleTrials& outer, const State& state) {
     keep_open(outer.open_, state);
     for (const int candidate : open_.all()) ends_[candidate] = outer.ends_[candidate];
   }
 
-  // All that is known to be left once the candidate is placed.
+  // Returns the end of the trial of `candidate`: what it has not ruled out so far.
   const State& end(int candidate) const { return ends_[candidate]; }
-  // The candidates that were open at the last call.
+  // Returns the candidates that were still undecided at the latest `inherit` or `find_failing`.
   std::span<const u16> open() const { return open_.all(); }
 
-  // The candidates whose trial meets a contradiction. If `Hasty`, it may list only some of them,
-  // but never none of them. The state must be closed under singles.
+  // Fills `failing` with the candidates whose trials meet a contradiction. If `Hasty` is set, it
+  // may stop early, but it still lists at least one if there is any. `state` must have no singles
+  // left.
   template <bool Hasty>
   void find_failing(const State& state, CandidateList& failing) {
     keep_open(open_, state);
@@ -57,7 +62,7 @@ class SingleTrials {
     while (going.size && !(Hasty && failing.size)) advance(state, going, going, failing);
   }
 
-  // Deletes failing candidates until there are none. Returns false at a contradiction.
+  // Deletes candidates whose trials fail, until no trial fails. Returns false at a contradiction.
   bool close(State& state) {
     CandidateList failing;
     while (variables_.propagate(state)) {
@@ -69,7 +74,8 @@ class SingleTrials {
   }
 
  private:
-  // Lists those of the candidates that are open. Branching on that would be mispredicted.
+  // Sets `open_` to those `candidates` that are neither deleted nor placed in `state`. The loop is
+  // branchless, because that test would be mispredicted.
   void keep_open(const CandidateList& candidates, const State& state) {
     int size = 0;
     for (const int candidate : candidates.all()) {
@@ -79,8 +85,9 @@ class SingleTrials {
     open_.size = size;
   }
 
-  // Takes each of the `trials` one single further. Those that had one are listed in `going`, which
-  // may be the same list.
+  // Advances each of the `trials` by one single. The trials that had a single are written to
+  // `going`, which may be the same list as `trials`. Those that met a contradiction are appended to
+  // `failing`.
   void advance(const State state, const CandidateList& trials, CandidateList& going,
                CandidateList& failing) {
     work_.add(1 + trials.size / 64);

@@ -1,9 +1,13 @@
-// Finds the tridagon with the fewest guardians, in a puzzle's expansion.
+// Finds the tridagon with the fewest guardians, among the candidates that singles leave.
 //
 // A tridagon is three digits, and three cells in each of four boxes at the corners of a rectangle.
-// A box's cells lie in three rows and three columns, so they read as a permutation, and an odd
-// number of the four permutations are odd. Boxes matter to each other only through that parity, so
-// each needs just its best even choice and its best odd one. It takes about a microsecond.
+// All twelve cells have all three digits as candidates. A box's three cells lie in three rows and
+// three columns, so they read as a permutation, and an odd number of the four permutations must be
+// odd. The three digits alone then cannot fill the twelve cells. The other candidates of those
+// cells are the guardians, and at least one of them is true.
+//
+// The boxes depend on each other only through that parity, so each box needs just its best even
+// choice of cells and its best odd choice. The search takes about a microsecond.
 #pragma once
 
 #include "base/bits.hpp"
@@ -19,7 +23,8 @@ namespace cluehunt::VARIANT {
 
 class Tridagon {
  public:
-  // The best one among the candidates of the open cells.
+  // Finds the tridagon with the fewest guardians. `open` holds the candidates of the unfilled
+  // cells.
   explicit Tridagon(const Places& open) : open_(open) {
     for (int a = 0; a < 9; ++a) {
       for (int b = 0; b < a; ++b) {
@@ -36,9 +41,10 @@ class Tridagon {
   bool exists() const { return best_ < kNone; }
   int guardians() const { return static_cast<int>(best_ >> kOrderBits); }
 
+  // Returns the three digits as a bit mask, with digits counted from 0.
   u32 digits() const { return digits_; }
 
-  // Calls `visit(cell)` for each of its twelve cells.
+  // Calls `visit(cell)` for each of the tridagon's twelve cells.
   template <class Visit>
   void each_cell(Visit&& visit) const {
     for (int box = 0; box < 9; ++box) {
@@ -60,12 +66,16 @@ class Tridagon {
   }
 
  private:
-  // A number of guardians, and below it three bits for each box: 0, or 1 plus its order's index.
+  // A choice of cells, packed so that fewer guardians compare as less. The bits from `kOrderBits`
+  // up count the guardians. Below them each box has three bits: 0 if the box is not used, or else 1
+  // plus the index in `kOrders` of its cells' permutation.
   using Cost = u64;
   static constexpr int kOrderBits = 27;
-  static constexpr Cost kNone = Cost{127} << kOrderBits;  // More than twelve cells can hold.
+  // The cost when there is no tridagon: more guardians than twelve cells can hold.
+  static constexpr Cost kNone = Cost{127} << kOrderBits;
 
-  // The least cost of some boxes, if the sum of their parities is even, and if it is odd.
+  // The least cost for a group of boxes when an `even` number of their permutations are odd, and
+  // when an `odd` number are. Adding two choices joins their groups.
   struct Choice {
     Cost even = kNone, odd = kNone;
 
@@ -75,8 +85,9 @@ class Tridagon {
     }
   };
 
+  // Returns the least cost of a tridagon on the digits `a`, `b` and `c`, or `kNone`.
   Cost with_digits(int a, int b, int c) const {
-    u32 cells[3];  // By band: those that have all three digits.
+    u32 cells[3];  // For each band: the cells that have all three digits as candidates.
     int rich_bands = 0;
     for (int band = 0; band < 3; ++band) {
       const auto of = [&](int digit) { return open_.words[Places::word(band, digit)]; };
@@ -95,7 +106,8 @@ class Tridagon {
     return least;
   }
 
-  // `cells` are those of the box's band that have all three digits.
+  // Returns the best even and odd choices of three cells in `box`. `cells` is a bit mask of the
+  // cells in the box's band that have all three digits.
   Choice in_box(int box, u32 cells) const {
     Choice best;
     for (int order = 0; order < 6; ++order) {
@@ -105,14 +117,14 @@ class Tridagon {
       for (int digit = 0; digit < 9; ++digit) {
         guardians += count_bits(open_.words[Places::word(box / 3, digit)] & chosen);
       }
-      // The even orders are the rotations.
+      // The even permutations of three things are the rotations.
       Cost& least = (kOrders[order][0] + 1) % 3 == kOrders[order][1] ? best.even : best.odd;
       least = std::min(least, Cost(guardians) << kOrderBits | Cost(order + 1) << 3 * box);
     }
     return best;
   }
 
-  // Three cells of the box, within its band.
+  // Returns the three cells of `box` whose columns follow `kOrders[order]`, as a mask of its band.
   static u32 cells_of(int box, int order) {
     u32 cells = 0;
     for (int row = 0; row < 3; ++row) cells |= 1u << (9 * row + box % 3 * 3 + kOrders[order][row]);
@@ -124,7 +136,8 @@ class Tridagon {
   u32 digits_ = 0;
 };
 
-// The fewest guardians of any tridagon, or -1 if there is none or singles meet a contradiction.
+// Returns the fewest guardians of any tridagon, or -1 if there is no tridagon or singles meet a
+// contradiction.
 inline std::int8_t guardians(const Puzzle& puzzle, WorkCounter& work) {
   work.add(4);
   Singles singles(puzzle);
@@ -133,7 +146,8 @@ inline std::int8_t guardians(const Puzzle& puzzle, WorkCounter& work) {
   return tridagon.exists() ? tridagon.guardians() : -1;
 }
 
-// The three digits, from 1, and then the twelve cells of that tridagon. Zeros if there is none.
+// Returns the three digits, from 1 to 9, and then the twelve cells of the tridagon with the fewest
+// guardians. Returns all zeros if there is no tridagon.
 inline std::array<u8, 15> tridagon_of(const Puzzle& puzzle, WorkCounter& work) {
   work.add(4);
   std::array<u8, 15> row{};
@@ -147,8 +161,9 @@ inline std::array<u8, 15> tridagon_of(const Puzzle& puzzle, WorkCounter& work) {
   return row;
 }
 
-// Counts the solutions up to 2. Every solution has a guardian, and to guess among those spares the
-// solver most of its work on such a puzzle, which is to refute the tridagon.
+// Counts the solutions up to 2. If the puzzle has a tridagon, every solution contains one of its
+// guardians, so this guesses each guardian in turn. That saves the solver most of its work on such
+// a puzzle, which is proving that the three digits cannot fill the twelve cells.
 inline u8 count_by_guardians(const Puzzle& puzzle, WorkCounter& work) {
   Singles singles(puzzle);
   if (!singles.propagate()) return 0;

@@ -1,9 +1,11 @@
-// The open variables of a puzzle, packed so that singles and contradictions show in a few steps.
+// Packs a puzzle's remaining candidates into bits, so that a few word operations find all singles
+// and contradictions.
 //
-// A variable is a cell, or a digit in a row, a column or a box. Each gets a field of bits: one for
-// each of its candidates, and above those a flag that is set until one of them is placed. So a
-// candidate has four bits, in four fields, and placing it is one AND with a mask that is worked out
-// beforehand. A subtraction across all the fields then shows which are empty or have one bit left.
+// A variable is a cell, or a digit in a row, a column or a box. It must take exactly one of its
+// candidates. Each unsolved variable gets a field of bits: one bit for each of its candidates, and
+// above those a flag that stays set until one of them is placed. So a candidate has four bits, in
+// four fields, and placing it is one AND with a precomputed mask. Subtracting 1 from all the fields
+// at once then shows which of them are empty or have one candidate left.
 //
 //   | flag c c | flag c c c c | flag c c c | ...     A field never crosses a 64-bit word.
 //
@@ -19,7 +21,7 @@
 
 namespace cluehunt::VARIANT {
 
-// Some words of bits. The operators are those of sets.
+// A bit set of `Words` 64-bit words, with the operators of sets. A "part" is one SIMD vector of it.
 template <int Words>
 struct alignas(64) Fields {
   static constexpr int kParts = Words / kLanes;
@@ -32,7 +34,7 @@ struct alignas(64) Fields {
   bool has(int bit) const { return words[bit >> 6] >> (bit & 63) & 1; }
   void insert(int bit) { words[bit >> 6] |= u64{1} << (bit & 63); }
 
-  // The set in which each part is `combine` of this one's and the other's.
+  // Returns the set that results from applying `combine` to each part of this set and of `other`.
   template <class Combine>
   Fields combined(const Fields& other, Combine&& combine) const {
     Fields result;
@@ -57,7 +59,7 @@ struct alignas(64) Fields {
     return zero_lanes(all) != first_lanes(kLanes);
   }
 
-  // A mask with bit i set if word i is not 0.
+  // Returns a mask with bit i set if word i is not 0.
   u64 words_in_use() const {
     u64 unused = 0;
 #pragma GCC unroll 8
@@ -77,7 +79,8 @@ struct alignas(64) Fields {
   static Lanes only_first(Lanes a, Lanes b) { return a & ~b; }
 };
 
-// Where each open variable's field lies. Candidates are numbered from 0 without gaps.
+// The position of each unsolved variable's field. The remaining candidates are numbered from 0
+// without gaps.
 struct Packing {
   static constexpr int kVariables = 324;
   static constexpr int kMostWords = 56;  // Enough for an empty grid, at six fields to a word.
@@ -103,23 +106,24 @@ struct Packing {
 
   int flag(int variable) const { return starts[variable] + sizes[variable]; }
 
-  int count = 0, words;
+  int count = 0, words;               // The number of candidates, and of 64-bit words needed.
   u16 indices[729];                   // Each candidate's index in `Places`.
   std::array<u16, 4> variables[729];  // Each candidate's variables, its cell first.
-  u8 sizes[kVariables] = {};
-  u16 starts[kVariables] = {};
+  u8 sizes[kVariables] = {};          // Each variable's number of candidates.
+  u16 starts[kVariables] = {};        // The lowest bit of each variable's field.
 };
 
-// The masks that act on states. A state is a `Fields`: the candidates that are left, and the flags.
+// The operations on the states of one puzzle, with their precomputed masks. A state is a `Fields`
+// that holds the bits of the remaining candidates, and the flags of the unsolved variables.
 template <int Words>
 class Variables {
  public:
   using State = Fields<Words>;
 
-  // What one look at all the fields shows.
+  // What one pass over all the fields shows.
   struct Tally {
-    bool has_empty;
-    State singles;  // The flags of the variables that have one candidate, which is not yet placed.
+    bool has_empty;  // Whether some variable has no candidate left, which is a contradiction.
+    State singles;   // The flags of the variables that have one candidate, which is not yet placed.
   };
 
   explicit Variables(const Packing& packing)
@@ -143,14 +147,15 @@ class Variables {
   }
 
   int count() const { return count_; }
-  // Stands for no candidate. Placing it changes nothing.
+  // Returns the number that stands for no candidate. Placing it changes nothing.
   int none() const { return count_; }
   const State& start() const { return start_; }
 
-  // ANDed with a state, this places the candidate.
+  // Returns the mask that places `candidate` when it is ANDed with a state.
   const State& placing(int candidate) const { return placing_[candidate]; }
   void erase(State& state, int candidate) const { state -= own_[candidate]; }
-  // Clears the flags of a single, so that it is not reported again, but does not place it.
+  // Clears the flags of the four variables of `candidate`, so that it is not reported as a single
+  // again. It does not place the candidate, so the candidates that clash with it remain.
   void pass_over(State& state, int candidate) const { state -= flags_ - placing_[candidate]; }
 
   bool is_solved(const State& state) const { return !(state & flags_); }
@@ -159,7 +164,8 @@ class Variables {
     return int{has(state, candidate)} & state.has(cell_flags_[candidate]);  // With no branch.
   }
 
-  // Taking 1 from a field clears its flag only if it has no candidate to borrow from.
+  // Says whether some variable has no candidate. Subtracting 1 from a field borrows from its flag
+  // only if all of its candidate bits are 0.
   bool has_empty(const State& state) const {
     Lanes borrowed{};
 #pragma GCC unroll 8
@@ -169,7 +175,8 @@ class Variables {
     return zero_lanes(borrowed) != first_lanes(kLanes);
   }
 
-  // A single is a field that is empty once its lowest candidate is gone.
+  // Finds the singles and any contradiction. A single is a field that still has its flag, and that
+  // becomes empty when its lowest candidate bit is cleared.
   Tally tally(const State& state) const {
     Tally tally{has_empty(state), {}};
 #pragma GCC unroll 8
@@ -180,8 +187,9 @@ class Variables {
     return tally;
   }
 
-  // The candidate of the first of the `singles`, or `none()`. It does not branch. If some variable
-  // is empty, it may give any candidate.
+  // Returns the candidate of the first variable that is flagged in `singles`, or `none()` if there
+  // is no such variable. It does not branch. If some variable is empty, the result may be any
+  // candidate.
   int first_single(const State& state, const State& singles) const {
     const u64 used = singles.words_in_use();
     const int word = lowest_bit(used | u64{1} << (Words - 1));
@@ -190,7 +198,8 @@ class Variables {
     return used ? candidate : none();
   }
 
-  // Calls `take(candidate)` once for each of the `singles`. No variable may be empty.
+  // Calls `take(candidate)` for the variables that are flagged in `singles`, only once for a
+  // candidate that is the single of several. No variable may be empty.
   template <class Take>
   void each_single(const State state, State singles, Take&& take) const {
     while (singles) {
@@ -200,7 +209,7 @@ class Variables {
     }
   }
 
-  // Calls `take(candidate)` for each that was placed on the way from one state to the other.
+  // Calls `take(candidate)` for each candidate that is placed in `after` but not in `before`.
   template <class Take>
   void each_placed(const State& before, const State& after, Take&& take) const {
     each_single(after, (before - after) & flags_, take);
@@ -234,13 +243,15 @@ class Variables {
     }
   }
 
-  // Takes 1 from every field. The flags are set first, so that none borrows from the next.
+  // Subtracts 1 from every field in `bits`, which is part `at` of a state. The flags are set first,
+  // so that no field borrows from the next.
   Lanes less_one(Lanes bits, int at) const { return (bits | flags_.part(at)) - lowest_.part(at); }
 
-  State start_{}, flags_{}, lowest_{};
+  State start_{}, flags_{}, lowest_{};  // The first state, all flags, and each field's lowest bit.
   int count_;
-  std::vector<State> own_, placing_;  // By candidate: its four bits, and what placing it leaves.
-  u16 candidates_[64 * Words] = {};   // By bit.
+  std::vector<State> own_, placing_;  // For each candidate: its four bits, and its `placing` mask.
+  u16 candidates_[64 * Words] = {};   // For each bit: the candidate that it stands for.
+  // For each candidate: the position of its bit in its cell's field, and of that field's flag.
   u16 cell_bits_[729], cell_flags_[729];
 };
 
