@@ -1,4 +1,6 @@
-// The unavoidable sets inside a pass's pair of bands, as one thread comes to know them.
+// One thread's list of the unavoidable sets that lie wholly inside a pass's pair of bands.
+//
+// The list starts with the pass's own sets, and grows as the solver finds more, up to a fixed size.
 #pragma once
 
 #include "base/bits.hpp"
@@ -18,23 +20,24 @@ class InnerSets {
 
   bool has_room() const { return known_.size() < kMost; }
 
-  // The clues down to `depth` must miss it.
+  // Adds a new `set`, unless the list is full. The first `depth` clues of the search's current
+  // choice must not hit it.
   void add(int depth, u64 set) {
     if (!has_room()) return;
     known_.push_back(set);
     unhit.add(depth, set);
   }
 
-  // Sorts what has been added, if that is much, and drops the largest sets. Only the first list
-  // holds afterwards.
+  // Once enough sets have been added, sorts them by size and drops the largest to make room. That
+  // rebuilds the list of `unhit` at depth 0, and invalidates its deeper lists.
   void tidy() {
     if (known_.size() >= sorted_ + kMost / 16) sort();
   }
 
-  SetStack unhit;
+  SetStack unhit;  // For each depth of the search, the sets that the clues so far do not hit.
 
  private:
-  static constexpr u32 kMost = 2048;
+  static constexpr u32 kMost = 2048;  // The most sets that are kept.
 
   void sort() {
     std::ranges::stable_sort(known_, {}, [](u64 set) { return count_bits(set); });
@@ -43,7 +46,7 @@ class InnerSets {
   }
 
   std::vector<u64> known_;
-  std::size_t sorted_ = 0;
+  std::size_t sorted_ = 0;  // The size of `known_` after the last sort.
 };
 
 }  // namespace cluehunt::VARIANT

@@ -1,7 +1,9 @@
-// Given the clues of a pass's pair, finds the clues of the last band that make a minimal puzzle.
+// Given the clues in a pass's pair of bands, finds the clues in the last band that complete a
+// minimal puzzle.
 //
-// Nearly always, the known sets that the pair misses need more clues than are left. A choice that
-// hits them all goes to the solver. If that finds another solution, the difference is a new set.
+// Those clues must hit every unavoidable set that the pair's clues miss, and nearly always the
+// known sets need more clues than are left. A choice that hits them all goes to the solver. If the
+// solver finds a second solution, the cells in which it differs from the grid are a new set.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -28,7 +30,10 @@ class LastBandSearch {
 
   void tidy() { outer_.tidy(); }
 
-  // `path` lists the cells of `pair`. Returns a set inside the pair that they miss, if it met one.
+  // Calls `take` for each minimal puzzle whose clues in the pair are the bit mask `pair`. `path`
+  // lists the same cells in the order in which they were chosen. If the solver finds an unavoidable
+  // set inside the pair that those clues miss, the search stops and returns that set. Otherwise it
+  // returns 0.
   u64 run(std::span<const u8> path, u64 pair) {
     const int left = pass_.most_clues - int(path.size());
     const int size = outer_.list_missed(path, left, unhit_.list(0));
@@ -38,9 +43,10 @@ class LastBandSearch {
   }
 
  private:
-  static constexpr u32 kLooks = 24;
+  static constexpr u32 kLooks = 24;  // How many sets to compare when choosing one to branch on.
 
-  // Adds up to `left` clues in the `live` cells. Returns as `run` does.
+  // Adds up to `left` more clues in the `live` cells of the last band, which has `depth` clues so
+  // far. The result means the same as that of `run`.
   u64 extend(int depth, SplitSet clues, u64 live, int left) {
     work_.add();
     if (!unhit_.size(depth)) {
@@ -63,7 +69,9 @@ class LastBandSearch {
     return 0;
   }
 
-  // A set with fewer cells in the last band rules out far more, so each of them is tried as a clue.
+  // Tries to replace `set` by an unavoidable set with fewer cells in the last band, which prunes
+  // far more. For each cell that `set` has there, it asks the solver for a second solution when the
+  // clues are `pair`, that cell, and all the cells of the last band outside `set`.
   SplitSet narrowed(SplitSet set, u64 pair) {
     for (u64 untried = set.last; (untried &= set.last); untried &= untried - 1) {
       const u64 last = (kOneBand & ~set.last) | (untried & -untried);

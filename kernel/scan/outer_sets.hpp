@@ -1,7 +1,9 @@
-// The unavoidable sets that reach into the last band, and which of them the pair's clues miss.
+// One thread's list of the unavoidable sets that reach into the last band. It quickly finds the
+// sets that the pair's clues miss, which the last band must then hit.
 //
-// Each cell of the pair has a bit for each set that it lies in. The union of those bits is kept for
-// each depth, so a choice of clues that differs from the last in one costs one pass over them.
+// Each cell of the pair has a bit mask of the sets that contain it. The OR of those masks is cached
+// for each prefix of the list of clues. So when only the final clue changes, finding the sets that
+// are hit takes a single OR of two masks.
 #pragma once
 
 #include "base/bits.hpp"
@@ -13,24 +15,26 @@ namespace cluehunt::VARIANT {
 
 class OuterSets {
  public:
-  static constexpr u32 kMost = 4096;
+  static constexpr u32 kMost = 4096;  // The most sets that are kept.
 
   explicit OuterSets(const std::vector<SplitSet>& sets) : sets_(sets) { sort(); }
 
-  // The present clues of the pair must miss it.
+  // Adds a new `set`, unless the list is full. The clues of the latest call to `list_missed` must
+  // not hit it, because the cached masks are not updated.
   void add(SplitSet set) {
     if (sets_.size() == kMost) return;
     sets_.push_back(set);
     file(sets_.size() - 1);
   }
 
-  // Sorts what has been added, if that is much. It may drop the sets that are the least use.
+  // Once enough sets have been added, sorts them again, and may drop the least useful.
   void tidy() {
     if (sets_.size() >= sorted_ + kMost / 16) sort();
   }
 
-  // Writes the last band's cells of each set that the clues miss, and returns how many there are.
-  // It returns -1 as soon as over `left` of them are apart.
+  // For each set that the pair's `clues` miss, writes its cells in the last band to `out`. Returns
+  // the number of sets written. Returns -1 instead once it has seen more than `left` of them that
+  // are disjoint in the last band, since `left` clues cannot hit them all.
   int list_missed(std::span<const u8> clues, int left, u64* out) {
     const Bits& hit = hit_by(clues);
     u64 taken = 0;
@@ -48,8 +52,10 @@ class OuterSets {
   }
 
  private:
-  using Bits = std::array<u64, kMost / 64>;
+  using Bits = std::array<u64, kMost / 64>;  // A bit for each set.
 
+  // Returns the sets that `clues` hit. It reuses the masks for the prefix that `clues` shares with
+  // those of the previous call.
   const Bits& hit_by(std::span<const u8> clues) {
     std::size_t depth = 0;
     while (depth < std::min(known_, clues.size()) && path_[depth] == clues[depth]) ++depth;
@@ -61,7 +67,9 @@ class OuterSets {
     return hit_[known_];
   }
 
-  // A set is of more use if the pair is likely to miss it, and the last band unlikely to hit it.
+  // Keeps the most useful sets, orders them by their number of cells in the last band, and rebuilds
+  // the masks. A set is more useful if the pair is likely to miss it and the last band is unlikely
+  // to hit it, so the sets with the least `weight` are kept.
   void sort() {
     const auto weight = [](SplitSet set) {
       return count_bits(set.pair) + 2 * count_bits(set.last);
@@ -75,6 +83,7 @@ class OuterSets {
     for (u32 at = 0; at < sorted_; ++at) file(at);
   }
 
+  // Enters `sets_[at]` into `lasts_`, `present_` and `holding_`.
   void file(u32 at) {
     const u64 bit = u64{1} << at % 64;
     lasts_[at] = sets_[at].last;
@@ -85,12 +94,13 @@ class OuterSets {
   }
 
   std::vector<SplitSet> sets_;
-  std::size_t sorted_ = 0, known_ = 0;  // `known_` is the depth down to which `hit_` holds.
-  alignas(64) std::array<Bits, 54> holding_;
-  alignas(64) std::array<Bits, 55> hit_{};
-  Bits present_;
-  std::array<u32, kMost> lasts_;
-  std::array<u8, 54> path_;
+  // `sorted_` is the number of sets after the last sort. `hit_` is valid up to index `known_`.
+  std::size_t sorted_ = 0, known_ = 0;
+  alignas(64) std::array<Bits, 54> holding_;  // For each cell of the pair: the sets that hold it.
+  alignas(64) std::array<Bits, 55> hit_{};    // `hit_[n]`: the sets that the first n clues hit.
+  Bits present_;                              // The bits that stand for a set.
+  std::array<u32, kMost> lasts_;              // For each set: its cells in the last band.
+  std::array<u8, 54> path_;                   // The clues for which `hit_` was worked out.
 };
 
 }  // namespace cluehunt::VARIANT

@@ -1,8 +1,10 @@
-// Lists the choices of clues in a pass's pair that hit every known set inside it.
+// Lists the choices of clues in a pass's pair of bands that hit every known unavoidable set inside
+// the pair, and hands each choice to `LastBandSearch`.
 //
-// It takes a set that is not hit yet, and tries a clue in each of its cells. A cell that has been
-// tried is dead to the later tries, so no choice comes twice. Once all the sets are hit, any live
-// cell may be added, since the last band may need its help.
+// The search takes a set that is not hit yet, and tries a clue in each of its cells. A cell that
+// has been tried is barred from the later branches, so no choice comes twice. The cells that are
+// not barred are called live. Once all these sets are hit, the search still adds clues in any live
+// cell, because the sets that reach into the last band may need them.
 #pragma once
 
 #include "base/bits.hpp"
@@ -15,13 +17,13 @@
 
 namespace cluehunt::VARIANT {
 
-// One thread's search of one pass. What it learns in one branch serves it in the later ones.
+// One thread's search of one pass. The sets that it finds in one branch also prune later branches.
 class PairSearch {
  public:
   PairSearch(const Pass& pass, LastBandSearch::Take take, WorkCounter& work)
       : pass_(pass), work_(work), inner_(pass), last_(pass, take, work) {}
 
-  // Searches every choice that has these clues, and others only in the `live` cells.
+  // Searches every choice that contains `clues` and has its other clues in the `live` cells.
   void run(u64 clues, u64 live) {
     inner_.tidy();
     last_.tidy();
@@ -34,16 +36,18 @@ class PairSearch {
   }
 
  private:
-  static constexpr u64 kNoCell = u64{1} << 63;  // It is in no set, so it "hits" only an empty list.
-  static constexpr int kPauseStep = 8;
+  // A bit that is in no real set. It survives `SetStack::finishers` only if no set is left to hit.
+  static constexpr u64 kNoCell = u64{1} << 63;
+  static constexpr int kPauseStep = 8;  // What a failed `probe` adds to `pause_`.
 
+  // Searches `clues`, of which there are `depth`, and every way to add clues in the `live` cells.
   void extend(int depth, u64 clues, u64 live) {
     work_.add();
     SetStack& unhit = inner_.unhit;
     const Room& room = pass_.room_after(clues);
     live &= room.cells;
     if (!unhit.size(depth)) complete(depth, depth, clues);
-    // Near the leaves, a good choice is worth less than the time to look for it.
+    // Near the leaves, finding the best set to branch on takes more time than it saves.
     const u32 looks = room.clues > 3 ? 64 : 16;
     u64 choices = unhit.size(depth) ? unhit.narrowest(depth, live, room.clues, looks) : live;
     for (; choices; choices &= choices - 1) {
@@ -59,7 +63,8 @@ class PairSearch {
     }
   }
 
-  // As `extend` after the `latest` clue, when one more at most may follow. It makes no list.
+  // Does the work of `extend` when at most one more clue may follow, without building another list
+  // of unhit sets. `clues` includes the `latest` clue, and `depth` counts the clues before it.
   void finish(int depth, u64 clues, u64 latest, u64 live) {
     live &= pass_.room_after(clues).cells;
     u64 ends = inner_.unhit.finishers(depth, latest, live | kNoCell);
@@ -70,7 +75,9 @@ class PairSearch {
     }
   }
 
-  // Goes on to the last band. The lists of sets hold down to the depth `listed`.
+  // Searches the last band for the pair's `clues`, of which there are `depth`. If that or a `probe`
+  // reveals a set inside the pair that they miss, it is added to the lists of unhit sets, which
+  // have been built as far as depth `listed`.
   void complete(int listed, int depth, u64 clues) {
     work_.add();
     u64 missed = inner_.has_room() && --countdown_ < 0 ? probe(clues) : 0;
@@ -78,7 +85,8 @@ class PairSearch {
     if (missed) inner_.add(listed, missed);
   }
 
-  // Asks the solver for a set inside the pair that the clues miss. It asks less often if in vain.
+  // Asks the solver for a set inside the pair that `clues` miss, and returns it, or 0 if there is
+  // none. A success halves the pause until the next probe, and a failure lengthens it.
   u64 probe(u64 clues) {
     const u64 missed = pass_.missed_set({clues, kOneBand}, work_).pair;
     countdown_ = pause_ = missed ? pause_ / 2 : pause_ + kPauseStep;
@@ -90,6 +98,7 @@ class PairSearch {
   InnerSets inner_;
   LastBandSearch last_;
   u8 path_[56];  // The cells of the clues, in the order chosen.
+  // The calls of `complete` that are left until the next probe, and the length of the whole pause.
   int countdown_ = 0, pause_ = 0;
 };
 

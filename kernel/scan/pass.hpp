@@ -1,7 +1,9 @@
-// One of the three passes of a scan: the puzzles that have most of their clues in one band.
+// One of the three passes of a scan. It covers the puzzles in which one chosen band has at least as
+// many clues as either other band.
 //
-// The grid is turned so that this band is the last. The other two are the pair, and hold at most
-// two thirds of the clues. That is so few that it is hard to hit the unavoidable sets inside them.
+// The grid is rearranged so that the chosen band comes last. The other two bands are called the
+// pair, and hold at most two thirds of the clues. Within that bound, few choices of clues hit
+// all the unavoidable sets that lie inside the pair, which keeps the search small.
 #pragma once
 
 #include "base/bits.hpp"
@@ -15,9 +17,10 @@
 
 namespace cluehunt::VARIANT {
 
+// Bit masks of the 27 cells of a band, and of the 54 cells of the pair.
 inline constexpr u64 kOneBand = (u64{1} << 27) - 1, kPair = (u64{1} << 54) - 1;
 
-// Some cells, as those in the pair and those in the last band.
+// A set of cells as two bit masks: its cells in the pair, and its cells in the last band.
 struct SplitSet {
   u64 pair, last;
 
@@ -27,7 +30,7 @@ struct SplitSet {
   Cells cells() const { return {pair | last << 54, last >> 10}; }
 };
 
-// What may still be added to the pair: a clue in any of these cells, and so many in all.
+// What may still be added to the pair: at most `clues` more clues, and only in `cells`.
 struct Room {
   u64 cells = 0;
   int clues = 0;
@@ -36,14 +39,15 @@ struct Room {
 struct Pass {
   std::array<u8, 81> origins;  // For each cell, where it lies in the user's grid.
   Puzzle grid;
-  Places own;  // The grid, as candidates.
-  SplitSet allowed;
+  Places own;        // The same grid, as a set of 81 candidates.
+  SplitSet allowed;  // The cells that may hold a clue.
   int most_clues;
-  std::vector<u64> inner;       // The sets inside the pair, the smallest first.
-  std::vector<SplitSet> outer;  // The others.
-  Room rooms[28][28];           // By the clues in each band of the pair.
+  std::vector<u64> inner;       // The unavoidable sets inside the pair, smallest first.
+  std::vector<SplitSet> outer;  // The unavoidable sets that have a cell in the last band.
+  Room rooms[28][28];           // Indexed by the number of clues in each band of the pair.
 
-  // `band` counts the stacks from 3.
+  // `band` chooses what comes last: 0 to 2 for a band of `whole`, and 3 to 5 for a stack. `cells`
+  // are the cells that may hold a clue, and `sets` are the known unavoidable sets.
   Pass(const Puzzle& whole, Cells cells, int band, int most, const std::vector<Cells>& sets)
       : most_clues(most) {
     std::array<u8, 81> places;
@@ -66,8 +70,10 @@ struct Pass {
     }
   }
 
-  // Where a band of the pair would have as many clues as the last may, only one of their two passes
-  // need search. The flags say whether this one does.
+  // Fills `rooms`, so that neither band of the pair gets more clues than are left for the last
+  // band. If a band of the pair gets exactly as many, then the pass that has that band last covers
+  // the same puzzles, and only one of the two passes needs to search them. `with_first` and
+  // `with_second` say whether this pass takes such ties with the pair's first and second band.
   void share_ties(bool with_first, bool with_second) {
     const auto fits = [&](int first, int second) {
       const int last = most_clues - first - second;
@@ -88,8 +94,9 @@ struct Pass {
     return rooms[count_bits(clues & kOneBand)][count_bits(clues >> 27)];
   }
 
-  // An unavoidable set that the clues miss, or no cells if they have only one solution. The solver
-  // tries the grid's own digits first, so the set is small.
+  // Returns an unavoidable set that `clues` do not hit, or an empty set if they have only one
+  // solution. The set is where a second solution differs from the grid. The solver tries the grid's
+  // own digits first, so the set is small.
   SplitSet missed_set(SplitSet clues, WorkCounter& work) const {
     Cells cells = Cells::none();
     const auto is_own = [&](const Board& solved) {
@@ -99,7 +106,7 @@ struct Pass {
     return SplitSet::of(cells);
   }
 
-  // The puzzle with these clues, as it lies in the user's grid.
+  // Returns the puzzle that has these `clues`, in the layout of the user's grid.
   Puzzle puzzle_of(SplitSet clues) const {
     Puzzle puzzle{};
     for (Cells cells = clues.cells(); cells;) {

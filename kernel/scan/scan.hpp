@@ -1,9 +1,24 @@
-// Finds every minimal puzzle of one grid that has at most so many clues. docs/scan.md has the
-// method.
+// Finds every minimal puzzle that has a given grid as its solution, and at most `most_clues` clues.
+// docs/scan.md describes the command.
 //
-// The search is cut into a few thousand branches, in a shuffled order, so the share of them that is
-// done says how far it is. Any number of threads may draw branches, and take the finds, at any
-// time.
+// An unavoidable set is a set of cells that can be refilled in another way. A puzzle is unique
+// exactly when it "hits" every unavoidable set of its grid, by having a clue in it. So:
+//
+// 1. Some band holds the most clues, and the other two bands, the "pair", then hold at most two
+//    thirds of them: 11 of 17. There is one pass with each band as that "last" band, or one with
+//    each stack if a short trial shows stacks to be cheaper (scan/pass.hpp).
+// 2. A pass lists the choices of clues, within that bound, that hit every known set inside the
+//    pair. It branches on a set that has few usable cells left, and abandons a branch when there
+//    are more disjoint sets than clues left to hit them (scan/pair_search.hpp).
+// 3. The sets that such a choice misses must be hit in the last band, with the clues that remain.
+//    Nearly always that would take more clues than remain (scan/last_band_search.hpp).
+// 4. The solver checks the choices that survive. A second solution reveals a new unavoidable set,
+//    which later branches use too. So the list of sets need not be complete. It starts with the
+//    sets of up to 14 cells, and those within two rows, two columns or two digits.
+//
+// The search is cut into a few thousand branches in a shuffled order, so the fraction of branches
+// that are done is a fair measure of progress. Any number of threads may search branches, and
+// collect the finds, at any time.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -19,7 +34,7 @@ namespace cluehunt::VARIANT {
 
 class Scan {
  public:
-  // Clues go only into the `allowed` cells.
+  // Prepares the passes and their branches. Clues go only into the `allowed` cells.
   Scan(const Puzzle& grid, Cells allowed, int most_clues, WorkCounter& work) {
     choose_passes(grid, allowed, most_clues, work);
     for (const Pass& pass : passes_) {
@@ -29,7 +44,7 @@ class Scan {
     std::ranges::shuffle(branches_, std::minstd_rand());
   }
 
-  // Searches branches until none is left to draw.
+  // Claims and searches one branch after another, until every branch has been claimed by a thread.
   void search(WorkCounter& work) {
     const auto keep = [&](const Puzzle& puzzle) {
       const std::lock_guard lock(mutex_);
@@ -44,25 +59,30 @@ class Scan {
     }
   }
 
-  // From 0 to 1. At 1, the search is complete.
+  // Returns the fraction of the branches that are finished. At 1, the search is complete.
   double progress() const { return branches_.empty() ? 1 : double(done_) / branches_.size(); }
 
-  // The finds since the last call, as they lie in the grid. One that is under the bound may
-  // come from several passes.
+  // Returns the puzzles found since the last call, in the grid's own layout. A puzzle with fewer
+  // than `most_clues` clues may be found by several passes, and so be returned several times.
   std::vector<Puzzle> take() {
     const std::lock_guard lock(mutex_);
     return std::exchange(found_, {});
   }
 
  private:
-  static constexpr int kLargestFirstSet = 14;  // Larger ones are left for the solver to find.
+  // The size, in cells, up to which all minimal unavoidable sets are listed before the search.
+  // Larger sets are left for the solver to find.
+  static constexpr int kLargestFirstSet = 14;
 
+  // A subtree of one pass: the pair's `clues` so far, and the `live` cells that may still get one.
   struct Branch {
     const Pass* pass;
     u64 clues, live;
   };
 
-  // The passes go by bands or by stacks, whichever looks cheaper. The cheapest takes the ties.
+  // Makes three passes by bands and three by stacks, and keeps the three that look cheaper. The
+  // cost of a pass is estimated by counting its branches at seven clues. Where two passes could
+  // both search a distribution of clues, the cheaper pass gets it (see `Pass::share_ties`).
   void choose_passes(const Puzzle& grid, Cells allowed, int most_clues, WorkCounter& work) {
     const std::vector<Cells> sets = first_sets(grid, work);
     std::vector<Pass> ways[2];
@@ -83,6 +103,7 @@ class Scan {
     passes_ = std::move(ways[totals[1] < totals[0]]);
   }
 
+  // Returns the unavoidable sets that the search starts with, each once, smallest first.
   static std::vector<Cells> first_sets(const Puzzle& grid, WorkCounter& work) {
     UnavoidableSets finder(grid);
     finder.add_up_to(kLargestFirstSet, work);
@@ -94,7 +115,8 @@ class Scan {
     return sets;
   }
 
-  // Calls `take(clues, live cells)` for the top of `PairSearch`'s tree, at so many clues.
+  // Branches as `PairSearch` does, but only until there are `size` clues or every known set in the
+  // pair is hit. Calls `take(clues, live cells)` for each branch at that point.
   template <class Take>
   static void each_branch(const Pass& pass, int size, WorkCounter& work, Take&& take) {
     SetStack unhit(size + 1, pass.inner.size());

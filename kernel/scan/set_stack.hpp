@@ -1,7 +1,9 @@
-// The unavoidable sets that a growing choice of clues has yet to hit: one list for each depth.
+// The unavoidable sets that a growing choice of clues has yet to hit: one list for each depth of
+// the search, where the depth is the number of clues chosen.
 //
-// A set is one word, with a bit for each cell. The lists keep the order of the first, which has the
-// small sets in front, so a look at a list's start tells most of what there is to know.
+// A set is a 64-bit mask of cells. Each list is a filtered copy of the list before it, and the list
+// at depth 0 has the small sets in front. So the first few sets of any list are usually enough to
+// choose a set to branch on, or to show that too many clues are needed.
 #pragma once
 
 #include "base/bits.hpp"
@@ -24,13 +26,14 @@ class SetStack {
     close(0, sets.size());
   }
 
-  // Ends a list after so many sets.
+  // Records that the list at `depth` has `size` sets, and writes the padding after them.
   void close(int depth, u32 size) {
     sizes_[depth] = size;
     for (u32 at = 0; at < kPadding; at += kLanes) store(list(depth) + size + at, splat(kEvery));
   }
 
-  // Adds a set that the clues down to `depth` do not hit, to every list that has room.
+  // Appends `set` to each list from 0 to `depth` that has room. The first `depth` clues must not
+  // hit it.
   void add(int depth, u64 set) {
     for (; depth >= 0; --depth) {
       if (sizes_[depth] + 2 * kPadding >= stride_) continue;
@@ -39,7 +42,7 @@ class SetStack {
     }
   }
 
-  // Makes the next list, of the sets that the `clues` do not hit.
+  // Builds the list at `depth` + 1 from the sets at `depth` that `clues` do not hit.
   void descend(int depth, u64 clues) {
     const u64* from = list(depth);
     u64* to = list(depth + 1);
@@ -51,8 +54,9 @@ class SetStack {
     close(depth + 1, kept);
   }
 
-  // The `live` cells of a set that has few, from a list that is not empty. There are none if the
-  // sets are seen to need more than `left` clues.
+  // Chooses a set to branch on. Of the first `looks` sets at `depth`, it takes the set with the
+  // fewest `live` cells, and returns those cells. Returns 0 if it sees more than `left` sets whose
+  // live cells are disjoint, since `left` clues cannot hit them all. The list must not be empty.
   u64 narrowest(int depth, u64 live, int left, u32 looks) {
     const u64* sets = list(depth);
     u64 least = kEvery, taken = 0;
@@ -67,7 +71,8 @@ class SetStack {
     return apart > left ? 0 : least & live;
   }
 
-  // The `live` cells that hit all the sets which the `clue` does not.
+  // Returns the `live` cells that lie in every set at `depth` that `clue` does not hit. One more
+  // clue in any of them would leave no set unhit. `clue` is a bit mask, and may be 0.
   u64 finishers(int depth, u64 clue, u64 live) {
     const u64* from = list(depth);
     for (u32 at = 0, size = sizes_[depth]; at < size && live; at += kPadding) {
@@ -84,7 +89,8 @@ class SetStack {
  private:
   static constexpr int kCellBits = 54;
   static constexpr u64 kEvery = ~u64{0};
-  // Each list is followed by so many sets of every cell, which any clue hits.
+  // Each list is followed by this many `kEvery` sets, so that vector loops can read past its end.
+  // Such a set holds every cell, so any clue hits it.
   static constexpr u32 kPadding = kLanes == 1 ? 4 : 4 * kLanes;
 
   u32 stride_;
