@@ -1,8 +1,9 @@
-// A morph that leaves some puzzles unchanged, and the search for the grids that it leaves so.
+// An automorphism, which is a morph that leaves a puzzle unchanged, and a solver that finds only
+// the grids which that morph leaves unchanged. Such puzzles and grids are called automorphic.
 //
-// It moves the cells and renames the digits, so it takes each candidate to another. A candidate and
-// its images form an orbit, and an automorphic puzzle is a union of orbits. The search is the
-// solver's, except that it places or forbids a whole orbit with each guess.
+// A morph moves the cells and renames the digits, so it maps each candidate to a candidate. A
+// candidate and its repeated images form an orbit, and an automorphic puzzle is a union of orbits.
+// The search works as the ordinary solver does, but each guess places or forbids a whole orbit.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -14,10 +15,11 @@
 
 namespace cluehunt::VARIANT {
 
-// Candidates are named by their indices in a `Places`.
+// A morph, as a permutation of the candidates. A candidate is named by its index in a `Places`.
 class Automorphism {
  public:
-  // The arrays give the image of each cell, and of each digit. Digits count from 0 here.
+  // `cells` gives the image of each cell, and `digits` that of each digit. Digits count from 0
+  // here.
   Automorphism(const std::array<u8, 81>& cells, const std::array<u8, 9>& digits) {
     kAllPlaces.each([&](int index) {
       images_[index] =
@@ -31,7 +33,7 @@ class Automorphism {
     });
   }
 
-  // Calls `take(member)` for the candidate itself, and for each of its images.
+  // Calls `take(member)` for the candidate `index`, and for each other member of its orbit.
   template <class Take>
   void each_member(int index, Take&& take) const {
     int member = index;
@@ -45,13 +47,14 @@ class Automorphism {
     return members;
   }
 
-  // The first member of each orbit whose members do not clash.
+  // Returns one candidate, the "leader", from each orbit whose members do not clash with each
+  // other.
   const Places& leaders() const { return leaders_; }
 
-  // The puzzle's board, without the candidates that clash with their own images.
+  // Returns the puzzle's board, without the candidates whose orbits have members that clash.
   Board board_of(const Puzzle& puzzle) const { return Board(Board(puzzle).places() & possible_); }
 
-  // These do for a whole orbit what the board's functions do for one candidate.
+  // `place` and `forbid` apply the `Board` function of that name to the whole orbit of `index`.
   void place(Board& board, int index) const {
     each_member(index, [&](int at) { board.place(Places::cell_of(at), Places::digit_of(at)); });
   }
@@ -59,8 +62,8 @@ class Automorphism {
     each_member(index, [&](int at) { board.forbid(Places::cell_of(at), Places::digit_of(at)); });
   }
 
-  // Calls `visit(solved board)` for each automorphic solution of an automorphic puzzle, for as long
-  // as that returns true. Returns false if `visit` stopped the search.
+  // Calls `visit(solved board)` for each automorphic solution of an automorphic `puzzle`, for as
+  // long as `visit` returns true. Returns false if `visit` stopped the search.
   template <class Visit>
   bool each_solution(const Puzzle& puzzle, WorkCounter& work, Visit&& visit) const {
     return search(board_of(puzzle), work, visit);

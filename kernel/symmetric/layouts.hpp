@@ -1,10 +1,14 @@
-// Lays an automorphic puzzle out so that a standard morph leaves it unchanged.
+// Rearranges and relabels an automorphic puzzle so that a fixed, standard morph leaves it
+// unchanged.
 //
 // A unique puzzle can have three kinds of automorphism of order two: the half turn, the diagonal
-// and sticks. The cells that each one leaves in place decide how many digits keep their names: one,
-// three and three. In the standard morph those are the first digits, and the others swap in pairs.
-// Walks store their puzzles in canonical form, so each step lays its puzzle out again. That takes
-// some microseconds.
+// and sticks (see patterns/orbits.hpp). The cells that stay in place decide how many digits map to
+// themselves: one digit under the half turn, and three under the other two kinds. In the standard
+// morph those are the lowest digits, and the rest swap in pairs. For example, the standard half
+// turn keeps 1, and swaps 2 with 3, 4 with 5, 6 with 7 and 8 with 9.
+//
+// Walks store their puzzles in canonical form, so each step has to lay its puzzle out again. That
+// takes some microseconds.
 #pragma once
 
 #include "base/library.hpp"
@@ -25,8 +29,8 @@ inline Automorphism standard_morph(Symmetry kind) {
   return Automorphism(kGenerators[kind][0], digits);
 }
 
-// Renames the digits of a puzzle whose pattern shows the symmetry, so that the standard morph
-// leaves it unchanged. Returns nothing if no names will do.
+// Renames the digits of `puzzle` so that the standard morph of that `kind` leaves it unchanged. Its
+// pattern must already show the symmetry. Returns nothing if no renaming achieves that.
 inline std::optional<Puzzle> with_standard_digits(Puzzle puzzle, Symmetry kind) {
   // `names` has room for any byte, because the compiler cannot tell that an image is a digit.
   u8 images[10] = {}, names[256] = {};
@@ -35,7 +39,7 @@ inline std::optional<Puzzle> with_standard_digits(Puzzle puzzle, Symmetry kind) 
     const u8 before = std::exchange(images[puzzle[cell]], image);
     if (before && before != image) return std::nullopt;
   }
-  int fixed = 0, swapped = fixed_digits(kind);  // The last names that have been given.
+  int fixed = 0, swapped = fixed_digits(kind);  // The last name given to each kind of digit.
   for (int digit = 1; digit <= 9; ++digit) {
     if (images[digit] == digit) names[digit] = ++fixed;
     if (images[digit] > digit) names[digit] = ++swapped, names[images[digit]] = ++swapped;
@@ -45,7 +49,8 @@ inline std::optional<Puzzle> with_standard_digits(Puzzle puzzle, Symmetry kind) 
   return puzzle;
 }
 
-// Returns a standard layout for each automorphism of that kind that the puzzle has.
+// For each automorphism of that `kind` that `puzzle` has, returns a morph of the puzzle in which
+// that automorphism is the standard morph.
 inline std::vector<Puzzle> automorphic_layouts(const Puzzle& puzzle, Symmetry kind) {
   std::vector<Puzzle> layouts;
   SymmetrySearch morphs(puzzle);

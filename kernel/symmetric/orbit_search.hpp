@@ -1,10 +1,12 @@
-// Lists the irreducible automorphic puzzles that hold a given one, and a few more orbits of clues.
+// Lists the irreducible automorphic puzzles that add a few orbits of clues to a given base puzzle.
 //
-// A morph takes a clue's witnesses to those of its image, so only the first clue of each orbit has
-// to be tested. The witnesses themselves need not be automorphic. A spare clue stays spare when
-// others are added, so the search goes on only from puzzles that are irreducible, and only with the
-// orbits that left the puzzle before them so. Most orbits fail by the solver's rules alone, on
-// boards that are made once for each clue.
+// A witness of a clue is a grid that contradicts that clue and no other, which proves it needed.
+// The automorphism maps a clue's witnesses to those of its image, so only one clue of each orbit,
+// its leader, has to be tested. The witnesses themselves need not be automorphic.
+//
+// A spare clue stays spare when more clues are added. So the search extends only irreducible
+// puzzles, and an orbit that fails at one depth is not tried at the depths below. Most orbits are
+// rejected by the solver's rules alone, on boards that are built once for each clue.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -20,14 +22,15 @@
 
 namespace cluehunt::VARIANT {
 
-// It keeps its memory between searches, and is for one thread.
+// A search for one thread. It reuses its buffers from one `run` to the next.
 class OrbitSearch {
  public:
   OrbitSearch(const Automorphism& morph, const Wanted& wanted, WorkCounter& work)
       : morph_(morph), wanted_(wanted), work_(work) {}
 
-  // Calls `take(puzzle, solutions)` for each wanted result that has an automorphic solution. The
-  // results are the irreducible `base` with up to `most` orbits, none of whose clues is `barred`.
+  // Adds up to `most` orbits to the irreducible `base`, using no candidate in `barred`. Calls
+  // `take(puzzle, number of solutions)` for each result that is irreducible, is wanted, and has an
+  // automorphic solution. `base` itself counts as a result.
   template <class Take>
   void run(const Puzzle& base, const Places& barred, int most, Take&& take) {
     solutions_.clear();
@@ -45,10 +48,12 @@ class OrbitSearch {
   }
 
  private:
-  // A clue, and the propagated board whose solutions are its witnesses.
+  // The test of whether the clue in `cell` is needed. The solutions of the propagated `board` are
+  // that clue's witnesses. `open` counts the candidates of the board's unsettled cells. A board
+  // with few is the likeliest to lose its solutions, so the base's tests are sorted by it.
   struct Test {
     Board board;
-    int cell, open;  // A board with few `open` candidates is the likeliest to lose its solutions.
+    int cell, open;
   };
 
   void add_test(int clue) {
@@ -57,8 +62,9 @@ class OrbitSearch {
     tests_.push_back({board, Places::cell_of(clue), board.open_places().size()});
   }
 
-  // The automorphic solutions of `puzzle_` start at `first_solution`, and its tests at
-  // `first_test`. Both lists are stacks, with one run of entries for each added orbit.
+  // Reports `puzzle_` if it is wanted, and then adds up to `most` more orbits, whose leaders are in
+  // `allowed`. `solutions_` and `tests_` are stacks, with a run of entries for each depth. The
+  // automorphic solutions of `puzzle_` start at `first_solution`, and its tests at `first_test`.
   template <class Take>
   void extend(std::size_t first_solution, std::size_t first_test, const Places& allowed, int most,
               Take& take) {
@@ -81,7 +87,8 @@ class OrbitSearch {
     });
   }
 
-  // Returns the leaders of the `allowed` orbits that can be added, one at a time.
+  // Returns each leader in `allowed` whose orbit, when added alone to `puzzle_`, leaves the puzzle
+  // irreducible and with an automorphic solution.
   Places leaving_irreducible(std::size_t first_solution, std::size_t first_test, Places allowed) {
     Places in_solutions{}, in_boards = kAllPlaces;
     const auto tests = std::span(tests_).subspan(first_test);
@@ -99,7 +106,8 @@ class OrbitSearch {
     return passed;
   }
 
-  // Says whether the test's clue is still needed in the puzzle `with` one more orbit.
+  // Says whether the clue of `test` is still needed once the orbit of `leader` is added. `with`
+  // holds all the clues, including that orbit. Cached witnesses are tried before the solver.
   bool has_witness(const Test& test, int leader, Places with) {
     const int own = Places::index(test.cell, puzzle_[test.cell] - 1);
     with.erase(own);
@@ -136,10 +144,10 @@ class OrbitSearch {
   const Wanted& wanted_;
   WorkCounter& work_;
   Puzzle puzzle_;  // The base, with the orbits added so far.
-  Places clues_;   // The same, as candidates.
+  Places clues_;   // The clues of `puzzle_`, as candidates.
   std::vector<Places> solutions_;
   std::vector<Test> tests_;
-  std::vector<Places> witnesses_[81];  // By cell: the witnesses that this search has found.
+  std::vector<Places> witnesses_[81];  // For each cell: the witnesses found in this `run`.
 };
 
 }  // namespace cluehunt::VARIANT
