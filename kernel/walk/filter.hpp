@@ -1,14 +1,15 @@
-// Remembers which puzzles the walks have stepped on, in four bytes for each.
+// Remembers which puzzles the walks have stepped on, in four bytes for each puzzle.
 //
-// A puzzle is known by its fingerprint, a hash of 64 bits. The low half chooses one of the table's
-// parts. The high half is the tag that is stored, and its first bits choose a bucket in that part.
-// A bucket is one cache line of 16 tags. So the table can double where it lies, by splitting each
-// bucket on the tags' next bit, and a short hunt touches little of the memory that it may use.
+// A puzzle is identified by its fingerprint, a 64-bit hash. The low 32 bits choose one of the
+// table's parts. The high 32 bits are the tag that is stored, and the tag's leading bits choose a
+// bucket in that part. A bucket is one cache line of 16 tags. So the table can double in place, by
+// splitting each bucket on the next bit of its tags, and a short hunt touches little of the memory
+// that it is allowed.
 //
-// Once the table has all that memory, a full bucket forgets its oldest tag, which only means that a
-// step may be repeated. With 500 million in 4 GB, about one new puzzle in 500,000 is mistaken for
-// an old one. That decides only where to step: the store, which is exact, sees every minimal
-// result.
+// Once the table has grown to its memory limit, a full bucket forgets its oldest tag, which only
+// means that a step may be repeated. With 500 million fingerprints in 4 GB, about one new puzzle in
+// 500,000 is mistaken for an old one. Such a mistake affects only where the walks step: every
+// minimal result still goes to the campaign's database, which is exact.
 #pragma once
 
 #include "base/buffer.hpp"
@@ -17,7 +18,8 @@
 
 namespace cluehunt::VARIANT {
 
-// The same on every machine. Campaigns store fingerprints, so this function must never change.
+// Returns a 64-bit hash of `key` that is the same on every machine. Campaigns store these
+// fingerprints, so this function must never change.
 inline u64 fingerprint_of(const Key& key) {
   u64 words[6] = {}, mixed = 0;
   std::memcpy(words, key.data(), key.size());
@@ -31,7 +33,8 @@ inline u64 fingerprint_of(const Key& key) {
   return mixed;
 }
 
-// Any number of threads may call its functions at once.
+// A set of fingerprints that grows to at most `memory` bytes. Any number of threads may call its
+// functions at once.
 class Filter {
  public:
   explicit Filter(u64 memory) {
@@ -48,7 +51,8 @@ class Filter {
   }
 
   void add(std::span<const u64> fingerprints) {
-    constexpr std::size_t kAhead = 24;  // A bucket is seldom in a cache, so it is asked for early.
+    // A bucket is seldom in the CPU's cache, so it is prefetched this many fingerprints ahead.
+    constexpr std::size_t kAhead = 24;
     Buffer<u64> sorted;
     if (fingerprints.size() >= kFewestToSort) fingerprints = by_region(fingerprints, sorted);
     const std::unique_lock lock(mutex_);
@@ -61,11 +65,14 @@ class Filter {
   }
 
  private:
+  // The table has up to 2^`kPartBits` parts, which `by_region` groups into 2^`kRegionBits` regions.
   static constexpr int kPartBits = 16, kRegionBits = 9;
-  static constexpr u64 kTagsPerBucket = 6;  // At this average, one tag in 20,000 has been dropped.
+  // The table doubles when its buckets average more tags than this. At this average, one tag in
+  // 20,000 has been dropped from a full bucket.
+  static constexpr u64 kTagsPerBucket = 6;
   static constexpr std::size_t kFewestToSort = 1 << 16;
 
-  // The newest tag is first, and 0 marks a free place.
+  // The tags run from the newest to the oldest, and 0 marks a free slot.
   struct alignas(64) Bucket {
     std::array<u32, 16> tags;
 
@@ -76,6 +83,8 @@ class Filter {
       return matches;
     }
 
+    // Puts `tag` in front, which drops the oldest tag if the bucket is full. Returns false if `tag`
+    // was there already.
     bool add(u32 tag) {
       if (has(tag)) return false;
       const std::array<u32, 16> old = tags;
@@ -93,8 +102,9 @@ class Filter {
     return buckets_[(part_of(fingerprint) << 32 | tag_of(fingerprint)) >> (32 - splits_)];
   }
 
-  // Sorts fingerprints into `sorted` by the region of the table that they go to, and keeps their
-  // order within each. Across gigabytes, most of the time would go to looking up pages.
+  // Copies `fingerprints` into `sorted`, grouped by the region of the table that they belong to,
+  // and in their original order within each region. Adding them in a random order to a table of
+  // gigabytes would spend most of the time on page-table lookups.
   std::span<const u64> by_region(std::span<const u64> fingerprints, Buffer<u64>& sorted) const {
     const auto region_of = [&](u64 one) { return part_of(one) >> (kPartBits - kRegionBits); };
     std::array<std::size_t, 1 << kRegionBits> next{};
@@ -106,7 +116,8 @@ class Filter {
     return {sorted.data(), fingerprints.size()};
   }
 
-  // Goes from the last bucket to the first, so that each is read before its place is written to.
+  // Doubles the table in place, by splitting bucket n into buckets 2n and 2n + 1. It goes from the
+  // last bucket to the first, so that each bucket is read before it is overwritten.
   void split() {
     const int bit = 31 - splits_;
     for (u64 at = parts_ << splits_++; at--;) {
@@ -114,7 +125,7 @@ class Filter {
       Bucket* const halves = &buckets_[2 * at];
       halves[0] = halves[1] = {};
       u32 sizes[2] = {};
-      // The free places come last, so they go to the end of the first half.
+      // Free slots hold 0 and come last, so they land harmlessly after the tags of `halves[0]`.
       for (u32 tag : old.tags) halves[tag >> bit & 1].tags[sizes[tag >> bit & 1]++] = tag;
     }
   }

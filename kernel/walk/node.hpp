@@ -1,4 +1,4 @@
-// A puzzle of a walk, in the layout that Python holds and that campaigns store.
+// One puzzle of a walk, in the byte layout that Python uses and that campaigns store.
 #pragma once
 
 #include "base/library.hpp"
@@ -8,7 +8,7 @@ namespace cluehunt::VARIANT {
 
 inline constexpr std::int32_t kNoParent = -1;
 
-// `NODE` in moves/walk.py describes the fields. Nodes are numbered by their place in an array.
+// `NODE` in moves/walk.py describes the fields. A node's number is its index in the walk's array.
 struct [[gnu::packed, gnu::aligned(1)]] Node {
   Key key;
   u8 clues, solutions, is_twin;

@@ -8,18 +8,22 @@
 namespace cluehunt::VARIANT {
 
 struct WalkRule {
-  // The clues that are taken off the height of a puzzle with 1, 2, 3... solutions. They ascend.
-  // Python works them out, because logarithms may differ in their last bit between machines.
+  // `penalties[n - 1]` is subtracted from the height of a puzzle with n solutions. The penalties
+  // are measured in clues, and ascend. Python works them out, because logarithms may differ in
+  // their last bit between machines.
   std::vector<double> penalties;
   double margin, highest_level, twins_from, near_twins_from;
   double twin_bonus, digit_bonus, repeat_penalty;
 
-  // A walk that was stored under other constants may hold puzzles with more solutions than these.
+  // Returns a puzzle's height: its number of clues, less the penalty for its `solutions`. A walk
+  // that was stored under other constants may hold puzzles with more solutions than `penalties`
+  // covers, and those get the last penalty.
   double height(int clues, int solutions) const {
     return clues - penalties[std::min<std::size_t>(solutions, penalties.size()) - 1];
   }
 
-  // Describes the puzzles whose height is `least` or more.
+  // Returns the `Wanted` table that accepts the puzzles whose height is `least` or more, and whose
+  // number of solutions `penalties` covers.
   Wanted from_height(double least) const {
     Wanted wanted;
     u64 solutions = 0;

@@ -1,9 +1,10 @@
-// One step of the walk among automorphic puzzles: it deletes one orbit or none, and adds a few.
+// One step of the walk among automorphic puzzles. It deletes one orbit of clues or none, and adds a
+// few orbits.
 //
-// In such a puzzle a clue is needed exactly when its image is. That halves the conditions for being
-// minimal, so puzzles with many clues are far less rare among them. The step keeps only results
-// that have an automorphic solution, since no other can lead to a unique one. It also takes the
-// automorphic twins. A step costs about a millisecond.
+// In an automorphic puzzle, a clue is needed exactly when its image is. That halves the conditions
+// for being minimal, so minimal puzzles with many clues are far less rare among them. The step
+// keeps only results that have an automorphic solution, since no other result can lead to a unique
+// automorphic puzzle. It also lists the automorphic twins. A step costs about a millisecond.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -24,7 +25,7 @@
 
 namespace cluehunt::VARIANT {
 
-// Takes one step at a time, and keeps its memory between them. It is for one thread.
+// Takes steps on one thread, and reuses its buffers from one step to the next.
 class SymmetricStep {
  public:
   SymmetricStep(Symmetry kind, const WalkRule& rule, u64 memory, WorkCounter& work)
@@ -35,14 +36,15 @@ class SymmetricStep {
         work_(work),
         search_(morph_, wanted_, work) {}
 
-  // Returns the `wanted` results, or none if the puzzle is not automorphic. Throws `TooManyResults`
-  // if they pass the memory.
+  // Returns the `wanted` neighbours of `node`, and its twins, or nothing if its puzzle is not
+  // automorphic. They are valid until the next call. Throws `TooManyResults` if they exceed the
+  // memory limit.
   std::span<StepResult> from(const Node& node, const Wanted& wanted) {
     wanted_ = wanted;
     results_.clear();
     for (const Puzzle& parent : automorphic_layouts(puzzle_of(node.key), kind_)) {
       add_neighbours(parent, node.clues < kFewestDense ? 2 : kMostOrbits);
-      // A twin gives none, since all its own twins were found with it.
+      // A puzzle that was found as a twin has no new twins: they were all found along with it.
       if (node.is_twin || rule_.height(node.clues, node.solutions) < rule_.twins_from) continue;
       add_twins(parent, node.solutions);
     }
@@ -50,7 +52,7 @@ class SymmetricStep {
   }
 
  private:
-  static constexpr int kMostOrbits = 4;
+  static constexpr int kMostOrbits = 4;  // The most orbits that a step adds.
 
   void add_neighbours(const Puzzle& parent, int most) {
     const auto take = [&](const Puzzle& puzzle, u64 solutions) {
@@ -63,6 +65,8 @@ class SymmetricStep {
     });
   }
 
+  // Adds the irreducible automorphic twins of `parent`, which have its number of `solutions`. Adds
+  // none if `parent` has more than `kMostTwins` automorphic twins in all.
   void add_twins(const Puzzle& parent, u8 solutions) {
     const Places clues = Places::of(parent);
     Places rest;
@@ -70,7 +74,7 @@ class SymmetricStep {
     if (morph_.each_solution(parent, work_, keep)) return;
     const std::size_t before = results_.size();
     TwinJudge judge(clues);
-    u64 fillings = 0;  // The parent is one of them.
+    u64 fillings = 0;  // The fillings of the clue cells so far, of which the parent is one.
     const bool is_whole = morph_.each_solution(rest.puzzle(), work_, [&](const Board& solved) {
       const Puzzle twin = (solved.places() - rest).puzzle();
       if (judge.all_needed(twin, work_)) add({twin, solutions, true, rule_.twin_bonus});

@@ -1,8 +1,10 @@
-// One walk's puzzles during a stretch: the parent of each, and a priority queue of those that wait.
+// One walk's puzzles during a stretch: a tree in which each node knows its parent, and a priority
+// queue of the nodes that are waiting to be stepped on.
 //
-// A waiting node's merit can only fall. So the queue keeps each node's merit as it was when the
-// node was queued, and a node that comes to the front with less is queued again. The queue and the
-// index are built anew for each stretch, which takes about a millisecond.
+// The priority is a node's merit, which can only fall while it waits. So the queue is updated
+// lazily: each entry keeps the merit that its node had when it was queued, and a node that reaches
+// the front with less merit than that is queued again. The queue and the hash index of the nodes
+// are rebuilt for each stretch, which takes about a millisecond.
 #pragma once
 
 #include "base/library.hpp"
@@ -12,7 +14,8 @@
 
 namespace cluehunt::VARIANT {
 
-// A walk's nodes between two stretches. All of them wait, apart from the `stepped` ones.
+// A walk's nodes between two stretches. `stepped` lists the numbers of the nodes that are no longer
+// waiting, and every other node is waiting.
 struct StoredTree {
   std::vector<Node> nodes;
   std::vector<std::int32_t> stepped;
@@ -20,7 +23,7 @@ struct StoredTree {
 
 class WalkTree {
  public:
-  // Each node's parent must come before it.
+  // Each node's parent must come before that node in `nodes`.
   WalkTree(std::span<const Node> nodes, std::span<const std::int32_t> stepped)
       : nodes_(nodes.begin(), nodes.end()), is_waiting_(nodes.size(), true) {
     for (std::int32_t number : stepped) is_waiting_[number] = false;
@@ -47,7 +50,8 @@ class WalkTree {
     if (2 * nodes_.size() > index_.size()) build_index();
   }
 
-  // Takes the waiting node with the most merit. Of several, it takes the one that was added last.
+  // Removes the waiting node with the most merit from the queue, and returns its number, or nothing
+  // if the queue is empty. In a tie, it takes the node that was added to the tree last.
   std::optional<u32> take_best() {
     while (!queue_.empty()) {
       const auto [merit, number] = queue_.top();
@@ -61,10 +65,11 @@ class WalkTree {
     return std::nullopt;
   }
 
-  // Returns the best waiting nodes with their ancestors, in their order, up to about `most` in all.
-  // The ancestors of the very best do not count, or a long lineage would crowd out all the others.
-  // Those of the `finds` are kept too, and the finds' parents get their new numbers. This uses the
-  // tree up.
+  // Returns a tree of the best waiting nodes and their ancestors, up to about `most` nodes in all,
+  // in their original order. The ancestors of the single best node do not count towards `most`, or
+  // a long chain of them would crowd out every other node. The ancestors of the `finds` are kept
+  // too, and each find's `parent` is renumbered for the new tree. This takes nodes from the queue,
+  // so the `WalkTree` cannot be used afterwards.
   StoredTree pruned(std::size_t most, std::span<Node> finds) {
     std::vector<u8> is_kept(nodes_.size());
     const std::vector<u8> was_waiting = is_waiting_;
@@ -94,7 +99,7 @@ class WalkTree {
 
   void enqueue(u32 number) { queue_.push({float{nodes_[number].merit}, number}); }
 
-  // Marks a node and its ancestors, and returns how many were not marked yet.
+  // Marks node `number` and its ancestors in `is_kept`, and returns how many were newly marked.
   std::size_t keep_lineage(std::int32_t number, std::vector<u8>& is_kept) const {
     std::size_t count = 0;
     for (; number != kNoParent && !is_kept[number]; number = nodes_[number].parent, ++count) {
@@ -103,7 +108,7 @@ class WalkTree {
     return count;
   }
 
-  // The index is a hash table of node numbers, with linear probing. It is at most half full.
+  // Rebuilds the index, a hash table of node numbers with linear probing that is at most half full.
   void build_index() {
     index_.assign(std::bit_ceil(2 * nodes_.size() + 1), kFree);
     for (u32 number = 0; number < nodes_.size(); ++number) slot_of(nodes_[number].key) = number;

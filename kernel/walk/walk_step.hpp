@@ -1,7 +1,9 @@
-// All that one step of the walk gives: the neighbours at {-1,+any}, the twins and the near twins.
+// One step of the ordinary walk. It lists a puzzle's irreducible neighbours, which delete one clue
+// and add any number, and also its twins and near twins (moves/twins.hpp, moves/near_twins.hpp).
 //
 // Most neighbours only combine small changes that the walk has made before. Twins and near twins
-// change several clues at once, so they lead to new ground more often, and they get a bonus.
+// change several clues at once, so they lead to new ground more often, and get a bonus to their
+// merit.
 #pragma once
 
 #include "base/cancellation.hpp"
@@ -21,19 +23,22 @@
 
 namespace cluehunt::VARIANT {
 
-// Takes one step at a time, and keeps its memory between them. It is for one thread.
+// Takes steps on one thread, and reuses its buffers from one step to the next.
 class WalkStep {
  public:
   WalkStep(const WalkRule& rule, u64 memory, WorkCounter& work)
       : rule_(rule), work_(work), neighbours_(wanted_, memory, work) {}
 
-  // Returns the `wanted` results. Throws `TooManyResults` if they pass the memory.
+  // Returns the `wanted` neighbours of `node`, and its twins and near twins if it is high enough.
+  // They are valid until the next call. Throws `TooManyResults` if the neighbours exceed the memory
+  // limit.
   std::span<StepResult> from(const Node& node, const Wanted& wanted) {
     wanted_ = wanted;
     results_.clear();
     parent_ = puzzle_of(node.key);
     add_neighbours(node);
-    // A twin gives none, since all its own twins were found with it.
+    // A puzzle that was found as a twin has no new twins: they were all found along with it. Its
+    // near twins are skipped too.
     const double height = rule_.height(node.clues, node.solutions);
     if (node.is_twin || height < rule_.twins_from) return results_;
     TwinJudge judge(Places::of(parent_));
@@ -43,7 +48,8 @@ class WalkStep {
   }
 
  private:
-  static constexpr int kMostChanged = 11;  // A near twin that changes more is seldom irreducible.
+  // A near twin that changes more clues than this is seldom irreducible.
+  static constexpr int kMostChanged = 11;
 
   void add_neighbours(const Node& node) {
     const u8 plus = node.clues < kFewestDense ? 2 : 81;
