@@ -1,6 +1,6 @@
-// Takes NumPy arrays into the kernel and back, and runs the work between without the GIL.
+// Passes NumPy arrays into the kernel and back, and runs the kernel's work without the GIL.
 //
-// Nothing is copied either way: a batch is read where it lies, and a result's vector becomes the
+// Nothing is copied either way: an input batch is read in place, and a result's vector becomes the
 // memory of its array. Only shapes are checked here. core/batch.py has made sure that cells hold 0
 // to 9, and the kernel relies on that.
 #pragma once
@@ -33,7 +33,7 @@ inline Puzzles puzzles_of(const BatchIn& batch) {
   return {reinterpret_cast<const Puzzle*>(batch.data()), batch.shape(0)};
 }
 
-// The puzzle of a batch that must have exactly one.
+// Returns the only puzzle of `batch`. Raises `ValueError` unless it has exactly one.
 inline const Puzzle& single_puzzle(const BatchIn& batch) {
   if (batch.shape(0) != 1) throw nb::value_error("wrong shape");
   return puzzles_of(batch)[0];
@@ -43,7 +43,7 @@ inline Keys keys_of(const BytesIn& bytes) {
   return {reinterpret_cast<const Key*>(bytes.data()), bytes.size() / sizeof(Key)};
 }
 
-// A `Wanted`, as Python gives it.
+// A `Wanted` as Python passes it: the most solutions allowed for each number of clues from 0 to 81.
 using WantedIn = nb::ndarray<const u64, nb::shape<82>, nb::c_contig, nb::device::cpu>;
 
 inline Wanted wanted_of(const WantedIn& array) {
@@ -52,17 +52,18 @@ inline Wanted wanted_of(const WantedIn& array) {
   return wanted;
 }
 
-// Makes an array that owns the items. An item is one `Scalar`, or a row of them.
+// Returns a NumPy array that takes over the memory of `items`. It has one dimension if an `Item` is
+// a single `Scalar`, and otherwise a row for each item.
 template <class Scalar, class Item>
 nb::object to_array(std::vector<Item> items) {
-  items.reserve(1);  // NumPy wants an address even for no items.
+  items.reserve(1);  // NumPy needs a valid address even for an empty array.
   auto* owned = new std::vector<Item>(std::move(items));
   nb::capsule owner(owned, [](void* p) noexcept { delete static_cast<std::vector<Item>*>(p); });
   const std::size_t shape[2] = {owned->size(), sizeof(Item) / sizeof(Scalar)};
   return nb::ndarray<nb::numpy, Scalar>(owned->data(), shape[1] == 1 ? 1 : 2, shape, owner).cast();
 }
 
-// Makes the tuple that _kernel.pyi calls `_Finds`.
+// Converts `finds` to the tuple of three arrays that _kernel.pyi calls `_Finds`.
 inline nb::object to_arrays(Finds finds) {
   return nb::make_tuple(to_array<u8>(std::move(finds.puzzles)),
                         to_array<u32>(std::move(finds.sources)),

@@ -1,7 +1,8 @@
-// One variant's functions as Python sees them. src/cluehunt/_kernel.pyi describes each.
+// The Python bindings of one variant of the kernel. src/cluehunt/_kernel.pyi describes each
+// function.
 //
-// A binding only unpacks its arrays, lets go of the GIL and calls the kernel. Nearly all take a
-// whole batch, so the cost of a call from Python is paid once for many puzzles.
+// A binding only unpacks its arrays, releases the GIL and calls the kernel. Nearly all bindings
+// take a whole batch, so the cost of a call from Python is paid once for many puzzles.
 #pragma once
 
 #include "python/arrays.hpp"
@@ -255,7 +256,8 @@ inline void bind_distances(nb::module_& module) {
   });
 }
 
-// These are given one block of a list at a time, and are too quick to need cancelling.
+// Binds the functions on keys. Callers give them one block of a list at a time, so they finish too
+// quickly to need cancelling.
 inline void bind_keys(nb::module_& module) {
   static const CancelToken never;
   module.def("count_ascending", [](BytesIn keys) {

@@ -1,7 +1,7 @@
 // The extension module, `cluehunt._kernel`: one submodule for each variant that this CPU can run.
 //
-// This file is compiled once, with no wide instructions, and asks the CPU what it has before it
-// calls into a variant. Python then chooses among those in `variants`.
+// This file is compiled once, for the baseline instruction set, and checks what the CPU supports
+// before it calls into a variant. Python then chooses a submodule from the dictionary `variants`.
 
 #include "python/arrays.hpp"
 #include "base/cancellation.hpp"
@@ -28,7 +28,8 @@ void check_signals() {
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
 
-// Adds the variants, slowest first.
+// Adds a submodule for each variant that this CPU can run, and lists them in `variants`, slowest
+// first.
 static void bind_variants(nb::module_& module) {
   nb::dict variants;
   const auto add = [&](const char* name, void (*bind)(nb::module_)) {

@@ -1,4 +1,4 @@
-// The makers of random puzzles as Python sees them. src/cluehunt/_kernel.pyi describes each.
+// The Python bindings for making random puzzles. src/cluehunt/_kernel.pyi describes each function.
 #pragma once
 
 #include "python/arrays.hpp"
@@ -16,8 +16,9 @@
 
 namespace cluehunt::VARIANT {
 
-// Calls `attempt(random, work)` with `count` streams from number `first` on, without the GIL.
-// Returns the puzzles of the attempts that succeed.
+// Makes `count` attempts, numbered from `first`, without the GIL. Each calls `attempt(random,
+// work)` with the random stream of its own number. Returns the puzzles of the attempts that
+// succeed.
 template <class Attempt>
 nb::object map_attempts(const CancelToken& cancel, u64 seed, u64 first, u64 count,
                         Attempt&& attempt) {

@@ -1,13 +1,14 @@
 // One variant of the kernel: all its code, compiled for one instruction set.
 //
-// The build compiles this file once for each variant: portable, and avx2 and avx512 or else neon.
-// VARIANT names its namespace, so the linker keeps their functions apart. The price is compile
-// time.
+// The build compiles this file once for each variant: portable everywhere, avx2 and avx512 on
+// x86-64, and neon on AArch64. The macro VARIANT names the variant's namespace, so the linker keeps
+// the variants' functions apart. The price is compile time.
 //
-// Inline functions outside those namespaces, such as std::vector's, are another matter: the linker
-// keeps one copy for all variants. If that copy held wide instructions, the portable variant would
-// crash on an older CPU. So the instruction set is switched on by pragma, after every shared
-// header, and not by a compiler flag. `make headers` fails if a header is on the wrong side.
+// For an inline function outside those namespaces, such as a method of std::vector, the linker
+// keeps one copy for all variants. If that copy held AVX instructions, the portable variant would
+// crash on an older CPU. So the instruction set is switched on by a pragma after every shared
+// header, and not by a compiler flag. `make headers` fails if a header is included on the wrong
+// side of that pragma.
 #pragma once
 
 // What the variants share: the libraries, and everything in plain `namespace cluehunt`.

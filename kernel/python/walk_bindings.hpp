@@ -1,4 +1,4 @@
-// The walk's functions as Python sees them. src/cluehunt/_kernel.pyi describes each.
+// The Python bindings for the walk. src/cluehunt/_kernel.pyi describes each function.
 #pragma once
 
 #include "python/arrays.hpp"
