@@ -1,8 +1,10 @@
 """The C++ kernel, built from kernel/. Its bindings are in kernel/python/bindings.hpp.
 
 The searches release the GIL, and those that take a `CancelToken` also stop at Ctrl-C. A batch is a
-C-contiguous array with a row of 81 cells, from 0 to 9, for each puzzle; the kernel does not check
-the cells. Only the solver's functions take clues that clash. `memory` is always in bytes.
+C-contiguous array with a row of 81 cells for each puzzle. A cell holds a digit, or 0 for a blank,
+and the kernel does not check that. Clues may clash only in the solver's functions, and where a
+docstring says so. `memory` is always a limit in bytes, and `kind` is the index of a symmetry in
+`ALL_KINDS` in core/patterns.py.
 """
 
 from typing import Protocol, TypeAlias, type_check_only
@@ -11,150 +13,188 @@ import numpy as np
 from numpy.typing import NDArray
 
 _Bytes: TypeAlias = NDArray[np.uint8]
-# A move's results, the index in the batch of each one's source, and the sources that passed a
-# limit. Those are unfinished, and none of their results is listed.
+# What a move returns: the puzzles found, the index in the input batch of each find's source, and
+# the indices of the unfinished sources. A source is unfinished if it exceeded a limit, and then
+# none of its results is listed.
 _Finds: TypeAlias = tuple[_Bytes, NDArray[np.uint32], NDArray[np.uint32]]
-# For each number of clues from 0 to 81: the most solutions that a result may have.
+# For each number of clues from 0 to 81: the most solutions that a result may have. An entry of 0
+# means that no result of that size is wanted.
 _Wanted: TypeAlias = NDArray[np.uint64]
-# A walk's nodes as rows of bytes, and the numbers of those that do not wait.
+# A walk's nodes as rows of bytes, and the indices of the nodes that are no longer waiting.
 _Tree: TypeAlias = tuple[_Bytes, NDArray[np.int32]]
 
 class Cancelled(Exception):
-    """Raised by a call whose `CancelToken` was requested."""
+    """Raised by a kernel call after `request` has been called on its `CancelToken`."""
 
 class CancelToken:
-    """Lets one thread stop the kernel calls of others."""
+    """Lets one thread stop the kernel calls that other threads are running."""
 
     def request(self) -> None:
-        """Make the calls that were given this object raise `Cancelled`."""
+        """Makes the calls that were given this token raise `Cancelled`."""
     def is_requested(self) -> bool: ...
 
 @type_check_only
 class Neighbourhood(Protocol):
-    """The search for the wanted puzzles at {-minus,+plus} from a parent.
+    """The search for the wanted puzzles that delete `minus` clues of a parent and add up to `plus`.
 
-    `search_each` does it all on one thread. To share one parent between threads, call `reset`, and
-    then the stages `list`, `file`, `unite` and `search`, each once the one before has ended.
+    `search_each` does the whole search on one thread. To share one parent between threads, call
+    `reset`, and then the stages `list`, `file`, `unite` and `search`. Every thread must finish a
+    stage before the next begins. The first three stages build a table of the grids that contradict
+    few of the parent's clues, and do nothing if the search uses the solver instead.
     """
 
     def search_each(self, batch: _Bytes, cancel: CancelToken, minus: _Bytes, /) -> _Finds:
-        """Search round each parent. `minus` has the number of clues to delete from each."""
+        """Searches round each parent in `batch`. `minus` has the clues to delete for each."""
     def reset(self, parent: _Bytes, cancel: CancelToken, minus: int, /) -> None:
-        """Start on one parent, given as a batch of one."""
+        """Starts the search round `parent`, a batch of one puzzle, to delete `minus` clues."""
     def progress(self) -> float:
-        """An estimate from 0 to 1 for that parent. Any thread may ask."""
+        """Estimates how much of the parent's search is done, from 0 to 1. Any thread may ask."""
     def list(self, cancel: CancelToken, /) -> None:
-        """List the grids of the table, if one is used. Threads may share this."""
+        """Lists the grids for the table. Several threads may share this stage."""
     def file(self, cancel: CancelToken, /) -> None:
-        """File those grids by the clues that they contradict. Only one thread may call this."""
+        """Groups the grids by the clues that they contradict. Only one thread may call this."""
     def unite(self, cancel: CancelToken, /) -> None:
-        """Unite the candidates of the grids that are filed together. Threads may share this."""
+        """Takes the union of the candidates of each group of grids. Threads may share this."""
     def search(self, cancel: CancelToken, /) -> _Bytes:
-        """Return the results. Threads that call this together each get a part."""
+        """Returns the results, perhaps with repeats. Threads that share this each get a part."""
     def grid_count(self) -> int:
-        """How many grids the table holds, once they are filed."""
+        """Returns the number of grids in the table, once `file` has run."""
     def table_too_large(self) -> bool:
-        """Whether it gave up because the table passed the memory."""
+        """Says whether the search gave up because the table exceeded the memory limit."""
     def gave_up(self) -> bool:
-        """After `search`: whether it passed the memory limit, so that results are missing."""
+        """Says, after `search`, whether results are missing because of the memory limit."""
 
 @type_check_only
 class Scan(Protocol):
-    """The search for one grid's small minimal puzzles. Any thread may call it at any time."""
+    """The search for one grid's minimal puzzles with few clues. Every method is thread-safe."""
 
     def search(self, cancel: CancelToken, /) -> None:
-        """Work until nothing is left that another thread has not begun."""
+        """Searches until every branch is finished or has been claimed by another thread."""
     def progress(self) -> float:
-        """From 0 to 1. At 1 the search is complete."""
+        """Returns the fraction of the search that is done. At 1, the search is complete."""
     def take(self) -> _Bytes:
-        """The finds since the last call, as they lie in the grid. Some may come again."""
+        """Returns the puzzles found since the last call, in the grid's own layout.
+
+        The same puzzle may be returned more than once.
+        """
 
 @type_check_only
 class Filter(Protocol):
-    """A set of fingerprints in bounded memory, which forgets old ones once it is full.
+    """The fingerprints, or 64-bit hashes, of the puzzles that walks have stepped on.
 
-    Any thread may call it at any time.
+    Its memory is bounded, so it forgets old fingerprints once it is full, and on rare occasions it
+    takes a new fingerprint for a stored one. Any thread may call it at any time.
     """
 
     def add(self, fingerprints: NDArray[np.uint64], /) -> None: ...
     def has(self, fingerprints: NDArray[np.uint64], /) -> _Bytes:
-        """For each fingerprint, 1 if it is in the set, and else 0."""
+        """Returns 1 for each fingerprint that is in the set, and 0 for each that is not."""
 
 @type_check_only
 class Variant(Protocol):
     """The kernel as compiled for one instruction set. All variants give the same results."""
 
     def clashes(self, batch: _Bytes, cancel: CancelToken, /) -> _Bytes:
-        """For each puzzle, 1 if a digit is repeated in a row, column or box, and else 0."""
+        """Returns 1 for each puzzle that repeats a digit in a row, column or box, and else 0."""
     def judge(self, batch: _Bytes, cancel: CancelToken, /) -> _Bytes:
-        """For each puzzle, the value of its `Verdict`."""
+        """Returns the value of each puzzle's `Verdict`, as core/solving.py defines it."""
     def count(self, batch: _Bytes, cancel: CancelToken, limit: int, /) -> NDArray[np.uint64]:
-        """For each puzzle, its number of solutions, counted no further than `limit`."""
+        """Returns each puzzle's number of solutions, counted no further than `limit`."""
     def solve(self, batch: _Bytes, cancel: CancelToken, /) -> _Bytes:
-        """Rows of 82: the first solution or blanks, then the number of solutions up to 2."""
+        """Returns 82 bytes for each puzzle: a solution, and the number of solutions up to 2.
+
+        The 81 cells are blank if there is no solution.
+        """
     def solutions(
         self, one: _Bytes, cancel: CancelToken, limit: int, forbidden: _Bytes, /
     ) -> _Bytes:
-        """Up to `limit` solutions of one puzzle.
+        """Returns up to `limit` solutions of the single puzzle in the batch `one`.
 
-        If `forbidden[9 * cell + digit - 1]` is not 0, the cell may not have that digit.
+        `forbidden` has 729 entries. If `forbidden[9 * cell + digit - 1]` is not 0, the cell may not
+        have that digit.
         """
     def witnesses(self, one: _Bytes, cancel: CancelToken, /) -> _Bytes:
-        """81 rows: for each cell, a grid that proves its clue needed, or blanks."""
+        """Returns a row for each of the 81 cells of the single puzzle in the batch `one`.
+
+        If the cell has a needed clue, its row is a grid that contradicts that clue and no other.
+        Otherwise the row is blank.
+        """
     def expand(self, batch: _Bytes, cancel: CancelToken, /) -> _Bytes:
-        """Rows of 82: the puzzle with all that singles place, then 0 at a contradiction."""
+        """Returns 82 bytes for each puzzle: its cells after all singles are placed, and a flag.
+
+        The flag is 0 if the singles met a contradiction, and 1 otherwise.
+        """
     def rate(
         self, batch: _Bytes, cancel: CancelToken, most_depth: int, most_length: int, /
     ) -> NDArray[np.int8]:
-        """Rows of 2: the trial-and-error depth, and the length of braid needed at that depth.
+        """Returns two numbers for each puzzle: its trial-and-error depth, and a braid length.
 
-        The depth is -1 for no solution, and -2 for several. Neither figure is counted beyond its
-        bound, which is at most 127. At `most_depth`, the length is left at 0.
+        The length is that of the braids which the puzzle needs at its depth. The depth is -1 if
+        there is no solution, and -2 if there are several. Counting stops at `most_depth` and
+        `most_length`, which may be up to 127. If the depth reaches `most_depth`, the length is left
+        at 0.
         """
     def guardians(self, batch: _Bytes, cancel: CancelToken, /) -> NDArray[np.int8]:
-        """For each puzzle, the fewest guardians of any tridagon, or -1 if it has none."""
+        """Returns the fewest guardians of any tridagon in each puzzle, or -1 if it has none."""
     def tridagon(self, batch: _Bytes, cancel: CancelToken, /) -> _Bytes:
-        """Rows of 15: the three digits and the twelve cells of that tridagon, or zeros."""
+        """Returns 15 bytes for each puzzle, which describe its tridagon with the fewest guardians.
+
+        They are the three digits and then the twelve cells, or all zeros if there is no tridagon.
+        """
     def count_by_guardians(self, batch: _Bytes, cancel: CancelToken, /) -> _Bytes:
-        """Each puzzle's solutions, up to 2. It is quicker than `count` if there is a tridagon."""
+        """Counts each puzzle's solutions up to 2. With a tridagon, it is quicker than `count`."""
     def canon(self, batch: _Bytes, cancel: CancelToken, form: int, /) -> _Bytes:
-        """Each puzzle in the canonical form that has this number in `FORMS`."""
+        """Returns each puzzle in the canonical `form`, a value of `FORMS` in core/symmetry.py."""
     def transforms(self, batch: _Bytes, cancel: CancelToken, form: int, /) -> _Bytes:
-        """Rows of 28: the transform that takes each puzzle to that form.
+        """Returns the transform, of 28 bytes, that takes each puzzle to the canonical `form`.
 
         `Transform` in kernel/base/types.hpp gives the layout.
         """
     def automorphisms(self, batch: _Bytes, cancel: CancelToken, /) -> NDArray[np.uint32]:
-        """For each puzzle, how many cell maps give it back with some relabelling."""
+        """Counts, for each puzzle, the cell maps that leave it unchanged after a relabelling."""
     def unavoidable(self, grids: _Bytes, cancel: CancelToken, size: int, /) -> _Finds:
-        """Each grid's minimal unavoidable sets of up to `size` cells.
+        """Returns each grid's minimal unavoidable sets of up to `size` cells.
 
-        A set is written as the grid's digits in its cells, once for each other way to fill it.
+        A set is written as a puzzle that has the grid's digits in the set's cells. It is listed
+        once for each other way to fill it.
         """
     def twins(
         self, batch: _Bytes, cancel: CancelToken, redundant_too: bool, limit: int, /
     ) -> _Finds:
-        """The irreducible twins, or all of them. A source with over `limit` twins is unfinished."""
+        """Returns each puzzle's irreducible twins, or all its twins if `redundant_too` is true.
+
+        A twin refills the clue cells, and keeps the solution's digits in the blank cells. A puzzle
+        with more than `limit` twins is left unfinished.
+        """
     def swaps(
         self, batch: _Bytes, cancel: CancelToken, size: int, least: int | None, memory: int, /
     ) -> _Finds:
-        """The minimal puzzles of `least` clues or more inside the swaps; with None, the swaps.
+        """Returns the minimal puzzles of at least `least` clues inside each puzzle's unique swaps.
 
-        `size` bounds the unavoidable sets, but for those within two rows, columns or digits.
+        If `least` is None, it returns the unique swaps themselves. A swap refills one minimal
+        unavoidable set of the solution, and takes the new digits in the clue cells. The sets have
+        up to `size` cells, or else lie within two rows, two columns or two digits.
         """
     def minimize(self, batch: _Bytes, cancel: CancelToken, least: int, memory: int, /) -> _Finds:
-        """The minimal puzzles of `least` clues or more inside each unique puzzle."""
+        """Returns the minimal puzzles of at least `least` clues inside each unique puzzle."""
     def step(
         self, batch: _Bytes, cancel: CancelToken, plus: _Bytes, wanted: _Wanted, memory: int, /
     ) -> tuple[_Finds, NDArray[np.uint64]]:
-        """The wanted puzzles at {-1,+plus}, and how many solutions each has."""
+        """Returns the `wanted` irreducible neighbours of each puzzle, and their solution counts.
+
+        A neighbour of `batch[n]` deletes one clue and adds up to `plus[n]`.
+        """
     def new_filter(self, memory: int, /) -> Filter:
-        """Make an empty filter, which grows to `memory` at most."""
+        """Returns an empty filter, which grows to at most `memory` bytes."""
     def fingerprints(self, keys: _Bytes, /) -> NDArray[np.uint64]:
-        """The fingerprint of each key. The keys are joined end to end."""
-    # A walk's nodes go in joined end to end. The kernel does not check them, or their numbers.
+        """Returns the 64-bit hash of each packed puzzle. The `keys` are joined end to end."""
+    # A walk's `nodes` are passed as one flat array of bytes. The kernel checks neither the nodes
+    # nor the indices in `stepped`.
     def prune(self, nodes: _Bytes, stepped: NDArray[np.int32], most: int, /) -> _Tree:
-        """The best waiting nodes with their ancestors, up to about `most` in all."""
+        """Returns a tree of the best waiting nodes and their ancestors, up to about `most` nodes.
+
+        `stepped` has the numbers of the `nodes` that are no longer waiting.
+        """
     def stretch(
         self,
         cancel: CancelToken,
@@ -173,20 +213,31 @@ class Variant(Protocol):
         kind: int,
         /,
     ) -> tuple[_Tree, float, _Bytes, NDArray[np.uint64]] | None:
-        """The new tree and level, the finds and the fingerprints; see `Stretch` in moves/walk.py.
+        """Runs one batch of a walk's steps. `Stretch` in moves/walk.py describes the arguments.
 
-        `kind` is the number of the symmetry that the walk keeps, or -1 for the ordinary walk. It
-        returns None if one step's results passed the memory.
+        Returns the new tree, the new level, the nodes of the finds, and the fingerprints of the
+        puzzles stepped on. Returns None instead if one step's results exceeded `memory`. `kind` is
+        the symmetry that the walk keeps, or -1 for the ordinary walk.
         """
     def Neighbourhood(
         self, plus: int, wanted: _Wanted, method: int, memory: int, /
     ) -> Neighbourhood:
-        """Make a search that adds up to `plus` clues. `method` is a `Method` of moves/near.py."""
+        """Returns a search that adds up to `plus` clues, and keeps the `wanted` results.
+
+        `method` is a value of `Method` in moves/near.py.
+        """
     def symmetries(self, batch: _Bytes, cancel: CancelToken, /) -> _Bytes:
-        """For each pattern, a bit for each symmetry that some morph has. Clues may clash."""
+        """Returns a bit mask for each puzzle, of the symmetries of its pattern's morphs.
+
+        Bit n stands for `KINDS[n]` in core/patterns.py. The clues may clash.
+        """
     def symmetric_transforms(self, batch: _Bytes, cancel: CancelToken, kind: int, /) -> _Bytes:
-        """As `transforms`, to a morph with the symmetry of that number; else a row of zeros."""
-    # The next three do only one of so many parts of each puzzle's search.
+        """Returns a transform for each puzzle, to a morph whose pattern shows the symmetry `kind`.
+
+        The rows are laid out as in `transforms`. A row is all zeros if there is no such morph.
+        """
+    # The next three functions split each puzzle's search into `parts` parts, and run only part
+    # number `part`.
     def fill(
         self,
         batch: _Bytes,
@@ -197,14 +248,15 @@ class Variant(Protocol):
         memory: int,
         /,
     ) -> _Finds:
-        """The minimal puzzles with a digit in each cell that holds 10.
+        """Returns the minimal puzzles that put a digit into each cell that holds the value 10.
 
-        Without `relabels`, the digits that no clue has are brought in only in ascending order.
+        Digits that no clue has are interchangeable. Unless `relabels` is true, they are brought in
+        only in ascending order, which leaves out results that differ only in their names.
         """
     def change(
         self, batch: _Bytes, cancel: CancelToken, most: int, part: int, parts: int, memory: int, /
     ) -> _Finds:
-        """The minimal puzzles that differ from each in the digits of at most so many clues."""
+        """Returns the minimal puzzles that change the digits of up to `most` clues of a source."""
     def replace_orbits(
         self,
         batch: _Bytes,
@@ -217,54 +269,70 @@ class Variant(Protocol):
         memory: int,
         /,
     ) -> _Finds:
-        """The minimal puzzles at {-minus,+plus} that differ from each in whole orbits of cells."""
-    # The next four make the `count` attempts from number `first` on, and return the puzzles of
-    # those that succeed. An attempt depends only on the seed and on its own number.
+        """Returns the minimal puzzles that delete and add whole orbits of the symmetry `kind`.
+
+        Up to `minus` clues are deleted, and a result has at most `plus - minus` more clues than its
+        source.
+        """
+    # The next four functions make `count` attempts, numbered from `first`, and return the puzzles
+    # of the attempts that succeed. An attempt depends only on `seed` and on its own number.
     def random_minimal(self, cancel: CancelToken, seed: int, first: int, count: int, /) -> _Bytes:
-        """Every attempt succeeds. These puzzles are minimal, as are those of the next two."""
+        """Returns random minimal puzzles. Every attempt succeeds."""
     def random_symmetric(
         self, cancel: CancelToken, seed: int, first: int, count: int, kind: int, clues: int, /
     ) -> _Bytes:
-        """The patterns show that symmetry. With 0 for `clues`, a far quicker method chooses it."""
+        """Returns random minimal puzzles of `clues` clues, whose patterns show symmetry `kind`.
+
+        If `clues` is 0, a far quicker method is used, which usually gives 21 to 24 clues.
+        """
     def random_on_pattern(
         self, cancel: CancelToken, seed: int, first: int, count: int, pattern: _Bytes, /
     ) -> _Bytes:
-        """The puzzles have their clues where the one row of `pattern` is not 0."""
+        """Returns random minimal puzzles with clues where the one row of `pattern` is not 0."""
     def random_automorphic(
         self, cancel: CancelToken, seed: int, first: int, count: int, kind: int, /
     ) -> _Bytes:
-        """Irreducible puzzles whose digits have a walk's symmetry too. Every attempt succeeds."""
-    def Scan(self, grid: _Bytes, allowed: _Bytes, cancel: CancelToken, most: int, /) -> Scan:
-        """Prepare the search of one grid, for up to `most` clues among those of `allowed`."""
-    def align(self, pairs: _Bytes, cancel: CancelToken, most: int, /) -> _Bytes:
-        """For each pair of rows, a row of 29.
+        """Returns random irreducible puzzles in which the digits too have the symmetry `kind`.
 
-        It has the distance from the first puzzle to the second, or 255 if that is over `most`, and
-        then the transform that takes the second onto the first.
+        `kind` must be the half turn, the diagonal or sticks. Every attempt succeeds, and each
+        puzzle has under 256 solutions.
+        """
+    def Scan(self, grid: _Bytes, allowed: _Bytes, cancel: CancelToken, most: int, /) -> Scan:
+        """Prepares the search for the minimal puzzles of `grid` that have up to `most` clues.
+
+        `grid` and `allowed` are batches of one row. Clues go only where `allowed` is not 0.
+        """
+    def align(self, pairs: _Bytes, cancel: CancelToken, most: int, /) -> _Bytes:
+        """Returns 29 bytes for each pair of puzzles, where rows 2n and 2n + 1 form a pair.
+
+        The first byte is the distance from the first puzzle to the second, or 255 if that is over
+        `most`. The rest are the transform that takes the second puzzle closest to the first.
         """
     def subset_keys(
         self, batch: _Bytes, cancel: CancelToken, minus: int, bits: int, part: int, parts: int, /
     ) -> NDArray[np.uint64]:
-        """A hash of each subset that lacks `minus` clues, the same for all its morphs.
+        """Returns a hash of each subset that results from removing `minus` clues from a puzzle.
 
-        The low `bits` hold the puzzle's index instead. The hashes are split into `parts` parts, and
-        only those of `part` are returned.
+        All morphs of a subset hash alike. The low `bits` bits of each hash are replaced by the
+        puzzle's index in `batch`. The hashes are split into `parts` parts, and only part number
+        `part` is returned.
         """
-    # A key is a puzzle packed into 41 bytes. Keys go in joined end to end, and come out as rows.
-    # These calls cannot be cancelled, so give them one block of a list at a time.
+    # A key is a puzzle packed into 41 bytes. Keys are passed as one flat array of bytes, and are
+    # returned as rows. These calls cannot be cancelled, so give them one block of a list at a time.
     def count_ascending(self, keys: _Bytes, /) -> int:
-        """How many keys from the start are each greater than the one before."""
+        """Returns the number of keys in the longest strictly ascending prefix of `keys`."""
     def sort_distinct(self, keys: _Bytes, /) -> _Bytes:
-        """The keys in order, each once."""
+        """Returns the `keys` sorted and without duplicates."""
     def merge(self, left: _Bytes, right: _Bytes, keep: int, /) -> tuple[_Bytes, int, int]:
-        """Walk two ascending lists until either ends: the keys kept, and how many each gave.
+        """Merges two ascending lists of keys, and stops as soon as either is used up.
 
-        `keep` has a bit for the keys only in `left` (1), in both (2) and only in `right` (4).
+        Returns the keys that it kept, and how many keys it read from `left` and from `right`. The
+        bit mask `keep` selects the keys only in `left` (1), in both (2) and only in `right` (4).
         """
     def read_lines(self, text: _Bytes, /) -> _Bytes:
-        """The keys of lines such as `write_lines` makes; none if there is any other line."""
+        """Returns the keys of `text`, or none unless every line is as `write_lines` writes it."""
     def write_lines(self, keys: _Bytes, bare: bool, /) -> _Bytes:
-        """A line for each key: the puzzle and, unless `bare`, a tab and its number of clues."""
+        """Returns a line for each key: the puzzle and, unless `bare`, a tab and its clue count."""
 
 # The variants that this CPU can run, by name, slowest first.
 variants: dict[str, Variant]
