@@ -18,9 +18,8 @@ import time
 from pathlib import Path
 from typing import Any
 
-from timing import CLUEHUNT, timed
-
 import cluehunt
+from timing import CLUEHUNT, timed
 
 
 def searches_done(directory: Path) -> int:

@@ -15,7 +15,7 @@ import pytest
 
 from cluehunt.campaign.directory import read
 from cluehunt.hunt.activity import Activity
-from cluehunt.hunt.forecast import Range, Trend, stretch_edges
+from cluehunt.hunt.forecast import Range, Trend, interval_edges
 from cluehunt.objectives.table import objective_of
 from helpers import DATA
 
@@ -57,7 +57,7 @@ def hunt_of(store):
 
 def replayed(tier, totals, work):
     """The hunts shared their cores, so the forecast is given the pace that the rest really had."""
-    edges, rest = stretch_edges(0, work[QUARTER]), SECONDS - QUARTER
+    edges, rest = interval_edges(0, work[QUARTER]), SECONDS - QUARTER
     seconds = [*np.interp(edges[:-1], work, range(SECONDS + 1)).astype(int), QUARTER]
     finds = np.diff([totals[second] for second in seconds]).tolist()
     trend = Trend.fit(edges, finds, totals[QUARTER], (work[-1] - work[QUARTER]) / rest)

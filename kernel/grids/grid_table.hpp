@@ -43,9 +43,10 @@ class GridTable {
     if (too_large_) return;
     ranks_.reset(count_clues(puzzle), budget);
     block_limit_ = std::min(left / kBytesPerBlock, double{kMostBlocks});
-    // Free the buffers kept from earlier puzzles if they could take the total over the memory
-    // limit.
-    if (blocks_.size() > block_limit_ || unions_.capacity() > sets + kHugePage) release();
+    // The buffers of earlier puzzles are kept only if they could not take the total noticeably over
+    // the memory limit.
+    const double spare_bytes = (unions_.capacity() - sets) * kBytesPerSet;
+    if (blocks_.size() > block_limit_ || spare_bytes > kHugePage + memory_ / 64.0) release();
   }
 
   // Says whether the table would exceed the memory limit. If so, it is incomplete and must not be

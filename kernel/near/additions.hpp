@@ -195,8 +195,8 @@ class Additions {
         counts.several |= counts.left_out & solved.places();
         return ++solutions < 2;
       };
-      boldness_ = std::min(boldness_ + 1, kMostBoldness);
-      each_rich_solution(with(board, index), doubtful, boldness_ / kBoldnessPerGuess, visit);
+      guess_credit_ = std::min(guess_credit_ + 1, kMostBoldness);
+      each_rich_solution(with(board, index), doubtful, guess_credit_ / kBoldnessPerGuess, visit);
       doubtful -= counts.several;
       if (solutions == 0) {
         rule_out(board, index);
@@ -216,7 +216,7 @@ class Additions {
 
   // Works as `each_solution` does, but up to `guesses` of its first guesses are `doubtful`
   // candidates, so that each solution tends to hold many of them. That pays only while solutions
-  // are plentiful. So whenever such a guess runs out of solutions, `boldness_` is lowered, and
+  // are plentiful. So whenever such a guess runs out of solutions, `guess_credit_` is lowered, and
   // later calls are given fewer guesses.
   bool each_rich_solution(Board board, const Places& doubtful, int guesses, auto&& visit) {
     while (guesses > 0) {
@@ -226,7 +226,7 @@ class Additions {
       const int index = open.next();
       if (!each_rich_solution(with(board, index), doubtful, --guesses, visit)) return false;
       board.forbid(Places::cell_of(index), Places::digit_of(index));
-      boldness_ = std::max(boldness_ - 2, 0);
+      guess_credit_ = std::max(guess_credit_ - 2, 0);
     }
     return each_solution(board, work_, visit, &doubtful);
   }
@@ -298,7 +298,7 @@ class Additions {
 
   // `count_all` runs only with at least `kDenseClues` clues, and gives up at `kFewSolutions`.
   static constexpr int kDenseClues = 29, kFewSolutions = 256;
-  // `probe` allows `each_rich_solution` one guess for every `kBoldnessPerGuess` of `boldness_`.
+  // `probe` allows `each_rich_solution` one guess for every `kBoldnessPerGuess` of `guess_credit_`.
   static constexpr int kBoldnessPerGuess = 8, kMostBoldness = 8 * kBoldnessPerGuess;
 
   const Wanted& wanted_;
@@ -317,7 +317,7 @@ class Additions {
   std::vector<Places> ruled_out_;
   // Rises by 1 for each candidate that `probe` tests, and falls by 2 for each failed guess of
   // `each_rich_solution`.
-  int boldness_ = kMostBoldness / 2;
+  int guess_credit_ = kMostBoldness / 2;
   std::vector<Exchange> exchanges_;
   // For each clue's cell, the candidates in the witnesses of that clue that `exchange` has met.
   std::vector<Places> in_witnesses_;

@@ -86,7 +86,7 @@ class Step {
     const int clues = base_clues_ + added_.size(), fewest = 1 + wanted_.fewest_to_add(clues + 1);
     if (most < fewest) return;
     const std::size_t end = entries_.size();
-    Places left = finder_.keeping_clues_needed(allowed & dividing(begin), added_, fewest);
+    Places left = finder_.keeping_clues_needed(allowed & addable_candidates(begin), added_, fewest);
     Places(left).each([&](int index) {
       left.erase(index);
       const u64 solutions = push_entries(begin, end, index);
@@ -103,7 +103,7 @@ class Step {
   // Returns the candidates that lie in some solutions but not in all, and also in a witness of each
   // added clue. Adding any other candidate would leave no solution or make an added clue spare. The
   // grids are read from `entries_`, from index `begin` on.
-  Places dividing(std::size_t begin) {
+  Places addable_candidates(std::size_t begin) {
     work_.add(1 + (entries_.size() - begin) / 64);
     Places some{}, all = kAllPlaces;
     in_witnesses_.assign(added_.size(), Places{});
@@ -145,7 +145,7 @@ class Step {
   int base_clues_;
   std::vector<u16> added_;
   std::vector<Entry> entries_;        // A stack, with a run of entries for each level of `extend`.
-  std::vector<Places> in_witnesses_;  // For `dividing`: each added clue's witnesses, united.
+  std::vector<Places> in_witnesses_;  // For each added clue, the union of its witnesses.
 };
 
 }  // namespace cluehunt::VARIANT

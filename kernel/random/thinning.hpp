@@ -42,15 +42,6 @@ class Thinning {
     board_ = Board(board_.places() | against(cell).places());
   }
 
-  // Deletes the clues in all of `cells`, or none of them if that would add a solution.
-  void erase_if_spare(Cells cells) {
-    const Board before = board_;
-    const Puzzle clues = puzzle_;
-    const auto held = held_;
-    while (cells && !needs(cells.first())) erase(cells.pop());
-    if (cells) board_ = before, puzzle_ = clues, held_ = held;
-  }
-
   const Puzzle& puzzle() const { return puzzle_; }
 
  private:
@@ -76,7 +67,9 @@ class Thinning {
 
 inline Puzzle random_minimal(Random& random, WorkCounter& work) {
   Thinning thinning(random_grid(random, work), work);
-  for (int cell : random.order<81>()) thinning.erase_if_spare(Cells::of(cell));
+  for (int cell : random.order<81>()) {
+    if (!thinning.needs(cell)) thinning.erase(cell);
+  }
   return thinning.puzzle();
 }
 

@@ -7,7 +7,7 @@ namespace cluehunt::VARIANT {
 
 // From a puzzle with fewer clues than this, a step adds at most two clues, or two orbits in a
 // symmetric walk. Adding more would take minutes.
-inline constexpr int kFewestDense = 31;
+inline constexpr int kFewestCluesForFullStep = 31;
 // If a puzzle has more twins than this, a step uses none of them.
 inline constexpr u64 kMostTwins = 10'000;
 

@@ -43,7 +43,7 @@ class SymmetricStep {
     wanted_ = wanted;
     results_.clear();
     for (const Puzzle& parent : automorphic_layouts(puzzle_of(node.key), kind_)) {
-      add_neighbours(parent, node.clues < kFewestDense ? 2 : kMostOrbits);
+      add_neighbours(parent, node.clues < kFewestCluesForFullStep ? 2 : kMostOrbits);
       // A puzzle that was found as a twin has no new twins: they were all found along with it.
       if (node.is_twin || rule_.height(node.clues, node.solutions) < rule_.twins_from) continue;
       add_twins(parent, node.solutions);

@@ -52,7 +52,7 @@ class WalkStep {
   static constexpr int kMostChanged = 11;
 
   void add_neighbours(const Node& node) {
-    const u8 plus = node.clues < kFewestDense ? 2 : 81;
+    const u8 plus = node.clues < kFewestCluesForFullStep ? 2 : 81;
     const StepFinds found = neighbours_.run({&parent_, 1}, &plus);
     if (!found.finds.unfinished.empty()) throw TooManyResults{};
     for (std::size_t at = 0; at < found.solutions.size(); ++at) {

@@ -131,9 +131,9 @@ def _size(value: Any, label: str) -> int:
 def _time(value: Any, label: str) -> float:
     """Converts a number, a `timedelta`, or text such as 10m or 1h30m, to seconds."""
     seconds = value.total_seconds() if isinstance(value, timedelta) else _as_float(value)
-    text, part = str(value).lower().replace(" ", ""), rf"{_NUMBER}([smhdw])(?:ec|in|r)?"
+    text, part = str(value).lower().replace(" ", ""), rf"{_NUMBER}(sec|min|hr|[smhdw])"
     if re.fullmatch(f"(?:{part})+", text, re.ASCII):
-        seconds = sum(float(number) * _SECONDS[unit] for number, unit in re.findall(part, text))
+        seconds = sum(float(number) * _SECONDS[unit[0]] for number, unit in re.findall(part, text))
     if not seconds >= 0:
         raise InputError(f"{label}: {value!r} is not a time; write one like 90s, 10m, 1h30m or 2d")
     return seconds

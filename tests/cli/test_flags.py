@@ -16,6 +16,11 @@ def test_one_fault_is_worded_for_each_kind_of_user(run):
     assert result.err == "cluehunt: --min-clues must be from 0 to 81, not 99\n"
 
 
+def test_a_bad_time_names_its_flag(run, tmp_path):
+    for flag in ("--time", "--idle", "--rater-timeout"):
+        assert f"cluehunt: {flag}: 'soon' is not" in run("hunt", tmp_path, flag, "soon").err
+
+
 def test_no_error_of_the_library_names_a_flag():
     package = Path(cluehunt.__file__).parent
     library = set(package.rglob("*.py")) - set((package / "cli").rglob("*.py"))

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from cluehunt.contest import ContestError, LimitError, origami
@@ -100,3 +101,7 @@ def test_limits(monkeypatch):
     monkeypatch.setattr(origami, "MOST_MOVES", 3)
     with pytest.raises(LimitError):
         fold({(0, 0), (1, 0)}, [Fold("x", 5)] * 2)
+
+
+def test_numpy_coordinates_do_not_overflow():
+    assert fold(np.array([(200, 1)], np.uint8), [Fold("x", 10)]) == ((-180, 1),)

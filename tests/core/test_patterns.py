@@ -179,6 +179,13 @@ def test_python_refuses_what_is_no_kind_or_no_single_pattern():
         cluehunt.morph_onto(SPARSE, FORTIES)
 
 
+def test_a_canonical_pattern_is_taken_wherever_a_pattern_is():
+    pattern = cluehunt.canon(SPARSE, "pattern")
+    assert cluehunt.select([SPARSE, *FORTIES], pattern=pattern).tolist() == [True, False, False]
+    assert ((cluehunt.morph_onto(SPARSE, pattern) != 0) == pattern).all()
+    assert pattern.max() == 1
+
+
 def test_select_tells_minimal_and_automorphic_puzzles(run):
     grid, multi = str(Puzzle(SPARSE).solve()), reference.without(SPARSE, [0])
     text = lines(SPARSE, grid, multi, DIAGONAL_39, EMPTY)

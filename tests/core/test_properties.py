@@ -190,6 +190,10 @@ def test_ranges_lists_and_several_conditions(run, where, passes):
     assert run("select", "--count", *options, stdin=lines(*sample())).out == f"{sum(expected)}\n"
 
 
+def test_a_huge_number_selects_nothing():
+    assert cluehunt.select(sample()[0], where=[f"clues={10**18}"]).tolist() == [False]
+
+
 @pytest.mark.parametrize(
     ("where", "cause"),
     [

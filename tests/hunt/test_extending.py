@@ -22,7 +22,7 @@ class Lopsided(RatedObjective):
     """A toy objective: the score is the number of pairs of clues that have the same digit."""
 
     name = "lopsided"
-    plentiful_score = always_kept = 81
+    top_score_cap = always_kept = 81
 
     def scores(self, puzzles, cancel):
         counts = (puzzles[:, :, None] == np.arange(1, 10)).sum(axis=1)

@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import pytest
 
-from cluehunt.hunt.forecast import Trend, stretch_edges
+from cluehunt.hunt.forecast import Trend, interval_edges
 from curves import best_with_forecast, replays
 
 
 def trend_of(curve, work=10_000, pace=2, untimed=0):
     """`curve` gives the finds so far for any amount of work."""
-    edges = stretch_edges(untimed, work)
+    edges = interval_edges(untimed, work)
     finds = [int(curve(stop)) - int(curve(start)) for start, stop in pairwise(edges)]
     return Trend.fit(edges, finds, int(curve(work)), pace)
 

@@ -56,7 +56,7 @@ def time_spent(finds_of, walk_share=0, moves=None):
         job = next(policy.in_order()).next_job()
         found = finds_of[job](spent)
         context.yields.learn(job, 1, found)
-        policy.hear(Recorded(job, 1, [], []))
+        policy.on_commit(Recorded(job, 1, [], []))
         for clues in found:
             by_size[clues] = Counts(by_size[clues].stored + 1)
         spent[job] += 1

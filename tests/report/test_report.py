@@ -10,7 +10,16 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import cluehunt
-from campaigns import FIRST_39, can_unshare, change_times, copied, exported, long_hunt, query
+from campaigns import (
+    FIRST_39,
+    can_unshare,
+    change_times,
+    copied,
+    exported,
+    key_of,
+    long_hunt,
+    query,
+)
 from cluehunt import campaign_status, run_hunt, trace_puzzle, write_report
 from cluehunt.report import best, curves, facts, rendering
 from cluehunt.report.layout import layout
@@ -159,6 +168,15 @@ def test_lesser_finds_are_drawn_if_the_top_size_has_only_seeds(tmp_path):
     run_hunt(tmp_path, seeds=SEEDS[0], moves="39:2", min_clues=37)
     assert campaign_status(tmp_path).new[39] == 0
     assert {one.steps[-1].puzzle.clue_count for one in facts.gather(tmp_path).best} == {38}
+
+
+def test_an_early_new_find_is_listed_however_many_known_ones_follow(campaign, monkeypatch):
+    new = exported(campaign, clues=39, new=True)
+    id_of_key = "SELECT id FROM puzzles WHERE key = ?"
+    first, *later = sorted(new, key=lambda one: query(campaign, id_of_key, key_of(one)))
+    run_hunt(campaign, known=later, seconds=0)
+    monkeypatch.setattr(facts, "MOST_IN_GRAPH", len(later))
+    assert facts.gather(campaign).listed == [f"{first}\t39"]
 
 
 def test_the_page_says_what_it_leaves_out(run, campaign, monkeypatch):

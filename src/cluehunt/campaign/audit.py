@@ -15,7 +15,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from cluehunt.campaign.lineages import BOTH_TABLES, own_ancestors
+from cluehunt.campaign.lineages import BOTH_TABLES, ids_on_loops
 from cluehunt.campaign.marks import TRUSTED, has_wrong_count
 from cluehunt.campaign.migrations import latest_version, layout_at
 from cluehunt.campaign.multis import GIVEN_START, MOST_SOLUTIONS, RANDOM_START
@@ -167,7 +167,7 @@ def broken_rules(store: Store, score_rules: Rules, strategies: Collection[str]) 
     yield from _unknown_moves(store, strategies)
     yield from _wrong_keys(store)
     yield from _wrong_known_counts(store)
-    yield from (f"puzzle {id_}: it descends from itself" for id_ in own_ancestors(store))
+    yield from (f"puzzle {id_}: it descends from itself" for id_ in ids_on_loops(store))
 
 
 def wrong_tallies(store: Store) -> Iterator[str]:

@@ -124,7 +124,7 @@ class Frontier(ABC):
 
     def _new_backlog(self, job: Job, least_score: int) -> _Backlog:
         kept = self._kept(least_score)
-        if self.only_counts and (done := marks.stored_count(self._store, job, kept)):
+        if self.only_counts and (done := marks.cached_count(self._store, job, kept)):
             # Only the number of finished puzzles matters here, so pretend that they are the first.
             return _Backlog(job.clues, [ids_of_size(job.clues, done)])
         return _Backlog(job.clues, self.done(job, least_score))

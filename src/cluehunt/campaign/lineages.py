@@ -73,7 +73,7 @@ def descendants(store: Store, ids: Iterable[int]) -> list[int]:
     return found + [id_ for (id_,) in roots if id_ >= FIRST_MULTI_ID]
 
 
-def own_ancestors(store: Store) -> list[int]:
+def ids_on_loops(store: Store) -> list[int]:
     """Returns the ids of the puzzles that descend from themselves. A sound campaign has none.
 
     Only a puzzle that is a parent can lie on such a loop, so the rest are not read. The method is

@@ -105,7 +105,7 @@ def done_ranges(store: Store, job: Job, kept: Kept) -> list[range]:
     return sorted(ranges, key=lambda ids: ids.start)
 
 
-def stored_count(store: Store, job: Job, kept: Kept) -> int | None:
+def cached_count(store: Store, job: Job, kept: Kept) -> int | None:
     """Returns the cached number of distinct ids in `done_ranges`, or None if it is not cached."""
     query = "SELECT puzzles FROM done_totals WHERE move = ? AND clues = ? AND min_clues = ?"
     row = store.sql(query, (*job, kept.code)).fetchone()
@@ -120,12 +120,12 @@ def has_wrong_count(store: Store) -> bool:
     )
 
 
-def store_count(store: Store, job: Job, kept: Kept) -> None:
+def cache_count(store: Store, job: Job, kept: Kept) -> None:
     """Counts the ids in `done_ranges` and caches the result, unless it is cached already.
 
     A job has only one row in `done_totals`, so this replaces any count for another `kept`.
     """
-    if stored_count(store, job, kept) is None:
+    if cached_count(store, job, kept) is None:
         values = *job, kept.code, _count(done_ranges(store, job, kept))
         store.sql("INSERT OR REPLACE INTO done_totals VALUES (?, ?, ?, ?)", values)
 

@@ -18,7 +18,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from cluehunt.campaign.frontier import Frontier, Rank
-from cluehunt.campaign.marks import store_count
+from cluehunt.campaign.marks import cache_count
 from cluehunt.campaign.schema import ALL_SIZES, IDS_PER_SIZE
 from cluehunt.campaign.store import Counts, Store
 from cluehunt.core.batch import Indices
@@ -64,7 +64,7 @@ class RankedFrontier(Frontier):
         super().update(jobs := list(jobs), sizes, least_score)
         for job in () if self.only_counts else jobs:
             if self._counted_for.get(job) != least_score:
-                store_count(self._store, job, self._kept(least_score))
+                cache_count(self._store, job, self._kept(least_score))
                 self._counted_for[job] = least_score
         self._copies = self._store.families.copies_by_size()
 

@@ -32,7 +32,11 @@ from cluehunt.system.shell import join_words
     help="Stop after N passes. Default: when nothing new is found.",
 )
 @click.option("--no-twins", is_flag=True, help="Do not add the twins of seeds and finds.")
-@click.option("--compress", is_flag=True, help="Write new lists as .zst, as happens if any is one.")
+@click.option(
+    "--compress",
+    is_flag=True,
+    help="Write new lists as .zst. Default: only if some list is a .zst already.",
+)
 @with_skip_bad
 @with_resources
 @with_scheduler

@@ -50,7 +50,7 @@ def describe(inputs: Inputs, by: tuple[str, ...], output: str | None, resources:
 @command()
 @with_inputs
 @with_sizes
-@pattern_option("--pattern", "A morph of this one")
+@pattern_option("--pattern", "Only morphs of this pattern")
 @click.option("--symmetry", "kind", type=click.Choice(KINDS), help="Some morph has this symmetry.")
 @click.option("--digits", type=int, metavar="N", help="The clues have N distinct digits.")
 @click.option("--depth", type=int, metavar="N", help="Unique, with this trial-and-error depth.")

@@ -48,7 +48,9 @@ _MAY_NOT_STAY_TEXT = re.compile(rf"({_MONTHS})\w*\W*\d|(true|false)\s*$", re.IGN
 @click.option(
     "--since", metavar="TIME", help="Only finds since a date or time (UTC), or an age such as 2d."
 )
-@click.option("--multi", is_flag=True, help="Print those with several solutions, and how many.")
+@click.option(
+    "--multi", is_flag=True, help="Print the multis instead, each with its number of solutions."
+)
 @click.option("--scores", is_flag=True, help="Add the depth and rating, or the outside score.")
 @click.option(
     "--by",
@@ -57,7 +59,9 @@ _MAY_NOT_STAY_TEXT = re.compile(rf"({_MONTHS})\w*\W*\d|(true|false)\s*$", re.IGN
     help="Add this score instead, such as ed. May repeat.",
 )
 @click.option("--top", type=int, metavar="N", help="Only the N best puzzles, the best first.")
-@click.option("--in-place", is_flag=True, help="So that the hunt's pattern or symmetry shows.")
+@click.option(
+    "--in-place", is_flag=True, help="Print morphs that show the hunt's pattern or symmetry."
+)
 @click.option(
     "--format",
     "form",

@@ -8,10 +8,10 @@ import re
 
 # The arguments whose flag is just their name, with hyphens for underscores.
 _SPELT_ALIKE = """
-    by clues depth digits disk floor from_scratch goal in_place insecure limit max_clues max_size
-    max_solutions memory min_clues minus moves multi name nearest new passes pattern plus rank_by
-    rater rater_timeout same_pattern scheduler shard since symmetry threads tls_ca_file tls_cert
-    tls_key tmp top trust until where within
+    by clues depth digits disk floor from_scratch goal idle in_place insecure limit max_clues
+    max_size max_solutions memory min_clues minus moves multi name nearest new passes pattern plus
+    rank_by rater rater_timeout same_pattern scheduler shard since symmetry threads tls_ca_file
+    tls_cert tls_key tmp top trust until where within
 """
 
 

@@ -46,7 +46,9 @@ _OPTION_GROUPS = {
 
 @command(option_groups=_OPTION_GROUPS)
 @with_directory
-@click.option("--name", metavar="NAME", help="The finder of its finds. Default: the name of DIR.")
+@click.option(
+    "--name", metavar="NAME", help="The name to record as the finder. Default: the name of DIR."
+)
 @seed_option("Minimal puzzles to search from, or multis to walk from.")
 @click.option(
     "--known",
@@ -67,7 +69,7 @@ _OPTION_GROUPS = {
     type=InputFile(),
     multiple=True,
     metavar="FILE",
-    help="Work on these and their descendants first.",
+    help="Work on these puzzles and their descendants first.",
 )
 @click.option("--shard", metavar="K/N", help="Run moves only on the K-th of N shares.")
 @click.option(
@@ -90,7 +92,7 @@ _OPTION_GROUPS = {
     "--moves",
     multiple=True,
     metavar="LIST",
-    help="Run these until closed, such as 39:5,twins or walk.",
+    help="Run only these moves, such as 39:5,twins or walk, until nothing waits.",
 )
 @click.option(
     "--min-clues",

@@ -77,10 +77,10 @@ def print_text(
                 part = part_of(chunk, slice(start, start + at_a_time))
                 yield from results_of_usable(part, text_of, inputs.on_skip)
 
-    write_parts(output, _below(header, texts()) if is_terminal(output) else texts(), say)
+    write_parts(output, _aligned_below(header, texts()) if is_terminal(output) else texts(), say)
 
 
-def _below(header: Sequence[object], texts: Iterator[bytes]) -> Iterator[bytes]:
+def _aligned_below(header: Sequence[object], texts: Iterator[bytes]) -> Iterator[bytes]:
     """Aligns the tab-separated fields of `texts` in columns, below `header`.
 
     The header is held back until there is a line to print, so that a command that fails at once

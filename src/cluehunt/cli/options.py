@@ -68,18 +68,12 @@ class Inputs:
         return say if self.skip_bad else None
 
     def chunks(
-        self,
-        *,
-        allow_clashes: bool = False,
-        tags: Tags = Tags.REST,
-        marks: bool = False,
-        links: bool = False,
+        self, *, allow_clashes: bool = False, tags: Tags = Tags.REST, marks: bool = False
     ) -> Iterator[Chunk]:
         """Yields the puzzles in chunks, so that the memory used is bounded.
 
         `allow_clashes` accepts clues that break the rules, and `marks` accepts patterns, with `x`
-        for a clue. `tags` says how much of each puzzle's line to keep. `links` reads both puzzles
-        of a line that `cluster --links` wrote.
+        for a clue. `tags` says how much of each puzzle's line to keep.
         """
         for line, name in enumerate(self.files or ("-",), 1):
             if is_typed(name):
@@ -92,7 +86,6 @@ class Inputs:
                 skip_bad=self.skip_bad,
                 tags=tags,
                 marks=marks,
-                links=links,
                 memory=memory_option(),
             )
 

@@ -15,7 +15,11 @@ from cluehunt.formats.findings import Tags
 _RANGE = re.compile(r"(\d\d?)?(:)?(\d\d?)?", re.ASCII)
 
 with_sizes = click.option(
-    "--clues", "sizes", multiple=True, metavar="N[:M]", help="So many clues. May repeat."
+    "--clues",
+    "sizes",
+    multiple=True,
+    metavar="N[:M]",
+    help="Only puzzles with N clues, or with N to M. May repeat.",
 )
 
 

@@ -49,7 +49,11 @@ def symmetry(inputs: Inputs, output: str | None, resources: Resources) -> None:
 @with_inputs
 @click.option("--symmetric", type=click.Choice(KINDS), help="A morph that shows this symmetry.")
 @pattern_option("--onto", "A morph with this pattern")
-@click.option("--apply", metavar="TRANSFORM", help="As `canon --transform` prints one.")
+@click.option(
+    "--apply",
+    metavar="TRANSFORM",
+    help="The morph that a transform from `canon --transform` gives.",
+)
 @with_random_seed
 @output_option(OutputFile(keeps_puzzles=unless("symmetric", "onto"), streams=True))
 @with_resources

@@ -31,6 +31,8 @@ with_rater = bundle(
             help="skfr, sukaku-forge-rate, serate, a path to SukakuExplainer.jar, or any command."
             " A command may name the files {input} and {output}.",
         ),
-        click.option("--rater-timeout", metavar="TIME", help="Stop a run of it after TIME."),
+        click.option(
+            "--rater-timeout", metavar="TIME", help="Stop each run of the rater after TIME."
+        ),
     ],
 )

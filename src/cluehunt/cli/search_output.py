@@ -107,37 +107,39 @@ class _SearchPrinter:
         self._multi = None if multi is None else replace(out, output=multi, count=False)
         # The outputs that are not written yet, each with a function that gives its results. Files
         # come first, so that they are complete even if the reader of a pipe closes it early.
-        self._owed: list[tuple[SetOutput, Callable[[], Iterable[Keys]]]] = [(out, search.results)]
+        self._unwritten: list[tuple[SetOutput, Callable[[], Iterable[Keys]]]] = [
+            (out, search.results)
+        ]
         if self._multi:
-            self._owed.append((self._multi, lambda: search.multi))
-        self._owed.sort(key=lambda owed: not is_plain_file(owed[0].output))
+            self._unwritten.append((self._multi, lambda: search.multi))
+        self._unwritten.sort(key=lambda owed: not is_plain_file(owed[0].output))
 
     @property
     def owes_multis(self) -> bool:
         """Returns whether the --multi output has yet to be written."""
-        return any(out is self._multi for out, _ in self._owed)
+        return any(out is self._multi for out, _ in self._unwritten)
 
     def search(self, streaming: bool) -> None:
         search = self._search
         with closing(search.run()) as steps, Progress() as progress:
-            if search.knows_its_share:
+            if search.reports_progress:
                 progress.start_bar(total=search.total, layout=SHARE_BAR, delay=1, smoothing=0)
             else:
                 progress.start_bar(total=search.total, unit=" puzzles", delay=1)
             for _ in self._streamed(steps) if streaming else steps:
                 finished, _, begun = search.tally()
                 line = _share_line(finished + begun, search.total, progress.seconds)
-                progress.advance(finished + begun, line if search.knows_its_share else None)
+                progress.advance(finished + begun, line if search.reports_progress else None)
 
     def write_results(self) -> None:
-        for out, blocks in self._owed.copy():
+        for out, blocks in self._unwritten.copy():
             if is_plain_file(out.output):
                 out.print(blocks())
-                del self._owed[0]
+                del self._unwritten[0]
             else:
                 # A pipe is taken off the list before it is written. Otherwise, after an
                 # interruption, `save_partial_results` would send it the same results again.
-                del self._owed[0]
+                del self._unwritten[0]
                 out.print(blocks())
 
     def save_partial_results(self) -> str:
@@ -154,7 +156,7 @@ class _SearchPrinter:
         if tally.begun:
             facts[0] += f", and {(tally.finished + tally.begun) / total:.1%} of the whole"
         saved = []
-        for out, blocks in self._owed:
+        for out, blocks in self._unwritten:
             if not tally.finished and next(iter(blocks()), None) is None:
                 continue
             partial = unused_partial(out.output) if is_plain_file(out.output) else None
@@ -183,4 +185,4 @@ class _SearchPrinter:
                     due = time.monotonic() + 4 * (time.thread_time() - started)
                 yield step
             self._out.write(file, self._search.take())
-        self._owed = [owed for owed in self._owed if owed[0] is not self._out]
+        self._unwritten = [owed for owed in self._unwritten if owed[0] is not self._out]

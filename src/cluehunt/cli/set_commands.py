@@ -45,7 +45,7 @@ with_multi = click.option(
     "--max-solutions",
     type=int,
     metavar="K",
-    help=f"With --multi: the most solutions that those may have. Default: {USUAL_SOLUTIONS}.",
+    help=f"With --multi: the most solutions that a result may have. Default: {USUAL_SOLUTIONS}.",
 )
 @with_search_style
 @with_set_output
@@ -194,7 +194,7 @@ def fill(inputs: Inputs, style: SearchStyle, out: SetOutput, resources: Resource
     type=click.IntRange(0, 81),
     required=True,
     metavar="N",
-    help="The most clues.",
+    help="Find the puzzles with at most N clues.",
 )
 @with_search_style
 @with_set_output

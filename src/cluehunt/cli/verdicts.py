@@ -33,7 +33,9 @@ _VERDICTS_THAT_PASS = {"minimal": [Verdict.MINIMAL], "unique": [Verdict.MINIMAL,
 @command()
 @with_inputs
 @click.option(
-    "--require", type=click.Choice(list(_VERDICTS_THAT_PASS)), help="Exit with 1 unless all are so."
+    "--require",
+    type=click.Choice(list(_VERDICTS_THAT_PASS)),
+    help="Exit with status 1 unless every puzzle is minimal, or unique.",
 )
 @click.option(
     "--explain",

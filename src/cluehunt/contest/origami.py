@@ -22,6 +22,7 @@ import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from itertools import chain
+from operator import index
 from typing import Literal, NamedTuple
 
 from cluehunt.contest.errors import ContestError, LimitError, whole_number
@@ -107,6 +108,8 @@ def fold(dots: Collection[Dot], folds: Iterable[Fold]) -> tuple[Dot, ...]:
     over 100 million, where very long numbers count for more.
     """
     folds = list(folds)
+    if set(map(type, chain.from_iterable(dots))) - {int}:
+        dots = [(index(x), index(y)) for x, y in dots]  # NumPy's integers could overflow.
     _check_moves(dots, folds)
     new_x, new_y = _coordinate_map("x", folds), _coordinate_map("y", folds)
     # Each dot goes through all the folds at once, into a dict that keeps the dots in order. A pass
@@ -149,9 +152,9 @@ def _check_moves(dots: Collection[Dot], folds: list[Fold]) -> None:
     numbers = chain(chain.from_iterable(dots), (crease.at for crease in folds))
     weight = 1 + max(map(abs, numbers), default=0).bit_length() // 256
     moves = 0
-    for index, axis in enumerate("xy"):
+    for place, axis in enumerate("xy"):
         count = sum(crease.axis == axis for crease in folds)
-        moves += count * len(dots if count <= _FEW_FOLDS else {dot[index] for dot in dots})
+        moves += count * len(dots if count <= _FEW_FOLDS else {dot[place] for dot in dots})
     if moves * weight > MOST_MOVES or 2 * len(dots) * (weight - 1) > MOST_MOVES // 10:
         raise LimitError(
             f"coordinates times folds are over the limit of {MOST_MOVES:,} "

@@ -122,8 +122,20 @@ def as_marked(patterns: Puzzles) -> Batch:
 
     A mark is a clue whose digit is not given. It is `x` in a string, and `MARK` in the result.
     """
-    batch = _checked_cells(_as_array(patterns, marks=True), MARK)
+    batch = ones_as_marks(_checked_cells(_as_array(patterns, marks=True), MARK))
     as_batch(without_marks(batch))
+    return batch
+
+
+def ones_as_marks(batch: Batch) -> Batch:
+    """Returns `batch` with `MARK` for the ones of each row that has several, and no other digit.
+
+    That is how the forum writes a pattern, and how `canon` returns one.
+    """
+    only_ones = np.flatnonzero(batch.max(axis=1, initial=0) == 1)
+    if len(patterns := only_ones[batch[only_ones].sum(axis=1) > 1]):
+        batch = batch.copy()
+        batch[patterns] *= MARK
     return batch
 
 

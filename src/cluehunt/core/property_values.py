@@ -75,7 +75,7 @@ class Numbers(Values):
         bounds = (bound for pair in ranges for bound in pair if bound < _NO_BOUND)
         return Test(
             lambda codes: np.any([(low <= codes) & (codes <= high) for low, high in ranges], 0),
-            max(0, *bounds),
+            max([0, *bounds]),
         )
 
     def column(self, codes: Codes) -> Any:

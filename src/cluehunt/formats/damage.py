@@ -26,7 +26,7 @@ LONG_RUN = 24
 LONG_RUNS = re.compile(rb"[0-9.*_-]{%d,}" % LONG_RUN)
 # A puzzle with a unique solution has at least 17 clues, and clues in at least 6 rows.
 FEWEST_CLUES, FEWEST_ROWS = 17, 6
-MEND = "mend or delete the line"
+MEND_THE_LINE = "mend or delete the line"
 # Decoding with `surrogateescape` turns each byte that is not UTF-8 into one of these characters.
 NOT_UTF8 = re.compile(r"[\udc80-\udcff]")
 
@@ -61,7 +61,9 @@ def refuse_damage(text: bytes) -> None:
             "import the column as text, and save it again"
         )
     if text.count(b"e+00") >= 40:
-        raise DamageError(f"it has floats as NumPy saves them, but not 81 whole ones; {MEND}")
+        raise DamageError(
+            f"it has floats as NumPy saves them, but not 81 whole ones; {MEND_THE_LINE}"
+        )
     if len(text) >= LONG_RUN:
         _refuse_strange_characters(text)
         _refuse_long_runs(text)
@@ -95,14 +97,14 @@ def wrong_length(cells: int) -> str:
         return "it has 729 cells, which are pencil marks; give the 81 cells of the puzzle"
     if cells and cells % 81 == 0:
         return f"it has {cells} cells, and a puzzle has 81; put each puzzle on a line of its own"
-    return f"it has {cells} cells, and a puzzle has 81; {MEND}"
+    return f"it has {cells} cells, and a puzzle has 81; {MEND_THE_LINE}"
 
 
 def strange_character(text: str) -> str:
     """Returns the message for the character or word `text`, which stands where a cell should."""
     if NOT_UTF8.search(text):
         return "it is drawn with characters that are not UTF-8; save the file as UTF-8"
-    return f"{text!r} is neither a digit nor a blank (one of . 0 * _ -); {MEND}"
+    return f"{text!r} is neither a digit nor a blank (one of . 0 * _ -); {MEND_THE_LINE}"
 
 
 def _refuse_strange_characters(text: bytes) -> None:

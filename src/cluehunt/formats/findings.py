@@ -7,9 +7,16 @@ from enum import Enum, auto
 
 import numpy as np
 
-from cluehunt.core.batch import MARKED_CELL_OF_BYTE, NOT_A_PUZZLE, Batch, Indices, is_pattern, join
+from cluehunt.core.batch import (
+    MARKED_CELL_OF_BYTE,
+    NOT_A_PUZZLE,
+    Batch,
+    Indices,
+    is_pattern,
+    join,
+    ones_as_marks,
+)
 from cluehunt.core.cell_text import DIGITS_FROM_0, may_count_from_0, stars_as_marks
-from cluehunt.formats.pattern_marks import ones_as_marks
 
 _PATTERN_BLANKS_AS_DOTS = bytes.maketrans(b"0*_-X", b"....x")
 _BLANKS_AS_DOTS = bytes.maketrans(b"xX0*_-", b"......")

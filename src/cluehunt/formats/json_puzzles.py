@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from cluehunt.core.batch import CELL_OF_BYTE
 from cluehunt.formats.columns import PUZZLE_NAME, SOLUTION_NAME
-from cluehunt.formats.damage import MEND, refuse_damage, strange_character, wrong_length
+from cluehunt.formats.damage import MEND_THE_LINE, refuse_damage, strange_character, wrong_length
 from cluehunt.formats.findings import DamageError
 from cluehunt.formats.json_cells import clues_of_objects
 from cluehunt.formats.one_line import parse_line, parse_spaced, solves
@@ -75,7 +75,7 @@ def _in_object(fields: dict[str, Any]) -> list[JsonPuzzle]:
         found += () if key in grids or key in solutions else _inside(value)
     if found or not (solved := puzzles_in([fields[key] for key in solutions])):
         return found
-    fault = f"it has a solution, but no puzzle under {named[0]!r}; {MEND}" if named else ""
+    fault = f"it has a solution, but no puzzle under {named[0]!r}; {MEND_THE_LINE}" if named else ""
     return [solution._replace(fault=fault or solution.fault) for solution in solved]
 
 
@@ -126,7 +126,7 @@ def _of_list(value: Any) -> bytes | None:
     if len(items) != 81:
         raise DamageError(wrong_length(len(items)))
     if len(set(map(len, rows))) > 1:
-        raise DamageError(f"its rows differ in length; {MEND}")
+        raise DamageError(f"its rows differ in length; {MEND_THE_LINE}")
     return "".join([_CELLS[item] for item in items]).encode()
 
 

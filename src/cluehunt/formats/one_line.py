@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from cluehunt.core.batch import CELL_OF_BYTE
 from cluehunt.formats.columns import Header, split_fields
-from cluehunt.formats.damage import LONG_RUNS, MEND, refuse_damage
+from cluehunt.formats.damage import LONG_RUNS, MEND_THE_LINE, refuse_damage
 from cluehunt.formats.findings import DamageError
 from cluehunt.formats.programs import decode_line
 
@@ -129,7 +129,7 @@ def _by_column(
     solutions = [fields[column] for column in header.solution_columns]
     if all(_is_full_grid(run[0]) and run[0] in solutions for run in runs):
         refuse_damage(LONG_RUNS.sub(_blank_if_whole, fields[header.puzzle_column]))
-        raise DamageError(f"it has a solution, but no puzzle in the puzzle column; {MEND}")
+        raise DamageError(f"it has a solution, but no puzzle in the puzzle column; {MEND_THE_LINE}")
     return None
 
 

@@ -8,7 +8,7 @@ at least one must be true.
 from collections.abc import Sequence
 
 from cluehunt._kernel import CancelToken
-from cluehunt.core.batch import as_batch
+from cluehunt.core.batch import as_batch, cell_name
 from cluehunt.system.variant import kernel
 
 
@@ -57,7 +57,7 @@ def _tridagon(digits: str, cells: Sequence[int], marks: Sequence[str]) -> str:
 
     A guardian is written as on the forum: `5r1c2` is the digit 5 in row 1 and column 2.
     """
-    names = {cell: f"r{cell // 9 + 1}c{cell % 9 + 1}" for cell in sorted(cells)}
+    names = {cell: cell_name(cell) for cell in sorted(cells)}
     guardians = [one + names[cell] for cell in names for one in marks[cell] if one not in digits]
     where = f"Tridagon of the digits {digits} in {' '.join(names.values())}, marked *."
     return f"{where}\nGuardians: {' '.join(guardians) or 'none, so it has no solution'}"

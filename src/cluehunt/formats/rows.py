@@ -19,10 +19,10 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from cluehunt.formats.damage import MEND, NOT_UTF8, strange_character
+from cluehunt.formats.damage import MEND_THE_LINE, NOT_UTF8, strange_character
 
 COLUMN_NUMBERS = "123456789", "012345678"
-SIDE_BY_SIDE = f"it has several rows side by side; {MEND}"
+SIDE_BY_SIDE = f"it has several rows side by side; {MEND_THE_LINE}"
 _BARS = "¦│┃║┆┇┊┋╎╏"
 _TO_ASCII = (
     dict.fromkeys(range(0x2500, 0x2580), "=")
@@ -228,9 +228,9 @@ def _damaged_row(text: str) -> Row | None:
     if strange:
         fault = strange_character(strange[0])
     elif len(cells) == 9:
-        fault = f"its nine cells are not evenly spaced; {MEND}"
+        fault = f"its nine cells are not evenly spaced; {MEND_THE_LINE}"
     else:
-        fault = f"it has {len(cells)} cells, and a puzzle has 81, a row 9; {MEND}"
+        fault = f"it has {len(cells)} cells, and a puzzle has 81, a row 9; {MEND_THE_LINE}"
     singles = sum(len(group) == 1 for group in groups)
     are_numbers = all(_NUMBER.fullmatch(group) or not group.strip("*_x?-") for group in groups)
     return Row(cells, fault, may_be_prose=len(cells) < 4 or (are_numbers and singles < 7))

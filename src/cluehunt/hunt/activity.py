@@ -15,7 +15,7 @@ from cluehunt.campaign.layouts import as_shown
 from cluehunt.campaign.store import Store, unpacked
 from cluehunt.campaign.timeline import FindCounts, Timeline
 from cluehunt.core.batch import to_strings
-from cluehunt.hunt.forecast import Forecast, Trend, stretch_edges
+from cluehunt.hunt.forecast import Forecast, Trend, interval_edges
 from cluehunt.objectives.objective import Objective, Tier
 
 # A number of clues, or in a hard campaign a score as it is shown, such as "depth 3, bxbb 2".
@@ -109,7 +109,7 @@ class Activity:
         clock, timeline = self.clock, self.timeline(tier)
         if self._hunted < _LEAST_SECONDS_FOR_FORECAST or not clock.pace:
             return None
-        edges = stretch_edges(clock.untimed_work, clock.work)
+        edges = interval_edges(clock.untimed_work, clock.work)
         times = [*(math.floor(clock.unix_time_at_work(edge)) for edge in edges[:-1]), self._stop]
         finds = [timeline.own_new_finds(*stretch) for stretch in pairwise(times)]
         return Trend.fit(edges, finds, tier.new, clock.pace)

@@ -61,7 +61,7 @@ class Forecast:
 NO_FINDS = Forecast(Range(0, 0, 0), Range(0, 0, 0))
 
 
-def stretch_edges(untimed_work: float, work: float) -> list[float]:
+def interval_edges(untimed_work: float, work: float) -> list[float]:
     """Returns the edges, in CPU seconds, of the equal intervals to which a `Trend` is fitted.
 
     The intervals cover the last half of `work`, the campaign's total CPU time. They leave out the
@@ -78,7 +78,7 @@ class Trend:
     total: int  # The finds so far.
     work: float  # The CPU seconds so far.
     pace: float  # The CPU seconds that each further second of hunting will add.
-    recent: int  # The finds in the fitted intervals, which `stretch_edges` gives.
+    recent: int  # The finds in the fitted intervals, which `interval_edges` gives.
     recent_growth: float  # The factor by which the work grew over those intervals.
     # The size of a burst of finds: the variance of the intervals' counts over their mean.
     burst: float

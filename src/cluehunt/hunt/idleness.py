@@ -24,7 +24,7 @@ class IdleTimer:
     def has_run_out(self) -> bool:
         return time.monotonic() >= self._deadline
 
-    def hear(self, recorded: Recorded) -> None:
+    def on_commit(self, recorded: Recorded) -> None:
         """Restarts the timer if this commit has raised the count of new finds in a top tier."""
         if recorded.finds and self._seconds < math.inf:
             before, self._top_finds = self._top_finds, self._count_top_finds()

@@ -100,9 +100,9 @@ class Plan:
         return objective.score_counts(store)
 
     def top_score(self, stored_scores: Collection[int]) -> int:
-        """Returns the best of `stored_scores`, capped at the objective's `plentiful_score`.
+        """Returns the best of `stored_scores`, capped at the objective's `top_score_cap`.
 
-        A walk from scratch gets `plentiful_score` at once, so that the hunt does not store the many
+        A walk from scratch gets `top_score_cap` at once, so that the hunt does not store the many
         small puzzles that the walk meets on its way up.
         """
         aims_high = self.from_scratch and self.climbs_by_walking

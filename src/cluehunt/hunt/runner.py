@@ -14,7 +14,7 @@ from typing import Any, Literal
 from cluehunt.campaign.log import LogKeeper
 from cluehunt.compute.driver import Driver, Task
 from cluehunt.hunt.idleness import IdleTimer
-from cluehunt.hunt.pace import Pace
+from cluehunt.hunt.intervals import GrowingInterval
 from cluehunt.hunt.queues import Queues
 from cluehunt.hunt.recorder import Recorded
 from cluehunt.hunt.status import Status, status_of
@@ -67,9 +67,13 @@ class Hunt:
         self._queues, self._recorder = context.queues, context.recorder
         self._policy = TimePolicy(strategies, context.queues.plan, context.yields)
         self._idle_timer = IdleTimer(context.queues.store, context.queues.objective, idle)
-        self._recorder.listeners += [self._hear, self._policy.hear, *(s.hear for s in strategies)]
+        self._recorder.listeners += [
+            self._on_commit,
+            self._policy.on_commit,
+            *(s.on_commit for s in strategies),
+        ]
         self._on_progress, self._progress_due = on_progress, 0.0
-        self._progress_pace = Pace(4 * _PROGRESS_SECONDS)
+        self._progress_interval = GrowingInterval(4 * _PROGRESS_SECONDS)
         self._log_keeper = LogKeeper(directory, context.queues.store)
 
     def run(self, deadline: float, until: int | None) -> HuntResult:
@@ -96,8 +100,10 @@ class Hunt:
         def patience() -> float:
             return max(min(deadline - time.monotonic(), _LONGEST_WAIT_SECONDS), 0)
 
-        pace = Pace(max(strategy.longest_batch_seconds for strategy in self._strategies))
-        driver = Driver(self._context.executor, self._next_task, pace.seconds)
+        batch_time = GrowingInterval(
+            max(strategy.longest_batch_seconds for strategy in self._strategies)
+        )
+        driver = Driver(self._context.executor, self._next_task, batch_time.seconds)
         self._show_progress()
         for report in driver.run(lambda: self._reason_to_stop(deadline, until), patience):
             if report:
@@ -114,11 +120,11 @@ class Hunt:
         tasks = (strategy.next_task() for strategy in self._policy.in_order())
         return self._recorder.rating_queue.next_task() or next(filter(None, tasks), None)
 
-    def _hear(self, recorded: Recorded) -> None:
+    def _on_commit(self, recorded: Recorded) -> None:
         sizes = (row.clues for row in recorded.finds)
         self._context.yields.learn(recorded.job, recorded.seconds, sizes)
-        self._context.picker.hear(recorded.finds)
-        self._idle_timer.hear(recorded)
+        self._context.picker.on_commit(recorded.finds)
+        self._idle_timer.on_commit(recorded)
 
     def _reason_to_stop(self, deadline: float, until: int | None) -> Ending | None:
         wanted = range(0) if until is None else self._queues.objective.sizes_as_good_as(until)
@@ -142,5 +148,7 @@ class Hunt:
 
     def _show_progress(self) -> None:
         if self._on_progress and time.monotonic() >= self._progress_due:
-            self._progress_due = time.monotonic() + self._progress_pace.seconds(_PROGRESS_SECONDS)
+            self._progress_due = time.monotonic() + self._progress_interval.seconds(
+                _PROGRESS_SECONDS
+            )
             self._on_progress(status_of(self._queues, running=True, in_full=False))

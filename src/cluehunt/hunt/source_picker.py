@@ -98,7 +98,7 @@ class SourcePicker:
             self._frontier.pass_over(job, ids, self._queues.least_score)
             self._taken[job].add(np.array(ids))
 
-    def hear(self, finds: list[Row]) -> None:
+    def on_commit(self, finds: list[Row]) -> None:
         """Takes note of finds that have just been stored.
 
         It marks the moves that a searched list claims for them as done, and adds the descendants of

@@ -66,7 +66,7 @@ class Strategy(ABC):
     - `longest_batch_seconds`, to let the hunt's batches grow longer, so that it can use more cores.
     - `objection`, to refuse a goal or an option.
     - `starts_from_multis` and `add_multi_seeds`, to accept seeds that have several solutions.
-    - `hear`, to react to the finds of other strategies.
+    - `on_commit`, to react to the finds of other strategies.
     - `save`, to store any state that is still only in memory when a run ends.
     - `waiting`, to show the strategy's queue in a status.
     - `merge_state`, to take in another campaign's state during a merge.
@@ -110,7 +110,7 @@ class Strategy(ABC):
     def urgency(self) -> Urgency:
         return Urgency.USUAL
 
-    def hear(self, recorded: Recorded) -> None:  # noqa: B027
+    def on_commit(self, recorded: Recorded) -> None:  # noqa: B027
         """Is called after each commit of finds, whichever strategy made them."""
 
     def save(self) -> None:  # noqa: B027

@@ -29,7 +29,7 @@ class TimePolicy:
         # The CPU seconds of each move or strategy in this run.
         self._seconds: dict[str, float] = defaultdict(float)
 
-    def hear(self, recorded: Recorded) -> None:
+    def on_commit(self, recorded: Recorded) -> None:
         self._seconds[recorded.job.move] += recorded.seconds
 
     def in_order(self) -> Iterator[Strategy]:

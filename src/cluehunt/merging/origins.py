@@ -18,7 +18,7 @@ place where a loop is cut does not depend on the order of the merges either.
 
 from collections.abc import Iterator
 
-from cluehunt.campaign.lineages import finder_of, own_ancestors, table_of
+from cluehunt.campaign.lineages import finder_of, ids_on_loops, table_of
 from cluehunt.campaign.multis import GIVEN_START, any_row
 from cluehunt.campaign.schema import Standing
 from cluehunt.campaign.store import Row, Store
@@ -58,7 +58,7 @@ def cut_loops(store: Store) -> None:
     changes = "SELECT 1 FROM replaced UNION ALL SELECT 1 FROM cut_links"
     may_loop = store.sql(f"{changes} UNION ALL SELECT 1 FROM their_cut_links LIMIT 1").fetchone()
     store.sql("DELETE FROM cut_links")
-    while may_loop and (ids := own_ancestors(store)):
+    while may_loop and (ids := ids_on_loops(store)):
         for loop in _loops(store, ids):
             if seeds := [row for row in loop if row.standing == Standing.SEED]:
                 _cut(store, max(seeds, key=lambda r: (r.found, finder_of(store, r.id), r.key)))

@@ -14,7 +14,7 @@ import numpy as np
 from cluehunt._kernel import CancelToken
 from cluehunt.campaign.audit import counted_yields
 from cluehunt.campaign.damage import Damage
-from cluehunt.campaign.multis import multi_ids
+from cluehunt.campaign.multis import MOST_SOLUTIONS, multi_ids
 from cluehunt.campaign.schema import FIRST_MULTI_ID, IDS_PER_SIZE, Standing
 from cluehunt.campaign.store import Store, unpacked
 from cluehunt.campaign.tallies import TALLIES
@@ -122,12 +122,13 @@ def _check(rows: list[tuple[bytes, int]], cancel: CancelToken) -> None:
     puzzles, claimed = unpacked([key for key, _ in rows]), np.array([n for _, n in rows])
     _refuse(puzzles[find_clashes(puzzles)], "has clues that clash")
     verdicts = np.where(claimed == 1, Verdict.MINIMAL, Verdict.IRREDUCIBLE)
-    _refuse(puzzles[kernel().judge(puzzles, cancel) != verdicts], "is not minimal")
+    is_wrong = kernel().judge(puzzles, cancel) != verdicts
+    _refuse(puzzles[is_wrong & (claimed == 1)], "is not minimal")
+    _refuse(puzzles[is_wrong], "is stored as a multi, and is not one")
     _refuse(puzzles[(subcanon(puzzles, cancel) != puzzles).any(axis=1)], "is not canonical")
     multis, counts = puzzles[claimed > 1], claimed[claimed > 1]
-    _refuse(
-        multis[kernel().count(multis, cancel, 256) != counts], "has other solutions than it claims"
-    )
+    solutions = kernel().count(multis, cancel, MOST_SOLUTIONS + 1)
+    _refuse(multis[solutions != counts], "has other solutions than it claims")
 
 
 def _refuse(faulty: Batch, cause: str) -> None:

@@ -93,7 +93,7 @@ class GridScan(Collector):
         return len(self._grids)
 
     @property
-    def knows_its_share(self) -> bool:
+    def reports_progress(self) -> bool:
         return True
 
     def add(self, batch: Batch) -> None:

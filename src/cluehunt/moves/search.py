@@ -70,7 +70,7 @@ class Collector(ABC):
     def tally(self) -> Tally: ...
 
     @property
-    def knows_its_share(self) -> bool:
+    def reports_progress(self) -> bool:
         """Returns whether to show progress as a fraction, rather than as a count of inputs."""
         return self.total <= _FEW_INPUTS
 

@@ -67,7 +67,7 @@ _SHARES_ON_ORBITS = {"orbits:2+2o": 20, "orbits:4+2o": 3, "orbits:2+4o": 3, "orb
 class Hard(HardPuzzles):
     """Seeks the greatest depth, and then the highest rating at that depth."""
 
-    plentiful_score = hardness.UNHEARD_OF_DEPTH * PER_DEPTH
+    top_score_cap = hardness.UNHEARD_OF_DEPTH * PER_DEPTH
     always_kept = NOTABLE
     move_shares: ClassVar = (
         _SHARES | _SHARES_WITH_TRIDAGON | _SHARES_WITHIN_PATTERN | _SHARES_ON_ORBITS

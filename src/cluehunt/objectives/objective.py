@@ -106,7 +106,7 @@ class Objective(ABC):
     words: ClassVar[Words]
     # The best score at which there are enough puzzles to feed a hunt. It caps `top_score`. For many
     # clues it is 39, because one 40 in the campaign must not make the hunt drop its 37s.
-    plentiful_score: ClassVar[int]
+    top_score_cap: ClassVar[int]
     # When the user gives `moves` and no bound on the size, finds of this score or better are kept.
     always_kept: ClassVar[int]
     stores_scores: ClassVar[bool]  # False if the score follows from the number of clues.
@@ -172,11 +172,11 @@ class Objective(ABC):
     # The methods below say what is kept.
 
     def top_score(self, stored_scores: Collection[int]) -> int:
-        """Returns the best of `stored_scores`, or `plentiful_score` if that is less.
+        """Returns the best of `stored_scores`, or `top_score_cap` if that is less.
 
-        With no stored scores, it returns `plentiful_score`.
+        With no stored scores, it returns `top_score_cap`.
         """
-        return min(max(stored_scores, default=self.plentiful_score), self.plentiful_score)
+        return min(max(stored_scores, default=self.top_score_cap), self.top_score_cap)
 
     def least_score(self, families: Mapping[int, int], top_score: int) -> int:
         """Returns the least score that an automatic hunt keeps. It must never fall during a hunt.
@@ -268,7 +268,10 @@ class Objective(ABC):
 
     @abstractmethod
     def best(self, store: Store, most: int) -> list[tuple[int, float]]:
-        """Returns the ids and scores of up to `most` best puzzles, at most one from each family."""
+        """Returns the ids and scores of up to `most` best puzzles, at most one from each family.
+
+        Among equal scores, new puzzles come first, then known ones and then seeds.
+        """
 
     @abstractmethod
     def best_finds(self, store: Store, most: int) -> list[int]:

@@ -36,7 +36,7 @@ class OutsideRated(HardPuzzles):
     keeps is on cluehunt's scale too, and not on the rater's.
     """
 
-    plentiful_score = always_kept = 0
+    top_score_cap = always_kept = 0
     needs_rater = True
     move_shares: ClassVar = _SHARES | _SHARES_WITHIN_PATTERN
     audit_rules = audit.OUTSIDE_SCORE_RULES

@@ -37,7 +37,7 @@ _RATED_AGAIN = 20
 class RatedObjective(Objective):
     """An objective whose scores are computed and stored.
 
-    A subclass defines `name`, `plentiful_score` and `always_kept`, and the methods `scores`,
+    A subclass defines `name`, `top_score_cap` and `always_kept`, and the methods `scores`,
     `default_seeds` and `automatic_moves`.
     """
 

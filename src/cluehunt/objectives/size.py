@@ -17,7 +17,7 @@ import numpy as np
 from cluehunt._kernel import CancelToken
 from cluehunt.campaign.families import Rating
 from cluehunt.campaign.frontier import Frontier, NewestFirst
-from cluehunt.campaign.schema import ALL_SIZES, Standing, ids_of_size
+from cluehunt.campaign.schema import ALL_SIZES, IDS_PER_SIZE, Standing
 from cluehunt.campaign.store import Counts, Store
 from cluehunt.campaign.tallies import SIZE_TIMELINE
 from cluehunt.compute.move import Outcome
@@ -29,7 +29,7 @@ from cluehunt.objectives.objective import FEWEST_DENSE, RECORD_CLUES, Objective,
 from cluehunt.objectives.scoring import Candidates
 
 _RANDOM_SEEDS = 200  # How many random puzzles a low campaign starts from by default.
-_FIRST_ANNOUNCED = 10  # How many finds of a top size below `plentiful_score` are announced.
+_FIRST_ANNOUNCED = 10  # How many finds of a top size below `top_score_cap` are announced.
 _SPARSE = 27  # Seeds with no more clues than this were more likely meant for a low hunt.
 
 # The automatic moves for puzzles with `FEWEST_DENSE` clues or more, and for sparser puzzles. In
@@ -97,10 +97,10 @@ class SizeObjective(Objective):
         return [by_size[clues] for clues in sizes]
 
     def worth_announcing(self, store: Store, scores: Sequence[float | None]) -> list[bool]:
-        """Announces every find that reaches `plentiful_score`, and a few on the way there.
+        """Announces every find that reaches `top_score_cap`, and a few on the way there.
 
         On its way up, a hunt soon has thousands of puzzles of each score that it reaches. So below
-        `plentiful_score`, only the first few finds of the top score are announced.
+        `top_score_cap`, only the first few finds of the top score are announced.
         """
         counts = self.score_counts(store) if scores else {}
         numbers = [int(score or 0) for score in scores]
@@ -109,7 +109,7 @@ class SizeObjective(Objective):
         verdicts = []
         for score in numbers:
             is_early = score == top and found[score] < _FIRST_ANNOUNCED
-            verdicts.append(is_early or score >= self.plentiful_score)
+            verdicts.append(is_early or score >= self.top_score_cap)
             found[score] += 1
         return verdicts
 
@@ -117,28 +117,16 @@ class SizeObjective(Objective):
         return {self.score_of_size(clues): counts for clues, counts in store.sizes().items()}
 
     def best(self, store: Store, most: int) -> list[tuple[int, float]]:
-        """Returns puzzles of the top sizes only, with the latest first within each size."""
-        stored = self.ranked_sizes(store)
-        puzzles = (
-            (id_, self.score_of_size(clues))
-            for clues in self.top_sizes(store)
-            for id_ in reversed(ids_of_size(clues, stored[clues]))
-        )
-        return list(islice(puzzles, most))
+        """Returns puzzles of the top sizes only."""
+        ids = _new_first(store, self.top_sizes(store), most, Standing.SEED)
+        return [(id_, self.score_of_size(id_ // IDS_PER_SIZE)) for id_ in ids]
 
     def best_finds(self, store: Store, most: int) -> list[int]:
         """Returns finds of the top sizes, or if there are none, of the best size that has finds."""
         sizes = store.sizes()
         found = [n for n in self.best_first(sizes) if sizes[n].stored > sizes[n].seeds]
-        ids = (
-            store.last_ids(clues, standing, min(count, most))
-            for clues in [n for n in found if n in self.top_sizes(store)] or found[:1]
-            for standing, count in (
-                (Standing.NEW, sizes[clues].new),
-                (Standing.KNOWN, sizes[clues].rediscovered),
-            )
-        )
-        return list(islice(chain.from_iterable(ids), most))
+        chosen = [n for n in found if n in self.top_sizes(store)] or found[:1]
+        return _new_first(store, chosen, most, Standing.KNOWN)
 
     def tiers(self, store: Store) -> list[Tier]:
         sizes, top = store.sizes(), self.top_sizes(store)
@@ -168,7 +156,7 @@ class High(SizeObjective):
     """The hunt for many clues. A puzzle's score is its number of clues."""
 
     name = "high"
-    plentiful_score = 39
+    top_score_cap = 39
     always_kept = 37
     words = Words(
         sought="minimal Sudoku puzzles with the most clues",
@@ -208,7 +196,7 @@ class Low(SizeObjective):
     """The hunt for few clues. A puzzle's score is its number of blanks."""
 
     name = "low"
-    plentiful_score = 81 - 17
+    top_score_cap = 81 - 17
     always_kept = 81 - 19
     words = High.words._replace(
         sought="minimal Sudoku puzzles with the fewest clues",
@@ -237,3 +225,23 @@ class Low(SizeObjective):
 
     def describe_kept(self, min_clues: int, max_clues: int) -> str:
         return f"{max_clues} clues or fewer"
+
+
+def _new_first(store: Store, sizes: Sequence[int], most: int, worst: Standing) -> list[int]:
+    """Returns the ids of up to `most` puzzles of the given `sizes`, in the order of `sizes`.
+
+    Within a size, new puzzles come first, then known ones and then seeds, and within each standing
+    the latest come first. Puzzles whose standing comes after `worst` in that order are left out.
+    """
+    counts = store.sizes()
+    ids = (
+        store.last_ids(clues, standing, min(count, most))
+        for clues in sizes
+        for standing, count in (
+            (Standing.NEW, counts[clues].new),
+            (Standing.KNOWN, counts[clues].rediscovered),
+            (Standing.SEED, counts[clues].seeds),
+        )
+        if standing.value <= worst.value
+    )
+    return list(islice(chain.from_iterable(ids), most))

@@ -21,7 +21,7 @@ from cluehunt.results.trace import Ancestor, ancestor
 
 MOST_DRAWN = 6  # The most finds that are drawn as grids.
 MOST_STEPS = 500  # The most moves that are shown of each lineage, counted back from the find.
-MOST_MEASURED = 3  # The most new finds whose nearest listed puzzle is looked up.
+MOST_NEAREST_LOOKUPS = 3  # The most new finds whose nearest listed puzzle is looked up.
 MOST_LISTED_PUZZLES = 100_000  # With more puzzles in the lists, that look-up would take too long.
 # The candidates for drawing are the best `MOST_DRAWN` finds, and an even sample of
 # `_MOST_CANDIDATES` from the best `_LOOKED_AT` finds.
@@ -54,7 +54,9 @@ class DrawnFind:
 
 def drawn_finds(store: Store, objective: Objective, threads: int | None) -> list[DrawnFind]:
     lineages = list(_unrelated_lineages(store, objective))
-    new = [rows[-1] for rows in lineages if rows[-1].standing == Standing.NEW][:MOST_MEASURED]
+    new = [rows[-1] for rows in lineages if rows[-1].standing == Standing.NEW][
+        :MOST_NEAREST_LOOKUPS
+    ]
     neighbours = dict(zip(new, _nearest_listed(store, new, threads), strict=False))
     return [_drawn_find(store, rows, neighbours.get(rows[-1])) for rows in lineages]
 

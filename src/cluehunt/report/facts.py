@@ -25,7 +25,7 @@ from cluehunt.results.comparison import Comparison, comparison_for
 
 MOST_YIELD_SIZES = 4  # The most clue counts that get a column in the table of yields.
 MOST_IN_GRAPH = 3000  # The most puzzles in the graph of clusters.
-MOST_LISTED = 200  # The most puzzles in the list to copy. They are taken from those of the graph.
+MOST_TO_COPY = 200  # The most puzzles in the list to copy. They are taken from those of the graph.
 
 STANDINGS = {standing.value: standing.name.lower() for standing in Standing}
 
@@ -56,7 +56,7 @@ def gather(directory: Path, threads: int | None = None) -> CampaignFacts:
 def _facts(directory: Path, threads: int | None, store: Store) -> CampaignFacts:
     objective, status = objective_of(store), stored_status(directory, store)
     top = {store.row(id_): score for id_, score in objective.best(store, MOST_IN_GRAPH)}
-    new = [row for row in top if row.standing == Standing.NEW][:MOST_LISTED]
+    new = [row for row in top if row.standing == Standing.NEW][:MOST_TO_COPY]
     return CampaignFacts(
         status=status,
         constraint=constraint_of(store),

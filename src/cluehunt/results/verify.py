@@ -51,7 +51,7 @@ from cluehunt.hunt.strategies.table import STRATEGIES, optional_strategies
 from cluehunt.objectives.table import objective_of
 from cluehunt.sets.spill import Directory, SpillArea
 from cluehunt.system.parallel import map_parts
-from cluehunt.system.processes import APART
+from cluehunt.system.processes import NEW_PROCESS_GROUP
 
 SAMPLE = 200  # How many puzzles are tested of each size that is not a top size.
 # How many of the hardest puzzles have their depth tested, usually and with `everything`.
@@ -236,7 +236,7 @@ def _check(
     text = "\n".join(
         f"{_text(row)} {row.solutions} {depth}{_layout(row, constraint)}" for row in rows
     )
-    done = subprocess.run(command, input=text, capture_output=True, text=True, **APART)
+    done = subprocess.run(command, input=text, capture_output=True, text=True, **NEW_PROCESS_GROUP)
     causes = done.stdout.splitlines()
     if done.returncode or len(causes) != len(rows):
         raise CluehuntError(f"the checker stopped with status {done.returncode}; run verify again")

@@ -10,10 +10,10 @@ from typing import Any
 
 # Options for `subprocess` that start a program in its own process group. Ctrl-C then reaches only
 # this process, which decides what becomes of the program.
-APART: dict[str, Any]
+NEW_PROCESS_GROUP: dict[str, Any]
 
 if sys.platform == "win32":
-    APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    NEW_PROCESS_GROUP = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
 
     @contextmanager
     def _killed_at_the_end(process: subprocess.Popen[bytes]) -> Iterator[None]:
@@ -40,7 +40,7 @@ if sys.platform == "win32":
             process.kill()  # This covers a process that could not be assigned to the job.
 
 else:
-    APART = {"start_new_session": True}
+    NEW_PROCESS_GROUP = {"start_new_session": True}
     _SILENT: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
     @contextmanager
@@ -52,7 +52,9 @@ else:
         """
         watchdog = ["/bin/sh", "-c", f"read line; kill -s KILL -- -{process.pid}"]
         try:
-            with subprocess.Popen(watchdog, stdin=subprocess.PIPE, **_SILENT, **APART) as shell:
+            with subprocess.Popen(
+                watchdog, stdin=subprocess.PIPE, **_SILENT, **NEW_PROCESS_GROUP
+            ) as shell:
                 try:
                     yield
                 finally:
@@ -67,7 +69,7 @@ def stopping_tree(process: subprocess.Popen[bytes]) -> Iterator[None]:
     """Kills `process` and all its descendants when the `with` block ends.
 
     They are also killed if this process dies inside the block. `process` must have just been
-    started, with the options in `APART`.
+    started, with the options in `NEW_PROCESS_GROUP`.
     """
     with process, _killed_at_the_end(process):
         yield

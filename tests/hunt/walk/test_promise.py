@@ -4,7 +4,9 @@ from cluehunt.hunt.strategies.walk.journal import WalkState
 from cluehunt.hunt.strategies.walk.promise import Promises
 from cluehunt.hunt.strategies.walk.rule import WalkRule
 
-RULE = WalkRule(youth=100, window=50, hunt_window=1000, patience=0.5, revival=1, rare_find=30)
+RULE = WalkRule(
+    least_steps=100, window=50, hunt_window=1000, give_up_share=0.5, revival_share=1, rare_find=30
+)
 
 
 def walk_with(promise, steps=100):

@@ -17,7 +17,7 @@ from campaigns import SAMPLES, copied, exported, query, runs
 from cluehunt import campaign_status, merge_campaigns, run_hunt, trace_puzzle, verify_campaign
 from cluehunt.compute.driver import BatchSizer
 from cluehunt.core.batch import as_batch, to_strings
-from cluehunt.hunt import pace, runner
+from cluehunt.hunt import intervals, runner
 from cluehunt.hunt.strategies.walk import finds as finds_module
 from cluehunt.hunt.strategies.walk.ancestors import Ancestors
 from cluehunt.hunt.strategies.walk.limits import RESERVE_NODES
@@ -199,7 +199,7 @@ def test_a_failed_commit_stores_nothing_of_its_stretch(walked, tmp_path, monkeyp
 @pytest.mark.parametrize(("moves", "longest"), [("39:2,walk", 0.25), ("39:2", 0.2)])
 def test_batches_grow_only_in_a_hunt_that_walks(tmp_path, monkeypatch, moves, longest):
     asked = []
-    monkeypatch.setattr(pace, "_INTERVALS_SO_FAR", 1e-9)
+    monkeypatch.setattr(intervals, "_INTERVALS_SO_FAR", 1e-9)
     monkeypatch.setattr(Walks, "longest_batch_seconds", 0.25)
     monkeypatch.setattr(BatchSizer, "learn", lambda _, report: asked.append(report.best_seconds))
     hunt_until(lambda _: asked, tmp_path, moves=moves)
@@ -208,7 +208,7 @@ def test_batches_grow_only_in_a_hunt_that_walks(tmp_path, monkeypatch, moves, lo
 
 def test_stretches_grow_like_the_other_batches(tmp_path, monkeypatch):
     asked, call = [], Stretch.__call__
-    monkeypatch.setattr(pace, "_INTERVALS_SO_FAR", 1e-9)
+    monkeypatch.setattr(intervals, "_INTERVALS_SO_FAR", 1e-9)
     monkeypatch.setattr(Walks, "longest_batch_seconds", 0.25)
     monkeypatch.setattr(Stretch, "__call__", lambda *a: asked.append(a[0].seconds) or call(*a))
     hunt_until(lambda _: 0.25 in asked, tmp_path, moves="walk")
@@ -283,7 +283,7 @@ def random_walks(directory):
 def test_a_default_hunt_starts_fresh_walks_once_its_seeds_are_spent(tmp_path):
     hunt_until(lambda now: steps(now) > 50, tmp_path, seeds=SEEDS[:1])
     assert not random_walks(tmp_path)
-    impatient = {"walk": {"youth": 60, "patience": 1000}}
+    impatient = {"walk": {"least_steps": 60, "give_up_share": 1000}}
     hunt_until(lambda _: random_walks(tmp_path), tmp_path, tuning=impatient)
     assert not any(one["from_seeds"] for one in walks_of(tmp_path).values())
     assert query(tmp_path, "SELECT * FROM strategy_state WHERE name = 'fingerprints'")
@@ -295,7 +295,7 @@ def reserve_of(directory):
 
 
 def test_a_walk_that_was_given_up_waits_in_the_reserve_and_goes_on_later(tmp_path):
-    impatient = {"walk": {"youth": 300, "patience": 1000}}
+    impatient = {"walk": {"least_steps": 300, "give_up_share": 1000}}
 
     def has_spent_its_seeds(_):
         on_seeds = any(one["from_seeds"] for one in walks_of(tmp_path).values())
@@ -307,7 +307,7 @@ def test_a_walk_that_was_given_up_waits_in_the_reserve_and_goes_on_later(tmp_pat
     merge_campaigns(tmp_path / "copy", tmp_path)
     assert reserve_of(tmp_path / "copy") == reserve_of(tmp_path)
 
-    eager = {"walk": {"youth": 10**9, "revival": -1}}
+    eager = {"walk": {"least_steps": 10**9, "revival_share": -1}}
     hunt_until(lambda _: id_ in walks_of(tmp_path), tmp_path, threads=4, tuning=eager)
     assert id_ not in reserve_of(tmp_path)
     assert walks_of(tmp_path)[id_]["steps"] >= resting["steps"]
@@ -318,7 +318,7 @@ def test_a_walk_that_was_given_up_waits_in_the_reserve_and_goes_on_later(tmp_pat
 
 
 def test_given_moves_stay_with_the_seeds(run, tmp_path):
-    tuning = {"walk": {"youth": 1, "patience": 1000, "most_solutions": 1}}
+    tuning = {"walk": {"least_steps": 1, "give_up_share": 1000, "most_solutions": 1}}
     assert run_hunt(tmp_path, moves="walk", seeds=SEEDS[0], tuning=tuning).ending == "walked"
     result = run("hunt", tmp_path, "--moves", "walk")
     assert result.status == 0
@@ -403,9 +403,16 @@ def test_a_campaign_with_seeds_cannot_start_from_scratch(run, campaign):
 
 
 @pytest.mark.parametrize(
-    "tuning", [{"walk": {"speed": 2}}, {"run": {}}, {"walk": {"youth": "3"}}, "walk"]
+    "tuning",
+    [
+        {"walk": {"speed": 2}},
+        {"run": {}},
+        {"walk": {"least_steps": "3"}},
+        {"walk": {"window": 0}},
+        "walk",
+    ],
 )
-def test_tuning_that_names_no_setting_is_refused(tmp_path, tuning):
+def test_tuning_that_cannot_be_applied_is_refused(tmp_path, tuning):
     with pytest.raises(cluehunt.InputError, match=r"`tuning`: .* cannot be applied"):
         run_hunt(tmp_path / "new", tuning=tuning)
     assert not snapshot(tmp_path)

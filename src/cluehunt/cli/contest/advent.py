@@ -105,7 +105,13 @@ def origami(text: str, answer: Answer) -> None:
 
 
 @day(14)
-@click.option("--steps", type=click.IntRange(0), default=40, metavar="N", help="For part 2 (40).")
+@click.option(
+    "--steps",
+    type=click.IntRange(0),
+    default=40,
+    metavar="N",
+    help="The steps in part 2. Default: 40.",
+)
 def polymer(text: str, answer: Answer, steps: int) -> None:
     """Grow a polymer by pair insertion (alias: polymer).
 
@@ -119,7 +125,12 @@ def polymer(text: str, answer: Answer, steps: int) -> None:
 
 
 @day(15)
-@click.option("--tiles", type=click.IntRange(1), metavar="N", help="Copies a side in part 2 (5).")
+@click.option(
+    "--tiles",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Copies of the map along each side in part 2. Default: 5.",
+)
 @click.option("--show", is_flag=True, help="Also draw both routes.")
 def chiton(text: str, answer: Answer, tiles: int | None, show: bool) -> None:
     """Find the route of least risk across a map (alias: chiton).

@@ -135,7 +135,9 @@ class WorkerPool:
             worker = await self._choose(alone)
             worker.batches += 1
             try:
-                return cast(Result, await self._call(worker, *task, await self._news_for(worker)))
+                return cast(
+                    Result, await self._call(worker, *task, await self._unsent_fingerprints(worker))
+                )
             except Exception as error:
                 cause = await self._set_aside(worker, error)
             finally:
@@ -159,7 +161,7 @@ class WorkerPool:
             future.release()
             worker.futures.remove(future)
 
-    async def _news_for(self, worker: Worker) -> list[LogPart]:
+    async def _unsent_fingerprints(self, worker: Worker) -> list[LogPart]:
         """Returns the new fingerprints that the next task must take to the filters on `worker`.
 
         If the worker has no copy of a filter yet, or is far behind, the backlog is first sent in

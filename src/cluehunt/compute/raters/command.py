@@ -42,7 +42,7 @@ from cluehunt.compute.raters.programs import INPUT, OUTPUT, Program, holds, prog
 from cluehunt.compute.raters.rater import FAILURE_CODE, Rater
 from cluehunt.errors import InputError
 from cluehunt.formats.rater_output import Reading, read_scores
-from cluehunt.system.processes import APART, stopping_tree
+from cluehunt.system.processes import NEW_PROCESS_GROUP, stopping_tree
 from cluehunt.system.shell import unsplit_words
 
 _MOST_MEGABYTES = 64  # A run that writes more than this is stopped.
@@ -122,7 +122,7 @@ class CommandRater(Rater):
             stdout = errors if holds(self.words, OUTPUT) else printed
             try:
                 process = subprocess.Popen(
-                    command, stdin=stdin, stdout=stdout, stderr=errors, **APART
+                    command, stdin=stdin, stdout=stdout, stderr=errors, **NEW_PROCESS_GROUP
                 )
             except OSError as error:
                 return f"the rater could not start: {command[0]}: {error.strerror}"

@@ -7,7 +7,7 @@ games.
 
 import re
 
-from cluehunt.formats.damage import MEND, wrong_length
+from cluehunt.formats.damage import MEND_THE_LINE, wrong_length
 from cluehunt.formats.findings import DamageError
 
 # The size, the options for rules, symmetry and difficulty, and the cells. A link escapes the colon.
@@ -27,7 +27,7 @@ def decode(match: re.Match[bytes]) -> bytes | None:
         kind = (size + options).decode()
         raise DamageError(f"it is a Solo game of the kind {kind}, not a plain 3x3; delete the line")
     if b"0" in body:
-        raise DamageError(f"the Solo game ID has a 0, which is no clue; {MEND}")
+        raise DamageError(f"the Solo game ID has a 0, which is no clue; {MEND_THE_LINE}")
     cells = re.sub(rb"[a-z]", lambda run: b"." * (ord(run[0]) - ord("a") + 1), body)
     cells = cells.replace(b"_", b"")
     if len(cells) != 81:

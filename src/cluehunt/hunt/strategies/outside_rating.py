@@ -71,7 +71,7 @@ class OutsideRating(Strategy):
         are_moves_behind = self._seconds_of_moves < _SHARE_OF_MOVES * all_seconds
         return Urgency.DEFERRED if are_moves_behind else Urgency.BLOCKING
 
-    def hear(self, recorded: Recorded) -> None:
+    def on_commit(self, recorded: Recorded) -> None:
         self._seconds_of_moves += recorded.seconds
         if recorded.unrated:
             with self._store.transaction():

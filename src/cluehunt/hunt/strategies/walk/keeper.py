@@ -18,14 +18,14 @@ from itertools import count
 import numpy as np
 
 from cluehunt.compute.shared_filter import Fingerprints
-from cluehunt.hunt.pace import Pace
+from cluehunt.hunt.intervals import GrowingInterval
 from cluehunt.hunt.strategies.walk.journal import RESERVE, UNDER_WAY, WalkJournal, WalkState
 from cluehunt.hunt.strategies.walk.limits import RESERVE_NODES, WalkLimits
 from cluehunt.hunt.strategies.walk.walk import Walk
 from cluehunt.hunt.strategy import HuntContext
 from cluehunt.moves.walk import Tree, fingerprints_of
 
-# The time between two saves of a walk starts short, and grows as a run goes on (see `Pace`).
+# The time between two saves of a walk starts short, and grows as a run goes on.
 _LEAST_SAVE_SECONDS, _MOST_SAVE_SECONDS = 2, 30
 
 
@@ -38,7 +38,7 @@ class WalkKeeper:
     def __init__(self, context: HuntContext, journal: WalkJournal, limits: WalkLimits) -> None:
         self._store, self._journal, self._limits = context.queues.store, journal, limits
         self.stepped_on = context.executor.new_filter(limits.filter_bytes)
-        self._pace = Pace(_MOST_SAVE_SECONDS)
+        self._save_interval = GrowingInterval(_MOST_SAVE_SECONDS)
         self._reserve = journal.states(RESERVE)
         self._ids = count(max([0, *journal.states(), *self._reserve]) + 1)
 
@@ -79,7 +79,7 @@ class WalkKeeper:
         """Adds the `fingerprints` of new steps to the filter, and saves `walk` if that is due."""
         self.stepped_on.add(fingerprints)
         walk.unsaved.append(fingerprints)
-        if time.monotonic() - walk.saved_at >= self._pace.seconds(_LEAST_SAVE_SECONDS):
+        if time.monotonic() - walk.saved_at >= self._save_interval.seconds(_LEAST_SAVE_SECONDS):
             self.save([walk])
 
     def save(self, walks: Iterable[Walk]) -> None:

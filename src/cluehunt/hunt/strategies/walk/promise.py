@@ -33,11 +33,13 @@ class Promises:
         return _blend(before.promise, before.steps, each, steps, self._rule.window)
 
     def has_run_dry(self, state: WalkState) -> bool:
-        is_grown = state.steps >= self._rule.youth
-        return is_grown and state.promise <= self._rule.patience * self.average
+        is_grown = state.steps >= self._rule.least_steps
+        return is_grown and state.promise <= self._rule.give_up_share * self.average
 
     def is_worth_reviving(self, state: WalkState) -> bool:
-        return state.promise > self._rule.revival * self.average and not self.has_run_dry(state)
+        return state.promise > self._rule.revival_share * self.average and not self.has_run_dry(
+            state
+        )
 
     def _worth(self, clues: int) -> float:
         """Returns the worth of a find: `rare_find` for 39 clues or more, 1 for 38, and otherwise 0.

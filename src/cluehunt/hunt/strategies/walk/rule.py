@@ -63,17 +63,22 @@ class WalkRule(Steering):
     # The next fields say when a walk is given up. A walk's promise is its new 38s per step,
     # averaged over about its last `window` steps. The hunt's average is the same figure over the
     # last `hunt_window` steps of all walks.
-    youth: int = 6000  # No walk is given up before it has taken this many steps.
+    least_steps: int = 6000  # No walk is given up before it has taken this many steps.
     window: int = 10_000
     hunt_window: int = 500_000
     # A walk is given up once its promise falls to this share of the average.
-    patience: float = 0.55
+    give_up_share: float = 0.55
     # A walk in the reserve is revived once its promise is above this share of the average.
-    revival: float = 1.0
+    revival_share: float = 1.0
     rare_find: float = 30  # In the promise, a find of 39 clues or more counts as this many 38s.
 
     # The walks get this share of an automatic hunt's time, whatever the other moves yield.
     least_share: float = 0.9
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not (self.window >= 1 and self.hunt_window >= 1):
+            raise ValueError("a moving average needs a window of at least one step")
 
     def random_start(self, seed: int) -> Batch:
         """Returns a batch of one puzzle: the largest of `RANDOM_TRIES` random minimal puzzles.

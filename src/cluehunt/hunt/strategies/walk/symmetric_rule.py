@@ -53,7 +53,7 @@ class SymmetricRule(WalkRule):
     most_nodes: int = 65_536
 
     # The search space is small and 38s are few, so a walk is judged over more steps.
-    youth: int = 60_000
+    least_steps: int = 60_000
     window: int = 100_000
 
     def random_start(self, seed: int) -> Batch:

@@ -59,7 +59,7 @@ class Walks(Strategy):
         self._keeper = WalkKeeper(context, WalkJournal(self.state), self._limits)
         # This list is kept in the order of turns: the walk that has waited longest is first.
         self._walks = self._keeper.load(self._most_nodes)
-        top_size = self._queues.objective.plentiful_score
+        top_size = self._queues.objective.top_score_cap
         self._promises = Promises(rule, top_size, [walk.state for walk in self._walks])
         self._stretch_seconds, self._is_halted = self._executor.batch_seconds, False
 
@@ -114,7 +114,7 @@ class Walks(Strategy):
     def audit_state(cls, state: StrategyState) -> Iterator[str]:
         return WalkJournal(state).faults()
 
-    def hear(self, recorded: Recorded) -> None:
+    def on_commit(self, recorded: Recorded) -> None:
         if recorded.finds:
             self._starts.refresh()
 
@@ -222,8 +222,10 @@ class Walks(Strategy):
 
     def _should_give_up(self, walk: Walk) -> bool:
         """Returns whether `walk` finds too little, and another walk could start in its place."""
-        has_heir = starts_at_random(self._queues.plan) or self._starts.has_one(random_too=False)
-        return has_heir and self._promises.has_run_dry(walk.state)
+        has_replacement = starts_at_random(self._queues.plan) or self._starts.has_one(
+            random_too=False
+        )
+        return has_replacement and self._promises.has_run_dry(walk.state)
 
     def _should_split(self, walk: Walk) -> bool:
         """Returns whether to split `walk` in two.

@@ -10,7 +10,7 @@ import time
 _INTERVALS_SO_FAR = 20
 
 
-class Pace:
+class GrowingInterval:
     """An interval that grows from the moment when this object is made, up to `longest` seconds."""
 
     def __init__(self, longest: float) -> None:
