@@ -1,25 +1,17 @@
-"""Whole hunts that walk. They stop after a number of steps, so that no test depends on speed."""
+"""Whole hunts that walk: how their walks start, go on, end and resume."""
 
-import csv
-import io
 import json
-import re
-import sqlite3
 import time
-from contextlib import suppress
-from itertools import pairwise
 
-import numpy as np
 import pytest
 
 import cluehunt
-from campaigns import SAMPLES, copied, exported, query, runs
-from cluehunt import campaign_status, merge_campaigns, run_hunt, trace_puzzle, verify_campaign
+from campaigns import SAMPLES, exported, query, runs
+from cluehunt import merge_campaigns, run_hunt, trace_puzzle, verify_campaign
 from cluehunt.compute.driver import BatchSizer
 from cluehunt.core.batch import as_batch, to_strings
-from cluehunt.hunt import intervals, runner
+from cluehunt.hunt import intervals
 from cluehunt.hunt.strategies.walk import finds as finds_module
-from cluehunt.hunt.strategies.walk.ancestors import Ancestors
 from cluehunt.hunt.strategies.walk.limits import RESERVE_NODES
 from cluehunt.hunt.strategies.walk.rule import WalkRule
 from cluehunt.hunt.strategies.walk.walks import Walks
@@ -27,31 +19,7 @@ from cluehunt.moves.walk import Stretch
 from cluehunt.results import verify
 from helpers import FORTIES, SEEDS, lines, puzzle_of, slow, snapshot, start, wait_until
 from stored_samples import unpacked
-
-
-class Enough(Exception):
-    """Stops a hunt between two batches."""
-
-
-def hunt_until(is_enough, directory, **options):
-    def check(status):
-        if is_enough(status):
-            raise Enough
-
-    with pytest.MonkeyPatch.context() as patch, suppress(Enough):
-        patch.setattr(runner, "_PROGRESS_SECONDS", 0)
-        options = {"threads": 1, "random_seed": 1, "seconds": 120} | options
-        ending = run_hunt(directory, on_progress=check, **options).ending
-        pytest.fail(f"the hunt ended too soon: {ending}")
-    return campaign_status(directory)
-
-
-def steps(status):
-    return status.moves["walk"].runs if "walk" in status.moves else 0
-
-
-def walk(directory, least_steps, **options):
-    return hunt_until(lambda now: steps(now) >= least_steps, directory, moves="walk", **options)
+from walking import chains, hunt_until, steps, stored_fingerprints, walk
 
 
 @pytest.fixture(autouse=True)
@@ -62,10 +30,6 @@ def small_samples(monkeypatch):
 def walks_of(directory):
     rows = query(directory, "SELECT number, value FROM strategy_state WHERE name = 'walks'")
     return {id_: json.loads(text) for id_, text in rows}
-
-
-def set_state(name, value):
-    return f"UPDATE strategy_state SET value = {value} WHERE name LIKE '{name}'"
 
 
 @pytest.fixture
@@ -81,99 +45,6 @@ def stretches(monkeypatch):
     return ended
 
 
-def stored_fingerprints(directory):
-    rows = query(directory, "SELECT value FROM strategy_state WHERE name = 'fingerprints'")
-    return np.frombuffer(b"".join(row for (row,) in rows), np.uint64).tolist()
-
-
-@pytest.fixture(scope="module")
-def walked(tmp_path_factory):
-    """A campaign whose walk from three 39s has passed through multis. Tests only read it."""
-    directory = tmp_path_factory.mktemp("walked")
-    hunt_until(lambda now: sum(now.multi.values()) > 5, directory, seeds=SEEDS[:3], moves="walk")
-    return directory
-
-
-def chains(directory):
-    return [trace_puzzle(directory, puzzle) for puzzle in exported(directory, new=True)]
-
-
-def test_every_find_is_minimal_and_each_step_to_it_is_a_move(walked):
-    assert (cluehunt.check(exported(walked)) == cluehunt.Verdict.MINIMAL).all()
-    for chain in chains(walked):
-        assert str(chain[0].puzzle) in SEEDS[:3]
-        assert [one.move for one in chain] == [None] + ["walk"] * (len(chain) - 1)
-        puzzles = [one.puzzle for one in chain]
-        assert [one.solutions for one in chain] == cluehunt.count_solutions(puzzles).tolist()
-        for parent, child in pairwise(puzzles):
-            keeps_pattern = parent.pattern() == child.pattern()  # As twins and near twins do.
-            assert keeps_pattern or parent.distance(child)[0] <= 1
-
-
-def test_multis_are_counted_and_exported_apart(run, walked):
-    multis = {str(one.puzzle) for chain in chains(walked) for one in chain if one.solutions > 1}
-    assert multis <= set(exported(walked, multi=True))
-    status = json.loads(run("status", walked, "--json").out)
-    assert sum(status["counts"].values()) == len(exported(walked))
-    for clues, count in status["multi"].items():
-        listed = run("export", walked, "--multi", "--clues", clues).out
-        assert run("check", stdin=listed).out.count("irreducible") == count > 0
-    assert f"38s: {status['multi']['38']}" in run("status", walked).out.split("multis:")[1]
-    assert run("export", walked, "--multi", "--new").status == 2
-
-
-def test_every_form_gives_a_multi_s_solutions_and_never_calls_it_new(run, walked):
-    multis = exported(walked, multi=True)
-    expected = list(zip(multis, cluehunt.count_solutions(multis).tolist(), strict=True))
-
-    def printed(form):
-        return run("export", walked, "--multi", "--format", form).out
-
-    for form in ("tsv", "forum"):
-        found = re.findall(r"^([.\d]{81})\s\d\d\s(\d+) solutions$", printed(form), re.MULTILINE)
-        assert [(puzzle, int(count)) for puzzle, count in found] == expected
-    assert "multi-solution puzzles" in printed("forum")
-    assert not re.search("minimal|irreducible|new", printed("forum"))
-    for rows in (
-        list(csv.DictReader(io.StringIO(printed("csv")))),
-        list(map(json.loads, printed("jsonl").splitlines())),
-    ):
-        assert [(row["puzzle"], int(row["solutions"])) for row in rows] == expected
-        assert {row["standing"] for row in rows} == {"multi"}
-
-
-def test_trace_verify_and_report_show_the_multis(run, walked):
-    multi = exported(walked, multi=True)[0]
-    solutions = cluehunt.count_solutions(multi)[0]
-    assert run("trace", walked, multi).out.endswith(f"\t{solutions} solutions\n")
-    assert "rightly counted: a sample of 5 of" in run("verify", walked).out
-    assert f"{len(exported(walked, multi=True))} multis" in run("report", walked).out
-
-
-@pytest.mark.parametrize(
-    ("change", "fault"),
-    [
-        ("UPDATE multis SET solutions = solutions + 1", "does not have"),
-        ("UPDATE multis SET solutions = 999", "number of solutions is impossible"),
-        ("UPDATE multis SET parent = 7", "parent 7 is missing"),
-        ("UPDATE multis SET parent = id", "from itself"),
-        ("UPDATE multis SET move = 'twins'", "neither a start"),
-        ("UPDATE multis SET id = id + 999 WHERE id = (SELECT max(id) FROM multis)", "without gaps"),
-        ("UPDATE sizes SET multis = 0", "counter of multis"),
-        (set_state("walks", "json_set(value, '$.waiting', 0)"), "differs from its journal"),
-        (set_state("walks", "json_set(value, '$.level', 99)"), "impossible value"),
-        (set_state("walks", "'[]'"), "state cannot be read"),
-        (set_state("added %", "x'00'"), "journal cannot be read"),
-        (set_state("stepped %", "x'ffffff7f'"), "impossible value"),
-    ],
-)
-def test_verify_finds_each_fault_of_a_walk(run, walked, tmp_path, change, fault):
-    query(copied(walked, tmp_path), change)
-    result = run("verify", tmp_path)
-    assert result.status == 1
-    assert fault in result.out
-
-
 def test_a_resumed_walk_repeats_no_step_that_was_taken_in(tmp_path, stretches):
     before = steps(walk(tmp_path, 500, seeds=SEEDS[:3]))
     first = stored_fingerprints(tmp_path)
@@ -182,18 +53,6 @@ def test_a_resumed_walk_repeats_no_step_that_was_taken_in(tmp_path, stretches):
     walk(tmp_path, before + 500)
     second = [one for _, result in stretches for one in result.fingerprints.tolist()]
     assert (len(second) >= 500, set(first).isdisjoint(second)) == (True, True)
-
-
-def test_a_failed_commit_stores_nothing_of_its_stretch(walked, tmp_path, monkeypatch):
-    def fail(*_):
-        raise sqlite3.OperationalError("database or disk is full")
-
-    copied(walked, tmp_path)
-    monkeypatch.setattr(Ancestors, "store_multis", fail)
-    with pytest.raises(cluehunt.CluehuntError, match="disk is full"):
-        run_hunt(tmp_path, moves="walk", threads=1)
-    assert campaign_status(tmp_path) == campaign_status(walked)
-    assert set(stored_fingerprints(tmp_path)) == set(stored_fingerprints(walked))
 
 
 @pytest.mark.parametrize(("moves", "longest"), [("39:2,walk", 0.25), ("39:2", 0.2)])
@@ -324,17 +183,6 @@ def test_given_moves_stay_with_the_seeds(run, tmp_path):
     assert result.status == 0
     assert "The walk has nowhere left to go. It claims no closure." in result.err
     assert {str(chain[0].puzzle) for chain in chains(tmp_path)} == {SEEDS[0]}
-
-
-@pytest.mark.parametrize("disk", [60_000, 400_000])
-def test_the_disk_bound_drops_waiting_multis_and_no_find_or_ancestor(walked, tmp_path, disk):
-    copied(walked, tmp_path)
-    finds, before = chains(tmp_path), steps(campaign_status(walked))
-    walk(tmp_path, before + 2500, disk=disk)
-    [(stored,)] = query(tmp_path, "SELECT sum(length(value)) FROM strategy_state")
-    assert disk / 20 < stored <= disk
-    assert [trace_puzzle(tmp_path, chain[-1].puzzle) for chain in finds] == finds
-    assert verify_campaign(tmp_path).faults == []
 
 
 def test_a_record_is_saved_and_announced(tmp_path):
