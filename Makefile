@@ -37,7 +37,7 @@ install: $(VENV)/$(if $(WHEEL),wheel-installed,installed)
 
 tools: $(VENV)/linters $(SANITIZED)/installed
 
-# On x86-64 Linux, with micromamba. docs/architecture.md says what these two do.
+# On x86-64 Linux, with micromamba. docs/how-it-works/architecture.md says what these two do.
 wheels: $(VENV)/platform-tools
 	$(BIN)/python platforms/wheels.py
 

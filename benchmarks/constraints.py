@@ -1,4 +1,4 @@
-"""Hunts with a symmetry or a bare pattern, and `generate`. docs/symmetry.md has the figures.
+"""Hunts with a symmetry or a bare pattern, and `generate`.
 
 `hunts` runs each symmetric hunt from nothing, and keeps its campaign in `--keep`.
 `patterns` times a hunt's first find on the patterns of published puzzles. `generate` runs on one

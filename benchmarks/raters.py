@@ -1,4 +1,4 @@
-"""A hunt by skfr's ratings, beside an older release. docs/raters.md has the figures.
+"""A hunt by skfr's ratings, beside an older release. docs/how-it-works/figures.md has the figures.
 
 It starts from three published puzzles that skfr rates 9.0, and counts the finds that it rates 10.0
 or more. `--baseline` is the Python of an install of release 5351d50, which gets a script that

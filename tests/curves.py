@@ -1,7 +1,8 @@
 """The curves of real hunts, and what the forecast makes of their first quarter.
 
-`python tests/curves.py` prints the figures of docs/watching.md. `python tests/curves.py DIR...`
-first stores the curves of those campaigns, each of which must have had one run of 20 minutes.
+`python tests/curves.py` prints the figures of docs/how-it-works/figures.md. `python tests/curves.py
+DIR...` first stores the curves of those campaigns, each of which must have had one run of 20
+minutes.
 """
 
 import json

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 # With a missing or wildcard host, Dask would open a socket outwards to learn its own address.
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-# As docs/machines.md advises.
+# As docs/guides/many-machines.md advises.
 QUIET = {
     "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
     "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "500ms",

@@ -2,12 +2,12 @@
 // reordering rows and columns, and relabelling digits. A canonical form is the one morph that
 // stands for them all.
 //
-// docs/vocabulary.md defines the forms. The code for each form only chooses the partial morphs to
-// start from, and `MorphSearch` completes them. `subcanon` starts from the top bands with the least
-// score (canon/band_scores.hpp), which few of the 216 choices of band, row order and stack order
-// reach. `minlex` starts from the rows with the least score. `patminlex` minimises twice: first the
-// pattern of clues, and then the digits of the morphs that are left. Each of these three forms
-// takes about a microsecond (docs/performance.md).
+// docs/reference/vocabulary.md defines the forms. The code for each form only chooses the partial
+// morphs to start from, and `MorphSearch` completes them. `subcanon` starts from the top bands with
+// the least score (canon/band_scores.hpp), which few of the 216 choices of band, row order and
+// stack order reach. `minlex` starts from the rows with the least score. `patminlex` minimises
+// twice: first the pattern of clues, and then the digits of the morphs that are left. Each of these
+// three forms takes about a microsecond (docs/how-it-works/figures.md).
 #pragma once
 
 #include "base/bits.hpp"

@@ -4,7 +4,7 @@
 // `RefillSearch` lists grids that differ from the given grid in at most n cells. The sets of
 // differing cells that contain no other such set are the minimal sets of up to n cells. Any other
 // filling of a minimal set changes all of its cells. The cost grows steeply with n, and
-// docs/performance.md gives it for n = 12.
+// docs/how-it-works/figures.md gives it for n = 12.
 #pragma once
 
 #include "base/cancellation.hpp"

@@ -195,8 +195,8 @@ class Additions {
         counts.several |= counts.left_out & solved.places();
         return ++solutions < 2;
       };
-      guess_credit_ = std::min(guess_credit_ + 1, kMostBoldness);
-      each_rich_solution(with(board, index), doubtful, guess_credit_ / kBoldnessPerGuess, visit);
+      guess_credit_ = std::min(guess_credit_ + 1, kMostCredit);
+      each_rich_solution(with(board, index), doubtful, guess_credit_ / kCreditPerGuess, visit);
       doubtful -= counts.several;
       if (solutions == 0) {
         rule_out(board, index);
@@ -298,8 +298,8 @@ class Additions {
 
   // `count_all` runs only with at least `kDenseClues` clues, and gives up at `kFewSolutions`.
   static constexpr int kDenseClues = 29, kFewSolutions = 256;
-  // `probe` allows `each_rich_solution` one guess for every `kBoldnessPerGuess` of `guess_credit_`.
-  static constexpr int kBoldnessPerGuess = 8, kMostBoldness = 8 * kBoldnessPerGuess;
+  // `probe` allows `each_rich_solution` one guess for every `kCreditPerGuess` of `guess_credit_`.
+  static constexpr int kCreditPerGuess = 8, kMostCredit = 8 * kCreditPerGuess;
 
   const Wanted& wanted_;
   bool multi_;  // Whether any puzzle with several solutions is wanted.
@@ -317,7 +317,7 @@ class Additions {
   std::vector<Places> ruled_out_;
   // Rises by 1 for each candidate that `probe` tests, and falls by 2 for each failed guess of
   // `each_rich_solution`.
-  int guess_credit_ = kMostBoldness / 2;
+  int guess_credit_ = kMostCredit / 2;
   std::vector<Exchange> exchanges_;
   // For each clue's cell, the candidates in the witnesses of that clue that `exchange` has met.
   std::vector<Places> in_witnesses_;

@@ -1,5 +1,5 @@
 // Rates a puzzle by its trial-and-error depth, and by the length of braid that it needs at that
-// depth. docs/hardness.md defines both.
+// depth. docs/reference/vocabulary.md defines both.
 //
 // The depth is how deeply trials must be nested to solve the puzzle with singles. The length is
 // that of the shortest braids that can replace the innermost trials. Each figure is found by

@@ -1,5 +1,4 @@
 // Finds every minimal puzzle that has a given grid as its solution, and at most `most_clues` clues.
-// docs/scan.md describes the command.
 //
 // An unavoidable set is a set of cells that can be refilled in another way. A puzzle is unique
 // exactly when it "hits" every unavoidable set of its grid, by having a clue in it. So:

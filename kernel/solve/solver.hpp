@@ -2,7 +2,7 @@
 //
 // It is a backtracking search. It propagates the `Board`, guesses a digit in one cell, and recurses
 // on a copy of the board. Then it forbids that guess and continues. An ordinary puzzle takes a few
-// microseconds, and the hardest take some tens of microseconds (docs/performance.md).
+// microseconds, and the hardest take some tens of microseconds (docs/how-it-works/figures.md).
 #pragma once
 
 #include "base/cancellation.hpp"

@@ -93,14 +93,15 @@ def test_a_backup_is_never_read_or_written_with_another_copy_s_log(
 
 
 def test_the_recipe_for_a_backup_keeps_everything_of_a_running_hunt(run, tmp_path):
-    page = (Path(__file__).parents[2] / "docs/campaigns.md").read_text("utf-8")
-    [recipe] = re.findall(r"^cluehunt (merge COPY DIR.*?) *(?:#.*)?$", page, re.MULTILINE)
+    page = (Path(__file__).parents[2] / "docs/guides/first-hunt.md").read_text("utf-8")
+    [recipe] = re.findall(r"^cluehunt (merge backup mine.*)", page, re.MULTILINE)
     directory, copy = tmp_path / "c", tmp_path / "copy"
     run_hunt(directory, seeds=SEEDS[:5], searched={"twins": SEEDS[:2]}, seconds=0)
     with hunting(directory):
         before = set(exported(directory, new=True))
         assert (
-            run(*({"COPY": copy, "DIR": directory}.get(w, w) for w in recipe.split())).status == 0
+            run(*({"backup": copy, "mine": directory}.get(w, w) for w in recipe.split())).status
+            == 0
         )
     assert before <= set(exported(copy, new=True))
     assert campaign_status(copy).lists == campaign_status(directory).lists

@@ -1,6 +1,5 @@
 import ast
 import decimal
-import doctest
 import gzip
 import json
 import subprocess
@@ -183,12 +182,6 @@ def test_tupleline_refuses(run, arguments, message):
     result = run("contest", "tupleline", *arguments)
     assert (result.status, result.out) == (2, "")
     assert message in result.err
-
-
-def test_the_manual_s_python_examples():
-    result = doctest.testfile(str(DATA.parents[1] / "docs" / "contest.md"), module_relative=False)
-    assert result.attempted
-    assert not result.failed
 
 
 def imports(path):

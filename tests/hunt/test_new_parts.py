@@ -80,7 +80,7 @@ def test_the_toy_strategy_s_finds_are_rated_and_its_records_saved(tmp_path):
 
 
 def test_the_strategy_of_the_manual_works(tmp_path, request):
-    page = (Path(__file__).parents[2] / "docs/architecture.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/how-it-works/architecture.md").read_text("utf-8")
     [code] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     exec(code, names := vars(toys) | {"Twins": Twins, "partial": partial})
     toys.STRATEGIES.append(names["InOrder"])

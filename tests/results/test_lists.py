@@ -190,6 +190,6 @@ def test_the_documented_tables_and_query_work(mine):
     assert [move for _, move in query(mine, "SELECT key, move FROM searched")] == ["twins"] * 2
     lists = query(mine, "SELECT name, moves, puzzles FROM lists")
     assert lists == [("(unnamed)", "", 1), ("(unnamed)#2", "twins", 2)]
-    page = (Path(__file__).parents[2] / "docs/campaigns.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/campaign.md").read_text("utf-8")
     [sql] = re.findall(r"```sql\n(.*?)```", page, re.DOTALL)
     assert {row[0] for row in query(mine, sql)} == set(finds[1:]) != set()

@@ -1,7 +1,7 @@
 """The conventions of a campaign's tables: how ids are numbered, and what a standing is.
 
-`versions` creates the tables, and docs/campaigns.md says what the columns of the main ones mean.
-Users query these tables, so a column keeps its meaning in every later version.
+`versions` creates the tables, and docs/reference/campaign.md says what the columns of the main ones
+mean. Users query these tables, so a column keeps its meaning in every later version.
 
 A table that is only a cache or bookkeeping is described in the module that owns it:
 

@@ -35,7 +35,8 @@ def describe(inputs: Inputs, by: tuple[str, ...], output: str | None, resources:
     """Print each puzzle, and its properties, which all its morphs share.
 
     Without --by, they are clues, digits, verdict, solutions, empty-boxes, empty-lines, symmetry,
-    automorphisms, depth, box-counts, line-counts and digit-counts. docs/properties.md defines them.
+    automorphisms, depth, box-counts, line-counts and digit-counts. docs/reference/commands.md
+    defines them.
     """
     names = properties.property_names(",".join(by) or properties.USUAL_PROPERTIES)
 

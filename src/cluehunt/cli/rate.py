@@ -57,9 +57,9 @@ def rate(
 ) -> None:
     """Print each puzzle, its depth, its rating and the guardians of its tridagon.
 
-    These are Denis Berthier's ratings; docs/hardness.md defines them. The rating is b up to depth
-    1, bxb at depth 2 and bxbb at depth 3. A value that does not exist is printed as `-`. A puzzle
-    with no solution gets `none`, and a puzzle with several gets `multiple`.
+    These are Denis Berthier's ratings; docs/reference/vocabulary.md defines them. The rating is b
+    up to depth 1, bxb at depth 2 and bxbb at depth 3. A value that does not exist is printed as
+    `-`. A puzzle with no solution gets `none`, and a puzzle with several gets `multiple`.
 
     With --rater, that program's score is printed instead, which for Sudoku Explainer is ER. A
     puzzle that the program does not rate gets `-`, and the exit status is then 1.

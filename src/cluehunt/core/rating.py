@@ -1,6 +1,6 @@
 """Rates how hard puzzles are, by trial-and-error depth, length of braid and tridagons.
 
-docs/hardness.md has the definitions.
+docs/reference/vocabulary.md has the definitions.
 """
 
 from collections.abc import Iterable, Sequence

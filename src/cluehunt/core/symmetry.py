@@ -1,7 +1,7 @@
 """Finds canonical forms and counts automorphisms.
 
-A canonical form is the one morph that stands for all the morphs of a puzzle. docs/vocabulary.md
-defines the forms.
+A canonical form is the one morph that stands for all the morphs of a puzzle.
+docs/reference/vocabulary.md defines the forms.
 """
 
 import numpy as np

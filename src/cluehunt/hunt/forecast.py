@@ -8,7 +8,7 @@ through all its finds would give.
 
 The range round the forecast allows for four things: the hunt's luck changes, the true curve has
 another exponent, the slope may rest on few finds, and finds come in bursts. The range is meant to
-hold the true count four times in five. docs/watching.md has the test on real hunts.
+hold the true count four times in five. docs/how-it-works/figures.md has the test on real hunts.
 """
 
 import math

@@ -1,8 +1,8 @@
 """The neighbourhood search {-n,+m}: delete n clues, add up to m, and keep the minimal puzzles.
 
 The subsets of one input puzzle, the parent, have most of their work in common, and the kernel does
-that work only once; docs/search.md has its two methods. A puzzle with 39 clues takes under a second
-at {-4}, and each further deleted clue makes that ten times as long.
+that work only once; docs/how-it-works/searches.md has its two methods. A puzzle with 39 clues takes
+under a second at {-4}, and each further deleted clue makes that ten times as long.
 """
 
 import re

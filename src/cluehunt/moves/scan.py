@@ -1,4 +1,6 @@
-"""Finds every minimal puzzle with few clues that has a given solution. docs/scan.md has the method.
+"""Finds every minimal puzzle with few clues that has a given solution.
+
+kernel/scan/scan.hpp describes the method.
 
 One grid may take days, and its finds must be reported before it ends. So a scan does not run as a
 move through the `Driver`. Instead the threads share a search in the kernel, and its finds are

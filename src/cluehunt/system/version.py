@@ -1,3 +1,3 @@
 """The number of this release. It lives here so that no module has to import the root package."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

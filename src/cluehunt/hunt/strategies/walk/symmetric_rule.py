@@ -6,8 +6,8 @@ That halves the conditions for being minimal, and makes large puzzles far less r
 can have three kinds of automorphism of order two, and each has a rule here. The hunt's other moves,
 mostly twins, add the symmetric finds that are not automorphic.
 
-These rules keep the name "walk", because a campaign has one symmetry for life. docs/symmetry.md
-says what they find.
+These rules keep the name "walk", because a campaign has one symmetry for life.
+docs/how-it-works/figures.md says what they find.
 """
 
 from dataclasses import dataclass
