@@ -2,7 +2,8 @@
 
 `known_raters.py PROGRAM [ARGUMENT]...`, where PROGRAM is the name of its file, or `java`. As with
 the real ones, the programs disagree, and a rating depends on the morph. Each appends the puzzles
-that it is given to the file that the variable RATER_LOG names.
+that it is given to the file that the variable RATER_LOG names. They fail on some
+puzzles, unless the variable RATER_NEVER_FAILS is set.
 """
 
 import os
@@ -27,7 +28,7 @@ def install(folder):
 def numbers(program, puzzle):
     """ER, EP and ED, or None for the one puzzle in eight on which all the programs fail."""
     code = zlib.crc32(puzzle.encode())
-    if code % 8 == 0:
+    if code % 8 == 0 and "RATER_NEVER_FAILS" not in os.environ:
         return None
     er = 70 + code % 41 + {"serate": 0, "sukaku-forge": 1, "skfr": 2}[program]
     return er / 10, (40 + code % 29) / 10, (12 + code % 23) / 10

@@ -142,7 +142,8 @@ def test_the_readme_runs_in_order_on_a_fresh_clone(clone, tmp_path):
 def test_long_examples_run_in_order(page, clone, stand_ins):
     cluehunt.write(clone / "published.txt", SEEDS)
     cluehunt.write(clone / "17s.txt", A_17)
-    env = with_path(stand_ins, Path(sys.executable).parent) | {"RATER_LOG": os.devnull}
+    env = with_path(stand_ins, Path(sys.executable).parent)
+    env |= {"RATER_LOG": os.devnull, "RATER_NEVER_FAILS": "1"}
     output = run_script(script := shortened_script(page), clone, env)
     # A hunt that no worker joins also ends with status 0, when its time is up.
     assert output.count("has joined") == script.count("--scheduler")

@@ -1,7 +1,7 @@
 """The exceptions that cluehunt raises. Each message says where, what is wrong and what to do.
 
 A message names an argument in backticks, as Python spells it. On the command line, `cli.flags`
-replaces that name with the matching option, such as --min-clues for `min_clues`.
+replaces that name with the matching option (see cli/flags.py).
 """
 
 from __future__ import annotations

@@ -117,7 +117,7 @@ def decompressed(suffix: str, pieces: Pieces, memory: int) -> Pieces:
     """Yields the decompressed bytes of `pieces`, which are in the format that `suffix` names.
 
     The window of zstd or xz may take a quarter of `memory` bytes, or 128 MB if that is more. So a
-    file from `zstd --long=31` may need a `memory` of 8 GB. Raises `StreamError` if the data is
+    file with a window of 2 GB may need a `memory` of 8 GB. Raises `StreamError` if the data is
     damaged, is cut short, or needs a larger window.
     """
     kind, window = _FORMATS[suffix][0], max(memory // 4, _USUAL_WINDOW)

@@ -38,7 +38,7 @@ class MoveStatus:
 
 @dataclass(frozen=True)
 class Status:
-    """A snapshot of a campaign. `cluehunt status --json` prints the same fields.
+    """A snapshot of a campaign. The command `status` can print the same fields as JSON.
 
     These fields map a number of clues to a count of puzzles, the best size first:
 

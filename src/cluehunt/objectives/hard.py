@@ -12,9 +12,9 @@ The rules of the hunt:
   hard, or at least `NOTABLE`. Both run once for each expansion.
 - An expansion with over 40 clues may hold billions of minimal puzzles, so those two moves give up
   on such expansions after 100,000 results for one source. The hunt then claims no closure.
-- The best scores are searched first. Among equals, the puzzles whose expansion and solution grid
-  have had the least attention go first, and a puzzle with many rivals there waits until all others
-  are done (campaign/ranked_frontier.py).
+- The hardest puzzles are searched first. But a puzzle that shares its expansion or its solution
+  grid with many earlier finds is put back, so that the hunt does not fill up with near copies of
+  one puzzle. campaign/ranked_frontier.py has the exact order.
 - An automatic hunt keeps what `Hard.least_score` says. With the user's `moves`, it keeps all that
   is `NOTABLE` or as hard as its easiest puzzle, so that the closure is well defined.
 - `min_clues` and `max_clues` keep a run to those sizes, and the rules then go by the best puzzles

@@ -18,7 +18,7 @@ output. `formats/rater_output.py` reads them by these rules:
   than 10,000 characters.
 
 A program's failure codes are not scores either: 0.0 and 20.0 on Sudoku Explainer's scale, and -1 to
--4 from SHC. serate also prints 20.0 for each puzzle that its `--pearl` or `--diamond` rejects.
+-4 from SHC. serate also prints 20.0 for each puzzle that it rejects as no pearl or diamond.
 
 A run is stopped, with every process that it started, if it exceeds its time-out or writes more than
 64 MB. After that, or after a crash, the output may have been cut short, so only complete lines that
