@@ -83,8 +83,8 @@ def shortened_script(page):
     for language, text in re.findall(r"^```(sh|console)\n(.*?)^```", text_of(page), re.M | re.S):
         parts += [text] if language == "sh" else [one for one, _ in commands_and_outputs(text)]
     script = re.sub(r"(--time|--idle) \d+[mhd]\b", r"\1 15s", "\n".join(parts))
-    # Neither the home directory nor the environment of the tests may change.
-    script = re.sub(r"(~|\$HOME)/", "$PWD/", script)
+    # Nothing outside the folder of the test may change.
+    script = re.sub(r"(~|\$HOME|/var/tmp)/", "$PWD/", script)
     return script.replace('pip install ".[', 'pip install --dry-run ".[')
 
 

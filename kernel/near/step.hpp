@@ -24,8 +24,8 @@
 
 namespace cluehunt::VARIANT {
 
-// Takes the step from one parent at a time, and reuses its memory for the next. Each thread needs
-// its own object.
+// Lists the irreducible puzzles at {-1,+m} from one parent at a time, and reuses its memory for
+// the next parent. Each thread needs its own object.
 class Step {
  public:
   Step(const Wanted& wanted, WorkCounter& work)

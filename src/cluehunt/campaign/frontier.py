@@ -57,8 +57,8 @@ class Frontier(ABC):
     def __init__(self, store: Store, sizes: range = ALL_SIZES) -> None:
         """Makes an empty frontier, which `update` fills.
 
-        `sizes` are the numbers of clues that a hard hunt keeps. A hunt by size leaves the default,
-        because its least score already says which sizes it keeps.
+        `sizes` are the numbers of clues that a hard hunt keeps. A high or low hunt leaves the
+        default, because its least score already says which sizes it keeps.
         """
         self._store = store
         # The numbers of sizes below `sizes` and above them, as `marks.Kept` holds them.

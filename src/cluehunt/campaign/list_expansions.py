@@ -21,8 +21,8 @@ _NOT_EXPANDED = f"SELECT id FROM named_lists WHERE kind != '{ListKind.SEED}' AND
 def are_all_expanded(store: Store) -> bool:
     """Returns whether the expansions of every known and searched list are stored.
 
-    A campaign by size never stores them, and a hard one from an older version lacks them until a
-    hunt has opened it. The result is True for any campaign that has no such lists.
+    A high or low campaign never stores them, and a hard one from an older version lacks them until
+    a hunt has opened it. The result is True for any campaign that has no such lists.
     """
     return store.sql(_NOT_EXPANDED).fetchone() is None
 

@@ -147,7 +147,7 @@ class _LineSearch:
         return [self.cells[index] for index in best]
 
     def _axes_by_margin(self, cell: Cell) -> dict[int, set[int]]:
-        """Groups the axes by the margin that `cell` has on them.
+        """Groups the axes by the distance from `cell` to the nearer edge of the grid on each.
 
         The coordinates that change along any line through `cell` all belong to one group.
         """

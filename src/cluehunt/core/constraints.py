@@ -84,7 +84,7 @@ class Constraint:
             raise PuzzleError(index, f"no morph of it has {self}, but {purpose} must; take it out")
 
     def laid_out(self, batch: Batch, threads: int | None) -> Batch:
-        """Morphs each puzzle, which must pass, so that the symmetry or the pattern is visible."""
+        """Morphs each puzzle to show the symmetry or the pattern, which it must already have."""
         return batch
 
     def attempts_at_a_time(self, sizes: Sequence[int] | None) -> int:

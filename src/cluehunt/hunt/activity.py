@@ -53,7 +53,7 @@ class BestFind:
 
     `puzzle` is its 81 cells as a string, and `clues` is its number of clues. `score` is text such
     as "depth 3, bxbb 2" in a hard campaign, and None in any other. `found` is the time of the find,
-    in Unix seconds. A hunt by size picks the new puzzle of that size that was stored last.
+    in Unix seconds. A high or low hunt picks the new puzzle of that size that was stored last.
     """
 
     puzzle: str

@@ -122,8 +122,8 @@ class Plan:
             return asked
         if is_drawn and not stored_scores:
             return 0  # Keep the first random puzzles, whose scores then set the bound.
-        # An automatic hunt raises the bound as its finds improve. A hunt by size within its seeds'
-        # patterns does not, because no move there changes the size.
+        # An automatic hunt raises the bound as its finds improve. A high or low hunt within its
+        # seeds' patterns does not, because no move there changes the size.
         if self.moves is None and (objective.stores_scores or not self.same_pattern):
             return objective.least_score(Counter(stored_scores), self.top_score(stored_scores))
         # The set of puzzles that the user's moves reach must not depend on the order of the finds,

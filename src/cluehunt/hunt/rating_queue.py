@@ -2,7 +2,7 @@
 
 A family is a set of puzzles that are sure to score alike. cluehunt's own ratings are worked out
 before a find is stored, because a puzzle that scores too little is dropped. Each missing rating is
-computed once, however many batches wait for it. In a hunt by size no rating is ever missing, so
+computed once, however many batches wait for it. In a high or low hunt no rating is ever missing, so
 every batch passes straight through.
 """
 

@@ -6,7 +6,7 @@ to the moves that find those, and announces the best. Everything that differs be
 to the objective.
 
 Puzzles that are sure to score alike form a family, which is rated only once. In a hard hunt, a
-family is the puzzles with one expansion. In a hunt by size, each puzzle is its own family.
+family is the puzzles with one expansion. In a high or low hunt, each puzzle is its own family.
 """
 
 from abc import ABC, abstractmethod

@@ -5,7 +5,7 @@ from cluehunt.campaign.versions.change import Change, OldCampaign
 
 
 def version_1(old: OldCampaign) -> Change:
-    """Creates the tables of a hunt by size."""
+    """Creates the tables that a hunt for many clues, or for few, needs."""
     statements = (
         f"PRAGMA application_id = {APPLICATION_ID}",
         """CREATE TABLE puzzles (

@@ -27,10 +27,11 @@ _PASSED_OVER = "passed over"
 class ExhaustiveMoves(Strategy):
     """Runs the user's `moves` in their order, or else chooses among the automatic moves.
 
-    In a hunt by size, each batch goes to the job with the best yield (see yields.py). A deep search
-    waits until twins and the shallower searches have run on every puzzle of its size, because it
-    would find the same puzzles at a higher cost. In a hunt with stored scores, the moves get the
-    fixed shares of the time in the objective's `move_shares`. The user's focus always goes first.
+    In a high or low hunt, each batch goes to the job with the best yield (see yields.py). A deep
+    search waits until twins and the shallower searches have run on every puzzle of its size,
+    because it would find the same puzzles at a higher cost. In a hunt with stored scores, the moves
+    get the fixed shares of the time in the objective's `move_shares`. The user's focus always goes
+    first.
     """
 
     name = "moves"

@@ -87,7 +87,7 @@ class Ancestors:
         return list(seen - {NO_PARENT})
 
     def _find_rows(self, nodes: Mapping[int, _Node], new_finds: Mapping[bytes, int]) -> None:
-        """Notes in `_ids` the row of each of `nodes` that is stored, or is one of `new_finds`."""
+        """Puts into `_ids` the database ids of those `nodes` that are stored or in `new_finds`."""
         minimal = [node.key for node in nodes.values() if node.solutions == 1]
         stored = self._store.ids_by_key("multis", [node.key for node in nodes.values()])
         stored |= self._store.ids_by_key("puzzles", minimal)
