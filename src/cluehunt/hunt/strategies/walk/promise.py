@@ -37,9 +37,8 @@ class Promises:
         return is_grown and state.promise <= self._rule.give_up_share * self.average
 
     def is_worth_reviving(self, state: WalkState) -> bool:
-        return state.promise > self._rule.revival_share * self.average and not self.has_run_dry(
-            state
-        )
+        is_promising = state.promise > self._rule.revival_share * self.average
+        return is_promising and not self.has_run_dry(state)
 
     def _worth(self, clues: int) -> float:
         """Returns the worth of a find: `rare_find` for 39 clues or more, 1 for 38, and otherwise 0.
