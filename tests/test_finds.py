@@ -79,6 +79,10 @@ def test_the_post_has_every_find_with_its_distance():
     assert len(post) <= 60_000
 
 
+def test_the_readme_counts_the_finds():
+    assert f"[{len(PUZZLES)} minimal 39s" in (FINDS.parent / "README.md").read_text("utf-8")
+
+
 @needs_extra
 def test_no_find_is_published_and_each_has_its_distance():
     published = cluehunt.read(EXTRA / "lists/39s-published-2650.txt")
