@@ -1,4 +1,4 @@
-"""Runs one stretch of a long hunt, stops it with a signal, and records how the campaign fares.
+"""Resumes a long hunt for a while, stops it with a signal, and records how the campaign fares.
 
 Each call adds one line of JSON to RECORD: the time that the hunt took to resume, its peak
 memory, the size of its files, and the campaign's status with its forecast. It runs on Linux.

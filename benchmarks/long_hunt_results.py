@@ -9,15 +9,17 @@ from __future__ import annotations
 
 import argparse
 import json
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
 
+from cluehunt.campaign.clock import Clock
+from cluehunt.campaign.directory import read
 from cluehunt.campaign.schema import Standing, ids_of_size
+from cluehunt.campaign.store import Store
 
 HEADER = """\
 | Hours | Published 39s | Other 39s | 38s | Peak memory | Files | Resumed in | Ended by |
@@ -35,26 +37,25 @@ def table_rows(record: Path) -> Iterator[str]:
         yield f"| {hours:.1f} | {counts} | {sizes} | {resumed} | SIG{run['signal']} |"
 
 
-def hours_of_finds(campaign: sqlite3.Connection, standing: Standing) -> list[float]:
-    """Returns the hours hunted at the start, at each 39 with that standing, and at the end."""
-    began, active = np.array(campaign.execute("SELECT began, active FROM runs").fetchall()).T
+def counts_over_time(store: Store, standing: Standing) -> tuple[np.ndarray, np.ndarray]:
+    """Returns evenly spaced hours of hunting, and the 39s of that `standing` found by each."""
     query = "SELECT found FROM puzzles WHERE id BETWEEN ? AND ? AND standing = ? ORDER BY found"
-    ids = ids_of_size(39)
-    times = [time for (time,) in campaign.execute(query, (ids[0], ids[-1], standing.value))]
-    moments = [began.min(), *times, active.max()]
-    return [np.clip(time - began, 0, active - began).sum() / 3600 for time in moments]
+    ids, clock = ids_of_size(39), Clock(store, None)
+    times = [time for (time,) in store.sql(query, (ids[0], ids[-1], standing.value))]
+    seconds = np.linspace(0, clock.hunted, 1000)
+    moments = list(map(clock.unix_time_at_hunted, seconds))
+    return seconds / 3600, np.searchsorted(times, moments, side="right")
 
 
-def plot(campaign: sqlite3.Connection, path: Path) -> None:
-    [(published,)] = campaign.execute("SELECT count(*) FROM known")
+def plot(path: Path, store: Store) -> None:
+    published = store.sizes()[39].listed
     panels = [
         (f"Share of the {published:,} published 39s (%)", Standing.KNOWN, 100 / published),
         ("39s outside the published list", Standing.NEW, 1),
     ]
     figure = Figure((9, 3), layout="constrained")
     for axes, (title, standing, scale) in zip(figure.subplots(1, 2), panels, strict=True):
-        hours = hours_of_finds(campaign, standing)
-        counts = np.arange(len(hours)).clip(max=len(hours) - 2)
+        hours, counts = counts_over_time(store, standing)
         axes.step(hours, counts * scale, where="post")
         axes.set(title=title, xlabel="Hours hunted", xlim=(0, None), ylim=(0, None))
         axes.grid(alpha=0.3)
@@ -68,9 +69,7 @@ def main() -> None:
     parser.add_argument("picture", type=Path, metavar="PLOT")
     args = parser.parse_args()
     print(HEADER, *table_rows(args.record), sep="\n")
-    address = f"{(args.directory / 'campaign.sqlite').resolve().as_uri()}?mode=ro"
-    with closing(sqlite3.connect(address, uri=True)) as campaign:
-        plot(campaign, args.picture)
+    read(args.directory, partial(plot, args.picture))
 
 
 if __name__ == "__main__":

@@ -2,8 +2,8 @@
 
 `known_raters.py PROGRAM [ARGUMENT]...`, where PROGRAM is the name of its file, or `java`. As with
 the real ones, the programs disagree, and a rating depends on the morph. Each appends the puzzles
-that it is given to the file that the variable RATER_LOG names. They fail on some
-puzzles, unless the variable RATER_NEVER_FAILS is set.
+that it is given to the file that the variable RATER_LOG names. They fail on some puzzles, unless
+the variable RATER_NEVER_FAILS is set.
 """
 
 import os
