@@ -1,4 +1,6 @@
+import os
 import signal
+import subprocess
 import sys
 from functools import partial
 
@@ -141,6 +143,22 @@ def test_a_function_may_be_the_rater():
 def test_different_functions_have_different_names():
     functions = [lambda part: [1], lambda part: [2], partial(map, len), partial(map, hash), sorted]
     assert len({FunctionRater(one).name for one in functions}) == len(functions)
+
+
+def test_a_function_keeps_its_name_in_the_next_process():
+    code = """
+from functools import partial
+from cluehunt.compute.raters.function import FunctionRater
+def blanks(puzzle): return puzzle.count(".")
+for function in partial(map, blanks), lambda part: [one[0] in {"1", "2", "3", "."} for one in part]:
+    print(FunctionRater(function).name)"""
+    names = {
+        subprocess.check_output(
+            [sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": seed}
+        )
+        for seed in "12"
+    }
+    assert len(names) == 1
 
 
 def test_tags_and_repeats_stay_with_us(run, tmp_path):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from numbers import Integral
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any, TypeAlias
 
 from cluehunt._kernel import CancelToken
@@ -73,12 +73,22 @@ def _name_of(function: Any) -> str:
     `partial` includes a hash of its arguments.
     """
     if isinstance(function, partial):
-        arguments = repr((function.args, function.keywords))
+        keywords = [f"{key}={_lasting_text(value)}" for key, value in function.keywords.items()]
+        arguments = repr([*map(_lasting_text, function.args), *sorted(keywords)])
         return f"{_name_of(function.func)} {short_hash(arguments)}"
     name: str = getattr(function, "__qualname__", type(function).__qualname__)
-    return f"lambda {_hash_of(function.__code__)}" if name.endswith("<lambda>") else name
+    return f"lambda {_lasting_text(function.__code__)}" if name.endswith("<lambda>") else name
 
 
-def _hash_of(code: CodeType) -> str:
-    constants = [_hash_of(one) if isinstance(one, CodeType) else one for one in code.co_consts]
-    return short_hash(repr((code.co_code, code.co_names, constants)))
+def _lasting_text(value: Any) -> str:
+    """Returns text that identifies `value`, and that is the same in the next process.
+
+    `repr` does not do that for a function, whose address it shows, or for a set, whose order
+    varies.
+    """
+    if isinstance(value, CodeType):
+        constants = list(map(_lasting_text, value.co_consts))
+        return short_hash(repr((value.co_code, value.co_names, constants)))
+    if isinstance(value, set | frozenset):
+        return repr(sorted(map(_lasting_text, value)))
+    return _name_of(value) if isinstance(value, FunctionType | partial) else repr(value)
