@@ -15,6 +15,7 @@ from cluehunt.core.patterns import ALL_KINDS
 from helpers import DIAGONAL_39, SEEDS, SPARSE, forms, lines, puzzle_of
 from reference_symmetry import shows
 from scripted_rater import command
+from walking import Enough, hunt_until
 
 PATTERN = reference.pattern(puzzle_of(24))
 HUNTS = {
@@ -30,33 +31,20 @@ HUNTS = {
 }
 
 
-class EnoughError(Exception):
-    pass
-
-
 def hunt_for_finds(directory, **options):
     """Hunts until a find is announced, and returns that find."""
 
     def stop(find):
-        raise EnoughError(find)
+        raise Enough(find)
 
-    with pytest.raises(EnoughError) as stopped:
+    with pytest.raises(Enough) as stopped:
         run_hunt(directory, **{"random_seed": 1} | options, on_find=stop, seconds=300)
     return stopped.value.args[0]
 
 
 def hunt_until_it_holds(count, directory, **options):
-    def stop(status):
-        if sum(status.counts.values()) >= count:
-            raise EnoughError
-
-    with pytest.raises(EnoughError):
-        run_hunt(directory, **{"random_seed": 1} | options, on_progress=stop, seconds=300)
-
-
-@pytest.fixture(autouse=True)
-def frequent_progress(monkeypatch):
-    monkeypatch.setattr("cluehunt.hunt.runner._PROGRESS_SECONDS", 0)
+    options = {"threads": None, "seconds": 300} | options
+    hunt_until(lambda status: sum(status.counts.values()) >= count, directory, **options)
 
 
 def lies_right(puzzle, hunt):

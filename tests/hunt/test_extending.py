@@ -16,6 +16,7 @@ from cluehunt.moves.hunt_move import HuntMove
 from cluehunt.objectives import table as objective_table
 from cluehunt.objectives.rated import RatedObjective
 from helpers import forms, puzzle_of
+from walking import Enough
 
 
 class Lopsided(RatedObjective):
@@ -105,16 +106,13 @@ def test_the_toy_objective_admits_nothing_worse_than_its_worst_seed(tmp_path):
 
 
 def test_an_automatic_hunt_climbs_the_toy_score_and_announces_its_best(tmp_path):
-    class HighEnoughError(Exception):
-        pass
-
     def note(find):
         announced.append(score(find.puzzle))
         if announced[-1] >= start + 6:
-            raise HighEnoughError
+            raise Enough
 
     announced, start = [], max(map(score, to_strings(Lopsided().default_seeds(None))))
-    with pytest.raises(HighEnoughError):
+    with pytest.raises(Enough):
         run_hunt(tmp_path, goal="lopsided", seconds=60, on_find=note)
     assert [start, *announced] == sorted({start, *announced})
     assert campaign_status(tmp_path).goal == "lopsided"

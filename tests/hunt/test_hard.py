@@ -15,6 +15,7 @@ from cluehunt.objectives import hard
 from cluehunt.objectives.hard import Hard
 from helpers import HARD, eased, forms, lines, puzzle_of, start, wait_until
 from scripted_rater import command
+from walking import Enough
 
 SEED = HARD[9]
 CLOSED = {"goal": "hard", "seeds": SEED, "moves": "expand,twins"}
@@ -171,16 +172,13 @@ def test_a_killed_hunt_resumes_with_every_score_right(tmp_path):
 
 
 def test_only_a_find_that_beats_the_best_is_announced(tmp_path):
-    class EnoughError(Exception):
-        pass
-
     def note(find):
         announced.append(find)
         if len(announced) == 3:
-            raise EnoughError
+            raise Enough
 
     announced, seed = [], puzzle_of(24)
-    with pytest.raises(EnoughError):
+    with pytest.raises(Enough):
         run_hunt(tmp_path, goal="hard", seeds=seed, seconds=120, on_find=note)
     scores = [score(seed), *(find.score for find in announced)]
     assert scores == sorted(set(scores))

@@ -17,6 +17,7 @@ from cluehunt.moves.twins import Twins
 from cluehunt.moves.walk import NODE
 from cluehunt.results import verify
 from helpers import FORTIES, HARD, SEEDS, wait_until
+from walking import hunt_until
 
 
 @pytest.fixture(autouse=True)
@@ -91,16 +92,8 @@ def test_the_strategy_of_the_manual_works(tmp_path, request):
 
 
 def test_an_automatic_strategy_gets_time_beside_the_others(tmp_path, monkeypatch):
-    class EnoughError(Exception):
-        pass
-
-    def check(status):
-        if {"tour", "walk", "39:twins"} <= set(status.moves):
-            raise EnoughError
-
     monkeypatch.setattr(toys.Tour, "is_automatic", True)
-    with pytest.raises(EnoughError):
-        run_hunt(tmp_path, seconds=120, on_progress=check)
+    hunt_until(lambda status: {"tour", "walk", "39:twins"} <= set(status.moves), tmp_path)
 
 
 def strolls(directory):

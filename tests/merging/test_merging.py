@@ -30,6 +30,7 @@ from helpers import COMMAND, FORTIES, HARD, SEEDS, SPARSE, forms, puzzle_of, sna
 from posix_tools import KILLED_ITSELF
 from scripted_rater import command
 from stored_samples import unpacked
+from walking import walk
 
 HUNTS = {
     "high": SMALL,
@@ -166,6 +167,16 @@ def test_a_puzzle_that_is_not_minimal_or_not_canonical_stops_all_of_it(others, t
     query(bad, "DELETE FROM puzzles WHERE id = ?", FIRST_38)
     assert "damaged" in run("merge", ours, bad).err
     assert state(ours) == before
+
+
+def test_a_false_multi_is_not_called_a_puzzle_that_is_not_minimal(tmp_path, run):
+    walk(bad := tmp_path / "bad", 2000)
+    minimal = exported(bad, clues=38)[0]
+    [(id_,)] = query(bad, "SELECT max(id) FROM multis WHERE clues = 38")
+    query(bad, "UPDATE multis SET key = ? WHERE id = ?", key_of(minimal), id_)
+    result = run("merge", tmp_path / "new", bad)
+    assert result.status == 2
+    assert f"the puzzle {minimal} is stored as a multi, and is not one" in result.err
 
 
 def test_a_false_score_is_refused(tmp_path, run):

@@ -9,6 +9,7 @@ import cluehunt
 from campaigns import exported, faults, key_of, query
 from cluehunt import merge_campaigns, run_hunt, trace_puzzle
 from helpers import FORTIES, SEEDS
+from walking import hunt_until
 
 NAMES = "ann", "bob", "cy"
 
@@ -106,19 +107,10 @@ def test_two_who_found_each_other_s_seed_both_keep_their_find(tmp_path):
 
 
 def test_walks_that_cross_keep_their_finders_and_their_multis(tmp_path):
-    class EnoughError(Exception):
-        pass
-
-    def check(status):
-        if sum(status.multi.values()) > 10:
-            raise EnoughError
-
     campaigns = [tmp_path / name for name in NAMES]
     for at, directory in enumerate(campaigns):
-        with pytest.raises(EnoughError):
-            run_hunt(
-                directory, seeds=SEEDS[at : at + 3], moves="walk", threads=1, on_progress=check
-            )
+        options = {"seeds": SEEDS[at : at + 3], "moves": "walk"}
+        hunt_until(lambda status: sum(status.multi.values()) > 10, directory, **options)
     assert set(exported(campaigns[0], found=True)) & set(exported(campaigns[1], found=True))
     results = []
     for directory in merged_in_every_order(tmp_path, campaigns):
