@@ -14,6 +14,9 @@ using u16 = std::uint16_t;
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
 
+// A set of digits has one bit for each of the nine. This is the set of them all.
+inline constexpr u32 kAllDigits = 0x1ff;
+
 // The 81 cells, row by row, with 0 for a blank. A full grid is a Puzzle too.
 using Puzzle = std::array<u8, 81>;
 using Puzzles = std::span<const Puzzle>;

@@ -64,9 +64,10 @@ class Sieve {
     // `met` holds the template's cells from 64 to 80 that are already taken, and the clues that it
     // would newly contradict.
     Lanes met = high & high_;
-    // The last unit of the budget pays for one of those clues, so the subtraction clears the lowest
-    // clue's bit, unless it is in `unforgiven_`. Weak clues have the lowest bits, so that clue is
-    // weak if any of them is.
+    // A grid may use up its whole budget only if it contradicts one of the clues in `Budget::weak`.
+    // So `left_` is one less than the unspent budget, and one clue of `met` goes uncounted, unless
+    // it is in `unforgiven_`. The subtraction clears the lowest clue's bit. The weak clues have the
+    // lowest bits, so it picks a weak clue whenever `met` holds one.
     if constexpr (Most != kNoSlack) met &= (met - (kHighMask + 1)) | unforgiven_;
     if constexpr (Most != kAnySlack) return zero_lanes((low & low_) | met);
     return zero_and_at_most((low & low_) | (met & kHighMask), Lanes(count_bits(met)), left_);

@@ -283,7 +283,7 @@ class OverlapSearch {
     if (bound < need_) return;
     for (int at = 0; at < 9; ++at)
       morph_.rows[at] = first_rows_[at / 3] + kOrders[ways[at / 3]][at % 3];
-    match(1, 0x1ff, bound);
+    match(1, kAllDigits, bound);
   }
 
   // Tries each way to relabel B's digits from `digit` to 9, with the labels in the bit mask `free`,

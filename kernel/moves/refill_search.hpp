@@ -46,8 +46,6 @@ class RefillSearch {
   }
 
  private:
-  static constexpr u32 kAllDigits = 0x1ff;
-
   // For each of the eight other digits that a cell could take: the cells that would clash with it.
   // The two halves of each `Cells` are in separate arrays, so that they can be loaded as vectors.
   struct Clashes {

@@ -140,9 +140,10 @@ class DeletedClues {
     }
   }
 
-  // Returns the union of the candidates in the witnesses of the kept clue `clue`. It starts from
-  // the union that was stored before the latest deletion, and adds the witnesses that contradict
-  // the latest deleted clue.
+  // Returns every candidate (a digit in a cell) that occurs in some witness of the kept clue
+  // `clue`. A witness is a grid that contradicts `clue` and no other kept clue. The result starts
+  // from the union that was stored before the latest deletion, and adds the witnesses that
+  // contradict the latest deleted clue.
   Candidates with_new_witnesses(int clue) const {
     Candidates all = unions_[(size_ - 1) * clues_ + clue];
     for (const Subset& subset : subsets().subspan(subsets().size() / 2)) {

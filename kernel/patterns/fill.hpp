@@ -93,7 +93,6 @@ class Filler {
   }
 
  private:
-  static constexpr u32 kAllDigits = 0x1ff;
   static constexpr int kCellsPerJob = 4;  // In `fill`, a job covers this many free cells.
   // The screen saves time only with wide vectors, and only on boards that have enough open cells to
   // make the solver guess often.

@@ -5,6 +5,7 @@
 
 #include "python/arrays.hpp"
 #include "base/cancellation.hpp"
+#include "base/finds.hpp"
 #include "simd/cpu.hpp"
 
 namespace cluehunt {
@@ -60,5 +61,6 @@ NB_MODULE(_kernel, module) {
       .def(nb::init<>())
       .def("request", [](CancelToken& self) { self.requested = true; })
       .def("is_requested", [](const CancelToken& self) { return self.requested.load(); });
+  module.attr("BYTES_PER_RESULT") = kBytesPerResult;
   bind_variants(module);
 }

@@ -45,8 +45,6 @@ class Thinning {
   const Puzzle& puzzle() const { return puzzle_; }
 
  private:
-  static constexpr u32 kAllDigits = 0x1ff;
-
   static std::array<int, 3> units_of(int cell) {
     return {cell / 9, 9 + cell % 9, 18 + cell / 27 * 3 + cell % 9 / 3};
   }

@@ -334,5 +334,7 @@ class Variant(Protocol):
     def write_lines(self, keys: _Bytes, bare: bool, /) -> _Bytes:
         """Returns a line for each key: the puzzle and, unless `bare`, a tab and its clue count."""
 
+# A search counts each of its results as this many bytes against its limit on memory.
+BYTES_PER_RESULT: int
 # The variants that this CPU can run, by name, slowest first.
 variants: dict[str, Variant]

@@ -1,7 +1,8 @@
 """The frontier of a campaign with stored scores: the best first, but spread out.
 
 A hunt that always takes the best score fills up with near copies of one puzzle. So each puzzle has
-a number, its crowd, that says how many similar puzzles came before it. The crowd counts the earlier
+a number, its crowd, that says how many similar puzzles came before it. A family is a set of puzzles
+that are sure to score alike, such as those with one expansion. The crowd counts the earlier
 families that have the same solution grid and at least as good a score, plus 4 for each earlier
 member of the puzzle's own family. Among equal scores, the least crowded puzzles go first, and then
 the newest. A puzzle with a crowd of 16 or more waits until all those with a crowd below 16 have
@@ -26,8 +27,9 @@ from cluehunt.moves.table import Job, works_on_expansions
 
 _LARGE_CROWD = 16
 _CROWD_PER_COPY = 4
-# How many members a family has before its late members begin.
-_EARLY_COPIES = _LARGE_CROWD // _CROWD_PER_COPY
+# This many members of each family are sorted into the table of waiting puzzles at once. Later
+# members always have a large crowd, so they are sorted only when a job has nothing else to do.
+_EARLY_MEMBERS = _LARGE_CROWD // _CROWD_PER_COPY
 _LATE_AT_A_TIME = 4096
 
 _CROWD = f"crowd + {_CROWD_PER_COPY} * copy"
@@ -78,7 +80,7 @@ class RankedFrontier(Frontier):
         while not (rank := self._store.sql(query, job).fetchone()) and (late := self._late[job]):
             ids = late.pop()
             late += filter(None, [ids[:-_LATE_AT_A_TIME]])
-            self._sort(job, ids[-_LATE_AT_A_TIME:], range(_EARLY_COPIES, IDS_PER_SIZE))
+            self._sort(job, ids[-_LATE_AT_A_TIME:], range(_EARLY_MEMBERS, IDS_PER_SIZE))
         return tuple(rank) if rank else None
 
     def take(self, job: Job, most: int) -> Indices:
@@ -118,7 +120,7 @@ class RankedFrontier(Frontier):
         ranges, late = self._backlogs[job].ranges, self._late[job]
         only_first = works_on_expansions(job.move)
         for ids in ranges:
-            self._sort(job, ids, range(1 if only_first else _EARLY_COPIES))
+            self._sort(job, ids, range(1 if only_first else _EARLY_MEMBERS))
             self._moved[job] += len(ids)
             if not only_first:
                 touches = late and late[-1].stop == ids.start

@@ -93,7 +93,10 @@ class Sweep:
         return min(self._running, default=self._next)
 
     def unfinished(self) -> list[int]:
-        """Returns the numbers of all the unfinished inputs, with the refused inputs first."""
+        """Returns the numbers of all the unfinished inputs.
+
+        The refused inputs, which exceeded a limit even when they ran alone, come first.
+        """
         others = sorted(self._running.difference(self.refused))
         return [*sorted(self.refused), *others, *range(self._next, self._total)]
 

@@ -1,8 +1,11 @@
-"""Handles two ambiguities in the 81 characters of a puzzle, for strings and for files alike.
+"""Handles two ambiguities in the 81 characters of a puzzle.
 
-First, a pattern may mark its clues with `*`, `#` or `1` instead of `x`, and each of those
-characters has another meaning too. Second, a puzzle may be written with the digits 0 to 8, and its
-zeros would then be mistaken for blanks.
+First, a pattern may mark its clues with `*`, `#` or `1` instead of `x`. But `*` can also be a
+blank, `#` can start a comment, and `1` can be a clue. This module tells them apart in strings, and
+`*` in files too. For `#` and `1` in files, see `formats.pattern_marks` and `batch.ones_as_marks`.
+
+Second, a puzzle may be written with the digits 0 to 8, and its zeros would then be mistaken for
+blanks.
 """
 
 import re

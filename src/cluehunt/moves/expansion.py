@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cluehunt._kernel import BYTES_PER_RESULT
 from cluehunt.compute.move import MoveContext, Outcome
 from cluehunt.core.batch import Batch, Indices, clue_counts, first_of_each, join
 from cluehunt.core.hardness import NOTABLE, expansions, hardness_up_to, reaches
@@ -21,7 +22,6 @@ from cluehunt.system.variant import kernel
 # rest of them are skipped once that budget is spent.
 _ALWAYS_SEARCHED = 40
 _BUDGET = 100_000
-_BYTES_PER_RESULT = 400  # The kernel turns a limit in bytes into a limit on results at this rate.
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ def _within_budget(puzzles: Batch, context: MoveContext) -> tuple[Batch, bool]:
     """
     parts, room = list[Batch](), _BUDGET
     for at in np.argsort(clue_counts(puzzles), kind="stable"):
-        limit = room * _BYTES_PER_RESULT
+        limit = room * BYTES_PER_RESULT
         finds, _, too_large = kernel().minimize(puzzles[[at]], context.cancel, 0, limit)
         if len(too_large):
             return join(parts), False

@@ -9,7 +9,7 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from cluehunt._kernel import CancelToken
+from cluehunt._kernel import BYTES_PER_RESULT, CancelToken
 from cluehunt.compute.move import MoveContext, Outcome
 from cluehunt.core.batch import Batch, join
 from cluehunt.errors import InputError
@@ -19,7 +19,6 @@ from cluehunt.system.variant import kernel
 _Finds: TypeAlias = tuple[Batch, NDArray[Any], NDArray[Any]]
 
 _PARTS_PER_THREAD = 16
-_BYTES_PER_RESULT = 400  # The kernel counts each result as this many bytes against the limit.
 _CHANGES = re.compile(r"(\d\d?)x", re.ASCII)
 
 
@@ -74,7 +73,7 @@ def shared_outcome(
     tickets, found = iter(range(parts)), list[_Finds]()
 
     def is_too_much() -> bool:
-        held = sum(len(puzzles) for puzzles, _, _ in found) * _BYTES_PER_RESULT
+        held = sum(len(puzzles) for puzzles, _, _ in found) * BYTES_PER_RESULT
         return held > context.memory or any(len(left) for _, _, left in found)
 
     def stage(cancel: CancelToken) -> None:

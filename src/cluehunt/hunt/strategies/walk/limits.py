@@ -4,9 +4,10 @@ The walks get two fifths of the hunt's `memory` (`Walks.memory_share`), and all 
 and their ancestors come on top of that, and are never dropped. Three things share the space:
 
 - The filter, which holds the fingerprints of the puzzles that were stepped on, gets four fifths of
-  the walks' memory and three quarters of the disk. A step takes 4 to 8 bytes of memory and 8 of
-  disk, and the filter grows only as it fills. When full, it forgets the oldest steps, which may
-  then be repeated.
+  the walks' memory and three quarters of the disk. A step takes 8 bytes of disk. The filter
+  doubles as it fills, and so takes 11 to 21 bytes of memory for each step, until it reaches its
+  limit. It then packs the steps more densely, down to 4 bytes each, and at last forgets the oldest,
+  which may then be repeated.
 - The trees of the active walks get a fifth of both, in equal parts, and at most
   `WalkRule.most_nodes` puzzles each. A full tree drops the waiting puzzles with the least merit,
   though another walk may still reach them.
