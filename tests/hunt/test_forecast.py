@@ -44,6 +44,12 @@ def test_a_hunt_that_has_run_dry_is_promised_next_to_nothing():
     assert hour.least == hour.likely == 0 < hour.most < 10
 
 
+def test_a_dry_spell_after_a_handful_of_finds_is_not_taken_for_the_end():
+    # The usual curve makes 3.2 more finds due while the work doubles, and 2.2 of them count.
+    trend = trend_of(lambda work: 7 if work > 2000 else 0, work=7200)
+    assert trend.forecast().hour == (0, 2, 11)
+
+
 def test_bursts_widen_the_range_of_a_short_stretch():
     steady = trend_of(square_root).finds_in(100)
     bursty = trend_of(lambda work: square_root(work // 2500 * 2500)).finds_in(100)

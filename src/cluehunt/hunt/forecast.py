@@ -4,7 +4,8 @@ A hunt meets more and more puzzles that it already has, so its total of finds gr
 square root of its work, which is its CPU time. The forecast continues the curve in that shape, from
 the slope that the curve had in the last half of the work. So a hunt that has stopped finding is
 forecast next to nothing, and a hunt that is still speeding up is forecast more than a square root
-through all its finds would give.
+through all its finds would give. A hunt with only a handful of finds cannot tell a dry spell from
+the end, so its slope is taken to be nearer to the usual one.
 
 The range round the forecast allows for four things: the hunt's luck changes, the true curve has
 another exponent, the slope may rest on few finds, and finds come in bursts. The range is meant to
@@ -25,6 +26,8 @@ LEAST_FINDS = 5  # With fewer new finds than this, there is no forecast.
 # If more than this share of all finds came in the last half of the work, the curve is still taking
 # off, and there is no forecast.
 _MOST_RECENT_SHARE = 0.8
+# The usual number of finds in a burst. It is assumed where there are too few finds to measure it.
+_USUAL_BURST = 8
 # Four fifths of a normal distribution lie within this many standard deviations of its mean.
 _DEVIATIONS = 1.28
 # The uncertainty from luck and from the exponent, each as the natural logarithm of a factor. The
@@ -109,19 +112,30 @@ class Trend:
         for_each_slope = self.total * (growth**_EXPONENT - 1) / _EXPONENT
         few_bursts = _DEVIATIONS * math.sqrt(self.burst / (self.recent + self.burst))
         doubt = math.hypot(_LUCK_DOUBT, _EXPONENT_DOUBT * math.log(growth), few_bursts)
-        # `hopeful` assumes one more find, which might have been just about to come. So the upper
-        # bound need not be 0 when there was no recent find.
-        likely, hopeful = for_each_slope * self._slope(0), for_each_slope * self._slope(1)
+        # `gloomy` takes the recent finds at face value, so the lower bound is 0 if there were none.
+        # `hopeful` assumes one more find than `likely`, which might have been just about to come.
+        missed = self._missed_by_bad_luck()
+        gloomy, likely, hopeful = (for_each_slope * self._slope(n) for n in (0, missed, missed + 1))
         # For a long look ahead, the factor from `doubt` covers the bursts too. For a short one, the
         # counting noise from bursts is larger. So each bound takes the wider of the two.
-        least = min(likely / math.exp(doubt), likely - self._noise(likely))
+        least = min(gloomy / math.exp(doubt), gloomy - self._noise(gloomy))
         most = max(likely * math.exp(doubt), hopeful + self._noise(hopeful))
         return Range(*map(round, (max(least, 0), likely, most)))
 
-    def _slope(self, extra_finds: int) -> float:
+    def _slope(self, extra_finds: float) -> float:
         """Returns the recent slope of the curve on logarithmic axes. A square root has 0.5."""
         finds_growth = (self.total + extra_finds) / (self.total - self.recent)
         return math.log(finds_growth) / math.log(self.recent_growth)
+
+    def _missed_by_bad_luck(self) -> float:
+        """Estimates how many recent finds the hunt has missed by bad luck alone.
+
+        That is the shortfall from the usual curve, times the chance that no burst comes where that
+        many finds are due. So a shortfall of 3 finds counts as 2, and a shortfall of 100 as none.
+        """
+        due: float = (self.total - self.recent) * (self.recent_growth**_EXPONENT - 1)
+        shortfall = max(due - self.recent, 0)
+        return shortfall * math.exp(-shortfall / _USUAL_BURST)
 
     def _noise(self, finds: float) -> float:
         return _DEVIATIONS * math.sqrt(self.burst * finds)
