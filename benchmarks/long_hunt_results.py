@@ -1,4 +1,4 @@
-"""Prints the table of a long hunt for 39s, and plots its finds against the hours hunted.
+"""Prints the table of a long hunt for 39s, tests the forecast on it, and plots its finds.
 
 DIR and RECORD are those of long_hunt.py. The campaign's known list must be the published 39s.
 
@@ -9,8 +9,9 @@ from __future__ import annotations
 
 import argparse
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,9 @@ from cluehunt.campaign.clock import Clock
 from cluehunt.campaign.directory import read
 from cluehunt.campaign.schema import Standing, ids_of_size
 from cluehunt.campaign.store import Store
+from cluehunt.hunt.forecast import Trend, interval_edges
 
+HOUR = 3600
 HEADER = """\
 | Hours | Published 39s | Other 39s | 38s | Peak memory | Files | Resumed in | Ended by |
 |---|---|---|---|---|---|---|---|"""
@@ -29,7 +32,7 @@ HEADER = """\
 def table_rows(record: Path) -> Iterator[str]:
     hours = 0.0
     for run in map(json.loads, record.read_text().splitlines()):
-        hours += run["seconds"] / 3600
+        hours += run["seconds"] / HOUR
         known, new = run["status"]["known"], run["status"]["new"]
         counts = f"{known['39']:,} | {new['39']:,} | {new['38']:,}"
         sizes = f"{run['peak_megabytes']:,.0f} MB | {run['file_megabytes']:,.0f} MB"
@@ -37,14 +40,37 @@ def table_rows(record: Path) -> Iterator[str]:
         yield f"| {hours:.1f} | {counts} | {sizes} | {resumed} | SIG{run['signal']} |"
 
 
-def counts_over_time(store: Store, standing: Standing) -> tuple[np.ndarray, np.ndarray]:
-    """Returns evenly spaced hours of hunting, and the 39s of that `standing` found by each."""
+def found_by(store: Store, clues: int, standing: Standing, moments: Iterable[float]) -> np.ndarray:
+    """Returns how many puzzles of that size and `standing` were found by each Unix time."""
     query = "SELECT found FROM puzzles WHERE id BETWEEN ? AND ? AND standing = ? ORDER BY found"
-    ids, clock = ids_of_size(39), Clock(store, None)
+    ids = ids_of_size(clues)
     times = [time for (time,) in store.sql(query, (ids[0], ids[-1], standing.value))]
-    seconds = np.linspace(0, clock.hunted, 1000)
-    moments = list(map(clock.unix_time_at_hunted, seconds))
-    return seconds / 3600, np.searchsorted(times, moments, side="right")
+    return np.searchsorted(times, list(moments), side="right")
+
+
+def replayed_forecast(store: Store, clues: int, start: float, stop: float) -> str:
+    """Compares the new finds between two times hunted, in seconds, with the forecast at `start`."""
+    clock = Clock(store, None)
+    work, final_work = clock.work_at_hunted(start), clock.work_at_hunted(stop)
+    edges = interval_edges(0, work)
+    moments = map(clock.unix_time_at_work, [*edges, final_work])
+    *totals, final = found_by(store, clues, Standing.NEW, moments).tolist()
+    pace, came = (final_work - work) / (stop - start), final - totals[-1]
+    if not (trend := Trend.fit(edges, np.diff(totals).tolist(), totals[-1], pace)):
+        return f"no forecast, and {came:,} came"
+    least, likely, most = trend.finds_in(stop - start)
+    verdict = "holds" if least <= came <= most else "misses"
+    return f"{least:,} to {most:,}, likely {likely:,}, and {came:,} came: {verdict}"
+
+
+def forecast_lines(store: Store) -> Iterator[str]:
+    """Replays the forecast after each hour, for the next hour and for the rest of the hunt."""
+    hunted = Clock(store, None).hunted
+    # A run of an hour records a little less, since its start and its last batches are not counted.
+    for clues, hour in product((39, 38), range(1, int(hunted / HOUR + 0.01))):
+        for span, stop in ("next hour", (hour + 1) * HOUR), ("rest", hunted):
+            outcome = replayed_forecast(store, clues, hour * HOUR, stop)
+            yield f"New {clues}s after {hour} h, in the {span}: {outcome}"
 
 
 def plot(path: Path, store: Store) -> None:
@@ -53,10 +79,12 @@ def plot(path: Path, store: Store) -> None:
         (f"Share of the {published:,} published 39s (%)", Standing.KNOWN, 100 / published),
         ("39s outside the published list", Standing.NEW, 1),
     ]
+    clock = Clock(store, None)
+    seconds = np.linspace(0, clock.hunted, 1000)
     figure = Figure((9, 3), layout="constrained")
     for axes, (title, standing, scale) in zip(figure.subplots(1, 2), panels, strict=True):
-        hours, counts = counts_over_time(store, standing)
-        axes.step(hours, counts * scale, where="post")
+        counts = found_by(store, 39, standing, map(clock.unix_time_at_hunted, seconds))
+        axes.step(seconds / HOUR, counts * scale, where="post")
         axes.set(title=title, xlabel="Hours hunted", xlim=(0, None), ylim=(0, None))
         axes.grid(alpha=0.3)
     figure.savefig(path, dpi=100)
@@ -69,6 +97,7 @@ def main() -> None:
     parser.add_argument("picture", type=Path, metavar="PLOT")
     args = parser.parse_args()
     print(HEADER, *table_rows(args.record), sep="\n")
+    print("", *read(args.directory, lambda store: list(forecast_lines(store))), sep="\n")
     read(args.directory, partial(plot, args.picture))
 
 
