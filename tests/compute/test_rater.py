@@ -141,7 +141,11 @@ def test_a_function_may_be_the_rater():
 
 
 def test_different_functions_have_different_names():
+    def counter_of(character):
+        return lambda puzzle: puzzle.count(character)
+
     functions = [lambda part: [1], lambda part: [2], partial(map, len), partial(map, hash), sorted]
+    functions += [partial(map, counter_of(".")), partial(map, counter_of("1"))]
     assert len({FunctionRater(one).name for one in functions}) == len(functions)
 
 

@@ -91,4 +91,6 @@ def _lasting_text(value: Any) -> str:
         return short_hash(repr((value.co_code, value.co_names, constants)))
     if isinstance(value, set | frozenset):
         return repr(sorted(map(_lasting_text, value)))
-    return _name_of(value) if isinstance(value, FunctionType | partial) else repr(value)
+    # Two closures may share a name and yet score differently, so a closure keeps its address.
+    is_plain_function = isinstance(value, FunctionType) and not value.__closure__
+    return _name_of(value) if is_plain_function or isinstance(value, partial) else repr(value)
