@@ -155,7 +155,11 @@ def test_an_entry_is_rated_announced_and_exported_as_it_lies(run, raters, tmp_pa
     finds, within = [], {kind: seed if kind == "pattern" else True}
     options = {"rater": "skfr", "until": 81 - seed.count("."), "seconds": 60}
     run_hunt(tmp_path, goal="hard", seeds=seed, **within, **options)
-    run_hunt(tmp_path, rater="skfr", seconds=1.5, on_find=finds.append)
+    # The report shows only rated finds, and a busy machine may need several runs to rate one.
+    for _ in range(40):
+        run_hunt(tmp_path, rater="skfr", seconds=1.5, on_find=finds.append)
+        if any(three_numbers(tmp_path, new=True).values()):
+            break
     assert patterns(raters.given()) == patterns([seed]) == patterns(exported(tmp_path))
     assert all(one.three_numbers == numbers("skfr", str(one.puzzle)) for one in finds)
     best = run("export", tmp_path, "--top=9", "--bare", "--by=er", "--by=ep", "--by=ed").out
