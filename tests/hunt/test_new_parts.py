@@ -93,7 +93,8 @@ def test_the_strategy_of_the_manual_works(tmp_path, request):
 
 def test_an_automatic_strategy_gets_time_beside_the_others(tmp_path, monkeypatch):
     monkeypatch.setattr(toys.Tour, "is_automatic", True)
-    hunt_until(lambda status: {"tour", "walk", "39:twins"} <= set(status.moves), tmp_path)
+    moves = {"tour", "walk", "39:twins"}
+    hunt_until(lambda status: moves <= set(status.moves), tmp_path, threads=None)
 
 
 def strolls(directory):
