@@ -5,8 +5,6 @@ A lineage may run through both `puzzles` and `multis`. It ends at a seed or at a
 
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
 from cluehunt.campaign.damage import Damage
 from cluehunt.campaign.multis import GIVEN_START, any_row
 from cluehunt.campaign.schema import FIRST_MULTI_ID
@@ -76,19 +74,38 @@ def descendants(store: Store, ids: Iterable[int]) -> list[int]:
 def ids_on_loops(store: Store) -> list[int]:
     """Returns the ids of the puzzles that descend from themselves. A sound campaign has none.
 
-    Only a puzzle that is a parent can lie on such a loop, so the rest are not read. The method is
-    pointer jumping: `above` points from each of those puzzles to an ancestor, and each round
-    doubles the distance. After the last round, a pointer has either left the start of its lineage
-    for the sentinel `end`, or it points into a loop.
+    The query climbs from each row through its ancestors, but stops before one that was stored
+    earlier than that row. Nearly every parent is earlier than its child, so few climbs even begin.
+    Yet no loop is missed, because the climb from a loop's earliest row goes all the way round.
     """
+    next_ancestor = _column_of("parent", "climb.ancestor")
     parts = store.scan(
-        f"SELECT id, CASE typeof(parent) WHEN 'integer' THEN parent ELSE -1 END FROM {BOTH_TABLES}"
-        f" WHERE id IN (SELECT parent FROM {BOTH_TABLES}) ORDER BY id"
+        f"""WITH RECURSIVE climb (id, found, ancestor) AS (
+            SELECT id, found, parent FROM {BOTH_TABLES} AS child
+            WHERE {_is_no_earlier("child.parent", than="child")}
+            UNION SELECT id, found, {next_ancestor} FROM climb
+            WHERE {_is_no_earlier(next_ancestor, than="climb")})
+        SELECT DISTINCT ancestor FROM climb WHERE id IN (SELECT id FROM climb WHERE ancestor = id)
+        ORDER BY ancestor"""
     )
-    ids, parents = np.concatenate([np.empty((0, 2), np.int64), *map(np.array, parts)]).T
-    end = len(ids)
-    above = np.append(np.where(np.isin(parents, ids), np.searchsorted(ids, parents), end), end)
-    for _ in range(end.bit_length()):
-        above = above[above]
-    on_loops: list[int] = ids[np.unique(above)[:-1]].tolist()
-    return on_loops
+    return [id_ for part in parts for (id_,) in part]
+
+
+def _is_no_earlier(id_: str, than: str) -> str:
+    """Returns an SQL condition for whether the row `id_` was stored no earlier than the row `than`.
+
+    `id_` is an SQL expression, and `than` is a table's alias. Times are whole seconds, so the order
+    within a second is a guess: the multis come first, and each table is in the order of its ids.
+    """
+    return (
+        f"({_column_of('found', id_)}, {id_} % {FIRST_MULTI_ID})"
+        f" >= ({than}.found, {than}.id % {FIRST_MULTI_ID})"
+    )
+
+
+def _column_of(column: str, id_: str) -> str:
+    """Returns an SQL expression for `column` in the row `id_` of either table, or else NULL."""
+    lookups = (
+        f"(SELECT {column} FROM {table} WHERE id = {id_})" for table in ("multis", "puzzles")
+    )
+    return f"coalesce({', '.join(lookups)})"

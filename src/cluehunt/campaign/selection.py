@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cluehunt.campaign.damage import Damage
-from cluehunt.campaign.multis import GIVEN_START
+from cluehunt.campaign.multis import GIVEN_START, multi_counts
 from cluehunt.campaign.schema import Standing, ids_of_size
 from cluehunt.campaign.store import Store, unpacked
 from cluehunt.core.batch import Batch
 
 _PAGE_ROWS = 1 << 14
-# A selection of sizes that hold at most this many puzzles is read by id. See `_are_few`.
+# If the selected sizes hold at most this many puzzles, they are read in the order of their ids.
 _FEW_ROWS = 8 * _PAGE_ROWS
 _MOST_ROWS = 2**63 - 1
 
@@ -76,12 +76,18 @@ def best_keys(selection: Selection, sizes: Sequence[int], store: Store) -> list[
 def _are_few(selection: Selection, store: Store) -> bool:
     """Returns whether the selected sizes hold so few puzzles that it pays to fetch and sort them.
 
-    Otherwise it is better to scan the index of keys, which is already sorted. The queries steer
-    SQLite with a plus sign before `key` or `id`, which keeps it from using that column's index.
+    Otherwise it is better to scan the index of keys, which is already sorted. A multi's id does not
+    show its size, so a few multis are fetched by reading their whole table. That is still far
+    faster than looking up every row from the index. The queries steer SQLite with a plus sign
+    before `key` or `id`, which keeps it from using that column's index.
     """
-    if selection.multi or (sizes := selection.sizes) is None:
+    if (sizes := selection.sizes) is None:
         return False
-    return sum(one.stored for size, one in store.sizes().items() if size in sizes) <= _FEW_ROWS
+    if selection.multi:
+        counts = multi_counts(store)
+    else:
+        counts = {size: one.stored for size, one in store.sizes().items()}
+    return sum(count for size, count in counts.items() if size in sizes) <= _FEW_ROWS
 
 
 def _table_and_tests(selection: Selection, store: Store) -> tuple[str, str]:
