@@ -19,6 +19,7 @@ from distributed import Client
 from tornado.tcpclient import TCPClient
 
 import cluehunt
+from campaigns import runs
 from cluehunt import DaskScheduler, SchedulerError, campaign_status, export_campaign, run_hunt
 from cluehunt.compute.dask import connection, executor, history, pool, scheduler, worker
 from cluehunt.compute.selection import executor_for
@@ -119,12 +120,6 @@ def patched(run, code):
         yield
     finally:
         run(exec, undo, {})
-
-
-def runs(directory):
-    if not (directory / "campaign.sqlite").exists():
-        return 0
-    return sum(move.runs for move in campaign_status(directory).moves.values())
 
 
 def read_until(process, words):

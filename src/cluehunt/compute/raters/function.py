@@ -81,10 +81,10 @@ def _name_of(function: Any) -> str:
 
 
 def _lasting_text(value: Any) -> str:
-    """Returns text that identifies `value`, and that is the same in the next process.
+    """Returns text that identifies `value`, and if possible is the same in the next process.
 
-    `repr` does not do that for a function, whose address it shows, or for a set, whose order
-    varies.
+    For most values that is their `repr`, but it shows a function's address, and a set in an order
+    that varies. The text of a closure or of an object without a `repr` of its own still varies.
     """
     if isinstance(value, CodeType):
         constants = list(map(_lasting_text, value.co_consts))
