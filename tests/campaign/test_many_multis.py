@@ -14,12 +14,11 @@ from cluehunt.core.batch import KEY_BYTES, as_batch, pack
 from helpers import SEEDS
 
 
-def add_chain(store, length, clues=38):
-    """Adds a lineage of multis. Their keys are no puzzles, and are in no order."""
-    keys = ((at * 7919 % length).to_bytes(KEY_BYTES) for at in range(length))
+def add_chain(store, length):
+    """Adds a lineage of multis that claim 38 clues. Their keys are serial numbers, not puzzles."""
     parents = [None, *range(FIRST_MULTI_ID, FIRST_MULTI_ID + length - 1)]
-    pairs = zip(keys, parents, strict=True)
-    add_multis(store, [Multi(key, clues, 2, parent) for key, parent in pairs], "walk")
+    multis = [Multi(at.to_bytes(KEY_BYTES), 38, 2, parent) for at, parent in enumerate(parents)]
+    add_multis(store, multis, "walk")
 
 
 def descends_from_itself(id_, parents):

@@ -95,7 +95,8 @@ def _is_no_earlier(id_: str, than: str) -> str:
     """Returns an SQL condition for whether the row `id_` was stored no earlier than the row `than`.
 
     `id_` is an SQL expression, and `than` is a table's alias. Times are whole seconds, so the order
-    within a second is a guess: the multis come first, and each table is in the order of its ids.
+    within a second is a guess: the multis come first, and each table is in the order of its ids. A
+    wrong guess only makes a climb of `ids_on_loops` longer, since any fixed order finds every loop.
     """
     return (
         f"({_column_of('found', id_)}, {id_} % {FIRST_MULTI_ID})"

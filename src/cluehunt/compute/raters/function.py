@@ -83,8 +83,9 @@ def _name_of(function: Any) -> str:
 def _lasting_text(value: Any) -> str:
     """Returns text that identifies `value`, and if possible is the same in the next process.
 
-    For most values that is their `repr`, but it shows a function's address, and a set in an order
-    that varies. The text of a closure or of an object without a `repr` of its own still varies.
+    Most values are given by `repr`. Functions and sets are not, because `repr` shows a function's
+    address, and a set in an order that varies. The text still varies for a closure, and for an
+    object whose class defines no `__repr__`.
     """
     if isinstance(value, CodeType):
         constants = list(map(_lasting_text, value.co_consts))
