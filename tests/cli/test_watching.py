@@ -9,8 +9,8 @@ import pytest
 
 import cluehunt
 from campaigns import exported, long_hunt
-from cluehunt import run_hunt
-from cluehunt.hunt.overview import _share
+from cluehunt import campaign_status, run_hunt
+from cluehunt.hunt.overview import _share, overview_rows
 from helpers import HARD, SEEDS, lines, start
 from posix_tools import needs_posix
 from terminal import on_terminal
@@ -83,6 +83,20 @@ def test_status_opens_with_the_overview_and_the_queues_follow(tmp_path, run):
     assert re.search(rf"^39s +1 +\d+ \w+ ago .*\n38s +{FIGURES} +{RANGE} +{RANGE}\n", text, re.M)
     [best] = exported(tmp_path, clues=39, new=True)
     assert text.index("Rates are over the last 15.0 min") < text.index(best) < text.index("queued")
+
+
+def test_a_list_of_39s_says_nothing_of_how_many_38s_are_listed(tmp_path):
+    long_hunt(tmp_path)
+    for clues, expected in (39, "-"), (38, "100%"):
+        run_hunt(tmp_path, seconds=0, known=exported(tmp_path, clues=clues))
+        [row] = [row for row in overview_rows(campaign_status(tmp_path), 0) if row.name == "38s"]
+        assert row.listed == expected
+
+
+def test_a_hard_hunt_shows_the_share_that_is_listed_once_it_has_a_list(tmp_path):
+    for known, expected in (None, False), (HARD[9:10], True):
+        run_hunt(tmp_path, goal="hard", seeds=HARD[9:10], known=known, moves="twins,expand")
+        assert {one.has_list for one in campaign_status(tmp_path).top} == {expected}
 
 
 def test_the_json_has_the_fields_for_watching(tmp_path, run):

@@ -12,7 +12,8 @@ from typing import NamedTuple, TypeAlias
 
 from cluehunt.campaign.clock import Clock
 from cluehunt.campaign.layouts import as_shown
-from cluehunt.campaign.store import Store, unpacked
+from cluehunt.campaign.lists import known_lists
+from cluehunt.campaign.store import Counts, Store, unpacked
 from cluehunt.campaign.timeline import FindCounts, Timeline
 from cluehunt.core.batch import to_strings
 from cluehunt.hunt.forecast import Forecast, Trend, interval_edges
@@ -37,6 +38,8 @@ class TopFinds:
     - `recent_new`: how many of the new finds came in the last `Status.recent_seconds` of hunting.
     - `recent_listed`: how many finds of that period a list already held. If nearly all recent finds
       are listed, the hunt is searching where others have searched before.
+    - `has_list`: whether a known or searched list has puzzles of this size, or in a hard campaign
+      whether there is any such list. If not, the finds are only new to this campaign.
 
     The two recent counts leave out finds that were merged in under another campaign's name.
     """
@@ -45,6 +48,7 @@ class TopFinds:
     new: int
     recent_new: int
     recent_listed: int
+    has_list: bool
 
 
 @dataclass(frozen=True)
@@ -95,7 +99,7 @@ class Activity:
             seconds=self.clock.hunted if self.clock.end else None,
             cpu_seconds=self.clock.work,
             recent_seconds=self._recent_seconds,
-            top=[TopFinds(tier.shown, tier.new, *self._recent(tier)) for tier in self.tiers],
+            top=[self._top_finds(tier) for tier in self.tiers],
             best_find=self._best_find(),
             last_find=self._last_finds(),
             forecast={key: trend.forecast() if trend else None for key, trend in trends.items()},
@@ -118,6 +122,13 @@ class Activity:
     def _stop(self) -> int:
         """Returns the first whole Unix second after the time hunted, as an exclusive bound."""
         return math.floor(self.clock.end) + 1
+
+    def _top_finds(self, tier: Tier) -> TopFinds:
+        if isinstance(tier.shown, int):
+            has_list = self._store.sizes().get(tier.shown, Counts()).listed > 0
+        else:
+            has_list = bool(known_lists(self._store))
+        return TopFinds(tier.shown, tier.new, *self._recent(tier), has_list)
 
     def _recent(self, tier: Tier) -> FindCounts:
         if not self._recent_seconds:

@@ -66,7 +66,7 @@ def _row(status: Status, finds: TopFinds, now: float) -> OverviewRow:
         new=f"{finds.new:,}",
         last_find=NO_VALUE if found is None else age(now - found),
         rate=rate(finds.recent_new, status.recent_seconds) or NO_VALUE,
-        listed=_share(finds.recent_listed, recent) if recent and status.lists else NO_VALUE,
+        listed=_share(finds.recent_listed, recent) if recent and finds.has_list else NO_VALUE,
         hour=_range(forecast.hour) if forecast else NO_VALUE,
         day=_range(forecast.day) if forecast else NO_VALUE,
     )
