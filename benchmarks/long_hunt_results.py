@@ -73,6 +73,15 @@ def forecast_lines(store: Store) -> Iterator[str]:
             yield f"New {clues}s after {hour} h, in the {span}: {outcome}"
 
 
+def times_of_40s(store: Store) -> Iterator[str]:
+    """Says in which minute of hunting each minimal 40 was found."""
+    clock = Clock(store, None)
+    minutes = np.arange(clock.hunted // 60 + 2)
+    counts = found_by(store, 40, Standing.NEW, map(clock.unix_time_at_hunted, minutes * 60))
+    for minute in np.repeat(minutes[1:], np.diff(counts)):
+        yield f"A 40 came within {minute // 60:.0f} h {minute % 60:.0f} min"
+
+
 def plot(path: Path, store: Store) -> None:
     published = store.sizes()[39].listed
     panels = [
@@ -97,7 +106,8 @@ def main() -> None:
     parser.add_argument("picture", type=Path, metavar="PLOT")
     args = parser.parse_args()
     print(HEADER, *table_rows(args.record), sep="\n")
-    print("", *read(args.directory, lambda store: list(forecast_lines(store))), sep="\n")
+    lines = read(args.directory, lambda store: [*forecast_lines(store), *times_of_40s(store)])
+    print("", *lines, sep="\n")
     read(args.directory, partial(plot, args.picture))
 
 
