@@ -66,6 +66,23 @@ def test_a_signal_that_lands_in_a_finalizer_is_not_lost():
     assert (result.stdout, result.stderr) == ("stopped\n", "")
 
 
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+@needs_posix
+def test_a_signal_while_python_shuts_down_leaves_the_status_alone(name):
+    program = f"""if True:
+        import signal
+        from cluehunt.cli import main
+        class Late:
+            def __del__(self, send=signal.raise_signal, number=signal.{name}):
+                print("sent", flush=True)
+                send(number)
+        late = Late()
+        main()"""
+    command = [sys.executable, "-c", program, "--version"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode, result.stdout.split()[-1], result.stderr) == (0, "sent", "")
+
+
 @needs_posix
 def test_nohup_is_respected(tmp_path):
     def hang_up(process):

@@ -55,6 +55,9 @@ def stopping_on_signals() -> Iterator[None]:
     finally:
         # The command is over, so a late signal must not change its exit status.
         _handler.is_deferring = True
+        # Python removes its handlers while it shuts down, but an ignored signal stays ignored.
+        for number in _SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
 
 
 def _raise_again(unraisable: Any) -> None:
