@@ -10,11 +10,12 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
+import resource
 import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -41,11 +42,13 @@ def hunt_and_stop(args: argparse.Namespace) -> dict[str, Any]:
         time.sleep(0.1)
     seconds_to_resume = time.monotonic() - started
 
-    time.sleep(args.minutes * 60 - seconds_to_resume)
+    with suppress(subprocess.TimeoutExpired):
+        hunt.wait(args.minutes * 60 - seconds_to_resume)
+        sys.exit(f"The hunt ended with status {hunt.returncode} before its time was up.")
     signalled = time.monotonic()
-    os.kill(hunt.pid, signal.Signals[f"SIG{args.signal}"])
-    _, status, usage = os.wait4(hunt.pid, 0)
-    hunt.returncode = os.waitstatus_to_exitcode(status)
+    hunt.send_signal(signal.Signals[f"SIG{args.signal}"])
+    hunt.wait()
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)  # The hunt is the only child so far.
     return {
         "signal": args.signal,
         "exit_status": hunt.returncode,
