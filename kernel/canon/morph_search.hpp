@@ -81,8 +81,9 @@ class MorphSearch {
   }
 
  private:
-  // A possible extension of a partial morph: its index in `morphs`, the line that becomes its next
-  // row, and the cells of that row after sorting the tied columns.
+  // One way to add a row to a partial morph. `morph` is the partial morph's index in `morphs`,
+  // `row` is the line that becomes its next row, and `cells` holds that row after sorting the tied
+  // columns.
   struct Choice {
     Bytes cells;  // Each byte has a label in its high four bits, and its column in the low four.
     u32 morph, row;

@@ -56,8 +56,8 @@ class DeletedClues {
     members_ |= u64{1} << clue;
     gathered_ = 0;
     const std::size_t half = std::size_t{1} << size_++;
-    // The table's entries for the largest sets of clues are scattered and not in any cache, so
-    // prefetch them well before they are read.
+    // Prefetch the table's entry for all the deleted clues plus each kept clue. These entries are
+    // scattered and not in any cache, so they must be requested well before they are read.
     for (int other = 0, end = known(); other < end; ++other) {
       if (!has(other)) table_.prefetch(subsets().back().rank_with[other]);
     }

@@ -144,8 +144,9 @@ class Step {
   Puzzle puzzle_;  // The parent without the deleted clue, and with the clues added so far.
   int base_clues_;
   std::vector<u16> added_;
-  std::vector<Entry> entries_;        // A stack, with a run of entries for each level of `extend`.
-  std::vector<Places> in_witnesses_;  // For each added clue, the union of its witnesses.
+  std::vector<Entry> entries_;  // A stack, with a run of entries for each level of `extend`.
+  // For each added clue, the candidates that lie in at least one of its witnesses.
+  std::vector<Places> in_witnesses_;
 };
 
 }  // namespace cluehunt::VARIANT

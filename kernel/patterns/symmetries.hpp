@@ -111,8 +111,9 @@ class SymmetrySearch {
   }
 
  private:
-  // A bit mask of 18 of the `kPairings`: one for each way to swap two bands row by row. Sticks
-  // leaves the rows of the third band in place, so their order does not matter.
+  // A bit mask of the 18 `kPairings` that the sticks symmetry needs: one for each way to swap two
+  // bands row by row. That symmetry leaves the rows of the third band in place, so their order does
+  // not matter.
   static constexpr u64 kSwapsOfBands = 0x3f | 0x3f << 18 | u64{0x3f} << 36;
 
   // Says whether the `values` of the nine lines, taken in that `order`, form a palindrome.

@@ -117,7 +117,10 @@ class Frontier(ABC):
         self.finish(job, np.array(ids), least_score)
 
     def admit(self, id_: int) -> None:  # noqa: B027
-        """Queues the puzzle `id_`, which was stored without a score and has now been rated."""
+        """Notes that the puzzle `id_`, which was stored without a score, has now been rated.
+
+        This does nothing by default. `RankedFrontier` queues the puzzle.
+        """
 
     def _kept(self, least_score: int) -> marks.Kept:
         return marks.Kept(least_score, *self._sizes_left_out)
