@@ -20,9 +20,11 @@ import pytest
 
 import cluehunt
 import known_raters
+from campaigns import exported
 from cluehunt import cli
 from helpers import SEEDS
 from posix_tools import needs_posix
+from walking import hunt_until
 
 ROOT = Path(__file__).parents[1]
 README, MANUAL = ROOT / "README.md", sorted((ROOT / "docs").rglob("*.md"))
@@ -67,6 +69,18 @@ def test_console_examples_print_what_is_shown(page, tmp_path):
         # Three dots are part of most puzzles, so what is left out is marked with one character.
         pattern = ".*".join(re.escape(" ".join(part.split())) for part in shown.split("…"))
         assert re.fullmatch(pattern, " ".join(result.stdout.split())), (command, result.stdout)
+
+
+@needs_posix
+def test_the_guide_s_lineage_keeps_the_changes_of_a_walk_through_multis(run, tmp_path):
+    hunt_until(lambda now: sum(now.multi.values()) > 0, tmp_path, seeds=SEEDS[:3], moves="walk")
+    traced = run("trace", tmp_path, exported(tmp_path, multi=True)[0], "--changes").out
+    guide = text_of(ROOT / "docs/guides/unpublished-39.md")
+    cut = re.search(r"--changes \| (.*) \| tee lineage.txt", guide)[1]
+    kept = subprocess.check_output(shlex.split(cut), input=traced, text=True)
+    *_, solutions, changes = traced.splitlines()[-1].split("\t")
+    assert solutions.endswith(" solutions")
+    assert kept.endswith(f"\twalk\t{solutions}\t{changes}\n")
 
 
 @with_blocks("pycon")

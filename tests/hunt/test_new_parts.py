@@ -55,7 +55,7 @@ def test_the_toy_strategy_hunts_survives_a_kill_resumes_merges_and_is_verified(t
     assert (announced <= set(exported(a)), verify_campaign(a).faults) == (True, [])
 
     result = run("hunt", a, "--moves", "tour", "--min-clues", 38)
-    assert "The tour has nowhere left to go. It claims no closure." in result.err
+    assert "The tour has nowhere left to go. It is not an exhaustive search." in result.err
     assert visited(a) == every_key(a)
     assert {trace_puzzle(a, one)[-1].move for one in exported(a, new=True)} == {"tour"}
 

@@ -140,8 +140,9 @@ def hunt(
     whether it began with --from-scratch or --same-pattern. More lists can be added at any time. The
     other options apply to this run only.
 
-    The best finds are printed as they come. You can stop the hunt in any way: no find that it has
-    printed is lost, and the next run repeats little work.
+    The best finds are printed as they come. A hard hunt prints only those that beat its best score,
+    and `export` gives the rest. You can stop the hunt in any way: no find that it has printed is
+    lost, and the next run repeats little work.
     """
     options["moves"] = ",".join(moves) if moves else None
     display, resume = (

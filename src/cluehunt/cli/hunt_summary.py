@@ -30,7 +30,7 @@ def conclude(result: HuntResult, directory: str, resume: str) -> None:
         "closed": f"Closed under {','.join(status.queues)}, for {kept}."
         if status.queues
         else f"There is no move to run: the hunt keeps {kept}, and the campaign has none such.",
-        "walked": f"The {strategies} has nowhere left to go. It claims no closure.",
+        "walked": f"The {strategies} has nowhere left to go. It is not an exhaustive search.",
         "shard": f"Share {status.shard} is done. What still waits is other shares' work.",
         "unfinished": "Nothing more can be run, but the campaign is not closed.",
     }

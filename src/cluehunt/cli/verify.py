@@ -65,7 +65,7 @@ def _verdict(result: Verification) -> Iterator[str]:
         yield f"{clues}s: minimal and canonical: {_share(result.checked[clues], stored)}"
     if result.multis:
         share = _share(result.multis_checked, result.multis)
-        yield f"The walks' ancestors: irreducible, canonical and rightly counted: {share}"
+        yield f"The walk's other puzzles: irreducible, canonical, right solution count: {share}"
     if result.constraint:
         yield f"Each of those has a morph with {result.constraint}"
     if result.depths_checked:

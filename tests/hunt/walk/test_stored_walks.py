@@ -83,7 +83,7 @@ def test_trace_verify_and_report_show_the_multis(run, walked):
     multi = exported(walked, multi=True)[0]
     solutions = cluehunt.count_solutions(multi)[0]
     assert run("trace", walked, multi).out.endswith(f"\t{solutions} solutions\n")
-    assert "rightly counted: a sample of 5 of" in run("verify", walked).out
+    assert "solution count: a sample of 5 of" in run("verify", walked).out
     assert f"{len(exported(walked, multi=True))} multis" in run("report", walked).out
 
 

@@ -181,7 +181,7 @@ def test_given_moves_stay_with_the_seeds(run, tmp_path):
     assert run_hunt(tmp_path, moves="walk", seeds=SEEDS[0], tuning=tuning).ending == "walked"
     result = run("hunt", tmp_path, "--moves", "walk")
     assert result.status == 0
-    assert "The walk has nowhere left to go. It claims no closure." in result.err
+    assert "The walk has nowhere left to go. It is not an exhaustive search." in result.err
     assert {str(chain[0].puzzle) for chain in chains(tmp_path)} == {SEEDS[0]}
 
 
