@@ -15,11 +15,11 @@ from reference_walk import size
 from stretches import assert_same, puzzles_of, run, stretch_from, waiting_in
 
 
-def climbed(rule, seed):
+def climbed(rule, seed, steps=300):
     """The largest minimal puzzle of a short walk from a random start."""
     start = rule.random_start(seed)
     level = rule.first_level(Tree.of_roots(start))
-    finds = run(stretch_from(start, 300, rule, level=level, min_clues=31)).finds
+    finds = run(stretch_from(start, steps, rule, level=level, min_clues=31)).finds
     return [max(puzzles_of(finds[finds["solutions"] == 1]), key=size)]
 
 
@@ -28,7 +28,7 @@ def climbed(rule, seed):
 @pytest.mark.parametrize("kind", FIXED_DIGITS)
 def test_a_stretch_equals_the_slow_walk_step_for_step(variant, kind, seed, steps):
     rule = replace(symmetric_rule(kind), most_solutions=255, margin=5)
-    roots = climbed(rule, seed)
+    roots = climbed(rule, seed, 75 * steps)  # Some starts are slow to reach a minimal puzzle.
     walk = SlowSymmetricWalk(rule, roots, 34, (), 31)
     walk.walk(steps)
     assert_same(run(stretch_from(roots, steps, rule, level=34, min_clues=31)), walk)
