@@ -63,7 +63,7 @@ def growth(targets: Targets, source: Path, campaign: Path) -> None:
 
 def main() -> None:
     parser = with_lists(argparse.ArgumentParser(description=__doc__))
-    parser.add_argument("campaign", type=Path, help="one with 100,000 37s: hunt for ten minutes")
+    parser.add_argument("campaign", type=Path, help="one with 100,000 37s, from a long hunt")
     parser.add_argument("--subcanon", default=shutil.which("subcanon"), metavar="PROGRAM")
     options, targets = parser.parse_args(), Targets()
     with tempfile.TemporaryDirectory() as folder:

@@ -33,7 +33,7 @@ def make(directory: Path, size: int) -> None:
 
     by_size = cluehunt.read(TESTS / "data/minimal-by-size.txt")
     seeds = cluehunt.near(by_size[cluehunt.select(by_size, clues=25)], minus=2, same_pattern=True)
-    # `verify` tests every puzzle of the top size, at 15 ms each. A few 20s keep that size small.
+    # `verify` tests every puzzle of the top size, which is slow. A few 20s keep that size small.
     seeds = [*seeds, *by_size[cluehunt.select(by_size, clues=20)]]
     options = {"same_pattern": True, "moves": "25:2x", "shard": "1/2", "goal": "low"}
     with suppress(EnoughError):
