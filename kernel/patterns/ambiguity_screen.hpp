@@ -44,7 +44,8 @@ class AmbiguityScreen {
     while (any(is_busy)) {
       work.add();
       const Bands is_ambiguous = play_round();
-      const Bands is_over = is_busy & (is_ambiguous | Bands(++rounds_ > kMostRounds));
+      rounds_ += 1;
+      const Bands is_over = is_busy & (is_ambiguous | Bands(rounds_ > kMostRounds));
       if (!any(is_over)) continue;
       for (int word = 0; word < kPuzzles; ++word) {
         if (!is_over[word]) continue;
