@@ -8,6 +8,8 @@ The kernel is compiled once for each instruction set, and each copy is called a 
   with AVX branches also compiles alone in the AVX2 and AVX-512 variants.
 - The instruction set is switched on for all of a variant's own code, and for nothing that the
   variants share. python/variant.hpp says why.
+- Zig's Clang compiles a whole variant too, with warnings as errors. Zig builds the wheels, and it
+  refuses some code that GCC accepts, such as `++` on a vector.
 """
 
 import os
@@ -30,17 +32,18 @@ FOLDERS += ["symmetric", "random", "scan", "lists", "walk", "python"]
 VARIANT, INSTRUCTION_SET = "python/variant.hpp", "simd/instruction_set.hpp"
 WIDE_VARIANTS = ["avx2", "avx512"] if platform.machine() in ("x86_64", "AMD64") else []
 INTRINSIC = re.compile(r"\b(_mm\d*_\w+|__m\d+[di]?|u?int\d+x\d+_t)\b")
-COMPILER = [
-    *shlex.split(os.environ.get("CXX", "c++")),
+FLAGS = [
     *("-std=c++20", "-Wall", "-Wextra", "-Wshadow", "-Werror"),
     *("-isystem", nanobind.include_dir(), "-isystem", sysconfig.get_path("include")),
 ]
+COMPILER = [*shlex.split(os.environ.get("CXX", "c++")), *FLAGS]
+ZIG = [sys.executable, "-m", "ziglang", "c++", *FLAGS]
 
 
-def run_compiler(source: str, variant: str, *options: str) -> str:
+def run_compiler(source: str, variant: str, *options: str, compiler: list[str] = COMPILER) -> str:
     """Compile `source` as `variant`, and return the standard output. Exit if that fails."""
     macros = [f"-DVARIANT={variant}", f"-DVARIANT_{variant.upper()}"]
-    command = [*COMPILER, *macros, "-x", "c++", *options, f"-I{KERNEL}", "-"]
+    command = [*compiler, *macros, "-x", "c++", *options, f"-I{KERNEL}", "-"]
     done = subprocess.run(command, input=source, stdout=subprocess.PIPE, text=True)
     if done.returncode:
         sys.exit(f"This does not compile in the {variant} variant:\n{source}")
@@ -124,6 +127,13 @@ def compile_each_alone(files: dict[str, str], library: Path) -> None:
             run_compiler(wide, variant, *options)
 
 
+def compile_with_zig(directory: Path) -> None:
+    """Compile the widest variant to an object file, because Zig fails with `-fsyntax-only`."""
+    variant = WIDE_VARIANTS[-1] if WIDE_VARIANTS else "portable"
+    options = ("-O0", "-g0", "-c", "-o", str(directory / "variant.o"))
+    run_compiler(f'#include "{VARIANT}"\n', variant, *options, compiler=ZIG)
+
+
 def main() -> None:
     paths = sorted(KERNEL.rglob("*.[ch]pp"))
     files = {path.relative_to(KERNEL).as_posix(): path.read_text("utf-8") for path in paths}
@@ -134,6 +144,7 @@ def main() -> None:
         sys.exit("\n".join(faults))
     with tempfile.TemporaryDirectory() as directory:
         compile_each_alone(files, precompile_library(Path(directory)))
+        compile_with_zig(Path(directory))
 
 
 if __name__ == "__main__":
