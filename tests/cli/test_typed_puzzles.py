@@ -43,6 +43,13 @@ def test_a_typed_pattern_may_have_any_mark(run, mark):
     assert run("symmetry", pattern).out.split()[1] == run("symmetry", PUZZLE).out.split()[1]
 
 
+def test_a_puzzle_that_is_also_the_name_of_a_folder_is_a_puzzle(run):
+    """On Windows the empty grid always is, because the dots at the end of a name are dropped."""
+    empty = "." * 81
+    Path(empty).mkdir(exist_ok=True)
+    assert run("convert", empty).out == lines(empty)
+
+
 def test_an_option_takes_a_pattern_typed_or_from_a_file(run):
     for pattern in (OTHER, "other"):
         assert run("select", "--pattern", pattern, SPARSE, OTHER).out == lines(OTHER)

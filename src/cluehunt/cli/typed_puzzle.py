@@ -24,6 +24,9 @@ _MOST_SLIPS = 9  # The most characters of a typed puzzle that may be something o
 
 def is_typed(argument: str) -> bool:
     """Returns whether `argument` looks like a puzzle, and is not the name of an existing file."""
+    if is_whole_puzzle(argument):
+        # Windows drops the dots at the end of a name, so the empty grid names the current folder.
+        return os.path.isdir(argument) or not os.access(argument, os.F_OK)
     text = _cells_of(argument)
     cells = _count_cells(text)
     is_like_cells = cells == len(text) > 1 or cells >= max(_LEAST_CELLS, len(text) - _MOST_SLIPS)
