@@ -60,6 +60,18 @@ def test_the_file_alone_lacks_only_the_last_seconds_and_says_so(run, tmp_path, m
     assert not marker.exists()
 
 
+def test_a_hunt_resumes_while_a_reader_has_the_marker_open(tmp_path):
+    """Windows does not remove a file that is open."""
+    run_hunt(tmp_path, seeds=SEEDS[:5], seconds=0)
+    with hunting(tmp_path):
+        pass
+    marker, before = tmp_path / f"{FILE}-marker", exported(tmp_path)
+    with marker.open("rb"):
+        run_hunt(tmp_path, seconds=0)
+    assert exported(tmp_path) == before
+    assert not marker.exists() or marker.read_bytes() == b""
+
+
 def vacuum_into(directory, backup):
     if sqlite3.sqlite_version_info < (3, 27):
         pytest.skip("needs VACUUM INTO")

@@ -9,7 +9,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from threading import Barrier, local
+from threading import Barrier, Lock, local
 
 import pytest
 
@@ -207,9 +207,12 @@ def test_of_machines_that_start_together_one_gets_the_claim(tmp_path, monkeypatc
             return False
         return True
 
+    one_at_a_time = Lock()  # Windows refuses to open a file while it is being deleted.
+
     def all_write(path, token, replace=claims._replace):
         together.wait()
-        replace(path, token)
+        with one_at_a_time:
+            replace(path, token)
 
     if is_left_over:
         let_lapse(path)
@@ -238,6 +241,12 @@ def test_a_claim_that_a_power_cut_spoilt_locks_no_one_out(campaign, contents):
     assert campaign_status(campaign).counts
     run_hunt(campaign, seconds=0)
     assert not (campaign / CLAIM).exists()
+
+
+def test_a_claim_that_a_reader_has_open_is_taken_over(tmp_path):
+    let_lapse(tmp_path / CLAIM)
+    with (tmp_path / CLAIM).open("rb"), locked(tmp_path, "campaign.lock", "busy"):
+        assert claims.read_claim(tmp_path / CLAIM).machine == "node-2"
 
 
 def test_a_claim_that_is_deleted_comes_back(tmp_path, monkeypatch):

@@ -17,7 +17,7 @@ from cluehunt.campaign.connection import (
     log_bytes,
 )
 from cluehunt.campaign.damage import Damage, explained
-from cluehunt.campaign.log import MARKER, refuse_log_of_another_copy
+from cluehunt.campaign.log import refuse_log_of_another_copy, remove_marker
 from cluehunt.campaign.runs import close_runs, has_open_run
 from cluehunt.campaign.schema import DATABASE, RECORDS
 from cluehunt.campaign.store import Store
@@ -113,7 +113,7 @@ def writing(
         is_new = not exists(directory)
         if is_new:
             _create(directory, prepare, cache)
-        (directory / MARKER).unlink(missing_ok=True)
+        remove_marker(directory)
         with closing(Store(connect_writer(directory, cache))) as store:
             if not is_new:
                 with store.transaction():
@@ -125,7 +125,7 @@ def writing(
                 with suppress(sqlite3.Error):  # On a full disk, the log simply stays.
                     store.empty_log()
                 if not log_bytes(directory):
-                    (directory / MARKER).unlink(missing_ok=True)
+                    remove_marker(directory)
 
 
 def _stamp(directory: Path) -> tuple[int, int, int]:

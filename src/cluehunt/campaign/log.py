@@ -21,7 +21,7 @@ from cluehunt.campaign.schema import DATABASE
 from cluehunt.campaign.store import Store
 from cluehunt.errors import CampaignError
 
-MARKER = f"{DATABASE}-marker"
+_MARKER = f"{DATABASE}-marker"
 _CHECKPOINT_SECONDS = 5
 _WORRYING_LOG_BYTES = 1 << 30
 # The values that the marker holds. VACUUM INTO gives its copy another `schema_version`, so even a
@@ -64,14 +64,22 @@ class LogKeeper:
         if is_whole := bool(pages == pages_moved >= 0):
             [position] = self._store.sql(f"{_POSITION} ORDER BY id DESC LIMIT 1")
             with suppress(OSError):  # On a full disk, the next commit reports the error.
-                (self._directory / MARKER).write_text(json.dumps(position), "ascii")
+                (self._directory / _MARKER).write_text(json.dumps(position), "ascii")
         return is_whole
+
+
+def remove_marker(directory: Path) -> None:
+    try:
+        (directory / _MARKER).unlink(missing_ok=True)
+    except PermissionError:
+        # Windows does not remove a file that a reader has open. An empty marker counts as none.
+        (directory / _MARKER).write_bytes(b"")
 
 
 def refuse_log_of_another_copy(directory: Path) -> None:
     """Raises an error if the log was written for another copy of the campaign's file."""
     try:
-        version, began, active = json.loads((directory / MARKER).read_bytes())
+        version, began, active = json.loads((directory / _MARKER).read_bytes())
     except (OSError, ValueError, TypeError):
         return  # There is no marker to go by. A merge writes none, and a crash may leave it empty.
     try:

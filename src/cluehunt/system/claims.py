@@ -169,7 +169,9 @@ def _create(path: Path, token: str) -> None:
 
 def _replace(path: Path, token: str) -> None:
     """Writes a new claim file. The old file is removed first, as another user may own it."""
-    path.unlink(missing_ok=True)
+    # Windows does not remove a file that a reader has open, but lets us write over it.
+    with suppress(FileNotFoundError, PermissionError):
+        path.unlink()
     path.write_bytes(_contents(token))
 
 
