@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO
 
 if sys.platform == "win32":
+    import msvcrt
     import time
     from itertools import count
 
@@ -30,14 +31,15 @@ if sys.platform == "win32":
         """Does nothing. The call tests for support of locks, which Windows has everywhere."""
 
     def is_locked_by_another(file: IO[bytes]) -> bool:
-        """Returns whether another holder has locked `file`, by trying to read from it.
+        """Returns whether another holder has locked `file`, by locking it for an instant.
 
-        A lock on the first byte keeps everyone else from reading it, even in an empty file.
+        The lock is on the first byte, which can be locked even in an empty file.
         """
         try:
-            file.read(1)
-        except PermissionError:
-            return True
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        except OSError as error:
+            return isinstance(error, PermissionError)
+        msvcrt.locking(file.fileno(), msvcrt.LK_UNLCK, 1)
         return False
 
     def rename_draft(file: IO[bytes], draft: Path, target: Path) -> None:
