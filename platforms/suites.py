@@ -26,6 +26,8 @@ SELECTIONS = {
         "--deselect=tests/test_sharing.py::test_the_example_notebook_runs",
     ],
 }
+# Python under Wine 8 cannot start if a standard stream is a file, as in `make test-platforms >log`.
+THROUGH_A_PIPE = "bash", "-o", "pipefail", "-c", '"$@" </dev/null 2>&1 | cat', "bash"
 
 
 def passes(choice: str, options: list[str]) -> bool:
@@ -36,7 +38,7 @@ def passes(choice: str, options: list[str]) -> bool:
     variables = environment.variables | {"PYTHONWARNINGS": "error"}
     options = [*SELECTIONS.get(name, []), *options]
     try:
-        run(*environment.python, *pytest, *options, env=variables, cwd=ROOT)
+        run(*THROUGH_A_PIPE, *environment.python, *pytest, *options, env=variables, cwd=ROOT)
     except subprocess.CalledProcessError:
         return False
     return True

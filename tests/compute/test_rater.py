@@ -184,7 +184,7 @@ def test_no_shell_reads_the_command(tmp_path):
     [
         (["--rater", "no-such-rater -x"], "--rater: there is no program 'no-such-rater'"),
         (["--rater", " "], "--rater is empty"),
-        (["--rater", "echo 'a"], "no closing quotation"),
+        (["--rater", 'echo "a'], "no closing quotation"),
         (["--rater", "echo", "--by", "b"], "do not go with --rater"),
         (["--by", "ed"], "give --rater"),
         (["--rater-timeout", "1s"], "goes with --rater"),

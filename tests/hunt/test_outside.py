@@ -115,11 +115,12 @@ def test_a_known_program_s_failure_code_is_no_score(tmp_path):
 
 
 def test_a_rater_goes_only_with_its_own_campaign(run, tmp_path):
-    assert "--rater goes with --goal hard" in run("hunt", tmp_path / "c", "--rater", "cat").err
+    high_hunt = "hunt", tmp_path / "c", "--rater", command("serate")
+    assert "--rater goes with --goal hard" in run(*high_hunt).err
     assert "no program" in run("hunt", tmp_path / "c", "--goal", "hard", "--rater", "no-such").err
     assert not (tmp_path / "c").exists()
     run_hunt(tmp_path / "c", seconds=0)
-    assert "--rater goes with --goal hard" in run("hunt", tmp_path / "c", "--rater", "cat").err
+    assert "--rater goes with --goal hard" in run(*high_hunt).err
 
 
 @pytest.mark.parametrize("within", [{}, {"symmetry": "half-turn"}])
