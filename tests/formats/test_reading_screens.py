@@ -107,7 +107,7 @@ def test_two_kinds_of_blank_are_read_beside_a_9():
 
 
 @pytest.mark.parametrize("columns", [range(9), range(1, 10), "abcdefghi", "ABCDEFGHI"])
-@pytest.mark.parametrize("blank", [0, None, -1])
+@pytest.mark.parametrize("blank", [0, float("nan"), -1])
 @pytest.mark.parametrize("separator", ",;\t")
 def test_a_frame_from_pandas_is_read_whatever_its_index(columns, blank, separator):
     no_last_column = "".join(row[:8] + "." for row in rows(C))
