@@ -26,7 +26,8 @@ def is_typed(argument: str) -> bool:
     """Returns whether `argument` looks like a puzzle, and is not the name of an existing file."""
     if is_whole_puzzle(argument):
         # Windows drops the dots at the end of a name, so the empty grid names the current folder.
-        return os.path.isdir(argument) or not os.access(argument, os.F_OK)
+        # `Path.is_dir` would raise an error if a long tag made the name too long for a file.
+        return os.path.isdir(argument) or not os.access(argument, os.F_OK)  # noqa: PTH112
     text = _cells_of(argument)
     cells = _count_cells(text)
     is_like_cells = cells == len(text) > 1 or cells >= max(_LEAST_CELLS, len(text) - _MOST_SLIPS)
