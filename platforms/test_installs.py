@@ -142,7 +142,9 @@ def test_a_campaign_moves_between_systems_unchanged(environments, closure, tmp_p
 @pytest.mark.parametrize(("cpu", "best"), [("Nehalem", "portable"), ("Haswell", "avx2")])
 def test_an_older_cpu_gets_its_own_variant(environments, fingerprint, cpu, best):
     native = environments(LINUX, "3.12")
-    emulated = replace(native, python=(shutil.which("qemu-x86_64"), "-cpu", cpu, *native.python))
+    python = shutil.which("qemu-x86_64"), "-cpu", cpu, *native.python
+    # NumPy's OpenBLAS obeys this variable, so a value that was set for the real CPU would crash it.
+    emulated = replace(native, python=python, variables={"OPENBLAS_CORETYPE": cpu})
     assert bench(emulated) == (best, fingerprint)
 
 
