@@ -86,7 +86,8 @@ lint: $(VENV)/linters headers
 	$(BIN)/clang-format --dry-run --Werror $(KERNEL) tests/kernel/*.cpp
 	$(BIN)/lint-imports --no-logo
 
-# Compiles the kernel's headers one by one, and together with Zig. Checks their includes too.
+# Compiles each of the kernel's headers alone, and checks the rules of their includes. It also
+# compiles the whole kernel with Zig, which builds the wheels.
 headers: $(VENV)/linters
 	CXX="$(CXX)" $(BIN)/python kernel/check_headers.py
 

@@ -143,7 +143,8 @@ def test_a_campaign_moves_between_systems_unchanged(environments, closure, tmp_p
 def test_an_older_cpu_gets_its_own_variant(environments, fingerprint, cpu, best):
     native = environments(LINUX, "3.12")
     python = shutil.which("qemu-x86_64"), "-cpu", cpu, *native.python
-    # NumPy's OpenBLAS obeys this variable, so a value that was set for the real CPU would crash it.
+    # NumPy's OpenBLAS uses the instructions of the CPU that this variable names. If the user has
+    # set it to a newer CPU than the emulated one, importing NumPy crashes.
     emulated = replace(native, python=python, variables={"OPENBLAS_CORETYPE": cpu})
     assert bench(emulated) == (best, fingerprint)
 

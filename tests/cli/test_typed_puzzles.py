@@ -44,7 +44,7 @@ def test_a_typed_pattern_may_have_any_mark(run, mark):
 
 
 def test_a_puzzle_that_is_also_the_name_of_a_folder_is_a_puzzle(run):
-    """On Windows the empty grid always is, because the dots at the end of a name are dropped."""
+    """Windows drops the dots at the end of a name, so 81 dots name the current folder there."""
     empty = "." * 81
     Path(empty).mkdir(exist_ok=True)
     assert run("convert", empty).out == lines(empty)

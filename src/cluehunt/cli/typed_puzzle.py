@@ -23,9 +23,12 @@ _MOST_SLIPS = 9  # The most characters of a typed puzzle that may be something o
 
 
 def is_typed(argument: str) -> bool:
-    """Returns whether `argument` looks like a puzzle, and is not the name of an existing file."""
+    """Returns whether `argument` looks like a puzzle, and is not the name of an existing file.
+
+    A whole puzzle counts even if a folder has that name. Windows drops the dots at the end of a
+    name, so there the empty grid of 81 dots names the current folder.
+    """
     if is_whole_puzzle(argument):
-        # Windows drops the dots at the end of a name, so the empty grid names the current folder.
         # `Path.is_dir` would raise an error if a long tag made the name too long for a file.
         return os.path.isdir(argument) or not os.access(argument, os.F_OK)  # noqa: PTH112
     text = _cells_of(argument)
